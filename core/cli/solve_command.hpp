@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace friends4::cli {
+
+struct SolveOptions {
+  std::vector<std::string> files{"-"};
+  std::string representation = "auto";
+  unsigned threads = 0;  ///< 0 is one for each core.
+  bool json = false;
+};
+
+/// Prints an answer for each board, in order. Those before a bad board are printed too.
+void solve_files(const SolveOptions& options);
+
+}  // namespace friends4::cli

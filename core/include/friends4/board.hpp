@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace friends4 {
+
+inline constexpr int max_side = 4096;
+inline constexpr int colour_count = 26;
+
+/// 0 to 25 for the blocks A to Z, or `empty_cell`.
+using Cell = std::uint8_t;
+inline constexpr Cell empty_cell = 0xFF;
+
+struct Size {
+  int rows = 0;
+  int columns = 0;
+
+  [[nodiscard]] std::size_t area() const { return static_cast<std::size_t>(rows) * columns; }
+  bool operator==(const Size&) const = default;
+};
+
+/// `what()` names the place and the cause.
+class InvalidBoard : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+/// A rectangle of 1 to `max_side` cells a side, in which no block stands above an empty cell.
+class Board {
+ public:
+  /// Readable bytes after the last cell, so that a solver may load whole vectors.
+  static constexpr std::size_t slack = 64;
+
+  /// Top row first. A to Z are blocks; '.' and '#' are empty. Throws InvalidBoard.
+  static Board from_rows(const std::vector<std::string>& rows);
+  /// `cells` are in the order of `cells()`. Throws InvalidBoard.
+  static Board from_cells(Size size, std::span<const Cell> cells);
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] int rows() const { return size_.rows; }
+  [[nodiscard]] int columns() const { return size_.columns; }
+
+  /// Column after column from the left, each from the floor up.
+  [[nodiscard]] std::span<const Cell> cells() const { return {cells_.data(), size_.area()}; }
+  /// From the floor up.
+  [[nodiscard]] std::span<const Cell> column(int index) const {
+    const auto height = static_cast<std::size_t>(rows());
+    return {cells_.data() + index * height, height};
+  }
+  /// A letter or '.'. Row 0 is the top one.
+  [[nodiscard]] char at(int row, int column_index) const;
+
+  [[nodiscard]] int block_count() const;
+  [[nodiscard]] std::vector<std::string> to_rows() const;
+
+  bool operator==(const Board&) const = default;
+
+ private:
+  Board(Size size, std::span<const Cell> cells);
+
+  Size size_;
+  std::vector<Cell> cells_;
+};
+
+/// Throws InvalidBoard unless both sides are 1 to `max_side`.
+void require_valid(Size size);
+
+}  // namespace friends4

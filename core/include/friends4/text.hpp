@@ -1,0 +1,41 @@
+#pragma once
+
+#include <friends4/board.hpp>
+
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace friends4 {
+
+/// Streams boards from text, holding one at a time. docs/library.md lists the forms that it reads.
+class BoardReader {
+ public:
+  /// `name` starts each error message. `input` must outlive the reader.
+  BoardReader(std::istream& input, std::string name);
+  BoardReader(BoardReader&& other) noexcept;
+  BoardReader& operator=(BoardReader&& other) noexcept;
+  ~BoardReader();
+
+  /// Nothing after the last board. Throws InvalidBoard on bad text, and on text with no board.
+  std::optional<Board> next();
+
+ private:
+  class Parser;
+  std::unique_ptr<Parser> parser_;
+};
+
+/// Throws InvalidBoard.
+std::vector<Board> parse_boards(std::string_view text);
+
+/// A line for each row. Such texts, with a blank line between them, read back as the same boards.
+std::string to_text(const Board& board);
+
+/// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.
+Size parse_size(std::string_view text);
+std::string to_text(Size size);
+
+}  // namespace friends4

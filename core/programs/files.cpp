@@ -1,0 +1,92 @@
+#include "programs/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+
+namespace friends4::programs {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(std::string_view action, const fs::path& path, int error = errno) {
+  throw std::runtime_error(
+      fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(error)));
+}
+
+bool write_whole(const fs::path& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(content.data(), std::ssize(content));
+  file.close();
+  return !file.fail();
+}
+
+}  // namespace
+
+std::ifstream open_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("read", path);
+  if (fs::is_directory(path)) fail("read", path, EISDIR);
+  return file;
+}
+
+std::string read_file(const fs::path& path) {
+  constexpr std::size_t limit = std::size_t{256} << 20;
+  std::ifstream file = open_file(path);
+  std::string content;
+  for (std::array<char, 1 << 16> buffer; file;) {
+    file.read(buffer.data(), buffer.size());
+    content.append(buffer.data(), file.gcount());
+    if (content.size() > limit) fail("read more than 256 MB", path, EFBIG);
+  }
+  if (file.bad()) fail("read", path);
+  return content;
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+  if (fs::exists(path) && (!fs::is_regular_file(path) || path.string().starts_with("/dev/std"))) {
+    flush_stdout();
+    if (!write_whole(path, content)) fail("write", path);
+    return;
+  }
+  const DeferInterrupts defer;
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
+  if (!write_whole(partial, content) || std::rename(partial.c_str(), target.c_str()) != 0) {
+    const int error = errno;
+    std::remove(partial.c_str());
+    fail("write", path, error);
+  }
+}
+
+void require_writable(const fs::path& path) {
+  if (path.empty()) return;
+  if (fs::is_directory(path)) fail("write", path, EISDIR);
+  const fs::path place = fs::exists(path) ? path : fs::absolute(path).parent_path();
+  if (access(place.c_str(), W_OK) != 0) fail("write", path);
+}
+
+void write_stdout(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+    fail("write", "standard output");
+}
+
+void flush_stdout() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("write", "standard output");
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path()) / "friends4-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("create", name);
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace friends4::programs

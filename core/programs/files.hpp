@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+
+#include "programs/interrupt.hpp"
+
+namespace friends4::programs {
+
+// Each of these throws an error that names the file and the cause.
+
+std::ifstream open_file(const std::filesystem::path& path);
+/// Refuses a file of more than 256 MB.
+std::string read_file(const std::filesystem::path& path);
+/// All or nothing: an interrupt or a full disk leaves what was there before.
+void write_file(const std::filesystem::path& path, std::string_view content);
+/// For use before long work, so that its result is not lost to a mistyped path. "" passes.
+void require_writable(const std::filesystem::path& path);
+
+void write_stdout(std::string_view text);
+void flush_stdout();
+
+/// A fresh folder that goes with all it holds, also on Ctrl-C.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
+
+ private:
+  DeferInterrupts defer_;
+  std::filesystem::path path_;
+};
+
+}  // namespace friends4::programs

@@ -1,0 +1,19 @@
+// Where this program stands.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace friends4::programs {
+
+/// The folder of the running program and of the other friends4 programs.
+std::filesystem::path program_folder();
+
+/// The checkout that this program was built in, or else the one that holds the current folder.
+/// Throws, naming `purpose`, if there is neither.
+std::filesystem::path checkout(const std::string& purpose);
+
+/// What the user types to run friends4, for commands that are shown.
+std::string launcher();
+
+}  // namespace friends4::programs

@@ -1,0 +1,72 @@
+// A 64-bit word of one column, and two ways to close the holes in it.
+#if defined(FRIENDS4_GRAVITY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRIENDS4_GRAVITY_INL
+#undef FRIENDS4_GRAVITY_INL
+#else
+#define FRIENDS4_GRAVITY_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace friends4::HWY_NAMESPACE {
+
+/// A bit for each of 64 rows; bit 0 is the lowest.
+using Word = std::uint64_t;
+inline constexpr int word_rows = 64;
+
+/// `row` is 0 to 64.
+HWY_INLINE Word rows_below(int row) { return row >= word_rows ? ~Word{0} : (Word{1} << row) - 1; }
+
+HWY_INLINE Word join(std::uint32_t low, std::uint32_t high) { return low | (Word{high} << 32); }
+
+HWY_INLINE Word one_row_down(Word own, Word above) {
+  return (own >> 1) | (above << (word_rows - 1));
+}
+
+struct ByShifts {
+  /// A run of holes at a time, from the top, so that those still to close keep their places.
+  template <std::size_t Planes>
+  static HWY_INLINE std::array<Word, Planes> close(std::array<Word, Planes> planes, Word holes) {
+    while (holes != 0) {
+      const int clear_above = std::countl_zero(holes);
+      const int length = std::countl_one(holes << clear_above);
+      const Word resting = rows_below(word_rows - clear_above - length);
+      for (Word& plane : planes)
+        plane = (plane & resting) | (plane >> 1 >> (length - 1) & ~resting);
+      holes &= resting;
+    }
+    return planes;
+  }
+};
+
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2  // Highway's AVX2 includes BMI2.
+
+struct ByPext {
+  template <std::size_t Planes>
+  static HWY_INLINE std::array<Word, Planes> close(std::array<Word, Planes> planes, Word holes) {
+    for (Word& plane : planes) plane = _pext_u64(plane, ~holes);
+    return planes;
+  }
+};
+
+/// AMD's families 15h and 17h microcode pext: it takes 18 to 300 cycles there, against 3.
+HWY_INLINE bool has_fast_pext() {
+  return !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+}
+
+#else
+
+using ByPext = ByShifts;
+HWY_INLINE bool has_fast_pext() { return false; }
+
+#endif
+
+}  // namespace friends4::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,23 @@
+// column-stacks: each column is a list of blocks, compacted in place.
+#include "columns.hpp"
+#include "kernels.hpp"
+#include "rounds.hpp"
+
+namespace friends4 {
+namespace {
+
+struct ColumnStacks : Columns {
+  using Columns::Columns;
+
+  void fall() {
+    for (List& list : lists()) std::erase_if(list, [](Block block) { return is_marked(block); });
+  }
+};
+
+}  // namespace
+
+Outcome play_column_stacks(const Board& board, int max_rounds, Board* after) {
+  return play_rounds<ColumnStacks>(board, max_rounds, after);
+}
+
+}  // namespace friends4

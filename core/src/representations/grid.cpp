@@ -1,0 +1,69 @@
+// grid: one array of cells, compacted in place. Every speed-up is stated against this.
+#include <algorithm>
+#include <vector>
+
+#include "kernels.hpp"
+#include "rounds.hpp"
+
+namespace friends4 {
+namespace {
+
+class Grid {
+ public:
+  explicit Grid(const Board& board)
+      : rows_(board.rows()),
+        cells_(board.cells().begin(), board.cells().end()),
+        marks_(cells_.size()) {}
+
+  bool mark() {
+    // Locals, because a store through a byte pointer might otherwise change any member.
+    const std::size_t rows = rows_;
+    const Cell* const last_column = cells_.data() + cells_.size() - rows;
+    Cell* marks = marks_.data();
+    bool found = false;
+    for (const Cell* left = cells_.data(); left != last_column; left += rows, marks += rows) {
+      const Cell* const right = left + rows;
+#pragma GCC unroll 4
+      for (std::size_t row = 0; row + 1 < rows; ++row) {
+        const Cell cell = left[row];
+        if (cell == right[row] && cell != empty_cell && cell == left[row + 1] &&
+            cell == right[row + 1]) {
+          marks[row] = marks[row + 1] = marks[rows + row] = marks[rows + row + 1] = 1;
+          found = true;
+        }
+      }
+    }
+    return found;
+  }
+
+  int vanish() { return static_cast<int>(std::ranges::count(marks_, 1)); }
+
+  void fall() {
+    const std::size_t rows = rows_;
+    Cell* const end = cells_.data() + cells_.size();
+    const Cell* marks = marks_.data();
+    for (Cell* column = cells_.data(); column != end; column += rows, marks += rows) {
+      std::size_t height = 0;
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (marks[row] == 0) column[height++] = column[row];
+      }
+      std::fill(column + height, column + rows, empty_cell);
+    }
+    std::ranges::fill(marks_, 0);
+  }
+
+  [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }
+
+ private:
+  std::size_t rows_;
+  std::vector<Cell> cells_;
+  std::vector<Cell> marks_;
+};
+
+}  // namespace
+
+Outcome play_grid(const Board& board, int max_rounds, Board* after) {
+  return play_rounds<Grid>(board, max_rounds, after);
+}
+
+}  // namespace friends4

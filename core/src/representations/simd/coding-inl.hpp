@@ -1,0 +1,99 @@
+// Codings turn cells into bit planes. Every plane costs time in every round, so a board gets the
+// fewest that tell its colours apart.
+#if defined(FRIENDS4_CODING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef FRIENDS4_CODING_INL
+#undef FRIENDS4_CODING_INL
+#else
+#define FRIENDS4_CODING_INL
+#endif
+
+#include <bit>
+
+#include "representations/simd/strip-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace friends4::HWY_NAMESPACE {
+
+template <int Planes>
+struct Packed {
+  std::array<RowBits, Planes> planes;
+  Strip strays;  ///< Top bit set where the coding has no code for the cell, as for an empty one.
+};
+
+/// A colour's code is its own number: for the first 2, 4, 8 or all of the letters.
+template <int Planes>
+struct LowBits {
+  static constexpr int planes = Planes;
+
+  [[nodiscard]] HWY_INLINE Packed<Planes> pack(const Strip& cells) const {
+    Packed<Planes> packed;
+    packed.planes[0] = cells.bits<0>();
+    if constexpr (Planes > 1) packed.planes[1] = cells.bits<1>();
+    if constexpr (Planes > 2) packed.planes[2] = cells.bits<2>();
+    if constexpr (Planes > 3) packed.planes[3] = cells.bits<3>();
+    if constexpr (Planes > 4) packed.planes[4] = cells.bits<4>();
+    packed.strays = saturated_sum(cells, Strip::filled(0x80 - (1 << Planes)));
+    return packed;
+  }
+
+  [[nodiscard]] Cell colour(unsigned code) const { return static_cast<Cell>(code); }
+};
+
+/// Has a code for every colour, so its only strays are empty cells.
+using AnyColours = LowBits<5>;
+
+/// A colour's code is its place in a list: for any 2 or 4 letters.
+template <int Planes>
+struct Palette {
+  static constexpr int planes = Planes;
+  std::array<Cell, 4> colours;
+
+  [[nodiscard]] HWY_INLINE Packed<Planes> pack(const Strip& cells) const {
+    Strip odd = equal(cells, Strip::filled(colours[1]));
+    Strip known = equal(cells, Strip::filled(colours[0]));
+    Packed<Planes> packed;
+    if constexpr (Planes == 2) {
+      const Strip last = equal(cells, Strip::filled(colours[3]));
+      const Strip high = equal(cells, Strip::filled(colours[2])) | last;
+      packed.planes[1] = high.bits();
+      odd = odd | last;
+      known = known | high;
+    }
+    packed.planes[0] = odd.bits();
+    packed.strays = without(Strip::filled(0xFF), known | odd);
+    return packed;
+  }
+
+  [[nodiscard]] Cell colour(unsigned code) const { return colours[code]; }
+};
+
+/// Calls `attempt(coding)` with each coding of one or two planes that suits the first 32 cells,
+/// until one returns true. A pass over all the cells would cost more than the rare wrong guess,
+/// which shows as strays while packing.
+template <class Attempt>
+HWY_INLINE bool try_few_planes(const Board& board, Attempt& attempt) {
+  const Cell* const cells = board.cells().data();
+  const Strip sample = Strip::load(cells);
+  const RowBits sampled =
+      lowest_rows(static_cast<int>(std::min<std::size_t>(board.size().area(), Strip::height)));
+  if ((LowBits<1>().pack(sample).strays.bits() & sampled) == 0 && attempt(LowBits<1>()))
+    return true;
+  if ((LowBits<2>().pack(sample).strays.bits() & sampled) == 0) return attempt(LowBits<2>());
+  if ((sample.bits() & sampled) != 0) return false;
+
+  constexpr Cell unused = colour_count;
+  std::array<Cell, 4> colours{unused, unused, unused, unused};
+  std::size_t count = 0;
+  RowBits unlisted = sampled;
+  for (; unlisted != 0 && count < colours.size(); ++count) {
+    colours[count] = cells[std::countr_zero(unlisted)];
+    unlisted &= ~equal(sample, Strip::filled(colours[count])).bits();
+  }
+  if (unlisted != 0) return false;
+  return count <= 2 ? attempt(Palette<1>{colours}) : attempt(Palette<2>{colours});
+}
+
+}  // namespace friends4::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,226 @@
+#include "code.hpp"
+
+#include "characters.hpp"
+#include "line.hpp"
+
+namespace friends4::text {
+namespace {
+
+using Kind = Token::Kind;
+
+constexpr std::size_t deepest_nesting = 64;
+constexpr std::size_t most_fallbacks = 16;
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+}
+
+bool names_input(std::string_view key) {
+  return key.empty() || (contains_any(key, {"board", "rows", "grid", "map", "input"}) &&
+                         !contains_any(key, {"final", "expected", "after"}));
+}
+
+bool is_capital_row(const Token& item) { return is_cells(item.text) && !has_lower(item.text); }
+
+// Strings are rows. Bare words are only where they cannot well be a program's names.
+bool is_list_of_rows(const std::vector<Token>& items, char bracket, bool subscript) {
+  const auto strings = std::ranges::count(items, Kind::string, &Token::kind);
+  if (strings > 0)
+    return bracket != '(' || strings > 1 || std::ranges::any_of(items, is_capital_row);
+  if (bracket == '(' || (subscript && items.size() == 1)) return false;
+  return std::ranges::any_of(items, is_capital_row) ||
+         (items.size() > 1 &&
+          std::ranges::all_of(items, [](const Token& item) { return is_cells(item.text); }));
+}
+
+Draft to_draft(const std::vector<Token>& items) {
+  Draft draft;
+  for (const Token& item : items) {
+    const std::vector<Field> fields = split_fields(item.text, item.place.column);
+    WrittenRow row = fields.empty() ? WrittenRow{} : read_row(item.text, fields);
+    if (items.size() == 1 && fields.size() > 1 && !row.spaced) {  // "CCBDE/AAADE"
+      for (const Field& field : fields)
+        draft.add_row({std::string(field.text), field.column}, item.place.line);
+    } else {
+      draft.add_row(std::move(row), item.place.line);
+    }
+  }
+  return draft;
+}
+
+}  // namespace
+
+CodeReader::CodeReader(Source& source, SizeClues& clues)
+    : source_(source), outer_clues_(clues), frames_(1) {
+  frames_[0].clues = clues;
+}
+
+std::optional<Board> CodeReader::next() {
+  while (ready_.empty() && !finished_) take(next_token(source_));
+  if (ready_.empty()) return std::nullopt;
+  Board board = std::move(ready_.front());
+  ready_.pop_front();
+  return board;
+}
+
+void CodeReader::take(Token token) {
+  if (token.kind == Kind::assignment) {
+    Frame& frame = frames_.back();
+    // In `int board[4][5] = ...` there is no name just before the sign, and the value is nameless.
+    frame.next_key = value_ ? std::move(value_->text) : "";
+    for (char& c : frame.next_key) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    frame.has_keys = true;
+    value_.reset();
+    return;
+  }
+  const bool after_name = value_ && value_->kind == Kind::word;
+  // A word before a bracket names a function or a type: it is no value.
+  if (value_ && !(token.kind == Kind::open && after_name && token.glued))
+    take_value(std::move(*value_));
+  value_.reset();
+
+  if (token.kind == Kind::open) {
+    if (frames_.size() > deepest_nesting) {
+      throw InvalidBoard("line " + std::to_string(token.place.line) + " nests brackets more than " +
+                         std::to_string(deepest_nesting) + " deep");
+    }
+    frames_.push_back({.bracket = token.text[0],
+                       .line = token.place.line,
+                       .subscript = after_name && token.glued,
+                       .key = frames_.size() > 1 ? std::exchange(frames_.back().next_key, "") : "",
+                       .next_key = {}});
+  } else if (token.kind == Kind::close) {
+    if (frames_.size() > 1) close(token);
+  } else if (token.kind == Kind::end_of_text && frames_.size() > 1) {
+    throw InvalidBoard("the list that opens at line " + std::to_string(frames_.back().line) +
+                       " never closes; the text may be cut off");
+  } else if (token.kind == Kind::end_of_text || token.kind == Kind::end_of_line) {
+    if (frames_.size() > 1) return;
+    flush(frames_[0]);
+    // A number after a board is its answer. In prose, as in "Example 1 (4 rounds)", it is no size.
+    const bool sizes = !frames_[0].has_boards && frames_[0].has_keys;
+    outer_clues_ = sizes || row_           ? frames_[0].clues
+                   : frames_[0].has_boards ? SizeClues()
+                                           : outer_clues_;
+    finished_ = true;
+  } else {
+    value_ = std::move(token);
+  }
+}
+
+void CodeReader::take_value(Token token) {
+  Frame& frame = frames_.back();
+  const std::string key = std::exchange(frame.next_key, "");
+  if (token.kind == Kind::number && !key.empty() && key != "input") {
+    frame.clues.add(key, to_number(token.text), token.place.line);
+    // In `m, n = 4, 5` the name before the sign is not the first number's.
+    if (frames_.size() == 1) frame.clues.add(to_number(token.text), token.place.line);
+  } else if (token.kind == Kind::number && (frame.items.empty() || frame.bracket == '(')) {
+    frame.clues.add(to_number(token.text), token.place.line);
+  } else if (token.kind == Kind::string && !key.empty()) {
+    if (names_input(key) && has_upper(token.text) &&
+        !has_lower(token.text.substr(0, token.text.find('\\')))) {
+      take_board(to_draft({token}), key);
+    }
+  } else if (frames_.size() > 1 && key.empty() && !frame.has_boards) {
+    if (frame.items.size() > max_side) {
+      throw InvalidBoard("the list that opens at line " + std::to_string(frame.line) +
+                         " is too long; a board has at most " + std::to_string(max_side) +
+                         " a side");
+    }
+    if (token.text.size() > 4 * max_side) to_draft({token});  // Refuses it before more are held.
+    frame.items.push_back(std::move(token));
+  } else if (token.kind == Kind::string && is_capital_row(token)) {
+    throw InvalidBoard("line " + std::to_string(token.place.line) + " has the row \"" +
+                       token.text.substr(0, 40) + "\" outside the list of rows");
+  }
+}
+
+void CodeReader::close(const Token& token) {
+  Frame& frame = frames_.back();
+  if (std::string_view("([{").find(frame.bracket) != std::string_view(")]}").find(token.text[0])) {
+    throw InvalidBoard("'" + token.text + "' at line " + std::to_string(token.place.line) +
+                       " does not close the '" + frame.bracket + "' at line " +
+                       std::to_string(frame.line));
+  }
+  flush(frame);
+  Frame list = std::move(frame);
+  frames_.pop_back();
+  take_list(std::move(list));
+}
+
+void CodeReader::take_list(Frame list) {
+  Frame& outer = frames_.back();
+  if (!list.matrix.empty()) {
+    if (!list.items.empty() && is_list_of_rows(list.items, list.bracket, false)) {
+      throw InvalidBoard("the list that opens at line " + std::to_string(list.line) +
+                         " mixes rows with lists of cells");
+    }
+    if (list.clues.stated()) outer.clues = list.clues;
+    if (names_input(list.key) || !(outer.has_boards || outer.held))
+      take_board(std::move(list.matrix), list.key);
+    return;
+  }
+  if (list.has_boards) {
+    outer.has_boards = true;
+    return;
+  }
+  if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
+
+  const bool cells = std::ranges::all_of(
+      list.items, [](const Token& item) { return character_count(item.text) == 1; });
+  // ["A", "B"] on its own is JSON for a board of one column, as it is beside an m and n.
+  const bool in_matrix =
+      frames_.size() > 1 && !outer.has_keys && !outer.clues.stated() && !outer.subscript;
+  const bool lone_row = frames_.size() == 1 && !outer.has_keys && list.items[0].quote != '"' &&
+                        !outer.has_boards && !row_;
+  if (cells && (in_matrix || lone_row || (frames_.size() > 1 && !outer.matrix.empty()) ||
+                (outer.subscript && outer.bracket == '{'))) {
+    WrittenRow row{.cells = {}, .spaced = true};
+    for (const Token& item : list.items) row.cells += item.text;
+    if (lone_row) {
+      row_ = std::move(row);
+    } else {
+      outer.matrix.add_row(std::move(row), list.line);
+    }
+  } else if (names_input(list.key)) {
+    if (list.clues.stated()) outer.clues = list.clues;
+    take_board(to_draft(list.items), list.key);
+  } else if (outer.fallbacks.size() < most_fallbacks) {
+    outer.fallbacks.push_back(std::move(list.items));
+  } else {
+    for (const auto& items : std::exchange(outer.fallbacks, {})) emit(to_draft(items));
+    emit(to_draft(list.items));
+    outer.has_boards = false;  // The names are the boards' own, so later ones count too.
+  }
+}
+
+void CodeReader::take_board(Draft draft, const std::string& key) {
+  Frame& frame = frames_.back();
+  if (frame.held) emit(*std::exchange(frame.held, std::nullopt));
+  if (key.empty()) {
+    emit(std::move(draft));
+  } else {
+    frame.held = std::move(draft);
+  }
+}
+
+void CodeReader::flush(Frame& frame) {
+  if (frame.held) emit(*std::exchange(frame.held, std::nullopt));
+  if (frame.has_boards) return;
+  for (const auto& items : std::exchange(frame.fallbacks, {})) emit(to_draft(items));
+}
+
+// The size is the one stated nearest, and serves for one board.
+void CodeReader::emit(Draft draft) {
+  std::optional<StatedSize> stated;
+  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
+    if (!stated) stated = frame->clues.stated();
+    frame->clues = {};
+  }
+  frames_.back().has_boards = true;
+  ready_.push_back(draft.to_board(stated));
+}
+
+}  // namespace friends4::text

@@ -1,0 +1,201 @@
+#include "line.hpp"
+
+#include "characters.hpp"
+
+namespace friends4::text {
+namespace {
+
+using Kind = Line::Kind;
+
+std::size_t separator_length(std::string_view text) {
+  if (is_cell(text[0])) return 0;
+  if (is_one_of(text[0], ",;|/")) return 1;
+  return std::max({space_length(text), quote_length(text), prefix_length(text, {"\\n"})});
+}
+
+// A '#' after a row starts a comment only before words: alone, or among cells, it is an empty cell.
+std::string_view without_trailing_comment(std::string_view text) {
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (is_one_of(text[at - 1], " \t") && starts_comment(text.substr(at)))
+      return text.substr(0, at);
+  }
+  return text;
+}
+
+// Empty unless there are two or more fields, each a single character.
+std::string join_single_cells(const std::vector<Field>& fields) {
+  std::string cells;
+  for (const Field& field : fields) {
+    if (fields.size() < 2 || character_count(field.text) != 1) return {};
+    cells += field.text;
+  }
+  return cells;
+}
+
+bool is_heading_word(std::string_view word) {
+  std::string lower;
+  for (const char c : word) {
+    if (!is_letter(c)) break;
+    lower += static_cast<char>(c | ('a' - 'A'));
+  }
+  for (const std::string_view heading : {"answer", "board", "case", "example", "expected", "grid",
+                                         "input", "map", "output", "sample", "test", "title"}) {
+    if (lower == heading) return true;
+  }
+  return false;
+}
+
+bool is_capitalised(std::string_view word) {
+  return word.size() > 2 && is_upper(word[0]) && is_lower(word[1]) && is_lower(word[2]) &&
+         !has_upper(word.substr(1));
+}
+
+bool could_be_rows(const std::vector<Field>& fields) {
+  return std::ranges::all_of(fields, [&](const Field& field) {
+    return is_cells(field.text) && field.text.size() == fields.front().text.size();
+  });
+}
+
+// "4x5" and "4,5" state a size as "4 5" does.
+std::size_t take_numbers(Line& line) {
+  std::size_t taken = 0;
+  for (const Field& field : line.fields) {
+    const std::size_t cross = field.text.find_first_of("xX");
+    if (is_number(field.text)) {
+      line.numbers.push_back(to_number(field.text));
+    } else if (cross != std::string_view::npos && is_number(field.text.substr(0, cross)) &&
+               is_number(field.text.substr(cross + 1))) {
+      line.numbers.push_back(to_number(field.text.substr(0, cross)));
+      line.numbers.push_back(to_number(field.text.substr(cross + 1)));
+    } else {
+      break;
+    }
+    ++taken;
+  }
+  return taken;
+}
+
+// Rows side by side, perhaps between a size and an answer. In lower case they could be a sentence,
+// so there it takes slashes or quotes, or a size.
+bool take_rows(Line& line, std::size_t first, std::string_view text) {
+  std::vector<Field> rows(line.fields.begin() + static_cast<long>(first), line.fields.end());
+  if (is_number(rows.back().text)) rows.pop_back();
+  const bool sized = line.numbers.size() >= 2;
+  if (rows.size() < (sized ? 1 : 2)) return false;
+  const bool lower =
+      std::ranges::any_of(rows, [](const Field& row) { return has_lower(row.text); });
+  if (lower &&
+      (has_upper(text) || (!sized && text.find_first_of("/\"") == std::string_view::npos))) {
+    return false;
+  }
+  if (!std::ranges::any_of(rows, [](const Field& row) { return is_cells(row.text); })) return false;
+  line.fields = std::move(rows);
+  return true;
+}
+
+Kind kind_of_words(Line& line, std::string_view text) {
+  const std::string_view first = line.fields.front().text;
+  const bool alone = line.fields.size() == 1;
+  const std::size_t numbers = take_numbers(line);
+  if (numbers == line.fields.size()) return Kind::numbers;
+  const bool labelled = line.fields.back().text.ends_with(':');
+  if (labelled && (has_lower(text) || !alone || !has_upper(text))) return Kind::title;
+  if (is_heading_word(first) && (is_capitalised(first) || !could_be_rows(line.fields)))
+    return Kind::title;
+  if (is_capitalised(first) && !alone) return Kind::title;
+  const bool both_cases =
+      first.find(static_cast<char>(first[0] | ('a' - 'A'))) != std::string_view::npos;
+  if (labelled || (is_capitalised(first) && !both_cases) ||
+      (alone && has_lower(first) && is_heading_word(first))) {
+    return Kind::prose;
+  }
+  const std::string cells = alone ? std::string(first) : join_single_cells(line.fields);
+  if (cells == "mn") return Kind::prose;  // The head of a table of sizes.
+  if (!cells.empty() && (has_upper(cells) || is_cells(cells))) return Kind::row;
+  if (take_rows(line, numbers, text)) return Kind::board;
+  // Capitals are more likely a damaged row than a title, and reading them as one names the damage.
+  return has_upper(text) && !has_lower(text) ? Kind::row : Kind::prose;
+}
+
+}  // namespace
+
+std::vector<Field> split_fields(std::string_view text, long first_column) {
+  std::vector<Field> fields;
+  for (long column = first_column; !text.empty();) {
+    std::size_t length = separator_length(text);
+    if (length == 0) {
+      while (length < text.size() && separator_length(text.substr(length)) == 0) ++length;
+      fields.push_back({text.substr(0, length), column});
+    }
+    column += character_count(text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return fields;
+}
+
+bool starts_comment(std::string_view text) {
+  if (text.starts_with("//")) return true;
+  if (!text.starts_with('#')) return false;
+  const std::vector<Field> fields = split_fields(text);
+  if (fields.size() == 1 || is_cells(join_single_cells(fields))) {
+    return !is_cells(fields.front().text) && !has_upper(text);
+  }
+  // What is left is a sentence, or rows side by side such as #A/BA.
+  return text.find_first_of(" \t") != std::string_view::npos &&
+         (has_lower(text) || !could_be_rows(fields));
+}
+
+WrittenRow read_row(std::string_view text, const std::vector<Field>& fields) {
+  const std::string singles = join_single_cells(fields);
+  const Field& first = fields.front();
+  const bool all_single = !singles.empty() || (fields.size() == 1 && first.text.size() == 1);
+  if (!all_single) {
+    const std::string_view last = fields.back().text;
+    return {.cells = {first.text.data(), last.data() + last.size()}, .column = first.column};
+  }
+  WrittenRow row{.cells = singles.empty() ? std::string(first.text) : singles, .spaced = true};
+  const std::size_t delimiter = text.find_first_of(",;");
+  const char mark = delimiter != std::string_view::npos ? text[delimiter] : '\t';
+  // One tab beside one cell is more likely an indent.
+  if (std::ranges::count(text, mark) < (mark == '\t' && fields.size() == 1 ? 2 : 1)) return row;
+
+  // A spreadsheet leaves an empty cell blank, so the delimiters count the cells.
+  std::string cells;
+  const char* counted = text.data();
+  for (const Field& field : fields) {
+    const long blanks = std::count(counted, field.text.data(), mark) - (cells.empty() ? 0 : 1);
+    cells.append(std::max(blanks, 0L), '.').append(field.text);
+    counted = field.text.data();
+  }
+  row.spare = std::count(counted, text.data() + text.size(), mark);
+  row.cells = std::move(cells);
+  return row;
+}
+
+Line classify(std::string_view text) {
+  Line line;
+  const std::string_view start = without_indent(text);
+  if (starts_comment(start) || start.starts_with("```")) {
+    line.kind = start[0] == '`' ? Kind::title : Kind::comment;
+    return line;
+  }
+  text = text.substr(0, text.size() - start.size() + without_trailing_comment(start).size());
+  line.text = text;
+  line.fields = split_fields(text);
+  const auto is_ruler = [](const Field& field) {
+    return field.text.size() >= 3 &&
+           field.text.find_first_not_of("-=_*~+:") == std::string_view::npos;
+  };
+  if (line.fields.empty()) {
+    line.kind = Kind::blank;
+  } else if (std::ranges::all_of(line.fields, is_ruler)) {
+    line.kind = Kind::ruler;
+  } else if (text.find_first_of("[{(=") != std::string_view::npos) {
+    line.kind = Kind::code;
+  } else {
+    line.kind = kind_of_words(line, text);
+  }
+  return line;
+}
+
+}  // namespace friends4::text

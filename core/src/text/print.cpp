@@ -1,0 +1,30 @@
+#include <friends4/text.hpp>
+
+#include "characters.hpp"
+
+namespace friends4 {
+
+std::string to_text(const Board& board) {
+  // Without its size, a lone row would read as part of a double-spaced board.
+  std::string text = board.rows() == 1 ? "1 " + std::to_string(board.columns()) + "\n" : "";
+  for (const std::string& row : board.to_rows()) text.append(row) += '\n';
+  return text;
+}
+
+std::string to_text(Size size) {
+  return std::to_string(size.rows) + "x" + std::to_string(size.columns);
+}
+
+Size parse_size(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos || !text::is_number(text.substr(0, cross)) ||
+      !text::is_number(text.substr(cross + 1))) {
+    throw InvalidBoard("'" + std::string(text) +
+                       "' is not a size; write ROWSxCOLUMNS, such as 30x30");
+  }
+  const Size size{text::to_number(text.substr(0, cross)), text::to_number(text.substr(cross + 1))};
+  require_valid(size);
+  return size;
+}
+
+}  // namespace friends4

@@ -1,0 +1,121 @@
+#include "tokens.hpp"
+
+#include <friends4/board.hpp>
+
+#include "characters.hpp"
+
+namespace friends4::text {
+namespace {
+
+using Kind = Token::Kind;
+
+// Enough to tell any two tokens apart.
+constexpr std::size_t lookahead = 4;
+
+bool ends_line(std::string_view text) { return text.empty() || is_one_of(text[0], "\r\n"); }
+
+std::size_t gap_length(std::string_view text) {
+  return is_one_of(text[0], ",;|") ? 1 : space_length(text);
+}
+
+bool starts_line_comment(std::string_view text) {
+  return text.starts_with("//") || (text.starts_with("# ") && text.size() > 2 && text[2] != ' ');
+}
+
+template <class Ends>
+std::string take_until(Source& source, Ends ends) {
+  std::size_t length = 0;
+  for (; !ends(source.ahead(length + lookahead).substr(length)); ++length) {
+    if (length == Source::longest_line) {
+      throw InvalidBoard("line " + std::to_string(source.place().line) +
+                         " has too many cells; a board has at most " + std::to_string(max_side) +
+                         " a side");
+    }
+  }
+  std::string text(source.ahead(length).substr(0, length));
+  source.skip(length);
+  return text;
+}
+
+void skip_block_comment(Source& source) {
+  const long line = source.place().line;
+  for (std::string_view text; !(text = source.ahead(2)).starts_with("*/");) {
+    if (text.empty()) {
+      throw InvalidBoard("the comment that opens at line " + std::to_string(line) +
+                         " never closes");
+    }
+    if (ends_line(text)) {
+      source.skip_line();
+    } else {
+      source.skip(1);
+    }
+  }
+  source.skip(2);
+}
+
+// Word processors pair quotes as they like, so any quote closes a string, except that an
+// apostrophe is part of one in double quotes.
+void read_string(Source& source, Token& token) {
+  const std::string_view start = source.ahead(lookahead);
+  const auto is_single = [](std::string_view text) {
+    return prefix_length(text, {"'", "\u2018", "\u2019"}) != 0;
+  };
+  const bool single = is_single(start);
+  source.skip(quote_length(start));
+  token.kind = Kind::string;
+  token.quote = single ? '\'' : '"';
+  token.place = source.place();
+  token.text = take_until(source, [&](std::string_view text) {
+    return ends_line(text) || (quote_length(text) != 0 && (single || !is_single(text)));
+  });
+  source.skip(quote_length(source.ahead(lookahead)));
+}
+
+// A word keeps its strange characters, so that an error can name them.
+void read_word(Source& source, Token& token) {
+  token.text = take_until(source, [](std::string_view text) {
+    return ends_line(text) || gap_length(text) != 0 || is_one_of(text[0], "[]{}():=\"") ||
+           text.starts_with("//") || text.starts_with("/*");
+  });
+  token.kind = is_number(token.text) ? Kind::number : Kind::word;
+}
+
+}  // namespace
+
+Token next_token(Source& source) {
+  for (bool glued = true;; glued = false) {
+    const std::string_view text = source.ahead(lookahead);
+    Token token{.text = {}, .place = source.place(), .glued = glued};
+    if (text.empty()) return token;
+    if (ends_line(text) || starts_line_comment(text)) {
+      source.skip_line();
+      token.kind = Kind::end_of_line;
+    } else if (text.starts_with("/*")) {
+      skip_block_comment(source);
+      continue;
+    } else if (const std::size_t gap = gap_length(text)) {
+      source.skip(gap);
+      continue;
+    } else if (is_one_of(text[0], "[{(]}):=")) {
+      token.kind = is_one_of(text[0], "[{(")  ? Kind::open
+                   : is_one_of(text[0], ":=") ? Kind::assignment
+                                              : Kind::close;
+      token.text = text[0];
+      source.skip(1);
+    } else if (text[0] == '`' || text.starts_with("\"[")) {
+      source.skip(1);  // Markdown's code span, or a spreadsheet's quotes round a whole list.
+      continue;
+    } else if (text.starts_with("\"\"") && text.size() > 2 && is_cell(text[2])) {
+      source.skip(1);  // A spreadsheet doubles the quotes within quotes.
+      read_string(source, token);
+      if (source.ahead(1).starts_with('"')) source.skip(1);
+    } else if (quote_length(text) != 0) {
+      read_string(source, token);
+    } else {
+      read_word(source, token);
+    }
+    return token;
+  }
+}
+
+}  // namespace friends4::text

@@ -1,0 +1,17 @@
+friends4_add_tests(library-tests
+  SOURCES board_test.cpp reader_test.cpp solve_test.cpp workload_test.cpp
+  LIBRARIES friends4::core)
+target_compile_definitions(library-tests PRIVATE
+  KNOWN_ANSWERS="${CMAKE_CURRENT_SOURCE_DIR}/known_answers.txt")
+
+if(NOT FRIENDS4_PROGRAMS)
+  return()
+endif()
+
+add_library(friends4_program_test INTERFACE)
+target_link_libraries(friends4_program_test INTERFACE friends4_programs)
+add_dependencies(friends4_program_test programs)
+
+friends4_add_tests(program-tests
+  SOURCES commands_test.cpp programs_test.cpp
+  LIBRARIES friends4_program_test)

@@ -1,0 +1,77 @@
+#include <friends4/friends4.hpp>
+
+#include "tests/program_test.hpp"
+
+namespace friends4 {
+namespace {
+
+using Commands = ProgramTest;
+
+TEST_F(Commands, SolvePrintsAnAnswerForEachBoardOfEachFile) {
+  EXPECT_THAT(
+      friends4({"solve", write("a", "AA\nAA\n\nAB\nAB\n"), write("b", R"(["AAA", "AAA"])")}),
+      Exits(0, "4\n0\n6\n"));
+}
+
+TEST_F(Commands, SolveJsonReadsBackAsTheFinalBoard) {
+  const auto first = friends4({"solve", "--json", "--using", "grid", write("a", "BC\nAA\nAA\n")});
+  EXPECT_THAT(first,
+              Exits(0, "{\"removed\": 4, \"rounds\": 1, \"final\": [\"..\", \"..\", \"BC\"]}\n"));
+  EXPECT_THAT(friends4({"solve", write("b", first.out)}), Exits(0, "0\n"));
+}
+
+TEST_F(Commands, SolveKeepsTheOrderOnAnyNumberOfThreads) {
+  write("many",
+        friends4({"generate", "--workload", "random-3", "--count", "3000", "--seed", "5"}).out);
+  std::string expected;
+  for (int index = 0; index < 3000; ++index) {
+    expected +=
+        std::to_string(solve(Workload("random-3").board({30, 30}, 5, index)).removed) + "\n";
+  }
+  for (const char* threads : {"1", "2", "5"})
+    EXPECT_THAT(friends4({"solve", "many", "--threads", threads}), Exits(0, expected));
+}
+
+TEST_F(Commands, SolveAnswersTheBoardsBeforeABadOne) {
+  const auto exit = friends4({"solve", write("a", "AA\nAA\n\nAB\nA\nAB\n")});
+  EXPECT_EQ(exit.out, "4\n");
+  EXPECT_THAT(exit, Exits(2, HasSubstr("a: line 5 has 1 cell")));
+}
+
+TEST_F(Commands, BadUsageExitsWith2AndNamesTheWayOut) {
+  EXPECT_THAT(friends4({"solve", "missing"}),
+              Exits(2, HasSubstr("missing: cannot read: No such file")));
+  EXPECT_THAT(friends4({"solve", "."}), Exits(2, HasSubstr("Is a directory")));
+  EXPECT_THAT(friends4({"solve"}), Exits(2, HasSubstr("standard input: no board found")));
+  EXPECT_THAT(friends4({"slove"}), Exits(2, HasSubstr("the verbs are solve, trace")));
+  EXPECT_THAT(friends4({}), Exits(2, HasSubstr("the verbs are solve, trace")));
+  EXPECT_THAT(friends4({"solve", "--using", "gird"}), Exits(2, HasSubstr("grid, bitplanes")));
+  EXPECT_THAT(friends4({"generate", "--workload", "depp"}), Exits(2, HasSubstr("random-26")));
+  EXPECT_THAT(friends4({"generate", "--count", "-1"}),
+              Exits(2, HasSubstr("'-1' is not a number from 0")));
+  EXPECT_THAT(friends4({"solve", "--using", "simd", write("wide", std::string(33, 'A'))}),
+              Exits(2, HasSubstr("wide: board 1 is 1x33")));
+}
+
+TEST_F(Commands, AFullDiskIsAnError) {
+  const std::string program = programs::program_folder() / "friends4";
+  EXPECT_THAT(programs::run({{"sh", "-c", "\"$0\" generate >/dev/full", program}}),
+              Exits(2, HasSubstr("No space left")));
+}
+
+TEST_F(Commands, TraceMarksTheVanishingBlocksWithoutColour) {
+  EXPECT_THAT(friends4({"trace", write("a", "BC\nAA\nAA\n")}),
+              Exits(0,
+                    "Round 1: 4 blocks vanish\n B  C\n[A][A]\n[A][A]\n\n"
+                    "Final board: 4 removed in 1 round\n .  .\n .  .\n B  C\n"));
+}
+
+TEST_F(Commands, ListGivesEachLimit) {
+  EXPECT_THAT(
+      friends4({"list", "--json"}),
+      Exits(0, HasSubstr(
+                   R"({"name": "simd", "available": true, "max_rows": 32, "max_columns": 32})")));
+}
+
+}  // namespace
+}  // namespace friends4

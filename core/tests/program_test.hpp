@@ -1,0 +1,46 @@
+// For tests that run the programs as a user does.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "programs/files.hpp"
+#include "programs/installation.hpp"
+#include "programs/process.hpp"
+
+namespace friends4 {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class ProgramTest : public testing::Test {
+ protected:
+  /// Runs in the test's own folder.
+  programs::Exit friends4(std::vector<std::string> arguments,
+                          std::map<std::string, std::string> environment = {}) {
+    arguments.insert(arguments.begin(), programs::program_folder() / "friends4");
+    return programs::run({.arguments = arguments,
+                          .environment = std::move(environment),
+                          .directory = folder.path()});
+  }
+
+  /// Returns the name.
+  std::string write(const std::string& name, std::string_view content) {
+    std::filesystem::create_directories((folder / name).parent_path());
+    programs::write_file(folder / name, content);
+    return name;
+  }
+
+  std::string read(const std::string& name) { return programs::read_file(folder / name); }
+
+  programs::ScratchFolder folder;
+};
+
+/// Matches an exit with this status whose stdout and stderr together match `output`.
+MATCHER_P2(Exits, status, output, "") {
+  *result_listener << arg.describe() << ":\n" << arg.out << arg.err;
+  return arg.cause == programs::Exit::Cause::exited && arg.code == status &&
+         testing::Value(arg.out + arg.err, output);
+}
+
+}  // namespace friends4

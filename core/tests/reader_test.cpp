@@ -1,0 +1,190 @@
+#include <friends4/friends4.hpp>
+
+#include <gmock/gmock.h>
+
+#include <istream>
+
+namespace friends4 {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// The boards as "AB/CD EF/GH", or the error.
+std::string read(const std::string& text) {
+  std::string found;
+  try {
+    for (const Board& board : parse_boards(text)) {
+      if (!found.empty()) found.back() = ' ';
+      for (const std::string& row : board.to_rows()) found += row + '/';
+    }
+  } catch (const InvalidBoard& error) {
+    return error.what();
+  }
+  found.pop_back();
+  return found;
+}
+
+void expect_all_read_as(const std::string& boards, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) EXPECT_EQ(read(text), boards) << text;
+}
+
+void expect_errors(const std::vector<std::pair<std::string, std::string>>& cases) {
+  for (const auto& [text, message] : cases) EXPECT_THAT(read(text), HasSubstr(message)) << text;
+}
+
+TEST(Reader, ReadsRowsHoweverTheyWereSaved) {
+  expect_all_read_as("ABC/DEF", {"ABC\nDEF\n", "ABC\nDEF", "ABC\r\nDEF\r\n", "ABC\rDEF\r",
+                                 "ABC\r\r\nDEF\r\r\n", "abc\ndef\n", "\uFEFFABC\nDEF\n",
+                                 "\n\n  ABC \n\tDEF\u00A0\n\n", "ABC\n\nDEF\n", "ABC\nDEF\n\x1A",
+                                 "\xFF\xFE"
+                                 "A\0B\0C\0\n\0D\0E\0F\0"s,
+                                 "\0A\0B\0C\0\n\0D\0E\0F"s});
+}
+
+TEST(Reader, ReadsSeparatedCells) {
+  expect_all_read_as("ABC/DEF", {"A B C\nD E F\n", "A,B,C\nD,E,F\n", "A;B;C;\nD;E;F\n",
+                                 "A\tB\tC\nD\tE\tF\n", "\"A\",\"B\",\"C\"\n\"D\",\"E\",\"F\"\n",
+                                 "| A | B | C |\n|---|---|---|\n| D | E | F |\n",
+                                 "['A', 'B', 'C']\n['D', 'E', 'F']\n"});
+  expect_all_read_as("..C./A.BD", {",,C,\nA,,B,D\n", "\t\tC\t\nA\t\tB\tD\n", "# # C #\nA # B D\n"});
+}
+
+TEST(Reader, ReadsSizesTitlesAndComments) {
+  expect_all_read_as(
+      "ABC/DEF", {"2 3\nABC\nDEF\n", "2\n3\nABC\nDEF\n", "2x3\nABC\nDEF\n", "1\n2 3\nABC\nDEF\n0\n",
+                  "m = 2\nn = 3\nABC\nDEF\n", "Example 1:\nABC\nDEF\n", "Board\nABC\nDEF\n",
+                  "TEST 1\nABC\nDEF\n", "예제 입력\nABC\nDEF\n", "# Bob's board\nABC\nDEF\n",
+                  "Example 1 (2 rounds)\nABC\nDEF\nAnswer: 0\n", "```text\nABC\nDEF\n```\n",
+                  "ABC // top\nDEF # the floor\n", "2 3\nABC\n# within\n\nDEF\n"});
+}
+
+TEST(Reader, ReadsListsInAnyLanguage) {
+  expect_all_read_as(
+      "ABC/DEF",
+      {R"(["ABC", "DEF"])",
+       "[\n 'ABC', # top\n 'DEF',\n]",
+       "[ABC, DEF]",
+       "[“ABC”, “DEF”]",
+       "ABC/DEF",
+       "2 3 ABC DEF 0",
+       "\"ABC\",\n\"DEF\"\n",
+       R"(vector<string> b{"ABC", /* floor */ "DEF"};)",
+       R"(List.of("ABC", "DEF"))",
+       R"(String[] b = new String[]{"ABC", "DEF",};)",
+       R"(assertEquals(0, solution(2, 3, listOf("ABC", "DEF"))))",
+       "m, n, board = 2, 3, ['ABC', 'DEF']",
+       R"(solution(n=3, m=2, board=["ABC", "DEF"]))",
+       "char b[2][3] = {{'A','B','C'}, {'D','E','F'}};",
+       R"([["A","B","C"], ["D","E","F"]])",
+       "new char[][]{{'A','B','C'}, {'D','E','F'}}",
+       R"({"board": [["A","B","C"], ["D","E","F"]]})",
+       "m\tn\tboard\tanswer\n2\t3\t[ABC, DEF]\t0\n",
+       "| 2 | 3 | `[\"ABC\", \"DEF\"]` | 0 |",
+       R"(2,3,"[""ABC"", ""DEF""]",0)",
+       R"({"board": "ABC/DEF"})",
+       R"({"board": "ABC\nDEF"})",
+       R"({"removed": 0, "rounds": 0, "final": ["ABC", "DEF"]})",
+       R"({"tags": ["easy", "1"], "board": ["ABC", "DEF"], "final": ["...", "..."], "n": 3, "m": 2})"});
+  expect_all_read_as("A/B", {R"(["A", "B"])", R"({"final": ["A", "B"]})", "A\nB\n"});
+}
+
+TEST(Reader, ReadsManyBoardsInOrder) {
+  expect_all_read_as("AB/CD EF/GH", {"AB\nCD\n\nEF\nGH\n", "2 2\nAB\nCD\n2 2\nEF\nGH\n",
+                                     "AB\n\nCD\n\n\nEF\n\nGH\n", "One:\nAB\nCD\nTwo:\nEF\nGH\n",
+                                     "AB/CD\nEF/GH\n", R"([["AB", "CD"], ["EF", "GH"]])",
+                                     "AB\nCD\n[\"EF\", \"GH\"]", "[\"AB\", \"CD\"]\nEF\nGH\n",
+                                     R"([[2, 2, ["AB", "CD"], 0], [2, 2, ["EF", "GH"], 0]])",
+                                     R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})"});
+}
+
+TEST(Reader, NamesThePlaceAndCauseOfBadText) {
+  expect_errors(
+      {{"", "no board found"},
+       {"only words here\n", "no board found"},
+       {"ABC\nAB\nABC\n", "line 2 has 2 cells where the others have 3"},
+       {R"(["ABC", "AB", "ABC"])", "row 2 on line 1 has 2 cells"},
+       {"AB\nAB\n\nABC\nA?C\n", "'?' at line 5, column 2"},
+       {"A B C\nA 1 C\n", "'1' at line 2, cell 2"},
+       {"ABC\nA가C\n", "'가' at line 2, column 2"},
+       {R"(["ABC", "A?C"])", "'?' at line 1, column 11"},
+       {"AAb\nAab\n", "both 'A' and 'a' occur"},
+       {"AB\n.B\n", "the block at line 1, column 1 has an empty cell under it"},
+       {R"(solution(3, 2, ["ABC", "DEF"]))", "says 3x2 but the board is 2x3; m and n look swapped"},
+       {R"({"board": ["ABC", "DEF"], "m": 2, "n": 4})", "says 2x4 but the board is 2x3"},
+       {"3 3\nABC\nDEF\n", "line 1 says 3x3 but the board is 2x3"},
+       {"AB\nCD\n\n2 2\n", "line 4 states a size, but no board follows"},
+       {"\n[\"ABC\", \"DE", "the list that opens at line 2 never closes"},
+       {R"(["ABC", "DEF"})", "'}' at line 1 does not close the '['"},
+       {std::string(100, '['), "more than 64 deep"},
+       {"\xFF\xFE"
+        "A\0B"s,
+        "half a character"}});
+}
+
+TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
+  expect_errors({{"ABCD\nAB CD\nABCD\n", "line 2 has separators"},
+                 {"AB CD\nABCD\n", "line 1 has separators"},
+                 {"ABCD\n1234\nABCD\n", "line 2 could be a title or a damaged row"},
+                 {"ABCD\nAB()\nABCD\n", "line 2 could be a title or a damaged row"},
+                 {"ABCD\nAB=D\nABCD\n", "line 2 could be a title or a damaged row"},
+                 {"ABCD\nABC:\nABCD\n", "line 2 could be a title or a damaged row"},
+                 {"ABCD\nAB#?\nABCD\n", "'?' at line 2"},
+                 {"ab cd\nabcd\n", "line 1 could be a title or a damaged row"},
+                 {"Abcd\nXYZW\n", "line 1 could be a title or a damaged row"},
+                 {"AB\nCD\n# note\nEF\nGH\n",
+                  "line 3 is a comment that could be within a board or between two"},
+                 {"AB\nCD\n\nEF\n", "line 4 could be a board of one row"},
+                 {"AB\n\nCD\nEF\n", "line 4 follows a row directly"},
+                 {R"([["AB", "CD"], "EF"])", "outside the list"}});
+}
+
+TEST(Reader, ReadsBackWhatIsPrinted) {
+  std::vector<Board> boards;
+  std::string text;
+  for (const Size size : {Size{1, 5}, Size{1, 5}, Size{3, 5}, Size{1, 5}, Size{4, 1}, Size{1, 1},
+                          Size{9, 17}, Size{300, 300}}) {
+    boards.push_back(Workload("random-26").board(size, boards.size()));
+    text += to_text(boards.back()) + "\n";
+  }
+  EXPECT_EQ(parse_boards(text), boards);
+}
+
+class Endless : public std::streambuf {
+ public:
+  Endless(std::string start, std::string again)
+      : text_(std::move(start)), again_(std::move(again)) {}
+
+ private:
+  int_type underflow() override {
+    if (gptr() != nullptr) text_.clear();
+    while (text_.size() < 4096) text_ += again_;
+    setg(text_.data(), text_.data(), text_.data() + text_.size());
+    return traits_type::to_int_type(text_[0]);
+  }
+
+  std::string text_;
+  std::string again_;
+};
+
+TEST(Reader, RefusesAnOversizedBoardWithoutReadingToItsEnd) {
+  for (const auto& [start, again] :
+       {std::pair{"", "A"}, {"", "AB\n"}, {"[", "\"AB\","}, {"[\"", "A"}, {"[", "['A','B'],"}}) {
+    Endless text(start, again);
+    std::istream input(&text);
+    BoardReader reader(input, "endless");
+    EXPECT_THAT([&] { reader.next(); }, ThrowsMessage<InvalidBoard>(HasSubstr("at most 4096")))
+        << again;
+  }
+}
+
+TEST(Reader, StreamsAListOfBoards) {
+  Endless text("[", R"(["AA", "AA"],)");
+  std::istream input(&text);
+  BoardReader reader(input, "endless");
+  for (int count = 0; count < 10000; ++count) ASSERT_EQ(solve(reader.next().value()).removed, 4);
+}
+
+}  // namespace
+}  // namespace friends4
