@@ -1,0 +1,111 @@
+// friends4-benchmarks: a plain Google Benchmark executable, with REPRESENTATION/WORKLOAD/MxN.
+#include <cstdlib>
+#include <iostream>
+#include <sstream>
+
+#include "machine.hpp"
+#include "timed_loop.hpp"
+
+namespace friends4::bench {
+namespace {
+
+bool any_wrong_answer = false;
+
+/// Only the latest pool is kept: the library calls a benchmark several times in a row.
+struct Pool {
+  std::string name;
+  std::vector<Board> boards;
+  std::vector<int> answers;  // Of the boards that have been timed so far.
+};
+
+Pool& pool_of(const Workload& workload, Size size) {
+  static Pool pool;
+  const std::string name = workload.name() + to_text(size);
+  if (pool.name != name) pool = {name, make_pool(workload, size, 1), {}};
+  return pool;
+}
+
+void time_representation(benchmark::State& state, Kernel kernel, const Workload& workload,
+                         Size size) {
+  Pool& pool = pool_of(workload, size);
+  const Board* const boards = pool.boards.data();
+  const std::int64_t removed = time_boards(state, 0, pool.boards.size(), [=](std::size_t index) {
+    return kernel(boards[index], all_rounds, nullptr).removed;
+  });
+  state.counters["boards"] =
+      benchmark::Counter(static_cast<double>(state.iterations()), benchmark::Counter::kIsRate);
+
+  while (std::ssize(pool.answers) <
+         std::min<std::int64_t>(state.iterations(), std::ssize(pool.boards))) {
+    pool.answers.push_back(solve(boards[pool.answers.size()]).removed);
+  }
+  if (removed != expected_sum(pool.answers, 0, state.iterations())) {
+    state.SkipWithError("its answers differ from those of friends4::solve");
+    any_wrong_answer = true;
+  }
+}
+
+void register_benchmarks() {
+  // `bench explain` needs fixed work, which Google Benchmark has a flag for only from 1.8 on.
+  const char* const iterations = std::getenv("FRIENDS4_ITERATIONS");
+  for (const Size size : {Size{30, 30}, Size{8, 8}, Size{64, 64}, Size{300, 300}}) {
+    for (const Workload& workload : default_workloads()) {
+      for (const Representation& representation : representations()) {
+        if (!representation.fits(size)) continue;
+        const std::string name = representation.name + "/" + workload.name() + "/" + to_text(size);
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
+        auto* const added = benchmark::RegisterBenchmark(name.c_str(), time_representation,
+                                                         representation.kernel, workload, size);
+        if (iterations != nullptr) added->Iterations(std::max(std::atoll(iterations), 1LL));
+      }
+    }
+  }
+}
+
+/// Debian's library warns that it "was built as DEBUG". That says nothing of the code that is
+/// timed.
+class WithoutDebugWarning : public std::streambuf {
+  int_type overflow(int_type character) override {
+    line_ += traits_type::to_char_type(character);
+    if (character != '\n') return character;
+    if (line_.find("Library was built as DEBUG") == std::string::npos) std::cerr << line_;
+    line_.clear();
+    return character;
+  }
+
+  std::string line_;
+};
+
+/// Version 1.7 rejects "0.01s", and later ones complain about "0.01". Users may write either.
+std::string with_accepted_min_time(std::string argument) {
+  if (!argument.starts_with("--benchmark_min_time=") || argument.ends_with('x')) return argument;
+  if (argument.ends_with('s')) argument.pop_back();
+  return argument + FRIENDS4_MIN_TIME_UNIT;
+}
+
+int run(std::vector<std::string> arguments) {
+  std::vector<char*> argv;
+  for (std::string& argument : arguments) {
+    argument = with_accepted_min_time(argument);
+    argv.push_back(argument.data());
+  }
+  int argc = static_cast<int>(argv.size());
+  argv.push_back(nullptr);
+  benchmark::Initialize(&argc, argv.data());
+  if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
+  for (const auto& [name, value] : describe_machine()) benchmark::AddCustomContext(name, value);
+  register_benchmarks();
+
+  WithoutDebugWarning filter;
+  std::ostream errors(&filter);
+  benchmark::BenchmarkReporter* const display = benchmark::CreateDefaultDisplayReporter();
+  display->SetErrorStream(&errors);
+  benchmark::RunSpecifiedBenchmarks(display);
+  benchmark::Shutdown();
+  return any_wrong_answer ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace friends4::bench
+
+int main(int argc, char** argv) { return friends4::bench::run({argv, argv + argc}); }

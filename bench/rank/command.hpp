@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "machine.hpp"
+
+namespace friends4::bench {
+
+struct RankOptions {
+  std::vector<std::string> workloads;
+  std::vector<std::string> sizes{"30x30"};
+  std::string boards_file;
+  std::uint64_t seed = 1;
+  double seconds = 3;  ///< For each workload and size.
+  std::string json_file;
+};
+
+int rank_command(const RankOptions& options, Context context);
+
+}  // namespace friends4::bench

@@ -1,0 +1,45 @@
+// Deciding: from timings to a ranking and a pick. No clock and no printing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rank/timings.hpp"
+#include "statistics.hpp"
+
+namespace friends4::bench {
+
+inline constexpr std::string_view baseline_name = "grid";
+
+struct Entry {
+  Timing timing;
+  /// The median with its 95% interval. With fewer than six slices, the interval is their range.
+  Estimate ns_per_board;
+  std::optional<double> speedup = {};  ///< Over the baseline, if that ran.
+};
+
+struct Pick {
+  std::string name;
+  std::vector<std::string> tied = {};  ///< Not shown to be 3% slower than the pick.
+  std::optional<double> speedup = {};
+};
+
+struct WorkloadRanking {
+  std::string name;
+  std::string size;
+  std::vector<Entry> entries = {};  ///< Fastest first.
+  std::vector<Timing> unranked = {};
+  Pick pick = {};
+};
+
+struct Ranking {
+  std::vector<WorkloadRanking> workloads;
+  /// By the geometric mean, among the contenders that ran on every workload.
+  Pick overall;
+};
+
+/// `auto` is ranked but never picked, since it is no representation of its own.
+Ranking rank(const std::vector<WorkloadTimings>& workloads);
+
+}  // namespace friends4::bench

@@ -1,0 +1,24 @@
+// Pure functions on numbers. None assumes that timings are normal unless it says so.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace friends4::bench {
+
+/// An end is infinite where there are too few values to place it.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
+
+/// `values` is not empty.
+double median(std::vector<double> values);
+double mean(std::span<const double> values);
+
+/// The sign test's interval, which misses the true median at most `risk` of the time, however
+/// skewed the values are.
+Estimate median_interval(std::vector<double> values, double risk);
+
+}  // namespace friends4::bench

@@ -1,0 +1,97 @@
+#include <random>
+
+#include "programs/errors.hpp"
+#include "programs/json_file.hpp"
+#include "rank/race.hpp"
+#include "rank/report.hpp"
+#include "tests/program_test.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using testing::ElementsAre;
+
+// Every pass has its own speed, shared by all who ran in it, as on a busy machine.
+Timing noisy(const std::string& name, double nanoseconds, int passes = 100) {
+  std::mt19937 shared(1);
+  std::mt19937 own(static_cast<unsigned>(name.size()));
+  Timing timing{name};
+  for (int pass = 0; pass < passes; ++pass) {
+    timing.ns_per_board[pass] = nanoseconds * (1 + static_cast<double>(shared() % 100) / 50) *
+                                (1 + static_cast<double>(own() % 100) / 5000);
+  }
+  return timing;
+}
+
+TEST(Ranking, FindsASmallLeadUnderLargeSharedNoise) {
+  const Ranking ranking =
+      rank({{"w", "8x8", {noisy("grid", 1000), noisy("first", 100), noisy("second", 106)}}});
+  EXPECT_EQ(ranking.overall.name, "first");
+  EXPECT_THAT(ranking.overall.tied, ElementsAre());
+  EXPECT_NEAR(ranking.overall.speedup.value(), 10, 0.2);
+}
+
+TEST(Ranking, CallsContendersThatItCannotTellApartTied) {
+  const Ranking ranking =
+      rank({{"w", "8x8", {noisy("first", 100), noisy("second", 102), noisy("grid", 200)}}});
+  EXPECT_THAT(pick_sentences(ranking).front(), "For w at 8x8, pick first (tied with second).");
+}
+
+TEST(Ranking, ShowsAutoButNeverPicksIt) {
+  const Ranking ranking = rank({{"w", "8x8", {noisy("grid", 200), noisy("auto", 100)}}});
+  EXPECT_EQ(ranking.workloads[0].entries[0].timing.name, "auto");
+  EXPECT_EQ(ranking.workloads[0].pick.name, "grid");
+}
+
+TEST(Ranking, TheOverallPickMustTakeEverySize) {
+  const Ranking ranking =
+      rank({{"w", "8x8", {noisy("grid", 200), noisy("small", 1)}},
+            {"w", "64x64", {noisy("grid", 900, 1), {.name = "small", .excuse = "too small"}}}});
+  EXPECT_EQ(ranking.workloads[0].pick.name, "small");
+  EXPECT_EQ(ranking.overall.name, "grid");
+  EXPECT_EQ(ranking.workloads[1].unranked[0].excuse, "too small");
+}
+
+TEST(Race, RefusesAContenderWithAWrongAnswer) {
+  const std::vector<Representation> wrong{
+      {"lazy", "", [](const Board&, int, Board*) { return Outcome(); }}};
+  const std::vector pool{Board::from_rows({"AB", "AB"}), Board::from_rows({"AA", "AA"})};
+  EXPECT_THAT(
+      [&] { race(wrong, pool, {.seconds = 0.001}); },
+      testing::ThrowsMessage<programs::Finding>(HasSubstr("lazy removes 0 blocks and auto 4")));
+}
+
+using Bench = ProgramTest;
+
+TEST_F(Bench, RanksEachSizeAndSaysWhoCannotTakeOne) {
+  EXPECT_THAT(friends4({"bench", "--workload", "random-4", "--size", "8x8", "--size", "40x40",
+                        "--seconds", "0.01", "--json", "out"}),
+              Exits(0, AllOf(HasSubstr("takes up to 32x32"), HasSubstr("Overall, pick"))));
+  const auto file = programs::Json::parse(read("out"));
+  EXPECT_EQ(file["format_version"], 1);
+  EXPECT_EQ(file["workloads"][0]["ranking"].size(), representations().size());
+  EXPECT_EQ(file["workloads"][1]["size"], "40x40");
+  EXPECT_EQ(file["workloads"][1]["unranked"][0]["name"], "simd");
+}
+
+TEST_F(Bench, RanksOnTheUsersBoards) {
+  EXPECT_THAT(
+      friends4({"bench", "--boards", write("mine", "AA\nAA\n\nABC\nABC\n"), "--seconds", "0.01"}),
+      Exits(0, HasSubstr("For mine at mixed sizes, pick")));
+}
+
+TEST_F(Bench, RefusesAFileThatItCannotWriteBeforeItMeasures) {
+  EXPECT_THAT(friends4({"bench", "--seconds", "1000", "--json", "no/such/folder"}),
+              Exits(2, HasSubstr("cannot write")));
+}
+
+TEST_F(Bench, TheBenchmarksAreAPlainGoogleBenchmarkExecutable) {
+  const std::string program = programs::program_folder() / "friends4-benchmarks";
+  EXPECT_THAT(programs::run({{program, "--benchmark_filter=^grid/random-4/8x8",
+                              "--benchmark_min_time=0.001s"}}),
+              Exits(0, AllOf(HasSubstr("grid/random-4/8x8"), HasSubstr("boards="),
+                             HasSubstr("cpu_features"), Not(HasSubstr("DEBUG")))));
+}
+
+}  // namespace
+}  // namespace friends4::bench

@@ -1,0 +1,46 @@
+// What is timed, for both friends4-benchmarks and friends4 bench.
+#pragma once
+
+#include <friends4/friends4.hpp>
+
+#include <benchmark/benchmark.h>
+
+namespace friends4::bench {
+
+/// Distinct boards, because a branch predictor learns a repeated one: thousands of small ones, and
+/// about two million cells of large ones.
+inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed) {
+  const std::size_t count = std::clamp<std::size_t>((std::size_t{1} << 21) / size.area(), 1, 8192);
+  std::vector<Board> boards;
+  boards.reserve(count);
+  while (boards.size() < count) boards.push_back(workload.board(size, seed, boards.size()));
+  return boards;
+}
+
+/// One iteration is one board: `solve(index)`, from `first` on and round the pool. Returns the sum
+/// of the answers, for the caller to check.
+template <class Solve>
+std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t pool_size,
+                         Solve solve) {
+  std::int64_t removed = 0;
+  std::size_t index = first;
+  for ([[maybe_unused]] auto iteration : state) {
+    removed += solve(index);
+    if (++index == pool_size) index = 0;
+  }
+  return removed;
+}
+
+/// What `time_boards` must return, given the right answer for each board.
+inline std::int64_t expected_sum(std::span<const int> answers, std::size_t first,
+                                 std::int64_t iterations) {
+  const auto count = static_cast<std::size_t>(iterations);
+  std::int64_t sum = 0;
+  for (std::size_t step = 0; step < std::min(count, answers.size()); ++step) {
+    const auto visits = static_cast<std::int64_t>((count - step - 1) / answers.size() + 1);
+    sum += visits * answers[(first + step) % answers.size()];
+  }
+  return sum;
+}
+
+}  // namespace friends4::bench
