@@ -1,3 +1,7 @@
+if(NOT FRIENDS4_PROGRAMS)
+  return()
+endif()
+
 find_package(benchmark 1.7 REQUIRED)
 find_package(Boost REQUIRED CONFIG)
 
@@ -20,7 +24,7 @@ add_library(friends4_bench STATIC
   rank/allocations.cpp rank/command.cpp rank/race.cpp rank/ranking.cpp rank/report.cpp)
 target_link_libraries(friends4_bench
   PUBLIC friends4_machine friends4_programs PRIVATE benchmark::benchmark Boost::headers)
-friends4_build_quickly(rank/report.cpp)
+friends4_build_quickly(main.cpp rank/report.cpp)
 
 friends4_add_program(friends4-bench main.cpp)
 target_link_libraries(friends4-bench PRIVATE friends4_bench)

@@ -53,7 +53,6 @@ void register_benchmarks() {
       for (const Representation& representation : representations()) {
         if (!representation.fits(size)) continue;
         const std::string name = representation.name + "/" + workload.name() + "/" + to_text(size);
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
         auto* const added = benchmark::RegisterBenchmark(name.c_str(), time_representation,
                                                          representation.kernel, workload, size);
         if (iterations != nullptr) added->Iterations(std::max(std::atoll(iterations), 1LL));

@@ -87,7 +87,6 @@ class Race {
     const Board* const boards = pool_.data();
     std::int64_t removed = 0;
     benchmark::ClearRegisteredBenchmarks();
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
     benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
       removed = time_boards(state, runner.next_board, pool_.size(), [=](std::size_t index) {
         return kernel(boards[index], all_rounds, nullptr).removed;
@@ -161,7 +160,7 @@ std::vector<Timing> race(std::span<const Representation> contenders, std::span<c
     if (runner.boards_in_slice > 0) order.push_back(&runner);
   }
   const int passes = std::max(static_cast<int>(share / slice_seconds), fewest_passes);
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the order need only be unrelated to the noise.
+  std::mt19937 random(1);  // The order need only be unrelated to the noise.
   for (int pass = 0; pass < passes; ++pass) {
     std::shuffle(order.begin(), order.end(), random);
     for (Runner* runner : order) {

@@ -1,0 +1,50 @@
+add_library(friends4_fuzz_formats STATIC board_bytes.cpp libfuzzer_log.cpp)
+target_include_directories(friends4_fuzz_formats PUBLIC .)
+target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
+
+# With a fuzzing engine a target is a fuzzer. Without one it is a test that replays its seeds.
+if(FRIENDS4_FUZZ_ENGINE)
+  add_library(friends4_fuzz_entry OBJECT targets/libfuzzer_entry.cpp)
+  target_link_libraries(friends4_fuzz_entry PUBLIC ${FRIENDS4_FUZZ_ENGINE})
+  # Tracing comparisons helps to guess text. On cells it only makes each run several times slower.
+  file(GLOB cell_loops ../core/src/*.cpp ../core/src/representations/*.cpp)
+  set_property(SOURCE ${cell_loops} TARGET_DIRECTORY friends4_core
+    APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+  target_compile_options(friends4_laws PRIVATE -fno-sanitize=fuzzer-no-link)
+elseif(FRIENDS4_TESTS)
+  add_library(friends4_fuzz_entry OBJECT targets/replay_main.cpp)
+endif()
+
+function(friends4_add_fuzz_target name)
+  if(NOT TARGET friends4_fuzz_entry)
+    return()
+  endif()
+  add_executable(fuzz-${name} targets/${name}.cpp)
+  target_link_libraries(fuzz-${name} PRIVATE friends4_fuzz_entry ${ARGN})
+  if(NOT FRIENDS4_FUZZ_ENGINE)
+    add_test(NAME corpus-${name} COMMAND fuzz-${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  endif()
+endfunction()
+
+friends4_add_fuzz_target(parse friends4::core)
+friends4_add_fuzz_target(solve friends4_fuzz_formats friends4_subjects)
+
+if(FRIENDS4_FUZZ_ENGINE)
+  add_executable(planted-fuzz-solve EXCLUDE_FROM_ALL targets/solve.cpp)
+  target_link_libraries(planted-fuzz-solve PRIVATE
+    friends4_fuzz_entry friends4_fuzz_formats friends4_planted_subjects)
+  set_target_properties(planted-fuzz-solve PROPERTIES
+    OUTPUT_NAME fuzz-solve RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
+endif()
+
+if(NOT FRIENDS4_PROGRAMS)
+  return()
+endif()
+
+friends4_add_program(friends4-fuzz main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp)
+target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_laws)
+friends4_build_quickly(main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp)
+
+if(FRIENDS4_TESTS)
+  add_subdirectory(tests)
+endif()

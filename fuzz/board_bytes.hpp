@@ -1,0 +1,28 @@
+// How the solve target reads any bytes as a valid board. Stored corpora and reproducers are in
+// this format, so what a given input means never changes.
+//
+//   byte 0     style: 0 to 5 cells, 6 random, 7 deep (the low three bits); the rest picks a solver
+//   bytes 1-2  rows and columns, less one, modulo 140
+//   byte 3     colours, less one, modulo 26
+//   byte 4     the first letter, modulo 26
+//   the rest   cells style: column after column from the floor up, repeated as needed, where 0xFF
+//              leaves the rest of a column empty. Otherwise: a seed, then changes of three bytes
+//              (a cell's number, low byte first, and a colour)
+//
+// Missing bytes count as 0.
+#pragma once
+
+#include <friends4/board.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace friends4::fuzz {
+
+Board decode_board(std::string_view bytes);
+std::size_t decode_solver(std::string_view bytes);
+
+/// `like`, with its board replaced by one that is no larger.
+std::string encode_board(const Board& board, std::string_view like);
+
+}  // namespace friends4::fuzz

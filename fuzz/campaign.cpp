@@ -1,0 +1,128 @@
+// friends4 fuzz and friends4 fuzz replay.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "commands.hpp"
+#include "finding.hpp"
+#include "libfuzzer_log.hpp"
+#include "programs/errors.hpp"
+#include "programs/files.hpp"
+#include "programs/terminal.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Tally {
+  Status status;
+  std::optional<programs::Exit> failure;
+};
+
+// The input is saved before it is minimised, so that an interrupt cannot lose it.
+void report_failure(const Workspace& workspace, const Target& target, const fs::path& artifact,
+                    const programs::Exit& exit) {
+  if (!fs::exists(artifact)) {
+    throw std::runtime_error(fmt::format("{} {} and left no input:\n{}", target.program.string(),
+                                         exit.describe(), read_failure(exit.err)));
+  }
+  const std::string found = programs::read_file(artifact);
+  const fs::path file = workspace.state() / "findings" /
+                        fmt::format("{}-{:016x}", target.name, std::hash<std::string>()(found));
+  fs::create_directories(file.parent_path());
+  programs::write_file(file, found);
+  programs::write_file(file, minimise(target, found));
+  const programs::Exit again = replay(target, file);
+  const std::string report =
+      describe_finding(target, file, again.succeeded() ? exit.err : again.err);
+  programs::write_file(file.string() + ".txt", report);
+  programs::write_stdout("\n" + report);
+}
+
+// A reproducer's name starts with its target's, and a corpus file's folder has that name.
+std::vector<std::string> targets_for(const fs::path& file, const std::vector<std::string>& all) {
+  for (const std::string& name : all) {
+    if (file.filename().string().starts_with(name + "-") ||
+        fs::absolute(file).parent_path().filename() == name)
+      return {name};
+  }
+  return all;
+}
+
+}  // namespace
+
+int fuzz_command(const Workspace& workspace, const std::vector<std::string>& names,
+                 double seconds) {
+  const std::vector<Target> targets = workspace.targets(names);
+  const std::size_t cores = programs::usable_cores().size();
+  const std::size_t waves = (targets.size() + cores - 1) / cores;
+  // libFuzzer counts whole seconds, and runs on into the next one.
+  const long wave_seconds = std::max(std::lround(seconds / static_cast<double>(waves)) - 1, 1L);
+
+  const programs::ScratchFolder artifacts;
+  std::vector<Tally> tallies(targets.size());
+  const auto start = programs::Clock::now();
+  for (std::size_t wave = 0; wave < waves; ++wave) {
+    programs::Progress progress;
+    std::vector<std::future<programs::Exit>> jobs;
+    for (std::size_t core = 0; core < cores; ++core) {
+      const Target& target = targets[(wave * cores + core) % targets.size()];
+      const programs::Command command = target.command(
+          {fmt::format("-max_total_time={}", wave_seconds), "-max_len=2048", "-print_final_stats=1",
+           "-print_funcs=0", "-exact_artifact_path=" + (artifacts / target.name).string(),
+           target.corpus, target.seeds});
+      jobs.push_back(std::async(std::launch::async, programs::run, command,
+                                programs::tool_timeout + programs::Seconds(seconds)));
+    }
+    for (std::size_t core = 0; core < cores; ++core) {
+      while (jobs[core].wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+        progress.show(programs::Seconds(programs::Clock::now() - start).count() / seconds,
+                      "fuzzing");
+      }
+      const programs::Exit exit = jobs[core].get();
+      const Status status = read_status(exit.err);
+      Tally& tally = tallies[(wave * cores + core) % targets.size()];
+      tally.status = {tally.status.runs + status.runs, std::max(tally.status.edges, status.edges)};
+      if (!exit.succeeded()) tally.failure = exit;
+    }
+  }
+
+  int status = programs::exit_ok;
+  for (std::size_t index = 0; index < targets.size(); ++index) {
+    const Target& target = targets[index];
+    const Tally& tally = tallies[index];
+    programs::write_stdout(
+        fmt::format("{:<10} {:>9} runs {:>6} edges covered {:>5} inputs in the corpus  {}\n",
+                    target.name, tally.status.runs, tally.status.edges,
+                    files_in(target.seeds).size() + files_in(target.corpus).size(),
+                    tally.failure ? "FAILED" : "ok"));
+    if (!tally.failure) continue;
+    report_failure(workspace, target, artifacts / target.name, *tally.failure);
+    status = programs::exit_finding;
+  }
+  return status;
+}
+
+int replay_command(const Workspace& workspace, const std::vector<std::string>& files) {
+  for (const std::string& file : files) programs::open_file(file);
+  const std::vector<Target> targets = workspace.targets({});
+  int status = programs::exit_ok;
+  for (const std::string& file : files) {
+    const std::vector<std::string> names = targets_for(file, workspace.target_names());
+    for (const Target& target : targets) {
+      if (std::ranges::count(names, target.name) == 0) continue;
+      const programs::Exit exit = replay(target, file);
+      programs::write_stdout(fmt::format("{}: {} {}\n", programs::printable(file), target.name,
+                                         exit.succeeded() ? "ok" : "FAILED"));
+      if (exit.succeeded()) continue;
+      programs::write_stdout("\n" + describe_finding(target, file, exit.err));
+      status = programs::exit_finding;
+    }
+  }
+  return status;
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,44 @@
+#include "commands.hpp"
+#include "programs/command_line.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+int run(int argc, char** argv) {
+  WorkspaceOptions places;
+  std::vector<std::string> names;
+  double seconds = 60;
+  programs::CommandLine line(
+      "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
+      "--seconds 30 solve", [&] { return fuzz_command(Workspace(places), names, seconds); });
+  CLI::App& app = line.options();
+  app.fallthrough();
+  app.add_option("TARGET", names, "The folders of fuzz/corpus name them; none is all");
+  app.add_option("--seconds", seconds, "Wall time for all targets together")
+      ->capture_default_str()
+      ->check(programs::between(0.001, 1e7));
+  app.add_option("--state", places.state,
+                 "The folder for corpora and findings; by default .fuzz in the checkout");
+  app.add_option("--prebuilt", places.prebuilt,
+                 "A folder of fuzz-TARGET programs to use without building");
+
+  std::vector<std::string> paths;
+  line.add_verb("replay", "Run the targets on stored inputs",
+                ".fuzz/findings/solve-0123456789abcdef",
+                [&] { return replay_command(Workspace(places), paths); })
+      .add_option("FILE", paths, "Reproducers or corpus files")
+      ->required();
+  line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
+                [&] { return merge_command(Workspace(places), paths); })
+      .add_option("DIR", paths, "Corpora from other machines; with none it only prunes");
+  bool seeds_only = false;
+  line.add_verb("coverage", "Show the library's lines that the corpus reaches", "--seeds-only",
+                [&] { return coverage_command(Workspace(places), seeds_only); })
+      .add_flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
+  return line.run(argc, argv);
+}
+
+}  // namespace
+}  // namespace friends4::fuzz
+
+int main(int argc, char** argv) { return friends4::fuzz::run(argc, argv); }

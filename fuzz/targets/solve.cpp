@@ -1,0 +1,24 @@
+// Bytes decode to a valid board. All solvers must agree with the model, and keep the laws.
+#include "board_bytes.hpp"
+#include "laws.hpp"
+#include "target.hpp"
+
+namespace friends4::fuzz {
+
+void check_input(std::string_view bytes) {
+  const Board board = decode_board(bytes);
+  const auto solvers = props::subjects();
+  // The laws take a dozen solves, so each input tries them on one solver only.
+  constexpr int stepped_rounds = 3;
+  for (const props::Verdict& broken :
+       {props::check_answers(solvers, board),
+        props::check_laws(solvers.subspan(decode_solver(bytes) % solvers.size(), 1), board,
+                          stepped_rounds),
+        props::check_interface(board)}) {
+    if (broken)
+      fail(broken->subject + " breaks \"" + broken->law + "\": expected " + broken->expected +
+           ", got " + broken->got);
+  }
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,27 @@
+# The laws need only the library, so the fuzzers check them too.
+add_library(friends4_laws STATIC laws.cpp model.cpp shrink.cpp)
+target_include_directories(friends4_laws PUBLIC .)
+target_link_libraries(friends4_laws PUBLIC friends4::core)
+
+add_library(friends4_subjects OBJECT subjects.cpp)
+target_link_libraries(friends4_subjects PUBLIC friends4_laws)
+
+add_library(friends4_planted_subjects OBJECT EXCLUDE_FROM_ALL faults/subjects.cpp)
+target_link_libraries(friends4_planted_subjects PUBLIC friends4_laws)
+target_compile_definitions(friends4_planted_subjects PRIVATE _GLIBCXX_ASSERTIONS)
+
+if(NOT FRIENDS4_PROGRAMS)
+  return()
+endif()
+
+find_package(rapidcheck REQUIRED)
+add_library(friends4_props STATIC main.cpp command.cpp hard_boards.cpp isolation.cpp search.cpp)
+target_link_libraries(friends4_props PUBLIC friends4_laws friends4_programs PRIVATE rapidcheck)
+friends4_build_quickly(main.cpp command.cpp search.cpp)
+
+friends4_add_program(friends4-props)
+target_link_libraries(friends4-props PRIVATE friends4_props friends4_subjects)
+
+if(FRIENDS4_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,137 @@
+#include "command.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "isolation.hpp"
+#include "programs/drawing.hpp"
+#include "programs/errors.hpp"
+#include "programs/installation.hpp"
+#include "programs/json_file.hpp"
+#include "programs/table.hpp"
+#include "programs/terminal.hpp"
+
+namespace friends4::props {
+namespace {
+
+using programs::write_stdout;
+
+/// Counts the cases in each class, and shows the progress.
+class Census {
+ public:
+  explicit Census(int planned) : planned_(planned) {}
+
+  void add(const Board& board) {
+    const std::vector<BoardClass> classes = classes_of(board);
+    counts_.resize(classes.size());
+    for (std::size_t index = 0; index < classes.size(); ++index) {
+      counts_[index] = {classes[index].name,
+                        counts_[index].second + (classes[index].holds ? 1 : 0)};
+    }
+    progress_.show(static_cast<double>(++cases_) / planned_, "checking boards");
+  }
+
+  [[nodiscard]] int cases() const { return cases_; }
+
+  [[nodiscard]] std::string shares() const {
+    programs::Table table({"class of board", ">share"});
+    for (const auto& [name, count] : counts_)
+      table.add({std::string(name), fmt::format("{:.1f}%", 100.0 * count / cases_)});
+    return table.text();
+  }
+
+ private:
+  int planned_;
+  int cases_ = 0;
+  std::vector<std::pair<std::string_view, int>> counts_;
+  programs::Progress progress_;
+};
+
+struct Result {
+  int cases = 1;
+  std::optional<Failure> failure;
+  std::string text;
+};
+
+Board board_from_option(const std::string& text) {
+  std::vector<std::string> rows;
+  std::istringstream parts(text);
+  for (std::string row; std::getline(parts, row, '/');) rows.push_back(row);
+  return Board::from_rows(rows);
+}
+
+Result run_cases(const Options& options, Limits limits, const Judge& judge) {
+  Result result;
+  if (!options.board.empty()) {
+    const Board board = board_from_option(options.board);
+    if (const Verdict broken = judge(board)) result.failure = Failure{board, *broken};
+    return result;
+  }
+  Census census(options.cases);
+  result.failure = search(
+      {options.seed, options.cases, limits, [&](const Board& board) { census.add(board); }}, judge);
+  result.cases = census.cases();
+  result.text = census.shares() + "\n";
+  return result;
+}
+
+std::string failure_text(const Failure& failure, int cases) {
+  const Violation& broken = failure.violation;
+  return fmt::format(
+      "FAILED in case {}: {} breaks \"{}\" on this {} board:\n\n{}\n  expected: {}\n  got:      "
+      "{}\n\n"
+      "Replay: {} props --board {}\n",
+      cases, broken.subject, broken.law, to_text(failure.board.size()),
+      programs::draw_board(failure.board), broken.expected, broken.got, programs::launcher(),
+      one_line(failure.board.to_rows()));
+}
+
+Result check_library(const Options& options) {
+  std::vector<std::string> names;
+  for (const Representation& subject : subjects()) names.push_back(subject.name);
+  Result result = run_cases(options, Limits::library, check_in_isolation);
+  Enumeration small;
+  if (options.board.empty() && !result.failure)
+    result.failure = search_deep_boards(options.seed, options.cases / 10 + 1);
+  if (options.board.empty() && !result.failure) {
+    programs::Progress progress;
+    progress.show(1, "checking every small board");
+    small = check_all_small_boards(options.small_cells);
+    result.failure = small.failure;
+  }
+  if (result.failure) {
+    result.text = failure_text(*result.failure, result.cases);
+    return result;
+  }
+  result.text += fmt::format("Checked {}.\n", programs::list_in_words(names));
+  result.text +=
+      options.board.empty()
+          ? fmt::format(
+                "Passed: {} boards from seed {}, and all {} two-colour boards of up to {} cells.\n",
+                result.cases, options.seed, small.boards, options.small_cells)
+          : "Passed.\n";
+  return result;
+}
+
+}  // namespace
+
+int props_command(const Options& options) {
+  programs::require_writable(options.json_file);
+  const Result result = check_library(options);
+  write_stdout(result.text);
+
+  programs::Json json{{"passed", !result.failure}, {"seed", options.seed}, {"cases", result.cases}};
+  if (result.failure) {
+    const Violation& broken = result.failure->violation;
+    json.update({{"board", result.failure->board.to_rows()},
+                 {"expected", broken.expected},
+                 {"got", broken.got},
+                 {"property", broken.law},
+                 {"subject", broken.subject}});
+  }
+  programs::write_json(options.json_file, "friends4 props", json);
+  return result.failure ? programs::exit_finding : programs::exit_ok;
+}
+
+}  // namespace friends4::props

@@ -1,0 +1,213 @@
+#include "laws.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model.hpp"
+
+namespace friends4::props {
+namespace {
+
+std::string show(int number) { return std::to_string(number); }
+std::string show(const Board& board) { return one_line(board.to_rows()); }
+std::string show(Outcome outcome) {
+  return show(outcome.removed) + " removed in " + show(outcome.rounds) + " rounds";
+}
+std::string show(const Played& played) {
+  return show(played.outcome) + ", leaving " + show(played.board);
+}
+
+template <class Value>
+Verdict expect_equal(const char* law, const Value& expected, const Value& got) {
+  if (expected == got) return std::nullopt;
+  return Violation{.law = law, .expected = show(expected), .got = show(got)};
+}
+
+Played play_model(const Board& board) {
+  const model::Game game = model::play(board.to_rows());
+  return {{game.removed, game.rounds}, Board::from_rows(game.rows)};
+}
+
+/// One solver on one board. Each law is judged from the solver's own results, not the model's.
+struct Trial {
+  const Representation& solver;
+  const Board& board;
+  const Played& played;
+  int stepped_rounds;
+};
+
+Verdict rounds_never_add_blocks_and_reach_the_final_board(const Trial& trial) {
+  Played so_far{.outcome = {}, .board = trial.board};
+  for (bool ended = false; !ended;) {
+    const bool single =
+        so_far.outcome.rounds < std::min(trial.stepped_rounds, trial.played.outcome.rounds);
+    Played step = play(so_far.board, trial.solver, single ? 1 : all_rounds);
+    if (step.board.block_count() > so_far.board.block_count()) {
+      return Violation{.law = "the block count never increases",
+                       .expected = "at most " + show(so_far.board.block_count()),
+                       .got = show(step.board.block_count()) + " after round " +
+                              show(so_far.outcome.rounds + 1)};
+    }
+    ended = !single || step.outcome.rounds == 0;
+    so_far = {{so_far.outcome.removed + step.outcome.removed,
+               so_far.outcome.rounds + step.outcome.rounds},
+              std::move(step.board)};
+  }
+  return expect_equal("single rounds reach the final board", trial.played, so_far);
+}
+
+Verdict the_result_is_a_fixed_point(const Trial& trial) {
+  constexpr const char* law = "the result is a fixed point";
+  const Board& result = trial.played.board;
+  model::Rows rows = result.to_rows();
+  if (model::play_round(rows) != 0)
+    return Violation{.law = law, .expected = "no square", .got = show(result)};
+  return expect_equal(law, Played{.outcome = {}, .board = result}, play(result, trial.solver));
+}
+
+Verdict no_block_is_lost(const Trial& trial) {
+  return expect_equal("removed plus remaining is what there was", trial.board.block_count(),
+                      trial.played.outcome.removed + trial.played.board.block_count());
+}
+
+Verdict survivors_keep_their_order(const Trial& trial) {
+  for (int index = 0; index < trial.board.columns(); ++index) {
+    std::span<const Cell> unmatched = trial.board.column(index);
+    for (const Cell survivor : trial.played.board.column(index)) {
+      if (survivor == empty_cell) break;
+      const auto match = std::ranges::find(unmatched, survivor);
+      if (match == unmatched.end()) {
+        return Violation{.law = "each column's survivors keep their order",
+                         .expected = "a part of column " + show(index + 1),
+                         .got = show(trial.played.board)};
+      }
+      unmatched = {match + 1, unmatched.end()};
+    }
+  }
+  return std::nullopt;
+}
+
+Board mirrored(const Board& board) {
+  std::vector<Cell> cells;
+  for (int index = board.columns() - 1; index >= 0; --index) {
+    cells.insert(cells.end(), board.column(index).begin(), board.column(index).end());
+  }
+  return Board::from_cells(board.size(), cells);
+}
+
+Verdict mirroring_changes_no_count(const Trial& trial) {
+  return expect_equal("mirroring changes no count", trial.played.outcome,
+                      solve(mirrored(trial.board), trial.solver));
+}
+
+Verdict renaming_changes_no_count(const Trial& trial) {
+  // 7 has no factor in common with 26, so no two colours merge. The shift varies with the board.
+  const int shift = trial.played.outcome.removed + trial.board.rows();
+  std::vector<Cell> cells(trial.board.cells().begin(), trial.board.cells().end());
+  for (Cell& cell : cells) {
+    if (cell != empty_cell) cell = static_cast<Cell>((cell * 7 + shift) % colour_count);
+  }
+  return expect_equal("renaming the colours changes no count", trial.played.outcome,
+                      solve(Board::from_cells(trial.board.size(), cells), trial.solver));
+}
+
+// The two boards are the left and right parts of the one on trial.
+Verdict separate_boards_add_up(const Trial& trial) {
+  const int rows = trial.board.rows();
+  const int columns = std::min(trial.board.columns(), trial.solver.max_size.columns - 1);
+  if (columns < 2) return std::nullopt;
+  const auto cells = trial.board.cells().first(Size{rows, columns}.area());
+  const Size left{rows, columns / 2};
+  const Outcome first = solve(Board::from_cells(left, cells.first(left.area())), trial.solver);
+  const Outcome second = solve(
+      Board::from_cells({rows, columns - left.columns}, cells.subspan(left.area())), trial.solver);
+  std::vector<Cell> both(cells.begin(), cells.end());
+  both.insert(both.begin() + static_cast<std::ptrdiff_t>(left.area()), rows, empty_cell);
+  return expect_equal(
+      "two boards with an empty column between them add up",
+      Outcome{first.removed + second.removed, std::max(first.rounds, second.rounds)},
+      solve(Board::from_cells({rows, columns + 1}, both), trial.solver));
+}
+
+using Law = Verdict (*)(const Trial&);
+constexpr std::array<Law, 7> laws{rounds_never_add_blocks_and_reach_the_final_board,
+                                  the_result_is_a_fixed_point,
+                                  no_block_is_lost,
+                                  survivors_keep_their_order,
+                                  mirroring_changes_no_count,
+                                  renaming_changes_no_count,
+                                  separate_boards_add_up};
+
+Verdict check_solver(const Representation& solver, const Board& board, const Played& right,
+                     std::span<const Law> chosen, int stepped_rounds) {
+  try {
+    const Played played = play(board, solver);
+    for (const Law law : chosen) {
+      if (Verdict broken = law({solver, board, played, stepped_rounds})) return broken;
+    }
+    return expect_equal("the answer equals the model's", right, played);
+  } catch (const std::exception& error) {
+    return Violation{
+        .law = "the result is a valid board", .expected = "no exception", .got = error.what()};
+  }
+}
+
+Verdict check_each(std::span<const Representation> solvers, const Board& board,
+                   std::span<const Law> chosen, int stepped_rounds) {
+  const Played right = play_model(board);
+  for (const Representation& solver : solvers) {
+    if (!solver.fits(board.size())) continue;
+    if (Verdict broken = check_solver(solver, board, right, chosen, stepped_rounds)) {
+      broken->subject = solver.name;
+      return broken;
+    }
+  }
+  return std::nullopt;
+}
+
+Verdict check_next_round(const Board& board) {
+  model::Rows rows = board.to_rows();
+  const int removed = model::play_round(rows);
+  const Round round = next_round(board).value_or(Round{{}, board});
+  const auto vanished = static_cast<int>(round.vanishing.size());
+  return expect_equal("next_round equals the model's round",
+                      Played{{removed, 1}, Board::from_rows(rows)},
+                      Played{{vanished, 1}, round.after});
+}
+
+}  // namespace
+
+Verdict check_answers(std::span<const Representation> solvers, const Board& board) {
+  return check_each(solvers, board, {}, 0);
+}
+
+Verdict check_laws(std::span<const Representation> solvers, const Board& board,
+                   int stepped_rounds) {
+  return check_each(solvers, board, laws, stepped_rounds);
+}
+
+Verdict check_interface(const Board& board) {
+  const Played played = play(board);
+  const std::vector<Board> read = parse_boards(to_text(board));
+  for (Verdict broken :
+       {expect_equal("printing then parsing gives one board", 1, static_cast<int>(read.size())),
+        expect_equal("printing then parsing gives the same board", board, read.front()),
+        expect_equal("final_board equals play", played.board, final_board(board)),
+        expect_equal("solution equals play", played.outcome.removed,
+                     solution(board.rows(), board.columns(), board.to_rows())),
+        expect_equal("solve_batch equals play", played.outcome, solve_batch(read).front()),
+        check_next_round(board)}) {
+    if (!broken) continue;
+    broken->subject = "the library";
+    return broken;
+  }
+  return std::nullopt;
+}
+
+std::string one_line(const std::vector<std::string>& rows) {
+  std::string line;
+  for (const std::string& row : rows) line += (line.empty() ? "" : "/") + row;
+  return line;
+}
+
+}  // namespace friends4::props

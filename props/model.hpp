@@ -1,0 +1,25 @@
+// The rules, written as plainly as possible. This shares no code with the library that it checks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace friends4::model {
+
+/// Top row first; '.' is empty.
+using Rows = std::vector<std::string>;
+
+struct Game {
+  int removed = 0;
+  int rounds = 0;
+  Rows rows;
+
+  bool operator==(const Game&) const = default;
+};
+
+/// Returns how many blocks vanished.
+int play_round(Rows& rows);
+
+Game play(Rows rows);
+
+}  // namespace friends4::model

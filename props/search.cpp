@@ -1,0 +1,79 @@
+#include "search.hpp"
+
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include "model.hpp"
+#include "shrink.hpp"
+
+namespace friends4::props {
+namespace {
+
+// At the nominal size, because RapidCheck otherwise keeps the early cases' numbers small.
+template <class Value>
+rc::Gen<Value> unshrunk(rc::Gen<Value> generator) {
+  return rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, std::move(generator)));
+}
+
+rc::Gen<std::uint64_t> any_seed() { return unshrunk(rc::gen::arbitrary<std::uint64_t>()); }
+
+std::optional<Failure> check(const rc::Gen<Board>& boards, const SearchPlan& plan,
+                             const Judge& judge) {
+  std::optional<Failure> latest;  // Shrinking only moves on to a board that fails too.
+  std::exception_ptr error;       // RapidCheck would take it for a failing case.
+  const auto property = [&] {
+    const Board board = *boards;
+    if (error) return true;
+    try {
+      if (!latest) plan.on_case(board);
+      Verdict verdict = judge(board);
+      if (verdict) latest = Failure{board, *verdict};
+      return !verdict;
+    } catch (...) {
+      error = std::current_exception();
+      return false;
+    }
+  };
+  // rc::check would take the seed from the environment, and print in its own way.
+  rc::detail::TestParams parameters;
+  parameters.seed = plan.seed;
+  parameters.maxSuccess = plan.cases;
+  rc::detail::TestListenerAdapter silent;
+  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters,
+                                                silent, /*reproduceMap=*/{});
+  if (error) std::rethrow_exception(error);
+  if (!latest && !result.is<rc::detail::SuccessResult>())
+    throw std::logic_error("generating a board failed");
+  return latest;
+}
+
+}  // namespace
+
+std::optional<Failure> search(const SearchPlan& plan, const Judge& judge) {
+  const auto boards =
+      rc::gen::map(any_seed(), [&](std::uint64_t seed) { return hard_board(seed, plan.limits); });
+  const auto simpler = [&](const Board& board) {
+    return rc::seq::fromContainer(simpler_boards(board, plan.limits == Limits::contest ? 2 : 1));
+  };
+  return check(rc::gen::shrink(boards, simpler), plan, judge);
+}
+
+std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases) {
+  const auto side = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, 41));
+  const auto boards = rc::gen::apply(
+      [](int rows, int columns, std::uint64_t each) {
+        return Workload("deep").board({rows, columns}, each);
+      },
+      side, side, any_seed());
+  return check(boards, {.seed = seed, .cases = cases}, [](const Board& board) -> Verdict {
+    const int built = deep_rounds(board.size());
+    const model::Game game = model::play(board.to_rows());
+    if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
+    return Violation{
+        "a deep board has the rounds that it was built with", "the deep workload",
+        std::to_string(built) + " rounds of one square",
+        std::to_string(game.removed) + " removed in " + std::to_string(game.rounds) + " rounds"};
+  });
+}
+
+}  // namespace friends4::props

@@ -1,0 +1,32 @@
+// RapidCheck's search for a failing board, and its shrinking.
+#pragma once
+
+#include <functional>
+
+#include "hard_boards.hpp"
+#include "laws.hpp"
+
+namespace friends4::props {
+
+using Judge = std::function<Verdict(const Board&)>;
+
+struct Failure {
+  Board board;
+  Violation violation;
+};
+
+struct SearchPlan {
+  std::uint64_t seed = 1;
+  int cases = 0;
+  Limits limits = Limits::library;
+  /// Sees each new case, but no candidate of the shrinking.
+  std::function<void(const Board&)> on_case = [](const Board& /*board*/) {};
+};
+
+/// A failing board from which no row or column can be dropped, if the search finds a failure.
+std::optional<Failure> search(const SearchPlan& plan, const Judge& judge);
+
+/// Whether `deep` boards of many sizes have the rounds that they were built with.
+std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases);
+
+}  // namespace friends4::props

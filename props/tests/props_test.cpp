@@ -1,0 +1,110 @@
+#include <map>
+
+#include "hard_boards.hpp"
+#include "laws.hpp"
+#include "model.hpp"
+#include "tests/program_test.hpp"
+
+namespace friends4::props {
+namespace {
+
+TEST(Model, PlaysTheContestsExample) {
+  EXPECT_EQ(model::play({"CCBDE", "AAADE", "AAABF", "CCBBF"}),
+            (model::Game{14, 2, {"....E", "....E", "...DF", "...DF"}}));
+}
+
+TEST(HardBoards, ReachEveryClass) {
+  std::map<std::string_view, int> counts;
+  for (int seed = 0; seed < 1000; ++seed) {
+    for (const BoardClass& each : classes_of(hard_board(seed, Limits::library)))
+      counts[each.name] += each.holds ? 1 : 0;
+  }
+  for (const auto& [name, count] : counts) EXPECT_GE(count, 15) << name;
+}
+
+TEST(HardBoards, KeepToTheContestsLimitsWhenAsked) {
+  for (int seed = 0; seed < 1000; ++seed) {
+    const Board board = hard_board(seed, Limits::contest);
+    EXPECT_GE(std::min(board.rows(), board.columns()), 2);
+    EXPECT_LE(std::max(board.rows(), board.columns()), 30);
+    EXPECT_EQ(board.block_count(), board.size().area());
+  }
+}
+
+// The law that a solver breaks on a board, if `spoil` is let loose on its right results.
+template <void (*Spoil)(const Board&, int, Played&)>
+std::string broken_law(const std::vector<std::string>& rows) {
+  const Representation solver{"spoilt", "", [](const Board& board, int max_rounds, Board* after) {
+                                Played played = play(board, max_rounds);
+                                Spoil(board, max_rounds, played);
+                                if (after != nullptr) *after = played.board;
+                                return played.outcome;
+                              }};
+  return check_laws({&solver, 1}, Board::from_rows(rows)).value_or(Violation{"none"}).law;
+}
+
+void change_nothing(const Board& /*board*/, int /*rounds*/, Played& /*played*/) {}
+void fill_up(const Board& board, int /*rounds*/, Played& played) {
+  played.board = Workload("deep").board(board.size(), 1);
+}
+void do_nothing(const Board& board, int /*rounds*/, Played& played) { played = {{}, board}; }
+void miscount(const Board& /*board*/, int /*rounds*/, Played& played) {
+  played.outcome.removed *= 2;
+}
+void miscount_single_rounds(const Board& /*board*/, int rounds, Played& played) {
+  played.outcome.removed += rounds == 1 ? 1 : 0;
+}
+void sort_column(const Board& /*board*/, int /*rounds*/, Played& played) {
+  played.board = Board::from_rows({"A", "B"});
+}
+void fear_c_on_the_floor(const Board& board, int /*rounds*/, Played& played) {
+  played.outcome.removed += board.column(0)[0] == 2 ? 1 : 0;
+}
+void fear_gaps(const Board& board, int /*rounds*/, Played& played) {
+  played.outcome.removed += board.column(board.columns() / 2)[0] == empty_cell ? 1 : 0;
+}
+
+TEST(Laws, EachCanFail) {
+  EXPECT_EQ(broken_law<change_nothing>({"BC", "AA", "AA"}), "none");
+  EXPECT_EQ(broken_law<fill_up>({"..", "AA", "AA"}), "the block count never increases");
+  EXPECT_EQ(broken_law<miscount_single_rounds>({"AA", "AA"}),
+            "single rounds reach the final board");
+  EXPECT_EQ(broken_law<do_nothing>({"AA", "AA"}), "the result is a fixed point");
+  EXPECT_EQ(broken_law<miscount>({"AA", "AA"}), "removed plus remaining is what there was");
+  EXPECT_EQ(broken_law<sort_column>({"B", "A"}), "each column's survivors keep their order");
+  EXPECT_EQ(broken_law<fear_c_on_the_floor>({"AC"}), "mirroring changes no count");
+  EXPECT_EQ(broken_law<fear_c_on_the_floor>({"A", "A"}), "renaming the colours changes no count");
+  EXPECT_EQ(broken_law<fear_gaps>({"AB"}), "two boards with an empty column between them add up");
+}
+
+class Props : public ProgramTest {
+ protected:
+  programs::Exit planted(const std::string& fault, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), programs::program_folder() / "planted-props");
+    return programs::run({.arguments = arguments,
+                          .environment = {{"FRIENDS4_FAULT", fault}},
+                          .directory = folder.path()});
+  }
+};
+
+TEST_F(Props, AFailureIsDrawnSmallAndItsCommandReplaysIt) {
+  const std::string letter_as_empty_marker = "2";
+  const programs::Exit found = planted(letter_as_empty_marker, {"--json", "out"});
+  EXPECT_THAT(found, Exits(1, HasSubstr("2x2 board:\n\n")));
+  EXPECT_THAT(read("out"), AllOf(HasSubstr("\"passed\": false"), HasSubstr("\"expected\""),
+                                 HasSubstr("\"got\"")));
+  const std::string board = found.out.substr(found.out.find("--board ") + 8, 5);
+  EXPECT_THAT(planted(letter_as_empty_marker, {"--board", board}), Exits(1, HasSubstr("FAILED")));
+  EXPECT_THAT(friends4({"props", "--board", board}), Exits(0, HasSubstr("Passed")));
+}
+
+TEST_F(Props, TheSmallBoardsCatchWhatOneRandomCaseMisses) {
+  const std::string wrap_to_next_column = "11";
+  EXPECT_THAT(planted(wrap_to_next_column, {"--cases", "1", "--small-cells", "0"}),
+              Exits(0, HasSubstr("Passed")));
+  EXPECT_THAT(planted(wrap_to_next_column, {"--cases", "1", "--small-cells", "6"}),
+              Exits(1, HasSubstr("FAILED")));
+}
+
+}  // namespace
+}  // namespace friends4::props
