@@ -45,6 +45,23 @@ void time_representation(benchmark::State& state, Kernel kernel, const Workload&
   }
 }
 
+// One iteration is a whole batch, large enough that starting the threads is a small part of it.
+void time_batch(benchmark::State& state, unsigned threads) {
+  static const std::vector<Board> boards =
+      make_pool(Workload("random-2"), {30, 30}, 1, std::size_t{1} << 26);
+  for ([[maybe_unused]] auto iteration : state)
+    benchmark::DoNotOptimize(solve_batch(boards, threads));
+  const auto solved = static_cast<double>(state.iterations() * std::ssize(boards));
+  state.counters["boards"] = benchmark::Counter(solved, benchmark::Counter::kIsRate);
+}
+
+void register_batches() {
+  for (const unsigned threads : {1, 2}) {
+    const std::string name = "batch-on-" + std::to_string(threads) + "/random-2/30x30";
+    benchmark::RegisterBenchmark(name.c_str(), time_batch, threads)->UseRealTime();
+  }
+}
+
 void register_benchmarks() {
   // `bench explain` needs fixed work, which Google Benchmark has a flag for only from 1.8 on.
   const char* const iterations = std::getenv("FRIENDS4_ITERATIONS");
@@ -59,6 +76,7 @@ void register_benchmarks() {
       }
     }
   }
+  register_batches();
 }
 
 /// Debian's library warns that it "was built as DEBUG". That says nothing of the code that is

@@ -8,9 +8,11 @@
 namespace friends4::bench {
 
 /// Distinct boards, because a branch predictor learns a repeated one: thousands of small ones, and
-/// about two million cells of large ones.
-inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed) {
-  const std::size_t count = std::clamp<std::size_t>((std::size_t{1} << 21) / size.area(), 1, 8192);
+/// about four million cells of large ones.
+inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed,
+                                    std::size_t cells = std::size_t{1} << 22) {
+  const std::size_t count =
+      std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
   std::vector<Board> boards;
   boards.reserve(count);
   while (boards.size() < count) boards.push_back(workload.board(size, seed, boards.size()));

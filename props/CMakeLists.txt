@@ -15,12 +15,14 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 find_package(rapidcheck REQUIRED)
-add_library(friends4_props STATIC main.cpp command.cpp hard_boards.cpp isolation.cpp search.cpp)
+add_library(friends4_props STATIC command.cpp hard_boards.cpp isolation.cpp search.cpp)
 target_link_libraries(friends4_props PUBLIC friends4_laws friends4_programs PRIVATE rapidcheck)
 friends4_build_quickly(main.cpp command.cpp search.cpp)
 
+add_library(friends4_props_main OBJECT main.cpp)
+target_link_libraries(friends4_props_main PUBLIC friends4_props)
 friends4_add_program(friends4-props)
-target_link_libraries(friends4-props PRIVATE friends4_props friends4_subjects)
+target_link_libraries(friends4-props PRIVATE friends4_props_main friends4_subjects)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

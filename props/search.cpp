@@ -39,8 +39,9 @@ std::optional<Failure> check(const rc::Gen<Board>& boards, const SearchPlan& pla
   parameters.seed = plan.seed;
   parameters.maxSuccess = plan.cases;
   rc::detail::TestListenerAdapter silent;
+  const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
   const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters,
-                                                silent, /*reproduceMap=*/{});
+                                                silent, no_replays);
   if (error) std::rethrow_exception(error);
   if (!latest && !result.is<rc::detail::SuccessResult>())
     throw std::logic_error("generating a board failed");

@@ -25,14 +25,14 @@ std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
   std::vector<Board> boards;
   for (int count = std::max(board.rows(), board.columns()) / 2; count > 0; count /= 2) {
     for (int first = 0; first + count <= board.rows() && board.rows() - count >= shortest_side;
-         first += count) {
+         first += (count + 1) / 2) {
       std::vector<std::string> fewer = rows;
       fewer.erase(fewer.begin() + first, fewer.begin() + first + count);
       boards.push_back(Board::from_rows(fewer));
     }
     for (int first = 0;
          first + count <= board.columns() && board.columns() - count >= shortest_side;
-         first += count) {
+         first += (count + 1) / 2) {
       std::vector<std::string> narrower = rows;
       for (std::string& row : narrower) row.erase(first, count);
       boards.push_back(Board::from_rows(narrower));

@@ -254,7 +254,7 @@ struct BitplanesAttempt {
 
 Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
   BitplanesAttempt attempt{board, max_rounds, after, {}};
-  if (!try_few_planes(board, attempt)) attempt(AnyColours());
+  if (!try_low_bits(board, attempt) && !try_palette(board, attempt)) attempt(AnyColours());
   return attempt.outcome;
 }
 

@@ -27,30 +27,40 @@ struct LanesAttempt {
 
   template <int Width, class Coding>
   HWY_NOINLINE bool attempt(Coding coding) {
-    PackedBoard<Coding::planes, Width> packed;
-    if (!packed.pack(board, coding)) return false;
-    outcome = Lanes<Coding::planes, Width>::play(packed, board.rows(), max_rounds);
-    if (after != nullptr) *after = packed.unpack(board.size(), coding);
+    Lanes<Coding::planes, Width> game;
+    if (!game.pack(board, coding)) return false;
+    outcome = game.play(board.rows(), max_rounds);
+    if (after != nullptr) *after = game.unpack(board.size(), coding);
     return true;
   }
 };
 
+// Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
+
+HWY_NOINLINE Outcome with_many_squares(const Board& board, int max_rounds, Board* after) {
+  LanesAttempt lanes{board, max_rounds, after, {}};
+  if (!try_palette(board, lanes)) lanes(AnyColours());
+  return lanes.outcome;
+}
+
+HWY_NOINLINE Outcome with_few_squares(const Board& board, int max_rounds, Board* after,
+                                      ColumnBits marked) {
+  return Sparse(board, marked).play(max_rounds, after);
+}
+
 // With squares in more pairs of columns than this, planes repay their conversion.
-constexpr int most_sparse_pairs = 6;
+constexpr int most_sparse_pairs = 5;
 
 Outcome simd(const Board& board, int max_rounds, Board* after) {
   // Few colours mean many squares, so such a board goes to planes without a first look.
   LanesAttempt lanes{board, max_rounds, after, {}};
-  if (try_few_planes(board, lanes)) return lanes.outcome;
+  if (try_low_bits(board, lanes)) return lanes.outcome;
 
-  Sparse sparse;
-  if (!sparse.scan(board)) {
-    if (after != nullptr) *after = board;
-    return {};
-  }
-  if (sparse.marked_pairs() <= most_sparse_pairs) return sparse.play(board, max_rounds, after);
-  lanes(AnyColours());
-  return lanes.outcome;
+  const ColumnBits marked = pairs_with_squares(board);
+  if (marked == 0 && after == nullptr) return {};
+  return std::popcount(marked) <= most_sparse_pairs
+             ? with_few_squares(board, max_rounds, after, marked)
+             : with_many_squares(board, max_rounds, after);
 }
 
 }  // namespace

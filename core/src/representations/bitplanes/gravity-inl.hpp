@@ -12,6 +12,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "representations/simd/pext-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 
@@ -44,7 +46,7 @@ struct ByShifts {
   }
 };
 
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2  // Highway's AVX2 includes BMI2.
+#if FRIENDS4_HAS_PEXT
 
 struct ByPext {
   template <std::size_t Planes>
@@ -54,15 +56,9 @@ struct ByPext {
   }
 };
 
-/// AMD's families 15h and 17h microcode pext: it takes 18 to 300 cycles there, against 3.
-HWY_INLINE bool has_fast_pext() {
-  return !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
-}
-
 #else
 
 using ByPext = ByShifts;
-HWY_INLINE bool has_fast_pext() { return false; }
 
 #endif
 

@@ -67,24 +67,34 @@ struct Palette {
   [[nodiscard]] Cell colour(unsigned code) const { return colours[code]; }
 };
 
-/// Calls `attempt(coding)` with each coding of one or two planes that suits the first 32 cells,
-/// until one returns true. A pass over all the cells would cost more than the rare wrong guess,
-/// which shows as strays while packing.
+// The two functions below guess a coding from the first 32 cells, and return what
+// `attempt(coding)` does. A pass over all the cells would cost more than the rare wrong guess,
+// which shows as strays while packing.
+
+HWY_INLINE RowBits sampled_cells(const Board& board) {
+  return lowest_rows(static_cast<int>(std::min<std::size_t>(board.size().area(), Strip::height)));
+}
+
+/// For boards of A and B, or A to D.
 template <class Attempt>
-HWY_INLINE bool try_few_planes(const Board& board, Attempt& attempt) {
+HWY_INLINE bool try_low_bits(const Board& board, Attempt& attempt) {
+  const Strip sample = Strip::load(board.cells().data());
+  const RowBits sampled = sampled_cells(board);
+  if ((LowBits<2>().pack(sample).strays.bits() & sampled) != 0) return false;
+  return ((sample.bits<1>() & sampled) == 0 && attempt(LowBits<1>())) || attempt(LowBits<2>());
+}
+
+/// For boards of any two to four letters.
+template <class Attempt>
+HWY_INLINE bool try_palette(const Board& board, Attempt& attempt) {
   const Cell* const cells = board.cells().data();
   const Strip sample = Strip::load(cells);
-  const RowBits sampled =
-      lowest_rows(static_cast<int>(std::min<std::size_t>(board.size().area(), Strip::height)));
-  if ((LowBits<1>().pack(sample).strays.bits() & sampled) == 0 && attempt(LowBits<1>()))
-    return true;
-  if ((LowBits<2>().pack(sample).strays.bits() & sampled) == 0) return attempt(LowBits<2>());
-  if ((sample.bits() & sampled) != 0) return false;
+  RowBits unlisted = sampled_cells(board);
+  if ((sample.bits() & unlisted) != 0) return false;
 
   constexpr Cell unused = colour_count;
   std::array<Cell, 4> colours{unused, unused, unused, unused};
   std::size_t count = 0;
-  RowBits unlisted = sampled;
   for (; unlisted != 0 && count < colours.size(); ++count) {
     colours[count] = cells[std::countr_zero(unlisted)];
     unlisted &= ~equal(sample, Strip::filled(colours[count])).bits();

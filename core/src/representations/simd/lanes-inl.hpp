@@ -9,7 +9,10 @@
 
 #include <friends4/representation.hpp>
 
+#include <cstring>
+
 #include "representations/simd/coding-inl.hpp"
+#include "representations/simd/pext-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
@@ -20,16 +23,8 @@ namespace friends4::HWY_NAMESPACE {
 ///     vector 0:  0  4  8 12 ...      vector 2:  2  6 10 14 ...
 ///     vector 1:  1  5  9 13 ...      vector 3:  3  7 11 15 ...
 template <int Planes, int Width>
-struct PackedBoard {
-  using Tag = hn::CappedTag<RowBits, 8>;
-  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int vectors = Width / lanes;
-  static constexpr int slot(int column) { return column % vectors * lanes + column / vectors; }
-
-  using Plane = std::array<RowBits, Width>;
-  alignas(32) std::array<Plane, Planes> planes{};
-  alignas(32) Plane blocks;  ///< Set where a block stands. Elsewhere the planes mean nothing.
-
+class Lanes {
+ public:
   /// False if the board has a cell that the coding cannot hold.
   template <class Coding>
   HWY_INLINE bool pack(const Board& board, const Coding& coding) {
@@ -37,21 +32,40 @@ struct PackedBoard {
     const int columns = board.columns();
     const std::size_t stride = board.rows();
     const Cell* cells = board.cells().data();
-    fill_blocks(rows, columns);
+    start_with_full_columns(rows, columns);
     Strip strays = Strip::filled(0);
     FRIENDS4_UNROLL_COLUMNS
     for (int column = 0; column < Width; ++column, cells += stride) {
       if (column == columns) break;
       const Packed<Planes> packed = coding.pack(Strip::load(cells));
       for (int plane = 0; plane < Planes; ++plane)
-        planes[plane][slot(column)] = packed.planes[plane];
+        set_lane(planes_[plane], column, packed.planes[plane]);
       if constexpr (Planes == AnyColours::planes) {
-        blocks[slot(column)] = rows & ~packed.strays.bits();
+        set_lane(blocks_, column, rows & ~packed.strays.bits());
       } else {
         strays = strays | packed.strays;
       }
     }
     return (strays.bits() & rows) == 0;
+  }
+
+  HWY_NOINLINE Outcome play(int rows, int max_rounds) {
+    Plane marks;
+    Vector removed = hn::Zero(Tag());
+    int rounds = 0;
+    for (; rounds < max_rounds && mark(marks); ++rounds) {
+      vanish(marks);
+      if (HWY_UNLIKELY(rows == Strip::height)) drop_top_row(marks, removed);
+#if FRIENDS4_HAS_PEXT
+      if (rounds < pext_rounds && has_fast_pext()) {
+        fall_by_pext(marks, removed);
+        continue;
+      }
+#endif
+      fall(marks, removed);
+    }
+    return {.removed = static_cast<int>(hn::GetLane(hn::SumOfLanes(Tag(), removed))),
+            .rounds = rounds};
   }
 
   template <class Coding>
@@ -61,68 +75,25 @@ struct PackedBoard {
     for (int column = 0; column < size.columns; ++column) {
       for (int row = 0; row < size.rows; ++row) {
         unsigned code = 0;
-        for (int plane = 0; plane < Planes; ++plane) {
-          code |= ((planes[plane][slot(column)] >> row) & 1) << plane;
-        }
-        *cell++ = ((blocks[slot(column)] >> row) & 1) != 0 ? coding.colour(code) : empty_cell;
+        for (int plane = 0; plane < Planes; ++plane)
+          code |= ((lane(planes_[plane], column) >> row) & 1) << plane;
+        *cell++ = ((lane(blocks_, column) >> row) & 1) != 0 ? coding.colour(code) : empty_cell;
       }
     }
     return Board::from_cells(size, {cells.data(), size.area()});
   }
 
  private:
-  HWY_INLINE void fill_blocks(RowBits rows, int columns) {
-    const hn::RebindToSigned<Tag> numbers;
-    const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
-    for (int v = 0; v < vectors; ++v) {
-      const auto on_board = hn::Lt(first_columns, hn::Set(numbers, columns - v));
-      hn::Store(hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows)), Tag(),
-                &blocks[slot(v)]);
-    }
-  }
-};
-
-/// Plays a PackedBoard in registers.
-template <int Planes, int Width>
-class Lanes {
-  using Memory = PackedBoard<Planes, Width>;
-
- public:
-  static HWY_NOINLINE Outcome play(Memory& board, int rows, int max_rounds) {
-    Lanes game;
-    for (int v = 0; v < vectors; ++v) {
-      for (int plane = 0; plane < Planes; ++plane) {
-        game.planes_[plane][v] = hn::Load(Tag(), &board.planes[plane][Memory::slot(v)]);
-      }
-      game.blocks_[v] = hn::Load(Tag(), &board.blocks[Memory::slot(v)]);
-    }
-    game.removed_ = hn::Zero(Tag());
-
-    int rounds = 0;
-    for (; rounds < max_rounds && game.mark(); ++rounds) {
-      game.vanish(rows);
-      game.fall();
-    }
-
-    for (int v = 0; v < vectors; ++v) {
-      for (int plane = 0; plane < Planes; ++plane) {
-        hn::Store(game.planes_[plane][v], Tag(), &board.planes[plane][Memory::slot(v)]);
-      }
-      hn::Store(game.blocks_[v], Tag(), &board.blocks[Memory::slot(v)]);
-    }
-    const auto removed = hn::GetLane(hn::SumOfLanes(Tag(), game.removed_));
-    return {.removed = static_cast<int>(removed), .rounds = rounds};
-  }
-
- private:
-  using Tag = typename Memory::Tag;
+  using Tag = hn::CappedTag<RowBits, std::min(Width, 8)>;
   using Vector = hn::Vec<Tag>;
-  static constexpr int lanes = Memory::lanes;
-  static constexpr int vectors = Memory::vectors;
+  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int vectors = Width / lanes;
   using Plane = std::array<Vector, vectors>;
+  // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
+  static constexpr int pext_rounds = Planes == 1 ? all_rounds : Planes == 2 ? 2 : 0;
 
   /// Marks the lower left block of each square.
-  HWY_INLINE bool mark() {
+  HWY_INLINE bool mark(Plane& marks) const {
     Vector any = hn::Zero(Tag());
     for (int v = 0; v < vectors; ++v) {
       Vector unlike_right = hn::Zero(Tag());
@@ -136,26 +107,28 @@ class Lanes {
       if (v == vectors - 1)
         two_blocks = hn::IfThenElseZero(hn::FirstN(Tag(), lanes - 1), two_blocks);
       const Vector pair_above = hn::ShiftRight<1>(hn::AndNot(unlike_right, two_blocks));
-      marks_[v] = hn::AndNot(hn::Or(unlike_right, unlike_above), pair_above);
-      any = hn::Or(any, marks_[v]);
+      marks[v] = hn::AndNot(hn::Or(unlike_right, unlike_above), pair_above);
+      any = hn::Or(any, marks[v]);
     }
     return !is_zero(any);
   }
 
   /// Widens each mark to the four holes of its square.
-  HWY_INLINE void vanish(int rows) {
-    Vector left = rotate<lanes - 1>(marks_[vectors - 1]);
-    for (Vector& own : marks_) {
+  static HWY_INLINE void vanish(Plane& marks) {
+    Vector left = rotate<lanes - 1>(marks[vectors - 1]);
+    for (Vector& own : marks) {
       const Vector lower_holes = hn::Or(own, left);
       left = own;
       own = hn::Or(lower_holes, hn::Add(lower_holes, lower_holes));
     }
-    if (HWY_LIKELY(rows < Strip::height)) return;
-    // `fall` needs a bit above each run of holes. Nothing stands on the top row, so that can go
-    // now.
+  }
+
+  /// `fall` needs a bit above each run of holes. Nothing stands on row 32, so its holes can go
+  /// first.
+  HWY_INLINE void drop_top_row(Plane& marks, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
-      shorten(v, hn::ShiftRight<31>(marks_[v]));
-      marks_[v] = hn::And(marks_[v], hn::Set(Tag(), 0x7FFFFFFF));
+      shorten(v, hn::ShiftRight<31>(marks[v]), removed);
+      marks[v] = hn::And(marks[v], hn::Set(Tag(), 0x7FFFFFFF));
     }
   }
 
@@ -169,14 +142,14 @@ class Lanes {
   ///
   /// The holes keep their places while the blocks move. So the test that ends the loop does not
   /// wait for the shifts, and a mispredicted exit is found while they are still under way.
-  HWY_INLINE void fall() {
+  HWY_INLINE void fall(Plane& marks, Vector& removed) {
     Plane fallen;
     for (Vector& rows : fallen) rows = hn::Zero(Tag());
     Vector any;
     do {
       any = hn::Zero(Tag());
       for (int v = 0; v < vectors; ++v) {
-        Vector& holes = marks_[v];
+        Vector& holes = marks[v];
         const Vector from_start = hn::Or(holes, hn::Sub(hn::Zero(Tag()), holes));
         const Vector carried = hn::Sub(holes, from_start);
         holes = hn::And(holes, carried);
@@ -190,12 +163,34 @@ class Lanes {
         fallen[v] = hn::Add(fallen[v], length);
       }
     } while (!is_zero(any));
-    for (int v = 0; v < vectors; ++v) shorten(v, fallen[v]);
+    for (int v = 0; v < vectors; ++v) shorten(v, fallen[v], removed);
   }
 
-  HWY_INLINE void shorten(int v, Vector count) {
+#if FRIENDS4_HAS_PEXT
+  /// Closes all the holes at once, for the fixed price of about two passes and no misprediction.
+  /// One pext serves two columns, and leaves the upper one too low by the lower one's holes.
+  HWY_INLINE void fall_by_pext(const Plane& marks, Vector& removed) {
+    Plane kept;
+    for (int v = 0; v < vectors; ++v) kept[v] = hn::Not(marks[v]);
+    for (Plane& plane : planes_) pext_each_word(plane, kept);
+
+    const hn::Repartition<std::uint64_t, Tag> pairs;
+    for (int v = 0; v < vectors; ++v) {
+      const Vector holes = hn::PopulationCount(marks[v]);
+      const auto lower_holes = hn::And(hn::BitCast(pairs, holes), hn::Set(pairs, 0xFF));
+      for (Plane& plane : planes_) {
+        const Vector raised =
+            hn::BitCast(Tag(), hn::Shl(hn::BitCast(pairs, plane[v]), lower_holes));
+        plane[v] = hn::OddEven(raised, plane[v]);
+      }
+      shorten(v, holes, removed);
+    }
+  }
+#endif
+
+  HWY_INLINE void shorten(int v, Vector count, Vector& removed) {
     blocks_[v] = hn::Shr(blocks_[v], count);
-    removed_ = hn::Add(removed_, count);
+    removed = hn::Add(removed, count);
   }
 
   /// The rows between the edges of two masks of ones above zeros. As numbers these are -2^i and
@@ -228,10 +223,34 @@ class Lanes {
     return hn::AllTrue(Tag(), hn::Eq(vector, hn::Zero(Tag())));
   }
 
+  HWY_INLINE void start_with_full_columns(RowBits rows, int columns) {
+    const hn::RebindToSigned<Tag> numbers;
+    const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
+    FRIENDS4_UNROLL_COLUMNS
+    for (int v = 0; v < vectors; ++v) {
+      const auto on_board = hn::Lt(first_columns, hn::Set(numbers, columns - v));
+      blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows));
+      // Any value will do. Zero would let g++ use `rep stos`, which is slow to start.
+      for (Plane& plane : planes_) plane[v] = blocks_[v];
+    }
+  }
+
+  static constexpr std::size_t offset_of(int column) {
+    return (column % vectors * lanes + column / vectors) * sizeof(RowBits);
+  }
+
+  static HWY_INLINE void set_lane(Plane& plane, int column, RowBits bits) {
+    std::memcpy(reinterpret_cast<std::byte*>(&plane) + offset_of(column), &bits, sizeof bits);
+  }
+
+  static HWY_INLINE RowBits lane(const Plane& plane, int column) {
+    RowBits bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const std::byte*>(&plane) + offset_of(column), sizeof bits);
+    return bits;
+  }
+
   std::array<Plane, Planes> planes_;
-  Plane blocks_;
-  Plane marks_;
-  Vector removed_;
+  Plane blocks_;  // Set where a block stands. Elsewhere the planes mean nothing.
 };
 
 }  // namespace friends4::HWY_NAMESPACE

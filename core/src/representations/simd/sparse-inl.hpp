@@ -11,112 +11,87 @@
 
 #include <bit>
 
-#include "representations/simd/strip-inl.hpp"
+#include "representations/simd/first_look-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 
-/// A bit for each column; bit 0 is the leftmost.
-using ColumnBits = std::uint32_t;
-
-/// A column, and where a block of it has its like on top.
-struct PairedStrip {
-  Strip cells;
-  Strip pairs;
-
-  static HWY_INLINE PairedStrip of(const Strip& cells, const Strip& above) {
-    return {cells, without(equal(cells, above), cells)};
-  }
-  static HWY_INLINE PairedStrip of(const Strip& cells) { return of(cells, cells.lowered<1>()); }
-
-  /// The lower row of each square.
-  [[nodiscard]] HWY_INLINE RowBits squares_with(const PairedStrip& right) const {
-    return (pairs & right.pairs & equal(cells, right.cells)).bits();
-  }
-};
+/// The lower row of each square between a column and its neighbour.
+HWY_INLINE RowBits squares_between(const Strip& own, RowBits own_stacked, const Strip& neighbour) {
+  const RowBits level = equal(own, neighbour).bits();
+  return own_stacked & level & (level >> 1);
+}
 
 class Sparse {
  public:
-  /// The first round's marks, straight from the board. False if there is no square.
-  HWY_INLINE bool scan(const Board& board) {
-    const std::size_t stride = board.rows();
-    const int columns = board.columns();
-    // Above its top row a strip holds the next column's cells.
-    const RowBits rows = lowest_rows(board.rows() - 1);
+  HWY_INLINE Sparse(const Board& board, ColumnBits marked) : size_(board.size()), marked_(marked) {
+    const Strip above_top = Strip::from_row(size_.rows);
+    const std::size_t stride = size_.rows;
+    const int columns = size_.columns;
     const Cell* cells = board.cells().data();
-    PairedStrip left = PairedStrip::of(Strip::load(cells), Strip::load(cells + 1));
-    RowBits any = 0;
     FRIENDS4_UNROLL_COLUMNS
-    for (int column = 1; column < Strip::height; ++column) {
-      if (column == columns) break;
-      cells += stride;
-      const PairedStrip right = PairedStrip::of(Strip::load(cells), Strip::load(cells + 1));
-      any |= squares(column - 1) = left.squares_with(right) & rows;
-      left = right;
+    for (int index = 0; index < Strip::height; ++index, cells += stride) {
+      if (index == columns) break;
+      column(index) = Strip::load(cells) | above_top;
     }
-    if (any == 0) return false;
-
-    const hn::CappedTag<RowBits, 8> tag;
-    for (int column = 0; column < Strip::height; column += static_cast<int>(hn::Lanes(tag))) {
-      std::uint64_t bits = 0;
-      hn::StoreMaskBits(tag, hn::Ne(hn::LoadU(tag, &squares(column)), hn::Zero(tag)),
-                        reinterpret_cast<std::uint8_t*>(&bits));
-      marked_ |= static_cast<ColumnBits>(bits) << column;
-    }
-    return true;
+    column(-1) = column(columns) = Strip::filled(empty_cell);
   }
 
-  /// The pairs of columns that have a square.
-  [[nodiscard]] HWY_INLINE int marked_pairs() const { return std::popcount(marked_); }
-
-  /// Follows `scan`.
-  HWY_INLINE Outcome play(const Board& board, int max_rounds, Board* after) {
-    copy_columns(board);
+  HWY_INLINE Outcome play(int max_rounds, Board* after) {
     Outcome outcome;
     while (marked_ != 0 && outcome.rounds < max_rounds) {
-      const int first = std::countr_zero(marked_);
-      if (is_single(marked_) && is_single(squares(first))) {
-        follow_lone_square(first, outcome, max_rounds);
+      // Most games end within two rounds, and there this test would only be mispredicted.
+      if (outcome.rounds >= 2 && is_single(marked_) && follow_lone_square(outcome, max_rounds))
         continue;
-      }
-      const ColumnBits changed = marked_ | (marked_ << 1);
-      for (ColumnBits rest = changed; rest != 0; rest &= rest - 1) {
-        const int index = std::countr_zero(rest);
-        const RowBits holes = vanish(index);
-        outcome.removed += std::popcount(holes);
-        fall(column(index), holes);
-      }
+      outcome.removed += play_round();
       ++outcome.rounds;
-      mark(changed | (changed >> 1));
     }
-    if (after != nullptr) *after = to_board(board.size());
+    if (after != nullptr) *after = to_board(size_);
     return outcome;
   }
 
  private:
-  HWY_INLINE void mark(ColumnBits suspects) {
-    marked_ = 0;
-    for (; suspects != 0; suspects &= suspects - 1) {
-      const int index = std::countr_zero(suspects);
-      const RowBits level = equal(column(index), column(index + 1)).bits();
-      squares(index) = level & (level >> 1) & PairedStrip::of(column(index)).pairs.bits();
-      marked_ |= ColumnBits{squares(index) != 0} << index;
-    }
-  }
-
-  HWY_INLINE RowBits vanish(int index) {
-    const RowBits lower_holes = squares(index - 1) | squares(index);
-    return lower_holes | (lower_holes << 1);
-  }
-
-  /// From the top down, so that the holes still to close keep their places.
-  static HWY_INLINE void fall(Strip& cells, RowBits holes) {
+  /// The three steps for one changed column after another, since each further loop of uncertain
+  /// length costs a misprediction. The mark to a column's right holds unless the next changes too.
+  HWY_INLINE int play_round() {
+    int removed = 0;
+    RowBits left_squares = 0;
+    ColumnBits changed = marked_ | (marked_ << 1);
+    std::uint64_t marked = 0;  // Like the columns, it starts at index -1.
     do {
+      const int index = std::countr_zero(changed);
+      const Strip before = column(index);
+      const RowBits right_squares =
+          squares_between(before, stacked(before).bits(), column(index + 1));
+      const RowBits holes = vanish(left_squares | right_squares);
+      left_squares = right_squares;
+      removed += std::popcount(holes);
+      const Strip cells = column(index) = fall(before, holes);
+      marked = (marked & ~(std::uint64_t{1} << index)) | (mark(index, cells) << index);
+      changed &= changed - 1;
+    } while (changed != 0);
+    marked_ = static_cast<ColumnBits>(marked >> 1);
+    return removed;
+  }
+
+  /// Bit 0 tells whether the column has squares to its left, and bit 1 to its right.
+  HWY_INLINE std::uint64_t mark(int index, const Strip& cells) {
+    const RowBits own_stacked = stacked(cells).bits();
+    return std::uint64_t{squares_between(cells, own_stacked, column(index - 1)) != 0} +
+           2 * std::uint64_t{squares_between(cells, own_stacked, column(index + 1)) != 0};
+  }
+
+  static HWY_INLINE RowBits vanish(RowBits lower_holes) { return lower_holes | (lower_holes << 1); }
+
+  /// From the top down, so that the holes still to close keep their places. The top two are a pair.
+  static HWY_INLINE Strip fall(Strip cells, RowBits holes) {
+    for (bool first = true; first || holes != 0; first = false) {
       const int top = Strip::height - 1 - std::countl_zero(holes);
       const RowBits hole_below = holes & (RowBits{1} << top >> 1);
-      cells = HWY_LIKELY(hole_below != 0) ? closed<2>(cells, top - 1) : closed<1>(cells, top);
+      cells = first || hole_below != 0 ? closed<2>(cells, top - 1) : closed<1>(cells, top);
       holes ^= (RowBits{1} << top) | hole_below;
-    } while (holes != 0);
+    }
+    return cells;
   }
 
   template <int Holes>
@@ -125,41 +100,34 @@ class Sparse {
   }
 
   /// All three steps in registers, for as long as each round leaves one square in the same columns.
-  HWY_INLINE void follow_lone_square(int index, Outcome& outcome, int max_rounds) {
-    const PairedStrip outer_left = PairedStrip::of(column(index - 1));
-    const PairedStrip outer_right = PairedStrip::of(column(index + 2));
-    PairedStrip left{column(index), {}};
-    PairedStrip right{column(index + 1), {}};
-    RowBits inside = squares(index);
+  /// False, with nothing done, if they have several.
+  HWY_INLINE bool follow_lone_square(Outcome& outcome, int max_rounds) {
+    const int index = std::countr_zero(marked_);
+    const Strip outer_left = column(index - 1);
+    const Strip outer_right = column(index + 2);
+    const Strip outer_left_stacked = stacked(outer_left);
+    const Strip outer_right_stacked = stacked(outer_right);
+    Strip left = column(index);
+    Strip right = column(index + 1);
+    RowBits inside = squares_between(left, stacked(left).bits(), right);
+    if (!is_single(inside)) return false;
     RowBits to_left = 0;
     RowBits to_right = 0;
     do {
-      left = PairedStrip::of(closed<2>(left.cells, std::countr_zero(inside)));
-      right = PairedStrip::of(closed<2>(right.cells, std::countr_zero(inside)));
+      left = closed<2>(left, std::countr_zero(inside));
+      right = closed<2>(right, std::countr_zero(inside));
       outcome.removed += 4;
-      inside = left.squares_with(right);
-      to_left = outer_left.squares_with(left);
-      to_right = right.squares_with(outer_right);
+      const Strip left_stacked = stacked(left);
+      const Strip right_stacked = stacked(right);
+      inside = (equal(left, right) & left_stacked & right_stacked).bits();
+      to_left = (equal(outer_left, left) & outer_left_stacked & left_stacked).bits();
+      to_right = (equal(right, outer_right) & outer_right_stacked & right_stacked).bits();
     } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && is_single(inside));
-    column(index) = left.cells;
-    column(index + 1) = right.cells;
-    squares(index - 1) = to_left;
-    squares(index) = inside;
-    squares(index + 1) = to_right;
+    column(index) = left;
+    column(index + 1) = right;
     marked_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{inside != 0} << index) |
               (ColumnBits{to_right != 0} << index << 1);
-  }
-
-  HWY_INLINE void copy_columns(const Board& board) {
-    const Strip above_top = Strip::from_row(board.rows());
-    const std::size_t stride = board.rows();
-    const int columns = board.columns();
-    const Cell* cells = board.cells().data();
-    HWY_UNROLL(4)
-    for (int index = 0; index < columns; ++index, cells += stride) {
-      column(index) = Strip::load(cells) | above_top;
-    }
-    column(-1) = column(columns) = Strip::filled(empty_cell);
+    return true;
   }
 
   HWY_NOINLINE Board to_board(Size size) {
@@ -173,13 +141,12 @@ class Sparse {
     return bits != 0 && (bits & (bits - 1)) == 0;
   }
 
-  // Both arrays start at index -1: with an empty column on either side, no edge needs a test.
+  // With an empty column on either side, no edge needs a test.
   HWY_INLINE Strip& column(int index) { return columns_[index + 1]; }
-  HWY_INLINE RowBits& squares(int index) { return squares_[index + 1]; }
 
   std::array<Strip, Strip::height + 2> columns_;
-  std::array<RowBits, Strip::height + 1> squares_{};
-  ColumnBits marked_ = 0;
+  Size size_;
+  ColumnBits marked_;  // The left column of each pair that has a square.
 };
 
 }  // namespace friends4::HWY_NAMESPACE
