@@ -39,7 +39,8 @@ struct LanesAttempt {
 
 HWY_NOINLINE Outcome with_many_squares(const Board& board, int max_rounds, Board* after) {
   LanesAttempt lanes{board, max_rounds, after, {}};
-  if (!try_palette(board, lanes)) lanes(AnyColours());
+  if (try_palette(board, lanes)) return lanes.outcome;
+  if (!suits_sample(board, LowBits<3>()) || !lanes(LowBits<3>())) lanes(AnyColours());
   return lanes.outcome;
 }
 

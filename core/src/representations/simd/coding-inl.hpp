@@ -67,7 +67,7 @@ struct Palette {
   [[nodiscard]] Cell colour(unsigned code) const { return colours[code]; }
 };
 
-// The two functions below guess a coding from the first 32 cells, and return what
+// The functions below guess a coding from the first 32 cells; the `try_` ones return what
 // `attempt(coding)` does. A pass over all the cells would cost more than the rare wrong guess,
 // which shows as strays while packing.
 
@@ -75,13 +75,16 @@ HWY_INLINE RowBits sampled_cells(const Board& board) {
   return lowest_rows(static_cast<int>(std::min<std::size_t>(board.size().area(), Strip::height)));
 }
 
+template <class Coding>
+HWY_INLINE bool suits_sample(const Board& board, const Coding& coding) {
+  return (coding.pack(Strip::load(board.cells().data())).strays.bits() & sampled_cells(board)) == 0;
+}
+
 /// For boards of A and B, or A to D.
 template <class Attempt>
 HWY_INLINE bool try_low_bits(const Board& board, Attempt& attempt) {
-  const Strip sample = Strip::load(board.cells().data());
-  const RowBits sampled = sampled_cells(board);
-  if ((LowBits<2>().pack(sample).strays.bits() & sampled) != 0) return false;
-  return ((sample.bits<1>() & sampled) == 0 && attempt(LowBits<1>())) || attempt(LowBits<2>());
+  if (!suits_sample(board, LowBits<2>())) return false;
+  return (suits_sample(board, LowBits<1>()) && attempt(LowBits<1>())) || attempt(LowBits<2>());
 }
 
 /// For boards of any two to four letters.

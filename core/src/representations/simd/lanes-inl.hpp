@@ -90,7 +90,7 @@ class Lanes {
   static constexpr int vectors = Width / lanes;
   using Plane = std::array<Vector, vectors>;
   // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
-  static constexpr int pext_rounds = Planes == 1 ? all_rounds : Planes == 2 ? 2 : 0;
+  static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
 
   /// Marks the lower left block of each square.
   HWY_INLINE bool mark(Plane& marks) const {
