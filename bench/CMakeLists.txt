@@ -1,3 +1,10 @@
+# The readers of other programs' files, apart so that the fuzzers can link them.
+find_package(nlohmann_json 3.10 REQUIRED)
+add_library(friends4_readers STATIC compare/result_file.cpp explain/callgrind_file.cpp)
+target_include_directories(friends4_readers PUBLIC .)
+target_link_libraries(friends4_readers PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(friends4_readers PRIVATE -O1)
+
 if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
@@ -19,12 +26,20 @@ target_link_libraries(friends4-benchmarks PRIVATE friends4_benchmarks)
 add_dependencies(programs friends4-benchmarks)
 install(TARGETS friends4-benchmarks)
 
-add_library(friends4_bench STATIC
+set(commands
   statistics.cpp
-  rank/allocations.cpp rank/command.cpp rank/race.cpp rank/ranking.cpp rank/report.cpp)
+  compare/bisect_command.cpp compare/calibrate_command.cpp compare/compare_command.cpp
+  compare/comparison.cpp compare/executable.cpp compare/pairing.cpp compare/report.cpp
+  compare/revisions.cpp compare/side.cpp compare/verdict.cpp
+  explain/attribution.cpp explain/explain_command.cpp explain/growth.cpp explain/profiler.cpp
+  explain/report.cpp
+  html/comparison_page.cpp html/page.cpp html/ranking_page.cpp
+  rank/command.cpp rank/ranking.cpp rank/report.cpp)
+friends4_build_quickly(main.cpp ${commands})
+add_library(friends4_bench STATIC ${commands} rank/allocations.cpp rank/race.cpp)
 target_link_libraries(friends4_bench
-  PUBLIC friends4_machine friends4_programs PRIVATE benchmark::benchmark Boost::headers)
-friends4_build_quickly(main.cpp rank/report.cpp)
+  PUBLIC friends4_machine friends4_programs friends4_readers
+  PRIVATE benchmark::benchmark Boost::headers)
 
 friends4_add_program(friends4-bench main.cpp)
 target_link_libraries(friends4-bench PRIVATE friends4_bench)

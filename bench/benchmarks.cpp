@@ -9,7 +9,17 @@
 namespace friends4::bench {
 namespace {
 
+constexpr std::uint64_t seed = 1;
+
 bool any_wrong_answer = false;
+
+std::optional<std::size_t> number_from_environment(const char* name) {
+  const char* const text = std::getenv(name);
+  return text != nullptr ? std::optional(std::strtoul(text, nullptr, 10)) : std::nullopt;
+}
+
+// `bench explain` needs fixed work, which Google Benchmark has a flag for only from 1.8 on.
+const std::optional<std::size_t> fixed_iterations = number_from_environment("FRIENDS4_ITERATIONS");
 
 /// Only the latest pool is kept: the library calls a benchmark several times in a row.
 struct Pool {
@@ -21,7 +31,9 @@ struct Pool {
 Pool& pool_of(const Workload& workload, Size size) {
   static Pool pool;
   const std::string name = workload.name() + to_text(size);
-  if (pool.name != name) pool = {name, make_pool(workload, size, 1), {}};
+  const std::size_t cells =
+      fixed_iterations ? std::min(*fixed_iterations * size.area(), pool_cells) : pool_cells;
+  if (pool.name != name) pool = {name, make_pool(workload, size, seed, cells), {}};
   return pool;
 }
 
@@ -48,11 +60,23 @@ void time_representation(benchmark::State& state, Kernel kernel, const Workload&
 // One iteration is a whole batch, large enough that starting the threads is a small part of it.
 void time_batch(benchmark::State& state, unsigned threads) {
   static const std::vector<Board> boards =
-      make_pool(Workload("random-2"), {30, 30}, 1, std::size_t{1} << 26);
+      make_pool(Workload("random-2"), {30, 30}, seed, 16 * pool_cells);
   for ([[maybe_unused]] auto iteration : state)
     benchmark::DoNotOptimize(solve_batch(boards, threads));
   const auto solved = static_cast<double>(state.iterations() * std::ssize(boards));
   state.counters["boards"] = benchmark::Counter(solved, benchmark::Counter::kIsRate);
+}
+
+// For `bench calibrate`: an iteration is 100 boards, and one more for each percent of slowdown.
+void time_planted_slowdown(benchmark::State& state, std::size_t percent) {
+  const std::vector<Board>& boards = pool_of(Workload("random-4"), {30, 30}).boards;
+  std::size_t next = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    for (std::size_t count = 0; count < 100 + percent; ++count) {
+      benchmark::DoNotOptimize(solve(boards[next]));
+      if (++next == boards.size()) next = 0;
+    }
+  }
 }
 
 void register_batches() {
@@ -63,8 +87,10 @@ void register_batches() {
 }
 
 void register_benchmarks() {
-  // `bench explain` needs fixed work, which Google Benchmark has a flag for only from 1.8 on.
-  const char* const iterations = std::getenv("FRIENDS4_ITERATIONS");
+  if (const auto extra = number_from_environment("FRIENDS4_EXTRA_WORK")) {
+    benchmark::RegisterBenchmark("calibration", time_planted_slowdown, *extra);
+    return;
+  }
   for (const Size size : {Size{30, 30}, Size{8, 8}, Size{64, 64}, Size{300, 300}}) {
     for (const Workload& workload : default_workloads()) {
       for (const Representation& representation : representations()) {
@@ -72,7 +98,7 @@ void register_benchmarks() {
         const std::string name = representation.name + "/" + workload.name() + "/" + to_text(size);
         auto* const added = benchmark::RegisterBenchmark(name.c_str(), time_representation,
                                                          representation.kernel, workload, size);
-        if (iterations != nullptr) added->Iterations(std::max(std::atoll(iterations), 1LL));
+        if (fixed_iterations > 0U) added->Iterations(static_cast<std::int64_t>(*fixed_iterations));
       }
     }
   }
@@ -111,6 +137,7 @@ int run(std::vector<std::string> arguments) {
   benchmark::Initialize(&argc, argv.data());
   if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
   for (const auto& [name, value] : describe_machine()) benchmark::AddCustomContext(name, value);
+  benchmark::AddCustomContext("seed", std::to_string(seed));
   register_benchmarks();
 
   WithoutDebugWarning filter;

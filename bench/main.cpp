@@ -1,4 +1,4 @@
-#include "machine.hpp"
+#include "compare/commands.hpp"
 #include "programs/command_line.hpp"
 #include "programs/terminal.hpp"
 #include "rank/command.hpp"
@@ -8,12 +8,10 @@ namespace {
 
 using programs::between;
 
-Context describe_run(int argc, char** argv) {
-  Context context = describe_machine();
-  context["command"] = "friends4 bench";
-  for (int index = 1; index < argc; ++index)
-    context["command"] += " " + programs::shell_word(argv[index]);
-  return context;
+std::string as_typed(int argc, char** argv) {
+  std::string text = "friends4 bench";
+  for (int index = 1; index < argc; ++index) text += " " + programs::shell_word(argv[index]);
+  return text;
 }
 
 void add_rank_options(CLI::App& app, RankOptions& options) {
@@ -28,15 +26,70 @@ void add_rank_options(CLI::App& app, RankOptions& options) {
       ->capture_default_str()
       ->check(between(0.001, 1e5));
   app.add_option("--json", options.json_file, "Also write the ranking to this file");
+  app.add_option("--html", options.html_file, "Also write a page with charts to this file");
+}
+
+void add_settings(CLI::App& verb, Settings& settings, const std::string& seconds_help) {
+  verb.add_option("--threshold", settings.threshold_percent,
+                  "The least change that matters, in percent")
+      ->capture_default_str()
+      ->check(between(0.01, 1000));
+  verb.add_option("--seconds", settings.seconds, seconds_help)->check(between(0.001, 1e6));
+}
+
+void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string& older,
+               const std::string& newer, const std::string& kinds) {
+  verb.add_option(older, options.old_side, kinds)->required();
+  verb.add_option(newer, options.new_side, "Likewise; '.' is the working tree")->required();
+  verb.add_option("--filter", options.filter,
+                  "A regular expression for the benchmarks; for revisions '/30x30$' by default");
+  add_settings(verb, options.settings,
+               "The most time to measure for; by default it grows with the number of benchmarks");
+  verb.add_option("--timeout", options.settings.timeout,
+                  "Seconds after which one run counts as hung")
+      ->capture_default_str()
+      ->check(between(0.001, 1e6));
+  verb.add_option("--json", options.json_file, "Also write the result to this file");
 }
 
 int run(int argc, char** argv) {
-  const Context context = describe_run(argc, argv);
+  const std::string typed = as_typed(argc, argv);
   RankOptions ranking;
   programs::CommandLine line("friends4 bench", "Ranks the representations and picks one.",
                              "--workload random-4 --size 8x8 --size 64x64",
-                             [&] { return rank_command(ranking, context); });
+                             [&] { return rank_command(ranking, typed); });
   add_rank_options(line.options(), ranking);
+
+  InvestigationOptions sides;
+  CLI::App& compare =
+      line.add_verb("compare", "Tell whether NEW is slower than OLD; exits 1 if so",
+                    "main . --filter ^auto/", [&] { return compare_command(sides, typed); });
+  add_sides(compare, sides, "OLD", "NEW",
+            "A git revision, a Google Benchmark executable or a saved JSON result");
+  compare.add_option("--markdown", sides.markdown_file,
+                     "Also write a summary for a pull request to this file");
+  compare.add_option("--html", sides.html_file, "Also write a page with a chart to this file");
+
+  add_sides(
+      line.add_verb("explain", "Show the functions and lines whose work grew",
+                    "HEAD~1 HEAD --filter ^grid/deep/30", [&] { return explain_command(sides); }),
+      sides, "OLD", "NEW", "A git revision or a Google Benchmark executable");
+  add_sides(line.add_verb("bisect",
+                          "Find the commit that made a benchmark slower; exits 1 if there is one",
+                          "HEAD~15 HEAD", [&] { return bisect_command(sides); }),
+            sides, "GOOD", "BAD", "A git revision");
+
+  CalibrationOptions calibration;
+  CLI::App& calibrate =
+      line.add_verb("calibrate", "Show how small a slowdown this machine can detect",
+                    "--trials 20 --seconds 5", [&] { return calibrate_command(calibration); });
+  add_settings(calibrate, calibration.settings, "The most time for one trial; by default 2");
+  calibrate.add_option("--trials", calibration.trials, "For each slowdown")
+      ->capture_default_str()
+      ->check(between(1, 1e6));
+  calibrate.add_option("--slowdown", calibration.slowdowns, "In whole percent; may be repeated")
+      ->capture_default_str()
+      ->check(between(1, 999));
   return line.run(argc, argv);
 }
 

@@ -1,6 +1,7 @@
 #include "statistics.hpp"
 
 #include <boost/math/distributions/binomial.hpp>
+#include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -19,6 +20,12 @@ long values_to_trim(std::size_t count, double risk) {
   return std::lround(boost::math::quantile(below, risk / 2));
 }
 
+Estimate t_interval(double value, double error, double degrees, double risk) {
+  const double reach =
+      error * boost::math::quantile(boost::math::students_t(degrees), 1 - risk / 2);
+  return {value, value - reach, value + reach};
+}
+
 }  // namespace
 
 double median(std::vector<double> values) {
@@ -35,6 +42,40 @@ Estimate median_interval(std::vector<double> values, double risk) {
   const long trimmed = values_to_trim(values.size(), risk);
   if (trimmed < 0) return {median(values), -infinity, infinity};
   return {median(values), values[trimmed], values[values.size() - 1 - trimmed]};
+}
+
+Estimate trimmed_mean_interval(std::vector<double> values, double risk) {
+  std::ranges::sort(values);
+  const std::size_t trimmed = values.size() / 5;
+  const std::vector<double> middle(&values[trimmed], values.data() + values.size() - trimmed);
+  if (middle.size() < 2) return {mean(middle), -infinity, infinity};
+  for (double& value : values) value = std::clamp(value, middle.front(), middle.back());
+  const Summary winsorised = summarise(values);
+  const auto kept = static_cast<double>(middle.size());
+  const double error =
+      winsorised.deviation * std::sqrt((winsorised.count - 1) / (kept * (kept - 1)));
+  return t_interval(mean(middle), error, kept - 1, risk);
+}
+
+Summary summarise(std::span<const double> values) {
+  Summary summary{.mean = mean(values), .count = static_cast<double>(values.size())};
+  double squares = 0;
+  for (const double value : values) squares += (value - summary.mean) * (value - summary.mean);
+  summary.deviation = std::sqrt(squares / std::max(summary.count - 1, 1.0));
+  return summary;
+}
+
+Estimate difference_interval(const Summary& before, const Summary& after, double risk) {
+  const double difference = after.mean - before.mean;
+  const double first = before.deviation * before.deviation / before.count;
+  const double second = after.deviation * after.deviation / after.count;
+  const double variance = first + second;
+  if (std::min(before.count, after.count) < 2 || !std::isfinite(variance))
+    return {difference, -infinity, infinity};
+  if (variance == 0) return {difference, difference, difference};
+  const double degrees = 1 / (std::pow(first / variance, 2) / (before.count - 1) +
+                              std::pow(second / variance, 2) / (after.count - 1));
+  return t_interval(difference, std::sqrt(variance), degrees, risk);
 }
 
 }  // namespace friends4::bench

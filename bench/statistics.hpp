@@ -21,4 +21,19 @@ double mean(std::span<const double> values);
 /// skewed the values are.
 Estimate median_interval(std::vector<double> values, double risk);
 
+/// Tukey and McLaughlin's interval for the mean of the middle three fifths. It needs far fewer
+/// values than the sign test, and a few wild ones do not widen it.
+Estimate trimmed_mean_interval(std::vector<double> values, double risk);
+
+struct Summary {
+  double mean = 0;
+  double deviation = 0;
+  double count = 0;
+};
+
+Summary summarise(std::span<const double> values);
+
+/// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.
+Estimate difference_interval(const Summary& before, const Summary& after, double risk);
+
 }  // namespace friends4::bench

@@ -7,10 +7,12 @@
 
 namespace friends4::bench {
 
+inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
+
 /// Distinct boards, because a branch predictor learns a repeated one: thousands of small ones, and
 /// about four million cells of large ones.
 inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed,
-                                    std::size_t cells = std::size_t{1} << 22) {
+                                    std::size_t cells = pool_cells) {
   const std::size_t count =
       std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
   std::vector<Board> boards;

@@ -27,6 +27,8 @@ function(friends4_add_fuzz_target name)
 endfunction()
 
 friends4_add_fuzz_target(parse friends4::core)
+friends4_add_fuzz_target(results friends4_readers)
+friends4_add_fuzz_target(logs friends4_readers friends4_fuzz_formats)
 friends4_add_fuzz_target(solve friends4_fuzz_formats friends4_subjects)
 
 if(FRIENDS4_FUZZ_ENGINE)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "html/pages.hpp"
 #include "programs/board_files.hpp"
 #include "programs/errors.hpp"
 #include "programs/files.hpp"
@@ -58,8 +59,9 @@ std::vector<Course> plan_courses(const RankOptions& options) {
 
 }  // namespace
 
-int rank_command(const RankOptions& options, Context context) {
+int rank_command(const RankOptions& options, const std::string& command_line) {
   programs::require_writable(options.json_file);
+  programs::require_writable(options.html_file);
   const std::vector<Course> courses = plan_courses(options);
 
   std::vector<WorkloadTimings> timings;
@@ -76,9 +78,13 @@ int rank_command(const RankOptions& options, Context context) {
   }
 
   const Ranking ranking = rank(timings);
+  Context context = describe_machine();
+  context["command"] = command_line;
   context["seed"] = std::to_string(options.seed);
   programs::write_stdout(ranking_text(ranking, context));
   write_ranking_json(options.json_file, ranking, context);
+  if (!options.html_file.empty())
+    programs::write_file(options.html_file, ranking_page(ranking, context));
   return programs::exit_ok;
 }
 

@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "machine.hpp"
-
 namespace friends4::bench {
 
 struct RankOptions {
@@ -15,8 +13,9 @@ struct RankOptions {
   std::uint64_t seed = 1;
   double seconds = 3;  ///< For each workload and size.
   std::string json_file;
+  std::string html_file;
 };
 
-int rank_command(const RankOptions& options, Context context);
+int rank_command(const RankOptions& options, const std::string& command_line);
 
 }  // namespace friends4::bench

@@ -20,11 +20,6 @@ std::string choice_text(const Pick& pick) {
                            : fmt::format("{} (tied with {})", pick.name, list_in_words(pick.tied));
 }
 
-std::string remark(const Entry& entry, const Pick& pick) {
-  if (entry.timing.name == pick.name) return "pick";
-  return std::ranges::count(pick.tied, entry.timing.name) != 0 ? "tied" : "";
-}
-
 std::string interval_text(const Entry& entry) {
   if (entry.timing.ns_per_board.size() == 1) return "one run";
   const Estimate& time = entry.ns_per_board;
@@ -48,6 +43,11 @@ Json entry_json(const Entry& entry) {
 }
 
 }  // namespace
+
+std::string standing_of(const Entry& entry, const Pick& pick) {
+  if (entry.timing.name == pick.name) return "pick";
+  return std::ranges::count(pick.tied, entry.timing.name) != 0 ? "tied" : "";
+}
 
 std::string speedup_text(const std::optional<double>& speedup) {
   if (!speedup) return "";
@@ -93,7 +93,7 @@ std::string ranking_text(const Ranking& ranking, const Context& context) {
       table.add({std::exchange(label, ""), entry.timing.name,
                  duration_text(entry.ns_per_board.value), interval_text(entry),
                  speedup_text(entry.speedup), fmt::format("{:.1f}", entry.timing.allocations),
-                 remark(entry, workload.pick)});
+                 standing_of(entry, workload.pick)});
     }
     for (const Timing& timing : workload.unranked)
       table.add({"", timing.name, "-", "", "", "", timing.excuse});

@@ -8,6 +8,8 @@
 
 namespace friends4::bench {
 
+/// "pick", "tied" or nothing.
+std::string standing_of(const Entry& entry, const Pick& pick);
 std::string speedup_text(const std::optional<double>& speedup);
 /// The picks in plain sentences, the overall one last.
 std::vector<std::string> pick_sentences(const Ranking& ranking);

@@ -74,6 +74,21 @@ TEST_F(Bench, RanksEachSizeAndSaysWhoCannotTakeOne) {
   EXPECT_EQ(file["workloads"][1]["unranked"][0]["name"], "simd");
 }
 
+TEST_F(Bench, ThePageStartsWithThePickAndPlotsSeveralSizes) {
+  EXPECT_THAT(friends4({"bench", "--workload", "deep", "--size", "4x4", "--size", "40x6",
+                        "--seconds", "0.01", "--html", "out"}),
+              Exits(0, testing::_));
+  EXPECT_THAT(read("out"), AllOf(HasSubstr("<h1>Overall, pick"), HasSubstr("<polyline"),
+                                 HasSubstr("--size 40x6"), Not(HasSubstr("http"))));
+}
+
+TEST_F(Bench, AFilesNameStaysTextInThePage) {
+  EXPECT_THAT(friends4({"bench", "--boards", write("<b>", "AA\nAA\n"), "--seconds", "0.01",
+                        "--html", "out"}),
+              Exits(0, testing::_));
+  EXPECT_THAT(read("out"), AllOf(HasSubstr("&#60;b&#62;"), Not(HasSubstr("<b>"))));
+}
+
 TEST_F(Bench, RanksOnTheUsersBoards) {
   EXPECT_THAT(
       friends4({"bench", "--boards", write("mine", "AA\nAA\n\nABC\nABC\n"), "--seconds", "0.01"}),

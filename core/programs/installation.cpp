@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path checkout(const std::string& purpose) {
-  for (const fs::path& start : {program_folder(), fs::current_path()}) {
+  for (const fs::path& start : {fs::current_path(), program_folder()}) {
     for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
       if (fs::exists(folder / "core/include/friends4/friends4.hpp")) return folder;
     }

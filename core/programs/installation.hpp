@@ -9,7 +9,7 @@ namespace friends4::programs {
 /// The folder of the running program and of the other friends4 programs.
 std::filesystem::path program_folder();
 
-/// The checkout that this program was built in, or else the one that holds the current folder.
+/// The checkout that holds the current folder, or else the one that this program was built in.
 /// Throws, naming `purpose`, if there is neither.
 std::filesystem::path checkout(const std::string& purpose);
 

@@ -1,0 +1,138 @@
+#include "compare/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compare/executable.hpp"
+#include "compare/pairing.hpp"
+#include "programs/terminal.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using programs::Seconds;
+
+class Budget {
+ public:
+  Budget(const Settings& settings, std::size_t benchmarks)
+      : seconds_(settings.seconds > 0 ? settings.seconds
+                                      : std::max(10.0, 3.0 * static_cast<double>(benchmarks))) {}
+
+  double spent() {
+    const double fraction = Seconds(programs::Clock::now() - start_).count() / seconds_;
+    progress_.show(fraction, "measuring");
+    return fraction;
+  }
+
+ private:
+  double seconds_;
+  programs::Clock::time_point start_ = programs::Clock::now();
+  programs::Progress progress_;
+};
+
+void record_contexts(Comparison& comparison, const Context& before, const Context& after) {
+  for (const std::string key :
+       {"cpu", "host_name", "num_cpus", "cpu_scaling_enabled", "instruction_set", "compiler",
+        "build_type", "library_build_type", "library_version", "seed"}) {
+    if (!before.contains(key) || !after.contains(key)) continue;
+    const bool differs = before.at(key) != after.at(key);
+    const std::string values =
+        differs ? fmt::format("{} in OLD, {} in NEW", before.at(key), after.at(key))
+                : after.at(key);
+    if (differs)
+      comparison.warnings.push_back(
+          fmt::format("The machines or builds differ in {}: {}.", key, values));
+    // How Google Benchmark itself was built would only be taken for how the code was.
+    if (differs || key != "library_build_type") comparison.context[key] = values;
+  }
+}
+
+// A live side that faces a saved one has no partner to pair with, so it makes repetitions.
+Results results_of(const Side& side, const std::vector<std::string>& names,
+                   const Settings& settings) {
+  if (side.saved) return *side.saved;
+  constexpr std::size_t repetitions = 32;
+  BenchmarkRunner runner(side, Seconds(settings.timeout));
+  Budget budget(settings, names.size());
+  Results results;
+  for (const std::string& name : names) {
+    if (std::optional<Series> first = runner.sample(name, 0))
+      results.series.push_back(std::move(*first));
+  }
+  for (std::size_t repetition = 1; repetition < repetitions && budget.spent() < 1; ++repetition) {
+    for (Series& series : results.series) {
+      const std::optional<Series> next =
+          series.failure ? std::nullopt : runner.sample(series.name, repetition);
+      if (!next) continue;
+      series.failure = next->failure;
+      series.times.insert(series.times.end(), next->times.begin(), next->times.end());
+    }
+  }
+  results.context = runner.context();
+  return results;
+}
+
+void compare_unpaired(Comparison& comparison, const Results& before, const Results& after,
+                      const std::vector<std::string>& names) {
+  const Rules rules{comparison.threshold, comparison_risk / static_cast<double>(names.size())};
+  for (const std::string& name : names) {
+    const Series* const old_series = before.find(name);
+    const Series* const new_series = after.find(name);
+    if (old_series == nullptr && new_series == nullptr) continue;
+    const std::optional<Change> absence = judge_absence(name, old_series, new_series);
+    comparison.changes.push_back(absence ? *absence
+                                         : judge_unpaired(*old_series, *new_series, rules));
+  }
+  record_contexts(comparison, before.context, after.context);
+  comparison.warnings.emplace_back(
+      "This comparison is unpaired: the sides ran at different times, so a busier machine looks "
+      "like slower code.");
+}
+
+void compare_live(Comparison& comparison, const Side& old_side, const Side& new_side,
+                  const std::vector<std::string>& names, const Settings& settings) {
+  BenchmarkRunner before(old_side, Seconds(settings.timeout));
+  BenchmarkRunner after(new_side, Seconds(settings.timeout));
+  Budget budget(settings, names.size());
+  comparison.paired = true;
+  comparison.layouts = std::max({old_side.layouts.size(), new_side.layouts.size(), std::size_t{1}});
+  comparison.changes = compare_in_pairs(
+      names, {.old_side = [&](const std::string& name,
+                              std::size_t layout) { return before.sample(name, layout); },
+              .new_side = [&](const std::string& name,
+                              std::size_t layout) { return after.sample(name, layout); },
+              .layouts = comparison.layouts,
+              .threshold = comparison.threshold,
+              .spent = [&] { return budget.spent(); }});
+  record_contexts(comparison, before.context(), after.context());
+  if (!new_side.sources.empty() && new_side.layouts.empty()) {
+    comparison.warnings.emplace_back(
+        "Without lld each side has one link layout, whose luck can pass for a change.");
+  }
+}
+
+}  // namespace
+
+bool Comparison::has_regression() const {
+  return !changes.empty() && changes.front().verdict <= Verdict::slower;
+}
+
+Comparison compare(const Side& old_side, const Side& new_side,
+                   const std::vector<std::string>& names, const Settings& settings) {
+  Comparison comparison{old_side.label, new_side.label, settings.threshold_percent / 100};
+  if (old_side.saved || new_side.saved) {
+    compare_unpaired(comparison, results_of(old_side, names, settings),
+                     results_of(new_side, names, settings), names);
+  } else {
+    compare_live(comparison, old_side, new_side, names, settings);
+  }
+  if (comparison.changes.empty())
+    throw std::runtime_error("neither side gave a result, so there is nothing to compare");
+  std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
+    return std::pair(each.verdict, each.change ? -each.change->value : 0);
+  });
+  return comparison;
+}
+
+}  // namespace friends4::bench

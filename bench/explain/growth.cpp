@@ -1,0 +1,51 @@
+#include "explain/growth.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace friends4::bench {
+namespace {
+
+using Parts = std::map<std::string, Profile::Part>;
+
+std::vector<Growth> grow(const std::vector<ProfilePair>& pairs, Parts Profile::*parts) {
+  const double weight = 1 / static_cast<double>(pairs.size());
+  std::map<std::string, Growth> by_key;
+  for (const ProfilePair& pair : pairs) {
+    const double scale = weight / std::max(pair.before.total.cost(), 1.0);
+    for (const auto& [key, part] : pair.before.*parts) {
+      Growth& growth = by_key.emplace(key, Growth{part.name}).first->second;
+      growth.before.add(part.counts, weight);
+      growth.share -= scale * part.counts.cost();
+    }
+    for (const auto& [key, part] : pair.after.*parts) {
+      Growth& growth = by_key[key];
+      growth.name = part.name;
+      growth.after.add(part.counts, weight);
+      growth.share += scale * part.counts.cost();
+    }
+  }
+  std::vector<Growth> all;
+  all.reserve(by_key.size());
+  for (const auto& entry : by_key) all.push_back(entry.second);
+  std::ranges::stable_sort(all, std::greater(), &Growth::share);
+  return all;
+}
+
+}  // namespace
+
+bool BenchmarkCounts::unchanged() const {
+  return std::abs(after.instructions - before.instructions) <= 0.002 * before.instructions &&
+         std::abs(after.cost() - before.cost()) <= 0.01 * before.cost();
+}
+
+Explanation find_growth(const std::vector<ProfilePair>& pairs) {
+  Explanation explanation{.benchmarks = {},
+                          .functions = grow(pairs, &Profile::functions),
+                          .lines = grow(pairs, &Profile::lines)};
+  for (const ProfilePair& pair : pairs)
+    explanation.benchmarks.push_back({pair.benchmark, pair.before.total, pair.after.total});
+  return explanation;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,57 @@
+// From two profiles to what grew between them.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "compare/verdict.hpp"
+#include "explain/callgrind_file.hpp"
+
+namespace friends4::bench {
+
+/// Counts for one iteration. The keys hold from one revision to the next; the names are for people.
+struct Profile {
+  struct Part {
+    std::string name;
+    Counts counts;
+  };
+
+  Counts total;
+  std::map<std::string, Part> functions;
+  std::map<std::string, Part> lines;
+};
+
+struct Growth {
+  std::string name;
+  Counts before = {};  ///< Means over the benchmarks.
+  Counts after = {};
+  /// In cost, as a part of OLD's whole cost. Each benchmark has the same say, however long it
+  /// takes.
+  double share = 0;
+};
+
+struct BenchmarkCounts {
+  std::string name;
+  Counts before;
+  Counts after;
+  std::optional<Change> timing = {};
+
+  /// Within what the simulated misses vary by with the code's place in memory.
+  [[nodiscard]] bool unchanged() const;
+};
+
+struct Explanation {
+  std::vector<BenchmarkCounts> benchmarks;
+  std::vector<Growth> functions;  ///< The largest growth first.
+  std::vector<Growth> lines;
+};
+
+struct ProfilePair {
+  std::string benchmark;
+  Profile before;
+  Profile after;
+};
+
+Explanation find_growth(const std::vector<ProfilePair>& pairs);
+
+}  // namespace friends4::bench

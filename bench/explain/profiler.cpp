@@ -1,0 +1,87 @@
+#include "explain/profiler.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "compare/executable.hpp"
+#include "explain/attribution.hpp"
+#include "programs/terminal.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Our own executable then plays this many boards. Any other does one iteration, the least it can.
+constexpr int fixed_boards = 64;
+
+std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
+                               const std::string& name) {
+  // Paths of equal length on both sides, since they move the stack and so the simulated misses.
+  const programs::ScratchFolder scratch;
+  fs::create_symlink(side.program, scratch / "benchmarks");
+  programs::Command command{
+      {"valgrind", "--tool=callgrind", "--callgrind-out-file=" + (scratch / "counts").string(),
+       "--branch-sim=yes", "--cache-sim=yes",
+       // Fixed caches give the same counts on any machine.
+       "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
+       "--compress-pos=no", "--compress-strings=no",
+       // The library calls these round the timed loop, which leaves all set-up out.
+       "--zero-before=benchmark::State::StartKeepRunning()",
+       "--dump-before=benchmark::State::FinishKeepRunning()", scratch / "benchmarks"},
+      {{"FRIENDS4_ITERATIONS", std::to_string(fixed_boards)}, {"LD_BIND_NOW", "1"}}};
+  const std::string pattern =
+      fmt::format("{}(/iterations:{})?", literal_pattern(name), fixed_boards);
+  for (const std::string& argument : runner.arguments(pattern, "0.000000001", scratch / "result"))
+    command.arguments.push_back(argument);
+  const programs::Exit exit = programs::run(command, std::chrono::minutes(10));
+  if (!exit.succeeded()) {
+    throw std::runtime_error(fmt::format("{} of {} {} under Callgrind:\n{}", name, side.label,
+                                         exit.describe(), exit.err));
+  }
+  if (!fs::exists(scratch / "result") || fs::is_empty(scratch / "result")) return std::nullopt;
+  const Results results = parse_results(programs::read_file(scratch / "result"));
+  if (results.series.empty()) return std::nullopt;
+  const Series& series = results.series.back();
+  if (series.failure)
+    throw std::runtime_error(fmt::format("{} of {} failed: {}", name, side.label, *series.failure));
+
+  int dumps = 0;
+  while (fs::exists(scratch / fmt::format("counts.{}", dumps + 1))) ++dumps;
+  if (dumps == 0)
+    throw std::runtime_error(fmt::format(
+        "Callgrind cannot see the timed loop of {}; build it with symbols", side.label));
+  return attribute(parse_callgrind(programs::read_file(scratch / fmt::format("counts.{}", dumps))),
+                   side, series.iterations);
+}
+
+}  // namespace
+
+void require_profiler() {
+  programs::require_program({"valgrind"}, "valgrind");
+  programs::require_program({"addr2line"}, "binutils");
+}
+
+Explanation explain(const Side& old_side, const Side& new_side,
+                    const std::vector<std::string>& names) {
+  const BenchmarkRunner old_runner(old_side, programs::tool_timeout);
+  const BenchmarkRunner new_runner(new_side, programs::tool_timeout);
+  std::vector<ProfilePair> pairs;
+  programs::Progress progress;
+  for (const std::string& name : names) {
+    progress.show(static_cast<double>(pairs.size()) / static_cast<double>(names.size()), name);
+    // Counts do not depend on the load, so the sides may run at once.
+    auto other =
+        std::async(std::launch::async, [&] { return profile(old_side, old_runner, name); });
+    const std::optional<Profile> after = profile(new_side, new_runner, name);
+    const std::optional<Profile> before = other.get();
+    if (before && after) pairs.push_back({name, *before, *after});
+  }
+  if (pairs.empty())
+    throw std::runtime_error(
+        "the sides have no benchmark in common, so there is nothing to explain");
+  return find_growth(pairs);
+}
+
+}  // namespace friends4::bench

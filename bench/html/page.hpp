@@ -1,0 +1,38 @@
+// What the pages share. Charts are HTML rows placed by percentages, so their text reflows on a
+// phone.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "machine.hpp"
+#include "statistics.hpp"
+
+namespace friends4::bench::html {
+
+std::string escape(std::string_view text);
+
+/// `title` is text and `body` is HTML. The context goes at the foot.
+std::string page(std::string_view title, std::string_view body, const Context& context);
+
+struct Axis {
+  double low = 0;
+  double high = 1;
+  bool logarithmic = false;
+  std::vector<std::pair<double, std::string>> ticks = {};
+
+  /// From 0 to 100; a value beyond an end is put on it.
+  [[nodiscard]] double percent(double value) const;
+};
+
+/// Whole powers of ten that hold the times.
+Axis time_axis(double shortest, double longest);
+
+/// `label` and `figure` are HTML. `backdrop` goes under the mark.
+std::string chart_row(const Axis& axis, std::string_view kind, std::string_view label,
+                      const Estimate* estimate, std::string_view figure,
+                      std::string_view backdrop = "");
+std::string axis_row(const Axis& axis);
+
+}  // namespace friends4::bench::html

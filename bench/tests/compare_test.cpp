@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "tests/program_test.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+
+class Compare : public ProgramTest {
+ protected:
+  std::string fake(const std::string& name, const std::string& times) {
+    fs::copy_file(FAKES "/benchmarks", folder / name, fs::copy_options::overwrite_existing);
+    write(name + ".times", times);
+    return name;
+  }
+
+  // Its made-up times settle a comparison long before these seconds are spent.
+  programs::Exit live(const std::string& before, const std::string& after,
+                      std::vector<std::string> more = {}) {
+    more.insert(more.begin(), {"bench", "compare", fake("old one", before), fake("new; one", after),
+                               "--seconds", "500"});
+    return friends4(more);
+  }
+
+  static std::string rows(const std::string& name, double time, const std::string& more = "",
+                          int count = 6) {
+    std::string text;
+    for (int index = 0; index < count; ++index) {
+      text += fmt::format(R"({{"name": "{}", "cpu_time": {}{}}},)", name,
+                          time * (1 + 0.001 * index), more);
+    }
+    return text;
+  }
+
+  std::string saved(const std::string& name, std::string all_rows, const std::string& cpus = "2") {
+    if (!all_rows.empty()) all_rows.pop_back();
+    return write(name, fmt::format(R"({{"context": {{"num_cpus": {}}}, "benchmarks": [{}]}})", cpus,
+                                   all_rows));
+  }
+
+  programs::Exit against_base(const std::string& new_rows) {
+    return friends4({"bench", "compare", saved("base", rows("a", 100) + rows("b", 5000)),
+                     saved("new", new_rows)});
+  }
+};
+
+TEST_F(Compare, GivesEachVerdictOnExecutables) {
+  EXPECT_THAT(live("up\t100\ndown\t100\nlevel\t100\ngone\t1\n",
+                   "up\t110\ndown\t90\nlevel\t101\nfresh\t1\n", {"--json", "out"}),
+              Exits(1, AllOf(ContainsRegex("up +slower +.10.0%"), ContainsRegex("down +faster"),
+                             ContainsRegex("level +same"), ContainsRegex("gone +removed"),
+                             ContainsRegex("fresh +added"))));
+  EXPECT_THAT(read("out"),
+              ContainsRegex("\"name\": \"up\",\n *\"verdict\": \"slower\",\n *\"change\": 0.1"));
+}
+
+TEST_F(Compare, TheThresholdAndTheFilterDecideWhatCounts) {
+  EXPECT_THAT(live("a\t100\n", "a\t104\n", {"--threshold", "5"}), Exits(0, HasSubstr("1 same")));
+  EXPECT_THAT(live("a\t100\nb\t1\n", "a\t200\nb\t1\n", {"--filter", "^b"}),
+              Exits(0, HasSubstr("1 same")));
+  EXPECT_THAT(live("a\t1\n", "a\t1\n", {"--filter", "z"}),
+              Exits(2, HasSubstr("no benchmark matches 'z'")));
+  EXPECT_THAT(live("a\t1\n", "a\t1\n", {"--filter", "("}),
+              Exits(2, HasSubstr("not an extended regular expression")));
+}
+
+TEST_F(Compare, ACrashOrAnErrorFailsThatBenchmarkAlone) {
+  EXPECT_THAT(live("a\t1\nb\t1\nc\t1\n", "a\tcrash\nb\terror\nc\t1\n"),
+              Exits(1, AllOf(ContainsRegex("a +failed.*signal 11"),
+                             ContainsRegex("b +failed.*wrong answer"), ContainsRegex("c +same"))));
+  EXPECT_THAT(live("a\terror\n", "a\t1\n"), Exits(0, ContainsRegex("a +unsure")));
+}
+
+TEST_F(Compare, AHungBenchmarkFails) {
+  EXPECT_THAT(live("a\thang\n", "a\thang\n", {"--timeout", "0.01"}),
+              Exits(1, ContainsRegex("a +failed.*did not end in time")));
+}
+
+TEST_F(Compare, AnInterruptLeavesNoProcessAndNoFile) {
+  fs::create_directory(folder / "tmp");
+  programs::Process compare({.arguments = {programs::program_folder() / "friends4", "bench",
+                                           "compare", fake("a", "x\thang\n"), "a", "--json", "out"},
+                             .environment = {{"TMPDIR", folder / "tmp"}},
+                             .directory = folder.path()});
+  while (!fs::exists(folder / "a.hung") || fs::is_empty(folder / "a.hung")) usleep(1000);
+  const std::string hung = std::to_string(std::stoi(read("a.hung")));
+  const std::string status = programs::read_file("/proc/" + hung + "/status");
+  kill(std::stoi(status.substr(status.find("PPid:") + 5)), SIGTERM);
+  EXPECT_EQ(compare.finish(programs::tool_timeout).code, SIGTERM);
+  EXPECT_FALSE(fs::exists("/proc/" + hung));
+  EXPECT_FALSE(fs::exists(folder / "out"));
+  EXPECT_TRUE(fs::is_empty(folder / "tmp"));
+}
+
+TEST_F(Compare, NamesStayTextInEveryReport) {
+  const std::string name = "f<a|b>(*$x)[1]{2}^";
+  EXPECT_THAT(live(name + "\t1\n", name + "\t2\n", {"--markdown", "md", "--html", "html"}),
+              Exits(1, HasSubstr(name + "  slower")));
+  EXPECT_THAT(read("md"), HasSubstr(R"(| f&lt;a\|b&gt;(\*\$x)\[1\]{2}^ | slower |)"));
+  EXPECT_THAT(read("html"),
+              AllOf(HasSubstr("f&#60;a|b&#62;"), Not(HasSubstr("<a|b>")), Not(HasSubstr("http"))));
+}
+
+TEST_F(Compare, SavedFilesAreUnpairedAndMayDifferInUnitAndOrder) {
+  EXPECT_THAT(
+      against_base(
+          rows("b", 5, R"(, "time_unit": "us", "rate": NaN)") +
+          rows("a", 100, R"(, "rate": -Infinity)") +
+          R"({"name": "b_BigO", "run_name": "b", "run_type": "aggregate", "aggregate_name": "BigO"},)"),
+      Exits(0, AllOf(HasSubstr("2 same"), HasSubstr("unpaired"))));
+  EXPECT_THAT(against_base(rows("a", 200)),
+              Exits(1, AllOf(ContainsRegex("b +removed"), HasSubstr("both sides: +100.0%"))));
+}
+
+TEST_F(Compare, AggregatesAloneAreEnoughButOneRunIsNot) {
+  const std::string aggregate =
+      R"(, "run_name": "a", "run_type": "aggregate", "repetitions": 9, "aggregate_name": )";
+  EXPECT_THAT(against_base(rows("a_mean", 200, aggregate + "\"mean\"", 1) +
+                           rows("a_stddev", 1, aggregate + "\"stddev\"", 1)),
+              Exits(1, ContainsRegex("a +slower")));
+  EXPECT_THAT(against_base(rows("a", 200, "", 1)),
+              Exits(0, ContainsRegex("a +unsure.*repetitions are needed")));
+}
+
+TEST_F(Compare, ASavedErrorIsNeverFaster) {
+  EXPECT_THAT(against_base(rows("a", 0, R"(, "error_occurred": true, "error_message": "oops")")),
+              Exits(1, ContainsRegex("a +failed +oops")));
+  EXPECT_THAT(against_base(rows("a", 0, R"(, "skipped": true, "skip_message": "no AVX")")),
+              Exits(1, ContainsRegex("a +failed +no AVX")));
+}
+
+TEST_F(Compare, WarnsWhenTheMachinesDiffer) {
+  EXPECT_THAT(
+      friends4({"bench", "compare", saved("x", rows("a", 1), "2"), saved("y", rows("a", 1), "8")}),
+      Exits(0, HasSubstr("differ in num_cpus: 2 in OLD, 8 in NEW")));
+}
+
+TEST_F(Compare, AnExecutableCanFaceASavedFile) {
+  EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 100)), fake("y", "a\t150\n"),
+                        "--seconds", "500"}),
+              Exits(1, AllOf(ContainsRegex("a +slower"), HasSubstr("unpaired"))));
+}
+
+TEST_F(Compare, ReadsVersion1OfOurOwnRankings) {
+  const std::string start =
+      R"({"format": "friends4 bench", "format_version": 1, "workloads": [{"name": "deep", "size": "8x8", "ranking": [{"name": "grid", "slices": )";
+  EXPECT_THAT(friends4({"bench", "compare", write("x", start + "[100, 101, 100, 99]}]}]}"),
+                        write("y", start + "[50, 51, 50, 50]}]}]}")}),
+              Exits(0, ContainsRegex("grid/deep/8x8 +faster")));
+}
+
+TEST_F(Compare, BadFilesExitWith2) {
+  EXPECT_THAT(against_base(""),
+              Exits(2, HasSubstr("new: it has no benchmarks, so there is nothing to compare")));
+  EXPECT_THAT(friends4({"bench", "compare", "base", write("cut", read("base").substr(0, 70))}),
+              Exits(2, HasSubstr("cut: the file ends early")));
+  EXPECT_THAT(friends4({"bench", "compare", "base", write("text", "a 100 ns")}),
+              Exits(2, HasSubstr("text: no JSON found")));
+  EXPECT_THAT(friends4({"bench", "compare", "base", "/bin/true"}),
+              Exits(2, HasSubstr("Is it a Google Benchmark executable?")));
+  EXPECT_THAT(friends4({"bench", "compare", "base", "no-such-thing"}),
+              Exits(2, HasSubstr("'no-such-thing' is n")));
+}
+
+}  // namespace
+}  // namespace friends4::bench

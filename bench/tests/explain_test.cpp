@@ -1,0 +1,141 @@
+#include "explain/report.hpp"
+#include "tests/program_test.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using programs::Json;
+using testing::StartsWith;
+
+TEST(ReadableName, KeepsWhatAProgrammerWrote) {
+  EXPECT_EQ(readable_name("bool friends4::N_AVX2::(anonymous namespace)::Lanes<2, 32>::play(int, "
+                          "int) const [clone .isra.0]"),
+            "Lanes::play");
+  EXPECT_EQ(readable_name("operator new(unsigned long)"), "operator new");
+  EXPECT_EQ(readable_name("Sum<int>::operator()(int)"), "Sum::operator()");
+  EXPECT_EQ(readable_name("(below main)"), "(below main)");
+}
+
+TEST(CallgrindFile, LeavesOutTheCostsOfCalleesAndCountsAllocations) {
+  const auto sites = parse_callgrind(
+      "events: Ir Bcm\nfn=f\n0x10 3 7 2\ncfn=malloc\ncalls=5 0x20 0\n0x14 4 900 9\ntotals: 7\n");
+  ASSERT_EQ(sites.size(), 2U);
+  EXPECT_EQ(sites[0].counts.cost(), 27);
+  EXPECT_EQ(sites[1].counts.cost(), 0);
+  EXPECT_EQ(sites[1].counts.allocations, 5);
+  EXPECT_THROW(parse_callgrind("events: Ir\n0x10 3 7\n"), BadProfile);
+}
+
+TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
+  const Profile profile{.total = {.instructions = 100},
+                        .functions = {{"f", {"f", {.instructions = 100}}}},
+                        .lines = {}};
+  Explanation explanation = find_growth({{"divide", profile, profile}});
+  explanation.benchmarks[0].timing = Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}};
+  EXPECT_THAT(explanation_text(explanation),
+              HasSubstr("The time of divide changed by +30.0% and its counts did not"));
+}
+
+class Explain : public ProgramTest {
+ protected:
+  Json explain(const char* before, const char* after) {
+    EXPECT_THAT(
+        friends4({"bench", "explain", programs::program_folder() / before,
+                  programs::program_folder() / after, "--seconds", "0.001", "--json", "out"}),
+        Exits(0, HasSubstr("instructions")));
+    return Json::parse(read("out"));
+  }
+};
+
+TEST_F(Explain, NamesTheInlinedFunctionThatGrewAndLeavesOutSetUp) {
+  const Json found = explain("work-100", "work-200");
+  EXPECT_THAT(found["functions"].dump(), HasSubstr("growing_part in work"));
+  const Json& counts = found["benchmarks"][0];
+  EXPECT_EQ(counts["new"]["allocations"].get<int>() - counts["old"]["allocations"].get<int>(), 100);
+  EXPECT_LT(counts["new"]["instructions"], 100'000);
+}
+
+TEST_F(Explain, TheSameCodeGivesTheSameCounts) {
+  const Json counts = explain("work-100", "work-100")["benchmarks"][0];
+  EXPECT_EQ(counts["old"], counts["new"]);
+}
+
+// A tiny project in the shape of this one.
+class Bisect : public ProgramTest {
+ protected:
+  void SetUp() override {
+    write(".gitignore", "/cache\n/out\n");
+    write("core/include/friends4/friends4.hpp", "");
+    write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(fake CXX)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_library(friends4_benchmarks OBJECT bench/main.cpp)
+add_executable(friends4-benchmarks $<TARGET_OBJECTS:friends4_benchmarks>))");
+    git({"init", "--quiet"});
+  }
+
+  std::string git(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
+                      "commit.gpgsign=false"});
+    return programs::output_of({.arguments = arguments, .directory = folder.path()});
+  }
+
+  void set_steps(const std::string& steps) {
+    std::string code = programs::read_file(FAKES "/revision.cpp");
+    write("bench/main.cpp", code.replace(code.find("1000"), 4, steps));
+  }
+
+  std::vector<std::string> commit_each(const std::vector<std::string>& all_steps) {
+    std::vector<std::string> ids;
+    for (const std::string& steps : all_steps) {
+      set_steps(steps);
+      git({"add", "--all"});
+      git({"commit", "--quiet", "--allow-empty", "--message", "steps " + steps});
+      ids.push_back(git({"rev-parse", "HEAD"}));
+    }
+    return ids;
+  }
+
+  programs::Exit bench(const std::string& verb, const std::string& older,
+                       const std::string& newer) {
+    return friends4({"bench", verb, older, newer, "--seconds", "500", "--json", "out"},
+                    {{"XDG_CACHE_HOME", folder / "cache"}});
+  }
+
+  std::string state() {
+    return git({"status", "--porcelain", "--branch"}) + git({"worktree", "list"}) +
+           git({"count-objects"});
+  }
+};
+
+TEST_F(Bisect, NamesTheCommitAndTheFunctionAndTouchesNothing) {
+  const auto ids = commit_each({"1000", "1000", "1000", "no number", "1000", "1080"});
+  set_steps("1081");
+  const std::string before = state();
+  EXPECT_THAT(bench("bisect", ids[0], "."),
+              Exits(1, AllOf(HasSubstr("does not build"), HasSubstr("asm volatile"))));
+  const Json found = Json::parse(read("out"));
+  EXPECT_EQ(found["commit"], ids[5]);
+  EXPECT_THAT(found["functions"][0]["name"].get<std::string>(), StartsWith("hot_loop"));
+  EXPECT_EQ(state(), before);
+}
+
+TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
+  const auto ids = commit_each({"1000", "no number", "1080", "1080"});
+  EXPECT_THAT(bench("bisect", ids[0], "HEAD"), Exits(1, HasSubstr("one of these")));
+  EXPECT_EQ(Json::parse(read("out"))["range"], Json({ids[1], ids[2]}));
+  EXPECT_THAT(bench("bisect", ids[2], "HEAD"), Exits(0, HasSubstr("nothing to bisect")));
+  EXPECT_THAT(bench("bisect", "HEAD", ids[0]), Exits(2, HasSubstr("not an ancestor")));
+  EXPECT_THAT(bench("compare", ids[0], ids[1]), Exits(2, HasSubstr("does not build")));
+}
+
+using Calibrate = ProgramTest;
+
+TEST_F(Calibrate, RunsEachSlowdown) {
+  EXPECT_THAT(friends4({"bench", "calibrate", "--trials", "1", "--seconds", "0.001"}),
+              Exits(0, AllOf(HasSubstr("\n10% "), HasSubstr("False alarms: 0 in 1"))));
+}
+
+}  // namespace
+}  // namespace friends4::bench

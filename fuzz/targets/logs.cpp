@@ -1,0 +1,25 @@
+// The readers of what Callgrind and libFuzzer write take any bytes.
+#include <cmath>
+
+#include "explain/callgrind_file.hpp"
+#include "libfuzzer_log.hpp"
+#include "target.hpp"
+
+namespace friends4::fuzz {
+
+void check_input(std::string_view bytes) {
+  if (bench::readable_name(bytes).size() > bytes.size())
+    fail("a readable name is longer than its symbol");
+  if (read_failure(bytes).size() > bytes.size() + 1) fail("a report is longer than its log");
+  read_status(bytes);
+  try {
+    for (const bench::Site& site : bench::parse_callgrind(bytes)) {
+      if (!std::isfinite(site.counts.cost()) || site.counts.cost() < 0)
+        fail("a cost is not a count");
+    }
+  } catch (const bench::BadProfile& error) {
+    if (*error.what() == 0) fail("an error has no message");
+  }
+}
+
+}  // namespace friends4::fuzz
