@@ -5,7 +5,7 @@ project(friends4 VERSION 1.0.0 LANGUAGES CXX
 # A project that embeds this one gets the library alone, and needs none of the programs' packages.
 option(FRIENDS4_PROGRAMS "Build the programs and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FRIENDS4_TESTS "Build the tests" ${FRIENDS4_PROGRAMS})
-option(FRIENDS4_WERROR "Treat warnings as errors" OFF)
+option(FRIENDS4_WERROR "Treat warnings as errors" "$ENV{FRIENDS4_WERROR}")
 set(FRIENDS4_FUZZ_ENGINE "" CACHE STRING "What the fuzz targets link with, such as -fsanitize=fuzzer")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -22,15 +22,28 @@ endif()
 
 include(GNUInstallDirs)
 
+# For tests and glue, whose build time goes on other libraries' templates and which spend no run
+# time of their own. The sources after OPTIMISE are the exceptions.
+function(friends4_build_quickly target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIMISE)
+  target_compile_options(${target} PRIVATE -O0)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  set_property(SOURCE ${arg_OPTIMISE} PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endfunction()
+
 if(FRIENDS4_PROGRAMS)
   find_package(CLI11 2.1 REQUIRED)
   find_package(fmt 8 REQUIRED)
   find_package(nlohmann_json 3.10 REQUIRED)
   add_custom_target(programs)
 
-  # For sources that are mostly a library's templates, and where no time is spent.
-  function(friends4_build_quickly)
-    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O0)
+  # Files that the programs read at run time, from ../share/friends4 as seen from themselves.
+  function(friends4_add_data)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/friends4)
+    foreach(file IN LISTS ARGN)
+      configure_file(${file} ${PROJECT_BINARY_DIR}/share/friends4/ COPYONLY)
+    endforeach()
+    install(FILES ${ARGN} DESTINATION share/friends4)
   endfunction()
 
   function(friends4_add_program name)
@@ -48,8 +61,7 @@ if(FRIENDS4_TESTS)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-    # The code under test is optimised. Optimising the tests too would triple their build time.
-    target_compile_options(${name} PRIVATE -O0)
+    friends4_build_quickly(${name})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
   endfunction()
   include(GoogleTest)
@@ -60,4 +72,21 @@ if(FRIENDS4_PROGRAMS OR FRIENDS4_FUZZ_ENGINE)
   add_subdirectory(bench)
   add_subdirectory(props)
   add_subdirectory(fuzz)
+endif()
+
+if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+  set(CPACK_GENERATOR TGZ)
+  if(EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_CONTACT "The friends4 maintainers")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # To link the library and to check C++ solutions; then what single verbs need.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libhwy-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "clang, libclang-rt-dev, valgrind, default-jdk-headless, nodejs, python3")
+  include(CPack)
 endif()

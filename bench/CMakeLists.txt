@@ -26,7 +26,7 @@ target_link_libraries(friends4-benchmarks PRIVATE friends4_benchmarks)
 add_dependencies(programs friends4-benchmarks)
 install(TARGETS friends4-benchmarks)
 
-set(commands
+add_library(friends4_bench STATIC
   statistics.cpp
   compare/bisect_command.cpp compare/calibrate_command.cpp compare/compare_command.cpp
   compare/comparison.cpp compare/executable.cpp compare/pairing.cpp compare/report.cpp
@@ -34,14 +34,15 @@ set(commands
   explain/attribution.cpp explain/explain_command.cpp explain/growth.cpp explain/profiler.cpp
   explain/report.cpp
   html/comparison_page.cpp html/page.cpp html/ranking_page.cpp
-  rank/command.cpp rank/ranking.cpp rank/report.cpp)
-friends4_build_quickly(main.cpp ${commands})
-add_library(friends4_bench STATIC ${commands} rank/allocations.cpp rank/race.cpp)
+  rank/allocations.cpp rank/command.cpp rank/race.cpp rank/ranking.cpp rank/report.cpp
+  rank/solutions.cpp)
+friends4_build_quickly(friends4_bench OPTIMISE rank/allocations.cpp rank/race.cpp)
 target_link_libraries(friends4_bench
   PUBLIC friends4_machine friends4_programs friends4_readers
-  PRIVATE benchmark::benchmark Boost::headers)
+  PRIVATE benchmark::benchmark Boost::headers ${CMAKE_DL_LIBS})
 
 friends4_add_program(friends4-bench main.cpp)
+friends4_build_quickly(friends4-bench)
 target_link_libraries(friends4-bench PRIVATE friends4_bench)
 
 if(FRIENDS4_TESTS)

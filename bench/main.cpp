@@ -21,6 +21,8 @@ void add_rank_options(CLI::App& app, RankOptions& options) {
                          ->capture_default_str();
   app.add_option("--boards", options.boards_file, "Rank on the boards in this file")
       ->excludes(workload, size);
+  app.add_option("--solution", options.solutions,
+                 "Also rank this C++ file, which runs with your rights; may be repeated");
   app.add_option("--seed", options.seed, "Of the boards")->capture_default_str();
   app.add_option("--seconds", options.seconds, "For each workload and size")
       ->capture_default_str()

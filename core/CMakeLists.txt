@@ -30,7 +30,7 @@ install(FILES friends4Config.cmake ${CMAKE_CURRENT_BINARY_DIR}/friends4ConfigVer
 if(FRIENDS4_PROGRAMS)
   add_subdirectory(programs)
   friends4_add_program(friends4 cli/main.cpp cli/solve_command.cpp)
-  friends4_build_quickly(cli/main.cpp)
+  friends4_build_quickly(friends4 OPTIMISE cli/solve_command.cpp)
 endif()
 
 if(FRIENDS4_TESTS)

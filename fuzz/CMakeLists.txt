@@ -43,9 +43,15 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
-friends4_add_program(friends4-fuzz main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp)
+friends4_add_program(friends4-fuzz
+  main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp solution/command.cpp)
+friends4_build_quickly(friends4-fuzz)
 target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_laws)
-friends4_build_quickly(main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp)
+
+friends4_add_data(solution/driver.cpp solution/contest_bytes.hpp ../props/model.cpp ../props/model.hpp)
+# Built here only so that the compilers and the linter see it.
+add_library(friends4_solution_driver OBJECT solution/driver.cpp)
+target_include_directories(friends4_solution_driver PRIVATE ../props)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

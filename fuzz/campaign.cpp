@@ -54,6 +54,12 @@ std::vector<std::string> targets_for(const fs::path& file, const std::vector<std
 
 }  // namespace
 
+std::string status_line(const std::string& name, const Status& status, std::size_t corpus_size,
+                        bool ok) {
+  return fmt::format("{:<8} {:>9} runs {:>6} edges covered {:>5} inputs in the corpus  {}\n", name,
+                     status.runs, status.edges, corpus_size, ok ? "ok" : "FAILED");
+}
+
 int fuzz_command(const Workspace& workspace, const std::vector<std::string>& names,
                  double seconds) {
   const std::vector<Target> targets = workspace.targets(names);
@@ -94,11 +100,8 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const Target& target = targets[index];
     const Tally& tally = tallies[index];
-    programs::write_stdout(
-        fmt::format("{:<10} {:>9} runs {:>6} edges covered {:>5} inputs in the corpus  {}\n",
-                    target.name, tally.status.runs, tally.status.edges,
-                    files_in(target.seeds).size() + files_in(target.corpus).size(),
-                    tally.failure ? "FAILED" : "ok"));
+    const std::size_t corpus_size = files_in(target.seeds).size() + files_in(target.corpus).size();
+    programs::write_stdout(status_line(target.name, tally.status, corpus_size, !tally.failure));
     if (!tally.failure) continue;
     report_failure(workspace, target, artifacts / target.name, *tally.failure);
     status = programs::exit_finding;

@@ -7,13 +7,20 @@ namespace {
 int run(int argc, char** argv) {
   WorkspaceOptions places;
   std::vector<std::string> names;
+  std::string solution;
   double seconds = 60;
   programs::CommandLine line(
       "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
-      "--seconds 30 solve", [&] { return fuzz_command(Workspace(places), names, seconds); });
+      "--seconds 30 solve", [&] {
+        return solution.empty() ? fuzz_command(Workspace(places), names, seconds)
+                                : fuzz_solution_command(solution, seconds);
+      });
   CLI::App& app = line.options();
   app.fallthrough();
-  app.add_option("TARGET", names, "The folders of fuzz/corpus name them; none is all");
+  auto* const targets =
+      app.add_option("TARGET", names, "The folders of fuzz/corpus name them; none is all");
+  app.add_option("--solution", solution, "Fuzz this C++ file instead; it runs with your rights")
+      ->excludes(targets);
   app.add_option("--seconds", seconds, "Wall time for all targets together")
       ->capture_default_str()
       ->check(programs::between(0.001, 1e7));

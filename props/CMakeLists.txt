@@ -1,5 +1,5 @@
 # The laws need only the library, so the fuzzers check them too.
-add_library(friends4_laws STATIC laws.cpp model.cpp shrink.cpp)
+add_library(friends4_laws STATIC hard_boards.cpp laws.cpp model.cpp shrink.cpp)
 target_include_directories(friends4_laws PUBLIC .)
 target_link_libraries(friends4_laws PUBLIC friends4::core)
 
@@ -15,12 +15,13 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 find_package(rapidcheck REQUIRED)
-add_library(friends4_props STATIC command.cpp hard_boards.cpp isolation.cpp search.cpp)
+add_library(friends4_props STATIC command.cpp isolation.cpp search.cpp solution_check.cpp)
 target_link_libraries(friends4_props PUBLIC friends4_laws friends4_programs PRIVATE rapidcheck)
-friends4_build_quickly(main.cpp command.cpp search.cpp)
+friends4_build_quickly(friends4_props OPTIMISE isolation.cpp)
 
 add_library(friends4_props_main OBJECT main.cpp)
 target_link_libraries(friends4_props_main PUBLIC friends4_props)
+friends4_build_quickly(friends4_props_main)
 friends4_add_program(friends4-props)
 target_link_libraries(friends4-props PRIVATE friends4_props_main friends4_subjects)
 

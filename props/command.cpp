@@ -11,6 +11,7 @@
 #include "programs/json_file.hpp"
 #include "programs/table.hpp"
 #include "programs/terminal.hpp"
+#include "solution_check.hpp"
 
 namespace friends4::props {
 namespace {
@@ -52,6 +53,7 @@ struct Result {
   int cases = 1;
   std::optional<Failure> failure;
   std::string text;
+  bool keeps_state = false;
 };
 
 Board board_from_option(const std::string& text) {
@@ -62,29 +64,58 @@ Board board_from_option(const std::string& text) {
 }
 
 Result run_cases(const Options& options, Limits limits, const Judge& judge) {
-  Result result;
+  SearchPlan plan{options.seed, options.cases, limits};
   if (!options.board.empty()) {
-    const Board board = board_from_option(options.board);
-    if (const Verdict broken = judge(board)) result.failure = Failure{board, *broken};
-    return result;
+    plan.cases = 1;
+    plan.only_board = board_from_option(options.board);
+    if (limits == Limits::contest && !programs::is_contest_board(*plan.only_board)) {
+      throw std::invalid_argument("--board: a solution takes only full boards of 2 to 30 a side");
+    }
   }
-  Census census(options.cases);
-  result.failure = search(
-      {options.seed, options.cases, limits, [&](const Board& board) { census.add(board); }}, judge);
-  result.cases = census.cases();
-  result.text = census.shares() + "\n";
-  return result;
+  Census census(plan.cases);
+  plan.on_case = [&](const Board& board) { census.add(board); };
+  const std::optional<Failure> failure = search(plan, judge);
+  return {census.cases(), failure, options.board.empty() ? census.shares() + "\n" : ""};
+}
+
+std::string replay_line(const Options& options, const Board& board) {
+  const std::string solution =
+      options.solution.empty() ? "" : " --solution " + programs::shell_word(options.solution);
+  return fmt::format("\nReplay: {} props{} --board {}\n", programs::launcher(), solution,
+                     one_line(board.to_rows()));
 }
 
 std::string failure_text(const Failure& failure, int cases) {
   const Violation& broken = failure.violation;
   return fmt::format(
       "FAILED in case {}: {} breaks \"{}\" on this {} board:\n\n{}\n  expected: {}\n  got:      "
-      "{}\n\n"
-      "Replay: {} props --board {}\n",
+      "{}\n",
       cases, broken.subject, broken.law, to_text(failure.board.size()),
-      programs::draw_board(failure.board), broken.expected, broken.got, programs::launcher(),
-      one_line(failure.board.to_rows()));
+      programs::draw_board(failure.board), broken.expected, broken.got);
+}
+
+Result check_solution(const Options& options) {
+  SolutionCheck check(options.solution);
+  const Judge judge = [&](const Board& board) { return check.judge(board); };
+  Result result = run_cases(options, Limits::contest, judge);
+  if (result.failure && !(result.failure = check.confirm(result.failure->board))) {
+    result = run_cases(options, Limits::contest, judge);
+  }
+  if (result.failure) {
+    result.text = check.describe(*result.failure);
+    return result;
+  }
+  result.text = fmt::format("Passed: {} is right on {}.\n", programs::printable(options.solution),
+                            options.board.empty()
+                                ? fmt::format("{} boards from seed {}", result.cases, options.seed)
+                                : "that board");
+  result.keeps_state = options.board.empty() && check.keeps_state(options.seed);
+  if (result.keeps_state) {
+    result.text +=
+        "Warning: it goes wrong when it is called again, because globals survive from an earlier "
+        "call. The judge starts each case afresh, so it passes there.\n";
+  }
+  return result;
 }
 
 Result check_library(const Options& options) {
@@ -114,19 +145,26 @@ Result check_library(const Options& options) {
   return result;
 }
 
+programs::Json number_or_text(const std::string& text) {
+  const programs::Json parsed = programs::Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  return parsed.is_number() ? parsed : programs::Json(text);
+}
+
 }  // namespace
 
-int props_command(const Options& options) {
+int props_command(Options options) {
   programs::require_writable(options.json_file);
-  const Result result = check_library(options);
-  write_stdout(result.text);
+  if (options.cases == 0) options.cases = options.solution.empty() ? 4000 : 1000;
+  const Result result = options.solution.empty() ? check_library(options) : check_solution(options);
+  write_stdout(result.text + (result.failure ? replay_line(options, result.failure->board) : ""));
 
   programs::Json json{{"passed", !result.failure}, {"seed", options.seed}, {"cases", result.cases}};
+  if (!options.solution.empty()) json["keeps_state"] = result.keeps_state;
   if (result.failure) {
     const Violation& broken = result.failure->violation;
     json.update({{"board", result.failure->board.to_rows()},
-                 {"expected", broken.expected},
-                 {"got", broken.got},
+                 {"expected", number_or_text(broken.expected)},
+                 {"got", number_or_text(broken.got)},
                  {"property", broken.law},
                  {"subject", broken.subject}});
   }

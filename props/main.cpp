@@ -10,8 +10,10 @@ int main(int argc, char** argv) {
   CLI::App& app = line.options();
   app.add_option("--seed", options.seed, "The same seed gives the same cases")
       ->capture_default_str();
-  app.add_option("--cases", options.cases, "How many boards to generate")
-      ->capture_default_str()
+  app.add_option("--solution", options.solution,
+                 "Check this .cpp, .java, .py or .js file; it runs with your rights");
+  app.add_option("--cases", options.cases,
+                 "How many boards to generate: 4000, or 1000 for a solution")
       ->check(between(1, 1e9));
   app.add_option("--small-cells", options.small_cells,
                  "Also check all two-colour boards of up to this many cells")

@@ -51,8 +51,9 @@ std::optional<Failure> check(const rc::Gen<Board>& boards, const SearchPlan& pla
 }  // namespace
 
 std::optional<Failure> search(const SearchPlan& plan, const Judge& judge) {
-  const auto boards =
-      rc::gen::map(any_seed(), [&](std::uint64_t seed) { return hard_board(seed, plan.limits); });
+  const auto boards = rc::gen::map(any_seed(), [&](std::uint64_t seed) {
+    return plan.only_board ? *plan.only_board : hard_board(seed, plan.limits);
+  });
   const auto simpler = [&](const Board& board) {
     return rc::seq::fromContainer(simpler_boards(board, plan.limits == Limits::contest ? 2 : 1));
   };

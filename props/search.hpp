@@ -19,6 +19,7 @@ struct SearchPlan {
   std::uint64_t seed = 1;
   int cases = 0;
   Limits limits = Limits::library;
+  std::optional<Board> only_board = {};  ///< In place of generated ones.
   /// Sees each new case, but no candidate of the shrinking.
   std::function<void(const Board&)> on_case = [](const Board& /*board*/) {};
 };

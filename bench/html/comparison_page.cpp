@@ -13,7 +13,7 @@ namespace {
 using html::escape;
 
 // Wide enough for every change and for the threshold. A very wide interval runs off its end.
-html::Axis axis_for(const Comparison& comparison) {
+html::Axis change_axis(const Comparison& comparison) {
   double low = -2 * comparison.threshold;
   double high = 2 * comparison.threshold;
   for (const Change& each : comparison.changes) {
@@ -44,7 +44,7 @@ std::string comparison_page(const Comparison& comparison) {
       "intervals that all hold "
       "together 99% of the time, and the shaded band is the threshold.</p>\n";
 
-  const html::Axis axis = axis_for(comparison);
+  const html::Axis axis = change_axis(comparison);
   const std::string band =
       fmt::format(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
                   axis.percent(-comparison.threshold), 100 - axis.percent(comparison.threshold));

@@ -7,8 +7,8 @@
 #include "programs/errors.hpp"
 #include "programs/files.hpp"
 #include "programs/terminal.hpp"
-#include "rank/race.hpp"
 #include "rank/report.hpp"
+#include "rank/solutions.hpp"
 #include "timed_loop.hpp"
 
 namespace friends4::bench {
@@ -63,10 +63,12 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
   programs::require_writable(options.json_file);
   programs::require_writable(options.html_file);
   const std::vector<Course> courses = plan_courses(options);
+  const Solutions solutions(options.solutions);
 
   std::vector<WorkloadTimings> timings;
   for (programs::Progress progress; const Course& course : courses) {
     const auto show = [&](double fraction) {
+      programs::throw_if_interrupted();
       progress.show(
           (static_cast<double>(timings.size()) + fraction) / static_cast<double>(courses.size()),
           course.name + " " + course.size);
@@ -74,7 +76,7 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
     const RacePlan plan{.seconds = options.seconds,
                         .uniform_boards = options.boards_file.empty(),
                         .progress = show};
-    timings.push_back({course.name, course.size, race(representations(), course.pool(), plan)});
+    timings.push_back({course.name, course.size, solutions.race(course.pool(), plan)});
   }
 
   const Ranking ranking = rank(timings);
@@ -85,7 +87,7 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
   write_ranking_json(options.json_file, ranking, context);
   if (!options.html_file.empty())
     programs::write_file(options.html_file, ranking_page(ranking, context));
-  return programs::exit_ok;
+  return solutions.any_refused() ? programs::exit_finding : programs::exit_ok;
 }
 
 }  // namespace friends4::bench

@@ -10,6 +10,7 @@ struct RankOptions {
   std::vector<std::string> workloads;
   std::vector<std::string> sizes{"30x30"};
   std::string boards_file;
+  std::vector<std::string> solutions;
   std::uint64_t seed = 1;
   double seconds = 3;  ///< For each workload and size.
   std::string json_file;

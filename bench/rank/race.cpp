@@ -27,8 +27,26 @@ double seconds_since(Clock::time_point start) {
   return programs::Seconds(Clock::now() - start).count();
 }
 
+/// Board in, answer out: a solution pays for its strings as a representation does for its planes.
+class Player {
+ public:
+  explicit Player(const Contender& contender)
+      : kernel_(contender.representation != nullptr ? contender.representation->kernel : nullptr),
+        solution_(contender.solution) {}
+
+  long operator()(const Board& board) const {
+    if (kernel_ != nullptr) return kernel_(board, all_rounds, nullptr).removed;
+    std::vector<std::string> rows = board.to_rows();
+    return solution_(rows);
+  }
+
+ private:
+  Kernel kernel_;
+  programs::SolutionEntry solution_;
+};
+
 struct Runner {
-  const Representation* contender;
+  const Contender* contender;
   Timing timing;
   std::int64_t boards_in_slice = 0;  // None for a contender with an excuse.
   double slice_cost = 0;
@@ -57,8 +75,10 @@ class Race {
   }
 
   /// Checks the contender on as many boards as `seconds` allows, which also sizes its slices.
-  Runner enter(const Representation& contender, double seconds, bool uniform_boards) const {
-    Runner runner{&contender, {.name = contender.name, .excuse = excuse_for(contender)}};
+  Runner enter(const Contender& contender, double seconds, bool uniform_boards) const {
+    Runner runner{&contender, {contender.name}};
+    if (contender.representation != nullptr)
+      runner.timing.excuse = excuse_for(*contender.representation);
     if (!runner.timing.excuse.empty()) return runner;
 
     const std::uint64_t allocations = allocation_count();
@@ -83,14 +103,13 @@ class Race {
   }
 
   void time_slice(Runner& runner, int pass) const {
-    const Kernel kernel = runner.contender->kernel;
+    const Player play(*runner.contender);
     const Board* const boards = pool_.data();
     std::int64_t removed = 0;
     benchmark::ClearRegisteredBenchmarks();
     benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
-      removed = time_boards(state, runner.next_board, pool_.size(), [=](std::size_t index) {
-        return kernel(boards[index], all_rounds, nullptr).removed;
-      });
+      removed = time_boards(state, runner.next_board, pool_.size(),
+                            [=](std::size_t index) { return play(boards[index]); });
     })->Iterations(runner.boards_in_slice);
     SliceReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
@@ -130,8 +149,8 @@ class Race {
     return {};
   }
 
-  void require_agreement(const Representation& contender, std::size_t index) const {
-    const int removed = contender.kernel(pool_[index], all_rounds, nullptr).removed;
+  void require_agreement(const Contender& contender, std::size_t index) const {
+    const long removed = Player(contender)(pool_[index]);
     if (removed == answers_[index]) return;
     throw programs::Finding(
         fmt::format("{} removes {} blocks and auto {}, so nothing is ranked. The board:\n{}",
@@ -145,12 +164,18 @@ class Race {
 
 }  // namespace
 
-std::vector<Timing> race(std::span<const Representation> contenders, std::span<const Board> pool,
+std::vector<Contender> our_contenders() {
+  std::vector<Contender> contenders;
+  for (const Representation& each : representations()) contenders.push_back({each.name, &each});
+  return contenders;
+}
+
+std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
                          const RacePlan& plan) {
   const Race track(pool);
   const double share = plan.seconds / static_cast<double>(contenders.size());
   std::vector<Runner> runners;
-  for (const Representation& contender : contenders) {
+  for (const Contender& contender : contenders) {
     plan.progress(0);
     runners.push_back(track.enter(contender, share / 4, plan.uniform_boards));
   }

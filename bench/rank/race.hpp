@@ -5,9 +5,19 @@
 
 #include <functional>
 
+#include "programs/solution/cpp_build.hpp"
 #include "rank/timings.hpp"
 
 namespace friends4::bench {
+
+/// One of our representations, or a user's solution.
+struct Contender {
+  std::string name;
+  const Representation* representation = nullptr;
+  programs::SolutionEntry solution = nullptr;
+};
+
+std::vector<Contender> our_contenders();
 
 struct RacePlan {
   double seconds = 0;  ///< For all contenders together. One that needs more for a board gets it.
@@ -17,7 +27,7 @@ struct RacePlan {
 };
 
 /// Throws Finding if a contender's answers differ from those of `solve`.
-std::vector<Timing> race(std::span<const Representation> contenders, std::span<const Board> pool,
+std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
                          const RacePlan& plan);
 
 }  // namespace friends4::bench

@@ -20,7 +20,7 @@ std::string choice_text(const Pick& pick) {
                            : fmt::format("{} (tied with {})", pick.name, list_in_words(pick.tied));
 }
 
-std::string interval_text(const Entry& entry) {
+std::string spread_text(const Entry& entry) {
   if (entry.timing.ns_per_board.size() == 1) return "one run";
   const Estimate& time = entry.ns_per_board;
   return fmt::format("-{:.1f}% +{:.1f}%", 100 * (1 - time.low / time.value),
@@ -91,7 +91,7 @@ std::string ranking_text(const Ranking& ranking, const Context& context) {
     std::string label = workload.name + " " + workload.size;
     for (const Entry& entry : workload.entries) {
       table.add({std::exchange(label, ""), entry.timing.name,
-                 duration_text(entry.ns_per_board.value), interval_text(entry),
+                 duration_text(entry.ns_per_board.value), spread_text(entry),
                  speedup_text(entry.speedup), fmt::format("{:.1f}", entry.timing.allocations),
                  standing_of(entry, workload.pick)});
     }

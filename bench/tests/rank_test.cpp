@@ -53,8 +53,8 @@ TEST(Ranking, TheOverallPickMustTakeEverySize) {
 }
 
 TEST(Race, RefusesAContenderWithAWrongAnswer) {
-  const std::vector<Representation> wrong{
-      {"lazy", "", [](const Board&, int, Board*) { return Outcome(); }}};
+  const std::vector<Contender> wrong{
+      {"lazy", nullptr, [](std::vector<std::string>&) { return 0L; }}};
   const std::vector pool{Board::from_rows({"AB", "AB"}), Board::from_rows({"AA", "AA"})};
   EXPECT_THAT(
       [&] { race(wrong, pool, {.seconds = 0.001}); },

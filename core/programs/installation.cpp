@@ -10,6 +10,10 @@ namespace fs = std::filesystem;
 
 fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
+fs::path data_file(std::string_view name) {
+  return program_folder().parent_path() / "share/friends4" / name;
+}
+
 fs::path checkout(const std::string& purpose) {
   for (const fs::path& start : {fs::current_path(), program_folder()}) {
     for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {

@@ -24,20 +24,38 @@ namespace fs = std::filesystem;
 std::mutex children_mutex;
 int live_children = 0;
 
+struct ProcessStatus {
+  pid_t id = 0;
+  pid_t parent = 0;
+  pid_t group = 0;
+  std::size_t resident_pages = 0;
+};
+
+std::vector<ProcessStatus> all_processes() {
+  std::vector<ProcessStatus> processes;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
+    ProcessStatus process{.id = std::atoi(entry.path().filename().c_str())};
+    std::string line;
+    if (process.id <= 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0'))
+      continue;
+    // After the name come the state, the parent and the group, and 19 fields on, the memory.
+    std::istringstream fields(line.substr(line.rfind(')') + 1));
+    std::string skipped;
+    fields >> skipped >> process.parent >> process.group;
+    for (int field = 0; field < 18; ++field) fields >> skipped;
+    fields >> process.resident_pages;
+    processes.push_back(process);
+  }
+  return processes;
+}
+
 // Descendants that left their process group, as ninja's compilers do, come to this process once
 // their parents are gone, because it is a subreaper.
 void kill_orphans() {
   while (waitpid(-1, nullptr, WNOHANG) != -1) {
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
-      std::string status;
-      std::getline(std::ifstream(entry.path() / "stat"), status);
-      pid_t id = 0;
-      pid_t parent = 0;
-      char state = 0;
-      std::istringstream(status) >> id;
-      std::istringstream(status.substr(status.rfind(')') + 1)) >> state >> parent;
-      if (id > 0 && parent == getpid()) kill(id, SIGKILL);
+    for (const ProcessStatus& process : all_processes()) {
+      if (process.parent == getpid()) kill(process.id, SIGKILL);
     }
     usleep(1000);
   }
@@ -74,23 +92,18 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   return entries;
 }
 
-void apply_limits(const Command& command) {
-  if (command.core) {
-    cpu_set_t cores;
-    CPU_ZERO(&cores);
-    CPU_SET(*command.core, &cores);
-    sched_setaffinity(0, sizeof cores, &cores);
-  }
-  if (command.memory_limit) {
-    const rlimit limit{*command.memory_limit, *command.memory_limit};
-    setrlimit(RLIMIT_DATA, &limit);
-  }
+void pin_to(int core) {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(core, &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
 }
 
 }  // namespace
 
 std::string Exit::describe() const {
   if (cause == Cause::timed_out) return "did not end in time";
+  if (cause == Cause::out_of_memory) return "passed the limit on memory";
   if (cause == Cause::flooded)
     return fmt::format("printed more than {} MB", Process::output_limit >> 20);
   if (cause == Cause::signalled)
@@ -98,7 +111,7 @@ std::string Exit::describe() const {
   return fmt::format("exited with status {}", code);
 }
 
-Process::Process(const Command& command) {
+Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
   std::vector<std::string> arguments = command.arguments;
   const std::optional<std::string> program = find_program({arguments.at(0)});
   if (!program)
@@ -109,7 +122,7 @@ Process::Process(const Command& command) {
   const std::vector<char*> argv = pointers_to(arguments);
   const std::vector<char*> envp = pointers_to(environment);
   start([&] {
-    apply_limits(command);
+    if (command.core) pin_to(*command.core);
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0) {
       execve(path.c_str(), argv.data(), envp.data());
     }
@@ -118,7 +131,10 @@ Process::Process(const Command& command) {
   });
 }
 
-Process::Process(const std::function<int()>& body) { start(body); }
+Process::Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit)
+    : memory_limit_(memory_limit) {
+  start(body);
+}
 
 void Process::start(const std::function<int()>& body) {
   throw_if_interrupted();
@@ -192,6 +208,8 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
     if (done()) return true;
     if (exit_.out.size() + exit_.err.size() + answers_.size() > output_limit) {
       exit_.cause = Exit::Cause::flooded;
+    } else if (uses_too_much_memory()) {
+      exit_.cause = Exit::Cause::out_of_memory;
     } else if (!ended && Clock::now() - start > timeout) {
       exit_.cause = Exit::Cause::timed_out;
     }
@@ -222,6 +240,16 @@ bool Process::drain(int milliseconds) {
 bool Process::has_ended() const {
   siginfo_t info{};
   return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+bool Process::uses_too_much_memory() {
+  if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
+    return false;
+  memory_checked_ = Clock::now();
+  std::size_t pages = 0;
+  for (const ProcessStatus& process : all_processes())
+    pages += process.group == id_ ? process.resident_pages : 0;
+  return pages * getpagesize() > *memory_limit_;
 }
 
 void Process::stop() {

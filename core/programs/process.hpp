@@ -23,11 +23,13 @@ struct Command {
   std::map<std::string, std::string> environment = {};  ///< On top of this process's own.
   std::filesystem::path directory = {};
   std::optional<int> core = {};  ///< The one CPU to run on.
+  /// Resident bytes of the child and its descendants. They are watched, since an rlimit would stop
+  /// ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
 };
 
 struct Exit {
-  enum class Cause { exited, signalled, timed_out, flooded };
+  enum class Cause { exited, signalled, timed_out, flooded, out_of_memory };
 
   Cause cause = Cause::exited;
   int code = 0;  ///< The status or the signal.
@@ -50,7 +52,7 @@ class Process {
   /// Throws if the program cannot be started.
   explicit Process(const Command& command);
   /// Runs `body` in a copy of this process, which must have only one thread.
-  explicit Process(const std::function<int()>& body);
+  explicit Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -61,16 +63,17 @@ class Process {
   std::optional<std::string> receive(Seconds timeout);
   Exit finish(Seconds timeout);
 
-  [[nodiscard]] const std::string& error_output() const { return exit_.err; }
-
  private:
   void start(const std::function<int()>& body);
   bool wait_until(Seconds timeout, const std::function<bool()>& done);
   bool drain(int milliseconds);
   [[nodiscard]] bool has_ended() const;
+  bool uses_too_much_memory();
   void stop();
 
   DeferInterrupts defer_;
+  std::optional<std::size_t> memory_limit_;
+  Clock::time_point memory_checked_ = Clock::now();
   pid_t id_ = 0;
   std::vector<int> descriptors_;  // Every end that this process holds.
   int requests_ = -1;

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Run from the project's root, with CXX, CXXFLAGS, LIB_FUZZING_ENGINE and OUT set.
+set -euo pipefail
+build=$(mktemp -d)
+trap 'rm -rf "$build"' EXIT
+
+# The image that runs the fuzzers has no Highway, so the library travels with them.
+CXXFLAGS+=" -D_GLIBCXX_ASSERTIONS" cmake -S . -B "$build" -GNinja -DCMAKE_BUILD_TYPE=Fuzz \
+  -DFRIENDS4_PROGRAMS=OFF -DFRIENDS4_FUZZ_ENGINE="$LIB_FUZZING_ENGINE" -DCMAKE_BUILD_RPATH="\$ORIGIN"
+cmake --build "$build"
+ldd "$build/bin/fuzz-solve" | awk '/libhwy/ {print $3}' | xargs -r cp -t "$OUT"
+
+for seeds in fuzz/corpus/*/; do
+  name=$(basename "$seeds")
+  cp "$build/bin/fuzz-$name" "$OUT"
+  (cd "$seeds" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
+  [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
+done

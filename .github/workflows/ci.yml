@@ -1,0 +1,31 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update -qq && apt-get install -y -qq git
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory '*' && .ci/run
+
+  regressions:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-24.04
+    steps:
+      # The checkout is the merge of the pull request, so its first parent is the base.
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+      - run: ./run bench compare HEAD^ HEAD --seconds 300 --markdown "$GITHUB_STEP_SUMMARY" --html comparison.html
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: comparison
+          path: comparison.html

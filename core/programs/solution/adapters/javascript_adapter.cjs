@@ -1,0 +1,29 @@
+// Serves a JavaScript solution. solution.hpp describes the protocol.
+const fs = require("fs");
+const vm = require("vm");
+
+const [mode, path, filename] = process.argv.slice(2);
+const source = fs.readFileSync(path, "utf8").replace(/^#!/, "//").replace(/^export (default )?/gm, "");
+const ending = "\nreturn typeof solution === 'function' ? solution : module.exports.solution;";
+const script = vm.compileFunction(source + ending, ["require", "module", "exports"], { filename });
+const standardGlobals = new Set(Object.keys(globalThis));
+
+function load() {
+  for (const name of Object.keys(globalThis)) if (!standardGlobals.has(name)) delete globalThis[name];
+  const module = { exports: {} };
+  return script(require, module, module.exports);
+}
+
+const first = load();
+if (typeof first !== "function") {
+  console.error("no function called solution");
+  process.exit(1);
+}
+fs.writeSync(4, "ready\n");
+const buffer = Buffer.alloc(2048);
+for (let length; (length = fs.readSync(3, buffer)) > 0; ) {
+  const rows = buffer.toString("ascii", 0, length).trim().split(" ");
+  const solution = mode === "fresh" ? load() : first;
+  const answer = solution(rows.length, rows[0].length, rows);
+  fs.writeSync(4, `${typeof answer === "number" ? answer : JSON.stringify(answer)}\n`);
+}

@@ -1,0 +1,56 @@
+// The libFuzzer target for a user's solution, compiled with it on the user's machine. Each input
+// runs in a child, so that it starts with new globals, as at the judge.
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "contest_bytes.hpp"
+#include "model.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's and
+// libFuzzer's names.
+extern "C" long friends4_solution(std::vector<std::string>& rows);
+extern "C" char __start___sancov_cntrs[], __stop___sancov_cntrs[];
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+// The first four bytes set the size and the colours, and among 900 they would seldom be chosen.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  if (size < 4 || seed % 2 == 0) return LLVMFuzzerMutate(data, size, most);
+  data[seed / 2 % 4] = static_cast<std::uint8_t>(seed / 8);
+  return size;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  constexpr int right_answer = 86;
+  // The child's coverage counters come back through shared memory.
+  const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
+  static void* const counters =
+      mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+  // Whatever ends this process, even a limit, the file tells which input it was on.
+  std::FILE* const latest = std::fopen("latest", "wb");
+  std::fwrite(data, 1, size, latest);
+  std::fclose(latest);
+
+  if (fork() == 0) {
+    auto rows = friends4::fuzz::decode_contest_rows({reinterpret_cast<const char*>(data), size});
+    const int expected = friends4::model::play(rows).removed;
+    const long answer = friends4_solution(rows);
+    std::memcpy(counters, __start___sancov_cntrs, counter_bytes);
+    _exit(answer == expected ? right_answer : 1);
+  }
+  int status = 0;
+  while (wait(&status) < 0 && errno == EINTR) continue;
+  if (!WIFEXITED(status) || WEXITSTATUS(status) != right_answer) std::abort();
+  std::memcpy(__start___sancov_cntrs, counters, counter_bytes);
+  return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
