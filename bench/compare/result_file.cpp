@@ -29,8 +29,8 @@ std::string to_utf8(std::string_view text) {
   return narrow;
 }
 
-// The library writes bare NaN and Infinity, which JSON lacks. A program's own output may stand
-// before the object, and is blanked so that errors keep their line numbers.
+// The library writes bare NaN and Infinity, which JSON lacks. Other text, such as a program's own
+// output, may stand round the object. It is blanked, so that errors keep their line numbers.
 std::string to_strict_json(std::string text) {
   const std::size_t start = text.starts_with('{') ? 0 : std::min(text.find("\n{"), text.find('{'));
   if (start == std::string::npos)
@@ -53,6 +53,7 @@ std::string to_strict_json(std::string text) {
     if (depth > deepest_nesting) throw BadResults("the JSON nests too deeply to be a result file");
     strict += piece;
     rest.remove_prefix(std::min(length, rest.size()));
+    if (depth == 0 && piece == "}" && rest.find('{') == std::string_view::npos) break;
   }
   if (depth > 0) {
     throw BadResults("the file ends early, at line " +

@@ -127,7 +127,8 @@ std::string readable_name(std::string_view symbol) {
     if (c == '<' || c == '(' || c == '[') ++depth;
     // What stands before a space is a return type, unless the parameters are past.
     if (depth == 0 && c == ' ' && (rest.starts_with(" const") || rest.starts_with(" ["))) break;
-    if (depth == 0) name = c == ' ' ? "" : name + c;
+    if (depth == 0) name += c;
+    if (depth == 0 && c == ' ') name.clear();
     if (c == '>' || c == ')' || c == ']') depth = std::max(depth - 1, 0);
   }
   for (std::size_t gap = 0; (gap = name.find("::::")) != std::string::npos;) name.erase(gap, 2);

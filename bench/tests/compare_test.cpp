@@ -133,6 +133,15 @@ TEST_F(Compare, ASavedErrorIsNeverFaster) {
               Exits(1, ContainsRegex("a +failed +no AVX")));
 }
 
+TEST_F(Compare, TextRoundTheJsonDoesNoHarm) {
+  const std::string file = saved("x", rows("a", 1));
+  EXPECT_THAT(
+      friends4({"bench", "compare", file, write("y", "```json\r\n" + read(file) + "\r\n```")}),
+      Exits(0, HasSubstr("1 same")));
+  EXPECT_THAT(friends4({"bench", "compare", file, write("y", read(file) + read(file))}),
+              Exits(2, HasSubstr("y: not a result file")));
+}
+
 TEST_F(Compare, WarnsWhenTheMachinesDiffer) {
   EXPECT_THAT(
       friends4({"bench", "compare", saved("x", rows("a", 1), "2"), saved("y", rows("a", 1), "8")}),

@@ -245,6 +245,7 @@ struct BitplanesAttempt {
                                                std::pmr::new_delete_resource());
     Bitplanes<Coding::planes, Tall> game(board.size(), memory);
     if (!game.pack(board, coding)) return false;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two are one on targets without pext.
     outcome = has_fast_pext() ? game.template play<ByPext>(max_rounds)
                               : game.template play<ByShifts>(max_rounds);
     if (after != nullptr) *after = game.unpack(coding);

@@ -215,9 +215,8 @@ void CodeReader::flush(Frame& frame) {
 // The size is the one stated nearest, and serves for one board.
 void CodeReader::emit(Draft draft) {
   std::optional<StatedSize> stated;
-  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-    if (!stated) stated = frame->clues.stated();
-    frame->clues = {};
+  for (Frame& frame : frames_) {
+    if (const auto inner = std::exchange(frame.clues, {}).stated()) stated = inner;
   }
   frames_.back().has_boards = true;
   ready_.push_back(draft.to_board(stated));

@@ -84,8 +84,8 @@ class BoardReader::Parser {
     const std::string_view written = source_.line();
     const Line line = written.empty() ? Line() : text::classify(written);
     if (written.size() == text::Source::longest_line && line.kind != Kind::code) {
-      refuse(number,
-             "has too many cells; a board has at most " + std::to_string(max_side) + " a side");
+      refuse(number, "is 64 KB or longer; put each row on a line of its own, and at most " +
+                         std::to_string(max_side) + " cells in it");
     }
     std::optional<Board> finished;
     switch (line.kind) {
