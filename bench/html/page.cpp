@@ -17,11 +17,11 @@ constexpr std::string_view style = R"(
 @media (prefers-color-scheme: dark) { :root { --paper: #12161c; --ink: #e6ebf0; --faint: #9da7b3;
   --rule: #343c46; --band: #262d36; --good: #6cb6ff; --bad: #ffa657 } }
 body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, sans-serif;
-  max-width: 56rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
+  max-width: 60rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
 h1 { font-size: 1.45rem; line-height: 1.25 } h2 { font-size: 1.05rem; margin: 1.7rem 0 .3rem }
 small, dt, .note { color: var(--faint) }
-.row { display: grid; grid-template: "label track figure" / 13rem 1fr 10.5rem; gap: 0 1.2rem; align-items: center }
-.label { grid-area: label } .figure { grid-area: figure; text-align: right; font-variant-numeric: tabular-nums }
+.row { display: grid; grid-template: "label track figure" / 17rem 1fr 9.5rem; gap: 0 1.2rem; align-items: center }
+.label { grid-area: label; padding: .2rem 0; line-height: 1.2 } .figure { grid-area: figure; text-align: right; font-variant-numeric: tabular-nums }
 .track { grid-area: track; position: relative; min-height: 1.5rem; align-self: stretch }
 .track > * { position: absolute; box-sizing: border-box }
 .rule { top: 0; bottom: 0; border-left: 1px solid var(--rule) }
@@ -39,7 +39,8 @@ svg { width: 100%; font-size: 12px; fill: currentColor; overflow: visible }
 svg line { stroke: var(--rule) } svg polyline { fill: none; stroke: currentColor; stroke-width: 1.4 }
 svg .pick polyline { stroke-width: 2.6 }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
-@media (max-width: 40rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem }
+@media (max-width: 46rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem;
+  padding-bottom: .25rem; border-top: 1px solid var(--rule) }
   .track { min-height: 1.15rem; margin: 0 .8rem } }
 )";
 

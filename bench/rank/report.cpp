@@ -75,12 +75,15 @@ std::vector<std::string> pick_sentences(const Ranking& ranking) {
     sentences.push_back(fmt::format("For {} at {}, pick {}.", list_in_words(group.workloads),
                                     group.size, group.choice));
   }
+  const bool all_ran = std::ranges::all_of(
+      ranking.workloads, [](const WorkloadRanking& each) { return each.unranked.empty(); });
   std::string overall = "Overall, pick " + choice_text(ranking.overall);
   if (ranking.overall.speedup) {
     overall += fmt::format(": {} as fast as {}{}", speedup_text(ranking.overall.speedup),
                            baseline_name, ranking.workloads.size() > 1 ? " (geometric mean)" : "");
   }
-  sentences.push_back(overall + ".");
+  sentences.push_back(overall +
+                      (all_ran || groups.size() == 1 ? "." : ", of those that ran on all."));
   return sentences;
 }
 

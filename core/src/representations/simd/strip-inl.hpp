@@ -109,7 +109,7 @@ struct Strip {
  private:
   template <int Bit>
   static HWY_INLINE hn::Mask<Tag> has_bit(Part part) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
     // x86 gathers the top bit of each byte, whatever the others are, so no comparison is needed.
     const hn::Repartition<std::uint16_t, Tag> pairs;
     return hn::MaskFromVec(hn::BitCast(Tag(), hn::ShiftLeft<7 - Bit>(hn::BitCast(pairs, part))));
