@@ -1,5 +1,5 @@
 // friends4 fuzz merge and friends4 fuzz coverage.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

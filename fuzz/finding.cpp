@@ -2,7 +2,7 @@
 
 #include <friends4/text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "board_bytes.hpp"
 #include "libfuzzer_log.hpp"

@@ -1,6 +1,6 @@
 #include "solution_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model.hpp"
 #include "programs/drawing.hpp"

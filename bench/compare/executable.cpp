@@ -1,6 +1,6 @@
 #include "compare/executable.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

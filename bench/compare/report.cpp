@@ -1,6 +1,6 @@
 #include "compare/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "programs/json_file.hpp"
 #include "programs/table.hpp"

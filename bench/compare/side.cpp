@@ -1,6 +1,6 @@
 #include "compare/side.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <regex.h>
 
 #include <array>

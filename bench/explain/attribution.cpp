@@ -1,6 +1,6 @@
 #include "explain/attribution.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <set>

@@ -1,6 +1,6 @@
 #include "explain/profiler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 

@@ -1,6 +1,6 @@
 #include "explain/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compare/report.hpp"
 #include "programs/table.hpp"

@@ -1,6 +1,6 @@
 #include "rank/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "html/pages.hpp"
 #include "programs/board_files.hpp"

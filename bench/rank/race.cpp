@@ -1,6 +1,6 @@
 #include "rank/race.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>

@@ -1,6 +1,6 @@
 #include "rank/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

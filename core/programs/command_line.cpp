@@ -1,6 +1,6 @@
 #include "programs/command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "programs/errors.hpp"
 #include "programs/files.hpp"

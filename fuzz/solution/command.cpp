@@ -1,5 +1,5 @@
 // friends4 fuzz --solution
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "programs/solution/cpp_build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
