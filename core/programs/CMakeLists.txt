@@ -1,4 +1,5 @@
 # What the programs have in common.
+find_package(Iconv REQUIRED)
 add_library(friends4_programs STATIC
   board_files.cpp command_line.cpp drawing.cpp files.cpp installation.cpp interrupt.cpp
   process.cpp table.cpp terminal.cpp
@@ -6,7 +7,8 @@ add_library(friends4_programs STATIC
 target_include_directories(friends4_programs PUBLIC ..)
 target_compile_definitions(friends4_programs PRIVATE FRIENDS4_VERSION="${PROJECT_VERSION}")
 target_link_libraries(friends4_programs
-  PUBLIC friends4::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  PUBLIC friends4::core CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE Iconv::Iconv)
 friends4_build_quickly(friends4_programs OPTIMISE board_files.cpp drawing.cpp)
 
 file(GLOB adapters solution/adapters/*.*)
