@@ -24,6 +24,8 @@ std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
   programs::Command command{
       {"valgrind", "--tool=callgrind", "--callgrind-out-file=" + (scratch / "counts").string(),
        "--branch-sim=yes", "--cache-sim=yes",
+       // From version 1.9.3 on, a benchmark starts itself again to turn off address randomisation.
+       "--trace-children=yes",
        // Fixed caches give the same counts on any machine.
        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
        "--compress-pos=no", "--compress-strings=no",
