@@ -90,6 +90,16 @@ TEST(Reader, ReadsListsInAnyLanguage) {
   expect_all_read_as("A/B", {R"(["A", "B"])", R"({"final": ["A", "B"]})", "A\nB\n"});
 }
 
+TEST(Reader, JoinsRowsThatEachHaveTheirOwnWrapping) {
+  expect_all_read_as(
+      "ABC/DEF",
+      {"[list('ABC'), list('DEF')]", R"(vec![String::from("ABC"), String::from("DEF")])",
+       "[ABC]\n[DEF]\n", "v.push_back(\"ABC\");\nv.push_back(\"DEF\");\n",
+       R"(v.add("ABC"); v.add("DEF");)", "board:\n  - ABC\n  - DEF\n", "> ABC\n> DEF\n"});
+  expect_all_read_as("ABC DEF", {"[\"ABC\"]\n[\"DEF\"]\n"});
+  expect_errors({{R"(["WXYZ", null, "WXYZ"])", "line 1 has the name null among its rows"}});
+}
+
 TEST(Reader, ReadsManyBoardsInOrder) {
   expect_all_read_as("AB/CD EF/GH", {"AB\nCD\n\nEF\nGH\n", "2 2\nAB\nCD\n2 2\nEF\nGH\n",
                                      "AB\n\nCD\n\n\nEF\n\nGH\n", "One:\nAB\nCD\nTwo:\nEF\nGH\n",

@@ -36,7 +36,12 @@ bool is_list_of_rows(const std::vector<Token>& items, char bracket, bool subscri
 
 Draft to_draft(const std::vector<Token>& items) {
   Draft draft;
+  const bool quoted = std::ranges::count(items, Kind::string, &Token::kind) > 0;
   for (const Token& item : items) {
+    if (quoted && item.kind == Kind::word && has_lower(item.text) && is_cells(item.text)) {
+      throw InvalidBoard("line " + std::to_string(item.place.line) + " has the name " +
+                         item.text.substr(0, 40) + " among its rows");
+    }
     const std::vector<Field> fields = split_fields(item.text, item.place.column);
     WrittenRow row = fields.empty() ? WrittenRow{} : read_row(item.text, fields);
     if (items.size() == 1 && fields.size() > 1 && !row.spaced) {  // "CCBDE/AAADE"
@@ -97,6 +102,9 @@ void CodeReader::take(Token token) {
                        " never closes; the text may be cut off");
   } else if (token.kind == Kind::end_of_text || token.kind == Kind::end_of_line) {
     if (frames_.size() > 1) return;
+    Draft& rows = frames_[0].matrix;
+    if (rows.rows() == 1) row_ = WrittenRow{.cells = std::string(rows.row(0)), .spaced = true};
+    if (rows.rows() > 1) emit(std::move(rows));
     flush(frames_[0]);
     // A number after a board is its answer. In prose, as in "Example 1 (4 rounds)", it is no size.
     const bool sizes = !frames_[0].has_boards && frames_[0].has_keys;
@@ -168,22 +176,11 @@ void CodeReader::take_list(Frame list) {
   }
   if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
 
-  const bool cells = std::ranges::all_of(
-      list.items, [](const Token& item) { return character_count(item.text) == 1; });
-  // ["A", "B"] on its own is JSON for a board of one column, as it is beside an m and n.
-  const bool in_matrix =
-      frames_.size() > 1 && !outer.has_keys && !outer.clues.stated() && !outer.subscript;
-  const bool lone_row = frames_.size() == 1 && !outer.has_keys && list.items[0].quote != '"' &&
-                        !outer.has_boards && !row_;
-  if (cells && (in_matrix || lone_row || (frames_.size() > 1 && !outer.matrix.empty()) ||
-                (outer.subscript && outer.bracket == '{'))) {
-    WrittenRow row{.cells = {}, .spaced = true};
+  if (is_one_row(list, outer)) {
+    WrittenRow row{
+        .cells = {}, .column = list.items[0].place.column, .spaced = list.items.size() > 1};
     for (const Token& item : list.items) row.cells += item.text;
-    if (lone_row) {
-      row_ = std::move(row);
-    } else {
-      outer.matrix.add_row(std::move(row), list.line);
-    }
+    outer.matrix.add_row(std::move(row), list.line);
   } else if (names_input(list.key)) {
     if (list.clues.stated()) outer.clues = list.clues;
     take_board(to_draft(list.items), list.key);
@@ -194,6 +191,22 @@ void CodeReader::take_list(Frame list) {
     emit(to_draft(list.items));
     outer.has_boards = false;  // The names are the boards' own, so later ones count too.
   }
+}
+
+// ['A', 'B'] and list("AB") are rows of a board, while ["A", "B"] and ["AB"] are JSON for whole
+// ones.
+bool CodeReader::is_one_row(const Frame& list, const Frame& outer) const {
+  const bool json = list.bracket != '(' && list.items[0].quote == '"';
+  const bool named = !list.key.empty() && list.bracket != '(';
+  if (named || list.clues.stated()) return false;
+  if (list.items.size() == 1 && list.bracket == '(') return is_cells(list.items[0].text);
+  const auto is_cell_item = [](const Token& item) { return character_count(item.text) == 1; };
+  if (!std::ranges::all_of(list.items, is_cell_item) &&
+      (json || list.items.size() > 1 || !is_cells(list.items[0].text)))
+    return false;
+  if (!outer.matrix.empty()) return true;
+  if (frames_.size() == 1) return !json && !outer.has_keys;
+  return outer.subscript ? outer.bracket != '(' : !outer.has_keys && !outer.clues.stated();
 }
 
 void CodeReader::take_board(Draft draft, const std::string& key) {

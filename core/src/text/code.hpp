@@ -46,6 +46,7 @@ class CodeReader {
   void take_value(Token token);
   void close(const Token& token);
   void take_list(Frame list);
+  [[nodiscard]] bool is_one_row(const Frame& list, const Frame& outer) const;
   void take_board(Draft draft, const std::string& key);
   void flush(Frame& frame);
   void emit(Draft draft);

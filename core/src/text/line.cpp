@@ -179,9 +179,13 @@ Line classify(std::string_view text) {
     line.kind = start[0] == '`' ? Kind::title : Kind::comment;
     return line;
   }
-  text = text.substr(0, text.size() - start.size() + without_trailing_comment(start).size());
-  line.text = text;
-  line.fields = split_fields(text);
+  const std::size_t indent = text.size() - start.size();
+  text = text.substr(0, indent + without_trailing_comment(start).size());
+  // A bullet of YAML or Markdown, or the mark of a quotation.
+  const std::size_t bullet = prefix_length(start, {"- ", "* ", "> "});
+  const std::size_t skipped = bullet == 0 ? 0 : std::min(indent + bullet, text.size());
+  line.text = text.substr(skipped);
+  line.fields = split_fields(line.text, 1 + character_count(text.substr(0, skipped)));
   const auto is_ruler = [](const Field& field) {
     return field.text.size() >= 3 &&
            field.text.find_first_not_of("-=_*~+:") == std::string_view::npos;
