@@ -98,8 +98,9 @@ Result check_solution(const Options& options) {
   SolutionCheck check(options.solution);
   const Judge judge = [&](const Board& board) { return check.judge(board); };
   Result result = run_cases(options, Limits::contest, judge);
-  if (result.failure && !(result.failure = check.confirm(result.failure->board))) {
+  if (result.failure && !check.confirm(*result.failure)) {
     result = run_cases(options, Limits::contest, judge);
+    if (result.failure) check.confirm(*result.failure);
   }
   if (result.failure) {
     result.text = check.describe(*result.failure);

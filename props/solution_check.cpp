@@ -43,10 +43,11 @@ Verdict SolutionCheck::judge(const Board& board, Mode mode, Seconds limit) {
                    reply.answer.value_or(reply.failure)};
 }
 
-std::optional<Failure> SolutionCheck::confirm(const Board& board) {
-  const Verdict again = judge(board, Mode::explain, full_limit(board));
+bool SolutionCheck::confirm(Failure& failure) {
+  const Verdict again = judge(failure.board, Mode::explain, full_limit(failure.board));
+  if (again) failure.violation = *again;
   patient_ = !again;
-  return again ? std::optional(Failure{board, *again}) : std::nullopt;
+  return again.has_value();
 }
 
 bool SolutionCheck::keeps_state(std::uint64_t seed) {

@@ -12,9 +12,9 @@ class SolutionCheck {
 
   Verdict judge(const Board& board);
 
-  /// Runs a failure again with four times the time, and notes its details. Nothing if the solution
+  /// Runs a failure again with four times the time, and notes its details. False if the solution
   /// was only slow; from then on every case has that much time.
-  std::optional<Failure> confirm(const Board& board);
+  bool confirm(Failure& failure);
 
   /// Whether answers go wrong when globals survive from one call to the next.
   bool keeps_state(std::uint64_t seed);

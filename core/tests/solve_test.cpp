@@ -61,8 +61,8 @@ TEST(Representations, EveryBuildGivesTheKnownAnswers) {
 TEST(Representations, EveryBuildAgreesWithGridAtTheEdgesOfAWord) {
   for (const char* name :
        {"random-1", "random-2", "random-4", "random-QA", "random-RMAF", "random-7", "deep"}) {
-    for (const Size size :
-         {Size{8, 8}, Size{32, 9}, Size{31, 32}, Size{33, 5}, Size{64, 4}, Size{193, 6}}) {
+    for (const Size size : {Size{8, 8}, Size{32, 9}, Size{31, 32}, Size{33, 5}, Size{64, 4},
+                            Size{193, 6}, Size{600, 8}}) {
       const Board board = Workload(name).board(size, 1);
       const Played expected = play(board, find_representation("grid"));
       for (const Representation& build : representation_builds()) {

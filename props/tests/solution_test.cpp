@@ -142,7 +142,7 @@ TEST_F(UsersSolution, OutputAndMemoryHaveLimits) {
   };
   EXPECT_THAT(on_one_board("while True: print('x' * 99999)"),
               fails_with(HasSubstr("printed more than 64 MB")));
-  EXPECT_THAT(on_one_board("while True: board.append(b'x' * 2**26 + bytes(m))"),
+  EXPECT_THAT(on_one_board("while True: board.append(b'x' * (2**28 + m))"),
               fails_with(HasSubstr("limit on memory")));
 }
 
