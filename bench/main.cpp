@@ -46,7 +46,7 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
   verb.add_option("--filter", options.filter,
                   "A regular expression for the benchmarks; for revisions '/30x30$' by default");
   add_settings(verb, options.settings,
-               "The most time to measure for; by default it grows with the number of benchmarks");
+               "The most time to compare the two sides for; by default 3 s a benchmark");
   verb.add_option("--timeout", options.settings.timeout,
                   "Seconds after which one run counts as hung")
       ->capture_default_str()
@@ -92,6 +92,10 @@ int run(int argc, char** argv) {
   calibrate.add_option("--slowdown", calibration.slowdowns, "In whole percent; may be repeated")
       ->capture_default_str()
       ->check(between(1, 999));
+  // The ranking's options mean nothing to a verb, and must not be dropped in silence.
+  for (CLI::Option* option : line.options().get_options()) {
+    for (CLI::App* verb : line.options().get_subcommands({})) verb->excludes(option);
+  }
   return line.run(argc, argv);
 }
 

@@ -22,18 +22,13 @@ struct Tally {
   std::optional<programs::Exit> failure;
 };
 
-// The input is saved before it is minimised, so that an interrupt cannot lose it.
-void report_failure(const Workspace& workspace, const Target& target, const fs::path& artifact,
-                    const programs::Exit& exit) {
-  if (!fs::exists(artifact)) {
-    throw std::runtime_error(fmt::format("{} {} and left no input:\n{}", target.program.string(),
-                                         exit.describe(), read_failure(exit.err)));
+void report_failure(const Target& target, const fs::path& file, const programs::Exit& exit) {
+  if (!fs::exists(file)) {
+    programs::write_stdout(
+        fmt::format("\nIt {} and left no input:\n{}", exit.describe(), read_failure(exit.err)));
+    return;
   }
-  const std::string found = programs::read_file(artifact);
-  const fs::path file = workspace.state() / "findings" /
-                        fmt::format("{}-{:016x}", target.name, std::hash<std::string>()(found));
-  fs::create_directories(file.parent_path());
-  programs::write_file(file, found);
+  const std::string found = programs::read_file(file);
   programs::write_file(file, minimise(target, found));
   const programs::Exit again = replay(target, file);
   const std::string report =
@@ -68,7 +63,13 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
   // libFuzzer counts whole seconds, and runs on into the next one.
   const long wave_seconds = std::max(std::lround(seconds / static_cast<double>(waves)) - 1, 1L);
 
-  const programs::ScratchFolder artifacts;
+  // libFuzzer writes straight to the findings, so that an interrupt cannot lose one.
+  fs::create_directories(workspace.state() / "findings");
+  const auto stamp =
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  const auto finding_of = [&](const Target& target) {
+    return workspace.state() / "findings" / fmt::format("{}-{}", target.name, stamp);
+  };
   std::vector<Tally> tallies(targets.size());
   const auto start = programs::Clock::now();
   for (std::size_t wave = 0; wave < waves; ++wave) {
@@ -78,10 +79,14 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
       const Target& target = targets[(wave * cores + core) % targets.size()];
       const programs::Command command = target.command(
           {fmt::format("-max_total_time={}", wave_seconds), "-max_len=2048", "-print_final_stats=1",
-           "-print_funcs=0", "-exact_artifact_path=" + (artifacts / target.name).string(),
-           target.corpus, target.seeds});
-      jobs.push_back(std::async(std::launch::async, programs::run, command,
-                                programs::tool_timeout + programs::Seconds(seconds)));
+           "-print_funcs=0", "-exact_artifact_path=" + finding_of(target).string(), target.corpus,
+           target.seeds});
+      jobs.push_back(std::async(std::launch::async, [=, file = finding_of(target)] {
+        programs::Exit exit =
+            programs::run(command, programs::tool_timeout + programs::Seconds(seconds));
+        if (fs::exists(file)) programs::note(fmt::format("Found {}", fs::proximate(file).string()));
+        return exit;
+      }));
     }
     for (std::size_t core = 0; core < cores; ++core) {
       while (jobs[core].wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
@@ -103,7 +108,7 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
     const std::size_t corpus_size = files_in(target.seeds).size() + files_in(target.corpus).size();
     programs::write_stdout(status_line(target.name, tally.status, corpus_size, !tally.failure));
     if (!tally.failure) continue;
-    report_failure(workspace, target, artifacts / target.name, *tally.failure);
+    report_failure(target, finding_of(target), *tally.failure);
     status = programs::exit_finding;
   }
   return status;

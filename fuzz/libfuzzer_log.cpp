@@ -17,8 +17,10 @@ long number_after(std::string_view text, std::string_view label) {
 }  // namespace
 
 Status read_status(std::string_view log) {
+  // The dictionary that libFuzzer recommends at the end may hold any text.
+  const std::string_view status_lines = log.substr(0, log.find("###### Recommended"));
   return {.runs = number_after(log, "stat::number_of_executed_units: "),
-          .edges = number_after(log, " cov: ")};
+          .edges = number_after(status_lines, " cov: ")};
 }
 
 std::string read_failure(std::string_view log) {

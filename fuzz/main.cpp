@@ -30,8 +30,7 @@ int run(int argc, char** argv) {
                  "A folder of fuzz-TARGET programs to use without building");
 
   std::vector<std::string> paths;
-  line.add_verb("replay", "Run the targets on stored inputs",
-                ".fuzz/findings/solve-0123456789abcdef",
+  line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings/solve-1798185600000",
                 [&] { return replay_command(Workspace(places), paths); })
       .add_option("FILE", paths, "Reproducers or corpus files")
       ->required();

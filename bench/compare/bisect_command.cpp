@@ -64,6 +64,21 @@ Judgement judge_commit(const Side& good, const Commit& commit, const Change& reg
   return Judgement::unknown;
 }
 
+// The step may be only a part of a slowdown that crept in over many commits, so it is measured too.
+programs::Json explain_step(const Commit& last_good, const Commit& first_bad,
+                            const Change& regression, const Settings& settings) {
+  const Side before = build_revision(last_good.id);
+  const Side after = build_revision(first_bad.id);
+  const Change step = compare(before, after, {regression.name}, settings).changes.front();
+  write_stdout(fmt::format("That step changes {} by {}, of {} in all.\n\n",
+                           programs::printable(regression.name), measured(step),
+                           percent_text(regression.change->value)));
+  Explanation explanation = explain(before, after, {regression.name}, settings.timeout);
+  explanation.benchmarks.front().timing = step;
+  write_stdout(explanation_text(explanation));
+  return explanation_json(explanation);
+}
+
 }  // namespace
 
 int bisect_command(const InvestigationOptions& options) {
@@ -99,18 +114,13 @@ int bisect_command(const InvestigationOptions& options) {
   }
   if (single) json["commit"] = commits[found.bad].id;
 
-  // The step may be only a part of a slowdown that crept in over many commits.
-  const Side before = build_revision(commits[found.good].id);
-  const Side after = build_revision(commits[found.bad].id);
-  const Change step = compare(before, after, {regression->name}, options.settings).changes.front();
-  write_stdout(fmt::format("That step changes {} by {}, of {} in all.\n\n",
-                           programs::printable(regression->name), measured(step),
-                           percent_text(regression->change->value)));
-  Explanation explanation = explain(before, after, {regression->name});
-  explanation.benchmarks.front().timing = step;
-  write_stdout(explanation_text(explanation));
   json["benchmark"] = regression->name;
-  json.update(explanation_json(explanation));
+  try {
+    json.update(
+        explain_step(commits[found.good], commits[found.bad], *regression, options.settings));
+  } catch (const std::runtime_error& error) {
+    note(fmt::format("It cannot be explained: {}", error.what()));
+  }
   programs::write_json(options.json_file, "friends4 bench bisect", json);
   return programs::exit_finding;
 }

@@ -32,7 +32,9 @@ std::string to_utf8(std::string_view text) {
 // The library writes bare NaN and Infinity, which JSON lacks. Other text, such as a program's own
 // output, may stand round the object. It is blanked, so that errors keep their line numbers.
 std::string to_strict_json(std::string text) {
-  const std::size_t start = text.starts_with('{') ? 0 : std::min(text.find("\n{"), text.find('{'));
+  // The object starts a line; only the first can have a byte order mark or an indent before it.
+  const bool first_line = text.find('{') == text.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  const std::size_t start = first_line ? text.find('{') : text.find("\n{");
   if (start == std::string::npos)
     throw BadResults("no JSON found; write results with --benchmark_out=FILE");
   std::string strict(std::count(text.begin(), text.begin() + static_cast<long>(start), '\n'), '\n');
@@ -53,7 +55,9 @@ std::string to_strict_json(std::string text) {
     if (depth > deepest_nesting) throw BadResults("the JSON nests too deeply to be a result file");
     strict += piece;
     rest.remove_prefix(std::min(length, rest.size()));
-    if (depth == 0 && piece == "}" && rest.find('{') == std::string_view::npos) break;
+    if (depth == 0 && piece == "}" && !rest.starts_with('{') &&
+        rest.find("\n{") == std::string_view::npos)
+      break;
   }
   if (depth > 0) {
     throw BadResults("the file ends early, at line " +

@@ -31,7 +31,8 @@ int explain_command(const InvestigationOptions& options) {
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
   }
   Explanation explanation =
-      explain(old_side, new_side, select_benchmarks(old_side, new_side, options.filter));
+      explain(old_side, new_side, select_benchmarks(old_side, new_side, options.filter),
+              options.settings.timeout);
   time_the_unchanged(explanation, old_side, new_side, options.settings);
   programs::write_stdout(explanation_text(explanation));
   programs::write_json(options.json_file, "friends4 bench explain", explanation_json(explanation));

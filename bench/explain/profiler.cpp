@@ -1,7 +1,10 @@
 #include "explain/profiler.hpp"
 
+#include <friends4/text.hpp>
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <future>
 
 #include "compare/executable.hpp"
@@ -13,11 +16,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Our own executable then plays this many boards. Any other does one iteration, the least it can.
-constexpr int fixed_boards = 64;
+// Our own executable plays this many boards: 64 of 30x30, and fewer of a larger size. Any other
+// does one iteration, the least it can.
+std::size_t boards_for(const std::string& name) {
+  constexpr std::size_t most = 64;
+  try {
+    return std::clamp<std::size_t>(most * 900 / parse_size(name.substr(name.rfind('/') + 1)).area(),
+                                   1, most);
+  } catch (const InvalidBoard&) {
+    return 1;
+  }
+}
 
 std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
-                               const std::string& name) {
+                               const std::string& name, programs::Seconds timeout) {
+  const std::size_t fixed_boards = boards_for(name);
   // Paths of equal length on both sides, since they move the stack and so the simulated misses.
   const programs::ScratchFolder scratch;
   fs::create_symlink(side.program, scratch / "benchmarks");
@@ -37,7 +50,7 @@ std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
       fmt::format("{}(/iterations:{})?", literal_pattern(name), fixed_boards);
   for (const std::string& argument : runner.arguments(pattern, "0.000000001", scratch / "result"))
     command.arguments.push_back(argument);
-  const programs::Exit exit = programs::run(command, std::chrono::minutes(10));
+  const programs::Exit exit = programs::run(command, timeout);
   if (!exit.succeeded()) {
     throw std::runtime_error(fmt::format("{} of {} {} under Callgrind:\n{}", name, side.label,
                                          exit.describe(), exit.err));
@@ -66,7 +79,8 @@ void require_profiler() {
 }
 
 Explanation explain(const Side& old_side, const Side& new_side,
-                    const std::vector<std::string>& names) {
+                    const std::vector<std::string>& names, double timeout) {
+  const programs::Seconds limit(10 * timeout);  // Callgrind is that much slower, and more.
   const BenchmarkRunner old_runner(old_side, programs::tool_timeout);
   const BenchmarkRunner new_runner(new_side, programs::tool_timeout);
   std::vector<ProfilePair> pairs;
@@ -75,8 +89,8 @@ Explanation explain(const Side& old_side, const Side& new_side,
     progress.show(static_cast<double>(pairs.size()) / static_cast<double>(names.size()), name);
     // Counts do not depend on the load, so the sides may run at once.
     auto other =
-        std::async(std::launch::async, [&] { return profile(old_side, old_runner, name); });
-    const std::optional<Profile> after = profile(new_side, new_runner, name);
+        std::async(std::launch::async, [&] { return profile(old_side, old_runner, name, limit); });
+    const std::optional<Profile> after = profile(new_side, new_runner, name, limit);
     const std::optional<Profile> before = other.get();
     if (before && after) pairs.push_back({name, *before, *after});
   }

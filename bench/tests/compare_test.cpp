@@ -135,9 +135,9 @@ TEST_F(Compare, ASavedErrorIsNeverFaster) {
 
 TEST_F(Compare, TextRoundTheJsonDoesNoHarm) {
   const std::string file = saved("x", rows("a", 1));
-  EXPECT_THAT(
-      friends4({"bench", "compare", file, write("y", "```json\r\n" + read(file) + "\r\n```")}),
-      Exits(0, HasSubstr("1 same")));
+  EXPECT_THAT(friends4({"bench", "compare", file,
+                        write("y", "mode {fast}\r\n" + read(file) + "\r\ndone {ok}")}),
+              Exits(0, HasSubstr("1 same")));
   EXPECT_THAT(friends4({"bench", "compare", file, write("y", read(file) + read(file))}),
               Exits(2, HasSubstr("y: not a result file")));
 }
@@ -160,6 +160,25 @@ TEST_F(Compare, ReadsVersion1OfOurOwnRankings) {
   EXPECT_THAT(friends4({"bench", "compare", write("x", start + "[100, 101, 100, 99]}]}]}"),
                         write("y", start + "[50, 51, 50, 50]}]}]}")}),
               Exits(0, ContainsRegex("grid/deep/8x8 +faster")));
+}
+
+TEST_F(Compare, SparesTheShellsOwnChildrenAndAddsToItsFiles) {
+  const std::string script =
+      R"(echo kept >log; sleep 1000 & echo $! >id; exec "$0" bench compare a a --markdown /dev/stdout >>log)";
+  fake("a", "x\t1\n");
+  programs::Process shell(
+      {.arguments = {"sh", "-c", "setsid sh -c \"$1\" \"$0\"; echo >&4; sleep 1000",
+                     programs::program_folder() / "friends4", script},
+       .directory = folder.path()});
+  ASSERT_TRUE(shell.receive(programs::tool_timeout));
+  EXPECT_EQ(kill(std::stoi(read("id")), 0), 0);
+  EXPECT_THAT(read("log"),
+              AllOf(HasSubstr("kept"), HasSubstr("1 same"), HasSubstr("### Benchmarks")));
+}
+
+TEST_F(Compare, AnOptionBeforeTheVerbIsRefused) {
+  EXPECT_THAT(friends4({"bench", "--json", "out", "compare", saved("x", rows("a", 1)), "x"}),
+              Exits(2, HasSubstr("--json")));
 }
 
 TEST_F(Compare, BadFilesExitWith2) {

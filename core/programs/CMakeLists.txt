@@ -1,8 +1,8 @@
 # What the programs have in common.
 find_package(Iconv REQUIRED)
 add_library(friends4_programs STATIC
-  board_files.cpp command_line.cpp drawing.cpp files.cpp installation.cpp interrupt.cpp
-  process.cpp table.cpp terminal.cpp
+  board_files.cpp command_line.cpp descendants.cpp drawing.cpp files.cpp installation.cpp
+  interrupt.cpp process.cpp table.cpp terminal.cpp
   solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp)
 target_include_directories(friends4_programs PUBLIC ..)
 target_compile_definitions(friends4_programs PRIVATE FRIENDS4_VERSION="${PROJECT_VERSION}")

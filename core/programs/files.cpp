@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -16,8 +17,8 @@ namespace fs = std::filesystem;
       fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(error)));
 }
 
-bool write_whole(const fs::path& path, std::string_view content) {
-  std::ofstream file(path, std::ios::binary);
+bool write_whole(const fs::path& path, std::string_view content, std::ios::openmode mode) {
+  std::ofstream file(path, std::ios::binary | mode);
   file.write(content.data(), std::ssize(content));
   file.close();
   return !file.fail();
@@ -46,16 +47,20 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-  if (fs::exists(path) && (!fs::is_regular_file(path) || path.string().starts_with("/dev/std"))) {
+  // A device, a pipe or an open descriptor, such as /dev/stdout, is added to and not replaced.
+  const bool descriptor =
+      std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
+                          [&](const char* start) { return path.string().starts_with(start); });
+  if (fs::exists(path) && (descriptor || !fs::is_regular_file(path))) {
     flush_stdout();
-    if (!write_whole(path, content)) fail("write", path);
+    if (!write_whole(path, content, std::ios::app)) fail("write", path);
     return;
   }
   const DeferInterrupts defer;
   const fs::path target = fs::weakly_canonical(path);
   const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
-  if (!write_whole(partial, content) || std::rename(partial.c_str(), target.c_str()) != 0) {
+  if (!write_whole(partial, content, std::ios::trunc) ||
+      std::rename(partial.c_str(), target.c_str()) != 0) {
     const int error = errno;
     std::remove(partial.c_str());
     fail("write", path, error);

@@ -12,9 +12,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <mutex>
 #include <sstream>
+
+#include "programs/descendants.hpp"
 
 namespace friends4::programs {
 namespace {
@@ -23,43 +24,6 @@ namespace fs = std::filesystem;
 
 std::mutex children_mutex;
 int live_children = 0;
-
-struct ProcessStatus {
-  pid_t id = 0;
-  pid_t parent = 0;
-  pid_t group = 0;
-  std::size_t resident_pages = 0;
-};
-
-std::vector<ProcessStatus> all_processes() {
-  std::vector<ProcessStatus> processes;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator("/proc", ignored)) {
-    ProcessStatus process{.id = std::atoi(entry.path().filename().c_str())};
-    std::string line;
-    if (process.id <= 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0'))
-      continue;
-    // After the name come the state, the parent and the group, and 19 fields on, the memory.
-    std::istringstream fields(line.substr(line.rfind(')') + 1));
-    std::string skipped;
-    fields >> skipped >> process.parent >> process.group;
-    for (int field = 0; field < 18; ++field) fields >> skipped;
-    fields >> process.resident_pages;
-    processes.push_back(process);
-  }
-  return processes;
-}
-
-// Descendants that left their process group, as ninja's compilers do, come to this process once
-// their parents are gone, because it is a subreaper.
-void kill_orphans() {
-  while (waitpid(-1, nullptr, WNOHANG) != -1) {
-    for (const ProcessStatus& process : all_processes()) {
-      if (process.parent == getpid()) kill(process.id, SIGKILL);
-    }
-    usleep(1000);
-  }
-}
 
 // Both ends lie above the numbers that the child moves them to.
 std::array<int, 2> open_pipe() {
@@ -246,10 +210,7 @@ bool Process::uses_too_much_memory() {
   if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
     return false;
   memory_checked_ = Clock::now();
-  std::size_t pages = 0;
-  for (const ProcessStatus& process : all_processes())
-    pages += process.group == id_ ? process.resident_pages : 0;
-  return pages * getpagesize() > *memory_limit_;
+  return resident_bytes(id_) > *memory_limit_;
 }
 
 void Process::stop() {

@@ -1,6 +1,7 @@
 #include <friends4/friends4.hpp>
 
 #include "board_bytes.hpp"
+#include "libfuzzer_log.hpp"
 #include "tests/program_test.hpp"
 
 namespace friends4::fuzz {
@@ -21,6 +22,13 @@ TEST(BoardBytes, KeepTheirMeaning) {
 TEST(BoardBytes, EncodeAnyBoard) {
   const Board board = Board::from_rows({"Z.", "AQ"});
   EXPECT_EQ(decode_board(encode_board(board, "\x17")), board);
+}
+
+TEST(LibFuzzerLog, TheRecommendedDictionaryIsNoStatus) {
+  EXPECT_EQ(read_status(
+                "#9\tDONE   cov: 12 ft: 30\n###### Recommended dictionary.\n\" cov: \" # Uses: 1\n")
+                .edges,
+            12);
 }
 
 class Fuzz : public ProgramTest {
