@@ -39,6 +39,8 @@ std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
        "--branch-sim=yes", "--cache-sim=yes",
        // From version 1.9.3 on, a benchmark starts itself again to turn off address randomisation.
        "--trace-children=yes",
+       // Otherwise the set-up's calls into shared libraries survive the zeroing below.
+       "--skip-plt=no",
        // Fixed caches give the same counts on any machine.
        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
        "--compress-pos=no", "--compress-strings=no",

@@ -38,11 +38,11 @@ TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
 
 class Explain : public ProgramTest {
  protected:
-  Json explain(const char* before, const char* after) {
-    EXPECT_THAT(
-        friends4({"bench", "explain", programs::program_folder() / before,
-                  programs::program_folder() / after, "--seconds", "0.001", "--json", "out"}),
-        Exits(0, HasSubstr("instructions")));
+  Json explain(const char* before, const char* after, const char* filter = ".") {
+    EXPECT_THAT(friends4({"bench", "explain", programs::program_folder() / before,
+                          programs::program_folder() / after, "--filter", filter, "--seconds",
+                          "0.001", "--json", "out"}),
+                Exits(0, HasSubstr("instructions")));
     return Json::parse(read("out"));
   }
 };
@@ -56,8 +56,14 @@ TEST_F(Explain, NamesTheInlinedFunctionThatGrewAndLeavesOutSetUp) {
 }
 
 TEST_F(Explain, TheSameCodeGivesTheSameCounts) {
-  const Json counts = explain("work-100", "work-100")["benchmarks"][0];
-  EXPECT_EQ(counts["old"], counts["new"]);
+  const Json counts = explain("friends4-benchmarks", "friends4-benchmarks",
+                              "^column-lists/random-8/8x8")["benchmarks"][0];
+  for (const char* exact : {"instructions", "allocations"})
+    EXPECT_EQ(counts["old"][exact], counts["new"][exact]);
+  // The simulated caches start as the set-up left them, and that reads the date and the load.
+  for (const char* misses : {"branch_misses", "cache_misses"}) {
+    EXPECT_NEAR(counts["old"][misses].get<double>(), counts["new"][misses].get<double>(), 1);
+  }
 }
 
 // A tiny project in the shape of this one.
