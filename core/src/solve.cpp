@@ -60,10 +60,11 @@ std::vector<Outcome> solve_batch(std::span<const Board> boards, unsigned threads
 
   std::vector<Outcome> outcomes(boards.size());
   std::atomic<std::size_t> taken = 0;
-  const auto work = [&] {
+  // By value: helpers that read this stack for each board would fight its owner for the cache line.
+  const auto work = [boards, share, results = outcomes.data(), &taken] {
     for (std::size_t first = 0; (first = taken.fetch_add(share)) < boards.size();) {
       const std::size_t end = std::min(first + share, boards.size());
-      for (std::size_t index = first; index < end; ++index) outcomes[index] = solve(boards[index]);
+      for (std::size_t index = first; index < end; ++index) results[index] = solve(boards[index]);
     }
   };
   std::vector<std::future<void>> helpers(workers - 1);
