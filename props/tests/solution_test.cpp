@@ -26,7 +26,7 @@ class UsersSolution : public ProgramTest {
   }
 
   programs::Exit props(const std::string& file,
-                       std::map<std::string, std::string> environment = {}) {
+                       std::map<std::string, std::string> environment = {{"LC_ALL", "C"}}) {
     return friends4({"props", "--solution", file, "--cases", "60", "--json", "out"},
                     std::move(environment));
   }

@@ -102,9 +102,10 @@ void Solution::build_java() {
   const fs::path copy = scratch_ / ((public_class.empty() ? "Solution" : public_class) + ".java");
   write_file(copy, source_.text);
   const std::string classes = scratch_ / "classes";
-  Exit exit =
-      run({{require_program({"javac"}, "default-jdk-headless"), "-J-XX:TieredStopAtLevel=1",
-            "-encoding", "UTF-8", "-nowarn", "-d", classes, copy, data_file("JavaAdapter.java")}});
+  Exit exit = run({{require_program({"javac"}, "default-jdk-headless"), "-J-XX:TieredStopAtLevel=1",
+                    "-encoding", "UTF-8", "-nowarn", "-cp", classes, "-d", classes, copy,
+                    data_file("JavaAdapter.java")},
+                   {{"LC_ALL", "C.UTF-8"}}});
   if (!exit.succeeded()) {
     for (std::size_t at = 0; (at = exit.err.find(copy, at)) != std::string::npos;
          at += source_.name.size()) {
@@ -128,11 +129,14 @@ void Solution::build_java() {
 
 void Solution::start(Mode mode) {
   // The judge ignores leaks. The handlers make an assertion or a missing `return` show its stack.
+  // In the C locale, Java fails on any Korean name in a path.
   const std::string sanitizer =
       fmt::format("detect_leaks=0:handle_abort=1:handle_sigill=1:print_stacktrace=1:symbolize={}",
                   mode == Mode::explain ? 1 : 0);
   Command command{.arguments = before_mode_,
-                  .environment = {{"ASAN_OPTIONS", sanitizer}, {"UBSAN_OPTIONS", sanitizer}},
+                  .environment = {{"ASAN_OPTIONS", sanitizer},
+                                  {"UBSAN_OPTIONS", sanitizer},
+                                  {"LC_ALL", "C.UTF-8"}},
                   .memory_limit = solution_memory_limit};
   command.arguments.emplace_back(mode == Mode::reuse ? "reuse" : "fresh");
   command.arguments.insert(command.arguments.end(), after_mode_.begin(), after_mode_.end());
