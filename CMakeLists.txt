@@ -18,18 +18,15 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${FRIENDS4_WERROR}>:-Werror>)
+  # g++ 12 sees overlapping copies in `"text" + std::string` (its bug 105329).
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict)
+  endif()
 endif()
 
 include(GNUInstallDirs)
-
-# For tests and glue, whose build time goes on other libraries' templates and which spend no run
-# time of their own. The sources after OPTIMISE are the exceptions.
-function(friends4_build_quickly target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIMISE)
-  target_compile_options(${target} PRIVATE -O0)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-  set_property(SOURCE ${arg_OPTIMISE} PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
-endfunction()
+# A header of another folder is named from here, so that each include shows its arrow.
+include_directories(.)
 
 if(FRIENDS4_PROGRAMS)
   find_package(CLI11 2.1 REQUIRED)
@@ -48,7 +45,7 @@ if(FRIENDS4_PROGRAMS)
 
   function(friends4_add_program name)
     add_executable(${name} ${ARGN})
-    target_link_libraries(${name} PRIVATE friends4_programs)
+    target_link_libraries(${name} PRIVATE friends4_support)
     add_dependencies(programs ${name})
     install(TARGETS ${name})
   endfunction()
@@ -61,7 +58,9 @@ if(FRIENDS4_TESTS)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-    friends4_build_quickly(${name})
+    # Tests spend their build time on other libraries' templates, and no run time of their own.
+    target_compile_options(${name} PRIVATE -O0)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
   endfunction()
   include(GoogleTest)
@@ -69,8 +68,8 @@ endif()
 
 add_subdirectory(core)
 if(FRIENDS4_PROGRAMS OR FRIENDS4_FUZZ_ENGINE)
-  add_subdirectory(bench)
   add_subdirectory(props)
+  add_subdirectory(bench)
   add_subdirectory(fuzz)
 endif()
 

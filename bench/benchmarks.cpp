@@ -1,7 +1,6 @@
 // friends4-benchmarks: a plain Google Benchmark executable, with REPRESENTATION/WORKLOAD/MxN.
 #include <cstdlib>
 #include <iostream>
-#include <sstream>
 
 #include "machine.hpp"
 #include "timed_loop.hpp"
@@ -105,8 +104,7 @@ void register_benchmarks() {
   register_batches();
 }
 
-/// Debian's library warns that it "was built as DEBUG". That says nothing of the code that is
-/// timed.
+/// Debian's library warns that it "was built as DEBUG", which says nothing of the code timed.
 class WithoutDebugWarning : public std::streambuf {
   int_type overflow(int_type character) override {
     line_ += traits_type::to_char_type(character);

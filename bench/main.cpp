@@ -1,16 +1,18 @@
-#include "compare/commands.hpp"
-#include "programs/command_line.hpp"
-#include "programs/terminal.hpp"
-#include "rank/command.hpp"
+#include "bench/bisect/bisection.hpp"
+#include "bench/compare/command.hpp"
+#include "bench/explain/explain.hpp"
+#include "bench/rank/command.hpp"
+#include "core/support/command_line.hpp"
+#include "core/support/quoting.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::between;
+using support::between;
 
 std::string as_typed(int argc, char** argv) {
   std::string text = "friends4 bench";
-  for (int index = 1; index < argc; ++index) text += " " + programs::shell_word(argv[index]);
+  for (int index = 1; index < argc; ++index) text += " " + support::shell_word(argv[index]);
   return text;
 }
 
@@ -57,9 +59,9 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
 int run(int argc, char** argv) {
   const std::string typed = as_typed(argc, argv);
   RankOptions ranking;
-  programs::CommandLine line("friends4 bench", "Ranks the representations and picks one.",
-                             "--workload random-4 --size 8x8 --size 64x64",
-                             [&] { return rank_command(ranking, typed); });
+  support::CommandLine line("friends4 bench", "Ranks the representations and picks one.",
+                            "--workload random-4 --size 8x8 --size 64x64",
+                            [&] { return rank_command(ranking, typed); });
   add_rank_options(line.options(), ranking);
 
   InvestigationOptions sides;

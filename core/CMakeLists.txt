@@ -1,4 +1,5 @@
 find_package(hwy 1.0.3 REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
 
 # Globbed, so that a new representation is one file and one row of table.cpp.
@@ -10,9 +11,8 @@ set_target_properties(friends4_core PROPERTIES
 target_compile_features(friends4_core PUBLIC cxx_std_20)
 target_include_directories(friends4_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE src)
-target_link_libraries(friends4_core PRIVATE hwy::hwy Threads::Threads)
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(friends4_core PRIVATE hwy::hwy Iconv::Iconv Threads::Threads)
 # Aligned functions keep a loop's speed from depending on where the linker happens to put it.
 target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-interposition)
 set_source_files_properties(src/representations/simd.cpp src/representations/bitplanes.cpp
@@ -28,9 +28,8 @@ install(FILES friends4Config.cmake ${CMAKE_CURRENT_BINARY_DIR}/friends4ConfigVer
   DESTINATION ${package_dir})
 
 if(FRIENDS4_PROGRAMS)
-  add_subdirectory(programs)
+  add_subdirectory(support)
   friends4_add_program(friends4 cli/main.cpp cli/solve_command.cpp)
-  friends4_build_quickly(friends4 OPTIMISE cli/solve_command.cpp)
 endif()
 
 if(FRIENDS4_TESTS)

@@ -1,5 +1,4 @@
 add_library(friends4_fuzz_formats STATIC board_bytes.cpp libfuzzer_log.cpp)
-target_include_directories(friends4_fuzz_formats PUBLIC .)
 target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
 
 # With a fuzzing engine a target is a fuzzer. Without one it is a test that replays its seeds.
@@ -12,7 +11,7 @@ if(FRIENDS4_FUZZ_ENGINE)
     APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
   target_compile_options(friends4_laws PRIVATE -fno-sanitize=fuzzer-no-link)
 elseif(FRIENDS4_TESTS)
-  add_library(friends4_fuzz_entry OBJECT targets/replay_main.cpp)
+  add_library(friends4_fuzz_entry OBJECT tests/replay_main.cpp)
 endif()
 
 function(friends4_add_fuzz_target name)
@@ -45,13 +44,12 @@ endif()
 
 friends4_add_program(friends4-fuzz
   main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp solution/command.cpp)
-friends4_build_quickly(friends4-fuzz)
-target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_laws)
+target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_props)
 
 friends4_add_data(solution/driver.cpp solution/contest_bytes.hpp ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_solution_driver OBJECT solution/driver.cpp)
-target_include_directories(friends4_solution_driver PRIVATE ../props)
+target_include_directories(friends4_solution_driver PRIVATE ../props ../props/solution/adapters)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

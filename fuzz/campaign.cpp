@@ -5,12 +5,13 @@
 #include <cmath>
 #include <future>
 
-#include "commands.hpp"
-#include "finding.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/files.hpp"
+#include "core/support/process/cores.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
 #include "libfuzzer_log.hpp"
-#include "programs/errors.hpp"
-#include "programs/files.hpp"
-#include "programs/terminal.hpp"
+#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -19,22 +20,22 @@ namespace fs = std::filesystem;
 
 struct Tally {
   Status status;
-  std::optional<programs::Exit> failure;
+  std::optional<support::Exit> failure;
 };
 
-void report_failure(const Target& target, const fs::path& file, const programs::Exit& exit) {
+void report_failure(const Target& target, const fs::path& file, const support::Exit& exit) {
   if (!fs::exists(file)) {
-    programs::write_stdout(
+    support::write_stdout(
         fmt::format("\nIt {} and left no input:\n{}", exit.describe(), read_failure(exit.err)));
     return;
   }
-  const std::string found = programs::read_file(file);
-  programs::write_file(file, minimise(target, found));
-  const programs::Exit again = replay(target, file);
+  const std::string found = support::read_file(file);
+  support::write_file(file, minimise(target, found));
+  const support::Exit again = replay(target, file);
   const std::string report =
       describe_finding(target, file, again.succeeded() ? exit.err : again.err);
-  programs::write_file(file.string() + ".txt", report);
-  programs::write_stdout("\n" + report);
+  support::write_file(file.string() + ".txt", report);
+  support::write_stdout("\n" + report);
 }
 
 // A reproducer's name starts with its target's, and a corpus file's folder has that name.
@@ -58,7 +59,7 @@ std::string status_line(const std::string& name, const Status& status, std::size
 int fuzz_command(const Workspace& workspace, const std::vector<std::string>& names,
                  double seconds) {
   const std::vector<Target> targets = workspace.targets(names);
-  const std::size_t cores = programs::usable_cores().size();
+  const std::size_t cores = support::usable_cores().size();
   const std::size_t waves = (targets.size() + cores - 1) / cores;
   // libFuzzer counts whole seconds, and runs on into the next one.
   const long wave_seconds = std::max(std::lround(seconds / static_cast<double>(waves)) - 1, 1L);
@@ -71,29 +72,28 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
     return workspace.state() / "findings" / fmt::format("{}-{}", target.name, stamp);
   };
   std::vector<Tally> tallies(targets.size());
-  const auto start = programs::Clock::now();
+  const auto start = support::Clock::now();
   for (std::size_t wave = 0; wave < waves; ++wave) {
-    programs::Progress progress;
-    std::vector<std::future<programs::Exit>> jobs;
+    support::Progress progress;
+    std::vector<std::future<support::Exit>> jobs;
     for (std::size_t core = 0; core < cores; ++core) {
       const Target& target = targets[(wave * cores + core) % targets.size()];
-      const programs::Command command = target.command(
+      const support::Command command = target.command(
           {fmt::format("-max_total_time={}", wave_seconds), "-max_len=2048", "-print_final_stats=1",
            "-print_funcs=0", "-exact_artifact_path=" + finding_of(target).string(), target.corpus,
            target.seeds});
       jobs.push_back(std::async(std::launch::async, [=, file = finding_of(target)] {
-        programs::Exit exit =
-            programs::run(command, programs::tool_timeout + programs::Seconds(seconds));
-        if (fs::exists(file)) programs::note(fmt::format("Found {}", fs::proximate(file).string()));
+        support::Exit exit =
+            support::run(command, support::tool_timeout + support::Seconds(seconds));
+        if (fs::exists(file)) support::note(fmt::format("Found {}", fs::proximate(file).string()));
         return exit;
       }));
     }
     for (std::size_t core = 0; core < cores; ++core) {
       while (jobs[core].wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
-        progress.show(programs::Seconds(programs::Clock::now() - start).count() / seconds,
-                      "fuzzing");
+        progress.show(support::Seconds(support::Clock::now() - start).count() / seconds, "fuzzing");
       }
-      const programs::Exit exit = jobs[core].get();
+      const support::Exit exit = jobs[core].get();
       const Status status = read_status(exit.err);
       Tally& tally = tallies[(wave * cores + core) % targets.size()];
       tally.status = {tally.status.runs + status.runs, std::max(tally.status.edges, status.edges)};
@@ -101,33 +101,33 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& nam
     }
   }
 
-  int status = programs::exit_ok;
+  int status = support::exit_ok;
   for (std::size_t index = 0; index < targets.size(); ++index) {
     const Target& target = targets[index];
     const Tally& tally = tallies[index];
     const std::size_t corpus_size = files_in(target.seeds).size() + files_in(target.corpus).size();
-    programs::write_stdout(status_line(target.name, tally.status, corpus_size, !tally.failure));
+    support::write_stdout(status_line(target.name, tally.status, corpus_size, !tally.failure));
     if (!tally.failure) continue;
     report_failure(target, finding_of(target), *tally.failure);
-    status = programs::exit_finding;
+    status = support::exit_finding;
   }
   return status;
 }
 
 int replay_command(const Workspace& workspace, const std::vector<std::string>& files) {
-  for (const std::string& file : files) programs::open_file(file);
+  for (const std::string& file : files) support::open_file(file);
   const std::vector<Target> targets = workspace.targets({});
-  int status = programs::exit_ok;
+  int status = support::exit_ok;
   for (const std::string& file : files) {
     const std::vector<std::string> names = targets_for(file, workspace.target_names());
     for (const Target& target : targets) {
       if (std::ranges::count(names, target.name) == 0) continue;
-      const programs::Exit exit = replay(target, file);
-      programs::write_stdout(fmt::format("{}: {} {}\n", programs::printable(file), target.name,
-                                         exit.succeeded() ? "ok" : "FAILED"));
+      const support::Exit exit = replay(target, file);
+      support::write_stdout(fmt::format("{}: {} {}\n", support::printable(file), target.name,
+                                        exit.succeeded() ? "ok" : "FAILED"));
       if (exit.succeeded()) continue;
-      programs::write_stdout("\n" + describe_finding(target, file, exit.err));
-      status = programs::exit_finding;
+      support::write_stdout("\n" + describe_finding(target, file, exit.err));
+      status = support::exit_finding;
     }
   }
   return status;

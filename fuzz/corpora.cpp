@@ -3,9 +3,10 @@
 
 #include <algorithm>
 
-#include "commands.hpp"
-#include "programs/errors.hpp"
-#include "programs/files.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -27,11 +28,11 @@ std::optional<fs::path> corpus_within(const fs::path& folder, const std::string&
 // Returns whether an input crashed. Such an input joins the findings and not the corpus.
 bool merge(const Workspace& workspace, const Target& target, const std::vector<fs::path>& sources) {
   // libFuzzer restarts itself through a shell to merge, so it is given only names of our own.
-  const programs::ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   fs::create_symlink(target.program, scratch / "target");
   fs::copy(target.seeds, scratch / "merged");
   fs::create_directory(scratch / "failed");
-  programs::Command command{
+  support::Command command{
       .arguments = {"./target", "-merge=1", "-timeout=10", "-merge_control_file=control",
                     "-artifact_prefix=failed/", "merged"},
       .directory = scratch.path()};
@@ -44,25 +45,25 @@ bool merge(const Workspace& workspace, const Target& target, const std::vector<f
   const std::vector<fs::path> before = files_in(target.corpus);
   command.arguments.insert(command.arguments.begin(),
                            "env");  // Finds ./target in the child's folder.
-  programs::output_of(command);
+  support::output_of(command);
 
   for (const fs::path& file : files_in(scratch / "merged")) {
     if (!fs::exists(target.seeds / file.filename()))
-      programs::write_file(target.corpus / file.filename(), programs::read_file(file));
+      support::write_file(target.corpus / file.filename(), support::read_file(file));
   }
   for (const fs::path& file : before) {
     if (!fs::exists(scratch / "merged" / file.filename())) fs::remove(file);
   }
-  programs::write_stdout(fmt::format("{:<10} {:>6} inputs pruned to {} in {}\n", target.name,
-                                     offered, files_in(target.corpus).size(),
-                                     fs::proximate(target.corpus).string()));
+  support::write_stdout(fmt::format("{:<10} {:>6} inputs pruned to {} in {}\n", target.name,
+                                    offered, files_in(target.corpus).size(),
+                                    fs::proximate(target.corpus).string()));
   const std::vector<fs::path> failed = files_in(scratch / "failed");
   for (const fs::path& file : failed) {
     const fs::path kept =
         workspace.state() / "findings" / (target.name + "-" + file.filename().string());
     fs::create_directories(kept.parent_path());
-    programs::write_file(kept, programs::read_file(file));
-    programs::write_stdout(
+    support::write_file(kept, support::read_file(file));
+    support::write_stdout(
         fmt::format("FAILED on {}; see 'fuzz replay'\n", fs::proximate(kept).string()));
   }
   return !failed.empty();
@@ -83,39 +84,39 @@ int merge_command(const Workspace& workspace, const std::vector<std::string>& fo
     }
     failed |= merge(workspace, target, sources);
   }
-  return failed ? programs::exit_finding : programs::exit_ok;
+  return failed ? support::exit_finding : support::exit_ok;
 }
 
 int coverage_command(const Workspace& workspace, bool seeds_only) {
-  const std::string profdata = programs::require_program({"llvm-profdata"}, "llvm");
-  const std::string cov = programs::require_program({"llvm-cov"}, "llvm");
-  const programs::ScratchFolder scratch;
+  const std::string profdata = support::require_program({"llvm-profdata"}, "llvm");
+  const std::string cov = support::require_program({"llvm-cov"}, "llvm");
+  const support::ScratchFolder scratch;
   std::vector<std::string> merging{profdata, "merge", "-o", scratch / "all"};
   std::vector<std::string> subject{"-instr-profile", scratch / "all"};
   for (const Target& target : workspace.targets({}, "coverage")) {
-    programs::Command command =
+    support::Command command =
         target.command({"-runs=0", "-artifact_prefix=" + (scratch / "").string(), target.seeds});
     if (!seeds_only) command.arguments.push_back(target.corpus);
     command.environment["LLVM_PROFILE_FILE"] = merging.emplace_back(scratch / target.name);
-    programs::output_of(command);
+    support::output_of(command);
     if (subject.size() > 2) subject.emplace_back("-object");
     subject.push_back(target.program);
   }
-  programs::output_of({merging});
+  support::output_of({merging});
   subject.push_back(workspace.root() / "core");
 
   const auto llvm_cov = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), cov);
     arguments.insert(arguments.end(), subject.begin(), subject.end());
-    return programs::output_of({arguments});
+    return support::output_of({arguments});
   };
   const fs::path pages = workspace.state() / "coverage";
   llvm_cov({"show", "-format=html", "-show-instantiations=false", "-output-dir", pages});
-  programs::write_stdout(
+  support::write_stdout(
       fmt::format("{}\n\nLine by line: {}\n",
                   llvm_cov({"report", "-show-region-summary=false", "-show-branch-summary=false"}),
                   fs::proximate(pages / "index.html").string()));
-  return programs::exit_ok;
+  return support::exit_ok;
 }
 
 }  // namespace friends4::fuzz

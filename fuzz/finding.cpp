@@ -1,17 +1,17 @@
-#include "finding.hpp"
-
+// From an input that fails to all that a person needs to mend the fault.
 #include <friends4/text.hpp>
 
 #include <fmt/format.h>
 
 #include "board_bytes.hpp"
+#include "core/support/drawing.hpp"
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
 #include "libfuzzer_log.hpp"
-#include "model.hpp"
-#include "programs/drawing.hpp"
-#include "programs/files.hpp"
-#include "programs/installation.hpp"
-#include "programs/terminal.hpp"
-#include "shrink.hpp"
+#include "props/hard_boards.hpp"
+#include "props/model.hpp"
+#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -37,16 +37,16 @@ std::vector<std::string> simpler_inputs(const Target& target, const std::string&
 std::optional<std::string> first_that_fails(const Target& target,
                                             const std::vector<std::string>& inputs) {
   if (inputs.empty()) return std::nullopt;
-  const programs::ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   std::vector<std::string> names;
   for (const std::string& input : inputs) {
     names.push_back(std::to_string(names.size()));
-    programs::write_file(scratch / names.back(), input);
+    support::write_file(scratch / names.back(), input);
   }
-  programs::Command command = target.command(names);
+  support::Command command = target.command(names);
   command.directory = scratch.path();
   command.environment["ASAN_OPTIONS"] = "symbolize=0";
-  const programs::Exit exit = programs::run(command);
+  const support::Exit exit = support::run(command);
   constexpr std::string_view label = "Running: ";
   const std::size_t last = exit.err.rfind(label);
   if (exit.succeeded() || last == std::string::npos) return std::nullopt;
@@ -80,9 +80,9 @@ TEST(Representations, SolveABoardThatFuzzingFound) {{
   }}
 }}
 )",
-                     to_text(board.size()), programs::draw_board(board),
-                     programs::quoted_rows(board), right.removed, right.rounds,
-                     programs::quoted_rows(Board::from_rows(right.rows)));
+                     to_text(board.size()), support::draw_board(board), support::quoted_rows(board),
+                     right.removed, right.rounds,
+                     support::quoted_rows(Board::from_rows(right.rows)));
 }
 
 std::string describe_text(const Target& target, std::string_view input) {
@@ -98,13 +98,13 @@ TEST(Fuzz, SurvivesAnInputThatFuzzingFound) {{
 
 }  // namespace
 
-programs::Exit replay(const Target& target, const std::filesystem::path& file) {
-  return programs::run(target.command({std::filesystem::absolute(file)}));
+support::Exit replay(const Target& target, const std::filesystem::path& file) {
+  return support::run(target.command({std::filesystem::absolute(file)}));
 }
 
 std::string minimise(const Target& target, std::string input) {
-  for (const auto end = programs::Clock::now() + std::chrono::seconds(20);
-       programs::Clock::now() < end;) {
+  for (const auto end = support::Clock::now() + std::chrono::seconds(20);
+       support::Clock::now() < end;) {
     std::optional<std::string> simpler = first_that_fails(target, simpler_inputs(target, input));
     if (!simpler) break;
     input = std::move(*simpler);
@@ -114,11 +114,11 @@ std::string minimise(const Target& target, std::string input) {
 
 std::string describe_finding(const Target& target, const std::filesystem::path& file,
                              std::string_view log) {
-  const std::string input = programs::read_file(file);
+  const std::string input = support::read_file(file);
   return fmt::format(
       "{}\n{}\nReplay: {} fuzz replay {}\n", read_failure(log),
       takes_boards(target) ? describe_board(decode_board(input)) : describe_text(target, input),
-      programs::launcher(), programs::shell_word(std::filesystem::proximate(file).string()));
+      support::launcher(), support::shell_word(std::filesystem::proximate(file).string()));
 }
 
 }  // namespace friends4::fuzz

@@ -1,5 +1,5 @@
-#include "commands.hpp"
-#include "programs/command_line.hpp"
+#include "core/support/command_line.hpp"
+#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -9,7 +9,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> names;
   std::string solution;
   double seconds = 60;
-  programs::CommandLine line(
+  support::CommandLine line(
       "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
       "--seconds 30 solve", [&] {
         return solution.empty() ? fuzz_command(Workspace(places), names, seconds)
@@ -23,7 +23,7 @@ int run(int argc, char** argv) {
       ->excludes(targets);
   app.add_option("--seconds", seconds, "Wall time for all targets together")
       ->capture_default_str()
-      ->check(programs::between(0.001, 1e7));
+      ->check(support::between(0.001, 1e7));
   app.add_option("--state", places.state,
                  "The folder for corpora and findings; by default .fuzz in the checkout");
   app.add_option("--prebuilt", places.prebuilt,

@@ -4,16 +4,17 @@
 
 #include <algorithm>
 
-#include "programs/installation.hpp"
-#include "programs/terminal.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/table.hpp"
+#include "core/support/terminal.hpp"
 
 namespace friends4::fuzz {
 
 namespace fs = std::filesystem;
 
-programs::Command Target::command(const std::vector<std::string>& arguments) const {
-  programs::Command command{.arguments = {program, "-timeout=10", "-rss_limit_mb=2048"},
-                            .environment = {{"UBSAN_OPTIONS", "print_stacktrace=1"}}};
+support::Command Target::command(const std::vector<std::string>& arguments) const {
+  support::Command command{.arguments = {program, "-timeout=10", "-rss_limit_mb=2048"},
+                           .environment = {{"UBSAN_OPTIONS", "print_stacktrace=1"}}};
   const fs::path dictionary = fs::path(seeds).replace_extension(".dict");
   if (fs::exists(dictionary)) command.arguments.push_back("-dict=" + dictionary.string());
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
@@ -21,7 +22,7 @@ programs::Command Target::command(const std::vector<std::string>& arguments) con
 }
 
 Workspace::Workspace(const WorkspaceOptions& options)
-    : root_(programs::checkout("fuzzing the library")),
+    : root_(support::checkout("fuzzing the library")),
       state_(options.state.empty() ? root_ / ".fuzz" : fs::absolute(options.state)),
       prebuilt_(options.prebuilt) {}
 
@@ -41,7 +42,7 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
   for (const std::string& name : names) {
     if (std::ranges::count(all, name) == 0) {
       throw std::invalid_argument(fmt::format("no fuzz target is called '{}'; the targets are {}",
-                                              name, programs::list_in_words(all)));
+                                              name, support::list_in_words(all)));
     }
   }
   const fs::path folder = prebuilt_.empty() ? build(preset) : fs::absolute(prebuilt_);
@@ -56,14 +57,14 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
 }
 
 fs::path Workspace::build(const std::string& preset) const {
-  programs::require_program({"clang++"}, "clang libclang-rt-dev llvm");
+  support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const fs::path folder = root_ / "build" / preset;
   if (!fs::exists(folder / "bin/fuzz-solve")) {
-    programs::note(fmt::format("Building the targets in {}; the first time takes a minute or two.",
-                               folder.string()));
-    programs::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root_});
+    support::note(fmt::format("Building the targets in {}; the first time takes a minute or two.",
+                              folder.string()));
+    support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root_});
   }
-  programs::output_of({{"cmake", "--build", folder}});
+  support::output_of({{"cmake", "--build", folder}});
   return folder / "bin";
 }
 

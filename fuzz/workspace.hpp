@@ -1,11 +1,12 @@
-// Where the fuzz targets, their corpora and their findings are.
+// Where the fuzz targets, their corpora and their findings are, and the verbs that work there.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
-#include "programs/process.hpp"
+#include "core/support/process/process.hpp"
+#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 
@@ -16,7 +17,7 @@ struct Target {
   std::filesystem::path corpus;  ///< What fuzzing has added.
 
   /// libFuzzer with our limits, the dictionary if there is one, and these arguments.
-  [[nodiscard]] programs::Command command(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] support::Command command(const std::vector<std::string>& arguments) const;
 };
 
 struct WorkspaceOptions {
@@ -44,7 +45,32 @@ class Workspace {
   std::filesystem::path prebuilt_;
 };
 
+/// Runs the target on one file.
+support::Exit replay(const Target& target, const std::filesystem::path& file);
+
+/// The smallest input found, in about 20 s, that fails too.
+std::string minimise(const Target& target, std::string input);
+
+/// The stack from `log`, the input drawn as text, a unit test and the replay command.
+std::string describe_finding(const Target& target, const std::filesystem::path& file,
+                             std::string_view log);
+
 /// Sorted. Folders within it are left out.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+
+std::string status_line(const std::string& name, const Status& status, std::size_t corpus_size,
+                        bool ok);
+
+/// Shares `seconds` of wall time among the targets and the cores.
+int fuzz_command(const Workspace& workspace, const std::vector<std::string>& names, double seconds);
+
+/// A user's C++ solution against the model. It needs no checkout.
+int fuzz_solution_command(const std::string& file, double seconds);
+
+int replay_command(const Workspace& workspace, const std::vector<std::string>& files);
+
+int merge_command(const Workspace& workspace, const std::vector<std::string>& folders);
+
+int coverage_command(const Workspace& workspace, bool seeds_only);
 
 }  // namespace friends4::fuzz

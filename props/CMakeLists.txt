@@ -1,12 +1,11 @@
 # The laws need only the library, so the fuzzers check them too.
 add_library(friends4_laws STATIC hard_boards.cpp laws.cpp model.cpp shrink.cpp)
-target_include_directories(friends4_laws PUBLIC .)
 target_link_libraries(friends4_laws PUBLIC friends4::core)
 
 add_library(friends4_subjects OBJECT subjects.cpp)
 target_link_libraries(friends4_subjects PUBLIC friends4_laws)
 
-add_library(friends4_planted_subjects OBJECT EXCLUDE_FROM_ALL faults/subjects.cpp)
+add_library(friends4_planted_subjects OBJECT EXCLUDE_FROM_ALL tests/faults/subjects.cpp)
 target_link_libraries(friends4_planted_subjects PUBLIC friends4_laws)
 target_compile_definitions(friends4_planted_subjects PRIVATE _GLIBCXX_ASSERTIONS)
 
@@ -15,13 +14,17 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 find_package(rapidcheck REQUIRED)
-add_library(friends4_props STATIC command.cpp isolation.cpp search.cpp solution_check.cpp)
-target_link_libraries(friends4_props PUBLIC friends4_laws friends4_programs PRIVATE rapidcheck)
-friends4_build_quickly(friends4_props OPTIMISE isolation.cpp)
+add_library(friends4_props STATIC isolation.cpp library_check.cpp search.cpp
+  solution/check.cpp solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp)
+target_link_libraries(friends4_props PUBLIC friends4_laws friends4_support PRIVATE rapidcheck)
+
+file(GLOB adapters CONFIGURE_DEPENDS solution/adapters/*.*)
+friends4_add_data(${adapters})
+# Built here only so that the compilers and the linter see it.
+add_library(friends4_cpp_adapter OBJECT solution/adapters/cpp_adapter.cpp)
 
 add_library(friends4_props_main OBJECT main.cpp)
 target_link_libraries(friends4_props_main PUBLIC friends4_props)
-friends4_build_quickly(friends4_props_main)
 friends4_add_program(friends4-props)
 target_link_libraries(friends4-props PRIVATE friends4_props_main friends4_subjects)
 

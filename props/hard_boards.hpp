@@ -16,6 +16,10 @@ enum class Limits {
 
 Board hard_board(std::uint64_t seed, Limits limits);
 
+/// Candidates for a simpler failing board, the boldest first: without a run of rows or columns,
+/// down to each single one, and then with the letters renamed from A on.
+std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
+
 struct BoardClass {
   std::string_view name;
   bool holds;

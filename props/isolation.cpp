@@ -1,25 +1,27 @@
-#include "isolation.hpp"
-
 #include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <list>
 #include <sstream>
 
-#include "programs/process.hpp"
+#include "core/support/process/cores.hpp"
+#include "core/support/process/process.hpp"
+#include "library_check.hpp"
 
 namespace friends4::props {
 namespace {
 
-constexpr programs::Seconds board_timeout(10);
+constexpr support::Seconds board_timeout(10);
+constexpr std::size_t memory_limit = std::size_t{2} << 30;
 
-Verdict isolated(const std::string& subject, const std::function<Verdict()>& check) {
-  const programs::Exit exit = programs::Process([&] {
-                                if (const Verdict broken = check())
-                                  fmt::print("{}\n{}\n{}\n{}\n", broken->law, broken->subject,
-                                             broken->expected, broken->got);
-                                return std::fflush(stdout);
-                              }).finish(board_timeout);
+std::optional<Violation> isolated(const std::string& subject,
+                                  const std::function<std::optional<Violation>()>& check) {
+  const auto print_violation = [&] {
+    if (const auto broken = check())
+      fmt::print("{}\n{}\n{}\n{}\n", broken->law, broken->subject, broken->expected, broken->got);
+    return std::fflush(stdout);
+  };
+  const support::Exit exit = support::Process(print_violation, memory_limit).finish(board_timeout);
   if (!exit.succeeded())
     return Violation{"it neither crashes nor hangs", subject, "an answer",
                      "the process " + exit.describe()};
@@ -57,16 +59,18 @@ int check_share(const std::vector<Size>& sizes, std::uint32_t worker, std::uint3
 
 }  // namespace
 
-Verdict check_in_isolation(const Board& board) {
+std::optional<Violation> check_in_isolation(const Board& board) {
   const std::string unknown = "the library";
-  Verdict broken = isolated(unknown, [&] {
-    Verdict verdict = check_laws(subjects(), board);
-    return verdict ? verdict : check_interface(board);
+  std::optional<Violation> broken = isolated(unknown, [&] {
+    const std::optional<Violation> by_a_solver = check_laws(subjects(), board);
+    return by_a_solver ? by_a_solver : check_interface(board);
   });
   if (!broken || broken->subject != unknown) return broken;
   // A crash does not say whose it was.
   for (const Representation& subject : subjects()) {
-    if (Verdict own = isolated(subject.name, [&] { return check_laws({&subject, 1}, board); }))
+    if (std::optional<Violation> own = isolated(subject.name, [&] {
+          return check_laws({&subject, 1}, board);
+        }))
       return own;
   }
   return broken;
@@ -83,7 +87,7 @@ Enumeration check_all_small_boards(int most_cells) {
     }
   }
 
-  const auto count = static_cast<std::uint32_t>(programs::usable_cores().size());
+  const auto count = static_cast<std::uint32_t>(support::usable_cores().size());
   const std::size_t bytes = count * sizeof(SmallBoard);
   void* const shared =
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -91,12 +95,13 @@ Enumeration check_all_small_boards(int most_cells) {
   const std::shared_ptr<void> unmap(shared, [bytes](void* memory) { munmap(memory, bytes); });
   auto* in_hand = static_cast<SmallBoard*>(shared);
 
-  std::list<programs::Process> workers;
+  std::list<support::Process> workers;
   for (std::uint32_t worker = 0; worker < count; ++worker) {
-    workers.emplace_back([&] { return check_share(sizes, worker, count, in_hand[worker]); });
+    workers.emplace_back([&] { return check_share(sizes, worker, count, in_hand[worker]); },
+                         memory_limit);
   }
-  for (programs::Process& worker : workers) {
-    const programs::Exit exit = worker.finish(programs::tool_timeout);
+  for (support::Process& worker : workers) {
+    const support::Exit exit = worker.finish(support::tool_timeout);
     if (!exit.succeeded()) {
       const Board board = in_hand->board();
       const Violation unrepeated{"a failure repeats", "the library", "an answer",

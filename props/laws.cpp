@@ -18,7 +18,7 @@ std::string show(const Played& played) {
 }
 
 template <class Value>
-Verdict expect_equal(const char* law, const Value& expected, const Value& got) {
+std::optional<Violation> expect_equal(const char* law, const Value& expected, const Value& got) {
   if (expected == got) return std::nullopt;
   return Violation{.law = law, .expected = show(expected), .got = show(got)};
 }
@@ -36,7 +36,7 @@ struct Trial {
   int stepped_rounds;
 };
 
-Verdict rounds_never_add_blocks_and_reach_the_final_board(const Trial& trial) {
+std::optional<Violation> rounds_never_add_blocks_and_reach_the_final_board(const Trial& trial) {
   Played so_far{.outcome = {}, .board = trial.board};
   for (bool ended = false; !ended;) {
     const bool single =
@@ -56,7 +56,7 @@ Verdict rounds_never_add_blocks_and_reach_the_final_board(const Trial& trial) {
   return expect_equal("single rounds reach the final board", trial.played, so_far);
 }
 
-Verdict the_result_is_a_fixed_point(const Trial& trial) {
+std::optional<Violation> the_result_is_a_fixed_point(const Trial& trial) {
   constexpr const char* law = "the result is a fixed point";
   const Board& result = trial.played.board;
   model::Rows rows = result.to_rows();
@@ -65,12 +65,12 @@ Verdict the_result_is_a_fixed_point(const Trial& trial) {
   return expect_equal(law, Played{.outcome = {}, .board = result}, play(result, trial.solver));
 }
 
-Verdict no_block_is_lost(const Trial& trial) {
+std::optional<Violation> no_block_is_lost(const Trial& trial) {
   return expect_equal("removed plus remaining is what there was", trial.board.block_count(),
                       trial.played.outcome.removed + trial.played.board.block_count());
 }
 
-Verdict survivors_keep_their_order(const Trial& trial) {
+std::optional<Violation> survivors_keep_their_order(const Trial& trial) {
   for (int index = 0; index < trial.board.columns(); ++index) {
     std::span<const Cell> unmatched = trial.board.column(index);
     for (const Cell survivor : trial.played.board.column(index)) {
@@ -95,12 +95,12 @@ Board mirrored(const Board& board) {
   return Board::from_cells(board.size(), cells);
 }
 
-Verdict mirroring_changes_no_count(const Trial& trial) {
+std::optional<Violation> mirroring_changes_no_count(const Trial& trial) {
   return expect_equal("mirroring changes no count", trial.played.outcome,
                       solve(mirrored(trial.board), trial.solver));
 }
 
-Verdict renaming_changes_no_count(const Trial& trial) {
+std::optional<Violation> renaming_changes_no_count(const Trial& trial) {
   // 7 has no factor in common with 26, so no two colours merge. The shift varies with the board.
   const int shift = trial.played.outcome.removed + trial.board.rows();
   std::vector<Cell> cells(trial.board.cells().begin(), trial.board.cells().end());
@@ -112,7 +112,7 @@ Verdict renaming_changes_no_count(const Trial& trial) {
 }
 
 // The two boards are the left and right parts of the one on trial.
-Verdict separate_boards_add_up(const Trial& trial) {
+std::optional<Violation> separate_boards_add_up(const Trial& trial) {
   const int rows = trial.board.rows();
   const int columns = std::min(trial.board.columns(), trial.solver.max_size.columns - 1);
   if (columns < 2) return std::nullopt;
@@ -129,7 +129,7 @@ Verdict separate_boards_add_up(const Trial& trial) {
       solve(Board::from_cells({rows, columns + 1}, both), trial.solver));
 }
 
-using Law = Verdict (*)(const Trial&);
+using Law = std::optional<Violation> (*)(const Trial&);
 constexpr std::array<Law, 7> laws{rounds_never_add_blocks_and_reach_the_final_board,
                                   the_result_is_a_fixed_point,
                                   no_block_is_lost,
@@ -138,12 +138,14 @@ constexpr std::array<Law, 7> laws{rounds_never_add_blocks_and_reach_the_final_bo
                                   renaming_changes_no_count,
                                   separate_boards_add_up};
 
-Verdict check_solver(const Representation& solver, const Board& board, const Played& right,
-                     std::span<const Law> chosen, int stepped_rounds) {
+std::optional<Violation> check_solver(const Representation& solver, const Board& board,
+                                      const Played& right, std::span<const Law> chosen,
+                                      int stepped_rounds) {
   try {
     const Played played = play(board, solver);
     for (const Law law : chosen) {
-      if (Verdict broken = law({solver, board, played, stepped_rounds})) return broken;
+      if (std::optional<Violation> broken = law({solver, board, played, stepped_rounds}))
+        return broken;
     }
     return expect_equal("the answer equals the model's", right, played);
   } catch (const std::exception& error) {
@@ -152,12 +154,13 @@ Verdict check_solver(const Representation& solver, const Board& board, const Pla
   }
 }
 
-Verdict check_each(std::span<const Representation> solvers, const Board& board,
-                   std::span<const Law> chosen, int stepped_rounds) {
+std::optional<Violation> check_each(std::span<const Representation> solvers, const Board& board,
+                                    std::span<const Law> chosen, int stepped_rounds) {
   const Played right = play_model(board);
   for (const Representation& solver : solvers) {
     if (!solver.fits(board.size())) continue;
-    if (Verdict broken = check_solver(solver, board, right, chosen, stepped_rounds)) {
+    if (std::optional<Violation> broken =
+            check_solver(solver, board, right, chosen, stepped_rounds)) {
       broken->subject = solver.name;
       return broken;
     }
@@ -165,7 +168,7 @@ Verdict check_each(std::span<const Representation> solvers, const Board& board,
   return std::nullopt;
 }
 
-Verdict check_next_round(const Board& board) {
+std::optional<Violation> check_next_round(const Board& board) {
   model::Rows rows = board.to_rows();
   const int removed = model::play_round(rows);
   const Round round = next_round(board).value_or(Round{{}, board});
@@ -177,19 +180,20 @@ Verdict check_next_round(const Board& board) {
 
 }  // namespace
 
-Verdict check_answers(std::span<const Representation> solvers, const Board& board) {
+std::optional<Violation> check_answers(std::span<const Representation> solvers,
+                                       const Board& board) {
   return check_each(solvers, board, {}, 0);
 }
 
-Verdict check_laws(std::span<const Representation> solvers, const Board& board,
-                   int stepped_rounds) {
+std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
+                                    int stepped_rounds) {
   return check_each(solvers, board, laws, stepped_rounds);
 }
 
-Verdict check_interface(const Board& board) {
+std::optional<Violation> check_interface(const Board& board) {
   const Played played = play(board);
   const std::vector<Board> read = parse_boards(to_text(board));
-  for (Verdict broken :
+  for (std::optional<Violation> broken :
        {expect_equal("printing then parsing gives one board", 1, static_cast<int>(read.size())),
         expect_equal("printing then parsing gives the same board", board, read.front()),
         expect_equal("final_board equals play", played.board, final_board(board)),

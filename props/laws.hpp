@@ -15,20 +15,19 @@ struct Violation {
   std::string expected = {};
   std::string got = {};
 };
-using Verdict = std::optional<Violation>;
 
 /// Every build of every representation. The tests link planted faults in their place.
 std::span<const Representation> subjects();
 
 /// Removed, rounds and final board equal the model's.
-Verdict check_answers(std::span<const Representation> solvers, const Board& board);
+std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board);
 
 /// That and every other law of solvers. Only the first `stepped_rounds` are played one at a time.
-Verdict check_laws(std::span<const Representation> solvers, const Board& board,
-                   int stepped_rounds = all_rounds);
+std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
+                                    int stepped_rounds = all_rounds);
 
 /// The rest of the library: printing and parsing, `next_round`, `solution` and `solve_batch`.
-Verdict check_interface(const Board& board);
+std::optional<Violation> check_interface(const Board& board);
 
 /// "AB/CD"
 std::string one_line(const std::vector<std::string>& rows);

@@ -1,12 +1,60 @@
-#include "command.hpp"
-#include "programs/command_line.hpp"
+#include <algorithm>
 
-int main(int argc, char** argv) {
-  using friends4::programs::between;
-  friends4::props::Options options;
-  friends4::programs::CommandLine line(
-      "friends4 props", "Checks the solvers' properties against a model of the rules.",
-      "--seed 7 --cases 10000", [&] { return props_command(options); });
+#include "core/support/command_line.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/json_file.hpp"
+#include "library_check.hpp"
+#include "props/solution/check.hpp"
+
+namespace friends4::props {
+namespace {
+
+using support::between;
+using support::Json;
+
+struct Options {
+  std::uint64_t seed = 1;
+  int cases = 0;
+  int small_cells = 18;
+  std::string board;
+  std::string solution;
+  std::string json_file;
+};
+
+Json number_or_text(const std::string& text) {
+  const Json parsed = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  return parsed.is_number() ? parsed : Json(text);
+}
+
+int props_command(Options options) {
+  support::require_writable(options.json_file);
+  const bool ours = options.solution.empty();
+  SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
+  std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
+  if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
+  const Report report = ours ? check_library(plan, options.small_cells)
+                             : check_solution(read_source_file(options.solution), plan);
+  support::write_stdout(report.text);
+
+  Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
+  if (!ours) json["keeps_state"] = report.keeps_state;
+  if (report.failure) {
+    const Violation& broken = report.failure->violation;
+    json.update({{"board", report.failure->board.to_rows()},
+                 {"expected", number_or_text(broken.expected)},
+                 {"got", number_or_text(broken.got)},
+                 {"property", broken.law},
+                 {"subject", broken.subject}});
+  }
+  support::write_json(options.json_file, "friends4 props", json);
+  return report.failure ? support::exit_finding : support::exit_ok;
+}
+
+int run(int argc, char** argv) {
+  Options options;
+  support::CommandLine line("friends4 props",
+                            "Checks the solvers' properties against a model of the rules.",
+                            "--seed 7 --cases 10000", [&] { return props_command(options); });
   CLI::App& app = line.options();
   app.add_option("--seed", options.seed, "The same seed gives the same cases")
       ->capture_default_str();
@@ -23,3 +71,8 @@ int main(int argc, char** argv) {
   app.add_option("--json", options.json_file, "Also write the result to this file");
   return line.run(argc, argv);
 }
+
+}  // namespace
+}  // namespace friends4::props
+
+int main(int argc, char** argv) { return friends4::props::run(argc, argv); }

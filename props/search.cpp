@@ -4,7 +4,6 @@
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include "model.hpp"
-#include "shrink.hpp"
 
 namespace friends4::props {
 namespace {
@@ -17,18 +16,19 @@ rc::Gen<Value> unshrunk(rc::Gen<Value> generator) {
 
 rc::Gen<std::uint64_t> any_seed() { return unshrunk(rc::gen::arbitrary<std::uint64_t>()); }
 
-std::optional<Failure> check(const rc::Gen<Board>& boards, const SearchPlan& plan,
-                             const Judge& judge) {
+Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Property& property) {
   std::optional<Failure> latest;  // Shrinking only moves on to a board that fails too.
   std::exception_ptr error;       // RapidCheck would take it for a failing case.
-  const auto property = [&] {
+  int cases = 0;
+  const auto holds = [&] {
     const Board board = *boards;
     if (error) return true;
     try {
       if (!latest) plan.on_case(board);
-      Verdict verdict = judge(board);
-      if (verdict) latest = Failure{board, *verdict};
-      return !verdict;
+      cases += latest ? 0 : 1;
+      std::optional<Violation> broken = property(board);
+      if (broken) latest = Failure{board, *broken};
+      return !broken;
     } catch (...) {
       error = std::current_exception();
       return false;
@@ -37,27 +37,27 @@ std::optional<Failure> check(const rc::Gen<Board>& boards, const SearchPlan& pla
   // rc::check would take the seed from the environment, and print in its own way.
   rc::detail::TestParams parameters;
   parameters.seed = plan.seed;
-  parameters.maxSuccess = plan.cases;
+  parameters.maxSuccess = plan.only_board ? 1 : plan.cases;
   rc::detail::TestListenerAdapter silent;
   const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters,
-                                                silent, no_replays);
+  const auto result =
+      rc::detail::checkTestable(holds, rc::detail::TestMetadata(), parameters, silent, no_replays);
   if (error) std::rethrow_exception(error);
   if (!latest && !result.is<rc::detail::SuccessResult>())
     throw std::logic_error("generating a board failed");
-  return latest;
+  return {cases, latest};
 }
 
 }  // namespace
 
-std::optional<Failure> search(const SearchPlan& plan, const Judge& judge) {
+Report search(const SearchPlan& plan, const Property& property) {
   const auto boards = rc::gen::map(any_seed(), [&](std::uint64_t seed) {
     return plan.only_board ? *plan.only_board : hard_board(seed, plan.limits);
   });
   const auto simpler = [&](const Board& board) {
     return rc::seq::fromContainer(simpler_boards(board, plan.limits == Limits::contest ? 2 : 1));
   };
-  return check(rc::gen::shrink(boards, simpler), plan, judge);
+  return check(rc::gen::shrink(boards, simpler), plan, property);
 }
 
 std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases) {
@@ -67,15 +67,18 @@ std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases) {
         return Workload("deep").board({rows, columns}, each);
       },
       side, side, any_seed());
-  return check(boards, {.seed = seed, .cases = cases}, [](const Board& board) -> Verdict {
-    const int built = deep_rounds(board.size());
-    const model::Game game = model::play(board.to_rows());
-    if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
-    return Violation{
-        "a deep board has the rounds that it was built with", "the deep workload",
-        std::to_string(built) + " rounds of one square",
-        std::to_string(game.removed) + " removed in " + std::to_string(game.rounds) + " rounds"};
-  });
+  return check(boards, {.seed = seed, .cases = cases},
+               [](const Board& board) -> std::optional<Violation> {
+                 const int built = deep_rounds(board.size());
+                 const model::Game game = model::play(board.to_rows());
+                 if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
+                 return Violation{"a deep board has the rounds that it was built with",
+                                  "the deep workload",
+                                  std::to_string(built) + " rounds of one square",
+                                  std::to_string(game.removed) + " removed in " +
+                                      std::to_string(game.rounds) + " rounds"};
+               })
+      .failure;
 }
 
 }  // namespace friends4::props

@@ -8,7 +8,7 @@
 
 namespace friends4::props {
 
-using Judge = std::function<Verdict(const Board&)>;
+using Property = std::function<std::optional<Violation>(const Board&)>;
 
 struct Failure {
   Board board;
@@ -24,8 +24,15 @@ struct SearchPlan {
   std::function<void(const Board&)> on_case = [](const Board& /*board*/) {};
 };
 
+struct Report {
+  int cases = 0;
+  std::optional<Failure> failure = {};
+  std::string text = {};
+  bool keeps_state = false;  ///< Of a solution that is right only on its first call.
+};
+
 /// A failing board from which no row or column can be dropped, if the search finds a failure.
-std::optional<Failure> search(const SearchPlan& plan, const Judge& judge);
+Report search(const SearchPlan& plan, const Property& property);
 
 /// Whether `deep` boards of many sizes have the rounds that they were built with.
 std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases);

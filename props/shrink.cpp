@@ -1,4 +1,4 @@
-#include "shrink.hpp"
+#include "hard_boards.hpp"
 
 #include <algorithm>
 

@@ -1,17 +1,17 @@
-#include "compare/comparison.hpp"
+#include "comparison.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "compare/executable.hpp"
-#include "compare/pairing.hpp"
-#include "programs/terminal.hpp"
+#include "core/support/terminal.hpp"
+#include "side.hpp"
+#include "verdict.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::Seconds;
+using support::Seconds;
 
 class Budget {
  public:
@@ -20,15 +20,15 @@ class Budget {
                                       : std::max(10.0, 3.0 * static_cast<double>(benchmarks))) {}
 
   double spent() {
-    const double fraction = Seconds(programs::Clock::now() - start_).count() / seconds_;
+    const double fraction = Seconds(support::Clock::now() - start_).count() / seconds_;
     progress_.show(fraction, "measuring");
     return fraction;
   }
 
  private:
   double seconds_;
-  programs::Clock::time_point start_ = programs::Clock::now();
-  programs::Progress progress_;
+  support::Clock::time_point start_ = support::Clock::now();
+  support::Progress progress_;
 };
 
 void record_contexts(Comparison& comparison, const Context& before, const Context& after) {
@@ -53,23 +53,23 @@ Results results_of(const Side& side, const std::vector<std::string>& names,
                    const Settings& settings) {
   if (side.saved) return *side.saved;
   constexpr std::size_t repetitions = 32;
-  BenchmarkRunner runner(side, Seconds(settings.timeout));
+  Executable executable(side, Seconds(settings.timeout));
   Budget budget(settings, names.size());
   Results results;
   for (const std::string& name : names) {
-    if (std::optional<Series> first = runner.sample(name, 0))
+    if (std::optional<Series> first = executable.sample(name, 0))
       results.series.push_back(std::move(*first));
   }
   for (std::size_t repetition = 1; repetition < repetitions && budget.spent() < 1; ++repetition) {
     for (Series& series : results.series) {
       const std::optional<Series> next =
-          series.failure ? std::nullopt : runner.sample(series.name, repetition);
+          series.failure ? std::nullopt : executable.sample(series.name, repetition);
       if (!next) continue;
       series.failure = next->failure;
       series.times.insert(series.times.end(), next->times.begin(), next->times.end());
     }
   }
-  results.context = runner.context();
+  results.context = executable.context();
   return results;
 }
 
@@ -92,8 +92,8 @@ void compare_unpaired(Comparison& comparison, const Results& before, const Resul
 
 void compare_live(Comparison& comparison, const Side& old_side, const Side& new_side,
                   const std::vector<std::string>& names, const Settings& settings) {
-  BenchmarkRunner before(old_side, Seconds(settings.timeout));
-  BenchmarkRunner after(new_side, Seconds(settings.timeout));
+  Executable before(old_side, Seconds(settings.timeout));
+  Executable after(new_side, Seconds(settings.timeout));
   Budget budget(settings, names.size());
   comparison.paired = true;
   comparison.layouts = std::max({old_side.layouts.size(), new_side.layouts.size(), std::size_t{1}});

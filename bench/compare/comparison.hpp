@@ -1,8 +1,8 @@
 // Compares two sides of any kinds.
 #pragma once
 
-#include "compare/side.hpp"
-#include "compare/verdict.hpp"
+#include "side.hpp"
+#include "verdict.hpp"
 
 namespace friends4::bench {
 
@@ -27,5 +27,18 @@ struct Comparison {
 
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
+
+/// "+2.5% to +3.6%", or nothing where there were too few runs.
+std::string interval_text(const Change& change);
+
+/// What was compared, and how.
+std::string method_sentence(const Comparison& comparison);
+/// "1 slower and 5 same. Overall +0.6%."
+std::string summary_sentence(const Comparison& comparison);
+
+std::string comparison_text(const Comparison& comparison);
+std::string comparison_markdown(const Comparison& comparison);
+std::string comparison_page(const Comparison& comparison);
+void write_comparison_json(const std::filesystem::path& path, const Comparison& comparison);
 
 }  // namespace friends4::bench

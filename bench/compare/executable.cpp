@@ -1,21 +1,23 @@
-#include "compare/executable.hpp"
+#include "side.hpp"
 
 #include <fmt/format.h>
 
 #include <sstream>
 
+#include "core/support/process/cores.hpp"
+
 namespace friends4::bench {
 namespace {
 
-constexpr programs::Seconds listing_timeout(60);
+constexpr support::Seconds listing_timeout(60);
 
 std::string last_line(std::string text) {
   text.erase(text.find_last_not_of('\n') + 1);
   return text.substr(text.rfind('\n') + 1, 200);
 }
 
-programs::Exit run_listing(const Side& side, const std::string& extra_argument) {
-  return programs::run(
+support::Exit run_listing(const Side& side, const std::string& extra_argument) {
+  return support::run(
       {{side.program, "--benchmark_list_tests=true", extra_argument}, side.environment},
       listing_timeout);
 }
@@ -23,7 +25,7 @@ programs::Exit run_listing(const Side& side, const std::string& extra_argument) 
 }  // namespace
 
 std::vector<std::string> list_benchmarks(const Side& side) {
-  const programs::Exit exit = run_listing(side, "--benchmark_filter=.");
+  const support::Exit exit = run_listing(side, "--benchmark_filter=.");
   std::vector<std::string> names;
   std::istringstream lines(exit.out);
   for (std::string line; std::getline(lines, line);) {
@@ -49,39 +51,37 @@ std::string literal_pattern(std::string_view text) {
   return pattern;
 }
 
-BenchmarkRunner::BenchmarkRunner(const Side& side, programs::Seconds timeout)
+Executable::Executable(const Side& side, support::Seconds timeout)
     : side_(side), timeout_(timeout) {
-  // Version 1.7 rejects the unit that later ones ask for. Not every `main` exits with an error
-  // then.
-  const programs::Exit probe = run_listing(side, "--benchmark_min_time=1s");
+  // Version 1.7 rejects the unit that later ones ask for, though not every `main` then fails.
+  const support::Exit probe = run_listing(side, "--benchmark_min_time=1s");
   if (probe.succeeded() && (probe.out + probe.err).find("min_time") == std::string::npos)
     time_unit_ = "s";
 }
 
-std::vector<std::string> BenchmarkRunner::arguments(const std::string& pattern,
-                                                    std::string_view seconds,
-                                                    const std::string& file) const {
+std::vector<std::string> Executable::arguments(const std::string& pattern, std::string_view seconds,
+                                               const std::string& file) const {
   return {"--benchmark_filter=^" + pattern + "$",
           fmt::format("--benchmark_min_time={}{}", seconds, time_unit_),
           "--benchmark_repetitions=1", "--benchmark_out_format=json", "--benchmark_out=" + file};
 }
 
-std::optional<Series> BenchmarkRunner::sample(const std::string& name, std::size_t layout) {
+std::optional<Series> Executable::sample(const std::string& name, std::size_t layout) {
   // A file, since the program may print what it likes.
   const std::filesystem::path file = scratch_ / "result.json";
-  programs::write_file(file, "");
-  programs::Command command{.arguments = arguments(literal_pattern(name), "0.004", file),
-                            .environment = side_.environment,
-                            .core = programs::usable_cores().back()};
+  support::write_file(file, "");
+  support::Command command{.arguments = arguments(literal_pattern(name), "0.004", file),
+                           .environment = side_.environment,
+                           .core = support::usable_cores().back()};
   command.arguments.insert(
       command.arguments.begin(),
       side_.layouts.empty() ? side_.program : side_.layouts[layout % side_.layouts.size()]);
-  const programs::Exit exit = programs::run(command, timeout_);
-  const std::string text = programs::read_file(file);
+  const support::Exit exit = support::run(command, timeout_);
+  const std::string text = support::read_file(file);
   if (text.empty() && exit.succeeded()) return std::nullopt;
 
   Series crash{.name = name, .failure = fmt::format("the program {}", exit.describe())};
-  if (exit.cause == programs::Exit::Cause::timed_out)
+  if (exit.cause == support::Exit::Cause::timed_out)
     *crash.failure += fmt::format(" (--timeout {})", timeout_.count());
   try {
     const Results results = parse_results(text);

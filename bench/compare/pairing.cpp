@@ -1,11 +1,11 @@
-#include "compare/pairing.hpp"
+#include "verdict.hpp"
 
 #include <random>
 
 namespace friends4::bench {
 namespace {
 
-struct Contest {
+struct Benchmark {
   std::string name;
   PairedTest test;
   std::optional<Change> cut_short = {};
@@ -18,17 +18,17 @@ double time_of(const Series& series) {
   return series.times.empty() ? series.aggregates->mean : median(series.times);
 }
 
-void run_pair(Contest& contest, const PairingPlan& plan, bool old_first) {
-  const std::size_t layout = contest.test.next_layout();
+void run_pair(Benchmark& benchmark, const PairingPlan& plan, bool old_first) {
+  const std::size_t layout = benchmark.test.next_layout();
   std::optional<Series> before;
-  if (old_first) before = plan.old_side(contest.name, layout);
-  const std::optional<Series> after = plan.new_side(contest.name, layout);
-  if (!old_first) before = plan.old_side(contest.name, layout);
+  if (old_first) before = plan.old_side(benchmark.name, layout);
+  const std::optional<Series> after = plan.new_side(benchmark.name, layout);
+  if (!old_first) before = plan.old_side(benchmark.name, layout);
 
-  contest.unknown = !before && !after;
-  contest.cut_short =
-      judge_absence(contest.name, before ? &*before : nullptr, after ? &*after : nullptr);
-  if (!contest.cut_short) contest.test.add(time_of(*before), time_of(*after));
+  benchmark.unknown = !before && !after;
+  benchmark.cut_short =
+      judge_absence(benchmark.name, before ? &*before : nullptr, after ? &*after : nullptr);
+  if (!benchmark.cut_short) benchmark.test.add(time_of(*before), time_of(*after));
 }
 
 }  // namespace
@@ -36,25 +36,25 @@ void run_pair(Contest& contest, const PairingPlan& plan, bool old_first) {
 std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
                                      const PairingPlan& plan) {
   const Rules rules{plan.threshold, comparison_risk / static_cast<double>(names.size())};
-  std::vector<Contest> contests;
-  contests.reserve(names.size());
+  std::vector<Benchmark> benchmarks;
+  benchmarks.reserve(names.size());
   for (const std::string& name : names)
-    contests.push_back({name, PairedTest(name, rules, plan.layouts)});
+    benchmarks.push_back({name, PairedTest(name, rules, plan.layouts)});
 
   std::mt19937 coin(1);  // The order need only be unrelated to the noise.
   for (bool first = true, any_ran = true; any_ran; first = false) {
     any_ran = false;
-    for (Contest& contest : contests) {
-      if (!contest.is_open() || (plan.spent() >= 1 && !first)) continue;
-      run_pair(contest, plan, coin() % 2 == 0);
+    for (Benchmark& benchmark : benchmarks) {
+      if (!benchmark.is_open() || (plan.spent() >= 1 && !first)) continue;
+      run_pair(benchmark, plan, coin() % 2 == 0);
       any_ran = true;
     }
   }
 
   std::vector<Change> changes;
-  for (const Contest& contest : contests) {
-    if (!contest.unknown)
-      changes.push_back(contest.cut_short ? *contest.cut_short : contest.test.conclude());
+  for (const Benchmark& benchmark : benchmarks) {
+    if (!benchmark.unknown)
+      changes.push_back(benchmark.cut_short ? *benchmark.cut_short : benchmark.test.conclude());
   }
   return changes;
 }

@@ -1,22 +1,23 @@
-#include "compare/report.hpp"
+#include "comparison.hpp"
 
 #include <fmt/format.h>
 
-#include "programs/json_file.hpp"
-#include "programs/table.hpp"
-#include "programs/terminal.hpp"
+#include "bench/figures.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/table.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::Json;
+using support::Json;
 
 std::string time_text(double nanoseconds) {
-  return nanoseconds > 0 ? programs::duration_text(nanoseconds) : "";
+  return nanoseconds > 0 ? duration_text(nanoseconds) : "";
 }
 
-programs::Table table_of(std::span<const Change> changes) {
-  programs::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
+support::Table table_of(std::span<const Change> changes) {
+  support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
   for (const Change& each : changes) {
     table.add({each.name, std::string(name_of(each.verdict)),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
@@ -43,8 +44,6 @@ Json change_json(const Change& each) {
 
 }  // namespace
 
-std::string percent_text(double change) { return fmt::format("{:+.1f}%", 100 * change); }
-
 std::string interval_text(const Change& change) {
   if (!change.change || !std::isfinite(change.change->high)) return "";
   return percent_text(change.change->low) + " to " + percent_text(change.change->high);
@@ -66,16 +65,15 @@ std::string summary_sentence(const Comparison& comparison) {
   for (const auto& [verdict, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
   const std::optional<double> overall = overall_change(comparison.changes);
-  if (!overall || comparison.changes.size() == 1) return programs::list_in_words(parts) + ".";
+  if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
   return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
-                     programs::list_in_words(parts), percent_text(*overall));
+                     support::list_in_words(parts), percent_text(*overall));
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = fmt::format("{}\n\n{}\n{}\n", programs::printable(method_sentence(comparison)),
+  std::string text = fmt::format("{}\n\n{}\n{}\n", support::printable(method_sentence(comparison)),
                                  table_of(comparison.changes).text(), summary_sentence(comparison));
-  for (const std::string& warning : comparison.warnings)
-    text += programs::printable(warning) + '\n';
+  for (const std::string& warning : comparison.warnings) text += support::printable(warning) + '\n';
   return text;
 }
 
@@ -83,9 +81,9 @@ std::string comparison_markdown(const Comparison& comparison) {
   std::string text = fmt::format(
       "### Benchmarks: {}\n\n{} {}\n\n",
       comparison.has_regression() ? "a regression" : "no regression found",
-      summary_sentence(comparison), programs::markdown_text(method_sentence(comparison)));
+      summary_sentence(comparison), support::markdown_text(method_sentence(comparison)));
   for (const std::string& warning : comparison.warnings)
-    text += fmt::format("> {}\n\n", programs::markdown_text(warning));
+    text += fmt::format("> {}\n\n", support::markdown_text(warning));
   std::vector<Change> news;
   std::vector<Change> rest;
   for (const Change& each : comparison.changes) {
@@ -102,15 +100,15 @@ std::string comparison_markdown(const Comparison& comparison) {
 void write_comparison_json(const std::filesystem::path& path, const Comparison& comparison) {
   Json changes = Json::array();
   for (const Change& each : comparison.changes) changes.push_back(change_json(each));
-  programs::write_json(path, "friends4 bench compare",
-                       {{"context", comparison.context},
-                        {"old", comparison.old_label},
-                        {"new", comparison.new_label},
-                        {"paired", comparison.paired},
-                        {"threshold", comparison.threshold},
-                        {"overall", overall_change(comparison.changes).value_or(NAN)},
-                        {"warnings", comparison.warnings},
-                        {"benchmarks", changes}});
+  support::write_json(path, "friends4 bench compare",
+                      {{"context", comparison.context},
+                       {"old", comparison.old_label},
+                       {"new", comparison.new_label},
+                       {"paired", comparison.paired},
+                       {"threshold", comparison.threshold},
+                       {"overall", overall_change(comparison.changes).value_or(NAN)},
+                       {"warnings", comparison.warnings},
+                       {"benchmarks", changes}});
 }
 
 }  // namespace friends4::bench

@@ -1,4 +1,4 @@
-#include "compare/side.hpp"
+#include "side.hpp"
 
 #include <fmt/format.h>
 #include <regex.h>
@@ -7,9 +7,7 @@
 #include <memory>
 #include <set>
 
-#include "compare/executable.hpp"
-#include "compare/revisions.hpp"
-#include "programs/files.hpp"
+#include "core/support/files.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -20,7 +18,7 @@ namespace fs = std::filesystem;
 bool is_program(const fs::path& path) {
   if (!fs::is_regular_file(path)) return false;
   std::array<char, 4> start{};
-  programs::open_file(path).read(start.data(), start.size());
+  support::open_file(path).read(start.data(), start.size());
   const std::string_view magic(start.data(), start.size());
   return magic == "\177ELF" || magic.starts_with("#!");
 }
@@ -38,7 +36,7 @@ Side open_side(const std::string& argument) {
   if (!fs::exists(argument) || fs::is_directory(argument)) return build_revision(argument);
   if (is_program(argument)) return {.label = argument, .program = fs::absolute(argument)};
   try {
-    Results results = parse_results(programs::read_file(argument));
+    Results results = parse_results(support::read_file(argument));
     if (results.series.empty())
       throw BadResults("it has no benchmarks, so there is nothing to compare");
     return {.label = argument, .saved = std::move(results)};

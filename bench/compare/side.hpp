@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "compare/result_file.hpp"
+#include "bench/compare/results/results.hpp"
+#include "core/support/files.hpp"
+#include "core/support/process/process.hpp"
 
 namespace friends4::bench {
 
@@ -21,6 +23,15 @@ struct Side {
   std::filesystem::path sources = {};
 };
 
+class BuildFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Builds it in a cache. "." is the working tree, with the new files that git does not ignore.
+/// Throws BuildFailed.
+Side build_revision(const std::string& revision);
+
 /// A file if there is one of that name, or else a revision, which it builds.
 Side open_side(const std::string& argument);
 
@@ -28,5 +39,36 @@ Side open_side(const std::string& argument);
 /// Benchmark. Without one, revisions are compared on 30x30 boards, and all else on everything.
 std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
                                            std::string filter);
+
+/// Throws if the program is not a Google Benchmark executable.
+std::vector<std::string> list_benchmarks(const Side& side);
+
+/// A regular expression that matches just this text.
+std::string literal_pattern(std::string_view text);
+
+/// Drives any Google Benchmark executable, of version 1.7 to 1.9.
+class Executable {
+ public:
+  Executable(const Side& side, support::Seconds timeout);
+
+  /// A few milliseconds of one benchmark on one core. A crash or a hang is a failure of that
+  /// benchmark. Nothing if the program has none of that name.
+  std::optional<Series> sample(const std::string& name, std::size_t layout);
+
+  /// The arguments that make one run last `seconds` and write its result to `file`.
+  [[nodiscard]] std::vector<std::string> arguments(const std::string& pattern,
+                                                   std::string_view seconds,
+                                                   const std::string& file) const;
+
+  /// Of the latest run.
+  [[nodiscard]] const Context& context() const { return context_; }
+
+ private:
+  const Side& side_;
+  support::Seconds timeout_;
+  std::string time_unit_;
+  support::ScratchFolder scratch_;
+  Context context_;
+};
 
 }  // namespace friends4::bench

@@ -1,13 +1,14 @@
 // Deciding whether a benchmark changed. No clock, no process and no printing.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "compare/result_file.hpp"
-#include "statistics.hpp"
+#include "bench/compare/results/results.hpp"
+#include "bench/statistics.hpp"
 
 namespace friends4::bench {
 
@@ -69,5 +70,21 @@ Change judge_unpaired(const Series& old_side, const Series& new_side, Rules rule
 
 /// The geometric mean of the changes, of those benchmarks that have one.
 std::optional<double> overall_change(const std::vector<Change>& changes);
+
+/// One short run of a benchmark in a link layout. Nothing if the side lacks that benchmark.
+using Sampler = std::function<std::optional<Series>(const std::string& name, std::size_t layout)>;
+
+struct PairingPlan {
+  Sampler old_side;
+  Sampler new_side;
+  std::size_t layouts = 1;
+  double threshold = Rules().threshold;
+  /// The part of the time that is spent. From 1 on, only a benchmark's first pair still runs.
+  std::function<double()> spent;
+};
+
+/// Runs the sides in short pairs until each benchmark is settled or the time is spent.
+std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
+                                     const PairingPlan& plan);
 
 }  // namespace friends4::bench

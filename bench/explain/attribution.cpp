@@ -1,12 +1,12 @@
-#include "explain/attribution.hpp"
-
+// Credits each instruction to the function and line that a programmer would look at.
 #include <fmt/format.h>
 
 #include <fstream>
 #include <set>
 #include <sstream>
 
-#include "programs/process.hpp"
+#include "core/support/process/process.hpp"
+#include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -32,11 +32,11 @@ std::map<std::uint64_t, Frame> inlined_frames(const fs::path& program,
   constexpr std::size_t most_arguments = 20'000;
   std::map<std::uint64_t, Frame> frames;
   for (auto next = addresses.begin(); next != addresses.end();) {
-    programs::Command command{
+    support::Command command{
         {"addr2line", "--addresses", "--functions", "--inlines", "--demangle", "--exe", program}};
     while (next != addresses.end() && command.arguments.size() < most_arguments)
       command.arguments.push_back(fmt::format("{:x}", *next++));
-    std::istringstream lines(programs::run(command).out);
+    std::istringstream lines(support::run(command).out);
     std::uint64_t address = 0;
     for (std::string function, place; std::getline(lines, function);) {
       if (function.starts_with("0x")) {

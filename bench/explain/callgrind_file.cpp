@@ -1,4 +1,4 @@
-#include "explain/callgrind_file.hpp"
+#include "callgrind_file.hpp"
 
 #include <algorithm>
 

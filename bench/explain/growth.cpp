@@ -1,4 +1,4 @@
-#include "explain/growth.hpp"
+#include "growth.hpp"
 
 #include <algorithm>
 #include <cmath>

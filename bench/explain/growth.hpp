@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "compare/verdict.hpp"
-#include "explain/callgrind_file.hpp"
+#include "bench/compare/verdict.hpp"
+#include "callgrind_file.hpp"
 
 namespace friends4::bench {
 
@@ -25,8 +25,7 @@ struct Growth {
   std::string name;
   Counts before = {};  ///< Means over the benchmarks.
   Counts after = {};
-  /// In cost, as a part of OLD's whole cost. Each benchmark has the same say, however long it
-  /// takes.
+  /// As a part of OLD's whole cost. Each benchmark has the same say, however long it takes.
   double share = 0;
 };
 

@@ -1,5 +1,4 @@
-#include "explain/profiler.hpp"
-
+// Runs benchmarks under Callgrind on fixed work.
 #include <friends4/text.hpp>
 
 #include <fmt/format.h>
@@ -7,9 +6,10 @@
 #include <algorithm>
 #include <future>
 
-#include "compare/executable.hpp"
-#include "explain/attribution.hpp"
-#include "programs/terminal.hpp"
+#include "bench/compare/side.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/terminal.hpp"
+#include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -28,13 +28,13 @@ std::size_t boards_for(const std::string& name) {
   }
 }
 
-std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
-                               const std::string& name, programs::Seconds timeout) {
+std::optional<Profile> profile(const Side& side, const Executable& executable,
+                               const std::string& name, support::Seconds timeout) {
   const std::size_t fixed_boards = boards_for(name);
   // Paths of equal length on both sides, since they move the stack and so the simulated misses.
-  const programs::ScratchFolder scratch;
+  const support::ScratchFolder scratch;
   fs::create_symlink(side.program, scratch / "benchmarks");
-  programs::Command command{
+  support::Command command{
       {"valgrind", "--tool=callgrind", "--callgrind-out-file=" + (scratch / "counts").string(),
        "--branch-sim=yes", "--cache-sim=yes",
        // From version 1.9.3 on, a benchmark starts itself again to turn off address randomisation.
@@ -50,15 +50,16 @@ std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
       {{"FRIENDS4_ITERATIONS", std::to_string(fixed_boards)}, {"LD_BIND_NOW", "1"}}};
   const std::string pattern =
       fmt::format("{}(/iterations:{})?", literal_pattern(name), fixed_boards);
-  for (const std::string& argument : runner.arguments(pattern, "0.000000001", scratch / "result"))
+  for (const std::string& argument :
+       executable.arguments(pattern, "0.000000001", scratch / "result"))
     command.arguments.push_back(argument);
-  const programs::Exit exit = programs::run(command, timeout);
+  const support::Exit exit = support::run(command, timeout);
   if (!exit.succeeded()) {
     throw std::runtime_error(fmt::format("{} of {} {} under Callgrind:\n{}", name, side.label,
                                          exit.describe(), exit.err));
   }
   if (!fs::exists(scratch / "result") || fs::is_empty(scratch / "result")) return std::nullopt;
-  const Results results = parse_results(programs::read_file(scratch / "result"));
+  const Results results = parse_results(support::read_file(scratch / "result"));
   if (results.series.empty()) return std::nullopt;
   const Series& series = results.series.back();
   if (series.failure)
@@ -69,30 +70,30 @@ std::optional<Profile> profile(const Side& side, const BenchmarkRunner& runner,
   if (dumps == 0)
     throw std::runtime_error(fmt::format(
         "Callgrind cannot see the timed loop of {}; build it with symbols", side.label));
-  return attribute(parse_callgrind(programs::read_file(scratch / fmt::format("counts.{}", dumps))),
+  return attribute(parse_callgrind(support::read_file(scratch / fmt::format("counts.{}", dumps))),
                    side, series.iterations);
 }
 
 }  // namespace
 
 void require_profiler() {
-  programs::require_program({"valgrind"}, "valgrind");
-  programs::require_program({"addr2line"}, "binutils");
+  support::require_program({"valgrind"}, "valgrind");
+  support::require_program({"addr2line"}, "binutils");
 }
 
 Explanation explain(const Side& old_side, const Side& new_side,
                     const std::vector<std::string>& names, double timeout) {
-  const programs::Seconds limit(10 * timeout);  // Callgrind is that much slower, and more.
-  const BenchmarkRunner old_runner(old_side, programs::tool_timeout);
-  const BenchmarkRunner new_runner(new_side, programs::tool_timeout);
+  const support::Seconds limit(10 * timeout);  // Callgrind is that much slower, and more.
+  const Executable old_executable(old_side, support::tool_timeout);
+  const Executable new_executable(new_side, support::tool_timeout);
   std::vector<ProfilePair> pairs;
-  programs::Progress progress;
+  support::Progress progress;
   for (const std::string& name : names) {
     progress.show(static_cast<double>(pairs.size()) / static_cast<double>(names.size()), name);
     // Counts do not depend on the load, so the sides may run at once.
-    auto other =
-        std::async(std::launch::async, [&] { return profile(old_side, old_runner, name, limit); });
-    const std::optional<Profile> after = profile(new_side, new_runner, name, limit);
+    auto other = std::async(std::launch::async,
+                            [&] { return profile(old_side, old_executable, name, limit); });
+    const std::optional<Profile> after = profile(new_side, new_executable, name, limit);
     const std::optional<Profile> before = other.get();
     if (before && after) pairs.push_back({name, *before, *after});
   }

@@ -1,15 +1,16 @@
-#include "explain/report.hpp"
-
 #include <fmt/format.h>
 
-#include "compare/report.hpp"
-#include "programs/table.hpp"
-#include "programs/terminal.hpp"
+#include "bench/compare/comparison.hpp"
+#include "bench/figures.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/table.hpp"
+#include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::Json;
+using support::Json;
 
 std::string count_text(double count) { return fmt::format("{:.{}f}", count, count < 100 ? 1 : 0); }
 
@@ -28,7 +29,7 @@ std::vector<std::string> count_cells(const Counts& before, const Counts& after) 
 // Leaves out what is lost beside the largest growth.
 std::string growth_table(const std::string& kind, std::span<const Growth> growths) {
   constexpr std::size_t most_rows = 6;
-  programs::Table table({">growth", ">instructions", kind});
+  support::Table table({">growth", ">instructions", kind});
   for (const Growth& growth : growths.first(std::min(growths.size(), most_rows))) {
     if (growth.share <= growths.front().share / 50) break;
     table.add({percent_text(growth.share),
@@ -59,8 +60,8 @@ Json growths_json(std::span<const Growth> growths) {
 }  // namespace
 
 std::string explanation_text(const Explanation& explanation) {
-  programs::Table table({"for each board or iteration", ">instructions", ">branch misses",
-                         ">cache misses", ">allocations"});
+  support::Table table({"for each board or iteration", ">instructions", ">branch misses",
+                        ">cache misses", ">allocations"});
   std::string remarks;
   for (const BenchmarkCounts& benchmark : explanation.benchmarks) {
     std::vector<std::string> cells = count_cells(benchmark.before, benchmark.after);
@@ -73,7 +74,7 @@ std::string explanation_text(const Explanation& explanation) {
           "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
           "the latency of "
           "instructions, alignment, system calls and AVX-512.\n",
-          programs::printable(benchmark.name), percent_text(timing->change->value));
+          support::printable(benchmark.name), percent_text(timing->change->value));
     }
   }
   std::string text = table.text();

@@ -1,4 +1,4 @@
-#include "html/page.hpp"
+#include "page.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "programs/terminal.hpp"
+#include "core/support/quoting.hpp"
 
 namespace friends4::bench::html {
 namespace {
@@ -48,7 +48,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; fon
 
 std::string escape(std::string_view text) {
   std::string escaped;
-  for (const char c : programs::printable(text)) {
+  for (const char c : support::printable(text)) {
     const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }

@@ -1,13 +1,13 @@
-// What the pages share. Charts are HTML rows placed by percentages, so their text reflows on a
-// phone.
+// What the pages share. Each is one file, with no script and nothing to fetch. Charts are HTML rows
+// placed by percentages, so that their text reflows on a phone.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "machine.hpp"
-#include "statistics.hpp"
+#include "bench/machine.hpp"
+#include "bench/statistics.hpp"
 
 namespace friends4::bench::html {
 

@@ -1,7 +1,7 @@
-#include "rank/allocations.hpp"
-
 #include <cstdlib>
 #include <new>
+
+#include "race.hpp"
 
 namespace {
 

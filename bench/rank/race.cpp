@@ -1,51 +1,32 @@
-#include "rank/race.hpp"
+#include "race.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <random>
 
-#include "programs/drawing.hpp"
-#include "programs/errors.hpp"
-#include "programs/process.hpp"
-#include "programs/terminal.hpp"
-#include "rank/allocations.hpp"
-#include "timed_loop.hpp"
+#include "bench/figures.hpp"
+#include "bench/timed_loop.hpp"
+#include "core/support/drawing.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/process/process.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::Clock;
+using support::Clock;
 
-// Long enough to warm the caches and hide the clock, and short enough for neighbours to share
-// noise.
+// Long enough to warm the caches and hide the clock; short enough for neighbours to share noise.
 constexpr double slice_seconds = 0.002;
 constexpr int fewest_passes = 12;
 constexpr double hopeless_seconds = 60;
 
 double seconds_since(Clock::time_point start) {
-  return programs::Seconds(Clock::now() - start).count();
+  return support::Seconds(Clock::now() - start).count();
 }
 
-/// Board in, answer out: a solution pays for its strings as a representation does for its planes.
-class Player {
- public:
-  explicit Player(const Contender& contender)
-      : kernel_(contender.representation != nullptr ? contender.representation->kernel : nullptr),
-        solution_(contender.solution) {}
-
-  long operator()(const Board& board) const {
-    if (kernel_ != nullptr) return kernel_(board, all_rounds, nullptr).removed;
-    std::vector<std::string> rows = board.to_rows();
-    return solution_(rows);
-  }
-
- private:
-  Kernel kernel_;
-  programs::SolutionEntry solution_;
-};
-
-struct Runner {
+/// When a contender is timed, and on which boards.
+struct Schedule {
   const Contender* contender;
   Timing timing;
   std::int64_t boards_in_slice = 0;  // None for a contender with an excuse.
@@ -75,11 +56,11 @@ class Race {
   }
 
   /// Checks the contender on as many boards as `seconds` allows, which also sizes its slices.
-  Runner enter(const Contender& contender, double seconds, bool uniform_boards) const {
-    Runner runner{&contender, {contender.name}};
+  Schedule enter(const Contender& contender, double seconds, bool uniform_boards) const {
+    Schedule schedule{&contender, {contender.name}};
     if (contender.representation != nullptr)
-      runner.timing.excuse = excuse_for(*contender.representation);
-    if (!runner.timing.excuse.empty()) return runner;
+      schedule.timing.excuse = excuse_for(*contender.representation);
+    if (!schedule.timing.excuse.empty()) return schedule;
 
     const std::uint64_t allocations = allocation_count();
     const auto start = Clock::now();
@@ -90,38 +71,38 @@ class Race {
       while (checked < step_end) require_agreement(contender, checked++);
     } while (checked < pool_.size() && (!uniform_boards || seconds_since(start) < seconds));
     const double each = seconds_since(start) / static_cast<double>(checked);
-    runner.timing.allocations =
+    schedule.timing.allocations =
         static_cast<double>(allocation_count() - allocations) / static_cast<double>(checked);
 
     const auto pool_size = std::ssize(pool_);
     const std::int64_t wanted = std::llround(std::ceil(slice_seconds / each));
     const bool whole_pools = !uniform_boards || wanted > pool_size / 2;
-    runner.boards_in_slice =
+    schedule.boards_in_slice =
         whole_pools ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
-    runner.slice_cost = each * static_cast<double>(runner.boards_in_slice);
-    return runner;
+    schedule.slice_cost = each * static_cast<double>(schedule.boards_in_slice);
+    return schedule;
   }
 
-  void time_slice(Runner& runner, int pass) const {
-    const Player play(*runner.contender);
+  void time_slice(Schedule& schedule, int pass) const {
     const Board* const boards = pool_.data();
     std::int64_t removed = 0;
     benchmark::ClearRegisteredBenchmarks();
     benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
-      removed = time_boards(state, runner.next_board, pool_.size(),
-                            [=](std::size_t index) { return play(boards[index]); });
-    })->Iterations(runner.boards_in_slice);
+      removed = time_boards(state, schedule.next_board, pool_.size(), [&](std::size_t index) {
+        return schedule.contender->solve(boards[index]);
+      });
+    })->Iterations(schedule.boards_in_slice);
     SliceReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
 
-    if (removed != expected_sum(answers_, runner.next_board, runner.boards_in_slice)) {
+    if (removed != expected_sum(answers_, schedule.next_board, schedule.boards_in_slice)) {
       for (std::size_t index = 0; index < pool_.size(); ++index)
-        require_agreement(*runner.contender, index);
-      throw programs::Finding(runner.timing.name + " gave a wrong answer while it was timed");
+        require_agreement(*schedule.contender, index);
+      throw support::Finding(schedule.timing.name + " gave a wrong answer while it was timed");
     }
-    runner.timing.ns_per_board[pass] = reporter.ns_per_board;
-    runner.spent += runner.slice_cost;
-    runner.next_board = (runner.next_board + runner.boards_in_slice) % pool_.size();
+    schedule.timing.ns_per_board[pass] = reporter.ns_per_board;
+    schedule.spent += schedule.slice_cost;
+    schedule.next_board = (schedule.next_board + schedule.boards_in_slice) % pool_.size();
   }
 
  private:
@@ -144,17 +125,17 @@ class Race {
       if (later_rounds < 0.2) continue;
       const double projected = later_rounds * *longest / rounds;
       if (projected < hopeless_seconds) break;
-      return fmt::format("would need about {} a board", programs::duration_text(projected * 1e9));
+      return fmt::format("would need about {} a board", duration_text(projected * 1e9));
     }
     return {};
   }
 
   void require_agreement(const Contender& contender, std::size_t index) const {
-    const long removed = Player(contender)(pool_[index]);
+    const long removed = contender.solve(pool_[index]);
     if (removed == answers_[index]) return;
-    throw programs::Finding(
+    throw support::Finding(
         fmt::format("{} removes {} blocks and auto {}, so nothing is ranked. The board:\n{}",
-                    contender.name, removed, answers_[index], programs::draw_board(pool_[index])));
+                    contender.name, removed, answers_[index], support::draw_board(pool_[index])));
   }
 
   std::span<const Board> pool_;
@@ -174,33 +155,33 @@ std::vector<Timing> race(std::span<const Contender> contenders, std::span<const 
                          const RacePlan& plan) {
   const Race track(pool);
   const double share = plan.seconds / static_cast<double>(contenders.size());
-  std::vector<Runner> runners;
+  std::vector<Schedule> schedules;
   for (const Contender& contender : contenders) {
     plan.progress(0);
-    runners.push_back(track.enter(contender, share / 4, plan.uniform_boards));
+    schedules.push_back(track.enter(contender, share / 4, plan.uniform_boards));
   }
 
-  std::vector<Runner*> order;
-  for (Runner& runner : runners) {
-    if (runner.boards_in_slice > 0) order.push_back(&runner);
+  std::vector<Schedule*> order;
+  for (Schedule& schedule : schedules) {
+    if (schedule.boards_in_slice > 0) order.push_back(&schedule);
   }
   const int passes = std::max(static_cast<int>(share / slice_seconds), fewest_passes);
   std::mt19937 random(1);  // The order need only be unrelated to the noise.
   for (int pass = 0; pass < passes; ++pass) {
     std::shuffle(order.begin(), order.end(), random);
-    for (Runner* runner : order) {
+    for (Schedule* schedule : order) {
       // One with long slices sits passes out, evenly, but gets enough for an interval within 2 s.
-      const double allowance = std::max(share, std::min(fewest_passes * runner->slice_cost, 2.0));
-      const bool short_slices = runner->slice_cost < 2 * slice_seconds;
-      if (short_slices || runner->spent <= allowance * pass / passes)
-        track.time_slice(*runner, pass);
+      const double allowance = std::max(share, std::min(fewest_passes * schedule->slice_cost, 2.0));
+      const bool short_slices = schedule->slice_cost < 2 * slice_seconds;
+      if (short_slices || schedule->spent <= allowance * pass / passes)
+        track.time_slice(*schedule, pass);
     }
     plan.progress(static_cast<double>(pass + 1) / passes);
   }
 
   std::vector<Timing> timings;
-  timings.reserve(runners.size());
-  for (Runner& runner : runners) timings.push_back(std::move(runner.timing));
+  timings.reserve(schedules.size());
+  for (Schedule& schedule : schedules) timings.push_back(std::move(schedule.timing));
   return timings;
 }
 

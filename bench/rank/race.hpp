@@ -5,8 +5,9 @@
 
 #include <functional>
 
-#include "programs/solution/cpp_build.hpp"
-#include "rank/timings.hpp"
+#include "core/support/files.hpp"
+#include "props/solution/source_file.hpp"
+#include "ranking.hpp"
 
 namespace friends4::bench {
 
@@ -14,7 +15,15 @@ namespace friends4::bench {
 struct Contender {
   std::string name;
   const Representation* representation = nullptr;
-  programs::SolutionEntry solution = nullptr;
+  props::SolutionEntry solution = nullptr;
+
+  /// A solution pays for its strings, as a representation does for its planes.
+  [[nodiscard]] long solve(const Board& board) const {
+    if (representation != nullptr)
+      return representation->kernel(board, all_rounds, nullptr).removed;
+    std::vector<std::string> rows = board.to_rows();
+    return solution(rows);
+  }
 };
 
 std::vector<Contender> our_contenders();
@@ -29,5 +38,32 @@ struct RacePlan {
 /// Throws Finding if a contender's answers differ from those of `solve`.
 std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
                          const RacePlan& plan);
+
+/// This thread's calls of operator new so far.
+std::uint64_t allocation_count();
+
+/// Users' solutions as contenders.
+class Solutions {
+ public:
+  /// Checks each file and builds those that can be ranked. Of the others it prints why not.
+  explicit Solutions(const std::vector<std::string>& files);
+
+  [[nodiscard]] bool any_refused() const { return !refused_.empty(); }
+
+  /// Races them among ours. Their code runs only in a child process, under limits.
+  [[nodiscard]] std::vector<Timing> race(std::span<const Board> pool, const RacePlan& plan) const;
+
+ private:
+  [[nodiscard]] int race_in_child(std::span<const Board> pool, RacePlan plan) const;
+
+  struct Built {
+    std::string name;
+    std::string library;
+  };
+
+  std::optional<support::ScratchFolder> scratch_;
+  std::vector<Built> built_;
+  std::vector<Timing> refused_;
+};
 
 }  // namespace friends4::bench

@@ -1,4 +1,4 @@
-#include "rank/ranking.hpp"
+#include "ranking.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,16 +1,30 @@
 // Deciding: from timings to a ranking and a pick. No clock and no printing.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "rank/timings.hpp"
-#include "statistics.hpp"
+#include "bench/statistics.hpp"
 
 namespace friends4::bench {
 
 inline constexpr std::string_view baseline_name = "grid";
+
+struct Timing {
+  std::string name;
+  /// By pass. The slices of one pass ran within milliseconds, so they share its noise.
+  std::map<int, double> ns_per_board = {};
+  double allocations = 0;   ///< For each board.
+  std::string excuse = {};  ///< Why there are no slices.
+};
+
+struct WorkloadTimings {
+  std::string name;
+  std::string size;
+  std::vector<Timing> timings = {};
+};
 
 struct Entry {
   Timing timing;

@@ -1,19 +1,19 @@
-#include "rank/report.hpp"
+#include "command.hpp"
 
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "programs/json_file.hpp"
-#include "programs/table.hpp"
-#include "programs/terminal.hpp"
+#include "bench/figures.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/table.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::duration_text;
-using programs::Json;
-using programs::list_in_words;
+using support::Json;
+using support::list_in_words;
 
 std::string choice_text(const Pick& pick) {
   return pick.tied.empty() ? pick.name
@@ -88,8 +88,8 @@ std::vector<std::string> pick_sentences(const Ranking& ranking) {
 }
 
 std::string ranking_text(const Ranking& ranking, const Context& context) {
-  programs::Table table({"workload", "representation", ">per board", ">95% interval", ">vs grid",
-                         ">allocations", ""});
+  support::Table table({"workload", "representation", ">per board", ">95% interval", ">vs grid",
+                        ">allocations", ""});
   for (const WorkloadRanking& workload : ranking.workloads) {
     std::string label = workload.name + " " + workload.size;
     for (const Entry& entry : workload.entries) {
@@ -105,7 +105,7 @@ std::string ranking_text(const Ranking& ranking, const Context& context) {
       fmt::format("{}, {}, {} {}\n\n{}\n", context.at("cpu"), context.at("instruction_set"),
                   context.at("compiler"), context.at("build_type"), table.text());
   for (const std::string& sentence : pick_sentences(ranking))
-    text += programs::printable(sentence) + '\n';
+    text += support::printable(sentence) + '\n';
   return text;
 }
 
@@ -128,8 +128,8 @@ void write_ranking_json(const std::filesystem::path& path, const Ranking& rankin
   const Json overall{{"pick", ranking.overall.name},
                      {"tied", ranking.overall.tied},
                      {"speedup", optional_json(ranking.overall.speedup)}};
-  programs::write_json(path, "friends4 bench",
-                       {{"context", context}, {"overall", overall}, {"workloads", workloads}});
+  support::write_json(path, "friends4 bench",
+                      {{"context", context}, {"overall", overall}, {"workloads", workloads}});
 }
 
 }  // namespace friends4::bench

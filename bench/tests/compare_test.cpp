@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "tests/program_test.hpp"
+#include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -19,8 +19,8 @@ class Compare : public ProgramTest {
   }
 
   // Its made-up times settle a comparison long before these seconds are spent.
-  programs::Exit live(const std::string& before, const std::string& after,
-                      std::vector<std::string> more = {}) {
+  support::Exit live(const std::string& before, const std::string& after,
+                     std::vector<std::string> more = {}) {
     more.insert(more.begin(), {"bench", "compare", fake("old one", before), fake("new; one", after),
                                "--seconds", "500"});
     return friends4(more);
@@ -42,7 +42,7 @@ class Compare : public ProgramTest {
                                    all_rows));
   }
 
-  programs::Exit against_base(const std::string& new_rows) {
+  support::Exit against_base(const std::string& new_rows) {
     return friends4({"bench", "compare", saved("base", rows("a", 100) + rows("b", 5000)),
                      saved("new", new_rows)});
   }
@@ -82,15 +82,16 @@ TEST_F(Compare, AHungBenchmarkFails) {
 
 TEST_F(Compare, AnInterruptLeavesNoProcessAndNoFile) {
   fs::create_directory(folder / "tmp");
-  programs::Process compare({.arguments = {programs::program_folder() / "friends4", "bench",
-                                           "compare", fake("a", "x\thang\n"), "a", "--json", "out"},
-                             .environment = {{"TMPDIR", folder / "tmp"}},
-                             .directory = folder.path()});
+  support::Process compare({.arguments = {"sh", "-c", R"(echo $$ >&4; exec "$@")", "sh",
+                                          support::program_folder() / "friends4", "bench",
+                                          "compare", fake("a", "x\thang\n"), "a", "--json", "out"},
+                            .environment = {{"TMPDIR", folder / "tmp"}},
+                            .directory = folder.path()});
+  const pid_t started = std::stoi(compare.receive(support::tool_timeout).value());
   while (!fs::exists(folder / "a.hung") || fs::is_empty(folder / "a.hung")) usleep(1000);
   const std::string hung = std::to_string(std::stoi(read("a.hung")));
-  const std::string status = programs::read_file("/proc/" + hung + "/status");
-  kill(std::stoi(status.substr(status.find("PPid:") + 5)), SIGTERM);
-  EXPECT_EQ(compare.finish(programs::tool_timeout).code, SIGTERM);
+  kill(started, SIGTERM);
+  EXPECT_EQ(compare.finish(support::tool_timeout).code, SIGTERM);
   EXPECT_FALSE(fs::exists("/proc/" + hung));
   EXPECT_FALSE(fs::exists(folder / "out"));
   EXPECT_TRUE(fs::is_empty(folder / "tmp"));
@@ -166,14 +167,28 @@ TEST_F(Compare, SparesTheShellsOwnChildrenAndAddsToItsFiles) {
   const std::string script =
       R"(echo kept >log; sleep 1000 & echo $! >id; exec "$0" bench compare a a --markdown /dev/stdout >>log)";
   fake("a", "x\t1\n");
-  programs::Process shell(
+  support::Process shell(
       {.arguments = {"sh", "-c", "setsid sh -c \"$1\" \"$0\"; echo >&4; sleep 1000",
-                     programs::program_folder() / "friends4", script},
+                     support::program_folder() / "friends4", script},
        .directory = folder.path()});
-  ASSERT_TRUE(shell.receive(programs::tool_timeout));
+  ASSERT_TRUE(shell.receive(support::tool_timeout));
   EXPECT_EQ(kill(std::stoi(read("id")), 0), 0);
   EXPECT_THAT(read("log"),
               AllOf(HasSubstr("kept"), HasSubstr("1 same"), HasSubstr("### Benchmarks")));
+}
+
+TEST_F(Compare, SparesAStrangerThatIsOrphanedWhileItRuns) {
+  // The subshell ends once the comparison has begun, and the comparison only after that.
+  const std::string script = R"(
+    (sleep 1000 & echo $! >id; until [ -s a.hung ]; do sleep .01; done) &
+    exec "$0" bench compare a a --timeout 0.5)";
+  fake("a", "x\thang\n");
+  support::Process shell({.arguments = {"sh", "-c", "sh -c \"$1\" \"$0\"; echo >&4; sleep 1000",
+                                        support::program_folder() / "friends4", script},
+                          .directory = folder.path()});
+  ASSERT_TRUE(shell.receive(support::tool_timeout));
+  EXPECT_THAT(support::read_file(fmt::format("/proc/{}/stat", std::stoi(read("id")))),
+              HasSubstr("(sleep) S"));
 }
 
 TEST_F(Compare, AnOptionBeforeTheVerbIsRefused) {

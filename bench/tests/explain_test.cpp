@@ -1,10 +1,11 @@
-#include "explain/report.hpp"
-#include "tests/program_test.hpp"
+#include "bench/explain/explain.hpp"
+#include "core/support/json_file.hpp"
+#include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using programs::Json;
+using support::Json;
 using testing::StartsWith;
 
 TEST(ReadableName, KeepsWhatAProgrammerWrote) {
@@ -39,8 +40,8 @@ TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
 class Explain : public ProgramTest {
  protected:
   Json explain(const char* before, const char* after, const char* filter = ".") {
-    EXPECT_THAT(friends4({"bench", "explain", programs::program_folder() / before,
-                          programs::program_folder() / after, "--filter", filter, "--seconds",
+    EXPECT_THAT(friends4({"bench", "explain", support::program_folder() / before,
+                          support::program_folder() / after, "--filter", filter, "--seconds",
                           "0.001", "--json", "out"}),
                 Exits(0, HasSubstr("instructions")));
     return Json::parse(read("out"));
@@ -84,11 +85,11 @@ add_executable(friends4-benchmarks $<TARGET_OBJECTS:friends4_benchmarks>))");
     arguments.insert(arguments.begin(),
                      {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
                       "commit.gpgsign=false"});
-    return programs::output_of({.arguments = arguments, .directory = folder.path()});
+    return support::output_of({.arguments = arguments, .directory = folder.path()});
   }
 
   void set_steps(const std::string& steps) {
-    std::string code = programs::read_file(FAKES "/revision.cpp");
+    std::string code = support::read_file(FAKES "/revision.cpp");
     write("bench/main.cpp", code.replace(code.find("1000"), 4, steps));
   }
 
@@ -103,8 +104,7 @@ add_executable(friends4-benchmarks $<TARGET_OBJECTS:friends4_benchmarks>))");
     return ids;
   }
 
-  programs::Exit bench(const std::string& verb, const std::string& older,
-                       const std::string& newer) {
+  support::Exit bench(const std::string& verb, const std::string& older, const std::string& newer) {
     return friends4({"bench", verb, older, newer, "--seconds", "500", "--json", "out"},
                     {{"XDG_CACHE_HOME", folder / "cache"}});
   }

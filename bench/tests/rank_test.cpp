@@ -1,10 +1,10 @@
 #include <random>
 
-#include "programs/errors.hpp"
-#include "programs/json_file.hpp"
-#include "rank/race.hpp"
-#include "rank/report.hpp"
-#include "tests/program_test.hpp"
+#include "bench/rank/command.hpp"
+#include "bench/rank/race.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/json_file.hpp"
+#include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -58,7 +58,7 @@ TEST(Race, RefusesAContenderWithAWrongAnswer) {
   const std::vector pool{Board::from_rows({"AB", "AB"}), Board::from_rows({"AA", "AA"})};
   EXPECT_THAT(
       [&] { race(wrong, pool, {.seconds = 0.001}); },
-      testing::ThrowsMessage<programs::Finding>(HasSubstr("lazy removes 0 blocks and auto 4")));
+      testing::ThrowsMessage<support::Finding>(HasSubstr("lazy removes 0 blocks and auto 4")));
 }
 
 using Bench = ProgramTest;
@@ -67,7 +67,7 @@ TEST_F(Bench, RanksEachSizeAndSaysWhoCannotTakeOne) {
   EXPECT_THAT(friends4({"bench", "--workload", "random-4", "--size", "8x8", "--size", "40x40",
                         "--seconds", "0.01", "--json", "out"}),
               Exits(0, AllOf(HasSubstr("takes up to 32x32"), HasSubstr("Overall, pick"))));
-  const auto file = programs::Json::parse(read("out"));
+  const auto file = support::Json::parse(read("out"));
   EXPECT_EQ(file["format_version"], 1);
   EXPECT_EQ(file["workloads"][0]["ranking"].size(), representations().size());
   EXPECT_EQ(file["workloads"][1]["size"], "40x40");
@@ -101,9 +101,9 @@ TEST_F(Bench, RefusesAFileThatItCannotWriteBeforeItMeasures) {
 }
 
 TEST_F(Bench, TheBenchmarksAreAPlainGoogleBenchmarkExecutable) {
-  const std::string program = programs::program_folder() / "friends4-benchmarks";
-  EXPECT_THAT(programs::run({{program, "--benchmark_filter=^grid/random-4/8x8",
-                              "--benchmark_min_time=0.001s"}}),
+  const std::string program = support::program_folder() / "friends4-benchmarks";
+  EXPECT_THAT(support::run({{program, "--benchmark_filter=^grid/random-4/8x8",
+                             "--benchmark_min_time=0.001s"}}),
               Exits(0, AllOf(HasSubstr("grid/random-4/8x8"), HasSubstr("boards="),
                              HasSubstr("cpu_features"), Not(HasSubstr("DEBUG")))));
 }

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <random>
 
-#include "compare/bisection.hpp"
-#include "compare/pairing.hpp"
+#include "bench/bisect/bisection.hpp"
+#include "bench/compare/verdict.hpp"
+#include "bench/figures.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -121,6 +122,12 @@ TEST(Intervals, MatchThePublishedTables) {
   EXPECT_TRUE(std::isinf(median_interval({1, 2, 3, 4, 5}, 0.05).high));
   EXPECT_NEAR(difference_interval({0, 1, 2}, {0, 1, 2}, 0.05).high, 4.303, 0.001);
   EXPECT_NEAR(trimmed_mean_interval({1, 2, 3}, 0.05).high, 2 + 4.303 / std::sqrt(3), 0.001);
+}
+
+TEST(Text, DurationsHaveThreeDigits) {
+  EXPECT_EQ(duration_text(28.14), "28.1 ns");
+  EXPECT_EQ(duration_text(999.7), "1.00 us");
+  EXPECT_EQ(duration_text(3.2e9), "3.20 s");
 }
 
 // 'g' is good, 'b' is bad, and '?' does not build.

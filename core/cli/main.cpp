@@ -7,21 +7,20 @@
 #include <cstring>
 #include <utility>
 
-#include "programs/board_files.hpp"
-#include "programs/command_line.hpp"
-#include "programs/drawing.hpp"
-#include "programs/errors.hpp"
-#include "programs/files.hpp"
-#include "programs/installation.hpp"
-#include "programs/table.hpp"
-#include "programs/terminal.hpp"
+#include "core/support/command_line.hpp"
+#include "core/support/drawing.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/table.hpp"
+#include "core/support/terminal.hpp"
 #include "solve_command.hpp"
 
 namespace friends4::cli {
 namespace {
 
-using programs::exit_ok;
-using programs::write_stdout;
+using support::exit_ok;
+using support::write_stdout;
 
 struct GenerateOptions {
   std::string workload = "random-4";
@@ -42,15 +41,15 @@ int generate(const GenerateOptions& options) {
 
 int trace(const std::string& file) {
   bool first = true;
-  programs::for_each_board(file, [&](const Board& board) {
+  support::for_each_board(file, [&](const Board& board) {
     if (!std::exchange(first, false)) write_stdout("\n");
-    programs::draw_rounds(board, programs::use_colour(), write_stdout);
+    support::draw_rounds(board, support::use_colour(), write_stdout);
   });
   return exit_ok;
 }
 
 int list(bool json) {
-  programs::Table table({"representation", ">up to", "runs on", "idea"});
+  support::Table table({"representation", ">up to", "runs on", "idea"});
   std::string objects;
   for (const Representation& each : representations()) {
     const std::string build(each.builds != nullptr ? each.builds().front().instruction_set : "");
@@ -76,18 +75,18 @@ constexpr std::array companions{
 
 int hand_over(char** argv) {
   setenv("FRIENDS4_LAUNCHER", argv[0], /*replace=*/0);
-  std::string program = programs::program_folder() / fmt::format("friends4-{}", argv[1]);
+  std::string program = support::program_folder() / fmt::format("friends4-{}", argv[1]);
   argv[1] = program.data();
   execv(argv[1], argv + 1);
-  programs::note(fmt::format("friends4: cannot run {}: {}", program, std::strerror(errno)));
-  return programs::exit_bad_input;
+  support::note(fmt::format("friends4: cannot run {}: {}", program, std::strerror(errno)));
+  return support::exit_bad_input;
 }
 
 int run(int argc, char** argv) {
   for (const Companion& companion : companions) {
     if (argc > 1 && std::string_view(argv[1]) == companion.verb) return hand_over(argv);
   }
-  programs::CommandLine line(
+  support::CommandLine line(
       "friends4", "Solves Friends4Block boards, and times, checks and fuzzes the solvers.",
       "bench");
 
@@ -101,7 +100,7 @@ int run(int argc, char** argv) {
   solve.add_option("--using", solving.representation, "A representation from 'friends4 list'")
       ->capture_default_str();
   solve.add_option("--threads", solving.threads, "0, the default, is one for each core")
-      ->check(programs::between(0, 1024));
+      ->check(support::between(0, 1024));
   solve.add_flag("--json", solving.json, "A line for each board with removed, rounds and final");
 
   std::string traced = "-";
@@ -116,7 +115,7 @@ int run(int argc, char** argv) {
   generator.add_option("--workload", generating.workload, "random-K, random-LETTERS or deep");
   generator.add_option("--size", generating.size, "ROWSxCOLUMNS");
   generator.add_option("--count", generating.count, "How many boards")
-      ->check(programs::between(0, 1e15));
+      ->check(support::between(0, 1e15));
   generator.add_option("--seed", generating.seed, "The same seed gives the same boards everywhere");
 
   bool json = false;

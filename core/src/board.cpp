@@ -1,9 +1,8 @@
 #include <friends4/board.hpp>
-#include <friends4/text.hpp>
 
 #include <algorithm>
 
-#include "text/draft.hpp"
+#include "rows.hpp"
 
 namespace friends4 {
 namespace {
@@ -15,7 +14,7 @@ bool has_non_block(std::span<const Cell> cells) {
   return highest >= colour_count;
 }
 
-void require_settled(std::span<const Cell> column, int index) {
+void require_column(std::span<const Cell> column, int index) {
   const auto top = std::ranges::find_if(column, [](Cell cell) { return cell >= colour_count; });
   const auto stray = std::find_if(top, column.end(), [](Cell cell) { return cell != empty_cell; });
   if (stray == column.end()) return;
@@ -26,6 +25,10 @@ void require_settled(std::span<const Cell> column, int index) {
 }
 
 }  // namespace
+
+std::string to_text(Size size) {
+  return std::to_string(size.rows) + "x" + std::to_string(size.columns);
+}
 
 void require_valid(Size size) {
   if (std::min(size.rows, size.columns) < 1 || std::max(size.rows, size.columns) > max_side) {
@@ -48,15 +51,28 @@ Board Board::from_cells(Size size, std::span<const Cell> cells) {
   }
   Board board(size, cells);
   if (has_non_block(cells)) {
-    for (int index = 0; index < size.columns; ++index) require_settled(board.column(index), index);
+    for (int index = 0; index < size.columns; ++index) require_column(board.column(index), index);
   }
   return board;
 }
 
 Board Board::from_rows(const std::vector<std::string>& rows) {
-  text::Draft draft("row");
-  for (const std::string& row : rows) draft.add_row({.cells = row}, draft.rows() + 1);
-  return draft.to_board();
+  const PlaceNames place = [](std::size_t row, std::optional<std::size_t> cell) {
+    return "row " + std::to_string(row + 1) + (cell ? ", column " + std::to_string(*cell + 1) : "");
+  };
+  for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
+  const Size size = require_rectangle(rows, place);
+  require_settled(rows, place);
+
+  std::vector<Cell> cells(size.area());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < rows[row].size(); ++column) {
+      const char c = rows[row][column];
+      cells[(column + 1) * rows.size() - 1 - row] =
+          is_empty_mark(c) ? empty_cell : static_cast<Cell>(c - 'A');
+    }
+  }
+  return {size, cells};
 }
 
 char Board::at(int row, int column_index) const {

@@ -1,12 +1,11 @@
 #include <friends4/solve.hpp>
-#include <friends4/text.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <thread>
 
-#include "representations/kernels.hpp"
+#include "core/src/representations/kernels.hpp"
 
 namespace friends4 {
 namespace {

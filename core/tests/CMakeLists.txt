@@ -9,9 +9,9 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 add_library(friends4_program_test INTERFACE)
-target_link_libraries(friends4_program_test INTERFACE friends4_programs)
+target_link_libraries(friends4_program_test INTERFACE friends4_support)
 add_dependencies(friends4_program_test programs)
 
 friends4_add_tests(program-tests
-  SOURCES commands_test.cpp programs_test.cpp
+  SOURCES commands_test.cpp support_test.cpp
   LIBRARIES friends4_program_test)

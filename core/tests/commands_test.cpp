@@ -1,6 +1,6 @@
 #include <friends4/friends4.hpp>
 
-#include "tests/program_test.hpp"
+#include "program_test.hpp"
 
 namespace friends4 {
 namespace {
@@ -54,8 +54,8 @@ TEST_F(Commands, BadUsageExitsWith2AndNamesTheWayOut) {
 }
 
 TEST_F(Commands, AFullDiskIsAnError) {
-  const std::string program = programs::program_folder() / "friends4";
-  EXPECT_THAT(programs::run({{"sh", "-c", "\"$0\" generate >/dev/full", program}}),
+  const std::string program = support::program_folder() / "friends4";
+  EXPECT_THAT(support::run({{"sh", "-c", "\"$0\" generate >/dev/full", program}}),
               Exits(2, HasSubstr("No space left")));
 }
 

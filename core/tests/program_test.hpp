@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
-#include "programs/files.hpp"
-#include "programs/installation.hpp"
-#include "programs/process.hpp"
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/process/process.hpp"
 
 namespace friends4 {
 
@@ -16,30 +16,30 @@ using testing::Not;
 class ProgramTest : public testing::Test {
  protected:
   /// Runs in the test's own folder.
-  programs::Exit friends4(std::vector<std::string> arguments,
-                          std::map<std::string, std::string> environment = {}) {
-    arguments.insert(arguments.begin(), programs::program_folder() / "friends4");
-    return programs::run({.arguments = arguments,
-                          .environment = std::move(environment),
-                          .directory = folder.path()});
+  support::Exit friends4(std::vector<std::string> arguments,
+                         std::map<std::string, std::string> environment = {}) {
+    arguments.insert(arguments.begin(), support::program_folder() / "friends4");
+    return support::run({.arguments = arguments,
+                         .environment = std::move(environment),
+                         .directory = folder.path()});
   }
 
   /// Returns the name.
   std::string write(const std::string& name, std::string_view content) {
     std::filesystem::create_directories((folder / name).parent_path());
-    programs::write_file(folder / name, content);
+    support::write_file(folder / name, content);
     return name;
   }
 
-  std::string read(const std::string& name) { return programs::read_file(folder / name); }
+  std::string read(const std::string& name) { return support::read_file(folder / name); }
 
-  programs::ScratchFolder folder;
+  support::ScratchFolder folder;
 };
 
 /// Matches an exit with this status whose stdout and stderr together match `output`.
 MATCHER_P2(Exits, status, output, "") {
   *result_listener << arg.describe() << ":\n" << arg.out << arg.err;
-  return arg.cause == programs::Exit::Cause::exited && arg.code == status &&
+  return arg.cause == support::Exit::Cause::exited && arg.code == status &&
          testing::Value(arg.out + arg.err, output);
 }
 

@@ -3,39 +3,36 @@
 
 #include <cmath>
 
-#include "commands.hpp"
-#include "hard_boards.hpp"
-#include "laws.hpp"
-#include "libfuzzer_log.hpp"
-#include "programs/errors.hpp"
-#include "programs/installation.hpp"
-#include "programs/solution/cpp_build.hpp"
-#include "programs/solution/solution.hpp"
-#include "programs/terminal.hpp"
-#include "solution/contest_bytes.hpp"
+#include "contest_bytes.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+#include "fuzz/libfuzzer_log.hpp"
+#include "fuzz/workspace.hpp"
+#include "props/solution/check.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-using programs::data_file;
+using support::data_file;
 
 // Only the user's code gets coverage counters, so that it alone guides the search.
-void build_fuzzer(const programs::SourceFile& source, const std::string& clang,
-                  const programs::ScratchFolder& scratch) {
-  std::vector<std::string> compile = programs::checking_flags();
-  compile.insert(compile.begin(), {clang, "-fsanitize=fuzzer"});
-  programs::output_of({.arguments = {clang, "-std=c++20", "-O2", "-c", data_file("driver.cpp"),
-                                     data_file("model.cpp")},
-                       .directory = scratch.path()});
-  programs::build_cpp(source, compile, scratch / "fuzzer",
-                      {scratch / "driver.o", scratch / "model.o"});
+void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder& scratch) {
+  std::vector<std::string> compile = props::checking_flags();
+  compile.emplace_back("-fsanitize=fuzzer");
+  support::output_of({.arguments = {source.compiler, "-std=c++20", "-O2", "-c",
+                                    data_file("driver.cpp"), data_file("model.cpp")},
+                      .directory = scratch.path()});
+  props::build_cpp(source, compile, scratch / "fuzzer",
+                   {scratch / "driver.o", scratch / "model.o"});
 }
 
 void write_seeds(const std::filesystem::path& corpus) {
   constexpr int seed_count = 100;
   std::filesystem::create_directory(corpus);
   for (int seed = 0; seed < seed_count; ++seed) {
-    programs::write_file(
+    support::write_file(
         corpus / std::to_string(seed),
         encode_contest_rows(props::hard_board(seed, props::Limits::contest).to_rows()));
   }
@@ -44,14 +41,14 @@ void write_seeds(const std::filesystem::path& corpus) {
 }  // namespace
 
 int fuzz_solution_command(const std::string& file, double seconds) {
-  const programs::SourceFile source = programs::read_source_file(file);
-  const std::string clang = programs::require_program({"clang++"}, "clang libclang-rt-dev llvm");
-  const programs::ScratchFolder scratch;
-  build_fuzzer(source, clang, scratch);
+  props::SourceFile source = props::read_source_file(file);
+  source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
+  const support::ScratchFolder scratch;
+  build_fuzzer(source, scratch);
   write_seeds(scratch / "corpus");
 
-  programs::note(fmt::format("Fuzzing {} for {:g} s", programs::printable(file), seconds));
-  const programs::Exit exit = programs::run(
+  support::note(fmt::format("Fuzzing {} for {:g} s", support::printable(file), seconds));
+  support::Process fuzzer(
       {.arguments = {scratch / "fuzzer",
                      fmt::format("-max_total_time={}", std::max(std::lround(seconds) - 1, 1L)),
                      "-timeout=10", "-max_len=904", "-close_fd_mask=3", "-print_final_stats=1",
@@ -60,28 +57,28 @@ int fuzz_solution_command(const std::string& file, double seconds) {
        .environment = {{"ASAN_OPTIONS",
                         "detect_leaks=0:symbolize=0:quarantine_size_mb=1:malloc_context_size=0"}},
        .directory = scratch.path(),
-       .memory_limit = 2 * programs::solution_memory_limit},
-      programs::Seconds(seconds) + programs::tool_timeout);
+       .memory_limit = 2 * props::solution_memory_limit});
+  // The driver answers only to say that the machine has failed.
+  if (const auto error = fuzzer.receive(support::Seconds(seconds) + support::tool_timeout))
+    throw std::runtime_error(*error);
+  const support::Exit exit = fuzzer.finish(support::Seconds(0));
   const Status status = read_status(exit.err);
-  programs::write_stdout(status_line(programs::printable(file), status,
-                                     files_in(scratch / "corpus").size(), exit.succeeded()));
-  if (exit.succeeded()) return programs::exit_ok;
+  support::write_stdout(status_line(support::printable(file), status,
+                                    files_in(scratch / "corpus").size(), exit.succeeded()));
+  if (exit.succeeded()) return support::exit_ok;
   if (!std::filesystem::exists(scratch / "latest")) {
     throw std::runtime_error(fmt::format("{} {} as it was loaded", file, exit.describe()));
   }
 
   // The properties shrink the board and explain it.
-  const std::string board =
-      props::one_line(decode_contest_rows(programs::read_file(scratch / "latest")));
-  const programs::Exit report = programs::run(
-      {{programs::program_folder() / "friends4-props", "--solution=" + file, "--board", board},
-       {{"CXX", clang}}});
-  programs::write_stdout(
-      report.code == programs::exit_finding
-          ? "\n" + report.out
-          : fmt::format("\nIt failed on {}, but not when that board was run again.\n{}", board,
-                        read_failure(exit.err)));
-  return programs::exit_finding;
+  const std::vector<std::string> rows = decode_contest_rows(support::read_file(scratch / "latest"));
+  const props::Report report =
+      props::check_solution(source, {.only_board = Board::from_rows(rows)});
+  support::write_stdout(
+      report.failure ? "\n" + report.text
+                     : fmt::format("\nIt failed on {}, but not when that board was run again.\n{}",
+                                   props::one_line(rows), read_failure(exit.err)));
+  return support::exit_finding;
 }
 
 }  // namespace friends4::fuzz

@@ -1,16 +1,14 @@
 // The libFuzzer target for a user's solution, compiled with it on the user's machine. Each input
 // runs in a child, so that it starts with new globals, as at the judge.
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "contest_bytes.hpp"
+#include "fresh_case.hpp"
 #include "model.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's and
@@ -29,7 +27,6 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  constexpr int right_answer = 86;
   // The child's coverage counters come back through shared memory.
   const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
   static void* const counters =
@@ -40,16 +37,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::fwrite(data, 1, size, latest);
   std::fclose(latest);
 
-  if (fork() == 0) {
+  const auto early_end = friends4::props::run_fresh_case([&] {
     auto rows = friends4::fuzz::decode_contest_rows({reinterpret_cast<const char*>(data), size});
     const int expected = friends4::model::play(rows).removed;
-    const long answer = friends4_solution(rows);
+    if (friends4_solution(rows) != expected) _exit(1);
     std::memcpy(counters, __start___sancov_cntrs, counter_bytes);
-    _exit(answer == expected ? right_answer : 1);
-  }
-  int status = 0;
-  while (wait(&status) < 0 && errno == EINTR) continue;
-  if (!WIFEXITED(status) || WEXITSTATUS(status) != right_answer) std::abort();
+  });
+  if (early_end) std::abort();
   std::memcpy(__start___sancov_cntrs, counters, counter_bytes);
   return 0;
 }

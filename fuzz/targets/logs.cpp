@@ -1,8 +1,8 @@
 // The readers of what Callgrind and libFuzzer write take any bytes.
 #include <cmath>
 
-#include "explain/callgrind_file.hpp"
-#include "libfuzzer_log.hpp"
+#include "bench/explain/callgrind_file.hpp"
+#include "fuzz/libfuzzer_log.hpp"
 #include "target.hpp"
 
 namespace friends4::fuzz {

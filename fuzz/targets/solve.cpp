@@ -1,6 +1,6 @@
 // Bytes decode to a valid board. All solvers must agree with the model, and keep the laws.
-#include "board_bytes.hpp"
-#include "laws.hpp"
+#include "fuzz/board_bytes.hpp"
+#include "props/laws.hpp"
 #include "target.hpp"
 
 namespace friends4::fuzz {
@@ -10,7 +10,7 @@ void check_input(std::string_view bytes) {
   const auto solvers = props::subjects();
   // The laws take a dozen solves, so each input tries them on one solver only.
   constexpr int stepped_rounds = 3;
-  for (const props::Verdict& broken :
+  for (const std::optional<props::Violation>& broken :
        {props::check_answers(solvers, board),
         props::check_laws(solvers.subspan(decode_solver(bytes) % solvers.size(), 1), board,
                           stepped_rounds),

@@ -1,8 +1,8 @@
 #include <friends4/friends4.hpp>
 
-#include "board_bytes.hpp"
-#include "libfuzzer_log.hpp"
-#include "tests/program_test.hpp"
+#include "core/tests/program_test.hpp"
+#include "fuzz/board_bytes.hpp"
+#include "fuzz/libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -33,7 +33,7 @@ TEST(LibFuzzerLog, TheRecommendedDictionaryIsNoStatus) {
 
 class Fuzz : public ProgramTest {
  protected:
-  programs::Exit fuzz(const std::string& build, std::vector<std::string> arguments) {
+  support::Exit fuzz(const std::string& build, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(),
                      {"fuzz", "--state", "my state", "--prebuilt", FUZZ_BUILD "/" + build});
     const std::string overlaps_counted_twice = "6";
@@ -42,7 +42,7 @@ class Fuzz : public ProgramTest {
 };
 
 TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
-  const programs::Exit found = fuzz("planted", {"solve", "--seconds", "100"});
+  const support::Exit found = fuzz("planted", {"solve", "--seconds", "100"});
   EXPECT_THAT(found,
               Exits(1, AllOf(HasSubstr("planted breaks"), HasSubstr("check_input"),
                              HasSubstr("TEST("), testing::ContainsRegex("The board .(2x3|3x2)"))));

@@ -1,9 +1,9 @@
 #include <map>
 
-#include "hard_boards.hpp"
-#include "laws.hpp"
-#include "model.hpp"
-#include "tests/program_test.hpp"
+#include "core/tests/program_test.hpp"
+#include "props/hard_boards.hpp"
+#include "props/laws.hpp"
+#include "props/model.hpp"
 
 namespace friends4::props {
 namespace {
@@ -79,23 +79,27 @@ TEST(Laws, EachCanFail) {
 
 class Props : public ProgramTest {
  protected:
-  programs::Exit planted(const std::string& fault, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), programs::program_folder() / "planted-props");
-    return programs::run({.arguments = arguments,
-                          .environment = {{"FRIENDS4_FAULT", fault}},
-                          .directory = folder.path()});
+  support::Exit planted(const std::string& fault, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), support::program_folder() / "planted-props");
+    return support::run({.arguments = arguments,
+                         .environment = {{"FRIENDS4_FAULT", fault}},
+                         .directory = folder.path()});
   }
 };
 
 TEST_F(Props, AFailureIsDrawnSmallAndItsCommandReplaysIt) {
   const std::string letter_as_empty_marker = "2";
-  const programs::Exit found = planted(letter_as_empty_marker, {"--json", "out"});
+  const support::Exit found = planted(letter_as_empty_marker, {"--json", "out"});
   EXPECT_THAT(found, Exits(1, HasSubstr("2x2 board:\n\n")));
   EXPECT_THAT(read("out"), AllOf(HasSubstr("\"passed\": false"), HasSubstr("\"expected\""),
                                  HasSubstr("\"got\"")));
   const std::string board = found.out.substr(found.out.find("--board ") + 8, 5);
   EXPECT_THAT(planted(letter_as_empty_marker, {"--board", board}), Exits(1, HasSubstr("FAILED")));
   EXPECT_THAT(friends4({"props", "--board", board}), Exits(0, HasSubstr("Passed")));
+}
+
+TEST_F(Props, ABoardOneCellWideReplaysAsSuch) {
+  EXPECT_THAT(friends4({"props", "--board", "A/."}), Exits(2, HasSubstr("empty cell under it")));
 }
 
 TEST_F(Props, TheSmallBoardsCatchWhatOneRandomCaseMisses) {

@@ -1,8 +1,8 @@
 // `--solution` on props, bench and fuzz. Each case is a right solution with an edit or two.
 #include <csignal>
 
-#include "programs/json_file.hpp"
-#include "tests/program_test.hpp"
+#include "core/support/json_file.hpp"
+#include "core/tests/program_test.hpp"
 
 namespace friends4 {
 namespace {
@@ -17,7 +17,7 @@ class UsersSolution : public ProgramTest {
   /// An edit from "" adds to the start, and one from "$" to the end.
   std::string solution(const std::string& name, const Edits& edits = {},
                        const std::string& line_end = "\n") {
-    std::string code = programs::read_file(SOLUTIONS "/right" + name.substr(name.rfind('.')));
+    std::string code = support::read_file(SOLUTIONS "/right" + name.substr(name.rfind('.')));
     for (const auto& [from, to] : edits)
       code.replace(from == "$" ? code.size() : code.find(from), from.size(), to);
     std::string saved;
@@ -25,14 +25,14 @@ class UsersSolution : public ProgramTest {
     return write(name, saved);
   }
 
-  programs::Exit props(const std::string& file,
-                       std::map<std::string, std::string> environment = {{"LC_ALL", "C"}}) {
+  support::Exit props(const std::string& file,
+                      std::map<std::string, std::string> environment = {{"LC_ALL", "C"}}) {
     return friends4({"props", "--solution", file, "--cases", "60", "--json", "out"},
                     std::move(environment));
   }
 
   /// A solution that does `misdeed` on any board with a square.
-  programs::Exit props_on(const std::string& name, const std::string& misdeed) {
+  support::Exit props_on(const std::string& name, const std::string& misdeed) {
     const std::string ending = name.substr(name.rfind('.'));
     if (ending == ".py") return props(solution(name, {{"removed += len(gone)", misdeed}}));
     if (ending == ".js") return props(solution(name, {{"removed += gone.size;", misdeed}}));
@@ -99,8 +99,8 @@ TEST_F(UsersSolution, AWrongAnswerComesWithAllThatIsNeededToMendIt) {
               fails_with(AllOf(HasSubstr("expected: 4\n  got:      3"), HasSubstr("[A][A]\n[A][A]"),
                                HasSubstr("\n2, 2, [\"AA\", \"AA\"]\n"),
                                HasSubstr("props --solution a.py --board AA/AA"))));
-  const auto json = programs::Json::parse(read("out"));
-  EXPECT_EQ(json["board"], programs::Json({"AA", "AA"}));
+  const auto json = support::Json::parse(read("out"));
+  EXPECT_EQ(json["board"], support::Json({"AA", "AA"}));
   EXPECT_EQ(json["expected"], 4);
   EXPECT_EQ(json["got"], 3);
 }
@@ -146,6 +146,32 @@ TEST_F(UsersSolution, OutputAndMemoryHaveLimits) {
               fails_with(HasSubstr("limit on memory")));
 }
 
+TEST_F(UsersSolution, AFailedForkIsNotTheSolutionsFault) {
+  const std::string file = solution(
+      "a.cpp",
+      {{"$", "#include <cerrno>\nextern \"C\" int fork() { errno = EAGAIN; return -1; }"}});
+  EXPECT_THAT(props(file), Exits(2, HasSubstr("cannot start a process: Resource temporarily")));
+}
+
+TEST_F(UsersSolution, AnInterruptWhileItCompilesLeavesNoFolder) {
+  // The check's build, which has the sanitizers, never ends.
+  write("slow", "#!/bin/sh\ncase $* in *sanitize*) touch begun; exec sleep 1000; esac\n");
+  std::filesystem::permissions(folder / "slow", std::filesystem::perms::owner_all);
+  std::filesystem::create_directory(folder / "tmp");
+  for (const char* verb : {"props", "bench"}) {
+    support::Process command({.arguments = {"sh", "-c", R"(echo $$ >&4; exec "$@")", "sh",
+                                            support::program_folder() / "friends4", verb,
+                                            "--solution", solution("a.cpp")},
+                              .environment = {{"TMPDIR", folder / "tmp"}, {"CXX", folder / "slow"}},
+                              .directory = folder.path()});
+    const pid_t started = std::stoi(command.receive(support::tool_timeout).value());
+    while (!std::filesystem::remove(folder / "begun")) usleep(1000);
+    kill(started, SIGTERM);
+    EXPECT_EQ(command.finish(support::tool_timeout).code, SIGTERM);
+    EXPECT_TRUE(std::filesystem::is_empty(folder / "tmp")) << verb;
+  }
+}
+
 TEST_F(UsersSolution, GlobalsThatSurviveAreOnlyAWarning) {
   const auto warned =
       Exits(0, AllOf(HasSubstr("Passed"), HasSubstr("globals survive from an earlier call")));
@@ -181,7 +207,7 @@ TEST_F(UsersSolution, NoSolutionOrNoLanguageExitsWith2) {
 }
 
 TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
-  const programs::Exit exit = friends4(
+  const support::Exit exit = friends4(
       {"bench", "--workload", "random-4", "--size", "6x6", "--size", "31x2", "--seconds", "0.01",
        "--json", "out", "--solution",
        solution("right one.cpp", {{"", "#include <cstdio>\n"},
@@ -192,7 +218,7 @@ TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
               Exits(1, AllOf(ContainsRegex("right one.cpp +[0-9]"), HasSubstr("wrong.cpp is wrong"),
                              HasSubstr("stateful.cpp cannot be ranked"),
                              HasSubstr("only full boards of 2 to 30"), Not(HasSubstr("chatter")))));
-  EXPECT_EQ(programs::Json::parse(read("out"))["workloads"][0]["unranked"].size(), 2U);
+  EXPECT_EQ(support::Json::parse(read("out"))["workloads"][0]["unranked"].size(), 2U);
 }
 
 TEST_F(UsersSolution, FuzzingFindsAndShrinksAFault) {

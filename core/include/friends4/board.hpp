@@ -67,6 +67,9 @@ class Board {
   std::vector<Cell> cells_;
 };
 
+/// "30x20" for 30 rows and 20 columns.
+std::string to_text(Size size);
+
 /// Throws InvalidBoard unless both sides are 1 to `max_side`.
 void require_valid(Size size);
 

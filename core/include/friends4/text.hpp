@@ -11,7 +11,7 @@
 
 namespace friends4 {
 
-/// Streams boards from text, holding one at a time. docs/library.md lists the forms that it reads.
+/// Streams boards from text, holding one at a time. docs/formats.md lists the forms that it reads.
 class BoardReader {
  public:
   /// `name` starts each error message. `input` must outlive the reader.
@@ -36,6 +36,5 @@ std::string to_text(const Board& board);
 
 /// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.
 Size parse_size(std::string_view text);
-std::string to_text(Size size);
 
 }  // namespace friends4

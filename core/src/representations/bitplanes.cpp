@@ -1,22 +1,26 @@
 // bitplanes: a column is one 64-bit word, or several, for each colour bit. A round visits only the
 // columns that changed in the one before, and only from the word where they changed.
-#include "targets.hpp"
+#include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "representations/bitplanes.cpp"
+#define HWY_TARGET_INCLUDE "core/src/representations/bitplanes.cpp"
 #include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
 #include <memory_resource>
 #include <utility>
 
-#include "builds.hpp"
 #include "kernels.hpp"
-#include "representations/bitplanes/gravity-inl.hpp"
-#include "representations/simd/coding-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
+
+#include "core/src/representations/bits/pext-inl.hpp"
+#include "core/src/representations/bits/strip-inl.hpp"
+
+#include "core/src/representations/bits/coding-inl.hpp"
+#include "core/src/representations/bits/word-inl.hpp"
 
 /// Without `Tall` a column is one word, and the loops over words compile away.
 template <int Planes, bool Tall>
@@ -65,7 +69,7 @@ class Bitplanes {
     return true;
   }
 
-  template <class Gravity>
+  template <bool ByPext>
   HWY_NOINLINE Outcome play(int max_rounds) {
     Outcome outcome;
     for (; outcome.rounds < max_rounds && mark(); ++outcome.rounds) {
@@ -75,7 +79,7 @@ class Bitplanes {
         const int word_count = used_words(heights_[change.column]);
         const Vanished vanished = vanish(change, word_count);
         outcome.removed += vanished.blocks;
-        fall<Gravity>(change.column, vanished.first_word, word_count);
+        fall<ByPext>(change.column, vanished.first_word, word_count);
         // A new square may reach one row down, into the word below.
         add_two(suspects_, suspect_count, change.column - 1, std::max(vanished.first_word - 1, 0),
                 true);
@@ -150,7 +154,7 @@ class Bitplanes {
     return marked_count != 0;
   }
 
-  /// Widens a column's marks to the holes of whole squares.
+  /// Turns a column's marks into the holes of whole squares.
   HWY_INLINE Vanished vanish(Change change, int word_count) {
     Word* const marks = &marks_[index(change.column, 0)];
     Vanished vanished{.blocks = 0, .first_word = Tall ? change.first_word : 0};
@@ -167,7 +171,7 @@ class Bitplanes {
   }
 
   /// Closes the holes in each word, and appends what is left of it to the words below.
-  template <class Gravity>
+  template <bool ByPext>
   HWY_INLINE void fall(int column, int first_word, int word_count) {
     Word* const marks = &marks_[index(column, 0)];
     Colours* const colours = &colours_[index(column, 0)];
@@ -176,7 +180,7 @@ class Bitplanes {
     int filled = 0;
     for (int word = first_word; word < word_count; ++word) {
       const Word holes = std::exchange(marks[word], 0);
-      const Colours survivors = Gravity::close(colours[word], holes);
+      const Colours survivors = close_holes<ByPext>(colours[word], holes);
       const int total = filled + word_rows - std::popcount(holes);
       const Word full = total >= word_rows ? ~Word{0} : 0;
       for (int plane = 0; plane < Planes; ++plane) {
@@ -245,9 +249,8 @@ struct BitplanesAttempt {
                                                std::pmr::new_delete_resource());
     Bitplanes<Coding::planes, Tall> game(board.size(), memory);
     if (!game.pack(board, coding)) return false;
-    // NOLINTNEXTLINE(bugprone-branch-clone): the two are one on targets without pext.
-    outcome = has_fast_pext() ? game.template play<ByPext>(max_rounds)
-                              : game.template play<ByShifts>(max_rounds);
+    outcome = has_fast_pext() ? game.template play<FRIENDS4_HAS_PEXT>(max_rounds)
+                              : game.template play<false>(max_rounds);
     if (after != nullptr) *after = game.unpack(coding);
     return true;
   }

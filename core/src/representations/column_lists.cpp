@@ -1,7 +1,6 @@
 // column-lists: each column is a list of blocks, and each round copies the survivors to a new one.
 #include "columns.hpp"
 #include "kernels.hpp"
-#include "rounds.hpp"
 
 namespace friends4 {
 namespace {
@@ -12,7 +11,7 @@ struct ColumnLists : Columns {
   void fall() {
     for (List& list : lists()) {
       List survivors(list.size());
-      survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_marked),
+      survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_hole),
                       survivors.end());
       list = std::move(survivors);
     }

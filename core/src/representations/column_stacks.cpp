@@ -1,7 +1,6 @@
 // column-stacks: each column is a list of blocks, compacted in place.
 #include "columns.hpp"
 #include "kernels.hpp"
-#include "rounds.hpp"
 
 namespace friends4 {
 namespace {
@@ -10,7 +9,7 @@ struct ColumnStacks : Columns {
   using Columns::Columns;
 
   void fall() {
-    for (List& list : lists()) std::erase_if(list, [](Block block) { return is_marked(block); });
+    for (List& list : lists()) std::erase_if(list, [](Block block) { return is_hole(block); });
   }
 };
 

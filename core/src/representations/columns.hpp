@@ -43,8 +43,11 @@ class Columns {
 
   int vanish() {
     int count = 0;
-    for (const List& list : lists_) {
-      for (const Block block : list) count += block.marked;
+    for (List& list : lists_) {
+      for (Block& block : list) {
+        count += block.marked;
+        block.colour |= static_cast<Cell>(-block.marked);  // All ones is an empty cell.
+      }
     }
     return count;
   }
@@ -65,7 +68,7 @@ class Columns {
   };
   using List = std::vector<Block>;  // From the floor up.
 
-  static bool is_marked(Block block) { return block.marked != 0; }
+  static bool is_hole(Block block) { return block.colour == empty_cell; }
   std::span<List> lists() { return lists_; }
 
  private:

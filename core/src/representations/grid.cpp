@@ -1,9 +1,9 @@
 // grid: one array of cells, compacted in place. Every speed-up is stated against this.
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "kernels.hpp"
-#include "rounds.hpp"
 
 namespace friends4 {
 namespace {
@@ -36,20 +36,26 @@ class Grid {
     return found;
   }
 
-  int vanish() { return static_cast<int>(std::ranges::count(marks_, 1)); }
+  int vanish() {
+    int count = 0;
+    Cell* marked = marks_.data();
+    for (Cell& cell : cells_) {
+      count += *marked;
+      cell |= static_cast<Cell>(-std::exchange(*marked++, 0));  // All ones is an empty cell.
+    }
+    return count;
+  }
 
   void fall() {
     const std::size_t rows = rows_;
     Cell* const end = cells_.data() + cells_.size();
-    const Cell* marks = marks_.data();
-    for (Cell* column = cells_.data(); column != end; column += rows, marks += rows) {
+    for (Cell* column = cells_.data(); column != end; column += rows) {
       std::size_t height = 0;
       for (std::size_t row = 0; row < rows; ++row) {
-        if (marks[row] == 0) column[height++] = column[row];
+        if (column[row] != empty_cell) column[height++] = column[row];
       }
       std::fill(column + height, column + rows, empty_cell);
     }
-    std::ranges::fill(marks_, 0);
   }
 
   [[nodiscard]] const std::vector<Cell>& cells() const { return cells_; }

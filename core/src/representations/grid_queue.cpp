@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "kernels.hpp"
-#include "rounds.hpp"
 
 namespace friends4 {
 namespace {

@@ -1,4 +1,4 @@
-// The kernel of each representation. table.cpp names them.
+// The kernel of each representation, and the rules that the plain ones share. table.cpp names them.
 #pragma once
 
 #include <friends4/representation.hpp>
@@ -6,6 +6,23 @@
 #include <vector>
 
 namespace friends4 {
+
+/// The rules, for a `Game` that is built from a Board and has the three steps:
+///   bool mark()    marks every square, and tells whether there is one
+///   int vanish()   turns the marked blocks into holes, and counts them
+///   void fall()    closes the holes
+/// Its `cells()` gives what is left, in the order of `Board::cells()`.
+template <class Game>
+Outcome play_rounds(const Board& board, int max_rounds, Board* after) {
+  Game game(board);
+  Outcome outcome;
+  for (; outcome.rounds < max_rounds && game.mark(); ++outcome.rounds) {
+    outcome.removed += game.vanish();
+    game.fall();
+  }
+  if (after != nullptr) *after = Board::from_cells(board.size(), game.cells());
+  return outcome;
+}
 
 Outcome play_column_lists(const Board& board, int max_rounds, Board* after);
 Outcome play_column_stacks(const Board& board, int max_rounds, Board* after);

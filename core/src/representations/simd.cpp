@@ -1,18 +1,25 @@
 // simd: boards of up to 32x32 on Highway. This file chooses between the two kernels in simd/.
-#include "targets.hpp"
+#include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "representations/simd.cpp"
+#define HWY_TARGET_INCLUDE "core/src/representations/simd.cpp"
 #include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-#include "builds.hpp"
 #include "kernels.hpp"
-#include "representations/simd/lanes-inl.hpp"
-#include "representations/simd/sparse-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
+
+#include "core/src/representations/bits/pext-inl.hpp"
+#include "core/src/representations/bits/strip-inl.hpp"
+
+#include "core/src/representations/bits/coding-inl.hpp"
+#include "core/src/representations/simd/first_look-inl.hpp"
+
+#include "core/src/representations/simd/lanes-inl.hpp"
+#include "core/src/representations/simd/sparse-inl.hpp"
 
 struct LanesAttempt {
   const Board& board;

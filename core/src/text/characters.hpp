@@ -5,15 +5,14 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "core/src/rows.hpp"
+
 namespace friends4::text {
 
-constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_empty_mark(char c) { return c == '.' || c == '#'; }
 constexpr bool is_cell(char c) { return is_letter(c) || is_empty_mark(c); }
-constexpr bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 constexpr bool is_one_of(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
@@ -26,6 +25,11 @@ inline bool is_number(std::string_view text) {
 }
 inline bool has_lower(std::string_view text) { return std::ranges::any_of(text, is_lower); }
 inline bool has_upper(std::string_view text) { return std::ranges::any_of(text, is_upper); }
+
+inline bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+}
 
 inline long character_count(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return !is_continuation(c); });

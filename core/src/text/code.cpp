@@ -11,11 +11,6 @@ using Kind = Token::Kind;
 constexpr std::size_t deepest_nesting = 64;
 constexpr std::size_t most_fallbacks = 16;
 
-bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(
-      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
-}
-
 bool names_input(std::string_view key) {
   return key.empty() || (contains_any(key, {"board", "rows", "grid", "map", "input"}) &&
                          !contains_any(key, {"final", "expected", "after"}));
@@ -193,8 +188,7 @@ void CodeReader::take_list(Frame list) {
   }
 }
 
-// ['A', 'B'] and list("AB") are rows of a board, while ["A", "B"] and ["AB"] are JSON for whole
-// ones.
+// ['A', 'B'] and list("AB") are rows of a board; ["A", "B"] and ["AB"] are JSON for whole boards.
 bool CodeReader::is_one_row(const Frame& list, const Frame& outer) const {
   const bool json = list.bracket != '(' && list.items[0].quote == '"';
   const bool named = !list.key.empty() && list.bracket != '(';

@@ -2,6 +2,7 @@
 
 #include <friends4/board.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,44 @@ struct StatedSize {
   long line = 0;
 };
 
+/// Collects the numbers that stand near a board. Those with names come first; otherwise m and n are
+/// the last two, since a count of boards or an earlier answer may stand before them.
+class SizeClues {
+ public:
+  void add(int number, long line) {
+    last_two_ = {last_two_.columns, number};
+    count_ = std::min(count_ + 1, 2);
+    if (!is_named()) line_ = line;
+  }
+
+  /// Other names, such as "answer", are no clue.
+  void add(std::string_view name, int number, long line) {
+    if (name == "m" || name == "rows" || name == "height") {
+      rows_ = number;
+    } else if (name == "n" || name == "columns" || name == "cols" || name == "width") {
+      columns_ = number;
+    } else {
+      return;
+    }
+    line_ = line;
+  }
+
+  [[nodiscard]] std::optional<StatedSize> stated() const {
+    if (is_named()) return StatedSize{{*rows_, *columns_}, line_};
+    if (count_ == 2) return StatedSize{last_two_, line_};
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] bool is_named() const { return rows_ && columns_; }
+
+  std::optional<int> rows_;
+  std::optional<int> columns_;
+  Size last_two_;
+  int count_ = 0;
+  long line_ = 0;
+};
+
 struct WrittenRow {
   std::string cells;
   long column = 1;      ///< Where it starts on its line.
@@ -25,9 +64,6 @@ struct WrittenRow {
 /// Rows as they were written, with their places, on their way to being a Board.
 class Draft {
  public:
-  /// `unit` is what errors call the place of a row: "line" or "row". Lines may be in lower case.
-  explicit Draft(std::string_view unit = "line") : unit_(unit) {}
-
   /// Throws InvalidBoard at a strange character and at the limit on size.
   void add_row(WrittenRow written, long line);
 
@@ -44,13 +80,10 @@ class Draft {
     long line = 0;
   };
 
-  [[nodiscard]] std::string name(const Row& row) const;
-  [[nodiscard]] std::string name(const Row& row, std::size_t cell) const;
+  [[nodiscard]] std::string name(std::size_t index, std::optional<std::size_t> cell) const;
   void fill_spare_cells();
-  [[nodiscard]] Size rectangle() const;
   void require_one_case() const;
 
-  std::string_view unit_;
   std::vector<Row> rows_;
 };
 

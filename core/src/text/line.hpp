@@ -1,7 +1,6 @@
 // What a line without brackets is.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "plain_rows.hpp"
+#include "source.hpp"
 
 #include <array>
 #include <bit>

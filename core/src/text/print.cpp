@@ -11,10 +11,6 @@ std::string to_text(const Board& board) {
   return text;
 }
 
-std::string to_text(Size size) {
-  return std::to_string(size.rows) + "x" + std::to_string(size.columns);
-}
-
 Size parse_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   if (cross == std::string_view::npos || !text::is_number(text.substr(0, cross)) ||

@@ -7,7 +7,7 @@
 #include "characters.hpp"
 #include "code.hpp"
 #include "line.hpp"
-#include "plain_rows.hpp"
+#include "source.hpp"
 
 namespace friends4 {
 namespace {
@@ -19,8 +19,7 @@ using Kind = Line::Kind;
   throw InvalidBoard("line " + std::to_string(line) + " " + cause);
 }
 
-/// A line that was passed over as a title or a number, in case a row next to it casts doubt on
-/// that.
+/// A line that was passed over as a title or a number. A row next to it may cast doubt on that.
 struct Aside {
   long line = 0;
   long width = 0;

@@ -6,6 +6,7 @@
 #include <istream>
 
 #include "characters.hpp"
+#include "encoding.hpp"
 
 namespace friends4::text {
 namespace {
@@ -62,40 +63,13 @@ void Source::fill(std::size_t wanted) {
     if (input_.bad())
       throw InvalidBoard("reading failed after line " + std::to_string(place_.line));
     buffer_.resize(start + input_.gcount());
-    if (encoding_ == Encoding::unknown) detect_encoding();
-    if (encoding_ != Encoding::utf8) convert_from_utf16(start);
-  }
-}
-
-// By the byte order mark, or else by the zero half of an ASCII character.
-void Source::detect_encoding() {
-  encoding_ = Encoding::utf8;
-  if (buffer_.size() < 2) return;
-  if (buffer_.starts_with("\xFF\xFE") || buffer_[1] == 0) encoding_ = Encoding::utf16_little;
-  if (buffer_.starts_with("\xFE\xFF") || buffer_[0] == 0) encoding_ = Encoding::utf16_big;
-}
-
-// Surrogates are not joined: such characters are never cells, only parts of titles.
-void Source::convert_from_utf16(std::size_t start) {
-  const std::string units = buffer_.substr(start);
-  if (units.size() % 2 != 0) throw InvalidBoard("the UTF-16 text ends in half a character");
-  buffer_.resize(start);
-  const std::size_t high = encoding_ == Encoding::utf16_little ? 1 : 0;
-  const auto append = [this](unsigned byte) { buffer_ += static_cast<char>(byte); };
-  for (std::size_t at = 0; at < units.size(); at += 2) {
-    const unsigned code = static_cast<unsigned char>(units[at + high]) * 256U +
-                          static_cast<unsigned char>(units[at + 1 - high]);
-    if (code < 0x80) {
-      append(code);
-      continue;
-    }
-    if (code < 0x800) {
-      append(0xC0 | (code >> 6));
-    } else {
-      append(0xE0 | (code >> 12));
-      append(0x80 | ((code >> 6) & 0x3F));
-    }
-    append(0x80 | (code & 0x3F));
+    if (encoding_.empty()) encoding_ = encoding_of(buffer_);
+    if (encoding_ == utf8) continue;
+    const std::string bytes = undecoded_ + buffer_.substr(start);
+    std::string_view rest = bytes;
+    buffer_.replace(start, std::string::npos, decode(rest, encoding_));
+    undecoded_ = rest;
+    if (!input_ && !rest.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
   }
 }
 

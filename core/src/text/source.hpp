@@ -2,8 +2,12 @@
 
 #include <cstddef>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include <friends4/board.hpp>
 
 namespace friends4::text {
 
@@ -40,17 +44,18 @@ class Source {
   [[nodiscard]] Place place() const { return place_; }
 
  private:
-  enum class Encoding { unknown, utf8, utf16_little, utf16_big };
-
   void fill(std::size_t wanted);
-  void detect_encoding();
-  void convert_from_utf16(std::size_t start);
 
   std::istream& input_;
-  Encoding encoding_ = Encoding::unknown;
+  std::string_view encoding_;
+  std::string undecoded_;  // The start of a character that the last chunk cut in two.
   std::string buffer_;
   std::size_t position_ = 0;
   Place place_;
 };
+
+/// The fast path: two or more equal rows of capitals, up to a blank line or the end. For any other
+/// text it reads nothing, and leaves the reading and the errors to the tolerant path.
+std::optional<Board> read_plain_rows(Source& source, std::vector<Cell>& scratch);
 
 }  // namespace friends4::text

@@ -1,4 +1,4 @@
-#include "tokens.hpp"
+#include "code.hpp"
 
 #include <friends4/board.hpp>
 

@@ -1,16 +1,5 @@
 // Finds which columns of a board of up to 32x32 have squares, straight from its cells. For a board
 // with none this is all the work, at little more than the cost of reading it.
-#if defined(FRIENDS4_FIRST_LOOK_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRIENDS4_FIRST_LOOK_INL
-#undef FRIENDS4_FIRST_LOOK_INL
-#else
-#define FRIENDS4_FIRST_LOOK_INL
-#endif
-
-#include "representations/simd/strip-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace friends4::HWY_NAMESPACE {
 
 /// A bit for each column; bit 0 is the leftmost.
 using ColumnBits = std::uint32_t;
@@ -93,8 +82,3 @@ HWY_INLINE ColumnBits pairs_with_squares(const Board& board) {
   const ColumnBits settled = lowest_rows(whole);
   return (pairs & settled) | ((pairs & ~settled) >> (group_size - (columns - 1 - whole)));
 }
-
-}  // namespace friends4::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif

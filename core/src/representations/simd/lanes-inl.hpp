@@ -1,21 +1,5 @@
 // The simd kernel for boards with many squares: bit planes, with a 32-bit lane for each column.
 // docs/kernel.md works through an example.
-#if defined(FRIENDS4_LANES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRIENDS4_LANES_INL
-#undef FRIENDS4_LANES_INL
-#else
-#define FRIENDS4_LANES_INL
-#endif
-
-#include <friends4/representation.hpp>
-
-#include <cstring>
-
-#include "representations/simd/coding-inl.hpp"
-#include "representations/simd/pext-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace friends4::HWY_NAMESPACE {
 
 /// Up to `Width` columns as bit planes. The columns are dealt to the vectors in turn, so that a
 /// column's right neighbour is the same lane of the next vector, and only the last needs a shuffle:
@@ -113,7 +97,7 @@ class Lanes {
     return !is_zero(any);
   }
 
-  /// Widens each mark to the four holes of its square.
+  /// Turns each mark into the four holes of its square.
   static HWY_INLINE void vanish(Plane& marks) {
     Vector left = rotate<lanes - 1>(marks[vectors - 1]);
     for (Vector& own : marks) {
@@ -123,8 +107,7 @@ class Lanes {
     }
   }
 
-  /// `fall` needs a bit above each run of holes. Nothing stands on row 32, so its holes can go
-  /// first.
+  /// `fall` needs a bit above each run of holes. Nothing stands on row 32, so its holes go first.
   HWY_INLINE void drop_top_row(Plane& marks, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
       shorten(v, hn::ShiftRight<31>(marks[v]), removed);
@@ -252,8 +235,3 @@ class Lanes {
   std::array<Plane, Planes> planes_;
   Plane blocks_;  // Set where a block stands. Elsewhere the planes mean nothing.
 };
-
-}  // namespace friends4::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif

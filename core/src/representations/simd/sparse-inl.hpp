@@ -1,20 +1,5 @@
 // The simd kernel for boards with few squares. The cells stay bytes, and a round touches only the
 // columns that change, so a lone square does not pay for turning the whole board into planes.
-#if defined(FRIENDS4_SPARSE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef FRIENDS4_SPARSE_INL
-#undef FRIENDS4_SPARSE_INL
-#else
-#define FRIENDS4_SPARSE_INL
-#endif
-
-#include <friends4/representation.hpp>
-
-#include <bit>
-
-#include "representations/simd/first_look-inl.hpp"
-
-HWY_BEFORE_NAMESPACE();
-namespace friends4::HWY_NAMESPACE {
 
 /// The lower row of each square between a column and its neighbour.
 HWY_INLINE RowBits squares_between(const Strip& own, RowBits own_stacked, const Strip& neighbour) {
@@ -148,8 +133,3 @@ class Sparse {
   Size size_;
   ColumnBits marked_;  // The left column of each pair that has a square.
 };
-
-}  // namespace friends4::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif

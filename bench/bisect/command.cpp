@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include "bench/compare/command.hpp"
+#include "bench/compare/comparison.hpp"
+#include "bench/compare/git.hpp"
+#include "bench/explain/explain.hpp"
+#include "bench/figures.hpp"
+#include "bisection.hpp"
+#include "core/support/ending.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::note;
+using support::write_stdout;
+
+std::string measured(const Change& change) {
+  return change.change
+             ? fmt::format("{} ({})", percent_text(change.change->value), interval_text(change))
+             : support::printable(change.remark);
+}
+
+// The one whose change is the largest against its own noise needs the fewest runs at each step.
+std::optional<Change> clearest_regression(const Comparison& comparison) {
+  const auto clarity = [](const Change& each) {
+    return each.change->value / (each.change->high - each.change->low);
+  };
+  std::optional<Change> clearest;
+  for (const Change& each : comparison.changes) {
+    if (each.verdict == Verdict::slower && (!clearest || clarity(each) > clarity(*clearest)))
+      clearest = each;
+  }
+  return clearest;
+}
+
+// A commit is bad if it has more than half of the regression.
+Judgement judge_commit(const Side& good, const Commit& commit, const Change& regression,
+                       Settings settings) {
+  const double half = regression.change->value / 2;
+  settings.threshold_percent = 100 * half;
+  Side side;
+  try {
+    side = build_revision(commit.id);
+  } catch (const BuildFailed&) {
+    note(fmt::format("{}: does not build, skipped", commit.title()));
+    return Judgement::unknown;
+  }
+  Change change;
+  for (const double seconds : {10, 30, 60}) {
+    settings.seconds = seconds;
+    try {
+      change = compare(good, side, {regression.name}, settings).changes.front();
+    } catch (const std::runtime_error& error) {
+      change = {.name = regression.name, .remark = error.what()};
+    }
+    if (!change.change) break;
+    if (change.change->low <= half && change.change->high >= half) continue;
+    const bool bad = change.change->low > half;
+    note(fmt::format("{}: {}, {}", commit.title(), bad ? "bad" : "good", measured(change)));
+    return bad ? Judgement::bad : Judgement::good;
+  }
+  note(fmt::format("{}: skipped, {}", commit.title(), measured(change)));
+  return Judgement::unknown;
+}
+
+// The step may be only a part of a slowdown that crept in over many commits, so it is measured too.
+support::Json explain_step(const Commit& last_good, const Commit& first_bad,
+                           const Change& regression, const Settings& settings) {
+  const Side before = build_revision(last_good.id);
+  const Side after = build_revision(first_bad.id);
+  const Change step = compare(before, after, {regression.name}, settings).changes.front();
+  write_stdout(fmt::format("That step changes {} by {}, of {} in all.\n\n",
+                           support::printable(regression.name), measured(step),
+                           percent_text(regression.change->value)));
+  Explanation explanation = explain(before, after, {regression.name}, settings.timeout);
+  explanation.benchmarks.front().timing = step;
+  write_stdout(explanation_text(explanation));
+  return explanation_json(explanation);
+}
+
+}  // namespace
+
+int bisect_command(const InvestigationOptions& options) {
+  support::require_writable(options.json_file);
+  require_profiler();
+  const std::vector<Commit> commits = commits_between(options.old_side, options.new_side);
+  const Side good = build_revision(commits.front().id);
+  const Side bad = build_revision(commits.back().id);
+  const Comparison whole =
+      compare(good, bad, select_benchmarks(good, bad, options.filter), options.settings);
+  const std::optional<Change> regression = clearest_regression(whole);
+  support::Json json{{"commit", nullptr},
+                     {"range", support::Json::array()},
+                     {"functions", support::Json::array()}};
+  if (!regression) {
+    write_stdout(comparison_text(whole) +
+                 "No benchmark is shown to be slower, so there is nothing to bisect.\n");
+    support::write_json(options.json_file, "friends4 bench bisect", json);
+    return whole.has_regression() ? support::exit_finding : support::exit_ok;
+  }
+  note(fmt::format("Confirmed. {} shows it best: {}", support::printable(regression->name),
+                   measured(*regression)));
+
+  const Bracket found = bisect({0, commits.size() - 1}, [&](std::size_t index) {
+    return judge_commit(good, commits[index], *regression, options.settings);
+  });
+  const bool single = found.bad == found.good + 1;
+  write_stdout(single ? "The regression starts at:\n"
+                      : "The regression starts at one of these, which could not be told apart:\n");
+  for (std::size_t index = found.good + 1; index <= found.bad; ++index) {
+    write_stdout(fmt::format("  {}\n", commits[index].title()));
+    json["range"].push_back(commits[index].id);
+  }
+  if (single) json["commit"] = commits[found.bad].id;
+
+  json["benchmark"] = regression->name;
+  try {
+    json.update(
+        explain_step(commits[found.good], commits[found.bad], *regression, options.settings));
+  } catch (const std::runtime_error& error) {
+    note(fmt::format("It cannot be explained: {}", error.what()));
+  }
+  support::write_json(options.json_file, "friends4 bench bisect", json);
+  return support::exit_finding;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,13 @@
+# Added to each revision's own CMake code, to link its benchmarks in shuffled orders.
+function(friends4_add_layouts)
+  add_custom_target(layouts)
+  add_dependencies(layouts friends4-benchmarks)
+  foreach(seed IN LISTS LAYOUT_SEEDS)
+    add_executable(layout-${seed})
+    target_link_libraries(layout-${seed} PRIVATE friends4_benchmarks)
+    target_link_options(layout-${seed} PRIVATE -s -fuse-ld=lld "LINKER:--shuffle-sections=.text*=${seed}")
+    add_dependencies(layouts layout-${seed})
+  endforeach()
+endfunction()
+find_package(benchmark)
+cmake_language(DEFER CALL friends4_add_layouts)

@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bench/figures.hpp"
+#include "bench/html/page.hpp"
+#include "comparison.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using html::escape;
+
+// Wide enough for every change and for the threshold. A very wide interval runs off its end.
+html::Axis change_axis(const Comparison& comparison) {
+  double low = -2 * comparison.threshold;
+  double high = 2 * comparison.threshold;
+  for (const Change& each : comparison.changes) {
+    if (!each.change) continue;
+    const double margin = std::abs(each.change->value) + 4 * comparison.threshold;
+    low = std::min(low, std::max(each.change->low, each.change->value - margin));
+    high = std::max(high, std::min(each.change->high, each.change->value + margin));
+  }
+  double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
+  for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
+  html::Axis axis{low - step / 4, high + step / 4};
+  for (long tick = std::lround(std::ceil(axis.low / step));
+       static_cast<double>(tick) * step <= axis.high; ++tick) {
+    const double change = static_cast<double>(tick) * step;
+    axis.ticks.emplace_back(change, tick == 0 ? "0" : fmt::format("{:+g}%", 100 * change));
+  }
+  return axis;
+}
+
+}  // namespace
+
+std::string comparison_page(const Comparison& comparison) {
+  std::string body = fmt::format("<p>{}</p>\n", escape(method_sentence(comparison)));
+  for (const std::string& warning : comparison.warnings)
+    body += fmt::format("<p><strong>{}</strong></p>\n", escape(warning));
+  body +=
+      "<p class=\"note\">The change in time, the worst first: further right is slower. Bars are "
+      "intervals that all hold "
+      "together 99% of the time, and the shaded band is the threshold.</p>\n";
+
+  const html::Axis axis = change_axis(comparison);
+  const std::string band =
+      fmt::format(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
+                  axis.percent(-comparison.threshold), 100 - axis.percent(comparison.threshold));
+  body += html::axis_row(axis);
+  for (const Change& each : comparison.changes) {
+    const std::string figure =
+        fmt::format("{} {}<br><small>{}</small>", name_of(each.verdict),
+                    each.change ? percent_text(each.change->value) : "", interval_text(each));
+    const std::string label =
+        escape(each.name) +
+        (each.remark.empty() ? "" : fmt::format("<br><small>{}</small>", escape(each.remark)));
+    body += html::chart_row(axis, name_of(each.verdict), label,
+                            each.change ? &*each.change : nullptr, figure, band);
+  }
+  return html::page(summary_sentence(comparison), body + html::axis_row(axis), comparison.context);
+}
+
+}  // namespace friends4::bench

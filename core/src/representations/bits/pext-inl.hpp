@@ -1,0 +1,32 @@
+// x86's pext, which closes any holes in a word at once. Highway has no such operation.
+
+// Highway's AVX2 target includes BMI2.
+#undef FRIENDS4_HAS_PEXT
+#define FRIENDS4_HAS_PEXT (HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2)
+
+/// AMD's families 15h and 17h microcode it: it takes 18 to 300 cycles there, against 3.
+inline bool has_fast_pext() {
+#if FRIENDS4_HAS_PEXT
+  if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")) return true;
+#endif
+  return false;
+}
+
+#if FRIENDS4_HAS_PEXT
+/// Packs each 64-bit word of `bits` down to the bits that are set in the same word of `kept`.
+template <class Vectors>
+HWY_INLINE void pext_each_word(Vectors& bits, Vectors& kept) {
+  // Through memory: moving words out of and into vector registers one by one takes shuffles.
+  asm("" : "+m"(bits), "+m"(kept));
+  HWY_UNROLL(16)
+  for (std::size_t offset = 0; offset < sizeof bits; offset += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::uint64_t mask = 0;
+    std::memcpy(&word, reinterpret_cast<std::byte*>(&bits) + offset, sizeof word);
+    std::memcpy(&mask, reinterpret_cast<std::byte*>(&kept) + offset, sizeof mask);
+    word = _pext_u64(word, mask);
+    std::memcpy(reinterpret_cast<std::byte*>(&bits) + offset, &word, sizeof word);
+  }
+  asm("" : "+m"(bits));
+}
+#endif

@@ -1,0 +1,132 @@
+// Strip: 32 cells of one column, in as many vectors as the instruction set needs.
+
+// Unrolls a loop over columns where a strip is one vector. Elsewhere that only bloats the code.
+#undef FRIENDS4_UNROLL_COLUMNS
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(32)
+#else
+#define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(1)
+#endif
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A bit for each cell of a strip; bit 0 is the lowest cell.
+using RowBits = std::uint32_t;
+
+/// `count` is 0 to 32.
+HWY_INLINE RowBits lowest_rows(int count) {
+  return static_cast<RowBits>((std::uint64_t{1} << count) - 1);
+}
+
+/// Comparisons give strips too, with all of a cell's bits set where they hold.
+struct Strip {
+  static constexpr int height = 32;
+  using Tag = hn::CappedTag<Cell, height>;
+  using Part = hn::Vec<Tag>;
+  static constexpr int part_height = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int part_count = height / part_height;
+
+  Part parts[part_count];
+
+  static HWY_INLINE Strip load(const Cell* cells) {
+    Strip strip;
+    for (int i = 0; i < part_count; ++i, cells += part_height) {
+      strip.parts[i] = hn::LoadU(Tag(), cells);
+    }
+    return strip;
+  }
+
+  static HWY_INLINE Strip filled(Cell cell) {
+    Strip strip;
+    for (Part& part : strip.parts) part = hn::Set(Tag(), cell);
+    return strip;
+  }
+
+  /// Set from `row` up, for 0 to 32: a window that slides over 32 clear cells and 32 set ones.
+  static HWY_INLINE Strip from_row(int row) {
+    alignas(64) static constexpr auto ramp = [] {
+      std::array<Cell, 64> cells{};
+      std::fill(cells.begin() + height, cells.end(), 0xFF);
+      return cells;
+    }();
+    return load(&ramp[height] - row);
+  }
+
+  HWY_INLINE void store(Cell* cells) const {
+    for (int i = 0; i < part_count; ++i, cells += part_height) hn::StoreU(parts[i], Tag(), cells);
+  }
+
+  /// Bit number `Bit` of each cell. Bit 7 is the result of a comparison, or an empty cell.
+  template <int Bit = 7>
+  [[nodiscard]] HWY_INLINE RowBits bits() const {
+    RowBits rows = 0;
+    for (int i = 0; i < part_count; ++i) {
+      std::uint64_t part_rows = 0;
+      hn::StoreMaskBits(Tag(), has_bit<Bit>(parts[i]), reinterpret_cast<std::uint8_t*>(&part_rows));
+      rows |= static_cast<RowBits>(part_rows) << (i * part_height);
+    }
+    return rows;
+  }
+
+  /// Each cell moves `Rows` down, and empty cells come in at the top.
+  template <int Rows>
+  [[nodiscard]] HWY_INLINE Strip lowered() const {
+    const Part empty = hn::Set(Tag(), empty_cell);
+    Strip strip;
+    for (int i = 0; i < part_count; ++i) {
+#if HWY_TARGET == HWY_SCALAR
+      strip.parts[i] = i + Rows < part_count ? parts[i + Rows] : empty;
+#else
+      // The byte shift works on 16-byte blocks, so each block is paired with the one above it.
+      const Part above = part_count == 1      ? hn::ConcatLowerUpper(Tag(), empty, parts[i])
+                         : i + 1 < part_count ? parts[i + 1]
+                                              : empty;
+      strip.parts[i] = hn::CombineShiftRightBytes<Rows>(Tag(), above, parts[i]);
+#endif
+    }
+    return strip;
+  }
+
+ private:
+  template <int Bit>
+  static HWY_INLINE hn::Mask<Tag> has_bit(Part part) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
+    // x86 gathers the top bit of each byte, whatever the others are, so no comparison is needed.
+    const hn::Repartition<std::uint16_t, Tag> pairs;
+    return hn::MaskFromVec(hn::BitCast(Tag(), hn::ShiftLeft<7 - Bit>(hn::BitCast(pairs, part))));
+#else
+    return hn::TestBit(part, hn::Set(Tag(), 1 << Bit));
+#endif
+  }
+};
+
+HWY_INLINE Strip operator&(Strip a, const Strip& b) {
+  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::And(a.parts[i], b.parts[i]);
+  return a;
+}
+
+HWY_INLINE Strip operator|(Strip a, const Strip& b) {
+  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::Or(a.parts[i], b.parts[i]);
+  return a;
+}
+
+HWY_INLINE Strip without(Strip a, const Strip& b) {
+  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::AndNot(b.parts[i], a.parts[i]);
+  return a;
+}
+
+HWY_INLINE Strip saturated_sum(Strip a, const Strip& b) {
+  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::SaturatedAdd(a.parts[i], b.parts[i]);
+  return a;
+}
+
+HWY_INLINE Strip equal(Strip a, const Strip& b) {
+  for (int i = 0; i < Strip::part_count; ++i) {
+    a.parts[i] = hn::VecFromMask(Strip::Tag(), hn::Eq(a.parts[i], b.parts[i]));
+  }
+  return a;
+}
+
+HWY_INLINE Strip select(const Strip& where, const Strip& yes, const Strip& no) {
+  return (yes & where) | without(no, where);
+}

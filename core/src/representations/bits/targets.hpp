@@ -1,0 +1,44 @@
+// The Highway targets that the kernels are built for. Comes before any other header.
+//
+// Highway compiles a kernel's file once for each target, in a namespace of its own. The -inl files
+// are parts of that namespace, so they have no guard and no includes.
+#pragma once
+
+// Left out: the later kinds of AVX-512, which add nothing that the kernels use, and scalable
+// vectors, which cannot be members of a class.
+#define HWY_DISABLED_TARGETS \
+  ((HWY_AVX3 - 1) | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+// Every 64-bit Arm CPU has NEON, so there is nothing to choose at run time. The second macro is
+// Highway's switch for that choice. It also drops a target attribute from the vector types, which
+// g++ fails to pass on to the constructors of classes that hold them.
+#ifdef __aarch64__
+#define HWY_COMPILE_ONLY_STATIC
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
+
+#include <friends4/representation.hpp>
+
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace friends4 {
+
+/// The entries of a Highway dispatch table that this CPU can run. Reading the table lets checks
+/// reach every build without forcing the process-wide choice of target.
+inline std::vector<Build> runnable_builds(std::span<const Kernel> dispatch_table) {
+  std::vector<Build> builds;
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::ChosenTarget choice;
+    choice.Update(target);
+    const std::size_t index = dispatch_table.size() == 1 ? 0 : choice.GetIndex();
+    builds.push_back({hwy::TargetName(target), dispatch_table[index]});
+  }
+  return builds;
+}
+
+}  // namespace friends4

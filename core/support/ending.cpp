@@ -1,0 +1,43 @@
+#include "ending.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+
+namespace friends4::support {
+namespace {
+
+std::atomic<int> pending_signal = 0;
+std::mutex guards_mutex;
+int guards = 0;
+
+void note_signal(int signal) { pending_signal = signal; }
+
+void handle_with(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    // A signal that the caller chose to ignore, as nohup does, stays ignored.
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+}  // namespace
+
+DeferInterrupts::DeferInterrupts() {
+  const std::lock_guard lock(guards_mutex);
+  if (guards++ == 0) handle_with(note_signal);
+}
+
+DeferInterrupts::~DeferInterrupts() {
+  const std::lock_guard lock(guards_mutex);
+  if (--guards != 0) return;
+  restore_default_interrupts();
+  if (pending_signal != 0) std::raise(pending_signal);
+}
+
+void throw_if_interrupted() {
+  if (pending_signal != 0) throw Interrupted{pending_signal};
+}
+
+void restore_default_interrupts() { handle_with(SIG_DFL); }
+
+}  // namespace friends4::support

@@ -1,0 +1,39 @@
+// How a command ends: with a status, a finding or an interrupt.
+#pragma once
+
+#include <stdexcept>
+
+namespace friends4::support {
+
+inline constexpr int exit_ok = 0;
+inline constexpr int exit_finding = 1;  ///< A regression, a wrong answer or a crash.
+inline constexpr int exit_bad_input = 2;
+
+/// Ends a command with `exit_finding`. Any other exception ends it with `exit_bad_input`.
+class Finding : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Not a std::exception, so that only `main` catches it.
+struct Interrupted {
+  int signal;
+};
+
+/// While one lives, Ctrl-C and its kin only set a flag, so that destructors can clear up. Otherwise
+/// they end the program at once, even in the middle of a long solve.
+class DeferInterrupts {
+ public:
+  DeferInterrupts();
+  DeferInterrupts(const DeferInterrupts&) = delete;
+  DeferInterrupts& operator=(const DeferInterrupts&) = delete;
+  /// The last one to go delivers a signal that came meanwhile.
+  ~DeferInterrupts();
+};
+
+void throw_if_interrupted();
+
+/// For a child that was forked while interrupts were deferred.
+void restore_default_interrupts();
+
+}  // namespace friends4::support

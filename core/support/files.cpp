@@ -1,0 +1,110 @@
+#include "files.hpp"
+
+#include <friends4/text.hpp>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <iostream>
+
+#include "terminal.hpp"
+
+namespace friends4::support {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(std::string_view action, const fs::path& path, int error = errno) {
+  throw std::runtime_error(
+      fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(error)));
+}
+
+bool write_whole(const fs::path& path, std::string_view content, std::ios::openmode mode) {
+  std::ofstream file(path, std::ios::binary | mode);
+  file.write(content.data(), std::ssize(content));
+  file.close();
+  return !file.fail();
+}
+
+}  // namespace
+
+std::ifstream open_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("read", path);
+  if (fs::is_directory(path)) fail("read", path, EISDIR);
+  return file;
+}
+
+std::string read_file(const fs::path& path) {
+  constexpr std::size_t limit = std::size_t{256} << 20;
+  std::ifstream file = open_file(path);
+  std::string content;
+  for (std::array<char, 1 << 16> buffer; file;) {
+    file.read(buffer.data(), buffer.size());
+    content.append(buffer.data(), file.gcount());
+    if (content.size() > limit) fail("read more than 256 MB", path, EFBIG);
+  }
+  if (file.bad()) fail("read", path);
+  return content;
+}
+
+void for_each_board(const std::string& file, const std::function<void(Board)>& use) {
+  const bool standard = file == "-";
+  if (standard && isatty(STDIN_FILENO) != 0) note("Type or paste boards, then press Ctrl-D.");
+  std::ifstream opened = standard ? std::ifstream() : open_file(file);
+  BoardReader reader(standard ? std::cin : opened, standard ? "standard input" : file);
+  while (std::optional<Board> board = reader.next()) use(std::move(*board));
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  // A device, a pipe or an open descriptor, such as /dev/stdout, is added to and not replaced.
+  const bool descriptor =
+      std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
+                          [&](const char* start) { return path.string().starts_with(start); });
+  if (fs::exists(path) && (descriptor || !fs::is_regular_file(path))) {
+    flush_stdout();
+    if (!write_whole(path, content, std::ios::app)) fail("write", path);
+    return;
+  }
+  const DeferInterrupts defer;
+  const fs::path target = fs::weakly_canonical(path);
+  const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
+  if (!write_whole(partial, content, std::ios::trunc) ||
+      std::rename(partial.c_str(), target.c_str()) != 0) {
+    const int error = errno;
+    std::remove(partial.c_str());
+    fail("write", path, error);
+  }
+}
+
+void require_writable(const fs::path& path) {
+  if (path.empty()) return;
+  if (fs::is_directory(path)) fail("write", path, EISDIR);
+  const fs::path place = fs::exists(path) ? path : fs::absolute(path).parent_path();
+  if (access(place.c_str(), W_OK) != 0) fail("write", path);
+}
+
+void write_stdout(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+    fail("write", "standard output");
+}
+
+void flush_stdout() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("write", "standard output");
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path()) / "friends4-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail("create", name);
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace friends4::support

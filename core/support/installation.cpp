@@ -1,0 +1,63 @@
+#include "installation.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+#include "quoting.hpp"
+
+namespace friends4::support {
+
+namespace fs = std::filesystem;
+
+fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+fs::path data_file(std::string_view name) {
+  return program_folder().parent_path() / "share/friends4" / name;
+}
+
+fs::path checkout(const std::string& purpose) {
+  for (const fs::path& start : {fs::current_path(), program_folder()}) {
+    for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
+      if (fs::exists(folder / "core/include/friends4/friends4.hpp")) return folder;
+    }
+  }
+  throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
+}
+
+std::optional<std::string> find_program(const std::vector<std::string>& names) {
+  const auto is_program = [](const fs::path& path) {
+    std::error_code ignored;
+    return access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path, ignored);
+  };
+  for (const std::string& name : names) {
+    if (name.find('/') != std::string::npos) {
+      if (is_program(name)) return name;
+      continue;
+    }
+    std::istringstream folders(variable_or("PATH", "/usr/bin:/bin"));
+    for (std::string folder; std::getline(folders, folder, ':');) {
+      if (is_program(fs::path(folder) / name)) return fs::path(folder) / name;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string require_program(const std::vector<std::string>& names, const std::string& package) {
+  if (const auto program = find_program(names)) return *program;
+  throw std::runtime_error(
+      fmt::format("this needs {}, which is not installed; on Debian or Ubuntu: apt-get install {}",
+                  names.front(), package));
+}
+
+// The variable is set by ./run and by friends4.
+std::string launcher() { return shell_word(variable_or("FRIENDS4_LAUNCHER", "friends4")); }
+
+std::string variable_or(const char* name, const std::string& fallback) {
+  const char* const value = std::getenv(name);
+  return value != nullptr && *value != 0 ? value : fallback;
+}
+
+}  // namespace friends4::support

@@ -1,0 +1,32 @@
+// Where this program, its files and the tools that it runs are.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace friends4::support {
+
+/// The folder of the running program and of the other friends4 programs.
+std::filesystem::path program_folder();
+
+/// A file that is installed with the programs, such as a language's adapter.
+std::filesystem::path data_file(std::string_view name);
+
+/// The checkout that holds the current folder, or else the one that this program was built in.
+/// Throws, naming `purpose`, if there is neither.
+std::filesystem::path checkout(const std::string& purpose);
+
+/// The first of `names` on the PATH.
+std::optional<std::string> find_program(const std::vector<std::string>& names);
+/// Throws, naming `package`, if there is none.
+std::string require_program(const std::vector<std::string>& names, const std::string& package);
+
+/// What the user types to run friends4, for commands that are shown.
+std::string launcher();
+
+/// An environment variable, or `fallback` if it is unset or empty.
+std::string variable_or(const char* name, const std::string& fallback);
+
+}  // namespace friends4::support

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sched.h>
+
+#include <vector>
+
+namespace friends4::support {
+
+/// Those that this process may run on.
+inline std::vector<int> usable_cores() {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores.empty() ? std::vector{0} : cores;
+}
+
+inline void pin_to(int core) {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(core, &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
+}
+
+}  // namespace friends4::support

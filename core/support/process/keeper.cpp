@@ -1,0 +1,110 @@
+#include "keeper.hpp"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace friends4::support {
+namespace {
+
+struct Child {
+  pid_t id = 0;
+  std::size_t resident_pages = 0;
+};
+using ChildrenByParent = std::map<pid_t, std::vector<Child>>;
+
+ChildrenByParent read_processes() {
+  ChildrenByParent children;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+    Child child{.id = std::atoi(entry.path().filename().c_str())};
+    std::string line;
+    if (child.id <= 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0')) continue;
+    // After the name come the state and the parent, and 20 fields on, the memory.
+    std::istringstream fields(line.substr(line.rfind(')') + 1));
+    std::string skipped;
+    pid_t parent = 0;
+    fields >> skipped >> parent;
+    for (int field = 0; field < 19; ++field) fields >> skipped;
+    fields >> child.resident_pages;
+    children[parent].push_back(child);
+  }
+  return children;
+}
+
+// Returns once the command has ended or must end. It stays unreaped, so its id is not reused.
+void wait_for(pid_t command) {
+  sigset_t awaited;
+  sigemptyset(&awaited);
+  sigaddset(&awaited, SIGCHLD);
+  sigaddset(&awaited, SIGTERM);
+  siginfo_t ended{};
+  while (ended.si_pid == 0 && sigwaitinfo(&awaited, nullptr) != SIGTERM)
+    waitid(P_PID, command, &ended, WEXITED | WNOHANG | WNOWAIT);
+}
+
+// Only our own children are signalled. Each one's death makes its children ours.
+void end_descendants() {
+  while (waitpid(-1, nullptr, WNOHANG) >= 0) {
+    ChildrenByParent children = read_processes();
+    for (const Child& child : children[getpid()]) {
+      if (kill(child.id, SIGKILL) != 0) return;  // It has become another user's.
+      waitpid(child.id, nullptr, 0);
+    }
+  }
+}
+
+}  // namespace
+
+pid_t start_keeper(const std::function<int()>& body, int report_descriptor) {
+  // Blocked from before the fork, so that the keeper misses no signal.
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  if (const pid_t keeper = fork(); keeper != 0) {
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    return keeper;
+  }
+  setpgid(0, 0);
+  std::signal(SIGCHLD, SIG_DFL);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  const pid_t command = fork();
+  if (command == 0) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    // An exception must not unwind into the parent's half of the stack.
+    _exit([&]() noexcept { return body(); }());
+  }
+  KeeperReport report{.fork_error = command < 0 ? errno : 0};
+  if (command > 0) {
+    wait_for(command);
+    kill(-command, SIGKILL);
+    kill(command, SIGKILL);
+    waitpid(command, &report.wait_status, 0);
+    end_descendants();
+  }
+  _exit(write(report_descriptor, &report, sizeof report) < 0 ? 1 : 0);
+}
+
+std::size_t resident_bytes(pid_t keeper) {
+  ChildrenByParent children = read_processes();
+  std::vector<Child> found{{.id = keeper}};
+  std::size_t pages = 0;
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    pages += found[next].resident_pages;
+    const std::vector<Child> own = std::move(children[found[next].id]);
+    found.insert(found.end(), own.begin(), own.end());
+  }
+  return pages * getpagesize();
+}
+
+}  // namespace friends4::support

@@ -1,0 +1,28 @@
+// A keeper stands between this process and each command that it starts. It adopts whatever the
+// command leaves behind, so its children are the command's descendants and no others.
+//
+//     friends4 -- keeper -- command -- ...
+//                       \-- an orphan, or a child that called setsid
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <functional>
+
+namespace friends4::support {
+
+/// What a keeper writes once nothing of the command is left.
+struct KeeperReport {
+  int fork_error = 0;
+  int wait_status = 0;
+};
+
+/// Forks a keeper, which forks again to run `body`. The keeper ends all that descends from it when
+/// `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 as fork does.
+pid_t start_keeper(const std::function<int()>& body, int report_descriptor);
+
+/// Of all that descends from the keeper.
+std::size_t resident_bytes(pid_t keeper);
+
+}  // namespace friends4::support

@@ -1,0 +1,198 @@
+#include "process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "core/support/installation.hpp"
+#include "cores.hpp"
+#include "keeper.hpp"
+
+namespace friends4::support {
+namespace {
+
+// Both ends lie above the numbers that the child moves them to.
+std::array<int, 2> open_pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
+  for (int& end : ends) {
+    const int moved = fcntl(end, F_DUPFD_CLOEXEC, Process::answer_fd + 1);
+    close(end);
+    end = moved;
+  }
+  return ends;
+}
+
+void require_started(int fork_error) {
+  if (fork_error != 0)
+    throw std::system_error(fork_error, std::generic_category(), "cannot start a process");
+}
+
+}  // namespace
+
+std::string Exit::describe() const {
+  if (cause == Cause::timed_out) return "did not end in time";
+  if (cause == Cause::out_of_memory) return "passed the limit on memory";
+  if (cause == Cause::flooded)
+    return fmt::format("printed more than {} MB", Process::output_limit >> 20);
+  if (cause == Cause::signalled)
+    return fmt::format("was killed by signal {} ({})", code, strsignal(code));
+  return fmt::format("exited with status {}", code);
+}
+
+Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
+  std::vector<std::string> arguments = command.arguments;
+  const std::optional<std::string> program = find_program({arguments.at(0)});
+  if (!program)
+    throw std::runtime_error(fmt::format("cannot run {}: no such program", arguments[0]));
+  const std::string path = std::filesystem::absolute(*program);
+  std::vector<char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
+  start([&] {
+    if (command.core) pin_to(*command.core);
+    for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+    if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
+      execv(path.c_str(), argv.data());
+    perror(argv[0]);
+    return 127;
+  });
+}
+
+Process::Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit)
+    : memory_limit_(memory_limit) {
+  start(body);
+}
+
+void Process::start(const std::function<int()>& body) {
+  throw_if_interrupted();
+  const auto out = open_pipe();
+  const auto err = open_pipe();
+  const auto requests = open_pipe();
+  const auto answers = open_pipe();
+  const auto report = open_pipe();
+  // Holding the read end of `requests` too means that a write to a dead child raises no SIGPIPE.
+  descriptors_ = {out[0], err[0], answers[0], report[0], requests[0], requests[1]};
+  inputs_ = {
+      {out[0], &exit_.out}, {err[0], &exit_.err}, {answers[0], &answers_}, {report[0], &report_}};
+  const auto connected_body = [&] {
+    restore_default_interrupts();
+    const rlimit no_core_dumps{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core_dumps);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(out[1], STDOUT_FILENO);
+    dup2(err[1], STDERR_FILENO);
+    dup2(requests[0], request_fd);
+    dup2(answers[1], answer_fd);
+    return body();
+  };
+  std::fflush(nullptr);
+  keeper_ = start_keeper(connected_body, report[1]);
+  const int fork_error = errno;
+  for (const int end : {out[1], err[1], answers[1], report[1]}) close(end);
+  require_started(keeper_ < 0 ? fork_error : 0);
+}
+
+Process::~Process() {
+  stop();
+  for (const int descriptor : descriptors_) close(descriptor);
+}
+
+void Process::send(const std::string& line) {
+  exit_.out.clear();
+  exit_.err.clear();
+  const std::string text = line + '\n';
+  if (write(descriptors_.back(), text.data(), text.size()) != std::ssize(text)) {
+    throw std::system_error(errno, std::generic_category(), "writing to a child process");
+  }
+}
+
+std::optional<std::string> Process::receive(Seconds timeout) {
+  const auto has_line = [this] { return answers_.find('\n') != std::string::npos; };
+  if (!wait_until(timeout, has_line)) return std::nullopt;
+  std::string line = answers_.substr(0, answers_.find('\n'));
+  answers_.erase(0, line.size() + 1);
+  return line;
+}
+
+Exit Process::finish(Seconds timeout) {
+  wait_until(timeout, [] { return false; });
+  return exit_;
+}
+
+// False if the child ends, or is stopped at a limit, before `done`.
+bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
+  const auto start = Clock::now();
+  while (keeper_ > 0) {
+    throw_if_interrupted();
+    const bool ended = !report_.empty() || inputs_.empty();
+    const bool more = drain(ended ? 0 : 10);
+    if (done()) return true;
+    if (exit_.out.size() + exit_.err.size() + answers_.size() > output_limit) {
+      exit_.cause = Exit::Cause::flooded;
+    } else if (uses_too_much_memory()) {
+      exit_.cause = Exit::Cause::out_of_memory;
+    } else if (!ended && report_.empty() && Clock::now() - start > timeout) {
+      exit_.cause = Exit::Cause::timed_out;
+    }
+    if (exit_.cause != Exit::Cause::exited || (ended && !more)) stop();
+  }
+  if (exit_.cause != Exit::Cause::exited) return false;
+  KeeperReport report{.wait_status = SIGKILL};  // Unless it reported, the keeper was killed.
+  std::memcpy(&report, report_.data(), std::min(report_.size(), sizeof report));
+  require_started(report.fork_error);
+  const int status = report.wait_status;
+  if (WIFSIGNALED(status)) exit_.cause = Exit::Cause::signalled;
+  exit_.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  return false;
+}
+
+bool Process::drain(int milliseconds) {
+  std::vector<pollfd> watched;
+  for (const auto& input : inputs_) watched.push_back({input.first, POLLIN, 0});
+  if (poll(watched.data(), watched.size(), milliseconds) <= 0) return false;
+  for (const pollfd& input : watched) {
+    if (input.revents == 0) continue;
+    std::array<char, 1 << 16> buffer;
+    const ssize_t count = read(input.fd, buffer.data(), buffer.size());
+    if (count > 0) inputs_[input.fd]->append(buffer.data(), count);
+    if (count == 0) inputs_.erase(input.fd);
+  }
+  return true;
+}
+
+bool Process::uses_too_much_memory() {
+  if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
+    return false;
+  memory_checked_ = Clock::now();
+  return resident_bytes(keeper_) > *memory_limit_;
+}
+
+void Process::stop() {
+  if (keeper_ <= 0) return;
+  kill(keeper_, SIGTERM);
+  waitpid(std::exchange(keeper_, 0), nullptr, 0);
+}
+
+Exit run(const Command& command, Seconds timeout) { return Process(command).finish(timeout); }
+
+std::string output_of(const Command& command) {
+  Exit exit = run(command);
+  if (!exit.succeeded()) {
+    throw std::runtime_error(
+        fmt::format("{} {}:\n{}{}", command.arguments[0], exit.describe(), exit.out, exit.err));
+  }
+  if (exit.out.ends_with('\n')) exit.out.pop_back();
+  return exit.out;
+}
+
+}  // namespace friends4::support

@@ -1,0 +1,88 @@
+// Child processes. Arguments never pass through a shell, and no descendant outlives its Process.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/support/ending.hpp"
+
+namespace friends4::support {
+
+using Seconds = std::chrono::duration<double>;
+using Clock = std::chrono::steady_clock;
+
+struct Command {
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment = {};  ///< On top of this process's own.
+  std::filesystem::path directory = {};
+  std::optional<int> core = {};  ///< The one CPU to run on.
+  /// Resident bytes of the child and its descendants. They are watched, since an rlimit would stop
+  /// ASan and the JVM from reserving address space.
+  std::optional<std::size_t> memory_limit = {};
+};
+
+struct Exit {
+  enum class Cause { exited, signalled, timed_out, flooded, out_of_memory };
+
+  Cause cause = Cause::exited;
+  int code = 0;  ///< The status or the signal.
+  std::string out;
+  std::string err;
+
+  [[nodiscard]] bool succeeded() const { return cause == Cause::exited && code == 0; }
+  /// Such as "was killed by SIGSEGV".
+  [[nodiscard]] std::string describe() const;
+};
+
+class Process {
+ public:
+  /// The child reads what `send` writes on the first, and answers on the second, in lines.
+  static constexpr int request_fd = 3;
+  static constexpr int answer_fd = 4;
+  /// On stdout and stderr together, between two requests.
+  static constexpr std::size_t output_limit = std::size_t{64} << 20;
+
+  /// Throws if the program cannot be started.
+  explicit Process(const Command& command);
+  /// Runs `body` in a copy of this process, which must have only one thread.
+  explicit Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit = {});
+  ~Process();
+
+  /// Forgets the output so far.
+  void send(const std::string& line);
+  /// Nothing if the child ends or passes a limit first; `finish` then tells which.
+  std::optional<std::string> receive(Seconds timeout);
+  Exit finish(Seconds timeout);
+
+ private:
+  void start(const std::function<int()>& body);
+  bool wait_until(Seconds timeout, const std::function<bool()>& done);
+  bool drain(int milliseconds);
+  bool uses_too_much_memory();
+  void stop();
+
+  DeferInterrupts defer_;
+  std::optional<std::size_t> memory_limit_;
+  Clock::time_point memory_checked_ = Clock::now();
+  pid_t keeper_ = 0;
+  std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.
+  std::map<int, std::string*> inputs_;
+  std::string answers_;
+  std::string report_;
+  Exit exit_;
+};
+
+inline constexpr Seconds tool_timeout = std::chrono::minutes(30);
+
+Exit run(const Command& command, Seconds timeout = tool_timeout);
+/// Its stdout without the last newline. Throws, with its stderr, unless it succeeds.
+std::string output_of(const Command& command);
+
+}  // namespace friends4::support

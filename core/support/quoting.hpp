@@ -1,0 +1,18 @@
+// Users' text stays text, wherever it is shown.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace friends4::support {
+
+/// Control characters become '?', so that a name from a file cannot steer the terminal.
+std::string printable(std::string_view text);
+
+/// A word as it must be typed into a shell, for commands that are shown to the user.
+std::string shell_word(std::string_view word);
+
+/// Text that Markdown shows as it is.
+std::string markdown_text(std::string_view text);
+
+}  // namespace friends4::support

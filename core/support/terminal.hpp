@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace friends4::support {
+
+/// True if stdout is a terminal and NO_COLOR is not set.
+bool use_colour();
+
+/// A line on stderr, in place of any progress bar.
+void note(std::string_view text);
+
+/// A bar on stderr if that is a terminal, wiped at the end.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void show(double fraction, std::string_view label);
+
+ private:
+  std::string shown_;
+};
+
+}  // namespace friends4::support

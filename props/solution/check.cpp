@@ -1,0 +1,107 @@
+#include "check.hpp"
+
+#include <fmt/format.h>
+
+#include "core/support/drawing.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+#include "props/model.hpp"
+
+namespace friends4::props {
+namespace {
+
+using support::Seconds;
+using Mode = Solution::Mode;
+
+// Short for a small board, since an endless loop costs this much at each step of the shrinking.
+Seconds short_limit(const Board& board) {
+  return Seconds(0.25 + static_cast<double>(board.size().area()) / 400);
+}
+
+// For 30x30 this is the judge's ten seconds.
+Seconds full_limit(const Board& board) { return std::max(4 * short_limit(board), Seconds(3)); }
+
+// Python's `/` gives 14.0, which the judge takes for 14.
+bool equals(const std::string& answer, int right) {
+  return answer == std::to_string(right) || answer == std::to_string(right) + ".0";
+}
+
+std::optional<Violation> violation_in(const Reply& reply, const Board& board,
+                                      const std::string& file) {
+  const int right = model::play(board.to_rows()).removed;
+  if (reply.answer && equals(*reply.answer, right)) return std::nullopt;
+  return Violation{"the answer equals the model's", file, std::to_string(right),
+                   reply.answer.value_or(reply.failure)};
+}
+
+bool keeps_state(Solution& solution, std::uint64_t seed) {
+  constexpr int calls = 100;
+  for (int call = 0; call < calls; ++call) {
+    const Board board = hard_board(seed + call, Limits::contest);
+    const auto fails = [&](Mode mode) {
+      return violation_in(solution.solve(board, mode, full_limit(board)), board, "").has_value();
+    };
+    if (fails(Mode::reuse) && !fails(Mode::fresh)) return true;
+  }
+  return false;
+}
+
+std::string describe(const Failure& failure, const std::string& details) {
+  const Board& board = failure.board;
+  const Violation& broken = failure.violation;
+  std::string text =
+      fmt::format("{} is wrong on this {} board:\n\n{}\n  expected: {}\n  got:      {}\n\n",
+                  support::printable(broken.subject), to_text(board.size()),
+                  support::draw_board(board), broken.expected, broken.got);
+  text += details + (details.empty() ? "" : "\n") + "The right rounds:\n\n";
+  support::draw_rounds(board, support::use_colour(), [&](std::string_view part) { text += part; });
+  text += fmt::format("\nFor the judge's test box (it returns {}):\n{}, {}, [{}]\n",
+                      broken.expected, board.rows(), board.columns(), support::quoted_rows(board));
+  return text + fmt::format("\nReplay: {} props --solution {} --board {}\n", support::launcher(),
+                            support::shell_word(broken.subject), one_line(board.to_rows()));
+}
+
+}  // namespace
+
+Report check_solution(const SourceFile& source, SearchPlan plan) {
+  if (plan.only_board && !is_contest_board(*plan.only_board))
+    throw std::invalid_argument("--board: a solution takes only full boards of 2 to 30 a side");
+  Solution solution(source);
+  support::Progress progress;
+  double done = 0;
+  plan.limits = Limits::contest;
+  plan.on_case = [&](const Board& /*board*/) {
+    progress.show(++done / plan.cases, "checking boards");
+  };
+
+  Report report;
+  // A solution that fails only for want of time gets a second search, with the full limit.
+  for (const auto limit : {short_limit, full_limit}) {
+    report = search(plan, [&](const Board& board) {
+      return violation_in(solution.solve(board, Mode::fresh, limit(board)), board, source.name);
+    });
+    if (!report.failure) break;
+    const Board& board = report.failure->board;
+    const Reply again = solution.solve(board, Mode::explain, full_limit(board));
+    const std::optional<Violation> confirmed = violation_in(again, board, source.name);
+    if (confirmed) report.failure->violation = *confirmed;
+    report.text = describe(*report.failure, again.details);
+    if (confirmed) break;
+  }
+  if (report.failure) return report;
+
+  report.text =
+      fmt::format("Passed: {} is right on {}.\n", support::printable(source.name),
+                  plan.only_board ? "that board"
+                                  : fmt::format("{} boards from seed {}", report.cases, plan.seed));
+  report.keeps_state = !plan.only_board && keeps_state(solution, plan.seed);
+  if (report.keeps_state) {
+    report.text +=
+        "Warning: it goes wrong when it is called again, because globals survive from an earlier "
+        "call. The judge starts each case afresh, so it passes there.\n";
+  }
+  return report;
+}
+
+}  // namespace friends4::props

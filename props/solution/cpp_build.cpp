@@ -1,0 +1,103 @@
+#include "source_file.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/process/process.hpp"
+
+namespace friends4::props {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view entry_file = "cpp_entry.hpp";
+
+// A file may lean on headers that it did not include, yet each added header may clash with one of
+// its globals. So headers are added in steps, and the last step renames the usual clash.
+std::vector<std::string> preludes() {
+  std::string common;
+  for (const char* header :
+       {"algorithm", "climits", "cstdio", "cstdlib", "cstring", "iostream", "utility"}) {
+    common += fmt::format("#include <{}>\n", header);
+  }
+  const std::string all = "#include <bits/stdc++.h>\n";
+  return {"", common, all, all + "#define map users_map\n"};
+}
+
+std::string translation_unit(const SourceFile& source, const std::string& prelude) {
+  std::string name;
+  for (const char c : source.name)
+    name += c == '"' || c == '\\' ? fmt::format("\\{}", c) : c == '\n' ? "\\n" : std::string(1, c);
+  return fmt::format(
+      "#include <string>\n#include <vector>\n{}#define main users_main\n#line 1 "
+      "\"{}\"\n{}\n\n#line 1 \"{}\"\n{}",
+      prelude, name, source.text, entry_file, support::read_file(support::data_file(entry_file)));
+}
+
+struct Errors {
+  std::string text;
+  int in_users_code = 0;
+};
+
+Errors count_errors(std::string text) {
+  Errors errors{std::move(text)};
+  std::istringstream lines(errors.text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("error: ") != std::string::npos && !line.starts_with(entry_file))
+      ++errors.in_users_code;
+  }
+  return errors;
+}
+
+std::string compiler_for(const SourceFile& source) {
+  const std::string chosen =
+      source.compiler.empty() ? support::variable_or("CXX", "") : source.compiler;
+  if (!chosen.empty()) return support::require_program({chosen}, "g++");
+  return support::require_program({"g++", "c++", "clang++"}, "g++");
+}
+
+}  // namespace
+
+std::vector<std::string> checking_flags() {
+  return {"-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+          "-D_GLIBCXX_ASSERTIONS"};
+}
+
+void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
+               const fs::path& output, const std::vector<std::string>& more_inputs) {
+  if (source.language != Language::cpp) {
+    throw std::invalid_argument(
+        source.name + ": this takes only C++; 'props --solution' checks the other languages");
+  }
+  const fs::path unit = fs::path(output).replace_extension(".cpp");
+  support::Command command{.arguments = flags,
+                           .environment = {{"LC_ALL", "C.UTF-8"}, {"TMPDIR", output.parent_path()}},
+                           .memory_limit = std::size_t{4} << 30};
+  command.arguments.insert(command.arguments.begin(), compiler_for(source));
+  command.arguments.insert(command.arguments.end(),
+                           {"-std=gnu++17", "-w", "-iquote",
+                            fs::absolute(source.name).parent_path(), "-o", output, unit});
+  command.arguments.insert(command.arguments.end(), more_inputs.begin(), more_inputs.end());
+
+  std::optional<Errors> fewest;
+  for (const std::string& prelude : preludes()) {
+    support::write_file(unit, translation_unit(source, prelude));
+    const support::Exit exit = support::run(command, std::chrono::minutes(2));
+    if (exit.succeeded()) return;
+    if (exit.cause != support::Exit::Cause::exited)
+      throw std::runtime_error(fmt::format("{}: the compiler {}", source.name, exit.describe()));
+    const Errors errors = count_errors(exit.err);
+    if (errors.in_users_code == 0 && exit.err.find(entry_file) != std::string::npos) {
+      throw std::invalid_argument(source.name +
+                                  ": no function int solution(int m, int n, vector<string> board)");
+    }
+    if (!fewest || errors.in_users_code < fewest->in_users_code) fewest = errors;
+  }
+  throw std::invalid_argument(
+      fmt::format("{} does not compile:\n{:.4000}", source.name, fewest->text));
+}
+
+}  // namespace friends4::props

@@ -1,0 +1,168 @@
+#include "solution.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/src/text/characters.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
+#include "props/solution/adapters/fresh_case.hpp"
+
+namespace friends4::props {
+namespace {
+
+namespace fs = std::filesystem;
+using support::Seconds;
+using text::contains_any;
+
+constexpr Seconds loading_limit(20);
+
+// A sanitizer's report, cut down to the cause and the user's own lines. Empty for any other line.
+std::string cpp_error_line(const SourceFile& source, const std::string& line) {
+  const std::string file = fs::path(source.name).filename().string() + ":";
+  if (line.starts_with("    #"))
+    return contains_any(line, {file}) ? "at " + line.substr(line.rfind(file)) : "";
+  if (contains_any(line, {"Assertion "})) return line.substr(line.find("Assertion "));
+  if (contains_any(line, {"ERROR: "}) && !contains_any(line, {"ABRT"})) {
+    return line.substr(0, line.find(" on ")).substr(line.find("ERROR: "));
+  }
+  return contains_any(line, {"runtime error: ", "terminate called", "what():"}) ? line : "";
+}
+
+// What stderr tells of the error. A sanitizer's report opens with it, and the rest end with it.
+std::string error_lines(const SourceFile& source, const std::string& error_output) {
+  constexpr std::size_t most_lines = 8;
+  const bool cpp = source.language == Language::cpp;
+  std::vector<std::string> lines;
+  std::istringstream stream(error_output);
+  for (std::string line, previous; std::getline(stream, line); previous = line) {
+    const bool ours = contains_any(
+        line, {"_adapter.", "JavaAdapter", "java.base/jdk", "lang.reflect", "node:", "Node.js v"});
+    const std::string shown = cpp    ? cpp_error_line(source, line)
+                              : ours ? ""
+                                     : line.erase(0, line.find_first_not_of('\t'));
+    if (!shown.empty() && line != previous)
+      lines.push_back(fmt::format("  {:.300}\n", support::printable(shown)));
+  }
+  const auto count = static_cast<long>(std::min(lines.size(), most_lines));
+  const auto first = cpp ? lines.begin() : lines.end() - count;
+  return fmt::format("{}", fmt::join(first, first + count, ""));
+}
+
+// The name after `keywords` at the start of a line, or nothing.
+std::string declared_name(const std::string& text,
+                          std::initializer_list<std::string_view> keywords) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    for (const std::string_view keyword : keywords) {
+      if (line.starts_with(keyword))
+        return line.substr(keyword.size(),
+                           line.find_first_of(" ;{</\r", keyword.size()) - keyword.size());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_contest_board(const Board& board) {
+  return std::min(board.rows(), board.columns()) >= 2 &&
+         std::max(board.rows(), board.columns()) <= 30 &&
+         static_cast<std::size_t>(board.block_count()) == board.size().area();
+}
+
+Solution::Solution(SourceFile source) : source_(std::move(source)) {
+  if (source_.language == Language::cpp) {
+    build_cpp(source_, checking_flags(), scratch_ / "solution",
+              {support::data_file("cpp_adapter.cpp")});
+    before_mode_ = {scratch_ / "solution"};
+  } else if (source_.language == Language::java) {
+    build_java();
+  } else {
+    before_mode_ =
+        source_.language == Language::python
+            ? std::vector<std::string>{support::require_program({"python3"}, "python3"), "-B",
+                                       support::data_file("python_adapter.py")}
+            : std::vector<std::string>{support::require_program({"node", "nodejs"}, "nodejs"),
+                                       support::data_file("javascript_adapter.cjs")};
+    support::write_file(scratch_ / "source", source_.text);
+    after_mode_ = {scratch_ / "source", fs::absolute(source_.name)};
+  }
+}
+
+void Solution::build_java() {
+  // javac insists that a file be named after its public class.
+  const std::string public_class =
+      declared_name(source_.text, {"public class ", "public final class "});
+  const fs::path copy = scratch_ / ((public_class.empty() ? "Solution" : public_class) + ".java");
+  support::write_file(copy, source_.text);
+  const std::string classes = scratch_ / "classes";
+  support::Exit exit =
+      support::run({{support::require_program({"javac"}, "default-jdk-headless"),
+                     "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-cp", classes,
+                     "-d", classes, copy, support::data_file("JavaAdapter.java")},
+                    {{"LC_ALL", "C.UTF-8"}}});
+  if (!exit.succeeded()) {
+    for (std::size_t at = 0; (at = exit.err.find(copy, at)) != std::string::npos;
+         at += source_.name.size()) {
+      exit.err.replace(at, copy.string().size(), source_.name);
+    }
+    throw std::invalid_argument(
+        fmt::format("{} does not compile:\n{:.4000}", source_.name, exit.err));
+  }
+  const std::string package = declared_name(source_.text, {"package "});
+  before_mode_ = {support::require_program({"java"}, "default-jdk-headless"),
+                  "-Xmx512m",
+                  "-XX:+UseSerialGC",
+                  "-XX:-UsePerfData",
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:MaxJavaStackTraceDepth=6",
+                  "-cp",
+                  classes,
+                  "JavaAdapter"};
+  after_mode_ = {classes, package.empty() ? "Solution" : package + ".Solution"};
+}
+
+void Solution::start(Mode mode) {
+  // The judge ignores leaks. The handlers make an assertion or a missing `return` show its stack.
+  // In the C locale, Java fails on any Korean name in a path.
+  const std::string sanitizer =
+      fmt::format("detect_leaks=0:handle_abort=1:handle_sigill=1:print_stacktrace=1:symbolize={}",
+                  mode == Mode::explain ? 1 : 0);
+  support::Command command{.arguments = before_mode_,
+                           .environment = {{"ASAN_OPTIONS", sanitizer},
+                                           {"UBSAN_OPTIONS", sanitizer},
+                                           {"LC_ALL", "C.UTF-8"}},
+                           .memory_limit = solution_memory_limit};
+  command.arguments.emplace_back(mode == Mode::reuse ? "reuse" : "fresh");
+  command.arguments.insert(command.arguments.end(), after_mode_.begin(), after_mode_.end());
+  mode_ = mode;
+  process_.reset();
+  process_.emplace(command);
+  if (process_->receive(loading_limit)) return;
+  const support::Exit exit = process_->finish(Seconds(0));
+  throw std::invalid_argument(fmt::format("{} {} as it was loaded:\n{}", source_.name,
+                                          exit.describe(), error_lines(source_, exit.err)));
+}
+
+Reply Solution::solve(const Board& board, Mode mode, Seconds limit) {
+  if (!process_ || mode != mode_) start(mode);
+  process_->send(fmt::format("{}", fmt::join(board.to_rows(), " ")));
+  if (const std::optional<std::string> answer = process_->receive(limit)) {
+    if (answer->starts_with(cannot_fork)) throw std::runtime_error(*answer);
+    return {support::printable(answer->substr(0, 100))};
+  }
+
+  const support::Exit exit = process_->finish(Seconds(0));
+  process_.reset();
+  if (exit.cause == support::Exit::Cause::timed_out)
+    return {std::nullopt, fmt::format("did not end in {:.1f} s: an endless loop?", limit.count())};
+  if (exit.cause != support::Exit::Cause::exited) return {std::nullopt, exit.describe()};
+  const std::string details = exit.succeeded() ? "" : error_lines(source_, exit.err);
+  return {std::nullopt, details.empty() ? exit.describe() + " and returned nothing" : "crashed",
+          details};
+}
+
+}  // namespace friends4::props

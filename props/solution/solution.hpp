@@ -1,0 +1,53 @@
+// Runs a user's solution in a child process, with limits on time, memory and output. No sandbox.
+//
+// Each language has an adapter. Its first argument is "fresh" or "reuse": whether each case starts
+// with new globals. It writes "ready" on descriptor 4 once the solution is loaded. Then for each
+// line of rows on descriptor 3 it writes a line with the answer on 4. On any failure it ends.
+#pragma once
+
+#include <friends4/board.hpp>
+
+#include "core/support/files.hpp"
+#include "core/support/process/process.hpp"
+#include "source_file.hpp"
+
+namespace friends4::props {
+
+inline constexpr std::size_t solution_memory_limit = std::size_t{1} << 30;
+
+/// Full, and 2 to 30 a side. No solution is given any other.
+bool is_contest_board(const Board& board);
+
+struct Reply {
+  std::optional<std::string> answer;
+  std::string failure = {};  ///< Where there is no answer: "did not end in time".
+  std::string details = {};  ///< The error's message and its place in the user's file.
+};
+
+class Solution {
+ public:
+  enum class Mode {
+    fresh,    ///< As the judge does.
+    reuse,    ///< Globals survive from one case to the next.
+    explain,  ///< Fresh, and takes the time to find the lines of a crash.
+  };
+
+  /// Compiles it. Throws if that fails or the language is not installed.
+  explicit Solution(SourceFile source);
+
+  /// Throws if the solution cannot even be loaded.
+  Reply solve(const Board& board, Mode mode, support::Seconds limit);
+
+ private:
+  void build_java();
+  void start(Mode mode);
+
+  SourceFile source_;
+  support::ScratchFolder scratch_;
+  std::vector<std::string> before_mode_;  // The adapter's command line.
+  std::vector<std::string> after_mode_;
+  std::optional<support::Process> process_;
+  Mode mode_ = Mode::fresh;
+};
+
+}  // namespace friends4::props

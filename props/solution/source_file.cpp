@@ -1,0 +1,28 @@
+#include "source_file.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/src/text/encoding.hpp"
+#include "core/support/files.hpp"
+
+namespace friends4::props {
+
+SourceFile read_source_file(const std::string& name) {
+  static const std::map<std::string, Language> endings{
+      {".cpp", Language::cpp},       {".cc", Language::cpp},
+      {".cxx", Language::cpp},       {".c++", Language::cpp},
+      {".java", Language::java},     {".py", Language::python},
+      {".js", Language::javascript}, {".mjs", Language::javascript},
+      {".cjs", Language::javascript}};
+  const std::string bytes = support::read_file(name);
+  std::string ending = std::filesystem::path(name).extension();
+  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (!endings.contains(ending)) {
+    throw std::invalid_argument(
+        name + ": the ending tells the language, and must be .cpp, .java, .py or .js");
+  }
+  return {name, endings.at(ending), text::decode_file(bytes)};
+}
+
+}  // namespace friends4::props
