@@ -25,6 +25,11 @@ void add_rank_options(CLI::App& app, RankOptions& options) {
       ->excludes(workload, size);
   app.add_option("--solution", options.solutions,
                  "Also rank this C++ file, which runs with your rights; may be repeated");
+  app.add_option("--using", options.solvers, "Only this representation or build; may be repeated");
+  app.add_flag("--builds", options.builds, "Rank every build, such as simd@AVX2");
+  app.add_option("--from", options.from, "What the clock starts from; --solution implies rows")
+      ->capture_default_str()
+      ->check(CLI::IsMember({"board", "rows"}));
   app.add_option("--seed", options.seed, "Of the boards")->capture_default_str();
   app.add_option("--seconds", options.seconds, "For each workload and size")
       ->capture_default_str()

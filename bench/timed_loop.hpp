@@ -5,6 +5,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+
 namespace friends4::bench {
 
 inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
@@ -21,6 +23,14 @@ inline std::vector<Board> make_pool(const Workload& workload, Size size, std::ui
   return boards;
 }
 
+using Rows = std::vector<std::string>;
+
+inline std::vector<Rows> rows_of(std::span<const Board> boards) {
+  std::vector<Rows> rows(boards.size());
+  std::ranges::transform(boards, rows.begin(), &Board::to_rows);
+  return rows;
+}
+
 /// One iteration is one board: `solve(index)`, from `first` on and round the pool. Returns the sum
 /// of the answers, for the caller to check.
 template <class Solve>
@@ -29,7 +39,7 @@ std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t
   std::int64_t removed = 0;
   std::size_t index = first;
   for ([[maybe_unused]] auto iteration : state) {
-    removed += solve(index);
+    removed += static_cast<std::int64_t>(solve(index));
     if (++index == pool_size) index = 0;
   }
   return removed;

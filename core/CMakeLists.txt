@@ -14,9 +14,7 @@ target_include_directories(friends4_core
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(friends4_core PRIVATE hwy::hwy Iconv::Iconv Threads::Threads)
 # Aligned functions keep a loop's speed from depending on where the linker happens to put it.
-target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-interposition)
-set_source_files_properties(src/representations/simd.cpp src/representations/bitplanes.cpp
-  PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-interposition -Wno-psabi)
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/friends4)

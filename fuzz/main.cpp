@@ -1,3 +1,7 @@
+#include <friends4/representation.hpp>
+
+#include <fmt/ranges.h>
+
 #include "core/support/command_line.hpp"
 #include "workspace.hpp"
 
@@ -7,11 +11,15 @@ namespace {
 int run(int argc, char** argv) {
   WorkspaceOptions places;
   std::vector<std::string> names;
+  std::vector<std::string> solvers;
   std::string solution;
   double seconds = 60;
   support::CommandLine line(
       "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
       "--seconds 30 solve", [&] {
+        for (const std::string& name : solvers) find_representation(name);
+        setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
+        if (!solvers.empty() && names.empty()) names = {"solve"};
         return solution.empty() ? fuzz_command(Workspace(places), names, seconds)
                                 : fuzz_solution_command(solution, seconds);
       });
@@ -21,6 +29,9 @@ int run(int argc, char** argv) {
       app.add_option("TARGET", names, "The folders of fuzz/corpus name them; none is all");
   app.add_option("--solution", solution, "Fuzz this C++ file instead; it runs with your rights")
       ->excludes(targets);
+  app.add_option("--using", solvers, "Only this representation or build; may be repeated")
+      ->allow_extra_args(false)
+      ->excludes("--solution");
   app.add_option("--seconds", seconds, "Wall time for all targets together")
       ->capture_default_str()
       ->check(support::between(0.001, 1e7));

@@ -46,12 +46,12 @@ struct SmallBoard {
 };
 
 // A worker keeps the board in hand in shared memory, where it outlives a crash.
-int check_share(const std::vector<Size>& sizes, std::uint32_t worker, std::uint32_t workers,
-                SmallBoard& in_hand) {
+int check_share(std::span<const Representation> solvers, const std::vector<Size>& sizes,
+                std::uint32_t worker, std::uint32_t workers, SmallBoard& in_hand) {
   for (const Size size : sizes) {
     for (std::uint32_t pattern = worker; pattern >> size.area() == 0; pattern += workers) {
       in_hand = {size, pattern};
-      if (check_answers(subjects(), in_hand.board())) return 1;
+      if (check_answers(solvers, in_hand.board())) return 1;
     }
   }
   return 0;
@@ -59,15 +59,16 @@ int check_share(const std::vector<Size>& sizes, std::uint32_t worker, std::uint3
 
 }  // namespace
 
-std::optional<Violation> check_in_isolation(const Board& board) {
+std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
+                                            const Board& board) {
   const std::string unknown = "the library";
   std::optional<Violation> broken = isolated(unknown, [&] {
-    const std::optional<Violation> by_a_solver = check_laws(subjects(), board);
+    const std::optional<Violation> by_a_solver = check_laws(solvers, board);
     return by_a_solver ? by_a_solver : check_interface(board);
   });
   if (!broken || broken->subject != unknown) return broken;
   // A crash does not say whose it was.
-  for (const Representation& subject : subjects()) {
+  for (const Representation& subject : solvers) {
     if (std::optional<Violation> own = isolated(subject.name, [&] {
           return check_laws({&subject, 1}, board);
         }))
@@ -76,7 +77,7 @@ std::optional<Violation> check_in_isolation(const Board& board) {
   return broken;
 }
 
-Enumeration check_all_small_boards(int most_cells) {
+Enumeration check_all_small_boards(std::span<const Representation> solvers, int most_cells) {
   Enumeration result;
   std::vector<Size> sizes;
   for (int cells = 1; cells <= most_cells; ++cells) {
@@ -97,8 +98,8 @@ Enumeration check_all_small_boards(int most_cells) {
 
   std::list<support::Process> workers;
   for (std::uint32_t worker = 0; worker < count; ++worker) {
-    workers.emplace_back([&] { return check_share(sizes, worker, count, in_hand[worker]); },
-                         memory_limit);
+    workers.emplace_back(
+        [&] { return check_share(solvers, sizes, worker, count, in_hand[worker]); }, memory_limit);
   }
   for (support::Process& worker : workers) {
     const support::Exit exit = worker.finish(support::tool_timeout);
@@ -106,7 +107,7 @@ Enumeration check_all_small_boards(int most_cells) {
       const Board board = in_hand->board();
       const Violation unrepeated{"a failure repeats", "the library", "an answer",
                                  "a worker " + exit.describe()};
-      result.failure = Failure{board, check_in_isolation(board).value_or(unrepeated)};
+      result.failure = Failure{board, check_in_isolation(solvers, board).value_or(unrepeated)};
       break;
     }
     ++in_hand;

@@ -19,6 +19,11 @@ struct Violation {
 /// Every build of every representation. The tests link planted faults in their place.
 std::span<const Representation> subjects();
 
+/// Those that `--using` names, with all their builds, or all if it names none. Throws on a wrong
+/// name.
+std::vector<Representation> select(std::span<const Representation> solvers,
+                                   const std::vector<std::string>& names);
+
 /// Removed, rounds and final board equal the model's.
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board);
 
@@ -26,7 +31,8 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
                                     int stepped_rounds = all_rounds);
 
-/// The rest of the library: printing and parsing, `next_round`, `solution` and `solve_batch`.
+/// The rest of the library: printing and parsing, `next_round`, `solution` and `solve_batch`,
+/// and the paths from and to rows in each of their builds.
 std::optional<Violation> check_interface(const Board& board);
 
 /// "AB/CD"

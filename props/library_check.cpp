@@ -22,7 +22,7 @@ std::string failure_text(const Failure& failure, int cases) {
 
 }  // namespace
 
-Report check_library(SearchPlan plan, int small_cells) {
+Report check_library(std::span<const Representation> solvers, SearchPlan plan, int small_cells) {
   std::vector<std::pair<std::string_view, int>> census;
   support::Progress progress;
   double done = 0;
@@ -33,17 +33,17 @@ Report check_library(SearchPlan plan, int small_cells) {
       census[index] = {classes[index].name, census[index].second + (classes[index].holds ? 1 : 0)};
     progress.show(++done / plan.cases, "checking boards");
   };
-  Report report = search(plan, check_in_isolation);
+  Report report = search(plan, std::bind_front(check_in_isolation, solvers));
   Enumeration small;
   if (!plan.only_board && !report.failure)
     report.failure = search_deep_boards(plan.seed, plan.cases / 10 + 1);
   if (!plan.only_board && !report.failure) {
     progress.show(1, "checking every small board");
-    small = check_all_small_boards(small_cells);
+    small = check_all_small_boards(solvers, small_cells);
     report.failure = small.failure;
   }
   std::vector<std::string> names;
-  for (const Representation& subject : subjects()) names.push_back(subject.name);
+  for (const Representation& subject : solvers) names.push_back(subject.name);
   const std::string checked = fmt::format("Checked {}.\nPassed", support::list_in_words(names));
   if (report.failure) {
     report.text = failure_text(*report.failure, report.cases);

@@ -17,6 +17,7 @@ struct Options {
   int cases = 0;
   int small_cells = 18;
   std::string board;
+  std::vector<std::string> solvers;
   std::string solution;
   std::string json_file;
 };
@@ -32,8 +33,9 @@ int props_command(Options options) {
   SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
-  const Report report = ours ? check_library(plan, options.small_cells)
-                             : check_solution(read_source_file(options.solution), plan);
+  const Report report =
+      ours ? check_library(select(subjects(), options.solvers), plan, options.small_cells)
+           : check_solution(read_source_file(options.solution), plan);
   support::write_stdout(report.text);
 
   Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
@@ -60,6 +62,8 @@ int run(int argc, char** argv) {
       ->capture_default_str();
   app.add_option("--solution", options.solution,
                  "Check this .cpp, .java, .py or .js file; it runs with your rights");
+  app.add_option("--using", options.solvers, "Only this representation or build; may be repeated")
+      ->excludes("--solution");
   app.add_option("--cases", options.cases,
                  "How many boards to generate: 4000, or 1000 for a solution")
       ->check(between(1, 1e9));

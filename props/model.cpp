@@ -4,21 +4,24 @@
 
 namespace friends4::model {
 
-int play_round(Rows& rows) {
-  const Rows before = rows;
-  const std::size_t height = rows.size();
-  const std::size_t width = rows[0].size();
-  for (std::size_t r = 0; r + 1 < height; ++r) {
-    for (std::size_t c = 0; c + 1 < width; ++c) {
+Rows with_holes(const Rows& before) {
+  Rows rows = before;
+  for (std::size_t r = 0; r + 1 < rows.size(); ++r) {
+    for (std::size_t c = 0; c + 1 < rows[0].size(); ++c) {
       const char block = before[r][c];
       if (block == before[r][c + 1] && block == before[r + 1][c] && block == before[r + 1][c + 1]) {
         rows[r][c] = rows[r][c + 1] = rows[r + 1][c] = rows[r + 1][c + 1] = '.';
       }
     }
   }
+  return rows;
+}
 
+int play_round(Rows& rows) {
+  const Rows before = std::exchange(rows, with_holes(rows));
+  const std::size_t height = rows.size();
   int removed = 0;
-  for (std::size_t c = 0; c < width; ++c) {
+  for (std::size_t c = 0; c < rows[0].size(); ++c) {
     std::size_t floor = height;
     for (std::size_t r = height; r-- > 0;) {
       if (rows[r][c] != before[r][c]) ++removed;

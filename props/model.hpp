@@ -17,6 +17,9 @@ struct Game {
   bool operator==(const Game&) const = default;
 };
 
+/// With every square gone, and nothing fallen yet.
+Rows with_holes(const Rows& before);
+
 /// Returns how many blocks vanished.
 int play_round(Rows& rows);
 

@@ -37,7 +37,7 @@ small, dt, .note { color: var(--faint) }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(21rem, 100%), 1fr)); gap: 0 2rem }
 svg { width: 100%; font-size: 12px; fill: currentColor; overflow: visible }
 svg line { stroke: var(--rule) } svg polyline { fill: none; stroke: currentColor; stroke-width: 1.4 }
-svg .pick polyline { stroke-width: 2.6 }
+svg path { stroke: currentColor; stroke-width: .6 } svg .pick polyline { stroke-width: 2.6 }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
 @media (max-width: 46rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem;
   padding-bottom: .25rem; border-top: 1px solid var(--rule) }

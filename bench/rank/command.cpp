@@ -1,8 +1,14 @@
 #include "command.hpp"
+#include <bit>
+#include <random>
+
+#include <fmt/format.h>
+
 #include "bench/timed_loop.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/files.hpp"
 #include "core/support/terminal.hpp"
+#include "props/laws.hpp"
 #include "race.hpp"
 
 namespace friends4::bench {
@@ -15,29 +21,76 @@ struct Pool {
   std::function<std::vector<Board>()> boards;
 };
 
-Pool pool_from_file(const std::string& file) {
+// In random order, so that any run of boards is a fair sample.
+std::vector<Board> read_shuffled(const std::string& file, std::uint64_t seed) {
   constexpr std::size_t most_bytes = std::size_t{1} << 30;
-  auto boards = std::make_shared<std::vector<Board>>();
+  std::vector<Board> boards;
   std::size_t bytes = 0;
   support::for_each_board(file, [&](Board board) {
     bytes += board.size().area() + Board::slack + sizeof(Board);
     if (bytes > most_bytes)
       throw std::runtime_error(file + ": more than 1 GB of boards; rank on a sample of them");
-    boards->push_back(std::move(board));
+    boards.push_back(std::move(board));
   });
-  const Size first = boards->front().size();
-  const bool one_size =
-      std::ranges::all_of(*boards, [&](const Board& board) { return board.size() == first; });
   if (bytes < 100'000) {
     support::note(
         "With so few boards the CPU learns their branches, which flatters the plain "
         "representations.");
   }
-  return {file, one_size ? to_text(first) : "mixed sizes", [boards] { return std::move(*boards); }};
+  std::shuffle(boards.begin(), boards.end(), std::mt19937_64(seed));
+  return boards;
+}
+
+// The whole file, and then, if there are several, each class of size in it.
+std::vector<Pool> pools_from_file(const std::string& file, std::uint64_t seed) {
+  const auto all = std::make_shared<const std::vector<Board>>(read_shuffled(file, seed));
+  const auto class_of = [](const Board& board) {
+    return std::bit_ceil<unsigned>(std::max({board.rows(), board.columns(), 8}));
+  };
+  constexpr unsigned whole_file = 0;
+  std::map<unsigned, std::string> sizes;
+  for (const Board& board : *all) {
+    const std::string size = to_text(board.size());
+    for (const unsigned side : {whole_file, class_of(board)}) {
+      std::string& name = sizes.emplace(side, size).first->second;
+      if (name != size)
+        name = side == whole_file ? "mixed sizes" : fmt::format("up to {0}x{0}", side);
+    }
+  }
+  std::vector<Pool> pools;
+  for (const auto& entry : sizes) {
+    const auto boards = [=, side = entry.first] {
+      std::vector<Board> chosen;  // Copies, so that they lie in memory in the order of play.
+      std::ranges::copy_if(*all, std::back_inserter(chosen), [&](const Board& board) {
+        return side == whole_file || side == class_of(board);
+      });
+      return chosen;
+    };
+    if (pools.empty() || sizes.size() > 2) pools.push_back({file, entry.second, boards});
+  }
+  return pools;
+}
+
+std::vector<Contender> our_contenders(const RankOptions& options, bool from_rows) {
+  std::vector<std::string> names = options.solvers;
+  if (options.builds || names.empty()) {
+    names.clear();
+    for (const Representation& each : options.builds
+                                          ? props::select(representation_builds(), options.solvers)
+                                          : props::select(representations(), {}))
+      names.push_back(each.name);
+  }
+  std::vector<Contender> contenders;
+  for (const std::string& name : names) {
+    if (std::ranges::count(contenders, name, &Contender::name) == 0)
+      contenders.push_back({name, &find_representation(name)});
+  }
+  if (from_rows) contenders.push_back({.name = "solution()", .call = solution});
+  return contenders;
 }
 
 std::vector<Pool> plan_pools(const RankOptions& options) {
-  if (!options.boards_file.empty()) return {pool_from_file(options.boards_file)};
+  if (!options.boards_file.empty()) return pools_from_file(options.boards_file, options.seed);
   std::vector<Workload> workloads(options.workloads.begin(), options.workloads.end());
   if (workloads.empty()) workloads = default_workloads();
   std::vector<Pool> pools;
@@ -56,6 +109,9 @@ std::vector<Pool> plan_pools(const RankOptions& options) {
 int rank_command(const RankOptions& options, const std::string& command_line) {
   support::require_writable(options.json_file);
   support::require_writable(options.html_file);
+  const bool from_rows = options.from == "rows" || !options.solutions.empty();
+  const bool generated = options.boards_file.empty();
+  const std::vector<Contender> ours = our_contenders(options, from_rows);
   const std::vector<Pool> pools = plan_pools(options);
   const Solutions solutions(options.solutions);
 
@@ -67,15 +123,19 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
           (static_cast<double>(timings.size()) + fraction) / static_cast<double>(pools.size()),
           pool.name + " " + pool.size);
     };
-    const RacePlan plan{.seconds = options.seconds,
-                        .uniform_boards = options.boards_file.empty(),
-                        .progress = show};
-    timings.push_back({pool.name, pool.size, solutions.race(pool.boards(), plan)});
+    const RacePlan plan{
+        .seconds = options.seconds / (generated ? 1 : static_cast<double>(pools.size())),
+        .from_rows = from_rows,
+        .uniform_boards = generated,
+        .progress = show};
+    timings.push_back({pool.name, pool.size, solutions.race(ours, pool.boards(), plan),
+                       !generated && !timings.empty()});
   }
 
   const Ranking ranking = rank(timings);
   Context context = describe_machine();
   context["command"] = command_line;
+  context["from"] = from_rows ? "rows" : "board";
   context["seed"] = std::to_string(options.seed);
   support::write_stdout(ranking_text(ranking, context));
   write_ranking_json(options.json_file, ranking, context);

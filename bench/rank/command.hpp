@@ -27,6 +27,9 @@ struct RankOptions {
   std::vector<std::string> sizes{"30x30"};
   std::string boards_file;
   std::vector<std::string> solutions;
+  std::vector<std::string> solvers;  ///< Representations or builds; none is all.
+  bool builds = false;
+  std::string from = "board";
   std::uint64_t seed = 1;
   double seconds = 3;  ///< For each workload and size.
   std::string json_file;

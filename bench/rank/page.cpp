@@ -44,10 +44,10 @@ std::string workload_chart(const WorkloadRanking& workload, const Axis& axis) {
   return chart + html::axis_row(axis);
 }
 
-// Each line has its own dashes and its name at its end, so none is told by colour.
+// Each line has its own dashes, and a leader from its end to its name, so none is told by colour.
 std::string size_plot(Workloads sizes) {
   constexpr double left = 48;
-  constexpr double right = 255;
+  constexpr double right = 240;
   constexpr double bottom = 210;
   constexpr double label_height = 13;
   const auto cells = [](const WorkloadRanking* workload) {
@@ -95,12 +95,12 @@ std::string size_plot(Workloads sizes) {
         sizes, [&](const WorkloadRanking* each) { return each->pick.name == curve.name; });
     const bool ends_early = curve.x < x_of(sizes.back());
     double& label_y = lowest_label[curve.x];
-    label_y = std::max(curve.y + (ends_early ? 8 : 0), label_y + label_height);
+    label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
     svg += fmt::format(
-        R"(<g class="{}"><polyline points="{}" stroke-dasharray="{}"/><circle cx="{:.1f}" cy="{:.1f}" r="2.5"/>)"
-        R"(<text x="{:.1f}" y="{:.1f}" dy="4">{}</text></g>)",
+        R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
+        R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}</text></g>)",
         picked ? "pick" : "", curve.points, picked ? "none" : dashes[index % dashes.size()],
-        curve.x, curve.y, curve.x + 7, label_y, escape(curve.name));
+        curve.x, curve.y, curve.x + (ends_early ? 6 : 20), label_y, escape(curve.name));
   }
   return fmt::format(
       R"(<div><h2>{0} <small>time against size</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="Time for a {0} board against its size">{1}</svg></div>)"
@@ -129,7 +129,7 @@ std::string ranking_page(const Ranking& ranking, const Context& context) {
     if (!by_name.contains(workload.name)) names.push_back(workload.name);
     by_name[workload.name].push_back(&workload);
   }
-  if (by_size.size() > 1) {
+  if (by_size.size() > 1 && !ranking.workloads.back().part) {
     body += "<div class=\"plots\">\n";
     for (const std::string& name : names) body += size_plot(by_name[name]);
     body += "</div>\n";

@@ -47,7 +47,8 @@ class SliceReporter : public benchmark::BenchmarkReporter {
 
 class Race {
  public:
-  explicit Race(std::span<const Board> pool) : pool_(pool) {
+  Race(std::span<const Board> pool, bool from_rows) : pool_(pool) {
+    if (from_rows) rows_ = rows_of(pool);
     for (const Board& board : pool) {
       const Outcome outcome = solve(board);
       answers_.push_back(outcome.removed);
@@ -55,49 +56,82 @@ class Race {
     }
   }
 
+  /// Gives `use` a function from a board's index to its answer, for `count` boards from `first` on.
+  void with_solver(const Contender& contender, std::size_t first, std::size_t count,
+                   auto use) const {
+    const Board* const boards = pool_.data();
+    const Rows* const rows = rows_.data();
+    const Kernel kernel =
+        contender.representation != nullptr ? contender.representation->kernel : nullptr;
+    if (kernel != nullptr && rows_.empty()) {
+      use([=](std::size_t at) { return kernel(boards[at], all_rounds, nullptr).removed; });
+    } else if (kernel != nullptr) {
+      use([=](std::size_t at) {
+        return kernel(Board::from_rows(rows[at]), all_rounds, nullptr).removed;
+      });
+    } else if (const auto call = contender.call) {
+      use([=](std::size_t at) { return call(boards[at].rows(), boards[at].columns(), rows[at]); });
+    } else {
+      // A user's solution may spoil its rows, so each call has its own, made before the clock
+      // starts.
+      std::vector<Rows> ready(count);
+      for (std::size_t step = 0; step < count; ++step)
+        ready[step] = rows[(first + step) % pool_.size()];
+      Rows* next = ready.data();
+      use([&](std::size_t /*at*/) { return contender.solution(*next++); });
+    }
+  }
+
   /// Checks the contender on as many boards as `seconds` allows, which also sizes its slices.
-  Schedule enter(const Contender& contender, double seconds, bool uniform_boards) const {
+  Schedule enter(const Contender& contender, double seconds, double slice) const {
     Schedule schedule{&contender, {contender.name}};
     if (contender.representation != nullptr)
       schedule.timing.excuse = excuse_for(*contender.representation);
     if (!schedule.timing.excuse.empty()) return schedule;
 
-    const std::uint64_t allocations = allocation_count();
-    const auto start = Clock::now();
+    std::uint64_t allocations = 0;
+    double spent = 0;
     std::size_t checked = 0;
-    do {
-      // In growing steps, so that reading the clock adds little to a fast contender's time.
+    // In growing steps, so that reading the clock adds little to a fast contender's time.
+    while (checked < pool_.size() && spent < seconds) {
       const std::size_t step_end = std::min(checked + checked / 2 + 1, pool_.size());
-      while (checked < step_end) require_agreement(contender, checked++);
-    } while (checked < pool_.size() && (!uniform_boards || seconds_since(start) < seconds));
-    const double each = seconds_since(start) / static_cast<double>(checked);
-    schedule.timing.allocations =
-        static_cast<double>(allocation_count() - allocations) / static_cast<double>(checked);
+      with_solver(contender, checked, step_end - checked, [&](auto solve_board) {
+        allocations -= allocation_count();
+        const auto start = Clock::now();
+        for (; checked < step_end; ++checked)
+          require_agreement(contender, checked, solve_board(checked));
+        spent += seconds_since(start);
+        allocations += allocation_count();
+      });
+    }
+    const double each = spent / static_cast<double>(checked);
+    schedule.timing.allocations = static_cast<double>(allocations) / static_cast<double>(checked);
 
     const auto pool_size = std::ssize(pool_);
-    const std::int64_t wanted = std::llround(std::ceil(slice_seconds / each));
-    const bool whole_pools = !uniform_boards || wanted > pool_size / 2;
+    const std::int64_t wanted = std::llround(std::ceil(slice / each));
     schedule.boards_in_slice =
-        whole_pools ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
+        wanted > pool_size / 2 ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
     schedule.slice_cost = each * static_cast<double>(schedule.boards_in_slice);
     return schedule;
   }
 
   void time_slice(Schedule& schedule, int pass) const {
-    const Board* const boards = pool_.data();
+    const Contender& contender = *schedule.contender;
     std::int64_t removed = 0;
-    benchmark::ClearRegisteredBenchmarks();
-    benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
-      removed = time_boards(state, schedule.next_board, pool_.size(), [&](std::size_t index) {
-        return schedule.contender->solve(boards[index]);
-      });
-    })->Iterations(schedule.boards_in_slice);
     SliceReporter reporter;
-    benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
+    with_solver(contender, schedule.next_board, schedule.boards_in_slice, [&](auto solve_board) {
+      benchmark::ClearRegisteredBenchmarks();
+      benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
+        removed = time_boards(state, schedule.next_board, pool_.size(), solve_board);
+      })->Iterations(schedule.boards_in_slice);
+      benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
+    });
 
     if (removed != expected_sum(answers_, schedule.next_board, schedule.boards_in_slice)) {
-      for (std::size_t index = 0; index < pool_.size(); ++index)
-        require_agreement(*schedule.contender, index);
+      with_solver(contender, 0, pool_.size(), [&](auto solve_board) {
+        for (std::size_t index = 0; index < pool_.size(); ++index)
+          require_agreement(contender, index, solve_board(index));
+      });
       throw support::Finding(schedule.timing.name + " gave a wrong answer while it was timed");
     }
     schedule.timing.ns_per_board[pass] = reporter.ns_per_board;
@@ -130,8 +164,7 @@ class Race {
     return {};
   }
 
-  void require_agreement(const Contender& contender, std::size_t index) const {
-    const long removed = contender.solve(pool_[index]);
+  void require_agreement(const Contender& contender, std::size_t index, long removed) const {
     if (removed == answers_[index]) return;
     throw support::Finding(
         fmt::format("{} removes {} blocks and auto {}, so nothing is ranked. The board:\n{}",
@@ -139,40 +172,36 @@ class Race {
   }
 
   std::span<const Board> pool_;
+  std::vector<Rows> rows_;  // None where the contenders start from a Board.
   std::vector<int> answers_;
   std::vector<int> rounds_;
 };
 
 }  // namespace
 
-std::vector<Contender> our_contenders() {
-  std::vector<Contender> contenders;
-  for (const Representation& each : representations()) contenders.push_back({each.name, &each});
-  return contenders;
-}
-
 std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
                          const RacePlan& plan) {
-  const Race track(pool);
+  const Race track(pool, plan.from_rows);
   const double share = plan.seconds / static_cast<double>(contenders.size());
+  const double slice = plan.uniform_boards ? slice_seconds : std::max(slice_seconds, share / 16);
   std::vector<Schedule> schedules;
   for (const Contender& contender : contenders) {
     plan.progress(0);
-    schedules.push_back(track.enter(contender, share / 4, plan.uniform_boards));
+    schedules.push_back(track.enter(contender, share / 4, slice));
   }
 
   std::vector<Schedule*> order;
   for (Schedule& schedule : schedules) {
     if (schedule.boards_in_slice > 0) order.push_back(&schedule);
   }
-  const int passes = std::max(static_cast<int>(share / slice_seconds), fewest_passes);
+  const int passes = std::max(static_cast<int>(share / slice), fewest_passes);
   std::mt19937 random(1);  // The order need only be unrelated to the noise.
   for (int pass = 0; pass < passes; ++pass) {
     std::shuffle(order.begin(), order.end(), random);
     for (Schedule* schedule : order) {
       // One with long slices sits passes out, evenly, but gets enough for an interval within 2 s.
       const double allowance = std::max(share, std::min(fewest_passes * schedule->slice_cost, 2.0));
-      const bool short_slices = schedule->slice_cost < 2 * slice_seconds;
+      const bool short_slices = schedule->slice_cost < 2.5 * slice;
       if (short_slices || schedule->spent <= allowance * pass / passes)
         track.time_slice(*schedule, pass);
     }

@@ -11,26 +11,18 @@
 
 namespace friends4::bench {
 
-/// One of our representations, or a user's solution.
+/// Has one of the three.
 struct Contender {
   std::string name;
   const Representation* representation = nullptr;
-  props::SolutionEntry solution = nullptr;
-
-  /// A solution pays for its strings, as a representation does for its planes.
-  [[nodiscard]] long solve(const Board& board) const {
-    if (representation != nullptr)
-      return representation->kernel(board, all_rounds, nullptr).removed;
-    std::vector<std::string> rows = board.to_rows();
-    return solution(rows);
-  }
+  props::SolutionEntry solution = nullptr;                                    ///< A user's.
+  int (*call)(int m, int n, const std::vector<std::string>& rows) = nullptr;  ///< Our `solution`.
 };
-
-std::vector<Contender> our_contenders();
 
 struct RacePlan {
   double seconds = 0;  ///< For all contenders together. One that needs more for a board gets it.
-  /// Whether any run of boards stands for the pool. If not, each slice takes the whole pool.
+  bool from_rows = false;  ///< Or else from a Board.
+  /// Whether boards differ little in cost. If not, slices are as long as the time allows.
   bool uniform_boards = true;
   std::function<void(double)> progress = [](double /*fraction*/) {};
 };
@@ -51,10 +43,12 @@ class Solutions {
   [[nodiscard]] bool any_refused() const { return !refused_.empty(); }
 
   /// Races them among ours. Their code runs only in a child process, under limits.
-  [[nodiscard]] std::vector<Timing> race(std::span<const Board> pool, const RacePlan& plan) const;
+  [[nodiscard]] std::vector<Timing> race(std::vector<Contender> ours, std::span<const Board> pool,
+                                         const RacePlan& plan) const;
 
  private:
-  [[nodiscard]] int race_in_child(std::span<const Board> pool, RacePlan plan) const;
+  [[nodiscard]] int race_in_child(std::vector<Contender> contenders, std::span<const Board> pool,
+                                  RacePlan plan) const;
 
   struct Built {
     std::string name;

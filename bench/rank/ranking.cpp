@@ -37,7 +37,7 @@ double least_lead(const Entry& leader, const Entry& rival) {
                                : std::log(rival.ns_per_board.low / leader.ns_per_board.high);
 }
 
-Pick pick_among(std::span<const WorkloadRanking> workloads) {
+Pick pick_among(std::span<const WorkloadRanking> workloads, bool with_auto) {
   const auto average = [&](auto logarithm) {
     std::vector<double> values;
     for (const WorkloadRanking& workload : workloads) values.push_back(logarithm(workload));
@@ -49,7 +49,8 @@ Pick pick_among(std::span<const WorkloadRanking> workloads) {
     const auto ran = [&](const WorkloadRanking& workload) {
       return find_entry(workload, name) != nullptr;
     };
-    if (name == "auto" || !std::ranges::all_of(workloads, ran)) continue;
+    const bool passed_over = name == "auto" && !with_auto && workloads.front().entries.size() > 1;
+    if (passed_over || !std::ranges::all_of(workloads, ran)) continue;
     log_times[name] = average([&](const WorkloadRanking& workload) {
       return std::log(find_entry(workload, name)->ns_per_board.value);
     });
@@ -84,7 +85,11 @@ WorkloadRanking rank_one(const WorkloadTimings& workload) {
     for (Entry& entry : ranking.entries)
       entry.speedup = baseline->ns_per_board.value / entry.ns_per_board.value;
   }
-  ranking.pick = pick_among({&ranking, 1});
+  ranking.part = workload.part;
+  if (ranking.entries.empty())
+    throw std::runtime_error(workload.size + ": " + ranking.unranked.front().name + " " +
+                             ranking.unranked.front().excuse);
+  ranking.pick = pick_among({&ranking, 1}, false);
   return ranking;
 }
 
@@ -93,7 +98,13 @@ WorkloadRanking rank_one(const WorkloadTimings& workload) {
 Ranking rank(const std::vector<WorkloadTimings>& workloads) {
   Ranking ranking;
   for (const WorkloadTimings& workload : workloads) ranking.workloads.push_back(rank_one(workload));
-  ranking.overall = pick_among(ranking.workloads);
+  const WorkloadRanking& first = ranking.workloads.front();
+  const bool with_auto = std::ranges::any_of(ranking.workloads, [&](const WorkloadRanking& each) {
+    return each.size != first.size && each.pick.name != first.pick.name;
+  });
+  const bool in_parts = ranking.workloads.back().part;
+  ranking.overall = pick_among({&first, in_parts ? 1 : workloads.size()}, with_auto);
+  if (in_parts) ranking.workloads.front().pick = ranking.overall;
   return ranking;
 }
 

@@ -24,6 +24,7 @@ struct WorkloadTimings {
   std::string name;
   std::string size;
   std::vector<Timing> timings = {};
+  bool part = false;  ///< Of a file that is also timed whole.
 };
 
 struct Entry {
@@ -45,15 +46,17 @@ struct WorkloadRanking {
   std::vector<Entry> entries = {};  ///< Fastest first.
   std::vector<Timing> unranked = {};
   Pick pick = {};
+  bool part = false;
 };
 
 struct Ranking {
   std::vector<WorkloadRanking> workloads;
-  /// By the geometric mean, among the contenders that ran on every workload.
+  /// By the geometric mean, or on the whole of a file, among the contenders that ran on it all.
   Pick overall;
 };
 
-/// `auto` is ranked but never picked, since it is no representation of its own.
+/// `auto` is no representation of its own, so it is picked only for sizes that differ in their
+/// pick.
 Ranking rank(const std::vector<WorkloadTimings>& workloads);
 
 }  // namespace friends4::bench

@@ -23,6 +23,9 @@ std::string choice_text(const Pick& pick) {
 std::string spread_text(const Entry& entry) {
   if (entry.timing.ns_per_board.size() == 1) return "one run";
   const Estimate& time = entry.ns_per_board;
+  // Fewer than six values cannot hold their median 95% of the time.
+  if (entry.timing.ns_per_board.size() < 6)
+    return fmt::format("only {} runs", entry.timing.ns_per_board.size());
   return fmt::format("-{:.1f}% +{:.1f}%", 100 * (1 - time.low / time.value),
                      100 * (time.high / time.value - 1));
 }
@@ -79,11 +82,13 @@ std::vector<std::string> pick_sentences(const Ranking& ranking) {
       ranking.workloads, [](const WorkloadRanking& each) { return each.unranked.empty(); });
   std::string overall = "Overall, pick " + choice_text(ranking.overall);
   if (ranking.overall.speedup) {
-    overall += fmt::format(": {} as fast as {}{}", speedup_text(ranking.overall.speedup),
-                           baseline_name, ranking.workloads.size() > 1 ? " (geometric mean)" : "");
+    overall += fmt::format(
+        ": {} as fast as {}{}", speedup_text(ranking.overall.speedup), baseline_name,
+        ranking.workloads.size() > 1 && !ranking.workloads.back().part ? " (geometric mean)" : "");
   }
-  sentences.push_back(overall +
-                      (all_ran || groups.size() == 1 ? "." : ", of those that ran on all."));
+  sentences.push_back(overall + (all_ran || groups.size() == 1 || ranking.overall.name == "auto"
+                                     ? "."
+                                     : ", of those that ran on all."));
   return sentences;
 }
 
@@ -101,9 +106,9 @@ std::string ranking_text(const Ranking& ranking, const Context& context) {
     for (const Timing& timing : workload.unranked)
       table.add({"", timing.name, "-", "", "", "", timing.excuse});
   }
-  std::string text =
-      fmt::format("{}, {}, {} {}\n\n{}\n", context.at("cpu"), context.at("instruction_set"),
-                  context.at("compiler"), context.at("build_type"), table.text());
+  std::string text = fmt::format("{}, {}, {} {}; from {} to answer\n\n{}\n", context.at("cpu"),
+                                 context.at("instruction_set"), context.at("compiler"),
+                                 context.at("build_type"), context.at("from"), table.text());
   for (const std::string& sentence : pick_sentences(ranking))
     text += support::printable(sentence) + '\n';
   return text;

@@ -60,15 +60,16 @@ Solutions::Solutions(const std::vector<std::string>& files) {
   }
 }
 
-std::vector<Timing> Solutions::race(std::span<const Board> pool, const RacePlan& plan) const {
+std::vector<Timing> Solutions::race(std::vector<Contender> ours, std::span<const Board> pool,
+                                    const RacePlan& plan) const {
   std::vector<Timing> timings;
   if (built_.empty() || !std::ranges::all_of(pool, props::is_contest_board)) {
-    timings = bench::race(our_contenders(), pool, plan);
+    timings = bench::race(ours, pool, plan);
     for (const Built& each : built_)
       timings.push_back({.name = each.name, .excuse = "takes only full boards of 2 to 30 a side"});
   } else {
     constexpr std::size_t room_for_pool = std::size_t{2} << 30;
-    Process child([&] { return race_in_child(pool, plan); },
+    Process child([&] { return race_in_child(ours, pool, plan); },
                   props::solution_memory_limit + room_for_pool);
     while (const std::optional<std::string> line =
                child.receive(support::Seconds(60 + plan.seconds))) {
@@ -85,12 +86,12 @@ std::vector<Timing> Solutions::race(std::span<const Board> pool, const RacePlan&
   return timings;
 }
 
-int Solutions::race_in_child(std::span<const Board> pool, RacePlan plan) const {
+int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const Board> pool,
+                             RacePlan plan) const {
   // Debug output is timed, as at the judge, but goes nowhere.
   if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
     return 1;
   try {
-    std::vector<Contender> contenders = our_contenders();
     for (const Built& each : built_) {
       void* const library = dlopen(each.library.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (library == nullptr) throw std::runtime_error(dlerror());

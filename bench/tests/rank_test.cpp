@@ -52,12 +52,30 @@ TEST(Ranking, TheOverallPickMustTakeEverySize) {
   EXPECT_EQ(ranking.workloads[1].unranked[0].excuse, "too small");
 }
 
+TEST(Ranking, PicksAutoWhereTheSizesDifferInTheirPick) {
+  const Ranking ranking =
+      rank({{"w", "8x8", {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}},
+            {"w",
+             "64x64",
+             {{.name = "small", .excuse = "too small"}, noisy("large", 900), noisy("auto", 900)}}});
+  EXPECT_EQ(pick_sentences(ranking).back(), "Overall, pick auto.");
+}
+
+TEST(Ranking, AFileIsJudgedWholeAndNotByItsParts) {
+  const Ranking ranking =
+      rank({{"f", "mixed sizes", {noisy("grid", 300), noisy("auto", 75)}},
+            {"f", "8x8", {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}, true},
+            {"f", "40x40", {noisy("grid", 900), noisy("auto", 900)}, true}});
+  EXPECT_EQ(ranking.overall.name, "auto");
+  EXPECT_NEAR(ranking.overall.speedup.value(), 4, 0.1);
+}
+
 TEST(Race, RefusesAContenderWithAWrongAnswer) {
   const std::vector<Contender> wrong{
       {"lazy", nullptr, [](std::vector<std::string>&) { return 0L; }}};
   const std::vector pool{Board::from_rows({"AB", "AB"}), Board::from_rows({"AA", "AA"})};
   EXPECT_THAT(
-      [&] { race(wrong, pool, {.seconds = 0.001}); },
+      [&] { race(wrong, pool, {.seconds = 0.001, .from_rows = true}); },
       testing::ThrowsMessage<support::Finding>(HasSubstr("lazy removes 0 blocks and auto 4")));
 }
 
@@ -93,6 +111,35 @@ TEST_F(Bench, RanksOnTheUsersBoards) {
   EXPECT_THAT(
       friends4({"bench", "--boards", write("mine", "AA\nAA\n\nABC\nABC\n"), "--seconds", "0.01"}),
       Exits(0, HasSubstr("For mine at mixed sizes, pick")));
+}
+
+TEST_F(Bench, BreaksAMixedFileDownBySize) {
+  const std::string wide(40, 'A');
+  EXPECT_THAT(
+      friends4({"bench", "--boards", write("f", "AA\nAA\n\nABC\nABC\n\n" + wide + "\n" + wide),
+                "--seconds", "0.01"}),
+      Exits(0, AllOf(HasSubstr("f at mixed sizes"), HasSubstr("f at up to 8x8"),
+                     HasSubstr("f at 2x40"))));
+}
+
+TEST_F(Bench, FromRowsOnlySolutionAllocatesNothing) {
+  EXPECT_THAT(friends4({"bench", "--from", "rows", "--using", "auto", "--size", "30x30", "--size",
+                        "5x7", "--seconds", "0.01", "--json", "out"}),
+              Exits(0, HasSubstr("from rows to answer")));
+  const auto file = support::Json::parse(read("out"));
+  for (const auto& workload : file["workloads"]) {
+    ASSERT_EQ(workload["ranking"].size(), 2U);
+    for (const auto& entry : workload["ranking"])
+      EXPECT_EQ(entry["allocations"], entry["name"] == "solution()" ? 0 : 1) << entry["name"];
+  }
+}
+
+TEST_F(Bench, RanksEveryBuild) {
+  EXPECT_THAT(friends4({"bench", "--builds", "--workload", "random-4", "--seconds", "0.01",
+                        "--json", "out"}),
+              Exits(0, HasSubstr("simd@")));
+  EXPECT_EQ(support::Json::parse(read("out"))["workloads"][0]["ranking"].size(),
+            representation_builds().size());
 }
 
 TEST_F(Bench, RefusesAFileThatItCannotWriteBeforeItMeasures) {

@@ -49,11 +49,13 @@ int trace(const std::string& file) {
 }
 
 int list(bool json) {
-  support::Table table({"representation", ">up to", "runs on", "idea"});
+  support::Table table({"representation", ">up to", "builds, best first", "idea"});
   std::string objects;
   for (const Representation& each : representations()) {
-    const std::string build(each.builds != nullptr ? each.builds().front().instruction_set : "");
-    table.add({each.name, to_text(each.max_size), build, std::string(each.idea)});
+    std::string builds;
+    for (const Build& build : each.builds != nullptr ? each.builds() : std::vector<Build>())
+      builds += fmt::format("@{} ", build.instruction_set);
+    table.add({each.name, to_text(each.max_size), builds, std::string(each.idea)});
     objects += fmt::format(
         R"({} {{"name": "{}", "available": true, "max_rows": {}, "max_columns": {}}})",
         objects.empty() ? "" : ",\n", each.name, each.max_size.rows, each.max_size.columns);
@@ -97,7 +99,9 @@ int run(int argc, char** argv) {
         return exit_ok;
       });
   solve.add_option("FILE", solving.files, "Files of boards; '-' or none is stdin");
-  solve.add_option("--using", solving.representation, "A representation from 'friends4 list'")
+  solve
+      .add_option("--using", solving.representation,
+                  "A representation or a build from 'friends4 list'")
       ->capture_default_str();
   solve.add_option("--threads", solving.threads, "0, the default, is one for each core")
       ->check(support::between(0, 1024));

@@ -4,79 +4,169 @@
 
 #include <fmt/format.h>
 
-#include <deque>
-#include <future>
+#include <atomic>
 #include <utility>
 
+#include "core/src/cells.hpp"
+#include "core/src/text/source.hpp"
 #include "core/support/drawing.hpp"
 #include "core/support/files.hpp"
 #include "core/support/process/cores.hpp"
-#include "core/support/process/process.hpp"
+#include "in_order.hpp"
 
 namespace friends4::cli {
 namespace {
 
-struct Batch {
-  std::vector<Board> boards;  // Go back to the reading thread, whose allocator they came from.
-  std::string answers;
-};
+// Enough to repay handing it to a thread, and little enough to stay in the cache.
+constexpr std::size_t job_bytes = 1 << 18;
 
-Batch answer(std::vector<Board> boards, const Representation* representation, bool json) {
-  std::string answers;
-  for (const Board& board : boards) {
-    if (!json) {
-      answers.append(fmt::format_int(solve(board, *representation).removed).c_str()) += '\n';
-      continue;
+class FileSolver {
+ public:
+  FileSolver(const std::string& file, const SolveOptions& options)
+      : representation_(find_representation(options.representation)),
+        input_(file),
+        json_(options.json),
+        threads_(options.threads != 0 ? options.threads : support::usable_cores().size()) {}
+
+  /// While the file has only plain rows, it can be cut at any blank line and read on all threads.
+  void solve_plain_start() {
+    std::string cut_off;
+    std::atomic<bool> plain = true;
+    const auto take = [&](TextJob& job) {
+      if (!plain || !input_.stream()) return false;
+      job.buffer.resize(2 * job_bytes);
+      const std::size_t kept = cut_off.copy(job.buffer.data(), job_bytes);
+      const std::size_t count = input_.stream().read(&job.buffer[kept], job_bytes).gcount();
+      job.text = std::string_view(job.buffer).substr(0, kept + count);
+      const std::size_t end = after_last_board(job.text);
+      cut_off = job.text.substr(end);
+      job.text = job.text.substr(0, end);
+      if (end == 0) plain = false;
+      return end != 0;
+    };
+    const auto finish = [&](const TextJob& job) {
+      if (!bookmark_.unread.empty()) {
+        bookmark_.unread += job.text;
+        return;
+      }
+      support::write_stdout(job.answers);
+      boards_ += job.boards;
+      bookmark_ = {std::string(job.text.substr(job.used)), bookmark_.line + job.lines,
+                   job.boards != 0 ? job.width : bookmark_.width_before};
+      if (!bookmark_.unread.empty()) plain = false;
+    };
+    run_in_order<TextJob>(
+        threads_, take, [this](TextJob& job) { solve_plain(job); }, finish);
+    bookmark_.unread += cut_off;
+  }
+
+  /// Only one thread at a time can read any other text.
+  void solve_rest() {
+    BoardReader reader(input_.stream(), input_.name(), bookmark_);
+    std::exception_ptr error;  // It waits for the answers to the boards before it.
+    const auto take = [&](BoardJob& job) {
+      job = {};
+      try {
+        for (std::size_t bytes = 0; bytes < job_bytes && !error;) {
+          std::optional<Board> board = reader.next();
+          if (!board) break;
+          require_fit(*board, ++boards_);
+          bytes += board->size().area() + Board::slack;
+          job.boards.push_back(std::move(*board));
+        }
+      } catch (const InvalidBoard&) {
+        error = std::current_exception();
+      }
+      return !job.boards.empty();
+    };
+    const auto work = [this](BoardJob& job) {
+      for (const Board& board : job.boards) append_answer(job.answers, board);
+    };
+    run_in_order<BoardJob>(threads_, take, work,
+                           [](const BoardJob& job) { support::write_stdout(job.answers); });
+    if (error) std::rethrow_exception(error);
+  }
+
+ private:
+  struct TextJob {
+    std::string buffer;
+    std::string_view text;
+    std::string answers;
+    std::size_t used = 0;  // This and the rest are of the plain boards that the text starts with.
+    long lines = 0;
+    long boards = 0;
+    int width = 0;
+  };
+
+  struct BoardJob {
+    std::vector<Board> boards;
+    std::string answers;
+  };
+
+  /// Where the last blank line starts, or 0 if there is none near the end.
+  static std::size_t after_last_board(std::string_view text) {
+    for (std::size_t at = text.size(); at > 1 && text.size() - at < job_bytes; --at) {
+      if (text[at - 2] == '\n' && (text[at - 1] == '\n' || text[at - 1] == '\r')) return at - 1;
     }
-    const Played played = play(board, *representation);
+    return 0;
+  }
+
+  void solve_plain(TextJob& job) const {
+    job.answers.clear();
+    job.lines = job.boards = 0;
+    Board board = BoardWriter::blank();
+    for (job.used = 0; job.used < job.text.size();) {
+      const std::string_view rest = job.text.substr(job.used);
+      if (rest.starts_with('\n') || rest.starts_with("\r\n")) {
+        job.used += rest[0] == '\n' ? 1 : 2;
+        ++job.lines;
+        continue;
+      }
+      const text::PlainRows rows = text::find_plain_rows(rest);
+      if (!representation_.fits(rows.size) || !rows.read(rest, board)) return;
+      append_answer(job.answers, board);
+      job.used += rows.bytes();
+      job.lines += rows.size.rows;
+      job.width = rows.size.columns;
+      ++job.boards;
+    }
+  }
+
+  void require_fit(const Board& board, long number) const {
+    if (representation_.fits(board.size())) return;
+    throw InvalidBoard(fmt::format("{}: board {} is {}, but {} takes up to {}; auto takes any size",
+                                   input_.name(), number, to_text(board.size()),
+                                   representation_.name, to_text(representation_.max_size)));
+  }
+
+  void append_answer(std::string& answers, const Board& board) const {
+    if (!json_) {
+      const fmt::format_int removed(solve(board, representation_).removed);
+      answers.append(removed.data(), removed.size()) += '\n';
+      return;
+    }
+    const Played played = play(board, representation_);
     answers += fmt::format("{{\"removed\": {}, \"rounds\": {}, \"final\": [{}]}}\n",
                            played.outcome.removed, played.outcome.rounds,
                            support::quoted_rows(played.board));
   }
-  return {std::move(boards), std::move(answers)};
-}
+
+  const Representation& representation_;
+  support::BoardInput input_;
+  bool json_;
+  std::size_t threads_;
+  text::Bookmark bookmark_;
+  long boards_ = 0;
+};
 
 }  // namespace
 
-// One thread reads while the others solve. Only a few batches exist at a time, so memory is flat.
 void solve_files(const SolveOptions& options) {
-  // Enough to repay starting a thread, and little enough to stay in the cache.
-  constexpr std::size_t batch_bytes = 1 << 19;
-  const Representation& representation = find_representation(options.representation);
-  const std::size_t threads =
-      options.threads != 0 ? options.threads : support::usable_cores().size();
-  std::vector<Board> boards;
-  std::size_t bytes = 0;
-  std::deque<std::future<Batch>> pending;
-  const auto submit = [&](std::size_t most_pending) {
-    pending.push_back(std::async(threads == 1 ? std::launch::deferred : std::launch::async, answer,
-                                 std::exchange(boards, {}), &representation, options.json));
-    for (bytes = 0; pending.size() > most_pending;) {
-      std::future<Batch> oldest = std::move(pending.front());
-      pending.pop_front();
-      support::write_stdout(oldest.get().answers);
-    }
-  };
-  try {
-    for (const std::string& file : options.files) {
-      long number = 0;
-      support::for_each_board(file, [&](Board board) {
-        ++number;
-        if (!representation.fits(board.size())) {
-          throw InvalidBoard(fmt::format(
-              "{}: board {} is {}, but {} takes up to {}; auto takes any size", file, number,
-              to_text(board.size()), representation.name, to_text(representation.max_size)));
-        }
-        bytes += board.size().area() + Board::slack;
-        boards.push_back(std::move(board));
-        if (bytes >= batch_bytes) submit(threads == 1 ? 0 : threads);
-      });
-    }
-  } catch (const std::exception&) {
-    submit(0);
-    throw;
+  for (const std::string& file : options.files) {
+    FileSolver solver(file, options);
+    solver.solve_plain_start();
+    solver.solve_rest();
   }
-  submit(0);
 }
 
 }  // namespace friends4::cli

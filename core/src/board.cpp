@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cells.hpp"
 #include "rows.hpp"
 
 namespace friends4 {
@@ -24,6 +25,15 @@ void require_column(std::span<const Cell> column, int index) {
                              : ": " + std::to_string(*stray) + " is not a colour from 0 to 25"));
 }
 
+void require_board(const std::vector<std::string>& rows) {
+  const PlaceNames place = [](std::size_t row, std::optional<std::size_t> cell) {
+    return "row " + std::to_string(row + 1) + (cell ? ", column " + std::to_string(*cell + 1) : "");
+  };
+  for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
+  require_rectangle(rows, place);
+  require_settled(rows, place);
+}
+
 }  // namespace
 
 std::string to_text(Size size) {
@@ -37,42 +47,37 @@ void require_valid(Size size) {
   }
 }
 
-Board::Board(Size size, std::span<const Cell> cells) : size_(size) {
-  cells_.reserve(cells.size() + slack);
-  cells_.assign(cells.begin(), cells.end());
-  cells_.resize(cells.size() + slack);
-}
-
 Board Board::from_cells(Size size, std::span<const Cell> cells) {
   require_valid(size);
   if (cells.size() != size.area()) {
     throw InvalidBoard(std::to_string(cells.size()) + " cells do not make a board of " +
                        to_text(size));
   }
-  Board board(size, cells);
+  Board board;
+  std::ranges::copy(cells, BoardWriter::write(board, size));
   if (has_non_block(cells)) {
     for (int index = 0; index < size.columns; ++index) require_column(board.column(index), index);
   }
   return board;
 }
 
+// The checks that name a fault run only where the rows are not a plain rectangle of letters.
 Board Board::from_rows(const std::vector<std::string>& rows) {
-  const PlaceNames place = [](std::size_t row, std::optional<std::size_t> cell) {
-    return "row " + std::to_string(row + 1) + (cell ? ", column " + std::to_string(*cell + 1) : "");
-  };
-  for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
-  const Size size = require_rectangle(rows, place);
-  require_settled(rows, place);
+  const std::size_t width = rows.empty() ? 0 : rows[0].size();
+  const auto is_whole = [width](const std::string& row) { return row.size() == width; };
+  if (width == 0 || std::max(rows.size(), width) > max_side || !std::ranges::all_of(rows, is_whole))
+    require_board(rows);
+  const Size size{static_cast<int>(rows.size()), static_cast<int>(width)};
+  Board board;
+  Cell* const cells = BoardWriter::write(board, size);
+  if (best_rows_build().from_rows(rows.data(), size, cells)) return board;
+  require_board(rows);
+  for (Cell& cell : std::span(cells, size.area())) cell = cell < colour_count ? cell : empty_cell;
+  return board;
+}
 
-  std::vector<Cell> cells(size.area());
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (std::size_t column = 0; column < rows[row].size(); ++column) {
-      const char c = rows[row][column];
-      cells[(column + 1) * rows.size() - 1 - row] =
-          is_empty_mark(c) ? empty_cell : static_cast<Cell>(c - 'A');
-    }
-  }
-  return {size, cells};
+bool Board::operator==(const Board& other) const {
+  return size_ == other.size_ && std::ranges::equal(cells(), other.cells());
 }
 
 char Board::at(int row, int column_index) const {
@@ -85,11 +90,18 @@ int Board::block_count() const {
 }
 
 std::vector<std::string> Board::to_rows() const {
-  std::vector<std::string> text(rows(), std::string(columns(), '.'));
-  for (int row = 0; row < rows(); ++row) {
-    for (int index = 0; index < columns(); ++index) text[row][index] = at(row, index);
-  }
+  const std::string letters = letters_of(*this);
+  std::vector<std::string> text(rows());
+  for (std::size_t row = 0; row < text.size(); ++row)
+    text[row].assign(letters, row * (columns() + 1), columns());
   return text;
+}
+
+std::string letters_of(const Board& board) {
+  const std::size_t stride = board.columns() + 1;
+  std::string letters(board.rows() * stride, '\n');
+  best_rows_build().to_text(cells_of(board), letters.data(), stride);
+  return letters;
 }
 
 }  // namespace friends4

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <future>
 #include <thread>
 
+#include "cells.hpp"
 #include "core/src/representations/kernels.hpp"
 
 namespace friends4 {
@@ -24,13 +26,33 @@ Played play_with(Kernel kernel, const Board& board, int max_rounds) {
   return played;
 }
 
-bool is_top_left_of_square(const Board& board, int row, int column) {
-  if (row < 0 || column < 0 || row + 1 >= board.rows() || column + 1 >= board.columns()) {
-    return false;
+// On the rows as text, where a newline parts each from the next. Without a branch on any cell, so
+// that the compiler vectorises the first loop and the second has nothing to mispredict.
+std::vector<Position> vanishing_blocks(const Board& board, int count) {
+  const std::string text = letters_of(board);
+  const std::size_t stride = board.columns() + 1;
+  std::vector<char> storage(stride + 1 + text.size());
+  char* const corners = &storage[stride + 1];  // Top left ones, with room to look up and left.
+  const char* const letters = text.data();
+  for (std::size_t at = 0, end = text.size() - stride - 1; at < end; ++at) {
+    const char block = letters[at];
+    corners[at] =
+        static_cast<char>((block >= 'A') & (block == letters[at + 1]) &
+                          (block == letters[at + stride]) & (block == letters[at + stride + 1]));
   }
-  const char block = board.at(row, column);
-  return block != '.' && block == board.at(row, column + 1) && block == board.at(row + 1, column) &&
-         block == board.at(row + 1, column + 1);
+  std::vector<Position> positions(count + 1);
+  Position* next = positions.data();
+  for (int row = 0, columns = board.columns(); next != &positions.back(); ++row) {
+    const char* const own = corners + row * stride;
+    const char* const above = own - stride;
+    if (std::memchr(above, 1, 2 * stride) == nullptr) continue;
+    for (int column = 0; column < columns; ++column) {
+      *next = {row, column};
+      next += own[column] | own[column - 1] | above[column] | above[column - 1];
+    }
+  }
+  positions.pop_back();
+  return positions;
 }
 
 }  // namespace
@@ -43,6 +65,8 @@ Outcome solve(const Board& board, const Representation& representation) {
 }
 
 int solution(int m, int n, const std::vector<std::string>& board) {
+  if (const int removed = best_rows_build().solution(m, n, board); removed != declined)
+    return removed;
   const Board parsed = Board::from_rows(board);
   if (parsed.size() != Size{m, n}) {
     throw InvalidBoard("m and n say " + to_text(Size{m, n}) + " but the board is " +
@@ -83,19 +107,9 @@ Played play(const Board& board, const Representation& representation, int max_ro
 Board final_board(const Board& board) { return play(board).board; }
 
 std::optional<Round> next_round(const Board& board) {
-  std::vector<Position> vanishing;
-  for (int row = 0; row < board.rows(); ++row) {
-    for (int column = 0; column < board.columns(); ++column) {
-      if (is_top_left_of_square(board, row, column) ||
-          is_top_left_of_square(board, row, column - 1) ||
-          is_top_left_of_square(board, row - 1, column) ||
-          is_top_left_of_square(board, row - 1, column - 1)) {
-        vanishing.push_back({row, column});
-      }
-    }
-  }
-  if (vanishing.empty()) return std::nullopt;
-  return Round{std::move(vanishing), play(board, 1).board};
+  Played played = play(board, 1);
+  if (played.outcome.rounds == 0) return std::nullopt;
+  return Round{vanishing_blocks(board, played.outcome.removed), std::move(played.board)};
 }
 
 }  // namespace friends4

@@ -51,11 +51,16 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
+BoardInput::BoardInput(const std::string& file) : name_(file == "-" ? "standard input" : file) {
+  if (file != "-") file_ = open_file(file);
+  if (file == "-" && isatty(STDIN_FILENO) != 0) note("Type or paste boards, then press Ctrl-D.");
+}
+
+std::istream& BoardInput::stream() { return file_.is_open() ? file_ : std::cin; }
+
 void for_each_board(const std::string& file, const std::function<void(Board)>& use) {
-  const bool standard = file == "-";
-  if (standard && isatty(STDIN_FILENO) != 0) note("Type or paste boards, then press Ctrl-D.");
-  std::ifstream opened = standard ? std::ifstream() : open_file(file);
-  BoardReader reader(standard ? std::cin : opened, standard ? "standard input" : file);
+  BoardInput input(file);
+  BoardReader reader(input.stream(), input.name());
   while (std::optional<Board> board = reader.next()) use(std::move(*board));
 }
 

@@ -27,6 +27,19 @@ void require_writable(const std::filesystem::path& path);
 void write_stdout(std::string_view text);
 void flush_stdout();
 
+/// A file, or stdin for "-".
+class BoardInput {
+ public:
+  explicit BoardInput(const std::string& file);
+
+  std::istream& stream();
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+  std::ifstream file_;
+};
+
 /// A fresh folder that goes with all it holds, also on Ctrl-C.
 class ScratchFolder {
  public:

@@ -38,6 +38,27 @@ TEST_F(Commands, SolveAnswersTheBoardsBeforeABadOne) {
   EXPECT_THAT(exit, Exits(2, HasSubstr("a: line 5 has 1 cell")));
 }
 
+TEST_F(Commands, SolveCarriesOnWhereALongFileStopsBeingPlain) {
+  const std::string plain = friends4({"generate", "--count", "2000"}).out + "\n";
+  const std::string answers = friends4({"solve", write("plain", plain)}).out;
+  for (const char* threads : {"1", "3"}) {
+    EXPECT_THAT(friends4({"solve", "--threads", threads, write("a", plain + "aa\naa\n\n" + plain)}),
+                Exits(0, answers + "4\n" + answers));
+    EXPECT_THAT(friends4({"solve", "--threads", threads, write("b", plain + std::string(30, 'A'))}),
+                Exits(2, testing::StartsWith(
+                             answers + "friends4: b: line 62001 could be a board of one row")));
+  }
+}
+
+TEST_F(Commands, UsingTakesABuild) {
+  const std::string build = representation_builds().end()[-2].name;
+  EXPECT_THAT(friends4({"solve", "--using", build, write("a", "AA\nAA\n")}), Exits(0, "4\n"));
+  EXPECT_THAT(friends4({"props", "--using", build, "--board", "AA/AA"}),
+              Exits(0, HasSubstr("Checked " + build + ".")));
+  for (const char* verb : {"solve", "props", "bench", "fuzz"})
+    EXPECT_THAT(friends4({verb, "--using", "simd@Z80"}), Exits(2, HasSubstr(build))) << verb;
+}
+
 TEST_F(Commands, BadUsageExitsWith2AndNamesTheWayOut) {
   EXPECT_THAT(friends4({"solve", "missing"}),
               Exits(2, HasSubstr("missing: cannot read: No such file")));

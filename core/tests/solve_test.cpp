@@ -18,6 +18,41 @@ TEST(Solve, GivesTheContestsAnswers) {
 
 TEST(Solve, RefusesASizeThatIsNotTheBoards) { EXPECT_THROW(solution(5, 4, example), InvalidBoard); }
 
+TEST(Solve, SolutionNamesAFaultAnywhereInItsRows) {
+  for (const char* workload : {"random-2", "random-26"}) {
+    for (const Size size : {Size{3, 5}, Size{9, 16}, Size{30, 30}, Size{17, 32}}) {
+      const std::vector<std::string> rows = Workload(workload).board(size, 1).to_rows();
+      const auto expect_refusal = [&](int row, const std::string& text, const std::string& cause) {
+        std::vector<std::string> damaged = rows;
+        damaged[row] = text;
+        EXPECT_THAT([&] { solution(size.rows, size.columns, damaged); },
+                    testing::ThrowsMessage<InvalidBoard>(testing::HasSubstr(cause)));
+      };
+      for (int row = 0; row < size.rows; ++row) {
+        const std::string name = "row " + std::to_string(row + 1);
+        expect_refusal(row, rows[row] + "A", name + " has " + std::to_string(size.columns + 1));
+        expect_refusal(row, "A", name + " has 1 cell");
+        for (int column = 0; column < size.columns; ++column) {
+          const char stray = "@[a\xC1"[(row + column) % 4];
+          expect_refusal(row, std::string(rows[row]).replace(column, 1, 1, stray),
+                         name + ", column " + std::to_string(column + 1) + " is not a cell");
+        }
+      }
+    }
+  }
+}
+
+TEST(Solve, SolutionAgreesWithGridAtEverySizeOfTheContest) {
+  for (const char* name : {"random-2", "random-4", "random-RMAF", "random-7", "random-9", "deep"}) {
+    for (int index = 0; index < 33 * 33; ++index) {
+      const Board board = Workload(name).board({1 + index / 33, 1 + index % 33}, 1);
+      ASSERT_EQ(solution(board.rows(), board.columns(), board.to_rows()),
+                solve(board, find_representation("grid")).removed)
+          << name << " " << to_text(board.size());
+    }
+  }
+}
+
 TEST(Solve, LeavesTheSurvivorsOnTheFloor) {
   EXPECT_THAT(final_board(Board::from_rows(example)).to_rows(),
               ElementsAre("....E", "....E", "...DF", "...DF"));
@@ -62,7 +97,7 @@ TEST(Representations, EveryBuildAgreesWithGridAtTheEdgesOfAWord) {
   for (const char* name :
        {"random-1", "random-2", "random-4", "random-QA", "random-RMAF", "random-7", "deep"}) {
     for (const Size size : {Size{8, 8}, Size{32, 9}, Size{31, 32}, Size{33, 5}, Size{64, 4},
-                            Size{193, 6}, Size{600, 8}}) {
+                            Size{64, 64}, Size{193, 6}, Size{600, 8}}) {
       const Board board = Workload(name).board(size, 1);
       const Played expected = play(board, find_representation("grid"));
       for (const Representation& build : representation_builds()) {

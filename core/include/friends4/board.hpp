@@ -20,7 +20,9 @@ struct Size {
   int rows = 0;
   int columns = 0;
 
-  [[nodiscard]] std::size_t area() const { return static_cast<std::size_t>(rows) * columns; }
+  [[nodiscard]] constexpr std::size_t area() const {
+    return static_cast<std::size_t>(rows) * columns;
+  }
   bool operator==(const Size&) const = default;
 };
 
@@ -33,7 +35,8 @@ class InvalidBoard : public std::invalid_argument {
 /// A rectangle of 1 to `max_side` cells a side, in which no block stands above an empty cell.
 class Board {
  public:
-  /// Readable bytes after the last cell, so that a solver may load whole vectors.
+  /// Readable bytes after the last cell, so that a solver may load whole vectors. They mean
+  /// nothing.
   static constexpr std::size_t slack = 64;
 
   /// Top row first. A to Z are blocks; '.' and '#' are empty. Throws InvalidBoard.
@@ -58,10 +61,11 @@ class Board {
   [[nodiscard]] int block_count() const;
   [[nodiscard]] std::vector<std::string> to_rows() const;
 
-  bool operator==(const Board&) const = default;
+  bool operator==(const Board& other) const;
 
  private:
-  Board(Size size, std::span<const Cell> cells);
+  friend struct BoardWriter;
+  Board() = default;
 
   Size size_;
   std::vector<Cell> cells_;

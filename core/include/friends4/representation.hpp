@@ -46,7 +46,8 @@ struct Representation {
 /// The table that benchmarks, fuzzers and properties walk. `auto` is its last row.
 std::span<const Representation> representations();
 
-/// Throws std::invalid_argument, listing the right names.
+/// A representation, or a build such as "simd@AVX2". Throws std::invalid_argument, listing the
+/// right names.
 const Representation& find_representation(std::string_view name);
 
 /// The table with a row for each build that this CPU can run, named like "simd@AVX2".

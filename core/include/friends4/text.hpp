@@ -11,11 +11,17 @@
 
 namespace friends4 {
 
+namespace text {
+struct Bookmark;
+}
+
 /// Streams boards from text, holding one at a time. docs/formats.md lists the forms that it reads.
 class BoardReader {
  public:
   /// `name` starts each error message. `input` must outlive the reader.
   BoardReader(std::istream& input, std::string name);
+  /// For friends4's own programs.
+  BoardReader(std::istream& input, std::string name, const text::Bookmark& start);
   BoardReader(BoardReader&& other) noexcept;
   BoardReader& operator=(BoardReader&& other) noexcept;
   ~BoardReader();

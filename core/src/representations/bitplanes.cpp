@@ -90,20 +90,16 @@ class Bitplanes {
   }
 
   template <class Coding>
-  [[nodiscard]] HWY_NOINLINE Board unpack(const Coding& coding) const {
-    std::vector<Cell> cells(size_.area(), empty_cell);
-    Cell* floor = cells.data();
+  HWY_NOINLINE void unpack(const Coding& coding, Board& after) const {
+    Cell* floor = BoardWriter::write(after, size_);
     for (int column = 1; column <= size_.columns; ++column, floor += size_.rows) {
-      for (int row = 0; row < heights_[column]; ++row) {
+      for (int row = 0; row < size_.rows; row += Strip::height) {
         const Colours& colours = colours_[index(column, row / word_rows)];
-        unsigned code = 0;
-        for (int plane = 0; plane < Planes; ++plane) {
-          code |= static_cast<unsigned>((colours[plane] >> (row % word_rows)) & 1) << plane;
-        }
-        floor[row] = coding.colour(code);
+        const auto bits = [&](int plane) { return colours[plane] >> (row % word_rows); };
+        const RowBits blocks = lowest_rows(std::clamp(heights_[column] - row, 0, Strip::height));
+        unpack_strip(coding, bits, blocks).store(floor + row);
       }
     }
-    return Board::from_cells(size_, cells);
   }
 
  private:
@@ -251,14 +247,15 @@ struct BitplanesAttempt {
     if (!game.pack(board, coding)) return false;
     outcome = has_fast_pext() ? game.template play<FRIENDS4_HAS_PEXT>(max_rounds)
                               : game.template play<false>(max_rounds);
-    if (after != nullptr) *after = game.unpack(coding);
+    if (after != nullptr) game.unpack(coding, *after);
     return true;
   }
 };
 
 Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
   BitplanesAttempt attempt{board, max_rounds, after, {}};
-  if (!try_low_bits(board, attempt) && !try_palette(board, attempt)) attempt(AnyColours());
+  const Cells cells = cells_of(board);
+  if (!try_low_bits(cells, attempt) && !try_palette(cells, attempt)) attempt(AnyColours());
   return attempt.outcome;
 }
 

@@ -8,13 +8,16 @@ namespace {
 struct ColumnLists : Columns {
   using Columns::Columns;
 
-  void fall() {
+  int vanish() {
+    std::size_t count = 0;
     for (List& list : lists()) {
       List survivors(list.size());
-      survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_hole),
+      survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_marked),
                       survivors.end());
+      count += list.size() - survivors.size();
       list = std::move(survivors);
     }
+    return static_cast<int>(count);
   }
 };
 

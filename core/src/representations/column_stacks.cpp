@@ -8,8 +8,11 @@ namespace {
 struct ColumnStacks : Columns {
   using Columns::Columns;
 
-  void fall() {
-    for (List& list : lists()) std::erase_if(list, [](Block block) { return is_hole(block); });
+  int vanish() {
+    std::size_t count = 0;
+    for (List& list : lists())
+      count += std::erase_if(list, [](Block block) { return is_marked(block); });
+    return static_cast<int>(count);
   }
 };
 

@@ -1,4 +1,4 @@
-// What column-lists and column-stacks share. They differ in `fall` alone, so that the benchmark
+// What column-lists and column-stacks share. They differ in `vanish` alone, so that the benchmark
 // measures that difference and no other.
 #pragma once
 
@@ -41,16 +41,8 @@ class Columns {
     return found;
   }
 
-  int vanish() {
-    int count = 0;
-    for (List& list : lists_) {
-      for (Block& block : list) {
-        count += block.marked;
-        block.colour |= static_cast<Cell>(-block.marked);  // All ones is an empty cell.
-      }
-    }
-    return count;
-  }
+  /// A list has no holes: what stood on a block that vanished has fallen already.
+  void fall() {}
 
   [[nodiscard]] std::vector<Cell> cells() const {
     std::vector<Cell> cells;
@@ -68,7 +60,7 @@ class Columns {
   };
   using List = std::vector<Block>;  // From the floor up.
 
-  static bool is_hole(Block block) { return block.colour == empty_cell; }
+  static bool is_marked(Block block) { return block.marked != 0; }
   std::span<List> lists() { return lists_; }
 
  private:

@@ -3,13 +3,14 @@
 
 #include <friends4/representation.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace friends4 {
 
 /// The rules, for a `Game` that is built from a Board and has the three steps:
 ///   bool mark()    marks every square, and tells whether there is one
-///   int vanish()   turns the marked blocks into holes, and counts them
+///   int vanish()   takes the marked blocks away, and counts them
 ///   void fall()    closes the holes
 /// Its `cells()` gives what is left, in the order of `Board::cells()`.
 template <class Game>
@@ -36,10 +37,14 @@ inline constexpr int simd_max_side = 32;
 Outcome play_simd(const Board& board, int max_rounds, Board* after);
 std::vector<Build> simd_builds();
 
+inline constexpr int simd_64_max_side = 64;
+Outcome play_simd_64(const Board& board, int max_rounds, Board* after);
+std::vector<Build> simd_64_builds();
+
 inline Outcome play_auto(const Board& board, int max_rounds, Board* after) {
-  return board.rows() <= simd_max_side && board.columns() <= simd_max_side
-             ? play_simd(board, max_rounds, after)
-             : play_bitplanes(board, max_rounds, after);
+  const int side = std::max(board.rows(), board.columns());
+  if (side <= simd_max_side) return play_simd(board, max_rounds, after);
+  return (side <= simd_64_max_side ? play_simd_64 : play_bitplanes)(board, max_rounds, after);
 }
 
 }  // namespace friends4

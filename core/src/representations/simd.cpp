@@ -1,4 +1,4 @@
-// simd: boards of up to 32x32 on Highway. This file chooses between the two kernels in simd/.
+// simd: boards of up to 32x32 on Highway. This file chooses among the paths in simd/.
 #include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,38 +20,42 @@ namespace {
 
 #include "core/src/representations/simd/lanes-inl.hpp"
 #include "core/src/representations/simd/sparse-inl.hpp"
+#include "core/src/representations/simd/transpose-inl.hpp"
+#if FRIENDS4_WHOLE_STRIPS
+#include "core/src/representations/simd/rows-inl.hpp"
+#endif
 
 struct LanesAttempt {
-  const Board& board;
+  Cells board;
   int max_rounds;
   Board* after;
   Outcome outcome;
 
   template <class Coding>
   HWY_INLINE bool operator()(const Coding& coding) {
-    return board.columns() <= 8 ? attempt<8>(coding) : attempt<simd_max_side>(coding);
+    return board.size.columns <= 8 ? attempt<8>(coding) : attempt<simd_max_side>(coding);
   }
 
   template <int Width, class Coding>
   HWY_NOINLINE bool attempt(Coding coding) {
-    Lanes<Coding::planes, Width> game;
+    Lanes<Coding::planes, Width> game(board.size);
     if (!game.pack(board, coding)) return false;
-    outcome = game.play(board.rows(), max_rounds);
-    if (after != nullptr) *after = game.unpack(board.size(), coding);
+    outcome = game.play(board.size.rows, max_rounds);
+    if (after != nullptr) game.unpack(board.size, coding, *after);
     return true;
   }
 };
 
 // Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
 
-HWY_NOINLINE Outcome with_many_squares(const Board& board, int max_rounds, Board* after) {
+HWY_NOINLINE Outcome with_many_squares(Cells board, int max_rounds, Board* after) {
   LanesAttempt lanes{board, max_rounds, after, {}};
   if (try_palette(board, lanes)) return lanes.outcome;
   if (!suits_sample(board, LowBits<3>()) || !lanes(LowBits<3>())) lanes(AnyColours());
   return lanes.outcome;
 }
 
-HWY_NOINLINE Outcome with_few_squares(const Board& board, int max_rounds, Board* after,
+HWY_NOINLINE Outcome with_few_squares(Cells board, int max_rounds, Board* after,
                                       ColumnBits marked) {
   return Sparse(board, marked).play(max_rounds, after);
 }
@@ -59,7 +63,7 @@ HWY_NOINLINE Outcome with_few_squares(const Board& board, int max_rounds, Board*
 // With squares in more pairs of columns than this, planes repay their conversion.
 constexpr int most_sparse_pairs = 5;
 
-Outcome simd(const Board& board, int max_rounds, Board* after) {
+HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
   // Few colours mean many squares, so such a board goes to planes without a first look.
   LanesAttempt lanes{board, max_rounds, after, {}};
   if (try_low_bits(board, lanes)) return lanes.outcome;
@@ -71,6 +75,52 @@ Outcome simd(const Board& board, int max_rounds, Board* after) {
              : with_many_squares(board, max_rounds, after);
 }
 
+Outcome simd(const Board& board, int max_rounds, Board* after) {
+  return play_cells(cells_of(board), max_rounds, after);
+}
+
+/// `marked` is 0 unless the squares are known, and few.
+HWY_NOINLINE int by_columns(const std::string* rows, Size size, ColumnBits marked) {
+  std::array<Cell, Size{simd_max_side, simd_max_side}.area() + Board::slack> cells;
+  std::fill_n(&cells[size.area()], Board::slack, 0);
+  if (!from_rows(rows, size, cells.data())) return declined;
+  const Cells board{cells.data(), size};
+  return (marked != 0 ? with_few_squares(board, all_rounds, nullptr, marked)
+                      : play_cells(board, all_rounds, nullptr))
+      .removed;
+}
+
+#if FRIENDS4_WHOLE_STRIPS
+HWY_INLINE int by_rows(const std::string* text, Size size) {
+  Rows rows;
+  const bool few_colours = from_colour(Rows::load_row(*text, size.columns), 4).bits() == 0;
+  if (!(few_colours ? rows.load<false>(text, size) : rows.load<true>(text, size))) return declined;
+  if (!few_colours && rows.marked() == 0) return 0;
+  if (rows.has_colours_below(2)) return rows.play<1>(size);
+  if (rows.has_colours_below(4)) return rows.play<2>(size);
+  if (rows.has_colours_below(8)) return rows.play<3>(size);
+  // From rows, even five planes come cheaper than columns, unless a square stands alone.
+  if (std::has_single_bit(rows.marked())) return by_columns(text, size, rows.marked());
+  const int removed =
+      std::popcount(rows.marked()) > most_sparse_pairs ? rows.play_by_palette(size) : declined;
+  return removed != declined ? removed : rows.play<5>(size);
+}
+#endif
+
+int simd_rows(int m, int n, const std::vector<std::string>& rows) {
+  if (std::min(m, n) < 1 || std::max(m, n) > simd_max_side || std::ssize(rows) != m)
+    return declined;
+  const auto is_whole = [n](const std::string& row) { return std::ssize(row) == n; };
+#if FRIENDS4_WHOLE_STRIPS
+  if (n >= 16 && n < 32 && is_whole(rows[0])) return by_rows(rows.data(), {m, n});
+#endif
+  return std::ranges::all_of(rows, is_whole) ? by_columns(rows.data(), {m, n}, 0) : declined;
+}
+
+RowsBuild rows_build() {
+  return {hwy::TargetName(HWY_TARGET), from_rows, from_text, to_text, simd_rows};
+}
+
 }  // namespace
 }  // namespace friends4::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -79,12 +129,25 @@ HWY_AFTER_NAMESPACE();
 namespace friends4 {
 
 HWY_EXPORT(simd);
+HWY_EXPORT(rows_build);
 
 Outcome play_simd(const Board& board, int max_rounds, Board* after) {
   return HWY_DYNAMIC_DISPATCH(simd)(board, max_rounds, after);
 }
 
 std::vector<Build> simd_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd)); }
+
+const RowsBuild& best_rows_build() {
+  static const RowsBuild best = HWY_DYNAMIC_DISPATCH(rows_build)();
+  return best;
+}
+
+std::vector<RowsBuild> rows_builds() {
+  std::vector<RowsBuild> builds;
+  for (const auto target : hwy::SupportedAndGeneratedTargets())
+    builds.push_back(entry_for(HWY_DISPATCH_TABLE(rows_build), target)());
+  return builds;
+}
 
 }  // namespace friends4
 #endif

@@ -20,16 +20,23 @@ std::span<const Representation> representations() {
        play_simd,
        {simd_max_side, simd_max_side},
        simd_builds},
-      {"auto", "simd where the board fits, else bitplanes: what solve uses", play_auto},
+      {"simd-64",
+       "the same with 64-bit lanes",
+       play_simd_64,
+       {simd_64_max_side, simd_64_max_side},
+       simd_64_builds},
+      {"auto", "the first of simd, simd-64 and bitplanes that fits: what solve uses", play_auto},
   };
   return table;
 }
 
 const Representation& find_representation(std::string_view name) {
+  static const std::vector<Representation> builds = representation_builds();
+  const bool of_a_build = name.find('@') != std::string_view::npos;
   std::string names;
-  for (const Representation& representation : representations()) {
-    if (representation.name == name) return representation;
-    names += (names.empty() ? "" : ", ") + representation.name;
+  for (const Representation& each : of_a_build ? builds : representations()) {
+    if (each.name == name) return each;
+    names += (names.empty() ? "" : ", ") + each.name;
   }
   throw std::invalid_argument("no representation is called '" + std::string(name) +
                               "'; choose from " + names);

@@ -1,14 +1,14 @@
 #include <friends4/text.hpp>
 
 #include "characters.hpp"
+#include "core/src/cells.hpp"
 
 namespace friends4 {
 
 std::string to_text(const Board& board) {
   // Without its size, a lone row would read as part of a double-spaced board.
-  std::string text = board.rows() == 1 ? "1 " + std::to_string(board.columns()) + "\n" : "";
-  for (const std::string& row : board.to_rows()) text.append(row) += '\n';
-  return text;
+  if (board.rows() == 1) return "1 " + std::to_string(board.columns()) + "\n" + letters_of(board);
+  return letters_of(board);
 }
 
 Size parse_size(std::string_view text) {

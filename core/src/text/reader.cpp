@@ -6,6 +6,7 @@
 
 #include "characters.hpp"
 #include "code.hpp"
+#include "core/src/cells.hpp"
 #include "line.hpp"
 #include "source.hpp"
 
@@ -37,7 +38,11 @@ struct Aside {
 
 class BoardReader::Parser {
  public:
-  Parser(std::istream& input, std::string name) : source_(input), name_(std::move(name)) {}
+  Parser(std::istream& input, std::string name, const text::Bookmark& start)
+      : source_(input, start),
+        name_(std::move(name)),
+        found_any_(start.width_before != 0),
+        width_before_(start.width_before) {}
 
   std::optional<Board> next() {
     try {
@@ -71,9 +76,17 @@ class BoardReader::Parser {
   std::optional<Board> try_plain_rows() {
     if (!rows_.empty() || aside_ || line_before_ == LineBefore::board || clues_.stated())
       return std::nullopt;
-    std::optional<Board> board = text::read_plain_rows(source_, scratch_);
-    if (!board) return std::nullopt;
-    width_before_ = board->columns();
+    std::string_view text;
+    text::PlainRows rows{.size = {}, .may_go_on = true};
+    for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
+      text = source_.ahead(wanted);
+      rows = text::find_plain_rows(text);
+      if (text.size() < wanted) break;
+    }
+    Board board = BoardWriter::blank();
+    if (!rows.read(text, board)) return std::nullopt;
+    source_.skip_lines(rows.size.rows, rows.bytes());
+    width_before_ = board.columns();
     clues_ = {};
     return board;
   }
@@ -234,7 +247,6 @@ class BoardReader::Parser {
 
   text::Source source_;
   std::string name_;
-  std::vector<Cell> scratch_;
   bool found_any_ = false;
   text::SizeClues clues_;  // For the next board.
   long size_line_ = 0;     // An 'm n' that still waits for its board.
@@ -257,7 +269,9 @@ class BoardReader::Parser {
 };
 
 BoardReader::BoardReader(std::istream& input, std::string name)
-    : parser_(std::make_unique<Parser>(input, std::move(name))) {}
+    : BoardReader(input, std::move(name), {}) {}
+BoardReader::BoardReader(std::istream& input, std::string name, const text::Bookmark& start)
+    : parser_(std::make_unique<Parser>(input, std::move(name), start)) {}
 BoardReader::BoardReader(BoardReader&&) noexcept = default;
 BoardReader& BoardReader::operator=(BoardReader&&) noexcept = default;
 BoardReader::~BoardReader() = default;

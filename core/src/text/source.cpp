@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <istream>
+#include <utility>
 
 #include "characters.hpp"
 #include "encoding.hpp"
@@ -20,7 +21,11 @@ std::size_t line_length(std::string_view text) {
 
 }  // namespace
 
-Source::Source(std::istream& input) : input_(input) {}
+Source::Source(std::istream& input, const Bookmark& start)
+    : input_(input),
+      encoding_(start.line > 1 ? utf8 : ""),
+      undecoded_(start.unread),
+      place_{.line = start.line} {}
 
 std::string_view Source::line() {
   // Widening in steps keeps the cost in proportion to the line, also where lines end in a bare CR.
@@ -53,23 +58,24 @@ void Source::skip_lines(long count, std::size_t bytes) {
 }
 
 void Source::fill(std::size_t wanted) {
-  if (!input_) return;
+  if (ended_) return;
   buffer_.erase(0, position_);
   position_ = 0;
-  while (input_ && buffer_.size() < wanted) {
+  while (!ended_ && buffer_.size() < wanted) {
     const std::size_t start = buffer_.size();
-    buffer_.resize(start + chunk_size);
-    input_.read(&buffer_[start], chunk_size);
+    const std::size_t end = buffer_.append(std::exchange(undecoded_, {})).size();
+    buffer_.resize(end + chunk_size);
+    ended_ = !input_.read(&buffer_[end], chunk_size);
     if (input_.bad())
       throw InvalidBoard("reading failed after line " + std::to_string(place_.line));
-    buffer_.resize(start + input_.gcount());
+    buffer_.resize(end + input_.gcount());
     if (encoding_.empty()) encoding_ = encoding_of(buffer_);
     if (encoding_ == utf8) continue;
-    const std::string bytes = undecoded_ + buffer_.substr(start);
+    const std::string bytes = buffer_.substr(start);
     std::string_view rest = bytes;
     buffer_.replace(start, std::string::npos, decode(rest, encoding_));
     undecoded_ = rest;
-    if (!input_ && !rest.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
+    if (ended_ && !rest.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
   }
 }
 

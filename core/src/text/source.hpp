@@ -16,13 +16,20 @@ struct Place {
   long column = 1;
 };
 
+/// Where a reader takes over from one who has read only plain rows.
+struct Bookmark {
+  std::string unread = {};  ///< Taken from the stream already.
+  long line = 1;
+  int width_before = 0;  ///< Of the last board, if there was one.
+};
+
 /// A stream as UTF-8, through a window of bounded size. UTF-16 is converted as it comes.
 class Source {
  public:
   /// Far more than 4096 cells need, however they are quoted and spaced.
   static constexpr std::size_t longest_line = 1 << 16;
 
-  explicit Source(std::istream& input);
+  Source(std::istream& input, const Bookmark& start);
 
   /// The unread text: at least `wanted` bytes of it, unless the input ends first. The view holds
   /// until the next call that looks ahead.
@@ -48,14 +55,25 @@ class Source {
 
   std::istream& input_;
   std::string_view encoding_;
-  std::string undecoded_;  // The start of a character that the last chunk cut in two.
+  std::string undecoded_;  // Such as the start of a character that a chunk cut in two.
+  bool ended_ = false;
   std::string buffer_;
   std::size_t position_ = 0;
   Place place_;
 };
 
-/// The fast path: two or more equal rows of capitals, up to a blank line or the end. For any other
-/// text it reads nothing, and leaves the reading and the errors to the tolerant path.
-std::optional<Board> read_plain_rows(Source& source, std::vector<Cell>& scratch);
+/// The fast path: two or more equal rows of capitals, up to a blank line or the end. Any other text
+/// is left to the tolerant path, with its errors.
+struct PlainRows {
+  Size size;  ///< No rows if the text does not start so.
+  std::size_t stride = 0;
+  bool may_go_on = false;  ///< More text could change this.
+
+  [[nodiscard]] std::size_t bytes() const { return size.rows * stride; }
+  /// False, with `board` spoilt, unless the rows are there and have only capitals.
+  bool read(std::string_view text, Board& board) const;
+};
+
+PlainRows find_plain_rows(std::string_view text);
 
 }  // namespace friends4::text

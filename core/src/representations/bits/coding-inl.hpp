@@ -19,11 +19,11 @@ struct LowBits {
     if constexpr (Planes > 2) packed.planes[2] = cells.bits<2>();
     if constexpr (Planes > 3) packed.planes[3] = cells.bits<3>();
     if constexpr (Planes > 4) packed.planes[4] = cells.bits<4>();
-    packed.strays = saturated_sum(cells, Strip::filled(0x80 - (1 << Planes)));
+    packed.strays = from_colour(cells, 1 << Planes);
     return packed;
   }
 
-  [[nodiscard]] Cell colour(unsigned code) const { return static_cast<Cell>(code); }
+  [[nodiscard]] HWY_INLINE Strip colours_of(const Strip& codes) const { return codes; }
 };
 
 /// Has a code for every colour, so its only strays are empty cells.
@@ -51,33 +51,48 @@ struct Palette {
     return packed;
   }
 
-  [[nodiscard]] Cell colour(unsigned code) const { return colours[code]; }
+  [[nodiscard]] HWY_INLINE Strip colours_of(const Strip& codes) const {
+    Strip cells = Strip::filled(0);
+    for (Cell code = 0; code < 1 << Planes; ++code)
+      cells = cells | (equal(codes, Strip::filled(code)) & Strip::filled(colours[code]));
+    return cells;
+  }
 };
+
+/// The reverse of `pack`, where `bits(plane)` gives each plane. Cells outside `blocks` are empty.
+template <class Coding, class Bits>
+HWY_INLINE Strip unpack_strip(const Coding& coding, Bits bits, RowBits blocks) {
+  Strip codes = Strip::filled(0);
+  for (int plane = 0; plane < Coding::planes; ++plane)
+    codes = codes | (Strip::from_bits(static_cast<RowBits>(bits(plane))) &
+                     Strip::filled(static_cast<Cell>(1 << plane)));
+  return coding.colours_of(codes) | Strip::from_bits(~blocks);
+}
 
 // The functions below guess a coding from the first 32 cells; the `try_` ones return what
 // `attempt(coding)` does. A pass over all the cells would cost more than the rare wrong guess,
 // which shows as strays while packing.
 
-HWY_INLINE RowBits sampled_cells(const Board& board) {
-  return lowest_rows(static_cast<int>(std::min<std::size_t>(board.size().area(), Strip::height)));
+HWY_INLINE RowBits sampled_cells(Cells board) {
+  return lowest_rows(static_cast<int>(std::min<std::size_t>(board.size.area(), Strip::height)));
 }
 
 template <class Coding>
-HWY_INLINE bool suits_sample(const Board& board, const Coding& coding) {
-  return (coding.pack(Strip::load(board.cells().data())).strays.bits() & sampled_cells(board)) == 0;
+HWY_INLINE bool suits_sample(Cells board, const Coding& coding) {
+  return (coding.pack(Strip::load(board.data)).strays.bits() & sampled_cells(board)) == 0;
 }
 
 /// For boards of A and B, or A to D.
 template <class Attempt>
-HWY_INLINE bool try_low_bits(const Board& board, Attempt& attempt) {
+HWY_INLINE bool try_low_bits(Cells board, Attempt& attempt) {
   if (!suits_sample(board, LowBits<2>())) return false;
   return (suits_sample(board, LowBits<1>()) && attempt(LowBits<1>())) || attempt(LowBits<2>());
 }
 
 /// For boards of any two to four letters.
 template <class Attempt>
-HWY_INLINE bool try_palette(const Board& board, Attempt& attempt) {
-  const Cell* const cells = board.cells().data();
+HWY_INLINE bool try_palette(Cells board, Attempt& attempt) {
+  const Cell* const cells = board.data;
   const Strip sample = Strip::load(cells);
   RowBits unlisted = sampled_cells(board);
   if ((sample.bits() & unlisted) != 0) return false;

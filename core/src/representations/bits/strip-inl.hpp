@@ -1,8 +1,12 @@
 // Strip: 32 cells of one column, in as many vectors as the instruction set needs.
 
-// Unrolls a loop over columns where a strip is one vector. Elsewhere that only bloats the code.
+// Where a strip is one vector.
+#undef FRIENDS4_WHOLE_STRIPS
+#define FRIENDS4_WHOLE_STRIPS (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
+
+// Unrolls a loop over columns there. Elsewhere that only bloats the code.
 #undef FRIENDS4_UNROLL_COLUMNS
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if FRIENDS4_WHOLE_STRIPS
 #define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(32)
 #else
 #define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(1)
@@ -50,6 +54,17 @@ struct Strip {
       return cells;
     }();
     return load(&ramp[height] - row);
+  }
+
+  /// The reverse of `bits`.
+  static HWY_INLINE Strip from_bits(RowBits rows) {
+    Strip strip;
+    for (int i = 0; i < part_count; ++i) {
+      const std::uint64_t own = rows >> (i * part_height);
+      strip.parts[i] = hn::VecFromMask(
+          Tag(), hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&own)));
+    }
+    return strip;
   }
 
   HWY_INLINE void store(Cell* cells) const {
@@ -115,9 +130,11 @@ HWY_INLINE Strip without(Strip a, const Strip& b) {
   return a;
 }
 
-HWY_INLINE Strip saturated_sum(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::SaturatedAdd(a.parts[i], b.parts[i]);
-  return a;
+/// Only the top bits count: set where a cell is `colour` or higher, as an empty one is.
+HWY_INLINE Strip from_colour(Strip cells, int colour) {
+  for (Strip::Part& part : cells.parts)
+    part = hn::SaturatedAdd(part, hn::Set(Strip::Tag(), static_cast<Cell>(0x80 - colour)));
+  return cells;
 }
 
 HWY_INLINE Strip equal(Strip a, const Strip& b) {

@@ -26,18 +26,21 @@
 #include <bit>
 #include <cstring>
 
+#include "core/src/cells.hpp"
+
 namespace friends4 {
 
-/// The entries of a Highway dispatch table that this CPU can run. Reading the table lets checks
-/// reach every build without forcing the process-wide choice of target.
+/// Reading a dispatch table lets checks reach every build without forcing the process-wide choice.
+inline auto entry_for(const auto& dispatch_table, std::int64_t target) {
+  hwy::ChosenTarget choice;
+  choice.Update(target);
+  return dispatch_table[std::size(dispatch_table) == 1 ? 0 : choice.GetIndex()];
+}
+
 inline std::vector<Build> runnable_builds(std::span<const Kernel> dispatch_table) {
   std::vector<Build> builds;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::ChosenTarget choice;
-    choice.Update(target);
-    const std::size_t index = dispatch_table.size() == 1 ? 0 : choice.GetIndex();
-    builds.push_back({hwy::TargetName(target), dispatch_table[index]});
-  }
+  for (const auto target : hwy::SupportedAndGeneratedTargets())
+    builds.push_back({hwy::TargetName(target), entry_for(dispatch_table, target)});
   return builds;
 }
 

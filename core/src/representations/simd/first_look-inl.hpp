@@ -20,7 +20,7 @@ HWY_INLINE Strip shifted_in(Strip bits, const Strip& condition) {
 /// Four bytes, lowest first, each the OR of all the cells of one strip.
 HWY_INLINE std::uint32_t or_of_each(const Strip& a, const Strip& b, const Strip& c,
                                     const Strip& d) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+#if FRIENDS4_WHOLE_STRIPS
   const Strip::Tag bytes;
   const hn::Repartition<std::uint16_t, Strip::Tag> pairs;
   const hn::Repartition<std::uint32_t, Strip::Tag> words;
@@ -46,10 +46,10 @@ HWY_INLINE std::uint32_t or_of_each(const Strip& a, const Strip& b, const Strip&
 }
 
 /// The left column of each pair that has a square.
-HWY_INLINE ColumnBits pairs_with_squares(const Board& board) {
-  const std::size_t stride = board.rows();
-  const int columns = board.columns();
-  const Cell* cells = board.cells().data();
+HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
+  const std::size_t stride = board.size.rows;
+  const int columns = board.size.columns;
+  const Cell* cells = board.data;
   // For each row, a bit for each of eight pairs.
   constexpr int group_size = 8;
   std::array<Strip, Strip::height / group_size> groups;
@@ -71,10 +71,10 @@ HWY_INLINE ColumnBits pairs_with_squares(const Board& board) {
   }
 
   // Above the top row a strip holds the next column's cells.
-  const RowBits lower_rows = lowest_rows(board.rows() - 1);
+  const RowBits lower_rows = lowest_rows(board.size.rows - 1);
   const Strip any = groups[0] | groups[1] | groups[2] | groups[3];
   if ((~equal(any, Strip::filled(0)).bits() & lower_rows) == 0) return 0;
-  const Strip outside = Strip::from_row(board.rows() - 1);
+  const Strip outside = Strip::from_row(board.size.rows - 1);
   const ColumnBits pairs = or_of_each(without(groups[0], outside), without(groups[1], outside),
                                       without(groups[2], outside), without(groups[3], outside));
   // The last group's bits have not come all the way down.

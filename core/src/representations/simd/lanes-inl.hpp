@@ -9,14 +9,35 @@
 template <int Planes, int Width>
 class Lanes {
  public:
+  using Tag = hn::CappedTag<RowBits, std::min(Width, 8)>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int vectors = Width / lanes;
+  using Plane = std::array<Vector, vectors>;
+
+  /// Every column is full, of any colours.
+  HWY_INLINE explicit Lanes(Size size) {
+    const RowBits rows = lowest_rows(size.rows);
+    const hn::RebindToSigned<Tag> numbers;
+    const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
+    FRIENDS4_UNROLL_COLUMNS
+    for (int v = 0; v < vectors; ++v) {
+      const auto on_board = hn::Lt(first_columns, hn::Set(numbers, size.columns - v));
+      blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows));
+      // Any value will do. Zero would let g++ use `rep stos`, which is slow to start.
+      for (Plane& plane : planes_) plane[v] = blocks_[v];
+    }
+  }
+
+  HWY_INLINE void set_plane(int plane, const Plane& bits) { planes_[plane] = bits; }
+
   /// False if the board has a cell that the coding cannot hold.
   template <class Coding>
-  HWY_INLINE bool pack(const Board& board, const Coding& coding) {
-    const RowBits rows = lowest_rows(board.rows());
-    const int columns = board.columns();
-    const std::size_t stride = board.rows();
-    const Cell* cells = board.cells().data();
-    start_with_full_columns(rows, columns);
+  HWY_INLINE bool pack(Cells board, const Coding& coding) {
+    const RowBits rows = lowest_rows(board.size.rows);
+    const int columns = board.size.columns;
+    const std::size_t stride = board.size.rows;
+    const Cell* cells = board.data;
     Strip strays = Strip::filled(0);
     FRIENDS4_UNROLL_COLUMNS
     for (int column = 0; column < Width; ++column, cells += stride) {
@@ -53,26 +74,15 @@ class Lanes {
   }
 
   template <class Coding>
-  [[nodiscard]] HWY_NOINLINE Board unpack(Size size, const Coding& coding) const {
-    std::array<Cell, std::size_t{Strip::height} * Width> cells;
-    Cell* cell = cells.data();
-    for (int column = 0; column < size.columns; ++column) {
-      for (int row = 0; row < size.rows; ++row) {
-        unsigned code = 0;
-        for (int plane = 0; plane < Planes; ++plane)
-          code |= ((lane(planes_[plane], column) >> row) & 1) << plane;
-        *cell++ = ((lane(blocks_, column) >> row) & 1) != 0 ? coding.colour(code) : empty_cell;
-      }
+  HWY_NOINLINE void unpack(Size size, const Coding& coding, Board& after) const {
+    Cell* cells = BoardWriter::write(after, size);
+    for (int column = 0; column < size.columns; ++column, cells += size.rows) {
+      const auto bits = [&](int plane) HWY_ATTR { return lane(planes_[plane], column); };
+      unpack_strip(coding, bits, lane(blocks_, column)).store(cells);
     }
-    return Board::from_cells(size, {cells.data(), size.area()});
   }
 
  private:
-  using Tag = hn::CappedTag<RowBits, std::min(Width, 8)>;
-  using Vector = hn::Vec<Tag>;
-  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int vectors = Width / lanes;
-  using Plane = std::array<Vector, vectors>;
   // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
   static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
 
@@ -204,18 +214,6 @@ class Lanes {
 
   static HWY_INLINE bool is_zero(Vector vector) {
     return hn::AllTrue(Tag(), hn::Eq(vector, hn::Zero(Tag())));
-  }
-
-  HWY_INLINE void start_with_full_columns(RowBits rows, int columns) {
-    const hn::RebindToSigned<Tag> numbers;
-    const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
-    FRIENDS4_UNROLL_COLUMNS
-    for (int v = 0; v < vectors; ++v) {
-      const auto on_board = hn::Lt(first_columns, hn::Set(numbers, columns - v));
-      blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows));
-      // Any value will do. Zero would let g++ use `rep stos`, which is slow to start.
-      for (Plane& plane : planes_) plane[v] = blocks_[v];
-    }
   }
 
   static constexpr std::size_t offset_of(int column) {

@@ -9,11 +9,11 @@ HWY_INLINE RowBits squares_between(const Strip& own, RowBits own_stacked, const 
 
 class Sparse {
  public:
-  HWY_INLINE Sparse(const Board& board, ColumnBits marked) : size_(board.size()), marked_(marked) {
+  HWY_INLINE Sparse(Cells board, ColumnBits marked) : size_(board.size), marked_(marked) {
     const Strip above_top = Strip::from_row(size_.rows);
     const std::size_t stride = size_.rows;
     const int columns = size_.columns;
-    const Cell* cells = board.cells().data();
+    const Cell* cells = board.data;
     FRIENDS4_UNROLL_COLUMNS
     for (int index = 0; index < Strip::height; ++index, cells += stride) {
       if (index == columns) break;
@@ -31,7 +31,7 @@ class Sparse {
       outcome.removed += play_round();
       ++outcome.rounds;
     }
-    if (after != nullptr) *after = to_board(size_);
+    if (after != nullptr) unpack(*after);
     return outcome;
   }
 
@@ -85,29 +85,29 @@ class Sparse {
   }
 
   /// All three steps in registers, for as long as each round leaves one square in the same columns.
-  /// False, with nothing done, if they have several.
+  /// That square can only lie across the seam that the last one left, one row down. So the next
+  /// fall need not wait for the search. False, with nothing done, if the columns have several.
   HWY_INLINE bool follow_lone_square(Outcome& outcome, int max_rounds) {
     const int index = std::countr_zero(marked_);
     const Strip outer_left = column(index - 1);
     const Strip outer_right = column(index + 2);
-    const Strip outer_left_stacked = stacked(outer_left);
-    const Strip outer_right_stacked = stacked(outer_right);
+    const RowBits outer_left_stacked = stacked(outer_left).bits();
+    const RowBits outer_right_stacked = stacked(outer_right).bits();
     Strip left = column(index);
     Strip right = column(index + 1);
     RowBits inside = squares_between(left, stacked(left).bits(), right);
     if (!is_single(inside)) return false;
+    int row = std::countr_zero(inside);
     RowBits to_left = 0;
     RowBits to_right = 0;
     do {
-      left = closed<2>(left, std::countr_zero(inside));
-      right = closed<2>(right, std::countr_zero(inside));
+      left = closed<2>(left, row);
+      right = closed<2>(right, row--);
       outcome.removed += 4;
-      const Strip left_stacked = stacked(left);
-      const Strip right_stacked = stacked(right);
-      inside = (equal(left, right) & left_stacked & right_stacked).bits();
-      to_left = (equal(outer_left, left) & outer_left_stacked & left_stacked).bits();
-      to_right = (equal(right, outer_right) & outer_right_stacked & right_stacked).bits();
-    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && is_single(inside));
+      inside = squares_between(left, stacked(left).bits(), right);
+      to_left = squares_between(outer_left, outer_left_stacked, left);
+      to_right = squares_between(outer_right, outer_right_stacked, right);
+    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && inside != 0);
     column(index) = left;
     column(index + 1) = right;
     marked_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{inside != 0} << index) |
@@ -115,11 +115,11 @@ class Sparse {
     return true;
   }
 
-  HWY_NOINLINE Board to_board(Size size) {
-    std::array<Cell, std::size_t{Strip::height} * Strip::height> cells;
-    const std::size_t stride = size.rows;
-    for (int index = 0; index < size.columns; ++index) column(index).store(&cells[index * stride]);
-    return Board::from_cells(size, {cells.data(), size.area()});
+  HWY_INLINE void unpack(Board& after) {
+    const Size size = size_;
+    Cell* cells = BoardWriter::write(after, size);
+    for (int index = 0; index < size.columns; ++index, cells += size.rows)
+      column(index).store(cells);
   }
 
   static HWY_INLINE bool is_single(std::uint32_t bits) {

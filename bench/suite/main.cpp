@@ -1,0 +1,65 @@
+// friends4-benchmarks: a plain Google Benchmark executable.
+#include <iostream>
+
+#include "bench/machine.hpp"
+#include "suite.hpp"
+
+namespace friends4::bench {
+namespace {
+
+void register_benchmarks() {
+  for (const Benchmark& each : suite()) {
+    auto* const added = benchmark::RegisterBenchmark(each.name.c_str(), each.time, 0);
+    if (each.threads > 0) added->UseRealTime();
+    if (each.threads == 0 && fixed_iterations() > 0)
+      added->Iterations(static_cast<std::int64_t>(fixed_iterations()));
+  }
+}
+
+/// Debian's library warns that it "was built as DEBUG", which says nothing of the code timed.
+class WithoutDebugWarning : public std::streambuf {
+  int_type overflow(int_type character) override {
+    line_ += traits_type::to_char_type(character);
+    if (character != '\n') return character;
+    if (line_.find("Library was built as DEBUG") == std::string::npos) std::cerr << line_;
+    line_.clear();
+    return character;
+  }
+
+  std::string line_;
+};
+
+/// Version 1.7 rejects "0.01s", and later ones complain about "0.01". Users may write either.
+std::string with_accepted_min_time(std::string argument) {
+  if (!argument.starts_with("--benchmark_min_time=") || argument.ends_with('x')) return argument;
+  if (argument.ends_with('s')) argument.pop_back();
+  return argument + FRIENDS4_MIN_TIME_UNIT;
+}
+
+int run(std::vector<std::string> arguments) {
+  std::vector<char*> argv;
+  for (std::string& argument : arguments) {
+    argument = with_accepted_min_time(argument);
+    argv.push_back(argument.data());
+  }
+  int argc = static_cast<int>(argv.size());
+  argv.push_back(nullptr);
+  benchmark::Initialize(&argc, argv.data());
+  if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
+  for (const auto& [name, value] : describe_machine()) benchmark::AddCustomContext(name, value);
+  benchmark::AddCustomContext("seed", std::to_string(suite_seed));
+  register_benchmarks();
+
+  WithoutDebugWarning filter;
+  std::ostream errors(&filter);
+  const auto display = benchmark::CreateDefaultDisplayReporter();  // A unique_ptr after 1.9.
+  display->SetErrorStream(&errors);
+  benchmark::RunSpecifiedBenchmarks(&*display);
+  benchmark::Shutdown();
+  return any_wrong_answer() ? 1 : 0;
+}
+
+}  // namespace
+}  // namespace friends4::bench
+
+int main(int argc, char** argv) { return friends4::bench::run({argv, argv + argc}); }

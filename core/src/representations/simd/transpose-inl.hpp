@@ -1,0 +1,105 @@
+// Turns rows into columns and back, in square tiles.
+
+/// One vector from two blocks of 16 bytes, where vectors are that wide; otherwise from `low` alone.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Cell* low, [[maybe_unused]] const Cell* high) {
+#if FRIENDS4_WHOLE_STRIPS
+  if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) == 32)
+    return hn::Combine(tag, hn::LoadU(half, high), hn::LoadU(half, low));
+#endif
+  return hn::LoadU(tag, low);
+}
+
+template <class Tag>
+HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> vector, Cell* low, [[maybe_unused]] Cell* high) {
+#if FRIENDS4_WHOLE_STRIPS
+  if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) == 32) {
+    hn::StoreU(hn::UpperHalf(half, vector), half, high);
+    return hn::StoreU(hn::LowerHalf(half, vector), half, low);
+  }
+#endif
+  hn::StoreU(vector, tag, low);
+}
+
+/// Each pass riffles the first half of the lines with the second. For a side of 4:
+///
+///     a b c d      a i b j      a e i m
+///     e f g h  ->  c k d l  ->  b f j n
+///     i j k l      e m f n      c g k o
+///     m n o p      g o h p      d h l p
+template <class Tag, std::size_t Side>
+HWY_INLINE void transpose_tile([[maybe_unused]] Tag tag,
+                               [[maybe_unused]] std::array<hn::Vec<Tag>, Side>& lines) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (Side > 1) {
+    HWY_UNROLL(4)
+    for (std::size_t done = 1; done < Side; done *= 2) {
+      const auto before = lines;
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < Side / 2; ++i) {
+        lines[2 * i] = hn::InterleaveLower(tag, before[i], before[i + Side / 2]);
+        lines[2 * i + 1] = hn::InterleaveUpper(tag, before[i], before[i + Side / 2]);
+      }
+    }
+  }
+#endif
+}
+
+/// `out(j)[i] = in(i)[j]` for the rows i and columns j of `size`, from letters to cells or back.
+/// The last tiles overlap their neighbours, so that no byte outside a line is read or written.
+/// Returns whether every cell was a block.
+template <bool ToLetters, int Side = HWY_TARGET == HWY_SCALAR ? 1 : 16, class In, class Out>
+HWY_INLINE bool transpose(Size size, In in, Out out) {
+  if constexpr (Side > 1) {
+    if (std::min(size.rows, size.columns) < Side)
+      return transpose < ToLetters, Side == 16 ? 8 : 1 > (size, in, out);
+  }
+  const hn::CappedTag<Cell, Side == 16 ? 32 : Side> tag;  // Two tiles at once, if there is room.
+  const auto first_letter = hn::Set(tag, 'A');
+  const auto dot = hn::Set(tag, static_cast<Cell>('.' - 'A'));  // Above each colour, below empty.
+  auto highest = hn::Zero(tag);
+  for (int row = 0; row < size.rows; row += static_cast<int>(hn::Lanes(tag))) {
+    const int low = std::min(row, size.rows - Side);
+    const int high = std::min(row + Side, size.rows - Side);
+    for (int column = 0; column < size.columns; column += Side) {
+      const int at = std::min(column, size.columns - Side);
+      std::array<hn::Vec<decltype(tag)>, Side> lines;
+      HWY_UNROLL(16)
+      for (int i = 0; i < Side; ++i) {
+        const auto bytes = load_blocks(tag, in(low + i) + at, in(high + i) + at);
+        lines[i] =
+            ToLetters ? hn::Add(hn::Min(bytes, dot), first_letter) : hn::Sub(bytes, first_letter);
+        highest = hn::Max(highest, lines[i]);
+      }
+      transpose_tile(tag, lines);
+      HWY_UNROLL(16)
+      for (int j = 0; j < Side; ++j)
+        store_blocks(tag, lines[j], out(at + j) + low, out(at + j) + high);
+    }
+  }
+  return hn::AllTrue(tag, hn::Eq(hn::Min(highest, hn::Set(tag, colour_count - 1)), highest));
+}
+
+inline const Cell* bytes_of(const char* text) { return reinterpret_cast<const Cell*>(text); }
+
+HWY_NOINLINE bool from_rows(const std::string* rows, Size size, Cell* cells) {
+  const std::string* const floor = rows + size.rows - 1;
+  return transpose<false>(
+      size, [=](std::ptrdiff_t row) { return bytes_of(floor[-row].data()); },
+      [=](std::ptrdiff_t column) { return cells + column * size.rows; });
+}
+
+bool from_text(const char* text, std::size_t stride, Size size, Cell* cells) {
+  const Cell* const floor = bytes_of(text) + (size.rows - 1) * stride;
+  return transpose<false>(
+      size, [=](std::size_t row) { return floor - row * stride; },
+      [=](std::ptrdiff_t column) { return cells + column * size.rows; });
+}
+
+void to_text(Cells cells, char* text, std::size_t stride) {
+  Cell* const floor = reinterpret_cast<Cell*>(text) + (cells.size.rows - 1) * stride;
+  transpose<true>(
+      {cells.size.columns, cells.size.rows},
+      [=](std::ptrdiff_t column) { return cells.data + column * cells.size.rows; },
+      [=](std::size_t row) { return floor - row * stride; });
+}
