@@ -15,7 +15,7 @@ add_library(friends4_machine STATIC machine.cpp)
 target_link_libraries(friends4_machine PUBLIC friends4::core)
 target_compile_definitions(friends4_machine PRIVATE FRIENDS4_BUILD_TYPE="$<CONFIG>")
 
-add_library(friends4_benchmarks OBJECT suite/main.cpp suite/suite.cpp)
+add_library(friends4_benchmarks OBJECT suite/main.cpp suite/suite.cpp suite/worker.cpp)
 target_link_libraries(friends4_benchmarks PUBLIC friends4_machine benchmark::benchmark)
 target_compile_definitions(friends4_benchmarks PRIVATE
   FRIENDS4_MIN_TIME_UNIT="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")

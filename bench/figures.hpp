@@ -7,6 +7,7 @@ namespace friends4::bench {
 
 /// Three significant digits and a unit: "281 ns", "32.4 us".
 inline std::string duration_text(double nanoseconds) {
+  if (nanoseconds < 0.9995) return fmt::format("{:#.3g} ns", nanoseconds);
   double value = nanoseconds;
   for (const std::string_view unit : {"ns", "us", "ms"}) {
     if (value < 999.5)

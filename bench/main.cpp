@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "bench/bisect/bisection.hpp"
 #include "bench/compare/command.hpp"
 #include "bench/explain/explain.hpp"
@@ -51,7 +53,7 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
   verb.add_option(older, options.old_side, kinds)->required();
   verb.add_option(newer, options.new_side, "Likewise; '.' is the working tree")->required();
   verb.add_option("--filter", options.filter,
-                  "A regular expression for the benchmarks; for revisions '/30x30$' by default");
+                  "A regular expression for the benchmarks; by default all, or a set of ours");
   add_settings(verb, options.settings,
                "The most time to compare the two sides for; by default 3 s a benchmark");
   verb.add_option("--timeout", options.settings.timeout,
@@ -61,7 +63,22 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
   verb.add_option("--json", options.json_file, "Also write the result to this file");
 }
 
+// Google Benchmark takes its flags from these before `main` begins, here and in each child.
+void start_again_without_flags(char** argv) {
+  bool any = false;
+  for (const std::string flag :
+       {"OUT", "OUT_FORMAT", "FORMAT", "LIST_TESTS", "FILTER", "DRY_RUN", "MIN_TIME",
+        "MIN_WARMUP_TIME", "REPETITIONS", "ENABLE_RANDOM_INTERLEAVING", "REPORT_AGGREGATES_ONLY",
+        "DISPLAY_AGGREGATES_ONLY", "PERF_COUNTERS", "TIME_UNIT"}) {
+    const std::string name = "BENCHMARK_" + flag;
+    any |= std::getenv(name.c_str()) != nullptr;
+    unsetenv(name.c_str());
+  }
+  if (any) execv("/proc/self/exe", argv);
+}
+
 int run(int argc, char** argv) {
+  start_again_without_flags(argv);
   const std::string typed = as_typed(argc, argv);
   RankOptions ranking;
   support::CommandLine line("friends4 bench", "Ranks the representations and picks one.",
@@ -75,6 +92,7 @@ int run(int argc, char** argv) {
                     "main . --filter ^auto/", [&] { return compare_command(sides, typed); });
   add_sides(compare, sides, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
+  compare.add_flag("--strict", sides.strict, "Also exit 1 if any verdict is unsure");
   compare.add_option("--markdown", sides.markdown_file,
                      "Also write a summary for a pull request to this file");
   compare.add_option("--html", sides.html_file, "Also write a page with a chart to this file");

@@ -6,6 +6,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace friends4::bench {
 
@@ -43,6 +44,28 @@ std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t
     if (++index == pool_size) index = 0;
   }
   return removed;
+}
+
+/// For one iteration.
+struct Slice {
+  double cpu_nanoseconds = 0;
+  double wall_nanoseconds = 0;
+};
+
+/// Has Google Benchmark time one run of `body`.
+inline Slice time_slice(std::int64_t iterations,
+                        const std::function<void(benchmark::State&)>& body) {
+  struct Reporter : benchmark::BenchmarkReporter, Slice {
+    bool ReportContext(const Context& /*context*/) override { return true; }
+    void ReportRuns(const std::vector<Run>& runs) override {
+      cpu_nanoseconds = runs.front().GetAdjustedCPUTime();
+      wall_nanoseconds = runs.front().GetAdjustedRealTime();
+    }
+  } reporter;
+  benchmark::ClearRegisteredBenchmarks();
+  benchmark::RegisterBenchmark("slice", body)->Iterations(iterations);
+  benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
+  return {reporter.cpu_nanoseconds, reporter.wall_nanoseconds};
 }
 
 /// What `time_boards` must return, given the right answer for each board.

@@ -19,7 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
-constexpr int layout_count = 16;
 constexpr std::size_t most_cached_trees = 64;
 
 // Line tables for `explain`, in the DWARF that Valgrind reads, and sections to shuffle.
@@ -32,10 +31,11 @@ class BuildCache {
   BuildCache()
       : compiler_(support::variable_or("CXX", "c++")),
         shuffles_(support::find_program({"ld.lld"}).has_value()) {
-    const std::string toolchain =
-        fmt::format("{} {} {} {} {}", support::output_of({{compiler_, "--version"}}),
-                    support::variable_or("CXXFLAGS", ""), compiler_flags,
-                    support::read_file(support::data_file("layouts.cmake")), shuffles_);
+    version_ = support::output_of({{compiler_, "--version"}});
+    version_ = version_.substr(0, version_.find('\n'));
+    const std::string toolchain = fmt::format(
+        "{} {} {} {} {}", version_, support::variable_or("CXXFLAGS", ""), compiler_flags,
+        support::read_file(support::data_file("layouts.cmake")), shuffles_);
     const fs::path caches = support::variable_or(
         "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
     folder_ = fs::absolute(caches) / "friends4" /
@@ -71,7 +71,10 @@ class BuildCache {
       keep(kept);
     }
     fs::last_write_time(kept, fs::file_time_type::clock::now());
-    Side side{.label = label, .program = kept / "friends4-benchmarks", .sources = kept};
+    Side side{.label = label,
+              .program = kept / "friends4-benchmarks",
+              .sources = kept,
+              .compiler = version_};
     for (int seed = 1; shuffles_ && seed <= layout_count; ++seed)
       side.layouts.push_back(kept / fmt::format("layout-{}", seed));
     return side;
@@ -135,6 +138,7 @@ class BuildCache {
   }
 
   std::string compiler_;
+  std::string version_;
   bool shuffles_;
   fs::path folder_;
   int lock_ = -1;

@@ -20,7 +20,9 @@ int compare_command(const InvestigationOptions& options, const std::string& comm
     support::write_file(options.markdown_file, comparison_markdown(comparison));
   if (!options.html_file.empty())
     support::write_file(options.html_file, comparison_page(comparison));
-  return comparison.has_regression() ? support::exit_finding : support::exit_ok;
+  return comparison.has_regression() || (options.strict && comparison.is_inconclusive())
+             ? support::exit_finding
+             : support::exit_ok;
 }
 
 }  // namespace friends4::bench

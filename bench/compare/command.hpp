@@ -10,6 +10,7 @@ struct InvestigationOptions {
   std::string new_side;
   std::string filter;
   Settings settings;
+  bool strict = false;
   std::string json_file;
   std::string markdown_file;
   std::string html_file;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "bench/figures.hpp"
 #include "core/support/terminal.hpp"
 #include "side.hpp"
 #include "verdict.hpp"
+#include "worker.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -66,6 +68,8 @@ Results results_of(const Side& side, const std::vector<std::string>& names,
           series.failure ? std::nullopt : executable.sample(series.name, repetition);
       if (!next) continue;
       series.failure = next->failure;
+      series.wall_times.insert(series.wall_times.end(), next->wall_times.begin(),
+                               next->wall_times.end());
       series.times.insert(series.times.end(), next->times.begin(), next->times.end());
     }
   }
@@ -76,9 +80,11 @@ Results results_of(const Side& side, const std::vector<std::string>& names,
 void compare_unpaired(Comparison& comparison, const Results& before, const Results& after,
                       const std::vector<std::string>& names) {
   const Rules rules{comparison.threshold, comparison_risk / static_cast<double>(names.size())};
+  std::map<std::string_view, std::pair<const Series*, const Series*>> by_name;
+  for (const Series& series : before.series) by_name[series.name].first = &series;
+  for (const Series& series : after.series) by_name[series.name].second = &series;
   for (const std::string& name : names) {
-    const Series* const old_series = before.find(name);
-    const Series* const new_series = after.find(name);
+    const auto [old_series, new_series] = by_name[name];
     if (old_series == nullptr && new_series == nullptr) continue;
     const std::optional<Change> absence = judge_absence(name, old_series, new_series);
     comparison.changes.push_back(absence ? *absence
@@ -97,14 +103,33 @@ void compare_live(Comparison& comparison, const Side& old_side, const Side& new_
   Budget budget(settings, names.size());
   comparison.paired = true;
   comparison.layouts = std::max({old_side.layouts.size(), new_side.layouts.size(), std::size_t{1}});
-  comparison.changes = compare_in_pairs(
-      names, {.old_side = [&](const std::string& name,
-                              std::size_t layout) { return before.sample(name, layout); },
-              .new_side = [&](const std::string& name,
-                              std::size_t layout) { return after.sample(name, layout); },
-              .layouts = comparison.layouts,
-              .threshold = comparison.threshold,
-              .spent = [&] { return budget.spent(); }});
+  const auto anew = [](Executable& side) -> Sampler {
+    return [&side](const std::string& name, std::size_t layout, std::size_t /*pair*/) {
+      return side.sample(name, layout);
+    };
+  };
+  PairingPlan plan{.old_side = anew(before),
+                   .new_side = anew(after),
+                   .layouts = comparison.layouts,
+                   .threshold = comparison.threshold,
+                   .spent = [&] { return budget.spent(); }};
+
+  Worker::Counts counts;
+  Worker old_worker(old_side, Seconds(settings.timeout), counts);
+  Worker new_worker(new_side, Seconds(settings.timeout), counts);
+  if (old_worker.start(0) && new_worker.start(0)) {
+    // Only a run in the usual way tells the context.
+    before.sample(names.front(), 0);
+    after.sample(names.front(), 0);
+    plan.old_side = std::bind_front(&Worker::sample, &old_worker);
+    plan.new_side = std::bind_front(&Worker::sample, &new_worker);
+    // A process has its luck too, in where its memory lies, even with one link layout.
+    plan.layouts = layout_count;
+    plan.burst = 8;
+  }
+  comparison.changes = compare_in_pairs(names, plan);
+  comparison.context["cpu"] = describe_machine().at("cpu");
+  if (!new_side.compiler.empty()) comparison.context["compiler"] = new_side.compiler;
   record_contexts(comparison, before.context(), after.context());
   if (!new_side.sources.empty() && new_side.layouts.empty()) {
     comparison.warnings.emplace_back(
@@ -116,6 +141,10 @@ void compare_live(Comparison& comparison, const Side& old_side, const Side& new_
 
 bool Comparison::has_regression() const {
   return !changes.empty() && changes.front().verdict <= Verdict::slower;
+}
+
+bool Comparison::is_inconclusive() const {
+  return !has_regression() && std::ranges::count(changes, Verdict::unsure, &Change::verdict) != 0;
 }
 
 Comparison compare(const Side& old_side, const Side& new_side,
@@ -132,6 +161,17 @@ Comparison compare(const Side& old_side, const Side& new_side,
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
     return std::pair(each.verdict, each.change ? -each.change->value : 0);
   });
+  for (const Change& each : comparison.changes) {
+    if (each.verdict == Verdict::slower || each.wall_change < std::max(0.25, comparison.threshold))
+      continue;
+    comparison.warnings.push_back(
+        fmt::format("The wall time of {} changed by {}, which the CPU time does not show. It waits "
+                    "longer, or the machine was busier.",
+                    each.name, percent_text(each.wall_change)));
+  }
+  const Change& hardest = *std::ranges::max_element(comparison.changes, {}, &Change::shortfall);
+  if (hardest.shortfall > 0)
+    comparison.warnings.push_back(fmt::format("To settle what is unsure, {}.", hardest.remark));
   return comparison;
 }
 

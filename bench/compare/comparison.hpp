@@ -23,17 +23,22 @@ struct Comparison {
   Context context = {};  ///< The machine and build, as the sides themselves report them.
 
   [[nodiscard]] bool has_regression() const;
+  [[nodiscard]] bool is_inconclusive() const;
 };
 
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
 
+/// What a row has to say of itself. Advice is given once, for all rows.
+std::string row_remark(const Change& change);
 /// "+2.5% to +3.6%", or nothing where there were too few runs.
 std::string interval_text(const Change& change);
 
+/// "a regression", "inconclusive" or "no regression found"
+std::string heading_of(const Comparison& comparison);
 /// What was compared, and how.
 std::string method_sentence(const Comparison& comparison);
-/// "1 slower and 5 same. Overall +0.6%."
+/// How many have each verdict, and the overall change.
 std::string summary_sentence(const Comparison& comparison);
 
 std::string comparison_text(const Comparison& comparison);

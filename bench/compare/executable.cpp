@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "core/src/text/characters.hpp"
 #include "core/support/process/cores.hpp"
 
 namespace friends4::bench {
@@ -27,9 +28,10 @@ support::Exit run_listing(const Side& side, const std::string& extra_argument) {
 std::vector<std::string> list_benchmarks(const Side& side) {
   const support::Exit exit = run_listing(side, "--benchmark_filter=.");
   std::vector<std::string> names;
+  std::map<std::string, std::size_t> counts;
   std::istringstream lines(exit.out);
   for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) names.push_back(line);
+    if (!line.empty()) names.push_back(numbered(line, ++counts[line]));
   }
   if (!exit.succeeded() || names.empty()) {
     throw std::runtime_error(
@@ -51,6 +53,16 @@ std::string literal_pattern(std::string_view text) {
   return pattern;
 }
 
+bool uses_threads(const std::string& name) {
+  return text::contains_any(name + "/", {"/threads:", "/real_time", "/process_time"}) &&
+         !text::contains_any(name + "/", {"/threads:1/"});
+}
+
+support::Command Executable::command(const Side& side, std::size_t layout) {
+  return {{side.layouts.empty() ? side.program : side.layouts[layout % side.layouts.size()]},
+          side.environment};
+}
+
 Executable::Executable(const Side& side, support::Seconds timeout)
     : side_(side), timeout_(timeout) {
   // Version 1.7 rejects the unit that later ones ask for, though not every `main` then fails.
@@ -70,13 +82,13 @@ std::optional<Series> Executable::sample(const std::string& name, std::size_t la
   // A file, since the program may print what it likes.
   const std::filesystem::path file = scratch_ / "result.json";
   support::write_file(file, "");
-  support::Command command{.arguments = arguments(literal_pattern(name), "0.004", file),
-                           .environment = side_.environment,
-                           .core = support::usable_cores().back()};
-  command.arguments.insert(
-      command.arguments.begin(),
-      side_.layouts.empty() ? side_.program : side_.layouts[layout % side_.layouts.size()]);
-  const support::Exit exit = support::run(command, timeout_);
+  support::Command one_run = command(side_, layout);
+  if (!uses_threads(name)) one_run.core = support::usable_cores().back();
+  const std::string pattern =
+      fmt::format("({}|{})", literal_pattern(name), literal_pattern(unnumbered(name)));
+  for (const std::string& argument : arguments(pattern, "0.004", file))
+    one_run.arguments.push_back(argument);
+  const support::Exit exit = support::run(one_run, timeout_);
   const std::string text = support::read_file(file);
   if (text.empty() && exit.succeeded()) return std::nullopt;
 

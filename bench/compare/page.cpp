@@ -53,13 +53,16 @@ std::string comparison_page(const Comparison& comparison) {
     const std::string figure =
         fmt::format("{} {}<br><small>{}</small>", name_of(each.verdict),
                     each.change ? percent_text(each.change->value) : "", interval_text(each));
-    const std::string label =
-        escape(each.name) +
-        (each.remark.empty() ? "" : fmt::format("<br><small>{}</small>", escape(each.remark)));
+    const std::string times =
+        each.change ? duration_text(each.old_time) + " → " + duration_text(each.new_time) : "";
+    const std::string label = escape(each.name) + fmt::format("<br><small>{} {}</small>", times,
+                                                              escape(row_remark(each)));
     body += html::chart_row(axis, name_of(each.verdict), label,
                             each.change ? &*each.change : nullptr, figure, band);
   }
-  return html::page(summary_sentence(comparison), body + html::axis_row(axis), comparison.context);
+  return html::page(
+      fmt::format("Benchmarks: {}. {}", heading_of(comparison), summary_sentence(comparison)),
+      body + html::axis_row(axis), comparison.context);
 }
 
 }  // namespace friends4::bench

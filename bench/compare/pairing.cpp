@@ -1,6 +1,8 @@
 #include "verdict.hpp"
 
+#include <algorithm>
 #include <random>
+#include <utility>
 
 namespace friends4::bench {
 namespace {
@@ -14,21 +16,18 @@ struct Benchmark {
   [[nodiscard]] bool is_open() const { return !test.settled() && !cut_short && !unknown; }
 };
 
-double time_of(const Series& series) {
-  return series.times.empty() ? series.aggregates->mean : median(series.times);
-}
-
-void run_pair(Benchmark& benchmark, const PairingPlan& plan, bool old_first) {
-  const std::size_t layout = benchmark.test.next_layout();
-  std::optional<Series> before;
-  if (old_first) before = plan.old_side(benchmark.name, layout);
-  const std::optional<Series> after = plan.new_side(benchmark.name, layout);
-  if (!old_first) before = plan.old_side(benchmark.name, layout);
+void run_pair(Benchmark& benchmark, const PairingPlan& plan, std::size_t layout, bool old_first) {
+  const auto run = [&](const Sampler& side) {
+    return side(benchmark.name, layout, benchmark.test.pairs());
+  };
+  std::optional<Series> before = old_first ? run(plan.old_side) : std::nullopt;
+  const std::optional<Series> after = run(plan.new_side);
+  if (!old_first) before = run(plan.old_side);
 
   benchmark.unknown = !before && !after;
   benchmark.cut_short =
       judge_absence(benchmark.name, before ? &*before : nullptr, after ? &*after : nullptr);
-  if (!benchmark.cut_short) benchmark.test.add(time_of(*before), time_of(*after));
+  if (!benchmark.cut_short) benchmark.test.add(layout, *before, *after);
 }
 
 }  // namespace
@@ -39,15 +38,21 @@ std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
   std::vector<Benchmark> benchmarks;
   benchmarks.reserve(names.size());
   for (const std::string& name : names)
-    benchmarks.push_back({name, PairedTest(name, rules, plan.layouts)});
+    benchmarks.push_back({name, PairedTest(name, rules, plan.layouts, plan.burst)});
 
   std::mt19937 coin(1);  // The order need only be unrelated to the noise.
-  for (bool first = true, any_ran = true; any_ran; first = false) {
-    any_ran = false;
+  bool any_ran = true;
+  for (std::size_t visit = 0; std::exchange(any_ran, false); ++visit) {
+    // Each sweep of the layouts doubles the pairs, so that it ends in a look, until visits are
+    // long.
+    const std::size_t doublings = std::clamp<std::size_t>(visit / plan.layouts, 1, 3) - 1;
+    const std::size_t burst = plan.burst == 1 ? 1 : plan.burst << doublings;
     for (Benchmark& benchmark : benchmarks) {
-      if (!benchmark.is_open() || (plan.spent() >= 1 && !first)) continue;
-      run_pair(benchmark, plan, coin() % 2 == 0);
-      any_ran = true;
+      for (std::size_t pair = 0; pair < burst && benchmark.is_open(); ++pair) {
+        if (plan.spent() >= 1 && (pair > 0 || benchmark.test.has_interval())) break;
+        run_pair(benchmark, plan, visit % plan.layouts, coin() % 2 == 0);
+        any_ran = true;
+      }
     }
   }
 

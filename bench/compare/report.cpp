@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "comparison.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +23,7 @@ support::Table table_of(std::span<const Change> changes) {
   for (const Change& each : changes) {
     table.add({each.name, std::string(name_of(each.verdict)),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
-               time_text(each.old_time), time_text(each.new_time), each.remark});
+               time_text(each.old_time), time_text(each.new_time), row_remark(each)});
   }
   return table;
 }
@@ -39,6 +41,9 @@ Json change_json(const Change& each) {
           {"old_ns", each.change ? each.old_time : NAN},
           {"new_ns", each.change ? each.new_time : NAN},
           {"pairs", each.pairs},
+          {"clock", each.by_wall_clock ? "wall" : "cpu"},
+          {"noise", each.noise},
+          {"layout_spread", each.layout_spread},
           {"remark", each.remark}};
 }
 
@@ -49,10 +54,20 @@ std::string interval_text(const Change& change) {
   return percent_text(change.change->low) + " to " + percent_text(change.change->high);
 }
 
+std::string row_remark(const Change& change) {
+  if (!change.change) return change.remark;
+  return change.by_wall_clock ? "by wall time" : "";
+}
+
+std::string heading_of(const Comparison& comparison) {
+  if (comparison.has_regression()) return "a regression";
+  return comparison.is_inconclusive() ? "inconclusive" : "no regression found";
+}
+
 std::string method_sentence(const Comparison& comparison) {
   return fmt::format(
-      "{} against {}: {}{}, threshold {:g}%.", comparison.new_label, comparison.old_label,
-      comparison.paired ? "paired runs" : "unpaired",
+      "{} against {}: {}{}, threshold {:g}%, by CPU time unless a row says otherwise.",
+      comparison.new_label, comparison.old_label, comparison.paired ? "paired runs" : "unpaired",
       comparison.layouts > 1 ? fmt::format(" in {} link layouts", comparison.layouts) : "",
       100 * comparison.threshold);
 }
@@ -71,29 +86,34 @@ std::string summary_sentence(const Comparison& comparison) {
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = fmt::format("{}\n\n{}\n{}\n", support::printable(method_sentence(comparison)),
+  std::string text = fmt::format("Benchmarks: {}.\n{}\n\n{}\n{}\n", heading_of(comparison),
+                                 support::printable(method_sentence(comparison)),
                                  table_of(comparison.changes).text(), summary_sentence(comparison));
   for (const std::string& warning : comparison.warnings) text += support::printable(warning) + '\n';
   return text;
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  std::string text = fmt::format(
-      "### Benchmarks: {}\n\n{} {}\n\n",
-      comparison.has_regression() ? "a regression" : "no regression found",
-      summary_sentence(comparison), support::markdown_text(method_sentence(comparison)));
+  std::string text = fmt::format("### Benchmarks: {}\n\n{} {}\n\n", heading_of(comparison),
+                                 summary_sentence(comparison),
+                                 support::markdown_text(method_sentence(comparison)));
   for (const std::string& warning : comparison.warnings)
     text += fmt::format("> {}\n\n", support::markdown_text(warning));
+  for (const char* key : {"cpu", "host_name", "compiler", "command"}) {
+    if (comparison.context.contains(key))
+      text += fmt::format("- {}: {}\n", support::markdown_text(key),
+                          support::markdown_text(comparison.context.at(key)));
+  }
+  text += '\n';
   std::vector<Change> news;
   std::vector<Change> rest;
   for (const Change& each : comparison.changes) {
-    (each.verdict == Verdict::same || each.verdict == Verdict::unsure ? rest : news)
-        .push_back(each);
+    (each.verdict == Verdict::same ? rest : news).push_back(each);
   }
   if (!news.empty()) text += table_of(news).markdown() + '\n';
   if (!rest.empty())
-    text += fmt::format("<details><summary>{} same or unsure</summary>\n\n{}\n</details>\n",
-                        rest.size(), table_of(rest).markdown());
+    text += fmt::format("<details><summary>{} same</summary>\n\n{}\n</details>\n", rest.size(),
+                        table_of(rest).markdown());
   return text;
 }
 
@@ -104,6 +124,7 @@ void write_comparison_json(const std::filesystem::path& path, const Comparison& 
                       {{"context", comparison.context},
                        {"old", comparison.old_label},
                        {"new", comparison.new_label},
+                       {"conclusion", heading_of(comparison)},
                        {"paired", comparison.paired},
                        {"threshold", comparison.threshold},
                        {"overall", overall_change(comparison.changes).value_or(NAN)},

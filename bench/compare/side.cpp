@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <regex.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <set>
@@ -13,6 +14,11 @@ namespace friends4::bench {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Every representation and call once, each path of the fast ones, and threads.
+constexpr const char* default_set =
+    "/random-4/30x30$|^(simd|call/solution)/.*/30x30$|^simd-64/(random-2|random-26|deep)/64x64$|"
+    "^bitplanes/(random-2|random-8|deep)/300x300$|^batch-on-2/";
 
 // By its first bytes, since on some file systems every file has the x bit.
 bool is_program(const fs::path& path) {
@@ -47,8 +53,12 @@ Side open_side(const std::string& argument) {
 
 std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
                                            std::string filter) {
-  if (filter.empty())
-    filter = old_side.sources.empty() && new_side.sources.empty() ? "." : "/30x30$";
+  if (filter.empty()) {
+    const Side& revision = new_side.sources.empty() ? old_side : new_side;
+    const bool ours = !revision.sources.empty() &&
+                      std::ranges::count(names_of(revision), "simd/random-4/30x30") != 0;
+    filter = ours ? default_set : ".";
+  }
   const bool wanted = !filter.starts_with('-');
   regex_t pattern;
   if (regcomp(&pattern, filter.c_str() + (wanted ? 0 : 1), REG_EXTENDED | REG_NOSUB) != 0) {
@@ -61,7 +71,8 @@ std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new
   std::set<std::string> seen;
   for (const Side* side : {&old_side, &new_side}) {
     for (const std::string& name : names_of(*side)) {
-      const bool matches = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0;
+      const bool matches = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0 ||
+                           regexec(&pattern, unnumbered(name).c_str(), 0, nullptr, 0) == 0;
       if (matches == wanted && seen.insert(name).second) names.push_back(name);
     }
   }

@@ -13,6 +13,8 @@
 
 namespace friends4::bench {
 
+inline constexpr int layout_count = 16;
+
 struct Side {
   std::string label;
   std::optional<Results> saved = {};
@@ -21,6 +23,7 @@ struct Side {
   // Only for a revision.
   std::vector<std::filesystem::path> layouts = {};  ///< The program, linked in shuffled orders.
   std::filesystem::path sources = {};
+  std::string compiler = {};
 };
 
 class BuildFailed : public std::runtime_error {
@@ -36,7 +39,8 @@ Side build_revision(const std::string& revision);
 Side open_side(const std::string& argument);
 
 /// `filter` is an extended regular expression; a '-' before it turns it round, as in Google
-/// Benchmark. Without one, revisions are compared on 30x30 boards, and all else on everything.
+/// Benchmark. Without one, our own revisions are compared on a set that covers every path, and all
+/// else on everything.
 std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
                                            std::string filter);
 
@@ -46,6 +50,9 @@ std::vector<std::string> list_benchmarks(const Side& side);
 /// A regular expression that matches just this text.
 std::string literal_pattern(std::string_view text);
 
+/// Whether a benchmark may start threads, and so must not be pinned to one core.
+bool uses_threads(const std::string& name);
+
 /// Drives any Google Benchmark executable, of version 1.7 to 1.9.
 class Executable {
  public:
@@ -54,6 +61,9 @@ class Executable {
   /// A few milliseconds of one benchmark on one core. A crash or a hang is a failure of that
   /// benchmark. Nothing if the program has none of that name.
   std::optional<Series> sample(const std::string& name, std::size_t layout);
+
+  /// The program in one of its layouts.
+  [[nodiscard]] static support::Command command(const Side& side, std::size_t layout);
 
   /// The arguments that make one run last `seconds` and write its result to `file`.
   [[nodiscard]] std::vector<std::string> arguments(const std::string& pattern,

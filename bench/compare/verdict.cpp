@@ -9,10 +9,10 @@
 namespace friends4::bench {
 namespace {
 
-constexpr std::size_t first_look = 16;
-
+// No real change is larger, and the reports need a finite one.
 Estimate from_logarithms(const Estimate& logs) {
-  return {std::expm1(logs.value), std::expm1(logs.low), std::expm1(logs.high)};
+  return {std::expm1(std::clamp(logs.value, -30.0, 30.0)), std::expm1(std::min(logs.low, 30.0)),
+          std::expm1(logs.high)};
 }
 
 // An alarm needs a change that is surely there and probably past the threshold. To ask that it be
@@ -25,16 +25,29 @@ Verdict verdict_on(const Estimate& change, double threshold) {
 }
 
 // An interval narrows with the square root of the number of measurements.
-std::string what_would_settle(const Estimate& change, double threshold, std::string_view more_of) {
+void say_what_would_settle(Change& open, double threshold, std::string_view more_of) {
+  const Estimate& change = *open.change;
   const double reach = std::max(change.high - change.value, change.value - change.low);
-  if (!std::isfinite(reach)) return fmt::format("needs more {}: too few for an interval", more_of);
   const double size = std::abs(change.value);
-  const double times = std::pow(reach / (size > threshold ? size : threshold - size), 2);
-  const std::string wider =
-      fmt::format("--threshold {:.0f}", std::ceil(100 * std::max(change.high, -change.low)));
-  return times < 100 ? fmt::format("needs about {:.0f}x the {}, or {}", std::ceil(times + 0.5),
-                                   more_of, wider)
-                     : "needs " + wider;
+  open.shortfall = std::pow(reach / (size > threshold ? size : threshold - size), 2);
+  open.remark = open.shortfall < 100 ? fmt::format("it needs about {:.0f}x the {}",
+                                                   std::ceil(open.shortfall + 0.5), more_of)
+                                     : fmt::format("it needs many times the {}", more_of);
+}
+
+double time_of(const Series& series) {
+  return series.times.empty() ? series.aggregates->mean : median(series.times);
+}
+
+double wall_ratio(const Series& old_side, const Series& new_side) {
+  if (old_side.wall_times.empty() || new_side.wall_times.empty()) return 1;
+  return median(new_side.wall_times) / median(old_side.wall_times);
+}
+
+// Where one side has only the wall clock, the other must use it too.
+Series on_the_clock_of(const Series& other, Series series) {
+  if (other.by_wall_clock && !series.wall_times.empty()) series.times = series.wall_times;
+  return series;
 }
 
 Summary summarise_logarithms(const Series& series) {
@@ -55,20 +68,31 @@ std::string_view name_of(Verdict verdict) {
   return names[static_cast<std::size_t>(verdict)];
 }
 
-PairedTest::PairedTest(std::string name, Rules rules, std::size_t layouts)
-    : name_(std::move(name)), rules_(rules), by_layout_(layouts) {}
+PairedTest::PairedTest(std::string name, Rules rules, std::size_t layouts, std::size_t burst)
+    : name_(std::move(name)),
+      rules_(rules),
+      first_look_(std::max<std::size_t>(16, layouts * burst)),
+      by_layout_(layouts) {}
 
-void PairedTest::add(double old_time, double new_time) {
-  by_layout_[next_layout()].push_back(std::log(new_time / old_time));
-  old_times_.push_back(old_time);
-  new_times_.push_back(new_time);
-  if (old_times_.size() != first_look << looks_) return;
+void PairedTest::add(std::size_t layout, const Series& old_side, const Series& new_side) {
+  old_times_.push_back(time_of(on_the_clock_of(new_side, old_side)));
+  by_layout_[layout].push_back(
+      std::log(time_of(on_the_clock_of(old_side, new_side)) / old_times_.back()));
+  wall_ratios_.push_back(wall_ratio(old_side, new_side));
+  by_wall_clock_ = old_side.by_wall_clock || new_side.by_wall_clock;
+  if (pairs() != first_look_ << looks_) return;
   // These shares are 1/2, 1/6, 1/12 and so on, of half the risk. They never add up to more.
   ++looks_;
   const Change seen = look(rules_.risk / 2 / (looks_ * (looks_ + 1)));
-  if (seen.verdict == Verdict::same || seen.change->low > rules_.threshold ||
-      seen.change->high < -rules_.threshold)
-    settled_ = seen;
+  const bool clear =
+      seen.change->low > rules_.threshold / 2 || seen.change->high < -rules_.threshold / 2;
+  if (seen.verdict == Verdict::same || (seen.verdict != Verdict::unsure && clear)) settled_ = seen;
+}
+
+// The sign test's widest interval misses the median once in 2^(pairs - 1) times.
+bool PairedTest::has_interval() const {
+  return !by_layout_.back().empty() &&
+         std::exp2(1 - static_cast<double>(pairs())) < rules_.risk / 2;
 }
 
 Change PairedTest::conclude() const { return settled_ ? *settled_ : look(rules_.risk / 2); }
@@ -76,9 +100,12 @@ Change PairedTest::conclude() const { return settled_ ? *settled_ : look(rules_.
 Change PairedTest::look(double risk) const {
   std::vector<double> ratios;
   std::vector<double> layout_medians;
+  std::vector<double> errors;
   for (const std::vector<double>& layout : by_layout_) {
     ratios.insert(ratios.end(), layout.begin(), layout.end());
-    if (!layout.empty()) layout_medians.push_back(median(layout));
+    if (layout.empty()) continue;
+    layout_medians.push_back(median(layout));
+    for (const double ratio : layout) errors.push_back(std::abs(ratio - layout_medians.back()));
   }
   Estimate logs = median_interval(ratios, risk);
   if (by_layout_.size() > 1) {
@@ -87,22 +114,31 @@ Change PairedTest::look(double risk) const {
     logs = {logs.value, std::min(logs.low, across.low), std::max(logs.high, across.high)};
   }
   const Estimate change = from_logarithms(logs);
-  const Verdict verdict = verdict_on(change, rules_.threshold);
-  return {
-      name_,
-      verdict,
-      change,
-      median(old_times_),
-      median(new_times_),
-      ratios.size(),
-      verdict == Verdict::unsure ? what_would_settle(change, rules_.threshold, "--seconds") : ""};
+  // NEW's own median may come from calmer moments than OLD's, and then contradict the pairs.
+  const double old_time = median(old_times_);
+  Change result{name_,    verdict_on(change, rules_.threshold), change,
+                old_time, old_time * (1 + change.value),        pairs()};
+  result.by_wall_clock = by_wall_clock_;
+  result.wall_change = median(wall_ratios_) - 1;
+  if (const double each = static_cast<double>(pairs()) / static_cast<double>(by_layout_.size());
+      each >= 4) {
+    // For normal values: the deviation is 1.48 median errors, and a median's variance pi/2 a
+    // mean's.
+    result.noise = 1.48 * median(errors);
+    const double between = summarise(layout_medians).deviation;
+    result.layout_spread =
+        std::sqrt(std::max(between * between - 1.57 * result.noise * result.noise / each, 0.0));
+  }
+  if (result.verdict == Verdict::unsure)
+    say_what_would_settle(result, rules_.threshold, "--seconds");
+  return result;
 }
 
 std::optional<Change> judge_absence(const std::string& name, const Series* old_side,
                                     const Series* new_side) {
   if (new_side == nullptr) return Change{name, Verdict::removed};
   if (old_side != nullptr && old_side->skipped && new_side->skipped) {
-    return Change{.name = name, .remark = "skipped on both sides: " + *new_side->failure};
+    return Change{.name = name, .remark = "not timed on either side: " + *new_side->failure};
   }
   if (new_side->failure)
     return Change{.name = name, .verdict = Verdict::failed, .remark = *new_side->failure};
@@ -110,19 +146,25 @@ std::optional<Change> judge_absence(const std::string& name, const Series* old_s
   // No alarm, or the change that mends a benchmark could never pass.
   if (old_side->failure)
     return Change{.name = name, .remark = "needs an OLD on which it runs: " + *old_side->failure};
+  if (old_side->checksum != new_side->checksum)
+    return Change{
+        .name = name, .verdict = Verdict::failed, .remark = "its answers differ from OLD's"};
   return std::nullopt;
 }
 
 Change judge_unpaired(const Series& old_side, const Series& new_side, Rules rules) {
-  const Summary before = summarise_logarithms(old_side);
-  const Summary after = summarise_logarithms(new_side);
+  const Summary before = summarise_logarithms(on_the_clock_of(new_side, old_side));
+  const Summary after = summarise_logarithms(on_the_clock_of(old_side, new_side));
   const Estimate change = from_logarithms(difference_interval(before, after, rules.risk));
   Change result{new_side.name, verdict_on(change, rules.threshold), change, std::exp(before.mean),
                 std::exp(after.mean)};
+  result.by_wall_clock = old_side.by_wall_clock || new_side.by_wall_clock;
+  result.wall_change = wall_ratio(old_side, new_side) - 1;
   if (std::min(before.count, after.count) < 2) {
+    result.shortfall = INFINITY;
     result.remark = "repetitions are needed: run with --benchmark_repetitions=10";
   } else if (result.verdict == Verdict::unsure) {
-    result.remark = what_would_settle(change, rules.threshold, "repetitions");
+    say_what_would_settle(result, rules.threshold, "repetitions");
   }
   return result;
 }

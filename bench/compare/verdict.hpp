@@ -1,6 +1,7 @@
 // Deciding whether a benchmark changed. No clock, no process and no printing.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -24,6 +25,11 @@ struct Change {
   double new_time = 0;
   std::size_t pairs = 0;
   std::string remark = {};  ///< Why it failed, or what would settle it.
+  double shortfall = 0;     ///< How many times as much measuring would settle it, if any would.
+  bool by_wall_clock = false;
+  double wall_change = 0;      ///< A rough figure, whichever clock was judged.
+  double noise = NAN;          ///< The standard deviation of a pair within one layout.
+  double layout_spread = NAN;  ///< That of the layouts themselves, without the noise.
 };
 
 /// The chance that any interval of a whole comparison is wrong, over all benchmarks and all looks.
@@ -38,13 +44,16 @@ struct Rules {
 /// spends a part of the risk, so that stopping early adds no false alarms.
 class PairedTest {
  public:
-  PairedTest(std::string name, Rules rules, std::size_t layouts);
+  /// The first look comes when each layout has had `burst` pairs.
+  PairedTest(std::string name, Rules rules, std::size_t layouts, std::size_t burst);
 
-  /// The link layout that the next pair must use.
-  [[nodiscard]] std::size_t next_layout() const { return old_times_.size() % by_layout_.size(); }
-  void add(double old_time, double new_time);
+  void add(std::size_t layout, const Series& old_side, const Series& new_side);
+  [[nodiscard]] std::size_t pairs() const { return old_times_.size(); }
+  /// Whether every layout has a pair, and there are enough for an interval.
+  [[nodiscard]] bool has_interval() const;
 
-  /// Whether the interval lies wholly within the threshold or wholly beyond it.
+  /// Whether the interval lies wholly within the threshold, or well clear of zero and mostly past
+  /// it.
   [[nodiscard]] bool settled() const { return settled_.has_value(); }
   /// If it is not settled, this is the last look, with the half of the risk that was kept for it.
   [[nodiscard]] Change conclude() const;
@@ -55,7 +64,9 @@ class PairedTest {
   std::string name_;
   Rules rules_;
   std::vector<double> old_times_;
-  std::vector<double> new_times_;
+  std::vector<double> wall_ratios_;
+  bool by_wall_clock_ = false;
+  std::size_t first_look_;
   std::vector<std::vector<double>> by_layout_;  // Logarithms of the ratios.
   int looks_ = 0;
   std::optional<Change> settled_;
@@ -71,15 +82,19 @@ Change judge_unpaired(const Series& old_side, const Series& new_side, Rules rule
 /// The geometric mean of the changes, of those benchmarks that have one.
 std::optional<double> overall_change(const std::vector<Change>& changes);
 
-/// One short run of a benchmark in a link layout. Nothing if the side lacks that benchmark.
-using Sampler = std::function<std::optional<Series>(const std::string& name, std::size_t layout)>;
+/// One short run of a benchmark in a link layout, for the pair of this number. Nothing if the side
+/// lacks that benchmark.
+using Sampler = std::function<std::optional<Series>(const std::string& name, std::size_t layout,
+                                                    std::size_t pair)>;
 
 struct PairingPlan {
   Sampler old_side;
   Sampler new_side;
   std::size_t layouts = 1;
+  std::size_t burst = 1;  ///< Pairs in a row in one layout, where changing it costs time.
   double threshold = Rules().threshold;
-  /// The part of the time that is spent. From 1 on, only a benchmark's first pair still runs.
+  /// The part of the time that is spent. From 1 on, only the pairs that an interval needs still
+  /// run.
   std::function<double()> spent;
 };
 

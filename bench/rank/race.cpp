@@ -35,16 +35,6 @@ struct Schedule {
   std::size_t next_board = 0;
 };
 
-class SliceReporter : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& runs) override {
-    ns_per_board = runs.front().GetAdjustedCPUTime();
-  }
-
-  double ns_per_board = 0;
-};
-
 class Race {
  public:
   Race(std::span<const Board> pool, bool from_rows) : pool_(pool) {
@@ -118,13 +108,11 @@ class Race {
   void time_slice(Schedule& schedule, int pass) const {
     const Contender& contender = *schedule.contender;
     std::int64_t removed = 0;
-    SliceReporter reporter;
+    Slice slice;
     with_solver(contender, schedule.next_board, schedule.boards_in_slice, [&](auto solve_board) {
-      benchmark::ClearRegisteredBenchmarks();
-      benchmark::RegisterBenchmark("slice", [&](benchmark::State& state) {
+      slice = bench::time_slice(schedule.boards_in_slice, [&](benchmark::State& state) {
         removed = time_boards(state, schedule.next_board, pool_.size(), solve_board);
-      })->Iterations(schedule.boards_in_slice);
-      benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
+      });
     });
 
     if (removed != expected_sum(answers_, schedule.next_board, schedule.boards_in_slice)) {
@@ -134,7 +122,7 @@ class Race {
       });
       throw support::Finding(schedule.timing.name + " gave a wrong answer while it was timed");
     }
-    schedule.timing.ns_per_board[pass] = reporter.ns_per_board;
+    schedule.timing.ns_per_board[pass] = slice.cpu_nanoseconds;
     schedule.spent += schedule.slice_cost;
     schedule.next_board = (schedule.next_board + schedule.boards_in_slice) % pool_.size();
   }

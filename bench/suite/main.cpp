@@ -37,6 +37,7 @@ std::string with_accepted_min_time(std::string argument) {
 }
 
 int run(std::vector<std::string> arguments) {
+  if (std::getenv("FRIENDS4_WORKER") != nullptr) return serve_samples();
   std::vector<char*> argv;
   for (std::string& argument : arguments) {
     argument = with_accepted_min_time(argument);
@@ -56,7 +57,7 @@ int run(std::vector<std::string> arguments) {
   display->SetErrorStream(&errors);
   benchmark::RunSpecifiedBenchmarks(&*display);
   benchmark::Shutdown();
-  return any_wrong_answer() ? 1 : 0;
+  return take_wrong_answer() ? 1 : 0;
 }
 
 }  // namespace

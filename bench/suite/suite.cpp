@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <istream>
 #include <memory>
+#include <utility>
 
 #include "bench/timed_loop.hpp"
 
@@ -195,6 +196,6 @@ std::size_t fixed_iterations() {
   return text != nullptr ? std::strtoul(text, nullptr, 10) : 0;
 }
 
-bool any_wrong_answer() { return wrong_answer; }
+bool take_wrong_answer() { return std::exchange(wrong_answer, false); }
 
 }  // namespace friends4::bench

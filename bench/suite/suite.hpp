@@ -23,6 +23,10 @@ std::vector<Benchmark> suite();
 /// What `bench explain` asks for, or 0. Google Benchmark has a flag for it only from 1.8 on.
 std::size_t fixed_iterations();
 
-bool any_wrong_answer();
+/// Whether any answer was wrong since the last call.
+bool take_wrong_answer();
+
+/// Stays alive, and times what `bench compare` asks for.
+int serve_samples();
 
 }  // namespace friends4::bench

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "bench/compare/side.hpp"
 #include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
@@ -189,6 +190,95 @@ TEST_F(Compare, SparesAStrangerThatIsOrphanedWhileItRuns) {
   ASSERT_TRUE(shell.receive(support::tool_timeout));
   EXPECT_THAT(support::read_file(fmt::format("/proc/{}/stat", std::stoi(read("id")))),
               HasSubstr("(sleep) S"));
+}
+
+TEST_F(Compare, WorkersDoTheSameWorkAndMustAgree) {
+  write("old one.checksum", "7");
+  write("new; one.checksum", "7");
+  EXPECT_THAT(live("a\t1000\n", "a\t500\n"), Exits(0, ContainsRegex("a +faster")));
+  const auto last = [&](const std::string& file) {
+    return read(file).substr(read(file).size() - 500);
+  };
+  EXPECT_EQ(last("old one.asked"), last("new; one.asked"));
+  write("new; one.checksum", "8");
+  EXPECT_THAT(live("a\t1000\n", "a\t500\n"), Exits(1, ContainsRegex("a +failed.*answers differ")));
+}
+
+TEST_F(Compare, OurOwnProgramIsAWorker) {
+  const std::string program = support::program_folder() / "friends4-benchmarks";
+  friends4({"bench", "compare", program, program, "--filter", "^call/.*/random-4/8x8", "--seconds",
+            "0.001", "--json", "out"});
+  EXPECT_THAT(read("out"), AllOf(HasSubstr("call/read/random-4/8x8"), HasSubstr("\"pairs\": 16"),
+                                 Not(HasSubstr("failed"))));
+}
+
+TEST_F(Compare, AnOpenVerdictIsInconclusiveAndFailsOnlyIfStrict) {
+  std::vector<std::string> command{
+      "bench", "compare",    saved("x", rows("a", 1, "", 1) + rows("b", 1, "", 1)),
+      "x",     "--markdown", "md"};
+  const support::Exit exit = friends4(command);
+  EXPECT_THAT(exit, Exits(0, AllOf(HasSubstr("inconclusive"), Not(HasSubstr("--threshold")))));
+  EXPECT_EQ(exit.out.find("repetitions are needed"), exit.out.rfind("repetitions are needed"));
+  EXPECT_THAT(read("md"), AllOf(HasSubstr("### Benchmarks: inconclusive"),
+                                HasSubstr("command: friends4 bench compare")));
+  command.emplace_back("--strict");
+  EXPECT_THAT(friends4(command), Exits(1, HasSubstr("inconclusive")));
+}
+
+TEST_F(Compare, ACounterMayHaveTheNameOfAField) {
+  EXPECT_THAT(against_base(rows(
+                  "a", 100, R"(, "skipped": 3.0, "cpu_time": 7.0, "name": 1.0, "run_type": 2.0)")),
+              Exits(0, ContainsRegex("a +same")));
+}
+
+TEST_F(Compare, TwoBenchmarksOfOneNameStayApart) {
+  const std::string first = rows("a", 100, R"(, "family_index": 0)");
+  EXPECT_THAT(
+      friends4({"bench", "compare", saved("x", first + rows("a", 100, R"(, "family_index": 1)")),
+                saved("y", rows("a", 200, R"(, "family_index": 1)") + first), "--filter", "^a$"}),
+      Exits(1, AllOf(ContainsRegex("a #2 +slower"), ContainsRegex("a +same"))));
+}
+
+TEST_F(Compare, AnOlderFilesAggregatesAreNoBenchmarks) {
+  EXPECT_THAT(against_base(rows("a", 100) + rows("a_mean", 100, "", 1) +
+                           rows("a_stddev", 0, "", 1) + rows("b", 5000) + rows("running_mean", 1)),
+              Exits(0, HasSubstr("1 added and 2 same")));
+}
+
+TEST_F(Compare, AFileNeverFailsAgainstItself) {
+  saved("x", rows("no cpu", 0, R"(, "real_time": 5)") + rows("no time", 0) +
+                 rows("a_max", 1,
+                      R"(, "run_name": "a", "run_type": "aggregate", "aggregate_name": "max")", 1));
+  EXPECT_THAT(
+      friends4({"bench", "compare", "x", "x"}),
+      Exits(0, AllOf(ContainsRegex("no cpu +same[^\n]*by wall time"), HasSubstr("2 unsure"))));
+}
+
+TEST_F(Compare, WarnsOfWallTimeThatTheCpuTimeHides) {
+  EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 100, R"(, "real_time": 100)")),
+                        saved("y", rows("a", 100, R"(, "real_time": 200)"))}),
+              Exits(0, HasSubstr("wall time of a changed by +100.0%")));
+}
+
+TEST_F(Compare, AnAbsurdRatioStillMakesAPage) {
+  EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 1e-300)),
+                        saved("y", rows("a", 1e300)), "--html", "out"}),
+              Exits(1, HasSubstr("slower")));
+  EXPECT_LT(read("out").size(), 20'000U);
+}
+
+TEST_F(Compare, TheLibrarysVariablesAreIgnored) {
+  EXPECT_THAT(
+      friends4({"bench", "--workload", "random-4", "--size", "4x4", "--seconds", "0.01"},
+               {{"BENCHMARK_OUT", write("mine", "kept")}, {"BENCHMARK_LIST_TESTS", "true"}}),
+      Exits(0, HasSubstr("Overall")));
+  EXPECT_EQ(read("mine"), "kept");
+}
+
+TEST_F(Compare, OnlyABenchmarkWithoutThreadsIsPinned) {
+  for (const char* name : {"a/threads:2", "a/real_time", "a/threads:16"})
+    EXPECT_TRUE(uses_threads(name));
+  for (const char* name : {"a", "a/real_time/threads:1"}) EXPECT_FALSE(uses_threads(name));
 }
 
 TEST_F(Compare, AnOptionBeforeTheVerbIsRefused) {

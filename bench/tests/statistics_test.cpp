@@ -31,9 +31,10 @@ class NoisyMachine {
       std::vector<double> luck;
       while (luck.size() < world.layouts)
         luck.push_back(1 + world.layout_luck * (uniform() + uniform() + uniform() - 1.5));
-      return [this, factor, luck](const std::string& name, std::size_t layout) {
-        return Series{name, {factor * luck[layout] * time()}};
-      };
+      return
+          [this, factor, luck](const std::string& name, std::size_t layout, std::size_t /*pair*/) {
+            return Series{name, {factor * luck[layout] * time()}};
+          };
     };
     std::vector<std::string> names;
     while (std::ssize(names) < world.benchmarks) names.push_back(std::to_string(names.size()));
@@ -113,6 +114,22 @@ TEST(PairedTest, SaysWhatWouldSettleIt) {
   EXPECT_THAT(change.remark, HasSubstr("--seconds"));
 }
 
+TEST(PairedTest, TakesEnoughPairsForAnIntervalHoweverShortTheTime) {
+  for (const std::size_t layouts : {1, 16}) {
+    const Change change =
+        NoisyMachine(1).compare({.slowdown = 9, .layouts = layouts, .runs = 1})[0];
+    EXPECT_EQ(change.verdict, Verdict::slower);
+    EXPECT_DOUBLE_EQ(change.new_time / change.old_time, 1 + change.change->value);
+  }
+}
+
+TEST(PairedTest, TellsTheNoiseFromTheLuckOfLayouts) {
+  const Change change =
+      NoisyMachine(1).compare({.layout_luck = 0.1, .layouts = 16, .runs = 1000})[0];
+  EXPECT_NEAR(change.noise, 0.025, 0.01);
+  EXPECT_NEAR(change.layout_spread, 0.07, 0.03);
+}
+
 TEST(Intervals, MatchThePublishedTables) {
   // For 20 values at 95%, the 6th and the 15th. Student's t for 2 degrees at 95% is 4.303.
   std::vector<double> values;
@@ -126,6 +143,7 @@ TEST(Intervals, MatchThePublishedTables) {
 
 TEST(Text, DurationsHaveThreeDigits) {
   EXPECT_EQ(duration_text(28.14), "28.1 ns");
+  EXPECT_EQ(duration_text(0.00123), "0.00123 ns");
   EXPECT_EQ(duration_text(999.7), "1.00 us");
   EXPECT_EQ(duration_text(3.2e9), "3.20 s");
 }

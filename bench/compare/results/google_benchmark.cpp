@@ -1,53 +1,109 @@
 // The rows of Google Benchmark's JSON.
 #include <algorithm>
+#include <set>
 
 #include "formats.hpp"
 
 namespace friends4::bench {
 namespace {
 
-double number_or_nan(const ResultJson& row, const char* key) {
-  return row.contains(key) && row[key].is_number() ? row[key].get<double>() : NAN;
+// A user's counter may have the name of a field that the row lacks. Counters are always numbers.
+bool flag(const ResultJson& row, const char* key) { return row.contains(key) && row[key] == true; }
+
+std::string text(const ResultJson& row, const char* key, const std::string& fallback = "") {
+  return row.contains(key) && row[key].is_string() ? row[key].get<std::string>() : fallback;
 }
 
-double nanoseconds_of(const ResultJson& row, const std::string& name) {
-  static const std::map<std::string, double> units{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  const std::string unit = row.value("time_unit", "ns");
-  if (!units.contains(unit)) throw BadResults(name + " has the unknown time unit '" + unit + "'");
-  const bool wall = name.find("/real_time") != std::string::npos ||
-                    name.find("/manual_time") != std::string::npos;
-  return number_or_nan(row, wall || !row.contains("cpu_time") ? "real_time" : "cpu_time") *
-         units.at(unit);
+double number(const ResultJson& row, const char* key, double fallback = NAN) {
+  return row.contains(key) && row[key].is_number() ? row[key].get<double>() : fallback;
 }
 
-void add_row(Series& series, const ResultJson& row) {
-  const double time = nanoseconds_of(row, series.name);
-  if (row.value("error_occurred", false) || row.value("skipped", false)) {
-    series.skipped = row.value("skipped", false);
-    series.failure = row.value(series.skipped ? "skip_message" : "error_message", "no message");
-  } else if (row.value("run_type", "iteration") != "aggregate") {
-    if (is_time(time)) series.times.push_back(time);
-    series.iterations = std::max(row.value("iterations", 1.0), 1.0);
-  } else if (row.value("aggregate_name", "") == "mean" && is_time(time)) {
-    series.aggregates = {.mean = time};
-  } else if (row.value("aggregate_name", "") == "stddev" && series.aggregates &&
-             std::isfinite(time)) {
-    series.aggregates->deviation = time;
-    series.aggregates->repetitions = row.value("repetitions", row.value("iterations", 1.0));
+struct Row {
+  const ResultJson* fields;
+  std::string aggregate;  // Empty for a repetition.
+
+  [[nodiscard]] double nanoseconds(const char* clock) const {
+    static const std::map<std::string, double> units{
+        {"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+    const std::string unit = text(*fields, "time_unit", "ns");
+    if (!units.contains(unit))
+      throw BadResults(text(*fields, "name") + " has the unknown time unit '" + unit + "'");
+    return number(*fields, clock) * units.at(unit);
   }
+  [[nodiscard]] bool is_spread() const {
+    return aggregate == "stddev" || aggregate == "cv" ||
+           text(*fields, "aggregate_unit") == "percentage";
+  }
+};
+
+// Older files tell an aggregate only by the end of its name, beside other rows of its benchmark.
+std::string older_aggregate(const std::string& name, const std::set<std::string>& names) {
+  const std::size_t mark = name.rfind('_');
+  if (mark == std::string::npos) return "";
+  const std::string stem = name.substr(0, mark);
+  const std::string ending = name.substr(mark + 1);
+  const bool of_repetitions =
+      ending == "mean" || ending == "median" || ending == "stddev" || ending == "cv";
+  const bool known = of_repetitions ? names.contains(stem) || names.contains(stem + "_stddev")
+                                    : ending == "BigO" || ending == "RMS";
+  return known ? ending : "";
+}
+
+Series to_series(const std::string& name, const std::vector<Row>& rows) {
+  Series series{name};
+  series.by_wall_clock = name.find("/real_time") != std::string::npos ||
+                         name.find("/manual_time") != std::string::npos ||
+                         std::ranges::any_of(rows, [](const Row& row) {
+                           return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
+                         });
+  for (const Row& row : rows) {
+    const ResultJson& fields = *row.fields;
+    const double time = row.nanoseconds(series.by_wall_clock ? "real_time" : "cpu_time");
+    if (flag(fields, "error_occurred") || flag(fields, "skipped")) {
+      series.skipped = flag(fields, "skipped");
+      series.failure =
+          text(fields, series.skipped ? "skip_message" : "error_message", "no message");
+    } else if (row.aggregate.empty()) {
+      if (is_time(time)) series.times.push_back(time);
+      if (is_time(row.nanoseconds("real_time")))
+        series.wall_times.push_back(row.nanoseconds("real_time"));
+      series.iterations = std::max(number(fields, "iterations", 1), 1.0);
+    } else if (!row.is_spread() && is_time(time) &&
+               (row.aggregate == "mean" || !series.aggregates)) {
+      series.aggregates = {.mean = time};
+    } else if (row.aggregate == "stddev" && series.aggregates && std::isfinite(time)) {
+      series.aggregates->deviation = time;
+      series.aggregates->repetitions =
+          number(fields, "repetitions", number(fields, "iterations", 1));
+    }
+  }
+  return series;
 }
 
 }  // namespace
 
 std::vector<Series> read_google_benchmark(const ResultJson& rows) {
-  std::vector<Series> all;
-  std::map<std::string, std::size_t> places;
+  std::set<std::string> row_names;
+  for (const ResultJson& row : rows) row_names.insert(text(row, "name"));
+  // Benchmarks of one name differ in their place among those that were registered.
+  std::map<std::string, std::map<std::pair<double, double>, std::vector<Row>>> by_name;
+  std::vector<std::string> names;
   for (const ResultJson& row : rows) {
-    const std::string aggregate = row.value("aggregate_name", "");
+    std::string name = row.at(text(row, "run_name").empty() ? "name" : "run_name");
+    std::string aggregate =
+        text(row, "aggregate_name", text(row, "run_type") == "aggregate" ? "other" : "");
+    if (text(row, "run_type").empty() && !(aggregate = older_aggregate(name, row_names)).empty())
+      name.resize(name.rfind('_'));
     if (aggregate == "BigO" || aggregate == "RMS") continue;
-    const std::string name = row.at(row.contains("run_name") ? "run_name" : "name");
-    if (places.emplace(name, all.size()).second) all.push_back({name});
-    add_row(all[places[name]], row);
+    if (!by_name.contains(name)) names.push_back(name);
+    by_name[name][{number(row, "family_index", 0), number(row, "per_family_instance_index", 0)}]
+        .push_back({&row, aggregate});
+  }
+  std::vector<Series> all;
+  for (const std::string& name : names) {
+    std::size_t count = 0;
+    for (const auto& place : by_name[name])
+      all.push_back(to_series(numbered(name, ++count), place.second));
   }
   return all;
 }

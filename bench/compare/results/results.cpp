@@ -16,8 +16,9 @@ Results read_json(const ResultJson& file) {
     results.series = read_google_benchmark(file["benchmarks"]);
   }
   for (Series& series : results.series) {
-    if (series.times.empty() && !series.aggregates && !series.failure)
-      series.failure = "it has no valid time";
+    if (!series.times.empty() || series.aggregates || series.failure) continue;
+    series.failure = "it has no valid time";
+    series.skipped = true;
   }
   const ResultJson context = file.value("context", ResultJson::object());
   for (const auto& item : context.items()) {

@@ -18,10 +18,10 @@ inline std::vector<int> usable_cores() {
   return cores.empty() ? std::vector{0} : cores;
 }
 
-inline void pin_to(int core) {
+inline void pin_to(const std::vector<int>& chosen) {
   cpu_set_t cores;
   CPU_ZERO(&cores);
-  CPU_SET(core, &cores);
+  for (const int core : chosen) CPU_SET(core, &cores);
   sched_setaffinity(0, sizeof cores, &cores);
 }
 

@@ -59,7 +59,7 @@ Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
   start([&] {
-    if (command.core) pin_to(*command.core);
+    if (command.core) pin_to({*command.core});
     for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
       execv(path.c_str(), argv.data());
