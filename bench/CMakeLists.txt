@@ -32,7 +32,7 @@ target_link_libraries(friends4_bench
   PRIVATE benchmark::benchmark Boost::headers ${CMAKE_DL_LIBS})
 
 friends4_add_program(friends4-bench main.cpp)
-friends4_add_data(compare/layouts.cmake)
+friends4_add_data(compare/layouts.cmake compare/link-layouts)
 target_link_libraries(friends4-bench PRIVATE friends4_bench)
 
 if(FRIENDS4_TESTS)

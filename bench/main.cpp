@@ -60,7 +60,14 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
                   "Seconds after which one run counts as hung")
       ->capture_default_str()
       ->check(between(0.001, 1e6));
+  verb.add_option("--target", options.project.target,
+                  "Build this CMake target of the git repository that you are in");
+  verb.add_option("--cmake-arg", options.project.cmake_arguments,
+                  "Configure with this too; may be repeated")
+      ->allow_extra_args(false);
   verb.add_option("--json", options.json_file, "Also write the result to this file");
+  verb.add_option("--markdown", options.markdown_file,
+                  "Also write a summary for a pull request to this file");
 }
 
 // Google Benchmark takes its flags from these before `main` begins, here and in each child.
@@ -93,8 +100,6 @@ int run(int argc, char** argv) {
   add_sides(compare, sides, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
   compare.add_flag("--strict", sides.strict, "Also exit 1 if any verdict is unsure");
-  compare.add_option("--markdown", sides.markdown_file,
-                     "Also write a summary for a pull request to this file");
   compare.add_option("--html", sides.html_file, "Also write a page with a chart to this file");
 
   add_sides(

@@ -23,7 +23,12 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 2
-      - run: ./run bench compare HEAD^ HEAD --seconds 300 --markdown "$GITHUB_STEP_SUMMARY" --html comparison.html
+      - run: ./run bench compare HEAD^ HEAD --seconds 300 --markdown "$GITHUB_STEP_SUMMARY" --html comparison.html --json comparison.json
+      - name: Explain what is slower
+        if: failure()
+        run: |
+          slower=$(jq -r '[.benchmarks[] | select(.verdict == "slower").name][:3] | join("|")' comparison.json)
+          [ -z "$slower" ] || ./run bench explain HEAD^ HEAD --filter "^($slower)$" --markdown "$GITHUB_STEP_SUMMARY"
       - if: always()
         uses: actions/upload-artifact@v4
         with:

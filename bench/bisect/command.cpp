@@ -37,13 +37,13 @@ std::optional<Change> clearest_regression(const Comparison& comparison) {
 }
 
 // A commit is bad if it has more than half of the regression.
-Judgement judge_commit(const Side& good, const Commit& commit, const Change& regression,
-                       Settings settings) {
+Judgement judge_commit(const Project& project, const Side& good, const Commit& commit,
+                       const Change& regression, Settings settings) {
   const double half = regression.change->value / 2;
   settings.threshold_percent = 100 * half;
   Side side;
   try {
-    side = build_revision(commit.id);
+    side = build_revision(project, commit.id);
   } catch (const BuildFailed&) {
     note(fmt::format("{}: does not build, skipped", commit.title()));
     return Judgement::unknown;
@@ -66,64 +66,84 @@ Judgement judge_commit(const Side& good, const Commit& commit, const Change& reg
   return Judgement::unknown;
 }
 
+/// What is found, as it is found: on stdout, and at the end in the files that were asked for.
+struct Findings {
+  const InvestigationOptions& options;
+  support::Json json{{"commit", nullptr},
+                     {"range", support::Json::array()},
+                     {"functions", support::Json::array()}};
+  std::string markdown = "### Bisection\n\n";
+
+  void add(const std::string& text, const std::string& as_markdown) {
+    write_stdout(text);
+    markdown += as_markdown;
+  }
+  void say(const std::string& line) {
+    add(support::printable(line) + "\n", support::markdown_text(line) + "\n\n");
+  }
+
+  void write() const {
+    support::write_json(options.json_file, "friends4 bench bisect", json);
+    if (!options.markdown_file.empty()) support::write_file(options.markdown_file, markdown);
+  }
+};
+
 // The step may be only a part of a slowdown that crept in over many commits, so it is measured too.
-support::Json explain_step(const Commit& last_good, const Commit& first_bad,
-                           const Change& regression, const Settings& settings) {
-  const Side before = build_revision(last_good.id);
-  const Side after = build_revision(first_bad.id);
-  const Change step = compare(before, after, {regression.name}, settings).changes.front();
-  write_stdout(fmt::format("That step changes {} by {}, of {} in all.\n\n",
-                           support::printable(regression.name), measured(step),
-                           percent_text(regression.change->value)));
-  Explanation explanation = explain(before, after, {regression.name}, settings.timeout);
+void explain_step(const Commit& last_good, const Commit& first_bad, const Change& regression,
+                  Findings& findings) {
+  const InvestigationOptions& options = findings.options;
+  const Side before = build_revision(options.project, last_good.id);
+  const Side after = build_revision(options.project, first_bad.id);
+  const Change step = compare(before, after, {regression.name}, options.settings).changes.front();
+  findings.say(fmt::format("That step changes {} by {}, of {} in all.", regression.name,
+                           measured(step), percent_text(regression.change->value)));
+  Explanation explanation = explain(before, after, {regression.name}, options.settings.timeout);
   explanation.benchmarks.front().timing = step;
-  write_stdout(explanation_text(explanation));
-  return explanation_json(explanation);
+  findings.add("\n" + explanation_text(explanation), explanation_text(explanation, true));
+  findings.json.update(explanation_json(explanation));
 }
 
 }  // namespace
 
 int bisect_command(const InvestigationOptions& options) {
-  support::require_writable(options.json_file);
+  options.require_writable_outputs();
   require_profiler();
-  const std::vector<Commit> commits = commits_between(options.old_side, options.new_side);
-  const Side good = build_revision(commits.front().id);
-  const Side bad = build_revision(commits.back().id);
+  const std::vector<Commit> commits =
+      commits_between(options.project, options.old_side, options.new_side);
+  const Side good = build_revision(options.project, commits.front().id);
+  const Side bad = build_revision(options.project, commits.back().id);
   const Comparison whole =
       compare(good, bad, select_benchmarks(good, bad, options.filter), options.settings);
   const std::optional<Change> regression = clearest_regression(whole);
-  support::Json json{{"commit", nullptr},
-                     {"range", support::Json::array()},
-                     {"functions", support::Json::array()}};
+  Findings findings{options};
   if (!regression) {
-    write_stdout(comparison_text(whole) +
-                 "No benchmark is shown to be slower, so there is nothing to bisect.\n");
-    support::write_json(options.json_file, "friends4 bench bisect", json);
+    findings.add(comparison_text(whole), comparison_markdown(whole) + "\n");
+    findings.say("No benchmark is shown to be slower, so there is nothing to bisect.");
+    findings.write();
     return whole.has_regression() ? support::exit_finding : support::exit_ok;
   }
   note(fmt::format("Confirmed. {} shows it best: {}", support::printable(regression->name),
                    measured(*regression)));
 
   const Bracket found = bisect({0, commits.size() - 1}, [&](std::size_t index) {
-    return judge_commit(good, commits[index], *regression, options.settings);
+    return judge_commit(options.project, good, commits[index], *regression, options.settings);
   });
   const bool single = found.bad == found.good + 1;
-  write_stdout(single ? "The regression starts at:\n"
-                      : "The regression starts at one of these, which could not be told apart:\n");
+  findings.say(single ? "The regression starts at:"
+                      : "The regression starts at one of these, which could not be told apart:");
   for (std::size_t index = found.good + 1; index <= found.bad; ++index) {
-    write_stdout(fmt::format("  {}\n", commits[index].title()));
-    json["range"].push_back(commits[index].id);
+    findings.say("  " + commits[index].title());
+    findings.json["range"].push_back(commits[index].id);
   }
-  if (single) json["commit"] = commits[found.bad].id;
+  if (single) findings.json["commit"] = commits[found.bad].id;
 
-  json["benchmark"] = regression->name;
+  findings.json["benchmark"] = regression->name;
   try {
-    json.update(
-        explain_step(commits[found.good], commits[found.bad], *regression, options.settings));
+    explain_step(commits[found.good], commits[found.bad], *regression, findings);
   } catch (const std::runtime_error& error) {
     note(fmt::format("It cannot be explained: {}", error.what()));
   }
-  support::write_json(options.json_file, "friends4 bench bisect", json);
+  findings.write();
   return support::exit_finding;
 }
 

@@ -6,10 +6,9 @@
 namespace friends4::bench {
 
 int compare_command(const InvestigationOptions& options, const std::string& command_line) {
-  for (const std::string& file : {options.json_file, options.markdown_file, options.html_file})
-    support::require_writable(file);
-  const Side old_side = open_side(options.old_side);
-  const Side new_side = open_side(options.new_side);
+  options.require_writable_outputs();
+  const Side old_side = open_side(options.project, options.old_side);
+  const Side new_side = open_side(options.project, options.new_side);
   Comparison comparison = compare(
       old_side, new_side, select_benchmarks(old_side, new_side, options.filter), options.settings);
   comparison.context["command"] = command_line;

@@ -8,12 +8,18 @@ namespace friends4::bench {
 struct InvestigationOptions {
   std::string old_side;
   std::string new_side;
+  Project project;
   std::string filter;
   Settings settings;
   bool strict = false;
   std::string json_file;
   std::string markdown_file;
   std::string html_file;
+
+  void require_writable_outputs() const {
+    for (const std::string& file : {json_file, markdown_file, html_file})
+      support::require_writable(file);
+  }
 };
 
 int compare_command(const InvestigationOptions& options, const std::string& command_line);

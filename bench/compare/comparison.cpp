@@ -133,7 +133,8 @@ void compare_live(Comparison& comparison, const Side& old_side, const Side& new_
   record_contexts(comparison, before.context(), after.context());
   if (!new_side.sources.empty() && new_side.layouts.empty()) {
     comparison.warnings.emplace_back(
-        "Without lld each side has one link layout, whose luck can pass for a change.");
+        "Without lld, or with a link that it cannot do, each side has one layout, whose luck can "
+        "pass for a change.");
   }
 }
 

@@ -9,22 +9,44 @@
 
 namespace friends4::bench {
 
-support::Command git(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), support::require_program({"git"}, "git"));
-  return {.arguments = std::move(arguments), .directory = support::checkout("a git revision")};
+namespace {
+
+bool is_shallow(const std::filesystem::path& repository) {
+  return support::run(git(repository, {"rev-parse", "--is-shallow-repository"})).out == "true\n";
 }
 
-std::string commit_id(const std::string& revision) {
-  support::Exit exit;
+constexpr const char* deepen =
+    "This clone is shallow: run 'git fetch --unshallow', or set fetch-depth: 0 in the workflow.";
+
+}  // namespace
+
+std::filesystem::path Project::repository() const {
+  if (target.empty()) return support::checkout("a git revision without --target");
+  const support::Exit exit = support::run(git(".", {"rev-parse", "--show-toplevel"}));
+  if (!exit.succeeded())
+    throw std::runtime_error("--target needs a git repository; run it inside one");
+  return exit.out.substr(0, exit.out.size() - 1);
+}
+
+support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), support::require_program({"git"}, "git"));
+  return {.arguments = std::move(arguments), .directory = repository};
+}
+
+std::string commit_id(const Project& project, const std::string& revision) {
+  std::filesystem::path repository;
   try {
-    exit = support::run(
-        git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"}));
+    repository = project.repository();
   } catch (const std::runtime_error& error) {
     throw std::invalid_argument(fmt::format("'{}' is not a file, and {}", revision, error.what()));
   }
-  if (!exit.succeeded())
-    throw std::invalid_argument(
-        fmt::format("'{}' is neither a file nor a git revision. {}", revision, exit.err));
+  const support::Exit exit =
+      support::run(git(repository, {"rev-parse", "--verify", "--quiet", "--end-of-options",
+                                    (revision == "." ? "HEAD" : revision) + "^{commit}"}));
+  if (!exit.succeeded()) {
+    throw std::invalid_argument(fmt::format("'{}' is neither a file nor a git revision. {}",
+                                            revision, is_shallow(repository) ? deepen : exit.err));
+  }
   return exit.out.substr(0, exit.out.find('\n'));
 }
 
@@ -32,17 +54,20 @@ std::string Commit::title() const {
   return id == "." ? subject : id.substr(0, 10) + " " + support::printable(subject);
 }
 
-std::vector<Commit> commits_between(const std::string& good, const std::string& bad) {
-  const std::string first = commit_id(good);
-  const std::string last = commit_id(bad == "." ? "HEAD" : bad);
+std::vector<Commit> commits_between(const Project& project, const std::string& good,
+                                    const std::string& bad) {
+  const std::string first = commit_id(project, good);
+  const std::string last = commit_id(project, bad);
+  const std::filesystem::path repository = project.repository();
   if ((first == last && bad != ".") ||
-      !support::run(git({"merge-base", "--is-ancestor", first, last})).succeeded()) {
+      !support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded()) {
     throw std::invalid_argument(
-        fmt::format("{} is not an ancestor of {}; name the older revision first", good, bad));
+        fmt::format("{} is not an ancestor of {}; name the older revision first. {}", good, bad,
+                    is_shallow(repository) ? deepen : ""));
   }
-  const auto log = [](std::vector<std::string> arguments) {
+  const auto log = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"log", "--no-show-signature", "--format=%H %s"});
-    return support::output_of(git(arguments)) + '\n';
+    return support::output_of(git(repository, arguments)) + '\n';
   };
   std::istringstream lines(log({"-1", first}) +
                            log({"--reverse", "--first-parent", first + ".." + last}));

@@ -38,8 +38,8 @@ std::vector<std::string> names_of(const Side& side) {
 
 }  // namespace
 
-Side open_side(const std::string& argument) {
-  if (!fs::exists(argument) || fs::is_directory(argument)) return build_revision(argument);
+Side open_side(const Project& project, const std::string& argument) {
+  if (!fs::exists(argument) || fs::is_directory(argument)) return build_revision(project, argument);
   if (is_program(argument)) return {.label = argument, .program = fs::absolute(argument)};
   try {
     Results results = parse_results(support::read_file(argument));

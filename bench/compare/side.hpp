@@ -10,10 +10,12 @@
 #include "bench/compare/results/results.hpp"
 #include "core/support/files.hpp"
 #include "core/support/process/process.hpp"
+#include "git.hpp"
 
 namespace friends4::bench {
 
-inline constexpr int layout_count = 16;
+/// With 16, the spread between layouts alone kept some intervals wider than 2%.
+inline constexpr int layout_count = 32;
 
 struct Side {
   std::string label;
@@ -22,7 +24,8 @@ struct Side {
   std::map<std::string, std::string> environment = {};
   // Only for a revision.
   std::vector<std::filesystem::path> layouts = {};  ///< The program, linked in shuffled orders.
-  std::filesystem::path sources = {};
+  std::filesystem::path sources = {};               ///< A copy of its files.
+  std::filesystem::path built_from = {};            ///< Where the compiler saw them.
   std::string compiler = {};
 };
 
@@ -33,10 +36,10 @@ class BuildFailed : public std::runtime_error {
 
 /// Builds it in a cache. "." is the working tree, with the new files that git does not ignore.
 /// Throws BuildFailed.
-Side build_revision(const std::string& revision);
+Side build_revision(const Project& project, const std::string& revision);
 
 /// A file if there is one of that name, or else a revision, which it builds.
-Side open_side(const std::string& argument);
+Side open_side(const Project& project, const std::string& argument);
 
 /// `filter` is an extended regular expression; a '-' before it turns it round, as in Google
 /// Benchmark. Without one, our own revisions are compared on a set that covers every path, and all

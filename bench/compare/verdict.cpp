@@ -35,10 +35,6 @@ void say_what_would_settle(Change& open, double threshold, std::string_view more
                                      : fmt::format("it needs many times the {}", more_of);
 }
 
-double time_of(const Series& series) {
-  return series.times.empty() ? series.aggregates->mean : median(series.times);
-}
-
 double wall_ratio(const Series& old_side, const Series& new_side) {
   if (old_side.wall_times.empty() || new_side.wall_times.empty()) return 1;
   return median(new_side.wall_times) / median(old_side.wall_times);
@@ -61,6 +57,10 @@ Summary summarise_logarithms(const Series& series) {
 }
 
 }  // namespace
+
+double time_of(const Series& series) {
+  return series.times.empty() ? series.aggregates->mean : median(series.times);
+}
 
 std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 7> names{"failed", "slower", "unsure", "removed",
@@ -91,7 +91,8 @@ void PairedTest::add(std::size_t layout, const Series& old_side, const Series& n
 
 // The sign test's widest interval misses the median once in 2^(pairs - 1) times.
 bool PairedTest::has_interval() const {
-  return !by_layout_.back().empty() &&
+  const std::size_t layouts = std::min<std::size_t>(by_layout_.size(), 16);
+  return !by_layout_[layouts - 1].empty() &&
          std::exp2(1 - static_cast<double>(pairs())) < rules_.risk / 2;
 }
 

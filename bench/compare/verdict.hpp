@@ -32,6 +32,9 @@ struct Change {
   double layout_spread = NAN;  ///< That of the layouts themselves, without the noise.
 };
 
+/// Of one iteration, where it has not failed.
+double time_of(const Series& series);
+
 /// The chance that any interval of a whole comparison is wrong, over all benchmarks and all looks.
 inline constexpr double comparison_risk = 0.01;
 
@@ -49,7 +52,7 @@ class PairedTest {
 
   void add(std::size_t layout, const Series& old_side, const Series& new_side);
   [[nodiscard]] std::size_t pairs() const { return old_times_.size(); }
-  /// Whether every layout has a pair, and there are enough for an interval.
+  /// Whether there are enough pairs, in enough layouts, for an interval.
   [[nodiscard]] bool has_interval() const;
 
   /// Whether the interval lies wholly within the threshold, or well clear of zero and mostly past

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "core/support/process/process.hpp"
 #include "explain.hpp"
@@ -22,7 +23,8 @@ struct Frame {
 bool is_own_code(const std::string& file) {
   const auto has = [&](const char* part) { return file.find(part) != std::string::npos; };
   return !file.starts_with("??") && !file.starts_with("/usr/include/") && !has("/lib/gcc/") &&
-         !has("/lib/clang/") && !has("/include/c++/") && !has("/include/hwy/");
+         !has("/lib/clang/") && !has("/include/c++/") && !has("/include/hwy/") &&
+         !has("/include/benchmark/") && !has("/_deps/");
 }
 
 // Callgrind knows only the function that code was inlined into. addr2line lists the inlined ones,
@@ -51,78 +53,120 @@ std::map<std::uint64_t, Frame> inlined_frames(const fs::path& program,
   return frames;
 }
 
-class Sources {
+/// The user's lines, and what each is charged with.
+class Ledger {
  public:
-  explicit Sources(fs::path folder) : folder_(std::move(folder)) {}
-
-  /// Within the project, if it is a file of this revision.
-  [[nodiscard]] std::string short_path(const std::string& file) const {
-    constexpr std::string_view root = "/source/";
-    const std::size_t at = file.rfind(root);
-    if (folder_.empty() || at == std::string::npos) return fs::path(file).filename();
-    return fs::path(file.substr(at + root.size())).lexically_normal();
+  Ledger(const std::vector<Site>& sites, const Side& side)
+      : side_(side), program_(fs::canonical(side.program)) {
+    // A revision's shared libraries lie beside its program.
+    std::map<std::string, std::set<std::uint64_t>> addresses;
+    for (const Site& site : sites) {
+      if (site.object == program_ ||
+          (!side.sources.empty() && fs::path(site.object).parent_path() == program_.parent_path()))
+        addresses[site.object].insert(site.address);
+    }
+    for (const auto& [object, some] : addresses) frames_[object] = inlined_frames(object, some);
   }
 
-  /// Empty if unknown.
-  std::string text(const std::string& path, std::uint64_t line) {
+  /// False if the instruction is not the user's.
+  bool charge(const Site& site, const Counts& counts, bool its_own) {
+    const std::map<std::uint64_t, Frame>& frames = frames_[site.object];
+    if (frames.empty() && site.object == program_) charge_function(site.function, counts);
+    const auto found = frames.find(site.address);
+    if (found == frames.end()) return frames.empty() && site.object == program_;
+    const Frame& frame = found->second;
+    const std::string function = readable_name(frame.function);
+    const std::string host = readable_name(site.function);
+    // Without its class, which debug information leaves out once the function is inlined.
+    const auto last_part = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
+    const fs::path within =
+        fs::path(frame.file).lexically_normal().lexically_relative(side_.built_from);
+    const bool in_revision = !within.empty() && *within.begin() != "..";
+    const std::string file = in_revision ? within : fs::path(frame.file).filename();
+    const std::string key = last_part(function) + " " + file;
+    profile.functions[key].add(
+        fmt::format("{} ({})",
+                    last_part(function) == last_part(host) ? host : function + " in " + host,
+                    fs::path(file).filename().string()),
+        counts);
+
+    // A revision's line is known by its text, since an edit above it changes its number.
+    const std::string text =
+        text_of(in_revision ? side_.sources / within : fs::path(frame.file), frame.line);
+    Profile::Part& line =
+        profile.lines[key + " " + (in_revision ? text : std::to_string(frame.line))];
+    line.add(fmt::format("{}:{}  {:.60}", file, frame.line, text), counts);
+    line.function = key;
+    line.object = site.object;
+    if (its_own) line.executed[site.address] += counts.instructions;
+    return true;
+  }
+
+  void charge_function(const std::string& symbol, const Counts& counts) {
+    profile.functions[readable_name(symbol)].add(readable_name(symbol), counts);
+  }
+
+  Profile profile;
+
+ private:
+  std::string text_of(const fs::path& path, std::uint64_t line) {
     const auto entry = files_.try_emplace(path);
     std::vector<std::string>& lines = entry.first->second;
-    if (entry.second && !folder_.empty()) {
-      std::ifstream file(folder_ / path);
+    if (entry.second) {
+      std::ifstream file(path);
       for (std::string each; std::getline(file, each);)
-        lines.push_back(each.erase(0, each.find_first_not_of(' ')));
+        lines.push_back(each.erase(0, each.find_first_not_of(" \t")));
     }
     return line - 1 < lines.size() ? lines[line - 1] : "";
   }
 
- private:
-  fs::path folder_;
-  std::map<std::string, std::vector<std::string>> files_;
+  const Side& side_;
+  fs::path program_;
+  std::map<std::string, std::map<std::uint64_t, Frame>> frames_;
+  std::map<fs::path, std::vector<std::string>> files_;
 };
 
-void credit(Profile::Part& part, std::string name, const Counts& counts, double iterations) {
-  if (part.name.empty()) part.name = std::move(name);
-  part.counts.add(counts, 1 / iterations);
+// A call's part of its callee's costs goes by instructions, and of its allocations by calls.
+Counts share_of(const Site& call, const std::vector<const Site*>& all, const Counts& owed) {
+  double instructions = 0;
+  double calls = 0;
+  for (const Site* each : all) {
+    instructions += each->callee_instructions;
+    calls += std::max(each->calls, 0.0);
+  }
+  Counts share;
+  share.add(owed, call.callee_instructions / instructions);
+  if (calls > 0) share.allocations = owed.allocations * std::max(call.calls, 0.0) / calls;
+  return share;
 }
 
 }  // namespace
 
 Profile attribute(const std::vector<Site>& sites, const Side& side, double iterations) {
-  const std::string program = fs::canonical(side.program);
-  std::set<std::uint64_t> addresses;
+  Ledger ledger(sites, side);
+  std::map<std::string, std::vector<const Site*>> calls_to;
+  std::map<std::string, Counts> owed;  // By the functions of libraries.
   for (const Site& site : sites) {
-    if (site.object == program) addresses.insert(site.address);
+    const Counts counts = site.counts.per(iterations);
+    ledger.profile.total.add(counts);
+    if (!ledger.charge(site, counts, true)) owed[site.function].add(counts);
+    if (site.callee_instructions > 0 && site.callee != site.function)
+      calls_to[site.callee].push_back(&site);
   }
-  const std::map<std::uint64_t, Frame> frames = inlined_frames(program, addresses);
-
-  Sources sources(side.sources);
-  Profile profile;
-  for (const Site& site : sites) {
-    const auto inlined = site.object == program ? frames.find(site.address) : frames.end();
-    const Frame frame =
-        inlined != frames.end() ? inlined->second : Frame{site.function, site.file, site.line};
-    const std::string function = readable_name(frame.function);
-    const std::string host = readable_name(site.function);
-    const std::string file = sources.short_path(frame.file);
-    // Without its class, which debug information leaves out once the function is inlined.
-    const auto last_part = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
-    const bool has_file = frame.line != 0;
-    std::string name =
-        last_part(function) == last_part(host) ? host : fmt::format("{} in {}", function, host);
-    if (has_file) name += fmt::format(" ({})", fs::path(file).filename().string());
-    credit(profile.functions[has_file ? last_part(function) + " " + file : function], name,
-           site.counts, iterations);
-
-    // A line is known by its text, since an edit above it changes its number.
-    const std::string text = sources.text(file, frame.line);
-    const std::string key = fmt::format("{} {} {}", file, last_part(function),
-                                        text.empty() ? std::to_string(frame.line) : text);
-    if (has_file)
-      credit(profile.lines[key], fmt::format("{}:{}  {:.60}", file, frame.line, text), site.counts,
-             iterations);
-    profile.total.add(site.counts, 1 / iterations);
+  // Up the callers, a step at a time, to the first line that is the user's.
+  constexpr int deepest_library = 64;
+  for (int step = 0; !owed.empty(); ++step) {
+    for (const auto& [function, counts] : std::exchange(owed, {})) {
+      if (step == deepest_library || calls_to[function].empty())
+        ledger.charge_function(function, counts);
+      for (const Site* call :
+           step == deepest_library ? std::vector<const Site*>() : calls_to[function]) {
+        const Counts share = share_of(*call, calls_to[function], counts);
+        if (!ledger.charge(*call, share, false)) owed[call->function].add(share);
+      }
+    }
   }
-  return profile;
+  return ledger.profile;
 }
 
 }  // namespace friends4::bench

@@ -41,9 +41,7 @@ class Parser {
     } else if (key == "fn") {
       site_.function = value;
     } else if (key == "cfn") {
-      // `new` calls these, so it is not counted itself.
-      calls_allocator_ = is_among(
-          value, {"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign"});
+      callee_ = value;
     } else if (key == "calls") {
       calls_ = static_cast<double>(number(value.substr(0, value.find(' '))));
       after_call_ = true;
@@ -65,7 +63,13 @@ class Parser {
     site.line = number(words[1]);
     // The line after a call holds the costs of the callee, which has lines of its own.
     if (std::exchange(after_call_, false)) {
-      site.counts.allocations = calls_allocator_ ? calls_ : 0;
+      site.callee = callee_;
+      site.calls = calls_;
+      site.callee_instructions = words.size() > 2 ? static_cast<double>(number(words[2])) : 0;
+      // `new` calls these, so it is not counted itself.
+      if (is_among(callee_,
+                   {"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign"}))
+        site.counts.allocations = calls_;
       return;
     }
     for (std::size_t index = 2; index < words.size(); ++index) {
@@ -96,7 +100,7 @@ class Parser {
   std::vector<std::string> events_;
   Site site_;
   double calls_ = 0;
-  bool calls_allocator_ = false;
+  std::string callee_;
   bool after_call_ = false;
   bool complete_ = false;
   std::vector<Site> sites_;

@@ -22,6 +22,11 @@ struct Counts {
     allocations += weight * other.allocations;
   }
 
+  [[nodiscard]] Counts per(double iterations) const {
+    return {instructions / iterations, branch_misses / iterations, cache_misses / iterations,
+            allocations / iterations};
+  }
+
   /// One figure to sort by, with the usual rough price of ten instructions for a miss.
   [[nodiscard]] double cost() const { return instructions + 10 * (branch_misses + cache_misses); }
 };
@@ -34,6 +39,10 @@ struct Site {
   std::uint64_t line = 0;
   std::uint64_t address = 0;
   Counts counts = {};
+  // Only for a call.
+  std::string callee = {};
+  double calls = 0;
+  double callee_instructions = 0;
 };
 
 class BadProfile : public std::runtime_error {

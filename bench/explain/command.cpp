@@ -22,10 +22,10 @@ void time_the_unchanged(Explanation& explanation, const Side& old_side, const Si
 }  // namespace
 
 int explain_command(const InvestigationOptions& options) {
-  support::require_writable(options.json_file);
+  options.require_writable_outputs();
   require_profiler();
-  const Side old_side = open_side(options.old_side);
-  const Side new_side = open_side(options.new_side);
+  const Side old_side = open_side(options.project, options.old_side);
+  const Side new_side = open_side(options.project, options.new_side);
   if (old_side.saved || new_side.saved) {
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
   }
@@ -35,6 +35,9 @@ int explain_command(const InvestigationOptions& options) {
   time_the_unchanged(explanation, old_side, new_side, options.settings);
   support::write_stdout(explanation_text(explanation));
   support::write_json(options.json_file, "friends4 bench explain", explanation_json(explanation));
+  if (!options.markdown_file.empty())
+    support::write_file(options.markdown_file,
+                        "### What grew\n\n" + explanation_text(explanation, true));
   return support::exit_ok;
 }
 

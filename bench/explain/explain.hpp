@@ -8,7 +8,7 @@
 
 namespace friends4::bench {
 
-/// Throws, naming the package, if Valgrind or addr2line is missing.
+/// Throws, naming the package, if Valgrind or binutils is missing.
 void require_profiler();
 
 /// Of the benchmarks that both sides have. `timeout` is the seconds that a native run may take.
@@ -17,7 +17,10 @@ Explanation explain(const Side& old_side, const Side& new_side,
 
 Profile attribute(const std::vector<Site>& sites, const Side& side, double iterations);
 
-std::string explanation_text(const Explanation& explanation);
+std::vector<std::pair<InstructionCount, InstructionCount>> changed_instructions(
+    const ProfilePair& pair, const std::string& function);
+
+std::string explanation_text(const Explanation& explanation, bool markdown = false);
 nlohmann::ordered_json explanation_json(const Explanation& explanation);
 
 int explain_command(const InvestigationOptions& options);

@@ -14,12 +14,13 @@ std::vector<Growth> grow(const std::vector<ProfilePair>& pairs, Parts Profile::*
   for (const ProfilePair& pair : pairs) {
     const double scale = weight / std::max(pair.before.total.cost(), 1.0);
     for (const auto& [key, part] : pair.before.*parts) {
-      Growth& growth = by_key.emplace(key, Growth{part.name}).first->second;
+      Growth& growth = by_key.emplace(key, Growth{key, part.name}).first->second;
       growth.before.add(part.counts, weight);
       growth.share -= scale * part.counts.cost();
     }
     for (const auto& [key, part] : pair.after.*parts) {
       Growth& growth = by_key[key];
+      growth.key = key;
       growth.name = part.name;
       growth.after.add(part.counts, weight);
       growth.share += scale * part.counts.cost();
@@ -44,7 +45,9 @@ Explanation find_growth(const std::vector<ProfilePair>& pairs) {
                           .functions = grow(pairs, &Profile::functions),
                           .lines = grow(pairs, &Profile::lines)};
   for (const ProfilePair& pair : pairs)
-    explanation.benchmarks.push_back({pair.benchmark, pair.before.total, pair.after.total});
+    explanation.benchmarks.push_back({pair.benchmark, pair.before.total, pair.after.total,
+                                      grow({pair}, &Profile::functions),
+                                      grow({pair}, &Profile::lines)});
   return explanation;
 }
 

@@ -14,6 +14,15 @@ struct Profile {
   struct Part {
     std::string name;
     Counts counts;
+    // Only for a line.
+    std::string function = {};
+    std::string object = {};
+    std::map<std::uint64_t, double> executed = {};  ///< By address.
+
+    void add(const std::string& first_name, const Counts& more) {
+      if (name.empty()) name = first_name;
+      counts.add(more);
+    }
   };
 
   Counts total;
@@ -22,6 +31,7 @@ struct Profile {
 };
 
 struct Growth {
+  std::string key;
   std::string name;
   Counts before = {};  ///< Means over the benchmarks.
   Counts after = {};
@@ -29,19 +39,32 @@ struct Growth {
   double share = 0;
 };
 
+/// All the instructions of one mnemonic in some lines.
+struct InstructionCount {
+  std::string example;
+  double executed = 0;
+};
+
 struct BenchmarkCounts {
   std::string name;
   Counts before;
   Counts after;
+  std::vector<Growth> functions;  ///< The largest growth first.
+  std::vector<Growth> lines;
+  /// Old and new, in the hottest lines of the first function. The largest change is first.
+  std::vector<std::pair<InstructionCount, InstructionCount>> instructions = {};
   std::optional<Change> timing = {};
 
   /// Within what the simulated misses vary by with the code's place in memory.
   [[nodiscard]] bool unchanged() const;
+  [[nodiscard]] bool grew() const {
+    return !unchanged() && !functions.empty() && functions[0].share > 0;
+  }
 };
 
 struct Explanation {
   std::vector<BenchmarkCounts> benchmarks;
-  std::vector<Growth> functions;  ///< The largest growth first.
+  std::vector<Growth> functions;  ///< Over all the benchmarks.
   std::vector<Growth> lines;
 };
 

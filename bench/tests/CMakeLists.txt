@@ -1,7 +1,8 @@
 friends4_add_tests(bench-tests
   SOURCES compare_test.cpp explain_test.cpp rank_test.cpp statistics_test.cpp
   LIBRARIES friends4_bench friends4_program_test)
-target_compile_definitions(bench-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes")
+target_compile_definitions(bench-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes"
+  BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
 # Built here only so that the compilers and the linter see it.
 add_library(fake-revision OBJECT fakes/revision.cpp)
@@ -13,4 +14,12 @@ foreach(steps 100 200)
   target_compile_options(work-${steps} PRIVATE -O1 -gdwarf-4)
   target_link_libraries(work-${steps} PRIVATE benchmark::benchmark)
   add_dependencies(bench-tests work-${steps})
+endforeach()
+
+foreach(side OLD SLOWER)
+  add_executable(causes-${side} fakes/causes.cpp)
+  target_compile_definitions(causes-${side} PRIVATE ${side})
+  target_compile_options(causes-${side} PRIVATE -O3 -gdwarf-4)
+  target_link_libraries(causes-${side} PRIVATE benchmark::benchmark)
+  add_dependencies(bench-tests causes-${side})
 endforeach()

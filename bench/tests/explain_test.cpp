@@ -67,6 +67,26 @@ TEST_F(Explain, TheSameCodeGivesTheSameCounts) {
   }
 }
 
+TEST_F(Explain, TheFirstLineIsThePlantedOne) {
+  const Json found = explain("causes-OLD", "causes-SLOWER");
+  EXPECT_EQ(found["benchmarks"].size(), 7U);
+  for (const Json& benchmark : found["benchmarks"]) {
+    const std::string name = benchmark["name"];
+    EXPECT_THAT(benchmark["lines"][0]["name"].get<std::string>(), HasSubstr("/* " + name + " */"));
+    EXPECT_LT(benchmark["new"]["instructions"], name == "lookup" ? 2'000 : 100'000) << name;
+    EXPECT_NEAR(benchmark["lines"][0]["new"]["allocations"], name == "allocation" ? 1 : 0, 0.01)
+        << name;
+  }
+}
+
+TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
+  const auto programs = support::program_folder();
+  EXPECT_THAT(friends4({"bench", "explain", programs / "causes-OLD", programs / "causes-SLOWER",
+                        "--filter", "inlining", "--markdown", "md"}),
+              Exits(0, testing::ContainsRegex("1000  (call|bl) ")));
+  EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
+}
+
 // A tiny project in the shape of this one.
 class Bisect : public ProgramTest {
  protected:
@@ -134,6 +154,88 @@ TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
   EXPECT_THAT(bench("bisect", ids[2], "HEAD"), Exits(0, HasSubstr("nothing to bisect")));
   EXPECT_THAT(bench("bisect", "HEAD", ids[0]), Exits(2, HasSubstr("not an ancestor")));
   EXPECT_THAT(bench("compare", ids[0], ids[1]), Exits(2, HasSubstr("does not build")));
+}
+
+// Another project, whose hot loop is in a shared library in a submodule.
+class Foreign : public Bisect {
+ protected:
+  void SetUp() override {
+    write("origin/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.10)
+project(other CXX)
+set(CMAKE_CXX_FLAGS -Wall)
+add_library(part SHARED part/part.cpp)
+if(WITH_BENCHMARKS)
+  add_executable(speed source/main.cpp)
+  set_target_properties(speed PROPERTIES OUTPUT_NAME run-speed)
+  target_link_libraries(speed part)
+endif())");
+    std::string main = support::read_file(FAKES "/revision.cpp");
+    const std::size_t start = main.find("constexpr int steps");
+    write("origin/source/main.cpp", main.replace(start, main.find("int main") - start,
+                                                 "extern int steps; void hot_loop();\n"));
+    git({"init", "--quiet", "origin"});
+    git({"-C", "origin", "config", "uploadpack.allowFilter", "true"});
+    git({"init", "--quiet", "origin/part"});
+    write("origin/.gitmodules",
+          "[submodule \"part\"]\npath = part\nurl = " + url("origin/part") + "\n");
+    for (const std::string steps : {"1000", "1001", "1080", "1081"}) {
+      write("origin/part/part.cpp",
+            "int steps = " + steps +
+                ";\nvoid hot_loop() {\n  for (int i = 0; i < steps; ++i) asm volatile(\"\");\n}\n");
+      write("origin/source/main.cpp", read("origin/source/main.cpp") + "\n");
+      for (const char* repository : {"origin/part", "origin"}) {
+        git({"-C", repository, "add", "--all"});
+        git({"-C", repository, "commit", "--quiet", "--message", "steps " + steps});
+      }
+    }
+  }
+
+  std::string url(const std::string& name) { return "file://" + (folder / name).string(); }
+
+  void clone(const std::string& how) {
+    git({"-c", "protocol.file.allow=always", "clone", "--quiet", "--recurse-submodules",
+         "--shallow-submodules", how, url("origin"), "my clone"});
+  }
+
+  support::Exit bench(std::vector<std::string> arguments,
+                      const std::filesystem::path& programs = support::program_folder()) {
+    arguments.insert(arguments.begin(), {programs / "friends4", "bench"});
+    arguments.insert(arguments.end(), {"--seconds", "500", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
+    return support::run(
+        {arguments, {{"XDG_CACHE_HOME", folder / "my cache"}}, folder / "my clone/source"});
+  }
+};
+
+TEST_F(Foreign, TheInstalledProgramBisectsAPartialCloneAndTouchesNothing) {
+  support::output_of({{"cmake", "--install", BUILD_FOLDER, "--prefix", folder / "installed"}});
+  clone("--filter=blob:none");
+  const auto files = [&] {
+    return support::output_of({{"find", folder / "my clone", "-type", "f", "-printf", "%p %T@\n"}});
+  };
+  const std::string before = files();
+  EXPECT_THAT(
+      bench({"bisect", "HEAD~3", "HEAD", "--target", "speed", "--markdown", folder / "md"},
+            folder / "installed/bin"),
+      Exits(1, AllOf(testing::ContainsRegex("starts at:\n +[0-9a-f]+ steps 1080"),
+                     HasSubstr("hot_loop (part.cpp)"), HasSubstr("part/part.cpp:3  for (int i"))));
+  EXPECT_THAT(read("md"), AllOf(HasSubstr("steps 1080"), HasSubstr("hot\\_loop")));
+  EXPECT_EQ(files(), before);
+}
+
+TEST_F(Foreign, EachMistakeNamesItsWayOut) {
+  clone("--depth=1");
+  EXPECT_THAT(bench({"compare", "HEAD~1", "HEAD", "--target", "speed"}),
+              Exits(2, HasSubstr("git fetch --unshallow")));
+  EXPECT_THAT(bench({"compare", "HEAD", ".", "--target", "sped"}),
+              Exits(2, HasSubstr("There are: speed")));
+  write("my clone/source/main.cpp", "oops");
+  EXPECT_THAT(
+      bench({"compare", "HEAD", ".", "--target", "speed"}),
+      Exits(2, AllOf(HasSubstr("the working tree does not build"), HasSubstr("main.cpp:1"))));
+  git({"-C", "my clone", "submodule", "deinit", "--all"});
+  write("my clone/source/main.cpp", "again");
+  EXPECT_THAT(bench({"compare", "HEAD", ".", "--target", "speed"}),
+              Exits(2, HasSubstr("git submodule update --init")));
 }
 
 using Calibrate = ProgramTest;
