@@ -24,7 +24,8 @@ target_link_libraries(friends4-benchmarks PRIVATE friends4_benchmarks)
 add_dependencies(programs friends4-benchmarks)
 install(TARGETS friends4-benchmarks)
 
-file(GLOB sources CONFIGURE_DEPENDS statistics.cpp bisect/*.cpp compare/*.cpp explain/*.cpp html/*.cpp rank/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS statistics.cpp bisect/*.cpp compare/*.cpp explain/*.cpp
+  history/*.cpp html/*.cpp rank/*.cpp)
 list(REMOVE_ITEM sources ${readers})
 add_library(friends4_bench STATIC ${sources})
 target_link_libraries(friends4_bench

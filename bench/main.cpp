@@ -3,6 +3,7 @@
 #include "bench/bisect/bisection.hpp"
 #include "bench/compare/command.hpp"
 #include "bench/explain/explain.hpp"
+#include "bench/history/history.hpp"
 #include "bench/rank/command.hpp"
 #include "core/support/command_line.hpp"
 #include "core/support/quoting.hpp"
@@ -48,14 +49,11 @@ void add_settings(CLI::App& verb, Settings& settings, const std::string& seconds
   verb.add_option("--seconds", settings.seconds, seconds_help)->check(between(0.001, 1e6));
 }
 
-void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string& older,
-               const std::string& newer, const std::string& kinds) {
-  verb.add_option(older, options.old_side, kinds)->required();
-  verb.add_option(newer, options.new_side, "Likewise; '.' is the working tree")->required();
+void add_investigation(CLI::App& verb, InvestigationOptions& options) {
   verb.add_option("--filter", options.filter,
                   "A regular expression for the benchmarks; by default all, or a set of ours");
   add_settings(verb, options.settings,
-               "The most time to compare the two sides for; by default 3 s a benchmark");
+               "The most time for one comparison; by default 3 s a benchmark");
   verb.add_option("--timeout", options.settings.timeout,
                   "Seconds after which one run counts as hung")
       ->capture_default_str()
@@ -68,6 +66,13 @@ void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string&
   verb.add_option("--json", options.json_file, "Also write the result to this file");
   verb.add_option("--markdown", options.markdown_file,
                   "Also write a summary for a pull request to this file");
+}
+
+void add_sides(CLI::App& verb, InvestigationOptions& options, const std::string& older,
+               const std::string& newer, const std::string& kinds) {
+  verb.add_option(older, options.old_side, kinds)->required();
+  verb.add_option(newer, options.new_side, "Likewise; '.' is the working tree")->required();
+  add_investigation(verb, options);
 }
 
 // Google Benchmark takes its flags from these before `main` begins, here and in each child.
@@ -110,6 +115,13 @@ int run(int argc, char** argv) {
                           "Find the commit that made a benchmark slower; exits 1 if there is one",
                           "HEAD~15 HEAD", [&] { return bisect_command(sides); }),
             sides, "GOOD", "BAD", "A git revision");
+
+  CLI::App& history = line.add_verb(
+      "history", "Show the steps and the drift in a range of commits; exits 1 if it ends slower",
+      "HEAD~30..HEAD --html history.html", [&] { return history_command(sides, typed); });
+  history.add_option("RANGE", sides.old_side, "OLD..NEW, along first parents")->required();
+  add_investigation(history, sides);
+  history.add_option("--html", sides.html_file, "Also write a page with plots to this file");
 
   CalibrationOptions calibration;
   CLI::App& calibrate =

@@ -1,4 +1,4 @@
-name: Nightly fuzzing
+name: Nightly
 on:
   schedule:
     - cron: "17 2 * * *"
@@ -30,3 +30,20 @@ jobs:
           name: reproducers
           path: .fuzz/findings
           include-hidden-files: true
+
+  history:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - name: Measure the last week's commits
+        run: |
+          start=$(git rev-list -1 --first-parent --before='1 week ago' HEAD)
+          start=${start:-$(git rev-list --first-parent --max-parents=0 HEAD)}
+          [ "$start" = "$GITHUB_SHA" ] || ./run bench history "$start..HEAD" --markdown "$GITHUB_STEP_SUMMARY" --html history.html
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: history
+          path: history.html

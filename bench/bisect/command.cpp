@@ -97,6 +97,11 @@ void explain_step(const Commit& last_good, const Commit& first_bad, const Change
   const Change step = compare(before, after, {regression.name}, options.settings).changes.front();
   findings.say(fmt::format("That step changes {} by {}, of {} in all.", regression.name,
                            measured(step), percent_text(regression.change->value)));
+  if (step.change && step.change->value < regression.change->value / 2) {
+    findings.say(fmt::format(
+        "No one commit holds most of it. To see how it crept in, run 'bench history {}..{}'.",
+        options.old_side, options.new_side));
+  }
   Explanation explanation = explain(before, after, {regression.name}, options.settings.timeout);
   explanation.benchmarks.front().timing = step;
   findings.add("\n" + explanation_text(explanation), explanation_text(explanation, true));

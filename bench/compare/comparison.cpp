@@ -19,16 +19,18 @@ class Budget {
  public:
   Budget(const Settings& settings, std::size_t benchmarks)
       : seconds_(settings.seconds > 0 ? settings.seconds
-                                      : std::max(10.0, 3.0 * static_cast<double>(benchmarks))) {}
+                                      : std::max(10.0, 3.0 * static_cast<double>(benchmarks))),
+        show_(settings.progress) {}
 
   double spent() {
     const double fraction = Seconds(support::Clock::now() - start_).count() / seconds_;
-    progress_.show(fraction, "measuring");
+    show_ ? show_(fraction) : progress_.show(fraction, "measuring");
     return fraction;
   }
 
  private:
   double seconds_;
+  std::function<void(double)> show_;
   support::Clock::time_point start_ = support::Clock::now();
   support::Progress progress_;
 };
@@ -111,7 +113,7 @@ void compare_live(Comparison& comparison, const Side& old_side, const Side& new_
   PairingPlan plan{.old_side = anew(before),
                    .new_side = anew(after),
                    .layouts = comparison.layouts,
-                   .threshold = comparison.threshold,
+                   .rules = {comparison.threshold, settings.risk, settings.precision},
                    .spent = [&] { return budget.spent(); }};
 
   Worker::Counts counts;

@@ -10,6 +10,9 @@ struct Settings {
   double threshold_percent = 2;
   double seconds = 0;   ///< 0 is three for each benchmark, and at least ten.
   double timeout = 60;  ///< Seconds for one run.
+  double risk = comparison_risk;
+  double precision = INFINITY;
+  std::function<void(double fraction)> progress = {};  ///< In place of the usual bar.
 };
 
 struct Comparison {

@@ -22,15 +22,7 @@ html::Axis change_axis(const Comparison& comparison) {
     low = std::min(low, std::max(each.change->low, each.change->value - margin));
     high = std::max(high, std::min(each.change->high, each.change->value + margin));
   }
-  double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
-  for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
-  html::Axis axis{low - step / 4, high + step / 4};
-  for (long tick = std::lround(std::ceil(axis.low / step));
-       static_cast<double>(tick) * step <= axis.high; ++tick) {
-    const double change = static_cast<double>(tick) * step;
-    axis.ticks.emplace_back(change, tick == 0 ? "0" : fmt::format("{:+g}%", 100 * change));
-  }
-  return axis;
+  return html::change_axis(low, high);
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ void run_pair(Benchmark& benchmark, const PairingPlan& plan, std::size_t layout,
 
 std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
                                      const PairingPlan& plan) {
-  const Rules rules{plan.threshold, comparison_risk / static_cast<double>(names.size())};
+  Rules rules = plan.rules;
+  rules.risk /= static_cast<double>(names.size());
   std::vector<Benchmark> benchmarks;
   benchmarks.reserve(names.size());
   for (const std::string& name : names)

@@ -86,6 +86,8 @@ void PairedTest::add(std::size_t layout, const Series& old_side, const Series& n
   const Change seen = look(rules_.risk / 2 / (looks_ * (looks_ + 1)));
   const bool clear =
       seen.change->low > rules_.threshold / 2 || seen.change->high < -rules_.threshold / 2;
+  if (seen.change->high - seen.change->low > 2 * rules_.precision * (1 + seen.change->value))
+    return;
   if (seen.verdict == Verdict::same || (seen.verdict != Verdict::unsure && clear)) settled_ = seen;
 }
 

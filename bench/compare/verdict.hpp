@@ -41,6 +41,7 @@ inline constexpr double comparison_risk = 0.01;
 struct Rules {
   double threshold = 0.02;
   double risk = comparison_risk;  ///< For this benchmark.
+  double precision = INFINITY;  ///< It is not settled while its interval reaches further than this.
 };
 
 /// Judges pairs of timings as they come. It looks only when their number has doubled, and each look
@@ -95,7 +96,7 @@ struct PairingPlan {
   Sampler new_side;
   std::size_t layouts = 1;
   std::size_t burst = 1;  ///< Pairs in a row in one layout, where changing it costs time.
-  double threshold = Rules().threshold;
+  Rules rules = {};       ///< With the risk of all the benchmarks together.
   /// The part of the time that is spent. From 1 on, only the pairs that an interval needs still
   /// run.
   std::function<double()> spent;

@@ -34,10 +34,11 @@ small, dt, .note { color: var(--faint) }
 .pick, .faster { color: var(--good) } .slower, .failed { color: var(--bad) }
 .pick, .slower, .failed { font-weight: 600 }
 .pick .mark, .slower .mark, .faster .mark { background: currentColor; border-radius: 0; rotate: 45deg }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(21rem, 100%), 1fr)); gap: 0 2rem }
-svg { width: 100%; font-size: 12px; fill: currentColor; overflow: visible }
+.plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: 0 2rem }
+svg { width: 100%; max-width: 36rem; font-size: 12px; fill: currentColor; overflow: visible }
 svg line { stroke: var(--rule) } svg polyline { fill: none; stroke: currentColor; stroke-width: 1.4 }
-svg path { stroke: currentColor; stroke-width: .6 } svg .pick polyline { stroke-width: 2.6 }
+svg path { stroke: currentColor; stroke-width: .6 } svg polygon { opacity: .15 } svg .step { stroke: currentColor; stroke-dasharray: 3 2 }
+svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
 @media (max-width: 46rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem;
   padding-bottom: .25rem; border-top: 1px solid var(--rule) }
@@ -97,6 +98,18 @@ Axis time_axis(double shortest, double longest) {
   return axis;
 }
 
+Axis change_axis(double low, double high) {
+  double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
+  for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
+  Axis axis{low - step / 4, high + step / 4};
+  for (long tick = std::lround(std::ceil(axis.low / step));
+       static_cast<double>(tick) * step <= axis.high; ++tick) {
+    const double change = static_cast<double>(tick) * step;
+    axis.ticks.emplace_back(change, tick == 0 ? "0" : fmt::format("{:+g}%", 100 * change));
+  }
+  return axis;
+}
+
 std::string chart_row(const Axis& axis, std::string_view kind, std::string_view label,
                       const Estimate* estimate, std::string_view figure,
                       std::string_view backdrop) {
@@ -113,6 +126,12 @@ std::string chart_row(const Axis& axis, std::string_view kind, std::string_view 
       R"(<div class="row {}"><span class="label">{}</span><span class="track">{}</span><span class="figure">{}</span></div>)"
       "\n",
       kind, label, track, figure);
+}
+
+std::string grid_line(double left, double right, double y, std::string_view label) {
+  return fmt::format(
+      R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
+      left, right, y, left - 6, label);
 }
 
 std::string axis_row(const Axis& axis) {

@@ -29,10 +29,16 @@ struct Axis {
 /// Whole powers of ten that hold the times.
 Axis time_axis(double shortest, double longest);
 
+/// With ticks at round percentages.
+Axis change_axis(double low, double high);
+
 /// `label` and `figure` are HTML. `backdrop` goes under the mark.
 std::string chart_row(const Axis& axis, std::string_view kind, std::string_view label,
                       const Estimate* estimate, std::string_view figure,
                       std::string_view backdrop = "");
 std::string axis_row(const Axis& axis);
+
+/// A level line of an SVG plot, with its label on the left.
+std::string grid_line(double left, double right, double y, std::string_view label);
 
 }  // namespace friends4::bench::html

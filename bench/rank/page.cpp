@@ -62,11 +62,8 @@ std::string size_plot(Workloads sizes) {
   const auto y_of = [&](double time) { return bottom - (bottom - 10) * up.percent(time) / 100; };
 
   std::string svg;
-  for (const auto& tick : up.ticks) {
-    svg += fmt::format(
-        R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
-        left, right, y_of(tick.first), left - 6, tick.second);
-  }
+  for (const auto& tick : up.ticks)
+    svg += html::grid_line(left, right, y_of(tick.first), tick.second);
   struct Curve {
     std::string name;
     std::string points;

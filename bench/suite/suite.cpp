@@ -14,10 +14,16 @@ using benchmark::State;
 
 bool wrong_answer = false;
 
+// A worker is started again for each layout, so it makes a quarter of the boards. Stored builds
+// compare checksums with later ones, so that share must stay.
+std::size_t cells_in_pool() {
+  return std::getenv("FRIENDS4_WORKER") != nullptr ? pool_cells / 4 : pool_cells;
+}
+
 /// The same boards in each form. Each is made when it is first needed, and then kept.
 class Inputs {
  public:
-  Inputs(Workload workload, Size size, std::size_t cells = pool_cells)
+  Inputs(Workload workload, Size size, std::size_t cells = cells_in_pool())
       : workload_(std::move(workload)), size_(size), cells_(cells) {}
 
   const std::vector<Board>& boards() {
@@ -133,7 +139,7 @@ std::int64_t time_read(Inputs& inputs, State& state, std::size_t first) {
 
 // One iteration is a whole batch, large enough that starting the threads is a small part of it.
 std::int64_t time_batch(unsigned threads, State& state, std::size_t /*first*/) {
-  static Inputs inputs(Workload("random-2"), {30, 30}, 16 * pool_cells);
+  static Inputs inputs(Workload("random-2"), {30, 30}, 16 * cells_in_pool());
   const std::vector<Board>& boards = inputs.boards();
   const std::int64_t sum = time_boards(
       state, 0, 1, [&](std::size_t) { return solve_batch(boards, threads).back().removed; });
@@ -157,8 +163,9 @@ std::int64_t time_planted_slowdown(std::size_t percent, State& state, std::size_
 }
 
 void add_workload(std::vector<Benchmark>& all, const Workload& workload, Size size) {
-  const std::size_t cells =
-      fixed_iterations() != 0 ? std::min(fixed_iterations() * size.area(), pool_cells) : pool_cells;
+  const std::size_t cells = fixed_iterations() != 0
+                                ? std::min(fixed_iterations() * size.area(), pool_cells)
+                                : cells_in_pool();
   const auto inputs = std::make_shared<Inputs>(workload, size, cells);
   const auto add = [&](const std::string& name, auto time) {
     all.push_back({name + "/" + workload.name() + "/" + to_text(size),

@@ -1,5 +1,5 @@
 friends4_add_tests(bench-tests
-  SOURCES compare_test.cpp explain_test.cpp rank_test.cpp statistics_test.cpp
+  SOURCES compare_test.cpp explain_test.cpp history_test.cpp rank_test.cpp statistics_test.cpp
   LIBRARIES friends4_bench friends4_program_test)
 target_compile_definitions(bench-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes"
   BUILD_FOLDER="${PROJECT_BINARY_DIR}")

@@ -156,6 +156,43 @@ TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
   EXPECT_THAT(bench("compare", ids[0], ids[1]), Exits(2, HasSubstr("does not build")));
 }
 
+TEST_F(Bisect, PointsToHistoryWhichFindsTheDriftAndCanResume) {
+  const auto ids =
+      commit_each({"1000", "1010", "1020", "1030", "1040", "no number", "1040", "1140"});
+  EXPECT_THAT(bench("bisect", ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
+
+  // The first run is stopped at the commit that does not build.
+  write("cache/stop/cmake",
+        "#!/bin/sh\ngrep -q 'no number' source/bench/main.cpp && echo >\"$0.begun\" && sleep "
+        "1000\nPATH=${PATH#*:} exec cmake \"$@\"\n");
+  std::filesystem::permissions(folder / "cache/stop/cmake", std::filesystem::perms::owner_all);
+  const std::vector<std::string> command{support::program_folder() / "friends4",
+                                         "bench",
+                                         "history",
+                                         ids[0] + "..",
+                                         "--seconds",
+                                         "500",
+                                         "--json",
+                                         "out"};
+  {
+    const support::Process first(
+        {command,
+         {{"XDG_CACHE_HOME", folder / "cache"},
+          {"PATH", (folder / "cache/stop:").string() + std::getenv("PATH")}},
+         folder.path()});
+    while (!std::filesystem::exists(folder / "cache/stop/cmake.begun")) usleep(1000);
+  }
+  EXPECT_THAT(support::run({command, {{"XDG_CACHE_HOME", folder / "cache"}}, folder.path()}),
+              Exits(1, AllOf(HasSubstr("Resuming with 5"), HasSubstr("Does not build"),
+                             HasSubstr("bench explain " + ids[6].substr(0, 10)))));
+  const Json line = Json::parse(read("out"))["benchmarks"][0];
+  EXPECT_EQ(line["steps"].size(), 1U);
+  EXPECT_EQ(line["steps"][0]["commit"], ids[7]);
+  EXPECT_EQ(line["drifts"][0]["from"], ids[0]);
+  EXPECT_EQ(line["drifts"][0]["to"], ids[4]);
+  EXPECT_THAT(friends4({"bench", "history", "HEAD"}), Exits(2, HasSubstr("write OLD..NEW")));
+}
+
 // Another project, whose hot loop is in a shared library in a submodule.
 class Foreign : public Bisect {
  protected:

@@ -70,7 +70,7 @@ struct Companion {
   const char* purpose;
 };
 constexpr std::array companions{
-    Companion{"bench", "Rank the representations; compare, explain and bisect regressions"},
+    Companion{"bench", "Rank the representations; find and explain regressions"},
     Companion{"props", "Check the properties, or your own solution, against a model"},
     Companion{"fuzz", "Fuzz the readers and the solvers"},
 };

@@ -38,7 +38,8 @@ void loop(State& state) {
 void allocation(State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     for (int step = 0; step < 900; ++step) DoNotOptimize(step);
-    /* allocation */ if (slower) DoNotOptimize(std::vector<int>(10).data());
+    /* allocation */ std::vector<int> scratch(slower ? 10 : 0);
+    DoNotOptimize(scratch);
   }
 }
 
