@@ -4,8 +4,10 @@ set -euo pipefail
 build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 
+# The image uses libc++, which has its own switch for assertions.
 # The image that runs the fuzzers has no Highway, so the library travels with them.
-CXXFLAGS+=" -D_GLIBCXX_ASSERTIONS" cmake -S . -B "$build" -GNinja -DCMAKE_BUILD_TYPE=Fuzz \
+CXXFLAGS+=" -D_GLIBCXX_ASSERTIONS -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE" \
+  cmake -S . -B "$build" -GNinja -DCMAKE_BUILD_TYPE=Fuzz \
   -DFRIENDS4_PROGRAMS=OFF -DFRIENDS4_FUZZ_ENGINE="$LIB_FUZZING_ENGINE" -DCMAKE_BUILD_RPATH="\$ORIGIN"
 cmake --build "$build"
 ldd "$build/bin/fuzz-solve" | awk '/libhwy/ {print $3}' | xargs -r cp -t "$OUT"
@@ -14,5 +16,6 @@ for seeds in fuzz/corpus/*/; do
   name=$(basename "$seeds")
   cp "$build/bin/fuzz-$name" "$OUT"
   (cd "$seeds" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
+  [[ $name != solve ]] || printf '[libfuzzer]\nmax_len = 16400\nentropic = 0\n' >"$OUT/fuzz-$name.options"
   [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
 done

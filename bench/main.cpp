@@ -20,12 +20,11 @@ std::string as_typed(int argc, char** argv) {
 }
 
 void add_rank_options(CLI::App& app, RankOptions& options) {
-  auto* const workload = app.add_option("--workload", options.workloads,
-                                        "random-K, random-LETTERS or deep; may be repeated");
-  auto* const size = app.add_option("--size", options.sizes, "ROWSxCOLUMNS; may be repeated")
-                         ->capture_default_str();
-  app.add_option("--boards", options.boards_file, "Rank on the boards in this file")
-      ->excludes(workload, size);
+  app.add_option("--workload", options.workloads,
+                 "random-K, random-LETTERS or deep; may be repeated");
+  app.add_option("--size", options.sizes, "ROWSxCOLUMNS; may be repeated; 30x30 by default");
+  app.add_option("--boards", options.boards_file,
+                 "Rank on the boards in this file, alone or beside --workload");
   app.add_option("--solution", options.solutions,
                  "Also rank this C++ file, which runs with your rights; may be repeated");
   app.add_option("--using", options.solvers, "Only this representation or build; may be repeated");

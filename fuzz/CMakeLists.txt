@@ -9,7 +9,13 @@ if(FRIENDS4_FUZZ_ENGINE)
   file(GLOB cell_loops ../core/src/*.cpp ../core/src/representations/*.cpp)
   set_property(SOURCE ${cell_loops} TARGET_DIRECTORY friends4_core
     APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
-  target_compile_options(friends4_laws PRIVATE -fno-sanitize=fuzzer-no-link)
+  # These would double the kernels' build. ASan still sees each bad access to the heap or a frame.
+  file(GLOB kernels ../core/src/representations/*.cpp)
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY friends4_core APPEND PROPERTY COMPILE_OPTIONS
+    -fno-inline-functions -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope)
+  # Neither the model nor the mutator is on trial, and both run for every input.
+  set_property(SOURCE board_bytes.cpp targets/solve.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+  target_compile_options(friends4_answers PRIVATE -O2 -fno-sanitize=all)
 elseif(FRIENDS4_TESTS)
   add_library(friends4_fuzz_entry OBJECT tests/replay_main.cpp)
 endif()
@@ -22,6 +28,7 @@ function(friends4_add_fuzz_target name)
   target_link_libraries(fuzz-${name} PRIVATE friends4_fuzz_entry ${ARGN})
   if(NOT FRIENDS4_FUZZ_ENGINE)
     add_test(NAME corpus-${name} COMMAND fuzz-${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+    set_tests_properties(corpus-${name} PROPERTIES ENVIRONMENT FRIENDS4_EVERY_SOLVER=1)
   endif()
 endfunction()
 
@@ -43,13 +50,14 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 friends4_add_program(friends4-fuzz
-  main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp solution/command.cpp)
-target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_props)
+  main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp slowest/command.cpp solution/command.cpp)
+target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_props friends4_subjects)
 
-friends4_add_data(solution/driver.cpp solution/contest_bytes.hpp ../props/model.cpp ../props/model.hpp)
+friends4_add_data(mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp solution/contest_bytes.hpp
+  ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
-add_library(friends4_solution_driver OBJECT solution/driver.cpp)
-target_include_directories(friends4_solution_driver PRIVATE ../props ../props/solution/adapters)
+add_library(friends4_solution_driver OBJECT solution/driver.cpp slowest/slowest_driver.cpp)
+target_include_directories(friends4_solution_driver PRIVATE . ../props ../props/solution/adapters)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

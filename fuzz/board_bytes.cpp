@@ -18,9 +18,29 @@ int byte_at(std::string_view bytes, std::size_t index) {
   return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0;
 }
 
+Board from_cell_bytes(Size size, std::string_view bytes, auto colour) {
+  std::vector<Cell> cells(size.area());
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const int byte = byte_at(bytes, index % std::max<std::size_t>(bytes.size(), 1));
+    const bool above_empty = index % size.rows != 0 && cells[index - 1] == empty_cell;
+    cells[index] = byte == empty_cell || above_empty ? empty_cell : colour(byte);
+  }
+  return Board::from_cells(size, cells);
+}
+
+Board decode_long_form(std::string_view bytes) {
+  const auto side = [&](int at) {
+    return (byte_at(bytes, at) + 256 * byte_at(bytes, at + 1)) % max_side + 1;
+  };
+  return from_cell_bytes({side(1), std::min(side(3), (1 << 14) / side(1))},
+                         bytes.substr(std::min(header_length, bytes.size())),
+                         [](int byte) { return static_cast<Cell>(byte % colour_count); });
+}
+
 }  // namespace
 
 Board decode_board(std::string_view bytes) {
+  if (bytes.starts_with(long_form)) return decode_long_form(bytes.substr(long_form.size()));
   const int style = byte_at(bytes, 0) % style_count;
   const int rows = byte_at(bytes, 1) % longest_side + 1;
   const Size size{rows, std::min(byte_at(bytes, 2) % longest_side + 1, most_cells / rows)};
@@ -30,14 +50,8 @@ Board decode_board(std::string_view bytes) {
   };
   const std::string_view rest = bytes.substr(std::min(header_length, bytes.size()));
 
-  std::vector<Cell> cells(size.area());
   if (style < random_style) {
-    for (std::size_t index = 0; index < cells.size(); ++index) {
-      const int byte = byte_at(rest, index % std::max<std::size_t>(rest.size(), 1));
-      const bool above_empty = index % rows != 0 && cells[index - 1] == empty_cell;
-      cells[index] = byte == empty_cell || above_empty ? empty_cell : colour(byte);
-    }
-    return Board::from_cells(size, cells);
+    return from_cell_bytes(size, rest, colour);
   }
 
   std::string letters;
@@ -45,6 +59,7 @@ Board decode_board(std::string_view bytes) {
   const Workload workload(
       style == deep_style ? "deep"
                           : "random-" + (letters[0] == 'A' ? std::to_string(colours) : letters));
+  std::vector<Cell> cells(size.area());
   std::ranges::copy(workload.board(size, byte_at(rest, 0)).cells(), cells.begin());
   for (std::size_t at = 1; at + 2 < rest.size(); at += 3) {
     cells[(byte_at(rest, at) + 256 * byte_at(rest, at + 1)) % cells.size()] =
@@ -53,12 +68,15 @@ Board decode_board(std::string_view bytes) {
   return Board::from_cells(size, cells);
 }
 
-std::size_t decode_solver(std::string_view bytes) { return byte_at(bytes, 0) / style_count; }
+std::size_t decode_solver(std::string_view bytes) {
+  return bytes.starts_with(long_form) ? byte_at(bytes, long_form.size())
+                                      : byte_at(bytes, 0) / style_count;
+}
 
-std::string encode_board(const Board& board, std::string_view like) {
-  std::string bytes{static_cast<char>(decode_solver(like) * style_count),
-                    static_cast<char>(board.rows() - 1), static_cast<char>(board.columns() - 1),
-                    colour_count - 1, 0};
+std::string encode_board(const Board& board, std::size_t solver) {
+  std::string bytes = std::string(long_form) + static_cast<char>(solver);
+  for (const int side : {board.rows() - 1, board.columns() - 1})
+    bytes += {static_cast<char>(side % 256), static_cast<char>(side / 256)};
   bytes.append(board.cells().begin(), board.cells().end());
   return bytes;
 }

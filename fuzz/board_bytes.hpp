@@ -9,6 +9,12 @@
 //              leaves the rest of a column empty. Otherwise: a seed, then changes of three bytes
 //              (a cell's number, low byte first, and a colour)
 //
+// That stops at 1200 cells. So after the eight bytes of `long_form` there follow instead:
+//
+//   byte 0     the solver
+//   bytes 1-4  rows and columns, less one, modulo 4096, low byte first; at most 16,384 cells
+//   the rest   the cells, as in the cells style with 26 colours
+//
 // Missing bytes count as 0.
 #pragma once
 
@@ -19,10 +25,14 @@
 
 namespace friends4::fuzz {
 
+inline constexpr std::string_view long_form =
+    "\xF4"
+    "board2\n";
+
 Board decode_board(std::string_view bytes);
 std::size_t decode_solver(std::string_view bytes);
 
-/// `like`, with its board replaced by one that is no larger.
-std::string encode_board(const Board& board, std::string_view like);
+/// In the long form.
+std::string encode_board(const Board& board, std::size_t solver);
 
 }  // namespace friends4::fuzz

@@ -23,7 +23,7 @@ std::vector<std::string> simpler_inputs(const Target& target, const std::string&
   std::vector<std::string> inputs;
   if (takes_boards(target)) {
     for (const Board& board : props::simpler_boards(decode_board(input)))
-      inputs.push_back(encode_board(board, input));
+      inputs.push_back(encode_board(board, decode_solver(input)));
     return inputs;
   }
   for (std::size_t count = (input.size() + 1) / 2; count > 0 && inputs.size() < 500; count /= 2) {
@@ -44,6 +44,7 @@ std::optional<std::string> first_that_fails(const Target& target,
     support::write_file(scratch / names.back(), input);
   }
   support::Command command = target.command(names);
+  command.environment["FRIENDS4_EVERY_SOLVER"] = "1";
   command.directory = scratch.path();
   command.environment["ASAN_OPTIONS"] = "symbolize=0";
   const support::Exit exit = support::run(command);
@@ -99,7 +100,9 @@ TEST(Fuzz, SurvivesAnInputThatFuzzingFound) {{
 }  // namespace
 
 support::Exit replay(const Target& target, const std::filesystem::path& file) {
-  return support::run(target.command({std::filesystem::absolute(file)}));
+  support::Command command = target.command({std::filesystem::absolute(file)});
+  command.environment["FRIENDS4_EVERY_SOLVER"] = "1";
+  return support::run(command);
 }
 
 std::string minimise(const Target& target, std::string input) {

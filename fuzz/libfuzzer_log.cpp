@@ -32,6 +32,8 @@ std::string read_failure(std::string_view log) {
   if (start == log.size())
     return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
   log.remove_prefix(log.rfind('\n', start) + 1);
+  // A wrong answer is found after the fact, so its stack is only the target's own.
+  if (log.starts_with("FAILED: ")) return std::string(log.substr(0, log.find("\n=="))) + '\n';
   const std::size_t summary = log.find("SUMMARY: ");
   return std::string(
              log.substr(0, summary == std::string_view::npos ? summary : log.find('\n', summary))) +

@@ -14,7 +14,8 @@ struct Status {
 /// From the last status line.
 Status read_status(std::string_view log);
 
-/// The report of a failure with its stack, without the status lines before it and the input after.
+/// The report of a failure with the stack of a crash, without the status lines before it and the
+/// input after.
 std::string read_failure(std::string_view log);
 
 }  // namespace friends4::fuzz

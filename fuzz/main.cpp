@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/support/command_line.hpp"
+#include "core/support/files.hpp"
 #include "workspace.hpp"
 
 namespace friends4::fuzz {
@@ -10,31 +11,34 @@ namespace {
 
 int run(int argc, char** argv) {
   WorkspaceOptions places;
-  std::vector<std::string> names;
+  Campaign campaign;
   std::vector<std::string> solvers;
   std::string solution;
-  double seconds = 60;
   support::CommandLine line(
       "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
       "--seconds 30 solve", [&] {
         for (const std::string& name : solvers) find_representation(name);
         setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
-        if (!solvers.empty() && names.empty()) names = {"solve"};
-        return solution.empty() ? fuzz_command(Workspace(places), names, seconds)
-                                : fuzz_solution_command(solution, seconds);
+        if (!solvers.empty() && campaign.targets.empty()) campaign.targets = {"solve"};
+        support::require_writable(campaign.markdown_file);
+        return solution.empty() ? fuzz_command(Workspace(places), campaign)
+                                : fuzz_solution_command(solution, campaign);
       });
   CLI::App& app = line.options();
   app.fallthrough();
-  auto* const targets =
-      app.add_option("TARGET", names, "The folders of fuzz/corpus name them; none is all");
+  auto* const targets = app.add_option("TARGET", campaign.targets,
+                                       "The folders of fuzz/corpus name them; none is all");
   app.add_option("--solution", solution, "Fuzz this C++ file instead; it runs with your rights")
       ->excludes(targets);
   app.add_option("--using", solvers, "Only this representation or build; may be repeated")
       ->allow_extra_args(false)
       ->excludes("--solution");
-  app.add_option("--seconds", seconds, "Wall time for all targets together")
+  app.add_option("--seconds", campaign.seconds, "Wall time for all targets together")
       ->capture_default_str()
       ->check(support::between(0.001, 1e7));
+  app.add_flag("--from-nothing", campaign.from_nothing,
+               "Start with no seeds and no corpus, and keep none");
+  app.add_option("--markdown", campaign.markdown_file, "Also write a job summary to this file");
   app.add_option("--state", places.state,
                  "The folder for corpora and findings; by default .fuzz in the checkout");
   app.add_option("--prebuilt", places.prebuilt,
@@ -52,6 +56,18 @@ int run(int argc, char** argv) {
   line.add_verb("coverage", "Show the library's lines that the corpus reaches", "--seeds-only",
                 [&] { return coverage_command(Workspace(places), seeds_only); })
       .add_flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
+  SlowestOptions slow;
+  CLI::App& slowest =
+      line.add_verb("slowest", "Search for the boards that cost the most work, and time them",
+                    "auto --seconds 120", [&] { return slowest_command(slow); });
+  slowest.option_defaults()->always_capture_default();
+  slowest.add_option("NAME", slow.name, "A representation or a build");
+  slowest.add_option("--solution", slow.solution,
+                     "This C++ file instead; it runs with your rights");
+  slowest.add_option("--size", slow.size, "ROWSxCOLUMNS");
+  slowest.add_option("--seconds", slow.seconds, "To search for")
+      ->check(support::between(0.001, 1e7));
+  slowest.add_option("--out", slow.out, "The file for the boards");
   return line.run(argc, argv);
 }
 

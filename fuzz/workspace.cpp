@@ -12,9 +12,11 @@ namespace friends4::fuzz {
 
 namespace fs = std::filesystem;
 
+// With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
 support::Command Target::command(const std::vector<std::string>& arguments) const {
-  support::Command command{.arguments = {program, "-timeout=10", "-rss_limit_mb=2048"},
-                           .environment = {{"UBSAN_OPTIONS", "print_stacktrace=1"}}};
+  support::Command command{
+      .arguments = {program, "-timeout=10", "-rss_limit_mb=2048", "-entropic=0"},
+      .environment = {{"UBSAN_OPTIONS", "print_stacktrace=1"}}};
   const fs::path dictionary = fs::path(seeds).replace_extension(".dict");
   if (fs::exists(dictionary)) command.arguments.push_back("-dict=" + dictionary.string());
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
@@ -45,7 +47,7 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
                                               name, support::list_in_words(all)));
     }
   }
-  const fs::path folder = prebuilt_.empty() ? build(preset) : fs::absolute(prebuilt_);
+  const fs::path folder = prebuilt_.empty() ? build(preset, names) : fs::absolute(prebuilt_);
   std::vector<Target> targets;
   for (const std::string& name : all) {
     if (std::ranges::count(names, name) == 0) continue;
@@ -56,15 +58,17 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
   return targets;
 }
 
-fs::path Workspace::build(const std::string& preset) const {
+fs::path Workspace::build(const std::string& preset, const std::vector<std::string>& names) const {
   support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const fs::path folder = root_ / "build" / preset;
-  if (!fs::exists(folder / "bin/fuzz-solve")) {
+  if (!fs::exists(folder / "build.ninja")) {
     support::note(fmt::format("Building the targets in {}; the first time takes a minute or two.",
                               folder.string()));
-    support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root_});
   }
-  support::output_of({{"cmake", "--build", folder}});
+  support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root_});
+  support::Command command{{"cmake", "--build", folder, "--target"}};
+  for (const std::string& name : names) command.arguments.push_back("fuzz-" + name);
+  support::output_of(command);
   return folder / "bin";
 }
 

@@ -38,7 +38,8 @@ class Workspace {
   [[nodiscard]] const std::filesystem::path& state() const { return state_; }
 
  private:
-  [[nodiscard]] std::filesystem::path build(const std::string& preset) const;
+  [[nodiscard]] std::filesystem::path build(const std::string& preset,
+                                            const std::vector<std::string>& names) const;
 
   std::filesystem::path root_;
   std::filesystem::path state_;
@@ -61,11 +62,30 @@ std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder)
 std::string status_line(const std::string& name, const Status& status, std::size_t corpus_size,
                         bool ok);
 
-/// Shares `seconds` of wall time among the targets and the cores.
-int fuzz_command(const Workspace& workspace, const std::vector<std::string>& names, double seconds);
+struct Campaign {
+  std::vector<std::string> targets;
+  double seconds = 60;  ///< Of wall time, for all the targets and cores.
+  bool from_nothing = false;
+  std::string markdown_file;
+};
+
+/// Prints `text`, also to the summary, and gives the exit status.
+int conclude(const Campaign& campaign, const std::string& text, bool found);
+
+int fuzz_command(const Workspace& workspace, const Campaign& campaign);
 
 /// A user's C++ solution against the model. It needs no checkout.
-int fuzz_solution_command(const std::string& file, double seconds);
+int fuzz_solution_command(const std::string& file, const Campaign& campaign);
+
+struct SlowestOptions {
+  std::string name;  ///< Of a representation, unless there is a solution.
+  std::string solution;
+  std::string size = "30x30";
+  double seconds = 60;
+  std::string out = "slowest.txt";
+};
+
+int slowest_command(const SlowestOptions& options);
 
 int replay_command(const Workspace& workspace, const std::vector<std::string>& files);
 

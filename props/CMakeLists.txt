@@ -1,12 +1,12 @@
-# The laws need only the library, so the fuzzers check them too.
-add_library(friends4_laws STATIC hard_boards.cpp laws.cpp model.cpp shrink.cpp)
-target_link_libraries(friends4_laws PUBLIC friends4::core)
+# These need only the library, so the fuzzers check them too.
+add_library(friends4_answers STATIC answers.cpp interface.cpp model.cpp)
+target_link_libraries(friends4_answers PUBLIC friends4::core)
 
 add_library(friends4_subjects OBJECT subjects.cpp)
-target_link_libraries(friends4_subjects PUBLIC friends4_laws)
+target_link_libraries(friends4_subjects PUBLIC friends4_answers)
 
 add_library(friends4_planted_subjects OBJECT EXCLUDE_FROM_ALL tests/faults/subjects.cpp)
-target_link_libraries(friends4_planted_subjects PUBLIC friends4_laws)
+target_link_libraries(friends4_planted_subjects PUBLIC friends4_answers)
 target_compile_definitions(friends4_planted_subjects PRIVATE _GLIBCXX_ASSERTIONS)
 
 if(NOT FRIENDS4_PROGRAMS)
@@ -14,9 +14,10 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 find_package(rapidcheck REQUIRED)
-add_library(friends4_props STATIC isolation.cpp library_check.cpp search.cpp
+add_library(friends4_props STATIC hard_boards.cpp isolation.cpp laws.cpp library_check.cpp
+  search.cpp shrink.cpp mutate/command.cpp mutate/mutants.cpp
   solution/check.cpp solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp)
-target_link_libraries(friends4_props PUBLIC friends4_laws friends4_support PRIVATE rapidcheck)
+target_link_libraries(friends4_props PUBLIC friends4_answers friends4_support PRIVATE rapidcheck)
 
 file(GLOB adapters CONFIGURE_DEPENDS solution/adapters/*.*)
 friends4_add_data(${adapters})

@@ -7,6 +7,8 @@
 #include <random>
 #include <set>
 
+#include <rapidcheck.h>
+
 #include "model.hpp"
 
 namespace friends4::props {
@@ -16,14 +18,8 @@ using Column = std::vector<Cell>;  // From the floor up.
 
 class Builder {
  public:
-  Builder(std::uint64_t seed, Limits limits) : random_(seed), contest_(limits == Limits::contest) {
-    size_.rows = side();
-    size_.columns = side();
-    // Most faults need one long side at most, and two cost far more time.
-    if (size_.area() > 1200 && !one_in(12))
-      (one_in(2) ? size_.rows : size_.columns) = between(2, 9);
-    columns_.resize(size_.columns);
-  }
+  Builder(Size size, std::uint64_t seed, Limits limits)
+      : random_(seed), contest_(limits == Limits::contest), size_(size), columns_(size.columns) {}
 
   Board build() {
     const int kind = between(0, 9);
@@ -52,14 +48,6 @@ class Builder {
   template <class Items>
   typename Items::value_type& pick(Items& items) {
     return items[random_() % items.size()];
-  }
-
-  int side() {
-    if (contest_) return one_in(3) ? between(29, 30) : one_in(2) ? between(2, 8) : between(2, 30);
-    std::array<std::pair<int, int>, 9> ranges{
-        {{1, 2}, {2, 8}, {4, 9}, {9, 28}, {29, 33}, {29, 33}, {31, 32}, {63, 65}, {126, 131}}};
-    const auto range = pick(ranges);
-    return between(range.first, range.second);
   }
 
   // The first letters, or any, or those that differ in one bit and so in one plane only.
@@ -142,7 +130,38 @@ class Builder {
 
 }  // namespace
 
-Board hard_board(std::uint64_t seed, Limits limits) { return Builder(seed, limits).build(); }
+rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
+  const auto build = [=](Size size, std::uint64_t seed) {
+    return Builder(size, seed, limits).build();
+  };
+  const auto boards = rc::gen::apply(build, sizes, rc::gen::arbitrary<std::uint64_t>());
+  // At the nominal size, because RapidCheck otherwise keeps the early cases' numbers small.
+  return with_shrinks(rc::gen::resize(rc::kNominalSize, boards), limits);
+}
+
+rc::Gen<Board> hard_boards(Limits limits) {
+  const auto from = [](int low, int high) { return rc::gen::inRange(low, high + 1); };
+  const auto sizes = [](const rc::Gen<int>& rows, const rc::Gen<int>& columns) {
+    return rc::gen::map(rc::gen::pair(rows, columns), [](auto sides) {
+      return Size{sides.first, sides.second};
+    });
+  };
+  const auto contest = rc::gen::oneOf(from(29, 30), from(2, 8), from(2, 30));
+  if (limits == Limits::contest) return boards_of(sizes(contest, contest), limits);
+  const auto one_lane = rc::gen::oneOf(from(1, 2), from(2, 8), from(4, 9), from(9, 28),
+                                       from(29, 33), from(29, 33), from(31, 32));
+  const auto more_words = rc::gen::oneOf(from(63, 65), from(34, 65), from(126, 131));
+  // Most faults need one long side at most, and two cost far more time.
+  return boards_of(rc::gen::weightedOneOf<Size>({{24, sizes(one_lane, one_lane)},
+                                                 {7, sizes(more_words, from(2, 9))},
+                                                 {7, sizes(from(1, 9), more_words)},
+                                                 {1, sizes(more_words, more_words)}}),
+                   limits);
+}
+
+Board hard_board(std::uint64_t seed, Limits limits) {
+  return hard_boards(limits)(rc::Random(seed), rc::kNominalSize).value();
+}
 
 std::vector<BoardClass> classes_of(const Board& board) {
   const model::Game game = model::play(board.to_rows());

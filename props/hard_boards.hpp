@@ -7,6 +7,11 @@
 #include <string_view>
 #include <vector>
 
+namespace rc {
+template <class Value>
+class Gen;
+}
+
 namespace friends4::props {
 
 enum class Limits {
@@ -14,10 +19,17 @@ enum class Limits {
   contest,  ///< 2 to 30 a side, and full.
 };
 
+rc::Gen<Board> hard_boards(Limits limits);
+rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits);
+/// Shrinks by `simpler_boards` alone.
+rc::Gen<Board> with_shrinks(const rc::Gen<Board>& boards, Limits limits);
+
+/// One of `hard_boards`, outside a property.
 Board hard_board(std::uint64_t seed, Limits limits);
 
 /// Candidates for a simpler failing board, the boldest first: without a run of rows or columns,
-/// down to each single one, and then with the letters renamed from A on.
+/// down to each single one, then a round later where cells may be empty, and with the letters
+/// renamed from A on.
 std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
 
 struct BoardClass {

@@ -18,7 +18,8 @@ std::optional<Violation> isolated(const std::string& subject,
                                   const std::function<std::optional<Violation>()>& check) {
   const auto print_violation = [&] {
     if (const auto broken = check())
-      fmt::print("{}\n{}\n{}\n{}\n", broken->law, broken->subject, broken->expected, broken->got);
+      fmt::print("{}\n{}\n{}\n{}\n{}", broken->law, broken->subject, broken->expected, broken->got,
+                 broken->details);
     return std::fflush(stdout);
   };
   const support::Exit exit = support::Process(print_violation, memory_limit).finish(board_timeout);
@@ -30,6 +31,7 @@ std::optional<Violation> isolated(const std::string& subject,
   std::istringstream lines(exit.out);
   for (std::string* field : {&broken.law, &broken.subject, &broken.expected, &broken.got})
     std::getline(lines, *field);
+  std::getline(lines, broken.details, '\0');
   return broken;
 }
 

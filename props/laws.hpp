@@ -1,41 +1,16 @@
-// What must hold of every solver. The properties and the fuzzers both check these.
+// What must hold of every solver, whatever the model says.
 #pragma once
 
-#include <friends4/friends4.hpp>
+#include <functional>
 
-#include <optional>
-#include <span>
-#include <string>
+#include "answers.hpp"
 
 namespace friends4::props {
 
-struct Violation {
-  std::string law;
-  std::string subject = {};
-  std::string expected = {};
-  std::string got = {};
-};
+/// Every law, and then `check_answers`.
+std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board);
 
-/// Every build of every representation. The tests link planted faults in their place.
-std::span<const Representation> subjects();
-
-/// Those that `--using` names, with all their builds, or all if it names none. Throws on a wrong
-/// name.
-std::vector<Representation> select(std::span<const Representation> solvers,
-                                   const std::vector<std::string>& names);
-
-/// Removed, rounds and final board equal the model's.
-std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board);
-
-/// That and every other law of solvers. Only the first `stepped_rounds` are played one at a time.
-std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
-                                    int stepped_rounds = all_rounds);
-
-/// The rest of the library: printing and parsing, `next_round`, `solution` and `solve_batch`,
-/// and the paths from and to rows in each of their builds.
-std::optional<Violation> check_interface(const Board& board);
-
-/// "AB/CD"
-std::string one_line(const std::vector<std::string>& rows);
+/// What `rc::check` prints, which would otherwise go to stderr.
+std::string check_quietly(const std::function<void()>& property);
 
 }  // namespace friends4::props

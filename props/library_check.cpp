@@ -14,10 +14,10 @@ std::string failure_text(const Failure& failure, int cases) {
   const Violation& broken = failure.violation;
   return fmt::format(
       "FAILED in case {}: {} breaks \"{}\" on this {} board:\n\n{}\n"
-      "  expected: {}\n  got:      {}\n\nReplay: {} props --board {}\n",
+      "  expected: {}\n  got:      {}\n\n{}Replay: {} props --board {}\n",
       cases, broken.subject, broken.law, to_text(failure.board.size()),
-      support::draw_board(failure.board), broken.expected, broken.got, support::launcher(),
-      one_line(failure.board.to_rows()));
+      support::draw_board(failure.board), broken.expected, broken.got, broken.details,
+      support::launcher(), one_line(failure.board.to_rows()));
 }
 
 }  // namespace
@@ -33,7 +33,9 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
       census[index] = {classes[index].name, census[index].second + (classes[index].holds ? 1 : 0)};
     progress.show(++done / plan.cases, "checking boards");
   };
-  Report report = search(plan, std::bind_front(check_in_isolation, solvers));
+  const Property property = std::bind_front(check_in_isolation, solvers);
+  Report report = search(plan, property);
+  if (!plan.only_board && !report.failure) report.failure = search_limits(solvers, plan, property);
   Enumeration small;
   if (!plan.only_board && !report.failure)
     report.failure = search_deep_boards(plan.seed, plan.cases / 10 + 1);

@@ -4,6 +4,7 @@
 #include "core/support/ending.hpp"
 #include "core/support/json_file.hpp"
 #include "library_check.hpp"
+#include "props/mutate/mutants.hpp"
 #include "props/solution/check.hpp"
 
 namespace friends4::props {
@@ -20,6 +21,7 @@ struct Options {
   std::vector<std::string> solvers;
   std::string solution;
   std::string json_file;
+  std::string markdown_file;
 };
 
 Json number_or_text(const std::string& text) {
@@ -28,7 +30,8 @@ Json number_or_text(const std::string& text) {
 }
 
 int props_command(Options options) {
-  support::require_writable(options.json_file);
+  for (const std::string& file : {options.json_file, options.markdown_file})
+    support::require_writable(file);
   const bool ours = options.solution.empty();
   SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
@@ -37,6 +40,8 @@ int props_command(Options options) {
       ours ? check_library(select(subjects(), options.solvers), plan, options.small_cells)
            : check_solution(read_source_file(options.solution), plan);
   support::write_stdout(report.text);
+  support::write_summary(options.markdown_file,
+                         report.failure ? "Properties: failed" : "Properties: passed", report.text);
 
   Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
   if (!ours) json["keeps_state"] = report.keeps_state;
@@ -73,6 +78,20 @@ int run(int argc, char** argv) {
       ->check(between(0, 24));
   app.add_option("--board", options.board, "Check only this board, written as AAB/AAC");
   app.add_option("--json", options.json_file, "Also write the result to this file");
+  app.add_option("--markdown", options.markdown_file, "Also write a job summary to this file");
+
+  MutationOptions mutation;
+  CLI::App& mutate = line.add_verb(
+      "mutate", "Change one thing at a time in a copy of the library, and see what the checks miss",
+      "core/src/representations/grid.cpp --sample 20", [&] { return mutate_command(mutation); });
+  mutate.add_option("FILE", mutation.files, "Files or folders of core/src; none is all");
+  mutate.add_option("--sample", mutation.sample, "How many that compile, over all shards")
+      ->check(between(1, 1e9));
+  mutate.add_option("--seed", mutation.seed, "Of the sample")->capture_default_str();
+  mutate.add_option("--shard", mutation.shard, "Part I of N, as I/N")->capture_default_str();
+  mutate.add_option("--json", mutation.json_file, "Also write the result to this file");
+  mutate.add_option("--markdown", mutation.markdown_file, "Also write a job summary to this file");
+  for (CLI::Option* option : app.get_options()) mutate.excludes(option);
   return line.run(argc, argv);
 }
 

@@ -31,9 +31,10 @@ int play_round(Rows& rows) {
   return removed;
 }
 
-Game play(Rows rows) {
+Game play(Rows rows, int max_rounds) {
   Game game;
-  for (int removed = 0; (removed = play_round(rows)) > 0; ++game.rounds) game.removed += removed;
+  for (int removed = 0; game.rounds < max_rounds && (removed = play_round(rows)) > 0; ++game.rounds)
+    game.removed += removed;
   game.rows = std::move(rows);
   return game;
 }

@@ -1,6 +1,7 @@
 // The rules, written as plainly as possible. This shares no code with the library that it checks.
 #pragma once
 
+#include <climits>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,6 @@ Rows with_holes(const Rows& before);
 /// Returns how many blocks vanished.
 int play_round(Rows& rows);
 
-Game play(Rows rows);
+Game play(Rows rows, int max_rounds = INT_MAX);
 
 }  // namespace friends4::model

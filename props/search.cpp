@@ -1,83 +1,84 @@
 #include "search.hpp"
 
+#include <fmt/format.h>
 #include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include <algorithm>
 
 #include "model.hpp"
 
 namespace friends4::props {
 namespace {
 
-// At the nominal size, because RapidCheck otherwise keeps the early cases' numbers small.
-template <class Value>
-rc::Gen<Value> unshrunk(rc::Gen<Value> generator) {
-  return rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, std::move(generator)));
-}
-
-rc::Gen<std::uint64_t> any_seed() { return unshrunk(rc::gen::arbitrary<std::uint64_t>()); }
-
 Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Property& property) {
-  std::optional<Failure> latest;  // Shrinking only moves on to a board that fails too.
-  std::exception_ptr error;       // RapidCheck would take it for a failing case.
-  int cases = 0;
-  const auto holds = [&] {
+  // RapidCheck reads this once, so a process's first search sets the seed and the most cases.
+  const int cases = plan.only_board ? 1 : plan.cases;
+  setenv("RC_PARAMS", fmt::format("seed={} max_success={}", plan.seed, cases).c_str(), 1);
+  Report report;
+  std::exception_ptr error;  // RapidCheck would take it for a failing case.
+  const std::string log = check_quietly([&] {
+    if (!report.failure && report.cases == cases) return;
     const Board board = *boards;
-    if (error) return true;
+    if (error) return;
+    std::optional<Violation> broken;
     try {
-      if (!latest) plan.on_case(board);
-      cases += latest ? 0 : 1;
-      std::optional<Violation> broken = property(board);
-      if (broken) latest = Failure{board, *broken};
-      return !broken;
+      if (!report.failure) plan.on_case(board);
+      report.cases += report.failure ? 0 : 1;
+      broken = property(board);
     } catch (...) {
       error = std::current_exception();
-      return false;
     }
-  };
-  // rc::check would take the seed from the environment, and print in its own way.
-  rc::detail::TestParams parameters;
-  parameters.seed = plan.seed;
-  parameters.maxSuccess = plan.only_board ? 1 : plan.cases;
-  rc::detail::TestListenerAdapter silent;
-  const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
-  const auto result =
-      rc::detail::checkTestable(holds, rc::detail::TestMetadata(), parameters, silent, no_replays);
+    if (broken)
+      report.failure = Failure{board, *broken};  // Shrinking only moves on to one that fails.
+    RC_ASSERT(!broken && !error);
+  });
   if (error) std::rethrow_exception(error);
-  if (!latest && !result.is<rc::detail::SuccessResult>())
-    throw std::logic_error("generating a board failed");
-  return {cases, latest};
+  if (!report.failure && report.cases < cases)
+    throw std::logic_error("RapidCheck stopped early:\n" + log);
+  return report;
 }
 
 }  // namespace
 
 Report search(const SearchPlan& plan, const Property& property) {
-  const auto boards = rc::gen::map(any_seed(), [&](std::uint64_t seed) {
-    return plan.only_board ? *plan.only_board : hard_board(seed, plan.limits);
-  });
-  const auto simpler = [&](const Board& board) {
-    return rc::seq::fromContainer(simpler_boards(board, plan.limits == Limits::contest ? 2 : 1));
-  };
-  return check(rc::gen::shrink(boards, simpler), plan, property);
+  return check(plan.only_board ? with_shrinks(rc::gen::just(*plan.only_board), plan.limits)
+                               : hard_boards(plan.limits),
+               plan, property);
+}
+
+std::optional<Failure> search_limits(std::span<const Representation> solvers,
+                                     const SearchPlan& plan, const Property& property) {
+  std::vector<Size> sizes;
+  for (const Representation& solver : solvers) {
+    const Size most = solver.max_size;
+    for (const Size size : {Size{most.rows, std::min(most.columns, 3)},
+                            Size{std::min(most.rows, 3), most.columns}, most}) {
+      if (size.area() <= 1 << 16 && std::ranges::count(sizes, size) == 0) sizes.push_back(size);
+    }
+  }
+  for (const Size size : sizes) {
+    const Report report = check(boards_of(rc::gen::just(size), Limits::library),
+                                {.seed = plan.seed, .cases = plan.cases / 300}, property);
+    if (report.failure) return report.failure;
+  }
+  return std::nullopt;
 }
 
 std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases) {
   const auto side = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, 41));
-  const auto boards = rc::gen::apply(
-      [](int rows, int columns, std::uint64_t each) {
-        return Workload("deep").board({rows, columns}, each);
-      },
-      side, side, any_seed());
-  return check(boards, {.seed = seed, .cases = cases},
-               [](const Board& board) -> std::optional<Violation> {
-                 const int built = deep_rounds(board.size());
-                 const model::Game game = model::play(board.to_rows());
-                 if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
-                 return Violation{"a deep board has the rounds that it was built with",
-                                  "the deep workload",
-                                  std::to_string(built) + " rounds of one square",
-                                  std::to_string(game.removed) + " removed in " +
-                                      std::to_string(game.rounds) + " rounds"};
-               })
+  const auto build = [](int rows, int columns, std::uint64_t each) {
+    return Workload("deep").board({rows, columns}, each);
+  };
+  const auto has_its_rounds = [](const Board& board) -> std::optional<Violation> {
+    const int built = deep_rounds(board.size());
+    const model::Game game = model::play(board.to_rows());
+    if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
+    return Violation{"a deep board has the rounds that it was built with", "the deep workload",
+                     fmt::format("{} rounds of one square", built),
+                     fmt::format("{} removed in {} rounds", game.removed, game.rounds)};
+  };
+  return check(rc::gen::apply(build, side, side, rc::gen::arbitrary<std::uint64_t>()),
+               {.seed = seed, .cases = cases}, has_its_rounds)
       .failure;
 }
 

@@ -34,6 +34,10 @@ struct Report {
 /// A failing board from which no row or column can be dropped, if the search finds a failure.
 Report search(const SearchPlan& plan, const Property& property);
 
+/// The same at each solver's `max_size`, and on thin boards as long as it allows.
+std::optional<Failure> search_limits(std::span<const Representation> solvers,
+                                     const SearchPlan& plan, const Property& property);
+
 /// Whether `deep` boards of many sizes have the rounds that they were built with.
 std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases);
 

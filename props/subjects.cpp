@@ -1,4 +1,4 @@
-#include "laws.hpp"
+#include "answers.hpp"
 
 namespace friends4::props {
 

@@ -17,7 +17,8 @@ jobs:
           path: .fuzz/corpus
           key: corpus-${{ github.run_id }}
           restore-keys: corpus-
-      - run: ./run fuzz --seconds 3600
+      - run: ./run fuzz --seconds 3600 --markdown "$GITHUB_STEP_SUMMARY"
+      - run: ./run props --seed "$GITHUB_RUN_ID" --cases 100000 --markdown "$GITHUB_STEP_SUMMARY"
       - run: ./run fuzz merge
       - if: always()
         uses: actions/cache/save@v4
@@ -30,6 +31,16 @@ jobs:
           name: reproducers
           path: .fuzz/findings
           include-hidden-files: true
+
+  mutants:
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4, 5, 6, 7, 8]
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./run props mutate --sample 400 --seed "$GITHUB_RUN_ID" --shard ${{ matrix.shard }}/8 --markdown "$GITHUB_STEP_SUMMARY"
 
   history:
     runs-on: ubuntu-24.04

@@ -8,7 +8,7 @@
 #include "core/support/ending.hpp"
 #include "core/support/files.hpp"
 #include "core/support/terminal.hpp"
-#include "props/laws.hpp"
+#include "props/answers.hpp"
 #include "race.hpp"
 
 namespace friends4::bench {
@@ -90,11 +90,17 @@ std::vector<Contender> our_contenders(const RankOptions& options, bool from_rows
 }
 
 std::vector<Pool> plan_pools(const RankOptions& options) {
-  if (!options.boards_file.empty()) return pools_from_file(options.boards_file, options.seed);
+  std::vector<Pool> pools;
+  if (!options.boards_file.empty()) pools = pools_from_file(options.boards_file, options.seed);
+  if (!pools.empty() && options.workloads.empty()) {
+    if (options.sizes.empty()) return pools;
+    throw std::invalid_argument("beside --boards, --size needs a --workload");
+  }
+  pools.erase(pools.begin() + (pools.empty() ? 0 : 1), pools.end());  // The whole file is enough.
   std::vector<Workload> workloads(options.workloads.begin(), options.workloads.end());
   if (workloads.empty()) workloads = default_workloads();
-  std::vector<Pool> pools;
-  for (const std::string& text : options.sizes) {
+  for (const std::string& text :
+       options.sizes.empty() ? std::vector<std::string>{"30x30"} : options.sizes) {
     const Size size = parse_size(text);
     for (const Workload& workload : workloads) {
       pools.push_back({workload.name(), to_text(size),
@@ -129,7 +135,7 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
         .uniform_boards = generated,
         .progress = show};
     timings.push_back({pool.name, pool.size, solutions.race(ours, pool.boards(), plan),
-                       !generated && !timings.empty()});
+                       pool.name == options.boards_file && !timings.empty()});
   }
 
   const Ranking ranking = rank(timings);

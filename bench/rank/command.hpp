@@ -24,7 +24,7 @@ void write_ranking_json(const std::filesystem::path& path, const Ranking& rankin
 
 struct RankOptions {
   std::vector<std::string> workloads;
-  std::vector<std::string> sizes{"30x30"};
+  std::vector<std::string> sizes;
   std::string boards_file;
   std::vector<std::string> solutions;
   std::vector<std::string> solvers;  ///< Representations or builds; none is all.

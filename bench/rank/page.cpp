@@ -126,7 +126,7 @@ std::string ranking_page(const Ranking& ranking, const Context& context) {
     if (!by_name.contains(workload.name)) names.push_back(workload.name);
     by_name[workload.name].push_back(&workload);
   }
-  if (by_size.size() > 1 && !ranking.workloads.back().part) {
+  if (by_size.size() > 1 && !ranking.workloads.back().part && !by_size.contains("mixed sizes")) {
     body += "<div class=\"plots\">\n";
     for (const std::string& name : names) body += size_plot(by_name[name]);
     body += "</div>\n";

@@ -85,6 +85,13 @@ void write_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void write_summary(const fs::path& path, std::string_view title, std::string_view text) {
+  // Indented, since a fence could be closed by the text.
+  std::string markdown = fmt::format("### {}\n\n    ", title);
+  for (const char c : text) markdown.append(1, c).append(c == '\n' || c == '\r' ? "    " : "");
+  if (!path.empty()) write_file(path, markdown + '\n');
+}
+
 void require_writable(const fs::path& path) {
   if (path.empty()) return;
   if (fs::is_directory(path)) fail("write", path, EISDIR);

@@ -21,6 +21,9 @@ std::string read_file(const std::filesystem::path& path);
 void for_each_board(const std::string& file, const std::function<void(Board)>& use);
 /// All or nothing: an interrupt or a full disk leaves what was there before.
 void write_file(const std::filesystem::path& path, std::string_view content);
+/// `text` as it was printed, under a Markdown heading. Does nothing for an empty path.
+void write_summary(const std::filesystem::path& path, std::string_view title,
+                   std::string_view text);
 /// For use before long work, so that its result is not lost to a mistyped path. "" passes.
 void require_writable(const std::filesystem::path& path);
 

@@ -30,7 +30,6 @@ void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder&
 
 void write_seeds(const std::filesystem::path& corpus) {
   constexpr int seed_count = 100;
-  std::filesystem::create_directory(corpus);
   for (int seed = 0; seed < seed_count; ++seed) {
     support::write_file(
         corpus / std::to_string(seed),
@@ -40,19 +39,21 @@ void write_seeds(const std::filesystem::path& corpus) {
 
 }  // namespace
 
-int fuzz_solution_command(const std::string& file, double seconds) {
+int fuzz_solution_command(const std::string& file, const Campaign& campaign) {
+  const double seconds = campaign.seconds;
   props::SourceFile source = props::read_source_file(file);
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
   build_fuzzer(source, scratch);
-  write_seeds(scratch / "corpus");
+  std::filesystem::create_directory(scratch / "corpus");
+  if (!campaign.from_nothing) write_seeds(scratch / "corpus");
 
   support::note(fmt::format("Fuzzing {} for {:g} s", support::printable(file), seconds));
   support::Process fuzzer(
       {.arguments = {scratch / "fuzzer",
                      fmt::format("-max_total_time={}", std::max(std::lround(seconds) - 1, 1L)),
-                     "-timeout=10", "-max_len=904", "-close_fd_mask=3", "-print_final_stats=1",
-                     "-print_funcs=0", "corpus"},
+                     "-timeout=10", "-entropic=0", "-max_len=904", "-close_fd_mask=3",
+                     "-print_final_stats=1", "-print_funcs=0", "corpus"},
        // Freed memory that ASan holds back would make each fork slower.
        .environment = {{"ASAN_OPTIONS",
                         "detect_leaks=0:symbolize=0:quarantine_size_mb=1:malloc_context_size=0"}},
@@ -63,9 +64,9 @@ int fuzz_solution_command(const std::string& file, double seconds) {
     throw std::runtime_error(*error);
   const support::Exit exit = fuzzer.finish(support::Seconds(0));
   const Status status = read_status(exit.err);
-  support::write_stdout(status_line(support::printable(file), status,
-                                    files_in(scratch / "corpus").size(), exit.succeeded()));
-  if (exit.succeeded()) return support::exit_ok;
+  const std::string line = status_line(support::printable(file), status,
+                                       files_in(scratch / "corpus").size(), exit.succeeded());
+  if (exit.succeeded()) return conclude(campaign, line, false);
   if (!std::filesystem::exists(scratch / "latest")) {
     throw std::runtime_error(fmt::format("{} {} as it was loaded", file, exit.describe()));
   }
@@ -74,11 +75,11 @@ int fuzz_solution_command(const std::string& file, double seconds) {
   const std::vector<std::string> rows = decode_contest_rows(support::read_file(scratch / "latest"));
   const props::Report report =
       props::check_solution(source, {.only_board = Board::from_rows(rows)});
-  support::write_stdout(
+  const std::string finding =
       report.failure ? "\n" + report.text
                      : fmt::format("\nIt failed on {}, but not when that board was run again.\n{}",
-                                   props::one_line(rows), read_failure(exit.err)));
-  return support::exit_finding;
+                                   props::one_line(rows), read_failure(exit.err));
+  return conclude(campaign, line + finding, true);
 }
 
 }  // namespace friends4::fuzz

@@ -10,20 +10,18 @@
 #include "contest_bytes.hpp"
 #include "fresh_case.hpp"
 #include "model.hpp"
+#include "mutator.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's and
 // libFuzzer's names.
 extern "C" long friends4_solution(std::vector<std::string>& rows);
 extern "C" char __start___sancov_cntrs[], __stop___sancov_cntrs[];
 
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
-
-// The first four bytes set the size and the colours, and among 900 they would seldom be chosen.
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
-                                               std::size_t most, unsigned seed) {
-  if (size < 4 || seed % 2 == 0) return LLVMFuzzerMutate(data, size, most);
-  data[seed / 2 % 4] = static_cast<std::uint8_t>(seed / 8);
-  return size;
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  using namespace friends4::fuzz;
+  Mutator mutator(decode_contest_rows({data, size}), seed, {2, 2, 30, 30});
+  return encode_contest_rows(mutator.mutated()).copy(data, most);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

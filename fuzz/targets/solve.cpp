@@ -1,40 +1,89 @@
-// Bytes decode to a valid board. All solvers must agree with the model, and keep the laws.
+// Bytes decode to a valid board, on which the library must agree with the model.
 #include <iterator>
 #include <sstream>
 
 #include "fuzz/board_bytes.hpp"
-#include "props/laws.hpp"
+#include "fuzz/mutator.hpp"
+#include "props/answers.hpp"
 #include "target.hpp"
 
 namespace friends4::fuzz {
-
 namespace {
 
-// `fuzz --using` sets this, since libFuzzer passes a target no options.
-std::vector<std::string> names_to_use() {
-  const char* const names = std::getenv("FRIENDS4_USING");
-  std::istringstream words(names != nullptr ? names : "");
-  return {std::istream_iterator<std::string>(words), {}};
+/// The builds of each representation. libFuzzer passes a target no options, hence the variable.
+const std::vector<std::vector<Representation>>& solvers() {
+  static const auto groups = [] {
+    const char* const names = std::getenv("FRIENDS4_USING");
+    std::istringstream words(names != nullptr ? names : "");
+    std::vector<std::vector<Representation>> all;
+    for (const Representation& build :
+         props::select(props::subjects(), {std::istream_iterator<std::string>(words), {}})) {
+      if (all.empty() || all.back()[0].idea != build.idea) all.emplace_back();
+      all.back().push_back(build);
+    }
+    return all;
+  }();
+  return groups;
+}
+
+void require(const std::optional<props::Violation>& broken) {
+  if (broken)
+    fail(broken->subject + " breaks \"" + broken->law + "\": expected " +
+         broken->expected.substr(0, 160) + ", got " + broken->got.substr(0, 160) + '\n' +
+         broken->details);
+}
+
+Mutator mutator_of(const Board& board, std::size_t solver, unsigned seed) {
+  const Size most = solvers()[solver % solvers().size()][0].max_size;
+  return {board.to_rows(),
+          seed,
+          {.most_rows = most.rows,
+           .most_columns = most.columns,
+           .empty_cells = true,
+           .usual_area = 48}};
+}
+
+std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std::size_t most) {
+  return encode_board(Board::from_rows(rows), solver).copy(data, most);
 }
 
 }  // namespace
 
+// Fuzzing tries one build a run, and a replay all. Builds are counted from the plainest, so that a
+// number means the same on every CPU that has that build.
 void check_input(std::string_view bytes) {
+  static const bool every_solver = std::getenv("FRIENDS4_EVERY_SOLVER") != nullptr;
   const Board board = decode_board(bytes);
-  static const std::vector<Representation> chosen =
-      props::select(props::subjects(), names_to_use());
-  const std::span solvers(chosen);
-  // The laws take a dozen solves, so each input tries them on one solver only.
-  constexpr int stepped_rounds = 3;
-  for (const std::optional<props::Violation>& broken :
-       {props::check_answers(solvers, board),
-        props::check_laws(solvers.subspan(decode_solver(bytes) % solvers.size(), 1), board,
-                          stepped_rounds),
-        props::check_interface(board)}) {
-    if (broken)
-      fail(broken->subject + " breaks \"" + broken->law + "\": expected " + broken->expected +
-           ", got " + broken->got);
+  const std::size_t chosen = decode_solver(bytes);
+  for (const std::span<const Representation> builds : solvers()) {
+    const std::size_t build = std::min(chosen / solvers().size() % 5, builds.size() - 1);
+    if (every_solver) require(props::check_answers(builds, board));
+    if (builds.data() == solvers()[chosen % solvers().size()].data())
+      require(props::check_answers(builds.last(build + 1).first(1), board));
   }
+  if (every_solver || chosen % 17 == 0) require(props::check_interface(board));
 }
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer chose the names.
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  std::minstd_rand random(seed);
+  const auto side = [&] { return static_cast<int>(2 + random() % 31); };
+  const std::size_t solver = random() % 4 == 0 ? random() % 256 : decode_solver({data, size});
+  const Board board = random() % 32 == 0 ? Workload("deep").board({side(), side()}, seed)
+                                         : decode_board({data, size});
+  return store(mutator_of(board, solver, static_cast<unsigned>(random())).mutated(), solver, data,
+               most);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const char* first, std::size_t first_size,
+                                                 const char* second, std::size_t second_size,
+                                                 char* out, std::size_t most, unsigned seed) {
+  const std::size_t solver = decode_solver({first, first_size});
+  const Mutator::Rows other = decode_board({second, second_size}).to_rows();
+  return store(mutator_of(decode_board({first, first_size}), solver, seed).crossed(other), solver,
+               out, most);
+}
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace friends4::fuzz

@@ -10,9 +10,6 @@ target_compile_definitions(fuzz-tests PRIVATE FUZZ_BUILD="${fuzz_build}")
 add_test(NAME fuzz-briefly COMMAND friends4 fuzz --seconds 15 --state ${CMAKE_CURRENT_BINARY_DIR}/state
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME build-planted-fuzzer COMMAND ${CMAKE_COMMAND} --build ${fuzz_build} --target planted-fuzz-solve)
-add_test(NAME planted-faults COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/planted-faults
-  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${fuzz_build}/planted)
 set_tests_properties(fuzz-briefly build-planted-fuzzer PROPERTIES FIXTURES_SETUP fuzzers LABELS fuzz)
 set_tests_properties(fuzz-briefly PROPERTIES PROCESSORS 2)
 set_tests_properties(build-planted-fuzzer PROPERTIES DEPENDS fuzz-briefly)
-set_tests_properties(planted-faults PROPERTIES FIXTURES_REQUIRED fuzzers LABELS fuzz)

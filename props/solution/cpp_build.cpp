@@ -61,9 +61,15 @@ std::string compiler_for(const SourceFile& source) {
 
 }  // namespace
 
+// Where vm.mmap_rnd_bits is 32, the kernel may load a position-independent program where older ASan
+// keeps its heap, and it crashes before `main`. Hence -no-pie, here and in the fuzz preset.
 std::vector<std::string> checking_flags() {
-  return {"-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
-          "-D_GLIBCXX_ASSERTIONS"};
+  return {"-O1",
+          "-g1",
+          "-fsanitize=address,undefined",
+          "-fno-sanitize-recover=all",
+          "-D_GLIBCXX_ASSERTIONS",
+          "-no-pie"};
 }
 
 void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,

@@ -4,6 +4,8 @@
 #include "props/hard_boards.hpp"
 #include "props/laws.hpp"
 #include "props/model.hpp"
+#include "props/mutate/mutants.hpp"
+#include "props/search.hpp"
 
 namespace friends4::props {
 namespace {
@@ -75,6 +77,41 @@ TEST(Laws, EachCanFail) {
   EXPECT_EQ(broken_law<fear_c_on_the_floor>({"AC"}), "mirroring changes no count");
   EXPECT_EQ(broken_law<fear_c_on_the_floor>({"A", "A"}), "renaming the colours changes no count");
   EXPECT_EQ(broken_law<fear_gaps>({"AB"}), "two boards with an empty column between them add up");
+}
+
+TEST(Answers, AWrongCellIsShownInItsFirstRound) {
+  const Representation solver{"late", "", [](const Board& board, int max_rounds, Board* after) {
+                                const Played played = play(board, max_rounds);
+                                if (after != nullptr)
+                                  *after =
+                                      played.outcome.rounds == 2
+                                          ? Board::from_rows({"....E", "....E", "...XF", "...DF"})
+                                          : played.board;
+                                return played.outcome;
+                              }};
+  EXPECT_THAT(
+      check_answers({&solver, 1}, Board::from_rows({"CCBDE", "AAADE", "AAABF", "CCBBF"}))->details,
+      AllOf(HasSubstr("round 2"), HasSubstr("row 3, column 4"),
+            HasSubstr("> ...DF         ...XF\n")));
+}
+
+TEST(Search, ReachesASolversLimits) {
+  const Representation solver{"small", "", nullptr, {200, 64}};
+  const auto too_small = [](const Board& board) {
+    return board.size() == Size{200, 64} ? std::optional(Violation{}) : std::nullopt;
+  };
+  EXPECT_TRUE(search_limits({&solver, 1}, {.cases = 300}, too_small));
+}
+
+TEST(Mutants, ChangeOneThingInCodeAndNothingElse) {
+  std::vector<std::string> lines;
+  for (const Mutant& mutant : mutants_of("f",
+                                         "#if A < 1\n  a = hn::And(b, 7);  // x < 2\n  f(\"1 < "
+                                         "2\",\n    g(c));\n  return a < b;\n"))
+    lines.push_back(mutant.after);
+  EXPECT_THAT(
+      lines, testing::ElementsAre("  a = hn::Or(b, 7);  // x < 2", "  a = hn::And(b, 8);  // x < 2",
+                                  "  ;", "  return a <= b;"));
 }
 
 class Props : public ProgramTest {

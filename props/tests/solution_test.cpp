@@ -1,6 +1,8 @@
 // `--solution` on props, bench and fuzz. Each case is a right solution with an edit or two.
 #include <csignal>
 
+#include <friends4/friends4.hpp>
+
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 
@@ -223,9 +225,16 @@ TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
 
 TEST_F(UsersSolution, FuzzingFindsAndShrinksAFault) {
   const std::string file =
-      solution("a.cpp", {{"int removed", "if (m == 17) return -1; int removed"}});
-  EXPECT_THAT(friends4({"fuzz", "--seconds", "60", "--solution", file}),
-              Exits(1, HasSubstr("wrong on this 17x2 board")));
+      solution("a.cpp", {{"int removed", "if (m == 17 && n == 13) return -1; int removed"}});
+  EXPECT_THAT(friends4({"fuzz", "--seconds", "400", "--solution", file}),
+              Exits(1, HasSubstr("wrong on this 17x13 board")));
+}
+
+TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
+  EXPECT_THAT(friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4",
+                        "--seconds", "1", "--out", "slow"}),
+              Exits(0, AllOf(ContainsRegex("slow 8x4"), HasSubstr("random-2 8x4"))));
+  EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 
 TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {

@@ -7,6 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <memory>
 #include <memory_resource>
 #include <utility>
 
@@ -204,8 +205,12 @@ class Bitplanes {
   }
 
   template <class T>
-  static T* allocate(std::pmr::memory_resource& memory, std::size_t count) {
+  T* allocate([[maybe_unused]] std::pmr::memory_resource& memory, std::size_t count) {
+#if HWY_IS_ASAN  // It cannot see the borders between the parts of an arena.
+    return static_cast<T*>(apart_.emplace_back(new T[count], std::default_delete<T[]>()).get());
+#else
     return static_cast<T*>(memory.allocate(count * sizeof(T), alignof(T)));
+#endif
   }
 
   [[nodiscard]] HWY_INLINE int words() const { return Tall ? words_per_column_ : 1; }
@@ -216,6 +221,9 @@ class Bitplanes {
     return Tall ? (height + word_rows - 1) / word_rows : 1;
   }
 
+#if HWY_IS_ASAN
+  std::vector<std::shared_ptr<void>> apart_;
+#endif
   Size size_;
   int words_per_column_;
   Colours* colours_;  // Above a column's height they mean nothing.

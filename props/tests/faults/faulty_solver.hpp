@@ -8,7 +8,7 @@
 
 namespace planted {
 
-// fuzz/tests/planted-faults reads the names from here.
+// props/tests/wrong-solutions reads the names from here.
 enum class Fault {
   none,
   // Seen in public solutions.

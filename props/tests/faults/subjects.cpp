@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "faulty_solver.hpp"
-#include "props/laws.hpp"
+#include "props/answers.hpp"
 
 namespace friends4::props {
 namespace {

@@ -18,7 +18,7 @@ template <class Vectors>
 HWY_INLINE void pext_each_word(Vectors& bits, Vectors& kept) {
   // Through memory: moving words out of and into vector registers one by one takes shuffles.
   asm("" : "+m"(bits), "+m"(kept));
-  HWY_UNROLL(16)
+  FRIENDS4_UNROLL(16)
   for (std::size_t offset = 0; offset < sizeof bits; offset += sizeof(std::uint64_t)) {
     std::uint64_t word = 0;
     std::uint64_t mask = 0;

@@ -7,9 +7,9 @@
 // Unrolls a loop over columns there. Elsewhere that only bloats the code.
 #undef FRIENDS4_UNROLL_COLUMNS
 #if FRIENDS4_WHOLE_STRIPS
-#define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(32)
+#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL(32)
 #else
-#define FRIENDS4_UNROLL_COLUMNS HWY_UNROLL(1)
+#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL(1)
 #endif
 
 namespace hn = hwy::HWY_NAMESPACE;

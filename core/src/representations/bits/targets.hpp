@@ -28,6 +28,15 @@
 
 #include "core/src/cells.hpp"
 
+// Builds that only check the code are made often. Unrolling and inlining take most of their time.
+#ifdef FRIENDS4_QUICK_BUILD
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#define FRIENDS4_UNROLL(count) HWY_UNROLL(1)
+#else
+#define FRIENDS4_UNROLL(count) HWY_UNROLL(count)
+#endif
+
 namespace friends4 {
 
 /// Reading a dispatch table lets checks reach every build without forcing the process-wide choice.

@@ -15,7 +15,7 @@ class Rows {
     Strip level_above = highest;
     Strip above = highest;
     // From the top, since strings tend to lie in that order, and the CPU then fetches them ahead.
-    HWY_UNROLL(4)
+    FRIENDS4_UNROLL(4)
     for (Strip* row = rows_.data() + size.rows; row != rows_.data(); ++rows) {
       if (rows->size() != columns) return false;
       const Strip cells = *--row = load_row(*rows, columns);
@@ -70,9 +70,9 @@ class Rows {
   HWY_NOINLINE int play(Size size) {
     for (int row = size.rows; row < Strip::height; ++row) rows_[row] = Strip::filled(0);
     std::array<std::array<Strip::Part, 8>, 4> groups;
-    HWY_UNROLL(4)
+    FRIENDS4_UNROLL(4)
     for (int group = 0; group < 4; ++group) {
-      HWY_UNROLL(8)
+      FRIENDS4_UNROLL(8)
       for (int row = 0; row < 8; ++row) groups[group][row] = rows_[8 * group + row].parts[0];
       gather_bits<Planes>(groups[group]);
     }
@@ -87,7 +87,7 @@ class Rows {
     const hn::Repartition<std::uint16_t, Strip::Tag> pairs;
     const hn::Repartition<RowBits, Strip::Tag> words;
     Lanes<Planes, Strip::height> game(size);
-    HWY_UNROLL(5)
+    FRIENDS4_UNROLL(5)
     for (int plane = 0; plane < Planes; ++plane) {
       // A column's four bytes, one from each group, come together as its lane.
       const auto part = [&](int group)
@@ -113,7 +113,7 @@ class Rows {
   static HWY_INLINE void gather_bits(std::array<Strip::Part, 8>& rows) {
     const hn::Repartition<std::uint16_t, Strip::Tag> pairs;  // x86 cannot shift bytes.
     const auto lower_bits = hn::Set(pairs, 0xFFFF / ((1 << Step) + 1));
-    HWY_UNROLL(8)
+    FRIENDS4_UNROLL(8)
     for (int row = 0; row < 8; ++row) {
       if ((row & Step) != 0) continue;
       const auto first = hn::BitCast(pairs, rows[row]);

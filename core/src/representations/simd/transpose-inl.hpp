@@ -32,10 +32,10 @@ HWY_INLINE void transpose_tile([[maybe_unused]] Tag tag,
                                [[maybe_unused]] std::array<hn::Vec<Tag>, Side>& lines) {
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (Side > 1) {
-    HWY_UNROLL(4)
+    FRIENDS4_UNROLL(4)
     for (std::size_t done = 1; done < Side; done *= 2) {
       const auto before = lines;
-      HWY_UNROLL(8)
+      FRIENDS4_UNROLL(8)
       for (std::size_t i = 0; i < Side / 2; ++i) {
         lines[2 * i] = hn::InterleaveLower(tag, before[i], before[i + Side / 2]);
         lines[2 * i + 1] = hn::InterleaveUpper(tag, before[i], before[i + Side / 2]);
@@ -64,7 +64,7 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
     for (int column = 0; column < size.columns; column += Side) {
       const int at = std::min(column, size.columns - Side);
       std::array<hn::Vec<decltype(tag)>, Side> lines;
-      HWY_UNROLL(16)
+      FRIENDS4_UNROLL(16)
       for (int i = 0; i < Side; ++i) {
         const auto bytes = load_blocks(tag, in(low + i) + at, in(high + i) + at);
         lines[i] =
@@ -72,7 +72,7 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
         highest = hn::Max(highest, lines[i]);
       }
       transpose_tile(tag, lines);
-      HWY_UNROLL(16)
+      FRIENDS4_UNROLL(16)
       for (int j = 0; j < Side; ++j)
         store_blocks(tag, lines[j], out(at + j) + low, out(at + j) + high);
     }

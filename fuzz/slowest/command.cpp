@@ -1,0 +1,83 @@
+// friends4 fuzz slowest
+#include <friends4/friends4.hpp>
+
+#include <fmt/format.h>
+
+#include "core/support/installation.hpp"
+#include "core/support/terminal.hpp"
+#include "fuzz/workspace.hpp"
+#include "props/solution/solution.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+// A representation poses as a solution, so that one driver serves both.
+props::SourceFile as_solution(const Representation& representation,
+                              std::vector<std::string>& more) {
+  const std::filesystem::path root = support::checkout("counting a representation's work");
+  support::output_of({.arguments = {"cmake", "--preset", "counted"}, .directory = root});
+  support::output_of({{"cmake", "--build", root / "build/counted"}});
+  more.insert(more.end(), {"-std=c++20", "-I", root / "core/include",
+                           root / "build/counted/core/libfriends4.a", "-lhwy"});
+  return {.name = representation.name,
+          .text = fmt::format(R"(#include <friends4/friends4.hpp>
+int solution(int, int, const std::vector<std::string>& rows) {{
+  static const auto& chosen = friends4::find_representation("{}");
+  return friends4::solve(friends4::Board::from_rows(rows), chosen).removed;
+}})",
+                              representation.name)};
+}
+
+}  // namespace
+
+int slowest_command(const SlowestOptions& options) {
+  const bool ours = options.solution.empty();
+  if (ours == options.name.empty())
+    throw std::invalid_argument("name either a representation or a --solution");
+  support::require_writable(options.out);
+  const Size size = parse_size(options.size);
+  const Board sample = Workload("deep").board(size, 1);
+  if (size.area() > 1 << 14 ||
+      (ours ? !find_representation(options.name).fits(size) : !props::is_contest_board(sample)))
+    throw std::invalid_argument(
+        "--size: at most 16,384 cells, within the limits of what is searched");
+
+  const std::string clang = support::require_program({"clang++"}, "clang");
+  support::note("Building with counters");
+  const support::ScratchFolder scratch;
+  support::output_of({{clang, "-std=c++20", "-O2", "-c", support::data_file("slowest_driver.cpp"),
+                       "-o", scratch / "driver.o"}});
+  std::vector<std::string> more{scratch / "driver.o"};
+  props::SourceFile source = ours ? as_solution(find_representation(options.name), more)
+                                  : props::read_source_file(options.solution);
+  source.compiler = clang;
+  props::build_cpp(source,
+                   {"-O1", "-fsanitize-coverage=trace-pc,no-prune", "-fno-sanitize-link-runtime"},
+                   scratch / "search", more);
+
+  support::note(fmt::format("Searching for {:g} s", options.seconds));
+  support::Process search(
+      {.arguments = {"sh", "-c", R"(exec "$@" >/dev/null)", "sh", scratch / "search",
+                     std::to_string(size.rows), std::to_string(size.columns),
+                     std::to_string(options.seconds)},
+       .memory_limit = props::solution_memory_limit});
+  std::string boards;
+  while (const auto line = search.receive(support::Seconds(options.seconds + 60)))
+    boards += to_text(parse_boards(*line).at(0)) + '\n';
+  if (const support::Exit exit = search.finish(support::Seconds(0)); !exit.succeeded())
+    throw support::Finding(fmt::format("the search {}; 'fuzz' finds such faults", exit.describe()));
+  support::write_file(options.out, boards);
+  support::note(fmt::format("Saved the slowest boards in {}", options.out));
+
+  support::Command timing{{support::program_folder() / "friends4-bench", "--boards=" + options.out,
+                           "--size", to_text(size), "--seconds", "0.5", "--using",
+                           ours ? options.name : "auto"}};
+  for (const Workload& workload : default_workloads())
+    timing.arguments.push_back("--workload=" + workload.name());
+  if (!ours) timing.arguments.push_back("--solution=" + options.solution);
+  const std::string table = support::output_of(timing);
+  support::write_stdout(table.substr(0, table.rfind("\n\n") + 1));
+  return support::exit_ok;
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,70 @@
+#include "mutants.hpp"
+
+#include <regex>
+#include <sstream>
+
+namespace friends4::props {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> swaps[]{{" < ", " <= "},
+                                                                {" <= ", " < "},
+                                                                {" > ", " >= "},
+                                                                {" >= ", " > "},
+                                                                {" == ", " != "},
+                                                                {" != ", " == "},
+                                                                {" << ", " >> "},
+                                                                {" >> ", " << "},
+                                                                {" & ", " | "},
+                                                                {" | ", " & "},
+                                                                {" ^ ", " | "},
+                                                                {" && ", " || "},
+                                                                {" || ", " && "},
+                                                                {"::And(", "::Or("},
+                                                                {"::Or(", "::And("},
+                                                                {"::AndNot(", "::And("},
+                                                                {"::Xor(", "::Or("},
+                                                                {"::ShiftLeft<", "::ShiftRight<"},
+                                                                {"::ShiftRight<", "::ShiftLeft<"},
+                                                                {"::Shl(", "::Shr("},
+                                                                {"::Shr(", "::Shl("}};
+
+// With what is no code blanked, so that places hold. An unrolling hint changes no answer.
+std::string code_of(std::string line) {
+  static const std::regex no_code(R"re(^#.*|//.*|"(\\.|[^"])*"|'(\\.|[^'])'|\w*UNROLL\(\d+\))re");
+  for (std::smatch match; std::regex_search(line, match, no_code);)
+    line.replace(match.position(), match.length(), match.length(), ' ');
+  return line;
+}
+
+}  // namespace
+
+std::vector<Mutant> mutants_of(const std::string& file, const std::string& text) {
+  static const std::regex number(R"(\b\d+\b)");
+  static const std::regex statement(
+      R"( +(?!return|throw|using|break|continue)[\w:.*+\[\]>-]+(\(| [-+|&^]?= ).*; *)");
+  std::vector<Mutant> mutants;
+  std::istringstream lines(text);
+  std::size_t count = 0;
+  bool starts_statement = true;
+  for (std::string line; std::getline(lines, line);) {
+    ++count;
+    const std::string code = code_of(line);
+    const auto add = [&](std::size_t at, std::size_t length, std::string_view other) {
+      mutants.push_back({file, count, line, std::string(line).replace(at, length, other)});
+    };
+    for (const auto& swap : swaps) {
+      for (std::size_t at = 0; (at = code.find(swap.first, at)) != std::string::npos; ++at)
+        add(at, swap.first.size(), swap.second);
+    }
+    for (std::sregex_iterator match(code.begin(), code.end(), number), end; match != end; ++match)
+      add(match->position(), match->length(), std::to_string(std::stoull(match->str()) + 1));
+    if (starts_statement && std::regex_match(code, statement))
+      add(code.find_first_not_of(' '), line.size(), ";");
+    const std::size_t last = code.find_last_not_of(' ');
+    if (last != std::string::npos)
+      starts_statement = code[last] == ';' || code[last] == '{' || code[last] == '}';
+  }
+  return mutants;
+}
+
+}  // namespace friends4::props

@@ -1,0 +1,32 @@
+// `props mutate`: small changes to the library, to show that the checks notice them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace friends4::props {
+
+struct Mutant {
+  std::string file;
+  std::size_t line = 0;  ///< From 1.
+  std::string before;
+  std::string after;
+  std::string killed_by = {};  ///< Empty for a survivor.
+};
+
+/// Each changes one thing in one line. It counts on clang-format's spaces round operators.
+std::vector<Mutant> mutants_of(const std::string& file, const std::string& text);
+
+struct MutationOptions {
+  std::vector<std::string> files;
+  std::size_t sample = 0;  ///< 0 is all.
+  std::uint64_t seed = 1;
+  std::string shard = "1/1";
+  std::string json_file;
+  std::string markdown_file;
+};
+
+int mutate_command(const MutationOptions& options);
+
+}  // namespace friends4::props
