@@ -20,7 +20,7 @@ int run(int argc, char** argv) {
         for (const std::string& name : solvers) find_representation(name);
         setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
         if (!solvers.empty() && campaign.targets.empty()) campaign.targets = {"solve"};
-        support::require_writable(campaign.markdown_file);
+        support::require_safe_outputs({campaign.markdown_file}, {solution});
         return solution.empty() ? fuzz_command(Workspace(places), campaign)
                                 : fuzz_solution_command(solution, campaign);
       });

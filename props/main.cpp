@@ -30,8 +30,7 @@ Json number_or_text(const std::string& text) {
 }
 
 int props_command(Options options) {
-  for (const std::string& file : {options.json_file, options.markdown_file})
-    support::require_writable(file);
+  support::require_safe_outputs({options.json_file, options.markdown_file}, {options.solution});
   const bool ours = options.solution.empty();
   SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.

@@ -17,8 +17,7 @@ struct InvestigationOptions {
   std::string html_file;
 
   void require_writable_outputs() const {
-    for (const std::string& file : {json_file, markdown_file, html_file})
-      support::require_writable(file);
+    support::require_safe_outputs({json_file, markdown_file, html_file}, {old_side, new_side});
   }
 };
 

@@ -113,13 +113,14 @@ std::vector<Pool> plan_pools(const RankOptions& options) {
 }  // namespace
 
 int rank_command(const RankOptions& options, const std::string& command_line) {
-  support::require_writable(options.json_file);
-  support::require_writable(options.html_file);
+  std::vector<std::string> inputs = options.solutions;
+  inputs.push_back(options.boards_file == "-" ? "/dev/stdin" : options.boards_file);
+  support::require_safe_outputs({options.json_file, options.html_file}, inputs);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
   const bool generated = options.boards_file.empty();
   const std::vector<Contender> ours = our_contenders(options, from_rows);
   const std::vector<Pool> pools = plan_pools(options);
-  const Solutions solutions(options.solutions);
+  Solutions solutions(options.solutions);
 
   std::vector<WorkloadTimings> timings;
   for (support::Progress progress; const Pool& pool : pools) {

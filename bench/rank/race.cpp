@@ -154,9 +154,9 @@ class Race {
 
   void require_agreement(const Contender& contender, std::size_t index, long removed) const {
     if (removed == answers_[index]) return;
-    throw support::Finding(
-        fmt::format("{} removes {} blocks and auto {}, so nothing is ranked. The board:\n{}",
-                    contender.name, removed, answers_[index], support::draw_board(pool_[index])));
+    throw support::Finding(fmt::format("{} removes {} blocks and auto {}. The board:\n{}",
+                                       contender.name, removed, answers_[index],
+                                       support::draw_board(pool_[index])));
   }
 
   std::span<const Board> pool_;

@@ -42,18 +42,22 @@ class Solutions {
 
   [[nodiscard]] bool any_refused() const { return !refused_.empty(); }
 
-  /// Races them among ours. Their code runs only in a child process, under limits.
-  [[nodiscard]] std::vector<Timing> race(std::vector<Contender> ours, std::span<const Board> pool,
-                                         const RacePlan& plan) const;
+  /// Races them among ours. Their code runs only in a child process, under limits. One that fails
+  /// there is refused from then on.
+  std::vector<Timing> race(const std::vector<Contender>& ours, std::span<const Board> pool,
+                           const RacePlan& plan);
 
  private:
-  [[nodiscard]] int race_in_child(std::vector<Contender> contenders, std::span<const Board> pool,
-                                  RacePlan plan) const;
-
   struct Built {
     std::string name;
     std::string library;
   };
+
+  static std::vector<Timing> race_apart(const std::vector<Contender>& ours,
+                                        std::span<const Built> built, std::span<const Board> pool,
+                                        const RacePlan& plan);
+  static int race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
+                           std::span<const Board> pool, RacePlan plan);
 
   std::optional<support::ScratchFolder> scratch_;
   std::vector<Built> built_;

@@ -60,39 +60,68 @@ Solutions::Solutions(const std::vector<std::string>& files) {
   }
 }
 
-std::vector<Timing> Solutions::race(std::vector<Contender> ours, std::span<const Board> pool,
-                                    const RacePlan& plan) const {
+std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::span<const Board> pool,
+                                    const RacePlan& plan) {
   std::vector<Timing> timings;
-  if (built_.empty() || !std::ranges::all_of(pool, props::is_contest_board)) {
+  const bool takes_pool = std::ranges::all_of(pool, props::is_contest_board);
+  while (takes_pool && !built_.empty() && timings.empty()) {
+    try {
+      timings = race_apart(ours, built_, pool, plan);
+    } catch (const support::Finding&) {
+      const auto fails_alone = [&](const Built& each) {
+        try {
+          if (built_.size() == 1) throw;
+          race_apart({}, {&each, 1}, pool, plan);
+          return false;
+        } catch (const support::Finding& failure) {
+          support::write_stdout(fmt::format("{} failed while it was timed: {}\n\n",
+                                            support::printable(each.name), failure.what()));
+          refused_.push_back(
+              {.name = each.name, .excuse = "not ranked: it failed while it was timed"});
+          return true;
+        }
+      };
+      const auto culprit = std::ranges::find_if(built_, fails_alone);
+      if (culprit == built_.end()) throw;
+      built_.erase(culprit);
+    }
+  }
+  if (timings.empty()) {
     timings = bench::race(ours, pool, plan);
     for (const Built& each : built_)
       timings.push_back({.name = each.name, .excuse = "takes only full boards of 2 to 30 a side"});
-  } else {
-    constexpr std::size_t room_for_pool = std::size_t{2} << 30;
-    Process child([&] { return race_in_child(ours, pool, plan); },
-                  props::solution_memory_limit + room_for_pool);
-    while (const std::optional<std::string> line =
-               child.receive(support::Seconds(60 + plan.seconds))) {
-      const Json message = Json::parse(*line);
-      if (message.is_number()) plan.progress(message);
-      if (message.is_string()) throw support::Finding(message.get<std::string>());
-      if (message.is_array()) timings.push_back({message[0], message[1], message[2], message[3]});
-    }
-    const support::Exit exit = child.finish(support::Seconds(0));
-    if (!exit.succeeded() || timings.empty())
-      throw support::Finding("the process that timed the solutions " + exit.describe());
   }
   timings.insert(timings.end(), refused_.begin(), refused_.end());
   return timings;
 }
 
-int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const Board> pool,
-                             RacePlan plan) const {
+std::vector<Timing> Solutions::race_apart(const std::vector<Contender>& ours,
+                                          std::span<const Built> built, std::span<const Board> pool,
+                                          const RacePlan& plan) {
+  constexpr std::size_t room_for_pool = std::size_t{2} << 30;
+  Process child([&] { return race_in_child(ours, built, pool, plan); },
+                props::solution_memory_limit + room_for_pool);
+  std::vector<Timing> timings;
+  while (const std::optional<std::string> line =
+             child.receive(support::Seconds(60 + plan.seconds))) {
+    const Json message = Json::parse(*line);
+    if (message.is_number()) plan.progress(message);
+    if (message.is_string()) throw support::Finding(message.get<std::string>());
+    if (message.is_array()) timings.push_back({message[0], message[1], message[2], message[3]});
+  }
+  const support::Exit exit = child.finish(support::Seconds(0));
+  if (!exit.succeeded() || timings.empty())
+    throw support::Finding("the process that timed it " + exit.describe());
+  return timings;
+}
+
+int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
+                             std::span<const Board> pool, RacePlan plan) {
   // Debug output is timed, as at the judge, but goes nowhere.
   if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
     return 1;
   try {
-    for (const Built& each : built_) {
+    for (const Built& each : built) {
       void* const library = dlopen(each.library.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (library == nullptr) throw std::runtime_error(dlerror());
       contenders.push_back({.name = each.name,

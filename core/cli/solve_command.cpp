@@ -12,6 +12,7 @@
 #include "core/support/drawing.hpp"
 #include "core/support/files.hpp"
 #include "core/support/process/cores.hpp"
+#include "core/support/terminal.hpp"
 #include "in_order.hpp"
 
 namespace friends4::cli {
@@ -84,6 +85,7 @@ class FileSolver {
     };
     run_in_order<BoardJob>(threads_, take, work,
                            [](const BoardJob& job) { support::write_stdout(job.answers); });
+    support::warn_once(reader.doubt());
     if (error) std::rethrow_exception(error);
   }
 

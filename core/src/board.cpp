@@ -81,6 +81,7 @@ bool Board::operator==(const Board& other) const {
 }
 
 char Board::at(int row, int column_index) const {
+  if (row < 0 || row >= rows()) throw std::out_of_range("the board has no such row");
   const Cell cell = column(column_index)[rows() - 1 - row];
   return cell == empty_cell ? '.' : static_cast<char>('A' + cell);
 }

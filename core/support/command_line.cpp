@@ -9,6 +9,24 @@
 
 namespace friends4::support {
 
+namespace {
+
+// CLI11 reads 010 as octal.
+void read_numbers_as_decimal(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    if (option->get_type_name().find("INT") == std::string::npos) continue;
+    option->transform([](std::string text) {
+      while (text.size() > 1 && text[0] == '0' &&
+             std::isdigit(static_cast<unsigned char>(text[1])) != 0)
+        text.erase(0, 1);
+      return text;
+    });
+  }
+  for (CLI::App* verb : app.get_subcommands({})) read_numbers_as_decimal(*verb);
+}
+
+}  // namespace
+
 CommandLine::CommandLine(const std::string& name, const std::string& purpose,
                          const std::string& example, Action action)
     : app_(purpose, name), action_(std::move(action)) {
@@ -33,6 +51,7 @@ std::string CommandLine::verbs() const {
 
 int CommandLine::run(int argc, char** argv) {
   try {
+    read_numbers_as_decimal(app_);
     app_.parse(argc, argv);
     if (!action_)
       throw CLI::ParseError("a verb is needed; the verbs are " + verbs(), exit_bad_input);

@@ -3,6 +3,7 @@
 #include <friends4/text.hpp>
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,6 +28,14 @@ bool write_whole(const fs::path& path, std::string_view content, std::ios::openm
   file.write(content.data(), std::ssize(content));
   file.close();
   return !file.fail();
+}
+
+// A device, a pipe or an open descriptor, such as /dev/stdout, is added to and not replaced.
+bool is_added_to(const fs::path& path) {
+  const bool descriptor =
+      std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
+                          [&](const char* start) { return path.string().starts_with(start); });
+  return fs::exists(path) && (descriptor || !fs::is_regular_file(path));
 }
 
 }  // namespace
@@ -62,14 +71,11 @@ void for_each_board(const std::string& file, const std::function<void(Board)>& u
   BoardInput input(file);
   BoardReader reader(input.stream(), input.name());
   while (std::optional<Board> board = reader.next()) use(std::move(*board));
+  warn_once(reader.doubt());
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  // A device, a pipe or an open descriptor, such as /dev/stdout, is added to and not replaced.
-  const bool descriptor =
-      std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
-                          [&](const char* start) { return path.string().starts_with(start); });
-  if (fs::exists(path) && (descriptor || !fs::is_regular_file(path))) {
+  if (is_added_to(path)) {
     flush_stdout();
     if (!write_whole(path, content, std::ios::app)) fail("write", path);
     return;
@@ -77,7 +83,11 @@ void write_file(const fs::path& path, std::string_view content) {
   const DeferInterrupts defer;
   const fs::path target = fs::weakly_canonical(path);
   const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
-  if (!write_whole(partial, content, std::ios::trunc) ||
+  const auto keep_mode = [&] {
+    return !fs::exists(target) ||
+           chmod(partial.c_str(), static_cast<mode_t>(fs::status(target).permissions())) == 0;
+  };
+  if (!write_whole(partial, content, std::ios::trunc) || !keep_mode() ||
       std::rename(partial.c_str(), target.c_str()) != 0) {
     const int error = errno;
     std::remove(partial.c_str());
@@ -97,6 +107,24 @@ void require_writable(const fs::path& path) {
   if (fs::is_directory(path)) fail("write", path, EISDIR);
   const fs::path place = fs::exists(path) ? path : fs::absolute(path).parent_path();
   if (access(place.c_str(), W_OK) != 0) fail("write", path);
+}
+
+void require_safe_outputs(const std::vector<std::string>& outputs,
+                          std::vector<std::string> inputs) {
+  for (const std::string& output : outputs) {
+    require_writable(output);
+    if (output.empty() || is_added_to(output)) continue;
+    for (const std::string& other : inputs) {
+      std::error_code missing;
+      if (other.empty() || (!fs::equivalent(output, other, missing) &&
+                            fs::weakly_canonical(fs::absolute(output), missing) !=
+                                fs::weakly_canonical(fs::absolute(other), missing)))
+        continue;
+      throw std::invalid_argument(
+          output + ": this command already reads or writes that file; choose another name");
+    }
+    inputs.push_back(output);
+  }
 }
 
 void write_stdout(std::string_view text) {

@@ -26,6 +26,9 @@ void write_summary(const std::filesystem::path& path, std::string_view title,
                    std::string_view text);
 /// For use before long work, so that its result is not lost to a mistyped path. "" passes.
 void require_writable(const std::filesystem::path& path);
+/// Each output is writable, and is neither an input nor another output.
+void require_safe_outputs(const std::vector<std::string>& outputs,
+                          std::vector<std::string> inputs = {});
 
 void write_stdout(std::string_view text);
 void flush_stdout();

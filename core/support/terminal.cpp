@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "quoting.hpp"
 
@@ -27,7 +28,16 @@ bool use_colour() {
 
 void note(std::string_view text) {
   std::fflush(stdout);
-  fmt::print(stderr, "{}{}\n", is_terminal(STDERR_FILENO) ? wipe_line : "", text);
+  std::string shown = printable(text);
+  for (std::size_t at = 0; at < text.size(); ++at)
+    shown[at] = text[at] == '\n' || text[at] == '\t' ? text[at] : shown[at];
+  fmt::print(stderr, "{}{}\n", is_terminal(STDERR_FILENO) ? wipe_line : "", shown);
+}
+
+void warn_once(std::string_view warning) {
+  static bool warned = false;
+  if (!warning.empty() && !std::exchange(warned, true))
+    note(fmt::format("friends4: warning: {}", warning));
 }
 
 Progress::~Progress() {

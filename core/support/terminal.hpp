@@ -8,8 +8,10 @@ namespace friends4::support {
 /// True if stdout is a terminal and NO_COLOR is not set.
 bool use_colour();
 
-/// A line on stderr, in place of any progress bar.
+/// Lines on stderr, in place of any progress bar. They may hold names, so they are made printable.
 void note(std::string_view text);
+/// Notes the first `warning` that is not empty.
+void warn_once(std::string_view warning);
 
 /// A bar on stderr if that is a terminal, wiped at the end.
 class Progress {

@@ -45,6 +45,17 @@ TEST(Board, RefusesBadCells) {
   EXPECT_THROW(Board::from_cells({2, 1}, std::vector<Cell>{empty_cell, 0}), InvalidBoard);
 }
 
+TEST(Board, RefusesACellThatItDoesNotHave) {
+  Board board = Board::from_rows({"AB", "CD"});
+  EXPECT_THROW((void)board.at(2, 0), std::out_of_range);
+  EXPECT_THROW((void)board.at(-1, 0), std::out_of_range);
+  EXPECT_THROW((void)board.column(2), std::out_of_range);
+  const Board taken = std::move(board);
+  for (const Representation& each : representations()) {
+    EXPECT_THROW(solve(board, each), InvalidBoard);  // NOLINT(bugprone-use-after-move)
+  }
+}
+
 TEST(Size, IsRowsByColumns) {
   EXPECT_EQ(parse_size("4x5"), (Size{4, 5}));
   for (const char* text : {"4", "x5", "4x", "0x5", "4x4097", "-4x5", "4x5x6", "4294967300x5"}) {

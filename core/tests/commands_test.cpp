@@ -74,6 +74,52 @@ TEST_F(Commands, BadUsageExitsWith2AndNamesTheWayOut) {
               Exits(2, HasSubstr("wide: board 1 is 1x33")));
 }
 
+TEST_F(Commands, ADoubtfulReadingIsKeptWithOneWarning) {
+  const auto exit = friends4({"solve", write("a", "AA\nAA\n\nEND\n"), "a"});
+  EXPECT_EQ(exit.out, "4\n0\n4\n0\n");
+  EXPECT_EQ(exit.err,
+            "friends4: warning: a: line 4 is read as a board of one row; if it is a note, start it "
+            "with '# '\n");
+  EXPECT_THAT(friends4({"solve", write("b", "[\"A\", \"A\"]\n[\"A\", \"A\"]\n")}),
+              Exits(0, HasSubstr("one cell wide")));
+}
+
+TEST_F(Commands, NoOutputOverwritesAnInputOrAnotherOutput) {
+  const auto refused = Exits(2, HasSubstr("already reads or writes that file"));
+  EXPECT_THAT(friends4({"bench", "--boards", write("mine", "AA\nAA\n"), "--json", "./mine"}),
+              refused);
+  EXPECT_THAT(friends4({"bench", "compare", "mine", "mine", "--json", "mine"}), refused);
+  EXPECT_THAT(friends4({"props", "--solution", "mine", "--markdown", "mine"}), refused);
+  EXPECT_THAT(friends4({"bench", "--json", "new", "--html", "new"}), refused);
+  EXPECT_EQ(read("mine"), "AA\nAA\n");
+}
+
+TEST_F(Commands, AnOverwrittenFileKeepsItsMode) {
+  std::filesystem::permissions(folder / write("a", ""), std::filesystem::perms::owner_all);
+  EXPECT_EQ(std::filesystem::status(folder / write("a", "new")).permissions(),
+            std::filesystem::perms::owner_all);
+}
+
+TEST_F(Commands, NumbersAreDecimalAndNamesStayText) {
+  EXPECT_EQ(friends4({"generate", "--count", "010", "--seed", "09"}).out,
+            friends4({"generate", "--count", "10", "--seed", "9"}).out);
+  EXPECT_THAT(friends4({"solve", "\x1B[2J"}), Exits(2, HasSubstr("?[2J: cannot read")));
+}
+
+TEST_F(Commands, RunRefusesAnOldHighwayBeforeItInstallsAnything) {
+  for (const auto& [name, output] :
+       {std::pair{"dpkg-query", ""}, {"apt-cache", "  Candidate: 0.16.0"}, {"apt-get", "ran"}}) {
+    std::filesystem::permissions(
+        folder / write(name, std::string("#!/bin/sh\necho '") + output + "'\n"),
+        std::filesystem::perms::owner_all);
+  }
+  std::filesystem::copy(support::checkout("this test") / "run", folder / "run");
+  EXPECT_THAT(support::run({{folder / "run", "list"},
+                            {{"PATH", folder.path().string() + ":" + std::getenv("PATH")},
+                             {"CONDA_PREFIX", ""}}}),
+              Exits(2, AllOf(HasSubstr("Highway 1.0.3"), HasSubstr("environment.yml"))));
+}
+
 TEST_F(Commands, AFullDiskIsAnError) {
   const std::string program = support::program_folder() / "friends4";
   EXPECT_THAT(support::run({{"sh", "-c", "\"$0\" generate >/dev/full", program}}),

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <istream>
+#include <random>
+#include <utility>
 
 namespace friends4 {
 namespace {
@@ -148,6 +150,94 @@ TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
                  {"AB\nCD\n\nEF\n", "line 4 could be a board of one row"},
                  {"AB\n\nCD\nEF\n", "line 4 follows a row directly"},
                  {R"([["AB", "CD"], "EF"])", "outside the list"}});
+}
+
+TEST(Reader, NeverDropsARowThatSharesItsLine) {
+  expect_all_read_as("ABC/DEF", {"Input: ABC\nDEF\n", "Input: A B C\nD E F\n", "input: abc\ndef\n",
+                                 "Input: ABC/DEF\n", "Method: GREEDY\nABC\nDEF\nResult: XYZ\n"});
+  const std::string beside = " may have a row beside other text";
+  expect_errors({{"ABC\nDEF  <- here\nGHI\n", "line 2" + beside},
+                 {"abc  <- here\ndef\n", "line 1" + beside},
+                 {"ABC\nDEF (floor)\n", "line 2" + beside},
+                 {"A B C top row\nD E F\n", "line 1" + beside},
+                 {"ABC\n\nDEF <- here\n\nGHI\n", "line 3" + beside},
+                 {"board = \"ABC\"\nDEF\nGHI\n", "line 1" + beside},
+                 {"Row 1: ABC\nRow 2: DEF\n\nAB\nCD\n", "line 1" + beside}});
+}
+
+TEST(Reader, TellsTheRulersOfATableFromThoseBetweenBoards) {
+  expect_all_read_as("AB/CD/EF", {"|A|B|\n|--|--|\n|C|D|\n|E|F|\n",
+                                  "+-+-+\n|A|B|\n+-+-+\n|C|D|\n+-+-+\n|E|F|\n+-+-+\n"});
+  expect_all_read_as(".A./BCD", {"|   | A |   |\n|-|:-:|-|\n| B | C | D |\n"});
+  expect_all_read_as("AB/CD EFG/HIJ", {"AB\nCD\n-----\nEFG\nHIJ\n"});
+  expect_errors(
+      {{"AB\nCD\n-----\nEF\nGH\n", "line 3 is a ruler that could be within a board"},
+       {"AB\nCD\n???\nEF\nGH\n", "line 3 could be a damaged row or stand between two boards"}});
+}
+
+TEST(Reader, NeitherGuessesNorDropsTheBoardsOfAnObject) {
+  expect_all_read_as("AB/CD", {R"({"data": ["AB", "CD"], "final": ["..", ".."]})",
+                               R"({"colors": ["A", "B"], "board": ["AB", "CD"]})"});
+  expect_errors(
+      {{R"({"colors": ["A", "B"], "data": ["AB", "CD"]})", "unclear which are boards"},
+       {R"({"board": ["AB", "CD"], "second": ["EF", "GH"]})", "unclear which are boards"}});
+}
+
+TEST(Reader, ABareHashAmongCommentsIsOneOfThem) {
+  expect_all_read_as("AB/CD", {"# one\n#\n# two\nAB\nCD\n", "#\n# one\n#\nAB\nCD\n",
+                               "#####\n# one\n#####\nAB\nCD\n"});
+  expect_all_read_as("../AB", {"# one\n##\nAB\n"});
+}
+
+// Each form, with a row's text in place of @.
+struct Form {
+  std::string start, between_cells, row, end;
+};
+
+TEST(Reader, DecoratedBoardsComeBackTheSameOrNotAtAll) {
+  const std::vector<Form> forms{{"", "", "@\n", ""},
+                                {"", " ", "@\n", ""},
+                                {"", ",", "@\n", ""},
+                                {"", " | ", "| @ |\n", ""},
+                                {"[\n", "", "\"@\",\n", "]\n"},
+                                {"{\"board\": [\n", "", "'@',\n", "]}\n"}};
+  const std::vector<std::string> lines{"Example 2:", "the next one", "-----",       "=====", "???",
+                                       "# a note",   "// a note",    "# a\n#\n# b", "예제"};
+  const std::vector<std::string> labels{"Input: ", "row 1: ", "top -> "};
+  const std::vector<std::string> notes{"  <- here", " (floor)", " // note", " # note"};
+  std::mt19937 random(1);
+  const auto any = [&](const auto& choices) { return choices[random() % choices.size()]; };
+  int accepted = 0;
+  for (int round = 0; round < 5000; ++round) {
+    std::string text;
+    std::string expected;
+    const Form form = any(forms);
+    for (int count = 1 + static_cast<int>(random() % 3); count > 0; --count) {
+      const Size size{static_cast<int>(2 + random() % 3), static_cast<int>(2 + random() % 4)};
+      // A line of words between two rows is a title, so within a board only signs may stand alone.
+      text += text.empty() ? "" : random() % 2 == 0 ? "\n" : any(lines) + "\n";
+      text += (random() % 3 == 0 ? any(lines) + "\n" : "") + form.start;
+      bool first = true;
+      for (const std::string& row : Workload("random-3").board(size, random()).to_rows()) {
+        std::string cells(1, row[0]);
+        for (const char cell : row.substr(1)) cells += form.between_cells + cell;
+        std::string line = std::string(form.row).replace(form.row.find('@'), 1, cells);
+        if (random() % 12 == 0) line.insert(line.size() - 1, any(notes));
+        if (!first && random() % 20 == 0) text += lines[2 + random() % 5] + "\n";
+        text += (std::exchange(first, false) && random() % 8 == 0 ? any(labels) : "") + line;
+        expected += row + '/';
+      }
+      text += form.end;
+      expected.back() = ' ';
+    }
+    expected.pop_back();
+    const std::string got = read(text);
+    if (got.find_first_not_of("ABC/ ") == std::string::npos) {
+      ASSERT_EQ(got, expected) << text;
+      ++accepted;
+    }
+  }
+  EXPECT_GT(accepted, 2000);
 }
 
 TEST(Reader, ReadsBackWhatIsPrinted) {

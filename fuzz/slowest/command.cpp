@@ -34,7 +34,7 @@ int slowest_command(const SlowestOptions& options) {
   const bool ours = options.solution.empty();
   if (ours == options.name.empty())
     throw std::invalid_argument("name either a representation or a --solution");
-  support::require_writable(options.out);
+  support::require_safe_outputs({options.out}, {options.solution});
   const Size size = parse_size(options.size);
   const Board sample = Workload("deep").board(size, 1);
   if (size.area() > 1 << 14 ||

@@ -137,8 +137,7 @@ void report(const std::vector<Mutant>& mutants, const MutationOptions& options) 
 }  // namespace
 
 int mutate_command(const MutationOptions& options) {
-  for (const std::string& file : {options.json_file, options.markdown_file})
-    support::require_writable(file);
+  support::require_safe_outputs({options.json_file, options.markdown_file}, options.files);
   std::size_t shard = 0;
   std::size_t shards = 0;
   if (std::sscanf(options.shard.c_str(), "%zu/%zu", &shard, &shards) != 2 || shard < 1 ||

@@ -23,7 +23,10 @@ std::vector<std::string> preludes() {
        {"algorithm", "climits", "cstdio", "cstdlib", "cstring", "iostream", "utility"}) {
     common += fmt::format("#include <{}>\n", header);
   }
-  const std::string all = "#include <bits/stdc++.h>\n";
+  // Visual C++ has these, and people use them in a `main` that is never called.
+  for (const char* name : {"scanf", "fscanf", "freopen", "fopen", "gets"})
+    common += fmt::format("inline int {}_s(...) {{ __builtin_abort(); }}\n", name);
+  const std::string all = common + "#include <bits/stdc++.h>\n";
   return {"", common, all, all + "#define map users_map\n"};
 }
 
@@ -83,13 +86,18 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
                            .environment = {{"LC_ALL", "C.UTF-8"}, {"TMPDIR", output.parent_path()}},
                            .memory_limit = std::size_t{4} << 30};
   command.arguments.insert(command.arguments.begin(), compiler_for(source));
-  command.arguments.insert(command.arguments.end(),
-                           {"-std=gnu++17", "-w", "-iquote",
-                            fs::absolute(source.name).parent_path(), "-o", output, unit});
+  command.arguments.insert(
+      command.arguments.end(),
+      {"-w", "-iquote", fs::absolute(source.name).parent_path(), "-o", output, unit});
   command.arguments.insert(command.arguments.end(), more_inputs.begin(), more_inputs.end());
 
   std::optional<Errors> fewest;
-  for (const std::string& prelude : preludes()) {
+  // A few names that C++17 leaves free, such as `concept`, are taken in C++20.
+  const std::vector<std::string> steps = preludes();
+  command.arguments.emplace_back();
+  for (std::size_t step = 0; step < 2 * steps.size(); ++step) {
+    const std::string& prelude = steps[step % steps.size()];
+    command.arguments.back() = step < steps.size() ? "-std=gnu++20" : "-std=gnu++17";
     support::write_file(unit, translation_unit(source, prelude));
     const support::Exit exit = support::run(command, std::chrono::minutes(2));
     if (exit.succeeded()) return;

@@ -112,7 +112,6 @@ void Solution::build_java() {
     throw std::invalid_argument(
         fmt::format("{} does not compile:\n{:.4000}", source_.name, exit.err));
   }
-  const std::string package = declared_name(source_.text, {"package "});
   before_mode_ = {support::require_program({"java"}, "default-jdk-headless"),
                   "-Xmx512m",
                   "-XX:+UseSerialGC",
@@ -122,7 +121,7 @@ void Solution::build_java() {
                   "-cp",
                   classes,
                   "JavaAdapter"};
-  after_mode_ = {classes, package.empty() ? "Solution" : package + ".Solution"};
+  after_mode_ = {classes};
 }
 
 void Solution::start(Mode mode) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/src/text/encoding.hpp"
+#include "core/src/encoding.hpp"
 #include "core/support/files.hpp"
 
 namespace friends4::props {
@@ -22,7 +22,7 @@ SourceFile read_source_file(const std::string& name) {
     throw std::invalid_argument(
         name + ": the ending tells the language, and must be .cpp, .java, .py or .js");
   }
-  return {name, endings.at(ending), text::decode_file(bytes)};
+  return {name, endings.at(ending), decode_file(bytes)};
 }
 
 }  // namespace friends4::props

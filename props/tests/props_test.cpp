@@ -141,9 +141,9 @@ TEST_F(Props, ABoardOneCellWideReplaysAsSuch) {
 
 TEST_F(Props, TheSmallBoardsCatchWhatOneRandomCaseMisses) {
   const std::string wrap_to_next_column = "11";
-  EXPECT_THAT(planted(wrap_to_next_column, {"--cases", "1", "--small-cells", "0"}),
+  EXPECT_THAT(planted(wrap_to_next_column, {"--seed", "3", "--cases", "1", "--small-cells", "0"}),
               Exits(0, HasSubstr("Passed")));
-  EXPECT_THAT(planted(wrap_to_next_column, {"--cases", "1", "--small-cells", "6"}),
+  EXPECT_THAT(planted(wrap_to_next_column, {"--seed", "3", "--cases", "1", "--small-cells", "6"}),
               Exits(1, HasSubstr("FAILED")));
 }
 

@@ -96,6 +96,37 @@ TEST_F(UsersSolution, RealFilesInTheOtherLanguagesPass) {
       passes);
 }
 
+TEST_F(UsersSolution, FilesAsPeopleKeepThemPass) {
+  EXPECT_THAT(props(solution("a.java", {{"class Solution", "public class Friends4Block"},
+                                        {"public int", "static int"}})),
+              passes);
+  EXPECT_THAT(props(solution("a.cpp", {{"", "#include <set>\n"},
+                                       {"removed = 0", "removed = std::set<int>().contains(m)"},
+                                       {"$",
+                                        "int main() { FILE* f; int m; freopen_s(&f, \"in\", \"r\", "
+                                        "stdin); scanf_s(\"%d\", &m); }"}})),
+              passes);
+  EXPECT_THAT(props(solution("b.cpp", {{"int removed", "int concept; int removed"}})), passes);
+  EXPECT_THAT(
+      props(solution("a.py", {{"removed = 0", "removed = zero()"},
+                              {"$", "m = int(input())\nexit()\ndef zero():\n    return 0\n"}})),
+      passes);
+  EXPECT_THAT(props(solution("a.js", {{"$", "test('one', () => {});"}})), passes);
+  EXPECT_THAT(props(solution("b.js", {{"$", "process.exit(0);"}})), passes);
+}
+
+TEST_F(UsersSolution, OneThatFailsOnlyWhileTimedLeavesTheRestRanked) {
+  EXPECT_THAT(
+      friends4(
+          {"bench", "--workload", "random-4", "--size", "6x6", "--seconds", "0.2", "--solution",
+           solution("right.cpp"), "--solution",
+           solution("tires.cpp",
+                    {{"int removed",
+                      "static int calls; if (++calls > 200) __builtin_trap(); int removed"}})}),
+      Exits(1, AllOf(ContainsRegex("right.cpp +[0-9]"),
+                     HasSubstr("tires.cpp failed while it was timed"))));
+}
+
 TEST_F(UsersSolution, AWrongAnswerComesWithAllThatIsNeededToMendIt) {
   EXPECT_THAT(props_on("a.py", "return 3"),
               fails_with(AllOf(HasSubstr("expected: 4\n  got:      3"), HasSubstr("[A][A]\n[A][A]"),

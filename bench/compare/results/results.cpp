@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/src/text/encoding.hpp"
+#include "core/src/encoding.hpp"
 #include "formats.hpp"
 
 namespace friends4::bench {
@@ -37,7 +37,7 @@ const Series* Results::find(std::string_view name) const {
 
 Results parse_results(std::string_view bytes) {
   try {
-    return read_json(ResultJson::parse(to_strict_json(text::decode_file(bytes))));
+    return read_json(ResultJson::parse(to_strict_json(decode_file(bytes))));
   } catch (const ResultJson::exception& error) {
     const std::string message = error.what();
     throw BadResults("not a result file: " + message.substr(message.find("] ") + 2));

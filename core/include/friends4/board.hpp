@@ -33,6 +33,7 @@ class InvalidBoard : public std::invalid_argument {
 };
 
 /// A rectangle of 1 to `max_side` cells a side, in which no block stands above an empty cell.
+/// One that was moved from has no cells: until it is assigned to, reading any throws InvalidBoard.
 class Board {
  public:
   /// Readable bytes after the last cell, so that a solver may load whole vectors. They mean
@@ -49,11 +50,14 @@ class Board {
   [[nodiscard]] int columns() const { return size_.columns; }
 
   /// Column after column from the left, each from the floor up.
-  [[nodiscard]] std::span<const Cell> cells() const { return {cells_.data(), size_.area()}; }
-  /// From the floor up.
+  [[nodiscard]] std::span<const Cell> cells() const {
+    if (cells_.empty()) throw InvalidBoard("the board was moved from");
+    return {cells_.data(), size_.area()};
+  }
+  /// From the floor up. Throws std::out_of_range, as `at` does.
   [[nodiscard]] std::span<const Cell> column(int index) const {
-    const auto height = static_cast<std::size_t>(rows());
-    return {cells_.data() + index * height, height};
+    if (index < 0 || index >= columns()) throw std::out_of_range("the board has no such column");
+    return cells().subspan(static_cast<std::size_t>(index) * rows(), rows());
   }
   /// A letter or '.'. Row 0 is the top one.
   [[nodiscard]] char at(int row, int column_index) const;

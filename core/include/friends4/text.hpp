@@ -29,6 +29,9 @@ class BoardReader {
   /// Nothing after the last board. Throws InvalidBoard on bad text, and on text with no board.
   std::optional<Board> next();
 
+  /// The first reading so far that was fair but may not be what was meant, or nothing.
+  [[nodiscard]] const std::string& doubt() const;
+
  private:
   class Parser;
   std::unique_ptr<Parser> parser_;

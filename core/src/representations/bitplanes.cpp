@@ -45,7 +45,7 @@ class Bitplanes {
     const int count = words();
     const Word top_word_rows = rows_below(rows - (count - 1) * word_rows);
     for (int column = 1; column <= columns; ++column) {
-      const Cell* cells = board.column(column - 1).data();
+      const Cell* cells = board.cells().data() + static_cast<std::size_t>(column - 1) * rows;
       Colours* const colours = &colours_[index(column, 0)];
       int stray_count = 0;
       for (int word = 0; word < count; ++word, cells += word_rows) {

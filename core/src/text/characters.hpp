@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "core/src/rows.hpp"
@@ -26,9 +27,23 @@ inline bool is_number(std::string_view text) {
 inline bool has_lower(std::string_view text) { return std::ranges::any_of(text, is_lower); }
 inline bool has_upper(std::string_view text) { return std::ranges::any_of(text, is_upper); }
 
+inline bool is_capital_row(std::string_view text) { return is_cells(text) && !has_lower(text); }
+
+inline std::string in_lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 inline bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(
       parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+}
+
+/// Whether a label or key says that what follows is how a board ends up.
+inline bool names_result(std::string_view name) {
+  return contains_any(in_lower_case(name),
+                      {"final", "expect", "after", "answer", "output", "result"});
 }
 
 inline long character_count(std::string_view text) {

@@ -11,20 +11,35 @@ using Kind = Token::Kind;
 constexpr std::size_t deepest_nesting = 64;
 constexpr std::size_t most_fallbacks = 16;
 
-bool names_input(std::string_view key) {
-  return key.empty() || (contains_any(key, {"board", "rows", "grid", "map", "input"}) &&
-                         !contains_any(key, {"final", "expected", "after"}));
+[[noreturn]] void refuse_list(long line, const std::string& cause) {
+  throw InvalidBoard("the list that opens at line " + std::to_string(line) + " " + cause);
 }
 
-bool is_capital_row(const Token& item) { return is_cells(item.text) && !has_lower(item.text); }
+bool names_input(std::string_view key) {
+  return key.empty() ||
+         (contains_any(key, {"board", "rows", "grid", "map", "input"}) && !names_result(key));
+}
+
+bool is_capital_item(const Token& item) { return is_capital_row(item.text); }
+
+// As against a list of colours, or of tags in lower case.
+bool is_surely_a_board(const std::vector<Token>& items) {
+  const auto is_like_first = [&](const Token& item) {
+    return is_capital_item(item) && item.text.size() == items[0].text.size();
+  };
+  if (items.size() == 1)
+    return !has_lower(items[0].text.substr(0, items[0].text.find('\\'))) &&
+           contains_any(items[0].text, {"/", "\\n"}) && is_cell(items[0].text[0]);
+  return items[0].text.size() > 1 && std::ranges::all_of(items, is_like_first);
+}
 
 // Strings are rows. Bare words are only where they cannot well be a program's names.
 bool is_list_of_rows(const std::vector<Token>& items, char bracket, bool subscript) {
   const auto strings = std::ranges::count(items, Kind::string, &Token::kind);
   if (strings > 0)
-    return bracket != '(' || strings > 1 || std::ranges::any_of(items, is_capital_row);
+    return bracket != '(' || strings > 1 || std::ranges::any_of(items, is_capital_item);
   if (bracket == '(' || (subscript && items.size() == 1)) return false;
-  return std::ranges::any_of(items, is_capital_row) ||
+  return std::ranges::any_of(items, is_capital_item) ||
          (items.size() > 1 &&
           std::ranges::all_of(items, [](const Token& item) { return is_cells(item.text); }));
 }
@@ -34,8 +49,7 @@ Draft to_draft(const std::vector<Token>& items) {
   const bool quoted = std::ranges::count(items, Kind::string, &Token::kind) > 0;
   for (const Token& item : items) {
     if (quoted && item.kind == Kind::word && has_lower(item.text) && is_cells(item.text)) {
-      throw InvalidBoard("line " + std::to_string(item.place.line) + " has the name " +
-                         item.text.substr(0, 40) + " among its rows");
+      refuse(item.place.line, "has the name " + item.text.substr(0, 40) + " among its rows");
     }
     const std::vector<Field> fields = split_fields(item.text, item.place.column);
     WrittenRow row = fields.empty() ? WrittenRow{} : read_row(item.text, fields);
@@ -68,8 +82,7 @@ void CodeReader::take(Token token) {
   if (token.kind == Kind::assignment) {
     Frame& frame = frames_.back();
     // In `int board[4][5] = ...` there is no name just before the sign, and the value is nameless.
-    frame.next_key = value_ ? std::move(value_->text) : "";
-    for (char& c : frame.next_key) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    frame.next_key = value_ ? in_lower_case(value_->text) : "";
     frame.has_keys = true;
     value_.reset();
     return;
@@ -82,8 +95,8 @@ void CodeReader::take(Token token) {
 
   if (token.kind == Kind::open) {
     if (frames_.size() > deepest_nesting) {
-      throw InvalidBoard("line " + std::to_string(token.place.line) + " nests brackets more than " +
-                         std::to_string(deepest_nesting) + " deep");
+      refuse(token.place.line,
+             "nests brackets more than " + std::to_string(deepest_nesting) + " deep");
     }
     frames_.push_back({.bracket = token.text[0],
                        .line = token.place.line,
@@ -93,8 +106,7 @@ void CodeReader::take(Token token) {
   } else if (token.kind == Kind::close) {
     if (frames_.size() > 1) close(token);
   } else if (token.kind == Kind::end_of_text && frames_.size() > 1) {
-    throw InvalidBoard("the list that opens at line " + std::to_string(frames_.back().line) +
-                       " never closes; the text may be cut off");
+    refuse_list(frames_.back().line, "never closes; the text may be cut off");
   } else if (token.kind == Kind::end_of_text || token.kind == Kind::end_of_line) {
     if (frames_.size() > 1) return;
     Draft& rows = frames_[0].matrix;
@@ -121,22 +133,25 @@ void CodeReader::take_value(Token token) {
     if (frames_.size() == 1) frame.clues.add(to_number(token.text), token.place.line);
   } else if (token.kind == Kind::number && (frame.items.empty() || frame.bracket == '(')) {
     frame.clues.add(to_number(token.text), token.place.line);
+  } else if (!key.empty() && frame.bracket == '[' && is_capital_item(token)) {
+    refuse(token.place.line, "has a label within a list of rows; take it out");
   } else if (token.kind == Kind::string && !key.empty()) {
     if (names_input(key) && has_upper(token.text) &&
         !has_lower(token.text.substr(0, token.text.find('\\')))) {
       take_board(to_draft({token}), key);
+    } else if (!names_result(key) && frames_.size() > 1 && is_surely_a_board({token})) {
+      frame.others.push_back({std::move(token)});
     }
   } else if (frames_.size() > 1 && key.empty() && !frame.has_boards) {
     if (frame.items.size() > max_side) {
-      throw InvalidBoard("the list that opens at line " + std::to_string(frame.line) +
-                         " is too long; a board has at most " + std::to_string(max_side) +
-                         " a side");
+      refuse_list(frame.line,
+                  "is too long; a board has at most " + std::to_string(max_side) + " a side");
     }
     if (token.text.size() > 4 * max_side) to_draft({token});  // Refuses it before more are held.
     frame.items.push_back(std::move(token));
-  } else if (token.kind == Kind::string && is_capital_row(token)) {
-    throw InvalidBoard("line " + std::to_string(token.place.line) + " has the row \"" +
-                       token.text.substr(0, 40) + "\" outside the list of rows");
+  } else if (token.kind == Kind::string && is_capital_item(token)) {
+    refuse(token.place.line,
+           "has the row \"" + token.text.substr(0, 40) + "\" outside the list of rows");
   }
 }
 
@@ -157,11 +172,10 @@ void CodeReader::take_list(Frame list) {
   Frame& outer = frames_.back();
   if (!list.matrix.empty()) {
     if (!list.items.empty() && is_list_of_rows(list.items, list.bracket, false)) {
-      throw InvalidBoard("the list that opens at line " + std::to_string(list.line) +
-                         " mixes rows with lists of cells");
+      refuse_list(list.line, "mixes rows with lists of cells");
     }
     if (list.clues.stated()) outer.clues = list.clues;
-    if (names_input(list.key) || !(outer.has_boards || outer.held))
+    if (!names_result(list.key) || !(outer.has_boards || outer.held))
       take_board(std::move(list.matrix), list.key);
     return;
   }
@@ -169,6 +183,11 @@ void CodeReader::take_list(Frame list) {
     outer.has_boards = true;
     return;
   }
+  const auto is_quoted_row = [](const Token& item) {
+    return item.kind == Kind::string && is_capital_item(item);
+  };
+  if (list.has_keys && list.bracket != '(' && std::ranges::any_of(list.items, is_quoted_row))
+    refuse_list(list.line, "has ':' or '=' among its rows; take that out");
   if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
 
   if (is_one_row(list, outer)) {
@@ -179,11 +198,10 @@ void CodeReader::take_list(Frame list) {
   } else if (names_input(list.key)) {
     if (list.clues.stated()) outer.clues = list.clues;
     take_board(to_draft(list.items), list.key);
-  } else if (outer.fallbacks.size() < most_fallbacks) {
-    outer.fallbacks.push_back(std::move(list.items));
   } else {
-    for (const auto& items : std::exchange(outer.fallbacks, {})) emit(to_draft(items));
-    emit(to_draft(list.items));
+    (names_result(list.key) ? outer.results : outer.others).push_back(std::move(list.items));
+    if (outer.others.size() + outer.results.size() < most_fallbacks) return;
+    flush(outer);
     outer.has_boards = false;  // The names are the boards' own, so later ones count too.
   }
 }
@@ -215,8 +233,19 @@ void CodeReader::take_board(Draft draft, const std::string& key) {
 
 void CodeReader::flush(Frame& frame) {
   if (frame.held) emit(*std::exchange(frame.held, std::nullopt));
+  // Lists under other names are boards if nothing is named as one. Results come last of all.
+  const auto others = std::exchange(frame.others, {});
+  const auto results = std::exchange(frame.results, {});
+  const auto sure = std::ranges::find_if(others, is_surely_a_board);
+  if (sure != others.end() &&
+      (frame.has_boards || !std::ranges::all_of(others, is_surely_a_board))) {
+    refuse(sure->front().place.line,
+           "has several lists, and it is unclear which are boards; put 'board' in the name of each "
+           "that is");
+  }
   if (frame.has_boards) return;
-  for (const auto& items : std::exchange(frame.fallbacks, {})) emit(to_draft(items));
+  for (const auto& items : sure != others.end() || results.empty() ? others : results)
+    emit(to_draft(items));
 }
 
 // The size is the one stated nearest, and serves for one board.

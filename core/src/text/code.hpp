@@ -51,7 +51,8 @@ class CodeReader {
     SizeClues clues = {};
     Draft matrix = Draft();          // Rows from lists of single cells.
     std::optional<Draft> held = {};  // A named board, waiting for an m and n that may follow it.
-    std::vector<std::vector<Token>> fallbacks = {};  // Lists with other names, such as "final".
+    std::vector<std::vector<Token>> others = {};   // Lists whose names say nothing.
+    std::vector<std::vector<Token>> results = {};  // Lists with names such as "final".
   };
 
   void take(Token token);

@@ -10,6 +10,10 @@
 
 namespace friends4::text {
 
+[[noreturn]] inline void refuse(long line, const std::string& cause) {
+  throw InvalidBoard("line " + std::to_string(line) + " " + cause);
+}
+
 /// The m and n that the text gives for a board.
 struct StatedSize {
   Size size;

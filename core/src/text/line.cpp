@@ -1,5 +1,7 @@
 #include "line.hpp"
 
+#include <array>
+
 #include "characters.hpp"
 
 namespace friends4::text {
@@ -15,11 +17,11 @@ std::size_t separator_length(std::string_view text) {
 
 // A '#' after a row starts a comment only before words: alone, or among cells, it is an empty cell.
 std::string_view without_trailing_comment(std::string_view text) {
-  for (std::size_t at = 1; at < text.size(); ++at) {
-    if (is_one_of(text[at - 1], " \t") && starts_comment(text.substr(at)))
-      return text.substr(0, at);
-  }
-  return text;
+  text = text.substr(0, std::min(text.find(" //"), text.find("\t//")));
+  const std::size_t hash = std::min(text.find(" #"), text.find("\t#"));
+  return hash != std::string_view::npos && starts_comment(text.substr(hash + 1))
+             ? text.substr(0, hash)
+             : text;
 }
 
 // Empty unless there are two or more fields, each a single character.
@@ -33,16 +35,11 @@ std::string join_single_cells(const std::vector<Field>& fields) {
 }
 
 bool is_heading_word(std::string_view word) {
-  std::string lower;
-  for (const char c : word) {
-    if (!is_letter(c)) break;
-    lower += static_cast<char>(c | ('a' - 'A'));
-  }
-  for (const std::string_view heading : {"answer", "board", "case", "example", "expected", "grid",
-                                         "input", "map", "output", "sample", "test", "title"}) {
-    if (lower == heading) return true;
-  }
-  return false;
+  const std::string lower =
+      in_lower_case(word.substr(0, std::ranges::find_if_not(word, is_letter) - word.begin()));
+  constexpr std::array headings{"answer", "board", "case",   "example", "expected", "grid",
+                                "input",  "map",   "output", "sample",  "test",     "title"};
+  return std::ranges::count(headings, lower) != 0;
 }
 
 bool is_capitalised(std::string_view word) {
@@ -154,12 +151,17 @@ WrittenRow read_row(std::string_view text, const std::vector<Field>& fields) {
     return {.cells = {first.text.data(), last.data() + last.size()}, .column = first.column};
   }
   WrittenRow row{.cells = singles.empty() ? std::string(first.text) : singles, .spaced = true};
-  const std::size_t delimiter = text.find_first_of(",;");
+  if (without_indent(text).starts_with('|')) {
+    text.remove_prefix(text.find('|') + 1);
+    if (text.rfind('|') >= static_cast<std::size_t>(fields.back().text.data() - text.data()))
+      text = text.substr(0, text.rfind('|'));
+  }
+  const std::size_t delimiter = text.find_first_of(",;|");
   const char mark = delimiter != std::string_view::npos ? text[delimiter] : '\t';
   // One tab beside one cell is more likely an indent.
   if (std::ranges::count(text, mark) < (mark == '\t' && fields.size() == 1 ? 2 : 1)) return row;
 
-  // A spreadsheet leaves an empty cell blank, so the delimiters count the cells.
+  // A spreadsheet or a table leaves an empty cell blank, so the delimiters count the cells.
   std::string cells;
   const char* counted = text.data();
   for (const Field& field : fields) {
@@ -186,8 +188,8 @@ Line classify(std::string_view text) {
   const std::size_t skipped = bullet == 0 ? 0 : std::min(indent + bullet, text.size());
   line.text = text.substr(skipped);
   line.fields = split_fields(line.text, 1 + character_count(text.substr(0, skipped)));
-  const auto is_ruler = [](const Field& field) {
-    return field.text.size() >= 3 &&
+  const auto is_ruler = [&](const Field& field) {
+    return field.text.size() >= (contains_any(text, {"|"}) ? 1U : 3U) &&
            field.text.find_first_not_of("-=_*~+:") == std::string_view::npos;
   };
   if (line.fields.empty()) {
@@ -199,7 +201,69 @@ Line classify(std::string_view text) {
   } else {
     line.kind = kind_of_words(line, text);
   }
-  return line;
+  // What follows a label may be a whole board, or its first row.
+  const std::size_t colon = line.text.find(": ");
+  if ((line.kind != Kind::title && line.kind != Kind::prose) || colon == std::string_view::npos)
+    return line;
+  const std::string_view rest = line.text.substr(colon + 2);
+  if (names_result(line.text.substr(0, colon)) || contains_any(rest, {": "})) return line;
+  Line labelled = classify(rest);
+  if (labelled.kind == Kind::row) line.labelled_row = read_row(rest, labelled.fields);
+  return labelled.kind == Kind::board && contains_any(rest, {"/", "\"", ","}) &&
+                 could_be_rows(labelled.fields) && !has_lower(rest)
+             ? labelled
+             : line;
+}
+
+Aside::Aside(const Line& line, long number) : line_(number), labelled_row_(line.labelled_row) {
+  // "4 5" is a size and "m = 4" a statement, however wide the board is.
+  const bool statement = contains_any(line.text, {"="}) && has_lower(line.text);
+  const bool whole = line.kind != Kind::title && !statement &&
+                     !(line.kind == Kind::numbers && line.numbers.size() == 2);
+  for (const Field& field : line.fields) width_ += whole ? character_count(field.text) : 0;
+  lower_case_ = whole && has_lower(line.text) && !has_upper(line.text);
+  wordless_ = std::ranges::none_of(line.text,
+                                   [](char c) {
+                                     return is_letter(c) || is_digit(c) || is_continuation(c) ||
+                                            is_one_of(c, "[]{}()");
+                                   }) &&
+              whole;
+  if (names_result(line.text.substr(0, line.text.find_first_of(":=") + 1))) return;
+
+  std::string words(line.text);
+  std::ranges::replace_if(
+      words, [](char c) { return is_one_of(c, "()[]{}<>=:*-"); }, ' ');
+  const std::vector<Field> fields = split_fields(words);
+  std::size_t singles = 0;
+  for (const Field& field : fields) {
+    const bool first = &field == fields.data();
+    // In lower case any word could be a row, so it takes a first word with a sign after it.
+    const bool noted = first && !has_upper(field.text) && line.fields.size() > 1 &&
+                       !is_cell(line.fields[1].text[0]) && !is_number(line.fields[1].text) &&
+                       !statement;
+    const bool row = is_cells(field.text) && (noted || !has_lower(field.text)) &&
+                     !(first && is_heading_word(field.text));
+    singles = row && field.text.size() == 1 ? singles + 1 : 0;
+    if (row && (first || field.text.size() > 1)) row_widths_.insert(field.text.size());
+    if (singles > 1) row_widths_.insert(singles);
+  }
+}
+
+void Aside::require_unlike(std::string_view row, bool touching) const {
+  const long difference = std::abs(width_ - static_cast<long>(row.size()));
+  if (row_widths_.contains(row.size()))
+    refuse(line_,
+           "may have a row beside other text; give the row a line of its own, or start a note with "
+           "'# '");
+  if (touching &&
+      ((difference == 0 && width_ > 2) || (difference <= 1 && lower_case_ && has_lower(row))))
+    refuse(line_, "could be a title or a damaged row; mend it, or start it with '# '");
+}
+
+void Aside::require_unlike(const Aside& below) const {
+  for (const std::size_t width : below.row_widths_) {
+    if (width > 1) require_unlike(std::string(width, 'A'), false);
+  }
 }
 
 }  // namespace friends4::text

@@ -1,6 +1,7 @@
 // What a line without brackets is.
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -36,9 +37,33 @@ struct Line {
   std::string_view text;  ///< Without its comment.
   std::vector<Field> fields;
   std::vector<int> numbers;  ///< Those that the line starts with.
+  std::optional<WrittenRow> labelled_row;
 };
 
 Line classify(std::string_view text);
+
+/// A line that was passed over. That stands only if it cannot be part of a board beside it.
+class Aside {
+ public:
+  Aside(const Line& line, long number);
+
+  /// These throw InvalidBoard. A row that is not `touching` has blank lines between.
+  void require_unlike(std::string_view row, bool touching = true) const;
+  void require_unlike(const Aside& below) const;
+
+  [[nodiscard]] long line() const { return line_; }
+  /// With only signs, it says nothing that would part two boards.
+  [[nodiscard]] bool wordless() const { return wordless_; }
+  [[nodiscard]] const std::optional<WrittenRow>& labelled_row() const { return labelled_row_; }
+
+ private:
+  long line_;
+  std::optional<WrittenRow> labelled_row_;
+  long width_ = 0;
+  bool lower_case_ = false;
+  bool wordless_ = false;
+  std::set<std::size_t> row_widths_;  // Of its words that could be rows.
+};
 
 /// Whether `text` starts with # or // in a way that no row would.
 bool starts_comment(std::string_view text);

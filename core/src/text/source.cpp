@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "characters.hpp"
-#include "encoding.hpp"
+#include "core/src/encoding.hpp"
 
 namespace friends4::text {
 namespace {

@@ -27,9 +27,8 @@ std::string take_until(Source& source, Ends ends) {
   std::size_t length = 0;
   for (; !ends(source.ahead(length + lookahead).substr(length)); ++length) {
     if (length == Source::longest_line) {
-      throw InvalidBoard("line " + std::to_string(source.place().line) +
-                         " has too many cells; a board has at most " + std::to_string(max_side) +
-                         " a side");
+      refuse(source.place().line,
+             "has too many cells; a board has at most " + std::to_string(max_side) + " a side");
     }
   }
   std::string text(source.ahead(length).substr(0, length));

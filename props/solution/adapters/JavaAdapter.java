@@ -1,34 +1,50 @@
 import java.io.*;
 import java.lang.reflect.*;
 import java.net.*;
+import java.nio.file.*;
+import java.util.*;
 
 /** Serves a Java solution. solution.hpp describes the protocol. */
 public class JavaAdapter {
-  // A new class loader gives new static fields.
-  static Method load(String folder, String name) throws Exception {
-    URL[] classes = {new File(folder).toURI().toURL()};
+  // A new class loader gives new static fields. Any class may have the method; Solution is preferred.
+  static Method load(Path folder, List<String> names) throws Exception {
+    URL[] classes = {folder.toUri().toURL()};
     ClassLoader loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader());
-    try {
-      return loader.loadClass(name).getDeclaredMethod("solution", int.class, int.class, String[].class);
-    } catch (ClassNotFoundException | NoSuchMethodException missing) {
-      System.err.println("no class Solution with int solution(int m, int n, String[] board)");
-      System.exit(1);
-      return null;
+    for (String name : names) {
+      try {
+        return loader.loadClass(name).getDeclaredMethod("solution", int.class, int.class, String[].class);
+      } catch (NoSuchMethodException another) {
+        continue;
+      }
     }
+    System.err.println("no class with int solution(int m, int n, String[] board)");
+    System.exit(1);
+    return null;
+  }
+
+static Object instance(Method solution) throws Exception {
+    if (Modifier.isStatic(solution.getModifiers())) return null;
+    Constructor<?> constructor = solution.getDeclaringClass().getDeclaredConstructor();
+    constructor.setAccessible(true);
+    return constructor.newInstance();
   }
 
   public static void main(String[] arguments) throws Throwable {
-    Method solution = load(arguments[1], arguments[2]);
+    Path folder = Paths.get(arguments[1]);
+    List<String> names = new ArrayList<>();
+    Files.walk(folder).map(file -> folder.relativize(file).toString()).filter(name -> name.endsWith(".class"))
+        .sorted(Comparator.comparing((String name) -> !name.endsWith("Solution.class")).thenComparing(name -> name))
+        .forEach(name -> names.add(name.substring(0, name.length() - 6).replace('/', '.')));
+    Method solution = load(folder, names);
     BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3"));
     PrintStream answers = new PrintStream(new FileOutputStream("/dev/fd/4"), true);
     answers.println("ready");
     for (String line; (line = requests.readLine()) != null; ) {
-      if (arguments[0].equals("fresh")) solution = load(arguments[1], arguments[2]);
-      Constructor<?> constructor = solution.getDeclaringClass().getDeclaredConstructor();
-      AccessibleObject.setAccessible(new AccessibleObject[] {constructor, solution}, true);
+      if (arguments[0].equals("fresh")) solution = load(folder, names);
+      solution.setAccessible(true);
       String[] rows = line.split(" ");
       try {
-        answers.println(solution.invoke(constructor.newInstance(), rows.length, rows[0].length(), rows));
+        answers.println(solution.invoke(instance(solution), rows.length, rows[0].length(), rows));
       } catch (InvocationTargetException thrown) {
         throw thrown.getCause();
       }

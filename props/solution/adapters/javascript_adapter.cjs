@@ -4,14 +4,26 @@ const vm = require("vm");
 
 const [mode, path, filename] = process.argv.slice(2);
 const source = fs.readFileSync(path, "utf8").replace(/^#!/, "//").replace(/^export (default )?/gm, "");
-const ending = "\nreturn typeof solution === 'function' ? solution : module.exports.solution;";
-const script = vm.compileFunction(source + ending, ["require", "module", "exports"], { filename });
+// On the first line, so that it runs before a driver can fail and moves no line's number.
+const strict = /^\s*(['"])use strict\1/.test(source) ? "'use strict';" : "";
+const finder = "arguments[3].find = () => typeof solution === 'function' ? solution : module.exports.solution;";
+const script = vm.compileFunction(strict + finder + source, ["require", "module", "exports"], { filename });
 const standardGlobals = new Set(Object.keys(globalThis));
 
 function load() {
   for (const name of Object.keys(globalThis)) if (!standardGlobals.has(name)) delete globalThis[name];
   const module = { exports: {} };
-  return script(require, module, module.exports);
+  const found = {};
+  const exit = process.exit;
+  process.exit = () => { throw new Error("process.exit was called"); };
+  try {
+    script(require, module, module.exports, found);
+  } catch (error) {
+    // What fails once there is a solution is a driver, such as a test or one that reads its input.
+    if (typeof found.find() !== "function") throw error;
+  }
+  process.exit = exit;
+  return found.find();
 }
 
 const first = load();

@@ -1,33 +1,45 @@
 """Serves a Python solution. solution.hpp describes the protocol."""
 
+import __future__
+
+import ast
 import os
 import sys
 import traceback
 import types
 
 
-def load(code: types.CodeType, folder: str) -> types.ModuleType:
+def load(statements: list[types.CodeType], path: str, folder: str) -> types.ModuleType:
     """Runs the file, and those beside it that it imports, with new globals."""
     for name, loaded in list(sys.modules.items()):
         if os.path.dirname(getattr(loaded, "__file__", None) or "") == folder:
             del sys.modules[name]
     module = sys.modules["solution"] = types.ModuleType("solution")
-    module.__file__ = code.co_filename
-    exec(code, vars(module))
+    module.__file__ = path
+    for statement in statements:
+        try:
+            exec(statement, vars(module))
+        except (Exception, SystemExit):
+            # What fails after the definition is a driver, such as one that reads its input.
+            if not hasattr(module, "solution"):
+                raise
     return module
 
 
 def serve(fresh: bool, path: str, name: str) -> None:
     folder = sys.path[0] = os.path.dirname(os.path.abspath(name))
     with open(path, encoding="utf-8") as file:
-        code = compile(file.read(), name, "exec")
-    module = load(code, folder)
+        text = file.read()
+    flags = compile(text, name, "exec").co_flags & __future__.annotations.compiler_flag
+    statements = [compile(ast.Module([s], []), name, "exec", flags) for s in ast.parse(text).body]
+    module = load(statements, name, folder)
     if not callable(getattr(module, "solution", None)):
         sys.exit("no function called solution")
     os.write(4, b"ready\n")
     for line in open(3, encoding="ascii"):
         rows = line.split()
-        answer = (load(code, folder) if fresh else module).solution(len(rows), len(rows[0]), rows)
+        module = load(statements, name, folder) if fresh else module
+        answer = module.solution(len(rows), len(rows[0]), rows)
         text = repr(answer) if isinstance(answer, str) else str(answer)
         os.write(4, text.replace("\n", " ").encode() + b"\n")
 

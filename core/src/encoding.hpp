@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace friends4::text {
+namespace friends4 {
 
 inline constexpr std::string_view utf8 = "UTF-8";
 
@@ -19,4 +19,4 @@ std::string decode(std::string_view& bytes, std::string_view encoding);
 /// A whole file, without its byte order mark.
 std::string decode_file(std::string_view bytes);
 
-}  // namespace friends4::text
+}  // namespace friends4

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <system_error>
 
-namespace friends4::text {
+namespace friends4 {
 
 std::string_view encoding_of(std::string_view start) {
   if (start.size() < 2) return utf8;
@@ -38,4 +38,4 @@ std::string decode_file(std::string_view bytes) {
   return text.erase(0, text.starts_with("\uFEFF") ? 3 : 0);
 }
 
-}  // namespace friends4::text
+}  // namespace friends4
