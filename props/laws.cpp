@@ -90,7 +90,7 @@ void renaming_changes_no_count(const Trial& trial) {
   // 7 has no factor in common with 26, so no two colours merge.
   std::vector<Cell> cells(trial.board.cells().begin(), trial.board.cells().end());
   for (Cell& cell : cells) {
-    if (cell != empty_cell) cell = static_cast<Cell>((cell * 7 + 3) % colour_count);
+    if (cell != empty_cell) cell = static_cast<Cell>((cell * 7 + 2) % colour_count);
   }
   RC_ASSERT(solve(Board::from_cells(trial.board.size(), cells), trial.solver) ==
             trial.played.outcome);

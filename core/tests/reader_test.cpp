@@ -83,6 +83,7 @@ TEST(Reader, ReadsListsInAnyLanguage) {
        "new char[][]{{'A','B','C'}, {'D','E','F'}}",
        R"({"board": [["A","B","C"], ["D","E","F"]]})",
        "m\tn\tboard\tanswer\n2\t3\t[ABC, DEF]\t0\n",
+       "M\tN\tBOARD\tANSWER\n2\t3\t[ABC, DEF]\t0\n",
        "| 2 | 3 | `[\"ABC\", \"DEF\"]` | 0 |",
        R"(2,3,"[""ABC"", ""DEF""]",0)",
        R"({"board": "ABC/DEF"})",

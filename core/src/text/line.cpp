@@ -100,6 +100,9 @@ Kind kind_of_words(Line& line, std::string_view text) {
   if (is_heading_word(first) && (is_capitalised(first) || !could_be_rows(line.fields)))
     return Kind::title;
   if (is_capitalised(first) && !alone) return Kind::title;
+  const auto names_boards = [](const Field& field) { return in_lower_case(field.text) == "board"; };
+  if (std::ranges::any_of(line.fields, names_boards) && numbers == 0 && !could_be_rows(line.fields))
+    return Kind::title;
   const bool both_cases =
       first.find(static_cast<char>(first[0] | ('a' - 'A'))) != std::string_view::npos;
   if (labelled || (is_capitalised(first) && !both_cases) ||
