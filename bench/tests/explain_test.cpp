@@ -158,7 +158,7 @@ TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
 
 TEST_F(Bisect, PointsToHistoryWhichFindsTheDriftAndCanResume) {
   const auto ids =
-      commit_each({"1000", "1010", "1020", "1030", "1040", "no number", "1040", "1140"});
+      commit_each({"1000", "1010", "1024", "1033", "1040", "no number", "1040", "1140"});
   EXPECT_THAT(bench("bisect", ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
 
   // The first run is stopped at the commit that does not build.

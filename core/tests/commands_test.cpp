@@ -41,9 +41,10 @@ TEST_F(Commands, SolveAnswersTheBoardsBeforeABadOne) {
 TEST_F(Commands, SolveCarriesOnWhereALongFileStopsBeingPlain) {
   const std::string plain = friends4({"generate", "--count", "2000"}).out + "\n";
   const std::string answers = friends4({"solve", write("plain", plain)}).out;
+  write("a", plain + "aa\naa\n\n" + plain);
+  const std::string both = answers + "4\n" + answers;
   for (const char* threads : {"1", "3"}) {
-    EXPECT_THAT(friends4({"solve", "--threads", threads, write("a", plain + "aa\naa\n\n" + plain)}),
-                Exits(0, answers + "4\n" + answers));
+    EXPECT_THAT(friends4({"solve", "--threads", threads, "a"}), Exits(0, both));
     EXPECT_THAT(friends4({"solve", "--threads", threads, write("b", plain + std::string(30, 'A'))}),
                 Exits(2, testing::StartsWith(
                              answers + "friends4: b: line 62001 could be a board of one row")));

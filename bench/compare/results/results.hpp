@@ -57,6 +57,6 @@ class BadResults : public std::runtime_error {
 };
 
 /// Throws BadResults.
-Results parse_results(std::string_view text);
+Results parse_results(std::string_view bytes);
 
 }  // namespace friends4::bench

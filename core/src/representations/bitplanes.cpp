@@ -253,7 +253,7 @@ struct BitplanesAttempt {
                                                std::pmr::new_delete_resource());
     Bitplanes<Coding::planes, Tall> game(board.size(), memory);
     if (!game.pack(board, coding)) return false;
-    outcome = has_fast_pext() ? game.template play<FRIENDS4_HAS_PEXT>(max_rounds)
+    outcome = has_fast_pext() ? game.template play<true>(max_rounds)
                               : game.template play<false>(max_rounds);
     if (after != nullptr) game.unpack(coding, *after);
     return true;

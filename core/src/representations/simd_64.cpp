@@ -146,7 +146,7 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
   const auto attempt = [&]<class Coding>(const Coding& coding) HWY_ATTR {
     Words<Coding> game;
     if (!game.pack(cells, coding)) return false;
-    outcome = has_fast_pext() ? game.template play<FRIENDS4_HAS_PEXT>(board.columns(), max_rounds)
+    outcome = has_fast_pext() ? game.template play<true>(board.columns(), max_rounds)
                               : game.template play<false>(board.columns(), max_rounds);
     if (after != nullptr) game.unpack(board.size(), coding, *after);
     return true;

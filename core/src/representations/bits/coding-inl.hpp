@@ -53,7 +53,7 @@ struct Palette {
 
   [[nodiscard]] HWY_INLINE Strip colours_of(const Strip& codes) const {
     Strip cells = Strip::filled(0);
-    for (Cell code = 0; code < 1 << Planes; ++code)
+    for (Cell code = 0; code < Cell{1 << Planes}; ++code)
       cells = cells | (equal(codes, Strip::filled(code)) & Strip::filled(colours[code]));
     return cells;
   }

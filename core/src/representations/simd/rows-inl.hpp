@@ -53,7 +53,8 @@ class Rows {
       Strip known = Strip::filled(0xFF);
       for (int row = 0; row < size.rows; ++row) {
         Strip codes = Strip::filled(0);
-        for (Cell code = 0; code < 1 << Planes; ++code)  // The top bit says that there is a code.
+        for (Cell code = 0; code < Cell{1 << Planes};
+             ++code)  // The top bit says that there is a code.
           codes = codes | (equal(rows_[row], Strip::filled(palette.colours[code])) &
                            Strip::filled(0x80 | code));
         known = known & codes;

@@ -82,21 +82,21 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
 
 inline const Cell* bytes_of(const char* text) { return reinterpret_cast<const Cell*>(text); }
 
-HWY_NOINLINE bool from_rows(const std::string* rows, Size size, Cell* cells) {
+HWY_NOINLINE inline bool from_rows(const std::string* rows, Size size, Cell* cells) {
   const std::string* const floor = rows + size.rows - 1;
   return transpose<false>(
       size, [=](std::ptrdiff_t row) { return bytes_of(floor[-row].data()); },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
-bool from_text(const char* text, std::size_t stride, Size size, Cell* cells) {
+inline bool from_text(const char* text, std::size_t stride, Size size, Cell* cells) {
   const Cell* const floor = bytes_of(text) + (size.rows - 1) * stride;
   return transpose<false>(
       size, [=](std::size_t row) { return floor - row * stride; },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
-void to_text(Cells cells, char* text, std::size_t stride) {
+inline void to_text(Cells cells, char* text, std::size_t stride) {
   Cell* const floor = reinterpret_cast<Cell*>(text) + (cells.size.rows - 1) * stride;
   transpose<true>(
       {cells.size.columns, cells.size.rows},
