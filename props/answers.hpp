@@ -20,8 +20,8 @@ struct Violation {
 /// Every build of every representation. The tests link planted faults in their place.
 std::span<const Representation> subjects();
 
-/// Those that `--using` names, with all their builds, or all if it names none. Throws on a wrong
-/// name.
+/// Those that `--using` names, with all their builds, or all if it names none.
+/// Throws on a wrong name.
 std::vector<Representation> select(std::span<const Representation> solvers,
                                    const std::vector<std::string>& names);
 

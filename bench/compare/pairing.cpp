@@ -44,8 +44,8 @@ std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
   std::mt19937 coin(1);  // The order need only be unrelated to the noise.
   bool any_ran = true;
   for (std::size_t visit = 0; std::exchange(any_ran, false); ++visit) {
-    // Each sweep of the layouts doubles the pairs, so that it ends in a look, until visits are
-    // long.
+    // Each sweep of the layouts doubles the pairs, so that it ends in a look,
+    // until visits are long.
     const std::size_t doublings = std::clamp<std::size_t>(visit / plan.layouts, 1, 3) - 1;
     const std::size_t burst = plan.burst == 1 ? 1 : plan.burst << doublings;
     for (Benchmark& benchmark : benchmarks) {

@@ -125,8 +125,8 @@ Change PairedTest::look(double risk) const {
   result.wall_change = median(wall_ratios_) - 1;
   if (const double each = static_cast<double>(pairs()) / static_cast<double>(by_layout_.size());
       each >= 4) {
-    // For normal values: the deviation is 1.48 median errors, and a median's variance pi/2 a
-    // mean's.
+    // For normal values: the deviation is 1.48 median errors,
+    // and a median's variance pi/2 a mean's.
     result.noise = 1.48 * median(errors);
     const double between = summarise(layout_medians).deviation;
     result.layout_spread =

@@ -56,8 +56,8 @@ class PairedTest {
   /// Whether there are enough pairs, in enough layouts, for an interval.
   [[nodiscard]] bool has_interval() const;
 
-  /// Whether the interval lies wholly within the threshold, or well clear of zero and mostly past
-  /// it.
+  /// Whether the interval lies wholly within the threshold,
+  /// or well clear of zero and mostly past it.
   [[nodiscard]] bool settled() const { return settled_.has_value(); }
   /// If it is not settled, this is the last look, with the half of the risk that was kept for it.
   [[nodiscard]] Change conclude() const;
@@ -97,8 +97,8 @@ struct PairingPlan {
   std::size_t layouts = 1;
   std::size_t burst = 1;  ///< Pairs in a row in one layout, where changing it costs time.
   Rules rules = {};       ///< With the risk of all the benchmarks together.
-  /// The part of the time that is spent. From 1 on, only the pairs that an interval needs still
-  /// run.
+  /// The part of the time that is spent. From 1 on,
+  /// only the pairs that an interval needs still run.
   std::function<double()> spent;
 };
 

@@ -29,8 +29,8 @@ std::vector<Growth> grow(const std::vector<ProfilePair>& pairs, Parts Profile::*
   std::vector<Growth> all;
   all.reserve(by_key.size());
   for (const auto& entry : by_key) all.push_back(entry.second);
-  // Memory is freed at a closing brace, which says little. So the line that allocates it comes
-  // first.
+  // Memory is freed at a closing brace, which says little.
+  // So the line that allocates it comes first.
   const double allocation = 100 / std::max(pairs.front().before.total.cost(), 1.0);
   std::ranges::stable_sort(all, std::greater(), [&](const Growth& each) {
     return each.share + allocation * (each.after.allocations - each.before.allocations);

@@ -93,8 +93,8 @@ int history_command(const InvestigationOptions& options, const std::string& comm
                      {"compiler", start.compiler},
                      {"command", command_line}};
 
-  // No commit is in more than three comparisons that count, so together they keep to the usual
-  // risk.
+  // No commit is in more than three comparisons that count,
+  // so together they keep to the usual risk.
   Settings settings = options.settings;
   const double risk_each =
       comparison_risk / static_cast<double>(3 * history.commits.size() * names.size());

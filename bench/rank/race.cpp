@@ -62,8 +62,8 @@ class Race {
     } else if (const auto call = contender.call) {
       use([=](std::size_t at) { return call(boards[at].rows(), boards[at].columns(), rows[at]); });
     } else {
-      // A user's solution may spoil its rows, so each call has its own, made before the clock
-      // starts.
+      // A user's solution may spoil its rows, so each call has its own,
+      // made before the clock starts.
       std::vector<Rows> ready(count);
       for (std::size_t step = 0; step < count; ++step)
         ready[step] = rows[(first + step) % pool_.size()];

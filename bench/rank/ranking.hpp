@@ -55,8 +55,8 @@ struct Ranking {
   Pick overall;
 };
 
-/// `auto` is no representation of its own, so it is picked only for sizes that differ in their
-/// pick.
+/// `auto` is no representation of its own,
+/// so it is picked only for sizes that differ in their pick.
 Ranking rank(const std::vector<WorkloadTimings>& workloads);
 
 }  // namespace friends4::bench

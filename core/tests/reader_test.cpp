@@ -62,6 +62,14 @@ TEST(Reader, ReadsSizesTitlesAndComments) {
                   "ABC // top\nDEF # the floor\n", "2 3\nABC\n# within\n\nDEF\n"});
 }
 
+TEST(Reader, ANumberAboveRowsInLowerCaseIsNoDamagedRow) {
+  expect_all_read_as("ABC/DEF", {"14\nabc\ndef\n"});
+}
+
+TEST(Reader, ASizeHoldsAcrossABlankLine) {
+  expect_errors({{"3 3\n\nABC\nDEF\n", "line 1 says 3x3 but the board is 2x3"}});
+}
+
 TEST(Reader, ReadsListsInAnyLanguage) {
   expect_all_read_as(
       "ABC/DEF",

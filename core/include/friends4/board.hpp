@@ -36,8 +36,8 @@ class InvalidBoard : public std::invalid_argument {
 /// One that was moved from has no cells: until it is assigned to, reading any throws InvalidBoard.
 class Board {
  public:
-  /// Readable bytes after the last cell, so that a solver may load whole vectors. They mean
-  /// nothing.
+  /// Readable bytes after the last cell, so that a solver may load whole vectors.
+  /// They mean nothing.
   static constexpr std::size_t slack = 64;
 
   /// Top row first. A to Z are blocks; '.' and '#' are empty. Throws InvalidBoard.

@@ -120,8 +120,8 @@ class Words {
   Plane squares_;  // Entry i is for the columns i - 1 and i.
 };
 
-/// A look at the bytes, which is all that most boards of many colours need. Empty cells may fool
-/// it.
+/// A look at the bytes, which is all that most boards of many colours need.
+/// Empty cells may fool it.
 HWY_INLINE bool may_have_square(Cells board) {
   for (int row = 0; row + 1 < board.size.rows; row += Strip::height) {
     const Cell* cells = board.data + row;
