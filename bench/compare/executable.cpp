@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "core/src/text/characters.hpp"
+#include "core/src/characters.hpp"
 #include "core/support/process/cores.hpp"
 
 namespace friends4::bench {

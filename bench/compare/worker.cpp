@@ -21,7 +21,7 @@ std::optional<Series> Worker::sample(const std::string& name, std::size_t layout
                                      std::size_t pair) {
   // Short enough for the two of a pair to meet the same noise.
   constexpr double sample_nanoseconds = 500'000;
-  if (!process_ || layout != layout_) start(layout);
+  if ((!process_ || layout != layout_) && !start(layout)) return failure(name);
   if (!counts_.contains(name)) {
     std::int64_t count = 1;
     for (int trial = 0; trial < 4; ++trial) {  // The first ones are cold.
@@ -35,16 +35,18 @@ std::optional<Series> Worker::sample(const std::string& name, std::size_t layout
   return ask(name, static_cast<std::int64_t>(pair) * count, count);
 }
 
+Series Worker::failure(const std::string& name) {
+  const support::Exit exit = process_->finish(support::Seconds(0));
+  process_.reset();
+  return {.name = name, .failure = "the program " + exit.describe()};
+}
+
 std::optional<Series> Worker::ask(const std::string& name, std::int64_t first, std::int64_t count) {
   const int core = uses_threads(name) ? -1 : support::usable_cores().back();
   process_->send(fmt::format("{} {} {} {}", name, first, count, core));
   const std::optional<std::string> line = process_->receive(timeout_);
-  if (!line) {
-    const support::Exit exit = process_->finish(support::Seconds(0));
-    process_.reset();
-    return Series{.name = name, .failure = "the program " + exit.describe()};
-  }
-  if (line == "unknown") return std::nullopt;
+  if (!line) return failure(name);
+if (line == "unknown") return std::nullopt;
   double cpu = 0;
   double wall = 0;
   std::int64_t checksum = 0;

@@ -20,7 +20,8 @@ class Worker {
   std::optional<Series> sample(const std::string& name, std::size_t layout, std::size_t pair);
 
  private:
-  std::optional<Series> ask(const std::string& name, std::int64_t first, std::int64_t count);
+  Series failure(const std::string& name);
+std::optional<Series> ask(const std::string& name, std::int64_t first, std::int64_t count);
 
   const Side& side_;
   support::Seconds timeout_;

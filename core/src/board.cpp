@@ -1,9 +1,10 @@
 #include <friends4/board.hpp>
+#include <friends4/text.hpp>
 
 #include <algorithm>
 
 #include "cells.hpp"
-#include "rows.hpp"
+#include "characters.hpp"
 
 namespace friends4 {
 namespace {
@@ -25,19 +26,19 @@ void require_column(std::span<const Cell> column, int index) {
                              : ": " + std::to_string(*stray) + " is not a colour from 0 to 25"));
 }
 
-void require_board(const std::vector<std::string>& rows) {
-  const PlaceNames place = [](std::size_t row, std::optional<std::size_t> cell) {
-    return "row " + std::to_string(row + 1) + (cell ? ", column " + std::to_string(*cell + 1) : "");
-  };
-  for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
-  require_rectangle(rows, place);
-  require_settled(rows, place);
-}
-
 }  // namespace
 
 std::string to_text(Size size) {
   return std::to_string(size.rows) + "x" + std::to_string(size.columns);
+}
+
+Size parse_size(std::string_view text) {
+  const std::optional<Size> size = text::to_size(text);
+  if (!size)
+    throw InvalidBoard("'" + std::string(text) +
+                       "' is not a size; write ROWSxCOLUMNS, such as 30x30");
+  require_valid(*size);
+  return *size;
 }
 
 void require_valid(Size size) {
@@ -61,17 +62,23 @@ Board Board::from_cells(Size size, std::span<const Cell> cells) {
   return board;
 }
 
-// The checks that name a fault run only where the rows are not a plain rectangle of letters.
 Board Board::from_rows(const std::vector<std::string>& rows) {
+  return board_of(rows, [](std::size_t row, std::optional<std::size_t> cell) {
+    return "row " + std::to_string(row + 1) + (cell ? ", column " + std::to_string(*cell + 1) : "");
+  });
+}
+
+// The checks that name a fault run only where the rows are not a plain rectangle of letters.
+Board board_of(const std::vector<std::string>& rows, const PlaceNames& place) {
   const std::size_t width = rows.empty() ? 0 : rows[0].size();
   const auto is_whole = [width](const std::string& row) { return row.size() == width; };
   if (width == 0 || std::max(rows.size(), width) > max_side || !std::ranges::all_of(rows, is_whole))
-    require_board(rows);
+    require_board(rows, place);
   const Size size{static_cast<int>(rows.size()), static_cast<int>(width)};
-  Board board;
+  Board board = BoardWriter::blank();
   Cell* const cells = BoardWriter::write(board, size);
   if (best_rows_build().from_rows(rows.data(), size, cells)) return board;
-  require_board(rows);
+  require_board(rows, place);
   for (Cell& cell : std::span(cells, size.area())) cell = cell < colour_count ? cell : empty_cell;
   return board;
 }
@@ -96,6 +103,12 @@ std::vector<std::string> Board::to_rows() const {
   for (std::size_t row = 0; row < text.size(); ++row)
     text[row].assign(letters, row * (columns() + 1), columns());
   return text;
+}
+
+std::string to_text(const Board& board) {
+  // Without its size, a lone row would read as part of a double-spaced board.
+  if (board.rows() == 1) return "1 " + std::to_string(board.columns()) + "\n" + letters_of(board);
+  return letters_of(board);
 }
 
 std::string letters_of(const Board& board) {

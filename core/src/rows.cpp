@@ -20,6 +20,33 @@ std::string name_first_character(std::string_view text) {
   return std::string("byte 0x") + hex[lead / 16] + hex[lead % 16];
 }
 
+// The odd row out is one whose width is not the commonest, which need not be the first row's.
+void require_rectangle(std::span<const std::string> rows, const PlaceNames& place) {
+  if (rows.empty()) throw InvalidBoard("no board found: there are no rows");
+  std::map<std::size_t, int> votes;
+  std::size_t width = rows.front().size();
+  for (const std::string& row : rows) {
+    if (++votes[row.size()] > votes[width]) width = row.size();
+  }
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const std::size_t cells = rows[index].size();
+    if (cells == width) continue;
+    throw InvalidBoard(place(index, {}) + " has " + std::to_string(cells) +
+                       (cells == 1 ? " cell" : " cells") + " where the others have " +
+                       std::to_string(width));
+  }
+}
+
+void require_settled(std::span<const std::string> rows, const PlaceNames& place) {
+  for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
+    for (std::size_t cell = 0; cell < rows[row].size(); ++cell) {
+      if (is_empty_mark(rows[row][cell]) || !is_empty_mark(rows[row + 1][cell])) continue;
+      throw InvalidBoard("the block at " + place(row, cell) +
+                         " has an empty cell under it; blocks rest on the floor or on a block");
+    }
+  }
+}
+
 }  // namespace
 
 void require_row(std::string_view cells, std::size_t index, const PlaceNames& place) {
@@ -35,32 +62,10 @@ void require_row(std::string_view cells, std::size_t index, const PlaceNames& pl
   if (cells.empty()) throw InvalidBoard(place(index, {}) + " has a row with no cells");
 }
 
-// The odd row out is one whose width is not the commonest, which need not be the first row's.
-Size require_rectangle(std::span<const std::string> rows, const PlaceNames& place) {
-  if (rows.empty()) throw InvalidBoard("no board found: there are no rows");
-  std::map<std::size_t, int> votes;
-  std::size_t width = rows.front().size();
-  for (const std::string& row : rows) {
-    if (++votes[row.size()] > votes[width]) width = row.size();
-  }
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    const std::size_t cells = rows[index].size();
-    if (cells == width) continue;
-    throw InvalidBoard(place(index, {}) + " has " + std::to_string(cells) +
-                       (cells == 1 ? " cell" : " cells") + " where the others have " +
-                       std::to_string(width));
-  }
-  return {static_cast<int>(rows.size()), static_cast<int>(width)};
-}
-
-void require_settled(std::span<const std::string> rows, const PlaceNames& place) {
-  for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
-    for (std::size_t cell = 0; cell < rows[row].size(); ++cell) {
-      if (is_empty_mark(rows[row][cell]) || !is_empty_mark(rows[row + 1][cell])) continue;
-      throw InvalidBoard("the block at " + place(row, cell) +
-                         " has an empty cell under it; blocks rest on the floor or on a block");
-    }
-  }
+void require_board(std::span<const std::string> rows, const PlaceNames& place) {
+  for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
+  require_rectangle(rows, place);
+  require_settled(rows, place);
 }
 
 }  // namespace friends4

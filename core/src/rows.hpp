@@ -18,7 +18,9 @@ using PlaceNames = std::function<std::string(std::size_t row, std::optional<std:
 
 /// Its characters, its length, and that there may be a row of this `index`.
 void require_row(std::string_view cells, std::size_t index, const PlaceNames& place);
-Size require_rectangle(std::span<const std::string> rows, const PlaceNames& place);
-void require_settled(std::span<const std::string> rows, const PlaceNames& place);
+void require_board(std::span<const std::string> rows, const PlaceNames& place);
+
+/// `Board::from_rows`, with other names for the places.
+Board board_of(const std::vector<std::string>& rows, const PlaceNames& place);
 
 }  // namespace friends4

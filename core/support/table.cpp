@@ -11,8 +11,9 @@ namespace {
 
 // fmt knows which characters take two columns, and shows it in how much it pads.
 std::size_t display_width(std::string_view text) {
-  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size()) - text.size();
-  return text.size() - padding;
+  const auto padding = static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());
+  // fmt gives a cell to each combining accent, as in the names of files from a Mac.
+  return std::max<long>(std::ssize(text) - padding - std::ranges::count(text, '\xCC'), 0);
 }
 
 }  // namespace
@@ -41,8 +42,8 @@ std::string Table::text() const {
   for (const auto& row : rows_) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
-      line += fmt::format(fmt::runtime(to_right_[column] ? "{:>{}}  " : "{:<{}}  "), row[column],
-                          widths[column]);
+      const std::string padding(widths[column] - display_width(row[column]), ' ');
+      line += (to_right_[column] ? padding + row[column] : row[column] + padding) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + '\n';

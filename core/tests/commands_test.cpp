@@ -79,7 +79,7 @@ TEST_F(Commands, ADoubtfulReadingIsKeptWithOneWarning) {
   const auto exit = friends4({"solve", write("a", "AA\nAA\n\nEND\n"), "a"});
   EXPECT_EQ(exit.out, "4\n0\n4\n0\n");
   EXPECT_EQ(exit.err,
-            "friends4: warning: a: line 4 is read as a board of one row; if it is a note, start it "
+            "friends4: warning: a: line 4 is read as a board of one row; start a note "
             "with '# '\n");
   EXPECT_THAT(friends4({"solve", write("b", "[\"A\", \"A\"]\n[\"A\", \"A\"]\n")}),
               Exits(0, HasSubstr("one cell wide")));

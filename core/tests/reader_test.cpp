@@ -4,6 +4,7 @@
 
 #include <istream>
 #include <random>
+#include <sstream>
 #include <utility>
 
 namespace friends4 {
@@ -94,6 +95,7 @@ TEST(Reader, ReadsListsInAnyLanguage) {
        "M\tN\tBOARD\tANSWER\n2\t3\t[ABC, DEF]\t0\n",
        "| 2 | 3 | `[\"ABC\", \"DEF\"]` | 0 |",
        R"(2,3,"[""ABC"", ""DEF""]",0)",
+       R"(2,3," [""ABC"", ""DEF""] ",0)",
        R"({"board": "ABC/DEF"})",
        R"({"board": "ABC\nDEF"})",
        R"({"removed": 0, "rounds": 0, "final": ["ABC", "DEF"]})",
@@ -137,7 +139,7 @@ TEST(Reader, NamesThePlaceAndCauseOfBadText) {
        {"3 3\nABC\nDEF\n", "line 1 says 3x3 but the board is 2x3"},
        {"AB\nCD\n\n2 2\n", "line 4 states a size, but no board follows"},
        {"\n[\"ABC\", \"DE", "the list that opens at line 2 never closes"},
-       {R"(["ABC", "DEF"})", "'}' at line 1 does not close the '['"},
+       {R"(["ABC", "DEF"})", "opens at line 1 is closed by the '}' at line 1"},
        {std::string(100, '['), "more than 64 deep"},
        {"\xFF\xFE"
         "A\0B"s,
@@ -154,16 +156,17 @@ TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
                  {"ABCD\nAB#?\nABCD\n", "'?' at line 2"},
                  {"ab cd\nabcd\n", "line 1 could be a title or a damaged row"},
                  {"Abcd\nXYZW\n", "line 1 could be a title or a damaged row"},
-                 {"AB\nCD\n# note\nEF\nGH\n",
-                  "line 3 is a comment that could be within a board or between two"},
+                 {"AB\nCD\n# note\nEF\nGH\n", "line 3 could be within a board or between two"},
                  {"AB\nCD\n\nEF\n", "line 4 could be a board of one row"},
                  {"AB\n\nCD\nEF\n", "line 4 follows a row directly"},
                  {R"([["AB", "CD"], "EF"])", "outside the list"}});
 }
 
 TEST(Reader, NeverDropsARowThatSharesItsLine) {
-  expect_all_read_as("ABC/DEF", {"Input: ABC\nDEF\n", "Input: A B C\nD E F\n", "input: abc\ndef\n",
-                                 "Input: ABC/DEF\n", "Method: GREEDY\nABC\nDEF\nResult: XYZ\n"});
+  expect_all_read_as("ABC/DEF",
+                     {"Input: ABC\nDEF\n", "Input: A B C\nD E F\n", "input: abc\ndef\n",
+                      "Input: ABC/DEF\n", "Input: abc/def\n", "name: xyz\nabc\ndef\n",
+                      "2 3\nABC\nDEF\nTHE end\n", "Method: GREEDY\nABC\nDEF\nResult: XYZ\n"});
   const std::string beside = " may have a row beside other text";
   expect_errors({{"ABC\nDEF  <- here\nGHI\n", "line 2" + beside},
                  {"abc  <- here\ndef\n", "line 1" + beside},
@@ -171,6 +174,8 @@ TEST(Reader, NeverDropsARowThatSharesItsLine) {
                  {"A B C top row\nD E F\n", "line 1" + beside},
                  {"ABC\n\nDEF <- here\n\nGHI\n", "line 3" + beside},
                  {"board = \"ABC\"\nDEF\nGHI\n", "line 1" + beside},
+                 {"top: ABC\n\nDEF\n", "line 1" + beside},
+                 {"v.add(\"abc\");\nv.add(\"def\");\n", "line 1" + beside},
                  {"Row 1: ABC\nRow 2: DEF\n\nAB\nCD\n", "line 1" + beside}});
 }
 
@@ -180,16 +185,66 @@ TEST(Reader, TellsTheRulersOfATableFromThoseBetweenBoards) {
   expect_all_read_as(".A./BCD", {"|   | A |   |\n|-|:-:|-|\n| B | C | D |\n"});
   expect_all_read_as("AB/CD EFG/HIJ", {"AB\nCD\n-----\nEFG\nHIJ\n"});
   expect_errors(
-      {{"AB\nCD\n-----\nEF\nGH\n", "line 3 is a ruler that could be within a board"},
+      {{"AB\nCD\n-----\nEF\nGH\n", "line 3 could be within a board"},
        {"AB\nCD\n???\nEF\nGH\n", "line 3 could be a damaged row or stand between two boards"}});
 }
 
 TEST(Reader, NeitherGuessesNorDropsTheBoardsOfAnObject) {
-  expect_all_read_as("AB/CD", {R"({"data": ["AB", "CD"], "final": ["..", ".."]})",
-                               R"({"colors": ["A", "B"], "board": ["AB", "CD"]})"});
-  expect_errors(
-      {{R"({"colors": ["A", "B"], "data": ["AB", "CD"]})", "unclear which are boards"},
-       {R"({"board": ["AB", "CD"], "second": ["EF", "GH"]})", "unclear which are boards"}});
+  expect_all_read_as(
+      "AB/CD", {R"({"data": ["AB", "CD"], "final": ["..", ".."]})",
+                R"({"colors": ["A", "B"], "board": ["AB", "CD"]})",
+                R"({"colors": ["A", "B"], "data": ["AB", "CD"]})",
+                R"({"tags": ["DFS", "BFS"], "board": ["AB", "CD"], "meta": {"ids": [1, 2]}})",
+                R"({"board": ["AB", "CD"], "expected": {"removed": 0, "final": ["AB", "CD"]}})",
+                R"({"results": [["..", ".."], ["..", ".."]], "board": ["AB", "CD"]})",
+                R"({"notes": ["some text"], "data": [["A", "B"], ["C", "D"]]})",
+                R"({"cases": [{"m": 2, "n": 2, "data": ["AB", "CD"], "tags": ["x", "y"]}]})",
+                R"({"tests": [[2, 2, ["AB", "CD"], 0]]})", R"({"data": "AB/CD", "id": "N/A"})",
+                R"({"board": "ab/cd"})"});
+  const std::string unclear = "unclear which are boards";
+  expect_errors({{R"({"letters": ["A", "B"], "data": ["AB", "CD"]})", unclear},
+                 {R"({"first": ["AB", "C?"], "second": ["EF", "GH"]})", unclear},
+                 {R"({"board": ["AB", "CD"], "second": ["EF", "GH"]})", unclear},
+                 {R"({"board": ["AB", "CD"], "more": {"second": "EF/GH"}})", unclear},
+                 {R"({"steps": [["AB", "CD"]], "board": ["AB", "CD"]})", unclear},
+                 {R"({"cases": [{"data": ["AB", "CD"], "m": 3, "n": 2}]})", "says 3x2"}});
+}
+
+TEST(Reader, TellsOfItsFirstDoubtfulReading) {
+  const auto doubt = [](const std::string& text) {
+    std::istringstream input(text);
+    BoardReader reader(input, "f");
+    while (reader.next()) continue;
+    return reader.doubt();
+  };
+  EXPECT_THAT(doubt("AB\nCD\n\nEND\nthat is all\nFINISH\n"),
+              HasSubstr("f: line 4 is read as a board of one row"));
+  EXPECT_THAT(doubt("A;B\nC;D\n;\nA;B\nC;D\nE;F\n"), HasSubstr("line 4 starts a new board"));
+  EXPECT_THAT(doubt(R"(["A", "B"])"), HasSubstr("one cell wide"));
+  for (const char* text :
+       {R"({"board": ["AB", "CD"], "second": ["ef", "gh"]})",
+        R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})", R"({"tags": ["easy"]})"})
+    EXPECT_THAT(doubt(text), HasSubstr("line 1 has a list that may be a board")) << text;
+  for (const char* text : {"ABC", "A;B\nC;D\n\nE;F\nG;H\n", "AB\nCD\n\n1 3\nEND\n",
+                           R"({"data": [["AB", "CD"], ["EF", "GH"]]})",
+                           R"({"tags": ["DFS", "BFS"], "board": ["AB", "CD"]})"})
+    EXPECT_EQ(doubt(text), "") << text;
+}
+
+TEST(Reader, GivesTheBoardsBeforeAnError) {
+  std::istringstream input("AB\nCD\n \n?F\n");
+  BoardReader reader(input, "f");
+  EXPECT_EQ(reader.next(), Board::from_rows({"AB", "CD"}));
+  EXPECT_THAT([&] { reader.next(); }, ThrowsMessage<InvalidBoard>(HasSubstr("f: '?' at line 4")));
+}
+
+// A look for a comment at each '#' would make this take minutes, and the test time out.
+TEST(Reader, ReadsWideRowsOfSpacedHashes) {
+  std::string row;
+  for (int cell = 1; cell < max_side; ++cell) row += "# ";
+  std::string text;
+  for (int count = 0; count < 200; ++count) text += row + "A\n";
+  EXPECT_EQ(parse_boards(text).at(0).block_count(), 200);
 }
 
 TEST(Reader, ABareHashAmongCommentsIsOneOfThem) {

@@ -33,10 +33,11 @@ TEST(Process, CountsTheMemoryOfADescendantInAnotherSession) {
   EXPECT_EQ(run(hoarder).cause, Exit::Cause::out_of_memory);
 }
 
-TEST(Table, GivesHangulTwoColumns) {
+TEST(Table, GivesHangulTwoColumnsAndAnAccentNone) {
   Table table({"name", ">n"});
   table.add({"한글é", "10"});
-  EXPECT_EQ(table.text(), "name    n\n한글é  10\n");
+table.add({"e\u0301", "2"});
+  EXPECT_EQ(table.text(), "name    n\n한글é  10\ne\u0301       2\n");
 }
 
 TEST(Files, AWriteThatFailsNamesTheFileAndCause) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/src/text/characters.hpp"
+#include "core/src/characters.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
 #include "props/solution/adapters/fresh_case.hpp"

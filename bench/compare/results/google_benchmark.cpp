@@ -28,6 +28,8 @@ struct Row {
     const std::string unit = text(*fields, "time_unit", "ns");
     if (!units.contains(unit))
       throw BadResults(text(*fields, "name") + " has the unknown time unit '" + unit + "'");
+    if (fields->contains(clock) && (*fields)[clock].is_string())
+      throw BadResults(text(*fields, "name") + " has its " + clock + " in quotes; take them off");
     return number(*fields, clock) * units.at(unit);
   }
   [[nodiscard]] bool is_spread() const {

@@ -22,8 +22,10 @@ Results read_json(const ResultJson& file) {
   }
   const ResultJson context = file.value("context", ResultJson::object());
   for (const auto& item : context.items()) {
-    results.context[item.key()] =
-        item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+    std::string& value = results.context[item.key()];
+    value = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+    // jq and spreadsheets write 2 as 2.0, or the reverse.
+    if (item.value().is_number() && value.ends_with(".0")) value.resize(value.size() - 2);
   }
   return results;
 }

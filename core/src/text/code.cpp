@@ -1,6 +1,6 @@
 #include "code.hpp"
 
-#include "characters.hpp"
+#include "core/src/characters.hpp"
 #include "line.hpp"
 
 namespace friends4::text {
@@ -8,8 +8,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::size_t deepest_nesting = 64;
-constexpr std::size_t most_fallbacks = 16;
+constexpr std::size_t most_lists_held = 16;
 
 [[noreturn]] void refuse_list(long line, const std::string& cause) {
   throw InvalidBoard("the list that opens at line " + std::to_string(line) + " " + cause);
@@ -20,242 +19,197 @@ bool names_input(std::string_view key) {
          (contains_any(key, {"board", "rows", "grid", "map", "input"}) && !names_result(key));
 }
 
-bool is_capital_item(const Token& item) { return is_capital_row(item.text); }
-
-// As against a list of colours, or of tags in lower case.
-bool is_surely_a_board(const std::vector<Token>& items) {
-  const auto is_like_first = [&](const Token& item) {
-    return is_capital_item(item) && item.text.size() == items[0].text.size();
-  };
-  if (items.size() == 1)
-    return !has_lower(items[0].text.substr(0, items[0].text.find('\\'))) &&
-           contains_any(items[0].text, {"/", "\\n"}) && is_cell(items[0].text[0]);
-  return items[0].text.size() > 1 && std::ranges::all_of(items, is_like_first);
-}
+bool is_string(const Token& item) { return item.kind == Kind::string; }
+bool is_capitals(const Token& item) { return is_cells(item.text) && !has_lower(item.text); }
+bool is_quoted_row(const Token& item) { return is_string(item) && is_capitals(item); }
+bool in_capitals(const Draft& rows) { return std::ranges::none_of(rows, has_lower, &Row::cells); }
 
 // Strings are rows. Bare words are only where they cannot well be a program's names.
 bool is_list_of_rows(const std::vector<Token>& items, char bracket, bool subscript) {
-  const auto strings = std::ranges::count(items, Kind::string, &Token::kind);
-  if (strings > 0)
-    return bracket != '(' || strings > 1 || std::ranges::any_of(items, is_capital_item);
+  const auto strings = std::ranges::count_if(items, is_string);
+  const bool capitals = std::ranges::any_of(items, is_capitals);
+  if (strings > 0) return bracket != '(' || strings > 1 || capitals;
   if (bracket == '(' || (subscript && items.size() == 1)) return false;
-  return std::ranges::any_of(items, is_capital_item) ||
-         (items.size() > 1 &&
-          std::ranges::all_of(items, [](const Token& item) { return is_cells(item.text); }));
+  return capitals || (items.size() > 1 && std::ranges::all_of(items, is_cells, &Token::text));
 }
 
-Draft to_draft(const std::vector<Token>& items) {
-  Draft draft;
-  const bool quoted = std::ranges::count(items, Kind::string, &Token::kind) > 0;
+// A lone string may hold all the rows, but in lower case it could be a sentence.
+Draft rows_of(const std::vector<Token>& items, bool named) {
+  const bool several = items.size() == 1 && (named || !has_lower(items[0].text) ||
+                                             contains_any(items[0].text, {"/", "\\n"}));
+  Draft rows;
+  for (const Token& item : items)
+    std::ranges::move(rows_in(item.text, item.place, several), std::back_inserter(rows));
+  return rows;
+}
+
+// Such as null, which would pass for a row in lower case.
+void require_no_names(const std::vector<Token>& items) {
+  if (std::ranges::none_of(items, is_string)) return;
   for (const Token& item : items) {
-    if (quoted && item.kind == Kind::word && has_lower(item.text) && is_cells(item.text)) {
+    if (!is_string(item) && has_lower(item.text) && is_cells(item.text))
       refuse(item.place.line, "has the name " + item.text.substr(0, 40) + " among its rows");
-    }
-    const std::vector<Field> fields = split_fields(item.text, item.place.column);
-    WrittenRow row = fields.empty() ? WrittenRow{} : read_row(item.text, fields);
-    if (items.size() == 1 && fields.size() > 1 && !row.spaced) {  // "CCBDE/AAADE"
-      for (const Field& field : fields)
-        draft.add_row({std::string(field.text), field.column}, item.place.line);
-    } else {
-      draft.add_row(std::move(row), item.place.line);
-    }
   }
-  return draft;
 }
 
 }  // namespace
 
-CodeReader::CodeReader(Source& source, SizeClues& clues)
-    : source_(source), outer_clues_(clues), frames_(1) {
-  frames_[0].clues = clues;
-}
+CodeReader::CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found)
+    : source_(source), outer_clues_(clues), found_(std::move(found)), frames_{{.clues = clues}} {}
 
-std::optional<Board> CodeReader::next() {
-  while (ready_.empty() && !finished_) take(next_token(source_));
-  if (ready_.empty()) return std::nullopt;
-  Board board = std::move(ready_.front());
-  ready_.pop_front();
-  return board;
-}
-
-void CodeReader::take(Token token) {
+bool CodeReader::step() {
+  Token token = next_token(source_);
+  std::optional<Token> value = std::exchange(value_, std::nullopt);
+  Frame& frame = frames_.back();
+  const bool nested = frames_.size() > 1;
   if (token.kind == Kind::assignment) {
-    Frame& frame = frames_.back();
     // In `int board[4][5] = ...` there is no name just before the sign, and the value is nameless.
-    frame.next_key = value_ ? in_lower_case(value_->text) : "";
+    frame.next_key = value ? in_lower_case(value->text) : "";
     frame.has_keys = true;
-    value_.reset();
-    return;
+    return true;
   }
-  const bool after_name = value_ && value_->kind == Kind::word;
   // A word before a bracket names a function or a type: it is no value.
-  if (value_ && !(token.kind == Kind::open && after_name && token.glued))
-    take_value(std::move(*value_));
-  value_.reset();
+  const bool subscript =
+      token.kind == Kind::open && token.glued && value && value->kind == Kind::word;
+  if (value && !subscript) take_value(std::move(*value));
 
   if (token.kind == Kind::open) {
-    if (frames_.size() > deepest_nesting) {
-      refuse(token.place.line,
-             "nests brackets more than " + std::to_string(deepest_nesting) + " deep");
-    }
-    frames_.push_back({.bracket = token.text[0],
-                       .line = token.place.line,
-                       .subscript = after_name && token.glued,
-                       .key = frames_.size() > 1 ? std::exchange(frames_.back().next_key, "") : "",
-                       .next_key = {}});
+    if (frames_.size() > 64) refuse(token.place.line, "nests brackets more than 64 deep");
+    const std::string key = nested ? std::exchange(frame.next_key, "") : "";
+    frames_.push_back(
+        {token.text[0], token.place.line, subscript, key, key.empty() ? frame.name : key});
   } else if (token.kind == Kind::close) {
-    if (frames_.size() > 1) close(token);
-  } else if (token.kind == Kind::end_of_text && frames_.size() > 1) {
-    refuse_list(frames_.back().line, "never closes; the text may be cut off");
-  } else if (token.kind == Kind::end_of_text || token.kind == Kind::end_of_line) {
-    if (frames_.size() > 1) return;
-    Draft& rows = frames_[0].matrix;
-    if (rows.rows() == 1) row_ = WrittenRow{.cells = std::string(rows.row(0)), .spaced = true};
-    if (rows.rows() > 1) emit(std::move(rows));
-    flush(frames_[0]);
-    // A number after a board is its answer. In prose, as in "Example 1 (4 rounds)", it is no size.
-    const bool sizes = !frames_[0].has_boards && frames_[0].has_keys;
-    outer_clues_ = sizes || row_           ? frames_[0].clues
-                   : frames_[0].has_boards ? SizeClues()
-                                           : outer_clues_;
-    finished_ = true;
-  } else {
+    if (nested) close(token);
+  } else if (token.kind != Kind::end_of_line && token.kind != Kind::end_of_text) {
     value_ = std::move(token);
+  } else if (!nested) {
+    if (frame.matrix.size() == 1) lone_row = frame.matrix[0];
+    if (frame.matrix.size() > 1) offer(std::move(frame.matrix), "", "");
+    settle(frame);
+    // A number after a board is its answer. In prose, as in "Example 1 (4 rounds)", it is no size.
+    if (lone_row || (frame.has_keys && !frame.best)) outer_clues_ = frame.clues;
+    return false;
+  } else if (token.kind == Kind::end_of_text) {
+    refuse_list(frame.line, "never closes; the text may be cut off");
   }
+  return true;
 }
 
 void CodeReader::take_value(Token token) {
   Frame& frame = frames_.back();
+  const bool nested = frames_.size() > 1;
+  const long line = token.place.line;
   const std::string key = std::exchange(frame.next_key, "");
-  if (token.kind == Kind::number && !key.empty() && key != "input") {
-    frame.clues.add(key, to_number(token.text), token.place.line);
+  const bool keyed_number = token.kind == Kind::number && !key.empty() && key != "input";
+  if (keyed_number) frame.clues.add(key, to_number(token.text), line);
+  if (token.kind == Kind::number && (keyed_number || frame.items.empty() || frame.bracket == '(')) {
     // In `m, n = 4, 5` the name before the sign is not the first number's.
-    if (frames_.size() == 1) frame.clues.add(to_number(token.text), token.place.line);
-  } else if (token.kind == Kind::number && (frame.items.empty() || frame.bracket == '(')) {
-    frame.clues.add(to_number(token.text), token.place.line);
-  } else if (!key.empty() && frame.bracket == '[' && is_capital_item(token)) {
-    refuse(token.place.line, "has a label within a list of rows; take it out");
-  } else if (token.kind == Kind::string && !key.empty()) {
-    if (names_input(key) && has_upper(token.text) &&
-        !has_lower(token.text.substr(0, token.text.find('\\')))) {
-      take_board(to_draft({token}), key);
-    } else if (!names_result(key) && frames_.size() > 1 && is_surely_a_board({token})) {
-      frame.others.push_back({std::move(token)});
-    }
-  } else if (frames_.size() > 1 && key.empty() && !frame.has_boards) {
-    if (frame.items.size() > max_side) {
-      refuse_list(frame.line,
-                  "is too long; a board has at most " + std::to_string(max_side) + " a side");
-    }
-    if (token.text.size() > 4 * max_side) to_draft({token});  // Refuses it before more are held.
+    if (!keyed_number || !nested) frame.clues.add("", to_number(token.text), line);
+  } else if (!key.empty() && frame.bracket == '[' && is_capitals(token)) {
+    refuse(line, "has a label within a list of rows; take it out");
+  } else if (is_string(token) && !key.empty()) {
+    Draft rows = rows_of({token}, false);
+    const bool sure = names_input(key) && in_capitals(rows) && has_upper(token.text);
+    if (sure || (is_rectangle(rows) && (nested || names_input(key))))
+      offer(std::move(rows), key, sure || !names_input(key) ? key : "text");
+  } else if (nested && key.empty() && !frame.best) {
+    if (frame.items.size() > max_side)
+      refuse_list(frame.line, "is too long; a board has at most 4096 a side");
+    // This refuses it before more are held.
+    if (token.text.size() > 4 * max_side) to_board(rows_of({token}, false), {});
     frame.items.push_back(std::move(token));
-  } else if (token.kind == Kind::string && is_capital_item(token)) {
-    refuse(token.place.line,
-           "has the row \"" + token.text.substr(0, 40) + "\" outside the list of rows");
+  } else if (is_quoted_row(token)) {
+    refuse(line, "has the row \"" + token.text.substr(0, 40) + "\" outside the list of rows");
   }
 }
 
 void CodeReader::close(const Token& token) {
-  Frame& frame = frames_.back();
-  if (std::string_view("([{").find(frame.bracket) != std::string_view(")]}").find(token.text[0])) {
-    throw InvalidBoard("'" + token.text + "' at line " + std::to_string(token.place.line) +
-                       " does not close the '" + frame.bracket + "' at line " +
-                       std::to_string(frame.line));
-  }
-  flush(frame);
-  Frame list = std::move(frame);
+  if (!contains_any("()[]{}", {frames_.back().bracket + token.text}))
+    refuse_list(frames_.back().line, "is closed by the '" + token.text + "' at line " +
+                                         std::to_string(token.place.line));
+  settle(frames_.back());
+  if (frames_.back().has_lists && frames_.back().clues.size()) settle(record());
+  Frame list = std::move(frames_.back());
   frames_.pop_back();
-  take_list(std::move(list));
-}
-
-void CodeReader::take_list(Frame list) {
   Frame& outer = frames_.back();
-  if (!list.matrix.empty()) {
-    if (!list.items.empty() && is_list_of_rows(list.items, list.bracket, false)) {
-      refuse_list(list.line, "mixes rows with lists of cells");
+  if (list.best) outer.best = Rank::named;
+  if (list.matrix.empty()) {
+    if (list.best) return;
+    const bool has_rows = std::ranges::any_of(list.items, is_quoted_row);
+    if (list.has_keys && list.bracket != '(' && has_rows)
+      refuse_list(list.line, "has ':' or '=' among its rows; take that out");
+    if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
+    if (has_rows || names_input(list.name)) require_no_names(list.items);
+    if (is_one_row(list)) {
+      Row row{"", {list.line, list.items[0].place.column}, list.items.size() > 1};
+      for (const Token& item : list.items) row.cells += item.text;
+      return append(outer.matrix, std::move(row));
     }
-    if (list.clues.stated()) outer.clues = list.clues;
-    if (!names_result(list.key) || !(outer.has_boards || outer.held))
-      take_board(std::move(list.matrix), list.key);
-    return;
+  } else if (is_list_of_rows(list.items, list.bracket, false)) {
+    refuse_list(list.line, "mixes rows with lists of cells");
   }
-  if (list.has_boards) {
-    outer.has_boards = true;
-    return;
-  }
-  const auto is_quoted_row = [](const Token& item) {
-    return item.kind == Kind::string && is_capital_item(item);
-  };
-  if (list.has_keys && list.bracket != '(' && std::ranges::any_of(list.items, is_quoted_row))
-    refuse_list(list.line, "has ':' or '=' among its rows; take that out");
-  if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
-
-  if (is_one_row(list, outer)) {
-    WrittenRow row{
-        .cells = {}, .column = list.items[0].place.column, .spaced = list.items.size() > 1};
-    for (const Token& item : list.items) row.cells += item.text;
-    outer.matrix.add_row(std::move(row), list.line);
-  } else if (names_input(list.key)) {
-    if (list.clues.stated()) outer.clues = list.clues;
-    take_board(to_draft(list.items), list.key);
-  } else {
-    (names_result(list.key) ? outer.results : outer.others).push_back(std::move(list.items));
-    if (outer.others.size() + outer.results.size() < most_fallbacks) return;
-    flush(outer);
-    outer.has_boards = false;  // The names are the boards' own, so later ones count too.
-  }
+  if (list.clues.size()) outer.clues = list.clues;
+  offer(list.matrix.empty() ? rows_of(list.items, names_input(list.name)) : std::move(list.matrix),
+        list.key, list.name);
 }
 
 // ['A', 'B'] and list("AB") are rows of a board; ["A", "B"] and ["AB"] are JSON for whole boards.
-bool CodeReader::is_one_row(const Frame& list, const Frame& outer) const {
-  const bool json = list.bracket != '(' && list.items[0].quote == '"';
-  const bool named = !list.key.empty() && list.bracket != '(';
-  if (named || list.clues.stated()) return false;
-  if (list.items.size() == 1 && list.bracket == '(') return is_cells(list.items[0].text);
-  const auto is_cell_item = [](const Token& item) { return character_count(item.text) == 1; };
-  if (!std::ranges::all_of(list.items, is_cell_item) &&
-      (json || list.items.size() > 1 || !is_cells(list.items[0].text)))
-    return false;
+bool CodeReader::is_one_row(const Frame& list) const {
+  const Frame& outer = frames_.back();
+  const bool call = list.bracket == '(';
+  const bool json = !call && list.items[0].double_quoted;
+  const bool whole_row = list.items.size() == 1 && is_cells(list.items[0].text);
+  if ((!call && !list.key.empty()) || list.clues.size()) return false;
+  if (call && list.items.size() == 1) return whole_row;
+  const auto is_one_cell = [](const Token& item) { return character_count(item.text) == 1; };
+  if (!std::ranges::all_of(list.items, is_one_cell) && (json || !whole_row)) return false;
   if (!outer.matrix.empty()) return true;
   if (frames_.size() == 1) return !json && !outer.has_keys;
-  return outer.subscript ? outer.bracket != '(' : !outer.has_keys && !outer.clues.stated();
+  return outer.subscript ? outer.bracket != '(' : !outer.has_keys && !outer.clues.size();
 }
 
-void CodeReader::take_board(Draft draft, const std::string& key) {
-  Frame& frame = frames_.back();
-  if (frame.held) emit(*std::exchange(frame.held, std::nullopt));
-  if (key.empty()) {
-    emit(std::move(draft));
-  } else {
-    frame.held = std::move(draft);
-  }
+// What stands under a name such as "steps" competes with the other members of that object.
+CodeReader::Frame& CodeReader::record() {
+  return *std::ranges::find_if(frames_.rbegin(), frames_.rend(), names_input, &Frame::name);
 }
 
-void CodeReader::flush(Frame& frame) {
-  if (frame.held) emit(*std::exchange(frame.held, std::nullopt));
-  // Lists under other names are boards if nothing is named as one. Results come last of all.
-  const auto others = std::exchange(frame.others, {});
-  const auto results = std::exchange(frame.results, {});
-  const auto sure = std::ranges::find_if(others, is_surely_a_board);
-  if (sure != others.end() &&
-      (frame.has_boards || !std::ranges::all_of(others, is_surely_a_board))) {
-    refuse(sure->front().place.line,
-           "has several lists, and it is unclear which are boards; put 'board' in the name of each "
-           "that is");
-  }
-  if (frame.has_boards) return;
-  for (const auto& items : sure != others.end() || results.empty() ? others : results)
-    emit(to_draft(items));
+void CodeReader::offer(Draft rows, const std::string& key, const std::string& name) {
+  frames_.back().has_lists = true;
+  const bool capitals = in_capitals(rows);
+  const Rank rank = names_input(name)                ? Rank::named
+                    : names_result(name)             ? Rank::result
+                    : names_remark(name)             ? Rank::words
+                    : capitals && is_rectangle(rows) ? Rank::likely
+                    : capitals || is_rectangle(rows) ? Rank::doubtful
+                                                     : Rank::words;
+  Frame& owner = rank == Rank::named ? frames_.back() : record();
+  if (rank == Rank::likely && owner.best == rank && owner.likely_name != name)
+    doubtful_line = rows[0].place.line;
+  if (rank == Rank::likely) owner.likely_name = name;
+  owner.best = std::max(owner.best.value_or(rank), rank);
+  owner.lists.emplace_back(rank, std::move(rows));
+  // A list with a name waits for an m and an n that may follow it, and for a better list.
+  if ((key.empty() && (rank == Rank::named || frames_.back().clues.size())) ||
+      owner.lists.size() == most_lists_held)
+    settle(owner);
 }
 
-// The size is the one stated nearest, and serves for one board.
-void CodeReader::emit(Draft draft) {
-  std::optional<StatedSize> stated;
-  for (Frame& frame : frames_) {
-    if (const auto inner = std::exchange(frame.clues, {}).stated()) stated = inner;
+void CodeReader::settle(Frame& frame) {
+  const auto lists = std::exchange(frame.lists, {});
+  for (const auto& [rank, rows] : lists) {
+    if (rank == Rank::doubtful || frame.best == Rank::words) doubtful_line = rows[0].place.line;
+    if (rank < frame.best && rank == (frame.best == Rank::named ? Rank::likely : Rank::doubtful))
+      refuse(rows[0].place.line,
+             "has several lists, and it is unclear which are boards; put 'board' in their names");
   }
-  frames_.back().has_boards = true;
-  ready_.push_back(draft.to_board(stated));
+  for (const auto& [rank, rows] : lists) {
+    if (rank != frame.best) continue;
+    SizeClues nearest;  // It serves for one board.
+    for (Frame& each : frames_) {
+      if (const SizeClues clues = std::exchange(each.clues, {}); clues.size()) nearest = clues;
+    }
+    found_(to_board(rows, nearest));
+  }
 }
 
 }  // namespace friends4::text

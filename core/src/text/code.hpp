@@ -1,15 +1,10 @@
 // Boards in program text: lists of rows or of cells, in any brackets, within calls, assignments,
-// objects and tables. Any list of rows is a board, whatever stands round it.
+// objects and tables.
 #pragma once
 
-#include <deque>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
+#include <functional>
 
 #include "draft.hpp"
-#include "source.hpp"
 
 namespace friends4::text {
 
@@ -20,7 +15,7 @@ struct Token {
   std::string text;
   Place place;
   bool glued = false;  ///< Follows the token before it with nothing between, as in `board[i]`.
-  char quote = 0;      ///< '\'' for a string in single quotes.
+  bool double_quoted = false;
 };
 
 /// Passes spaces, commas and comments.
@@ -29,48 +24,49 @@ Token next_token(Source& source);
 class CodeReader {
  public:
   /// `clues` carries sizes from the lines before, and on to the lines after.
-  CodeReader(Source& source, SizeClues& clues);
+  CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found);
 
-  /// Reads up to the next board. Nothing at the end of the line that closes every bracket.
-  std::optional<Board> next();
+  /// Takes one token. False at the end of the line that closes every bracket.
+  bool step();
 
-  /// A lone list of characters, such as ['A', 'B'], which is one row of a board.
-  std::optional<WrittenRow> take_row() { return std::exchange(row_, std::nullopt); }
+  /// A list of characters alone on its line, such as ['A', 'B'], is one row of a board.
+  std::optional<Row> lone_row;
+  long doubtful_line = 0;  ///< Of a list that may or may not be a board.
 
  private:
+  /// How well a list passes for a board. Of those in one object, only the best are read.
+  enum class Rank { words, result, doubtful, likely, named };
+
   /// What stands within one pair of brackets.
   struct Frame {
     char bracket = 0;
     long line = 0;
     bool subscript = false;
-    std::string key;       // Its name in the frame round it.
-    std::string next_key;  // The name before the latest ':' or '='.
+    std::string key = {};       // Its name in the frame round it.
+    std::string name = {};      // That, or else the name of that frame.
+    std::string next_key = {};  // The name before the latest ':' or '='.
     bool has_keys = false;
-    bool has_boards = false;
-    std::vector<Token> items = {};
+    bool has_lists = false;
     SizeClues clues = {};
-    Draft matrix = Draft();          // Rows from lists of single cells.
-    std::optional<Draft> held = {};  // A named board, waiting for an m and n that may follow it.
-    std::vector<std::vector<Token>> others = {};   // Lists whose names say nothing.
-    std::vector<std::vector<Token>> results = {};  // Lists with names such as "final".
+    std::vector<Token> items = {};
+    Draft matrix = {};  // Rows from lists of single cells.
+    std::vector<std::pair<Rank, Draft>> lists = {};
+    std::optional<Rank> best = {};
+    std::string likely_name = {};
   };
 
-  void take(Token token);
   void take_value(Token token);
   void close(const Token& token);
-  void take_list(Frame list);
-  [[nodiscard]] bool is_one_row(const Frame& list, const Frame& outer) const;
-  void take_board(Draft draft, const std::string& key);
-  void flush(Frame& frame);
-  void emit(Draft draft);
+  [[nodiscard]] bool is_one_row(const Frame& list) const;
+  Frame& record();
+  void offer(Draft rows, const std::string& key, const std::string& name);
+  void settle(Frame& frame);
 
   Source& source_;
   SizeClues& outer_clues_;
+  std::function<void(Board)> found_;
   std::vector<Frame> frames_;
   std::optional<Token> value_;  // Kept back, because a ':' or '=' after it makes it a name.
-  std::deque<Board> ready_;
-  std::optional<WrittenRow> row_;
-  bool finished_ = false;
 };
 
 }  // namespace friends4::text

@@ -2,74 +2,80 @@
 
 #include <array>
 
-#include "characters.hpp"
+#include "core/src/characters.hpp"
 
 namespace friends4::text {
 namespace {
 
-std::string capitals(std::string text) {
-  for (char& c : text) c = is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
-  return text;
+PlaceNames places_of(const Draft& draft) {
+  return [&](std::size_t index, std::optional<std::size_t> cell) {
+    const Row& row = draft[index];
+    const std::string line = "line " + std::to_string(row.place.line);
+    const bool one_line = draft.size() > 1 && draft[0].place.line == draft.back().place.line;
+    if (!cell) return one_line ? "row " + std::to_string(index + 1) + " on " + line : line;
+    if (row.spaced) return line + ", cell " + std::to_string(*cell + 1);
+    return line + ", column " + std::to_string(row.place.column + *cell);
+  };
 }
 
-void require_stated(Size size, const StatedSize& stated) {
-  if (stated.size == size) return;
-  const bool swapped = stated.size == Size{size.columns, size.rows};
-  throw InvalidBoard("line " + std::to_string(stated.line) + " says " + to_text(stated.size) +
-                     " but the board is " + to_text(size) +
-                     (swapped ? "; m and n look swapped (m counts the rows)" : ""));
+void require_one_case(const Draft& draft) {
+  std::array<bool, 256> seen{};
+  for (std::size_t row = 0; row < draft.size(); ++row) {
+    for (std::size_t cell = 0; cell < draft[row].cells.size(); ++cell) {
+      const char c = draft[row].cells[cell];
+      seen[static_cast<unsigned char>(c)] = true;
+      if (is_letter(c) && seen[to_upper(c)] && seen[to_lower(c)])
+        throw InvalidBoard(places_of(draft)(row, cell) + ": both '" + to_upper(c) + "' and '" +
+                           to_lower(c) +
+                           "' occur, so it is unclear whether they match; use one case");
+    }
+  }
 }
 
 }  // namespace
 
-void Draft::add_row(WrittenRow written, long line) {
-  rows_.push_back({std::move(written), line});
-  require_row(capitals(rows_.back().cells), rows_.size() - 1, std::bind_front(&Draft::name, this));
+void SizeClues::add(std::string_view name, int number, long at_line) {
+  const bool rows = name == "m" || name == "rows" || name == "height";
+  const bool columns = name == "n" || name == "columns" || name == "cols" || name == "width";
+  if (rows || columns) (rows ? named.rows : named.columns) = number;
+  if (name.empty()) last_two = {last_two.columns, number};
+  if (rows || columns || (name.empty() && size() != named)) line = at_line;
 }
 
-Board Draft::to_board(const std::optional<StatedSize>& stated) {
-  fill_spare_cells();
-  std::vector<std::string> rows;
-  for (const Row& row : rows_) rows.push_back(capitals(row.cells));
-  const Size size = require_rectangle(rows, [&](std::size_t row, auto cell) {
-    const bool one_line = rows_.front().line == rows_.back().line;
-    return (one_line ? "row " + std::to_string(row + 1) + " on " : "") + name(row, cell);
-  });
-  if (stated) require_stated(size, *stated);
-  require_one_case();
-  require_settled(rows, std::bind_front(&Draft::name, this));
-  return Board::from_rows(rows);
+std::optional<Size> SizeClues::size() const {
+  for (const Size each : {named, last_two}) {
+    if (std::min(each.rows, each.columns) >= 0) return each;
+  }
+  return std::nullopt;
 }
 
-std::string Draft::name(std::size_t index, std::optional<std::size_t> cell) const {
-  const Row& row = rows_[index];
-  std::string line = "line " + std::to_string(row.line);
-  if (!cell) return line;
-  if (row.spaced) return line + ", cell " + std::to_string(*cell + 1);
-  return line + ", column " + std::to_string(row.column + static_cast<long>(*cell));
+bool is_rectangle(const Draft& draft) {
+  return draft.size() > 1 && std::ranges::all_of(draft, [&](const Row& row) {
+           return row.cells.size() > 1 && row.cells.size() == draft[0].cells.size() &&
+                  is_cells(row.cells);
+         });
 }
 
-void Draft::fill_spare_cells() {
+void append(Draft& draft, Row row) {
+  draft.push_back(std::move(row));
+  require_row(in_upper_case(draft.back().cells), draft.size() - 1, places_of(draft));
+}
+
+Board to_board(const Draft& draft, const SizeClues& clues) {
   std::size_t width = 0;
-  for (const Row& row : rows_) width = std::max(width, row.cells.size());
-  for (Row& row : rows_) {
-    if (row.cells.size() + row.spare >= width) row.cells.resize(width, '.');
+  for (const Row& row : draft) width = std::max(width, row.cells.size());
+  std::vector<std::string> rows;
+  for (const Row& row : draft) {
+    rows.push_back(in_upper_case(row.cells));
+    if (row.cells.size() + row.spare >= width) rows.back().resize(width, '.');
   }
-}
-
-void Draft::require_one_case() const {
-  std::array<bool, 128> seen{};
-  for (const Row& row : rows_) {
-    for (std::size_t cell = 0; cell < row.cells.size(); ++cell) {
-      const char c = row.cells[cell];
-      seen[c] = true;
-      if (!is_letter(c) || !seen[c ^ ('a' - 'A')]) continue;
-      const char upper = static_cast<char>(c & ~('a' - 'A'));
-      throw InvalidBoard(name(&row - rows_.data(), cell) + ": both '" + upper + "' and '" +
-                         static_cast<char>(upper + ('a' - 'A')) +
-                         "' occur, so it is unclear whether they match; use one case");
-    }
-  }
+  Board board = board_of(rows, places_of(draft));
+  require_one_case(draft);
+  const Size stated = clues.size().value_or(board.size());
+  if (stated == board.size()) return board;
+  const bool swapped = stated == Size{board.columns(), board.rows()};
+  refuse(clues.line, "says " + to_text(stated) + " but the board is " + to_text(board.size()) +
+                         (swapped ? "; m and n look swapped (m counts the rows)" : ""));
 }
 
 }  // namespace friends4::text

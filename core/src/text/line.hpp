@@ -1,71 +1,45 @@
-// What a line without brackets is.
+// What one line is, seen alone.
 #pragma once
-
-#include <set>
-#include <string_view>
-#include <vector>
 
 #include "draft.hpp"
 
 namespace friends4::text {
 
-struct Field {
-  std::string_view text;
-  long column = 1;
-};
-
-/// The pieces between spaces, quotes and , ; | /
-std::vector<Field> split_fields(std::string_view text, long first_column = 1);
-
-/// The cells of "ABC", "A B C" or "A;B;C". `fields` are those of `text`, and there is at least one.
-WrittenRow read_row(std::string_view text, const std::vector<Field>& fields);
-
 struct Line {
   enum class Kind {
     blank,
-    ruler,    ///< Such as the borders of a table.
     comment,  ///< Starts with # or //.
-    title,    ///< Surely not a row.
-    prose,    ///< Probably not a row, though it could be a damaged one.
-    numbers,
+    ruler,    ///< Such as the borders of a table.
+    signs,    ///< Has no words, so it says nothing that would part two boards.
+    note,     ///< Words or numbers. After a label it may have the first row of a board.
+    code,     ///< Has brackets or assignments.
     row,
     board,  ///< All its rows on one line.
-    code,   ///< Has brackets or assignments.
   };
 
   Kind kind = Kind::blank;
-  std::string_view text;  ///< Without its comment.
-  std::vector<Field> fields;
-  std::vector<int> numbers;  ///< Those that the line starts with.
-  std::optional<WrittenRow> labelled_row;
+  long number = 0;
+  std::string text = {};  ///< Without its comment.
+  bool title = false;     ///< Surely not a damaged row, however wide it is.
+  Draft rows = {};
+  std::vector<int> numbers = {};  ///< All that a note has, or those before a board.
 };
 
-Line classify(std::string_view text);
+Line classify(std::string_view text, Place place);
 
-/// A line that was passed over. That stands only if it cannot be part of a board beside it.
-class Aside {
- public:
-  Aside(const Line& line, long number);
-
-  /// These throw InvalidBoard. A row that is not `touching` has blank lines between.
-  void require_unlike(std::string_view row, bool touching = true) const;
-  void require_unlike(const Aside& below) const;
-
-  [[nodiscard]] long line() const { return line_; }
-  /// With only signs, it says nothing that would part two boards.
-  [[nodiscard]] bool wordless() const { return wordless_; }
-  [[nodiscard]] const std::optional<WrittenRow>& labelled_row() const { return labelled_row_; }
-
- private:
-  long line_;
-  std::optional<WrittenRow> labelled_row_;
-  long width_ = 0;
-  bool lower_case_ = false;
-  bool wordless_ = false;
-  std::set<std::size_t> row_widths_;  // Of its words that could be rows.
-};
+/// Whether a label or a key says that what follows is how a board ends up, or is about the board.
+bool names_result(std::string_view name);
+bool names_remark(std::string_view name);
 
 /// Whether `text` starts with # or // in a way that no row would.
 bool starts_comment(std::string_view text);
+
+/// One row, as "ABC", "A B C" or "A;B;C". If `several` may be there, also "ABC/DEF".
+Draft rows_in(std::string_view text, Place place, bool several);
+
+/// A line may be skipped only if it cannot be part of the board that has this row. A row that is
+/// not `touching` has blank lines between. These throw InvalidBoard.
+void require_apart(const Line& skipped, std::string_view row, bool touching);
+void require_apart(const Line& skipped, const Line& skipped_below);
 
 }  // namespace friends4::text

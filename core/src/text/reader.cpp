@@ -1,311 +1,277 @@
 // Finds where boards start and end. line.cpp and code.cpp read what is within a line or a list.
-// Text is skipped only when it cannot be part of a board. Anything else is read, or refused.
+// Text is skipped only when it cannot be part of a board. Anything else is read, or gets a message.
 #include <friends4/text.hpp>
 
+#include <deque>
 #include <sstream>
-#include <utility>
 
-#include "characters.hpp"
 #include "code.hpp"
 #include "core/src/cells.hpp"
+#include "core/src/characters.hpp"
 #include "line.hpp"
-#include "source.hpp"
 
 namespace friends4 {
-namespace {
 
-using text::Aside;
-using text::Line;
-using text::refuse;
-using Kind = Line::Kind;
-
-}  // namespace
+using namespace text;
 
 class BoardReader::Parser {
  public:
-  Parser(std::istream& input, std::string name, const text::Bookmark& start)
+  Parser(std::istream& input, std::string name, const Bookmark& start)
       : source_(input, start),
-        name_(std::move(name)),
+        prefix_(name.empty() ? "" : std::move(name) + ": "),
         found_any_(start.width_before != 0),
-        width_before_(start.width_before) {}
+        before_{0, start.width_before} {}
 
   std::optional<Board> next() {
     try {
-      std::optional<Board> board = find_board();
-      if (!board && !found_any_)
-        throw InvalidBoard("no board found; write one row of letters to a line");
-      found_any_ = true;
-      return board;
+      while (ready_.empty() && error_.empty() && step()) continue;
     } catch (const InvalidBoard& error) {
-      throw InvalidBoard(name_.empty() ? error.what() : name_ + ": " + error.what());
+      error_ = prefix_ + error.what();  // It waits for the boards before it.
     }
+    if (ready_.empty() && !error_.empty()) throw InvalidBoard(std::exchange(error_, ""));
+    if (ready_.empty()) return std::nullopt;
+    std::optional<Board> board = std::move(ready_.front());
+    ready_.pop_front();
+    return board;
   }
 
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
  private:
-  void doubt(long line, const std::string& cause) {
-    if (doubt_.empty()) doubt_ = name_ + ": line " + std::to_string(line) + " " + cause;
-  }
+  using Kind = Line::Kind;
 
-  std::optional<Board> find_board() {
-    for (;;) {
-      std::optional<Board> board;
-      if (code_) {
-        board = continue_code();
-      } else if (source_.at_end()) {
-        if (!rows_.empty()) return finish_rows();
-        if (size_line_ != 0) refuse(size_line_, "states a size, but no board follows");
-        return std::nullopt;
-      } else if (!(board = try_plain_rows())) {
-        board = read_line();
-      }
-      if (board) return board;
+  /// What has come since the last row or board. Each `long` but the first is a line, or 0.
+  struct Gap {
+    long blanks = 0;
+    long comment = 0;
+    long ruler = 0;
+    long signs = 0;
+    long size = 0;             // An 'm n' that waits for its board.
+    bool under_board = false;  // Touches a board that was on one line.
+    SizeClues clues;
+    std::optional<Line> note;
+    std::optional<Line> far_note;  // With blank lines after it.
+  };
+
+  // False at the end.
+  bool step() {
+    if (code_) {
+      if (!code_->step()) finish_code();
+    } else if (!source_.at_end()) {
+      if (!read_plain_rows()) read_line();
+    } else {
+      finish_rows();
+      if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
+      if (!found_any_) throw InvalidBoard("no board found; write one row of letters to a line");
+      return false;
     }
+    return true;
   }
 
-  std::optional<Board> try_plain_rows() {
-    if (!rows_.empty() || aside_ || line_before_ == LineBefore::board || clues_.stated())
-      return std::nullopt;
+  bool read_plain_rows() {
+    if (!rows_.empty() || gap_.under_board || (gap_.note && !gap_.note->rows.empty())) return false;
     std::string_view text;
-    text::PlainRows rows{.size = {}, .may_go_on = true};
+    PlainRows rows{.size = {}, .may_go_on = true};
     for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
       text = source_.ahead(wanted);
-      rows = text::find_plain_rows(text);
+      rows = find_plain_rows(text);
       if (text.size() < wanted) break;
     }
     Board board = BoardWriter::blank();
-    if (!rows.read(text, board)) return std::nullopt;
+    const std::optional<Size> stated = gap_.clues.size();
+    if (stated.value_or(rows.size) != rows.size || !rows.read(text, board)) return false;
+    if (gap_.note) require_apart(*gap_.note, text.substr(0, board.columns()), true);
     source_.skip_lines(rows.size.rows, rows.bytes());
-    width_before_ = board.columns();
-    clues_ = {};
-    aside_above_.reset();
-    return board;
+    deliver(std::move(board));
+    if (!stated) before_ = rows.size;
+    return true;
   }
 
-  std::optional<Board> read_line() {
+  void read_line() {
     const long number = source_.place().line;
-    const bool in_comment = is_part_of_a_comment(number);
-    const std::string_view written = source_.line();
-    const Line line = written.empty() ? Line() : text::classify(in_comment ? "//" : written);
-    if (written.size() == text::Source::longest_line && line.kind != Kind::code) {
-      refuse(number, "is 64 KB or longer; put each row on a line of its own, and at most " +
-                         std::to_string(max_side) + " cells in it");
+    Line line = is_bare_comment() ? Line{Kind::comment} : classify(source_.line(), source_.place());
+    if (line.kind == Kind::code) {
+      // Brackets hold one more row, or something that ends the rows: only reading them tells.
+      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::found_in_code, this));
+      code_line_ = std::move(line);
+      return;
     }
-    std::optional<Board> finished;
-    switch (line.kind) {
-      case Kind::blank:
-        ++blanks_;
-        if (aside_) aside_above_ = std::exchange(aside_, std::nullopt);
-        line_before_ = LineBefore::other;
-        break;
-      case Kind::comment:
-        comment_line_ = number;
-        break;
-      case Kind::ruler:
-        ruler_line_ = number;
-        break;
-      case Kind::row:
-        finished = add_row(text::read_row(line.text, line.fields), number);
-        break;
-      case Kind::code:
-        // Brackets hold one more row, or something that ends the rows: only reading them tells.
-        code_.emplace(source_, clues_);
-        code_aside_.emplace(line, number);
-        code_has_list_ = text::contains_any(line.text, {"[", "{"});
-        code_found_board_ = false;
-        return std::nullopt;
-      case Kind::board:
-        if (line_before_ == LineBefore::row)
-          refuse(number, "has separators, unlike the row above it");
-        if (!rows_.empty()) return finish_rows();
-        finished = read_one_line_board(line, number);
-        break;
-      case Kind::title:
-      case Kind::prose:
-      case Kind::numbers:
-        if (!pass_over(Aside(line, number))) break;
-        if (!rows_.empty()) finished = finish_rows();
-        for (const int value : line.numbers) {
-          if (line.kind == Kind::numbers) clues_.add(value, number);
-        }
-        if (line.kind == Kind::numbers && line.numbers.size() == 2) size_line_ = number;
-        forget_layout();
-        break;
+    if (source_.line().size() == Source::longest_line)
+      refuse(number, "is 64 KB or longer; give each row of at most 4096 cells its own line");
+    if (line.kind == Kind::blank) {
+      ++gap_.blanks;
+      gap_.under_board = false;
+      if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
+    } else if (line.kind == Kind::comment || line.kind == Kind::ruler) {
+      (line.kind == Kind::comment ? gap_.comment : gap_.ruler) = number;
+    } else if (line.kind == Kind::row) {
+      add_row(std::move(line.rows[0]));
+    } else if (line.kind == Kind::board) {
+      if (touches_row()) refuse(number, "has separators, unlike the row above it");
+      finish_rows();
+      for (const int value : line.numbers) gap_.clues.add("", value, number);
+      deliver(to_board(line.rows, gap_.clues));
+      gap_.under_board = true;
+    } else {
+      skip(std::move(line));
     }
     source_.skip_line();
-    return finished;
-  }
-
-  std::optional<Board> continue_code() {
-    std::optional<Board> board = std::exchange(held_back_, std::nullopt);
-    if (!board) board = code_->next();
-    if (board) {
-      // One row that is not in a list may belong with the lines round it.
-      code_found_board_ |= board->rows() > 1 || code_has_list_;
-      if (board->columns() == 1)
-        doubt(code_aside_->line(),
-              "has a list of single letters, which is read as a board one cell wide");
-      if (!code_found_board_ && !rows_.empty()) pass_over(*code_aside_);
-      size_line_ = 0;
-      forget_layout();
-      if (rows_.empty()) return board;
-      held_back_ = std::move(board);
-      return finish_rows();
-    }
-    std::optional<text::WrittenRow> row = code_->take_row();
-    code_.reset();
-    if (row) return add_row(std::move(*row), code_aside_->line());
-    if (!code_found_board_) pass_over(*code_aside_);
-    if (!rows_.empty()) board = finish_rows();
-    forget_layout();
-    return board;
   }
 
   // A line of only '#' beside a comment, unless it is as wide as a row below it.
-  bool is_part_of_a_comment(long number) {
-    const std::string own(source_.line());
+  bool is_bare_comment() {
+    const std::string_view own = source_.line();
     if (!own.starts_with('#') || own.find_first_not_of("# ") != std::string::npos) return false;
     std::string_view below = source_.ahead(own.size() + max_side).substr(own.size(), max_side);
-    below.remove_prefix(std::min(below.find_first_not_of('\r'), below.size()));
-    below = below.substr(below.starts_with('\n') ? 1 : 0);
+    below.remove_prefix(line_ending_length(below));
     below = below.substr(0, below.find_first_of("\r\n"));
-    return text::starts_comment(below) ||
-           (comment_line_ == number - 1 && number > 1 && below.size() != own.size());
+    return starts_comment(below) ||
+           (gap_.comment != 0 && gap_.comment + 1 == source_.place().line &&
+            below.size() != own.size());
   }
 
-  // False for a line of only signs, which does not end a board by itself.
-  bool pass_over(const Aside& aside) {
-    const bool touching = line_before_ == LineBefore::row;
-    const bool spaced = !rows_.empty() && (rows_.rows() == 1 || blanks_ == spacing_);
-    if (touching || spaced) aside.require_unlike(rows_.row(rows_.rows() - 1), touching);
-    if (aside_ && !code_) aside_->require_unlike(aside);
-    if (aside.wordless()) signs_line_ = aside.line();
-    if (!aside.wordless() || !aside_) aside_ = aside;
-    return !aside.wordless();
+  [[nodiscard]] bool touches_row() const { return !rows_.empty() && gap_.blanks == 0; }
+
+  [[nodiscard]] bool is_complete() const {
+    return std::ssize(rows_) >= above_.clues.size().value_or(Size{max_side + 1, 0}).rows;
   }
 
-  Board read_one_line_board(const Line& line, long number) {
-    for (const int value : line.numbers) clues_.add(value, number);
-    text::Draft draft;
-    for (const text::Field& field : line.fields)
-      draft.add_row({std::string(field.text), field.column}, number);
-    forget_layout();
-    line_before_ = LineBefore::board;
-    size_line_ = 0;
-    return draft.to_board(std::exchange(clues_, {}).stated());
-  }
-
-  // Returns the board before this row, if the row starts a new one.
-  std::optional<Board> add_row(text::WrittenRow row, long number) {
-    if (line_before_ == LineBefore::board)
-      refuse(number - 1, "has separators, unlike the row below it");
-    if (const std::optional<Aside> aside = std::exchange(aside_, std::nullopt)) {
-      aside_above_.reset();
-      if (const auto& first = aside->labelled_row();
-          first && signs_line_ < aside->line() && first->cells.size() == row.cells.size() &&
-          text::has_lower(first->cells) == text::has_lower(row.cells)) {
-        add_row(*first, aside->line());
-      } else {
-        aside->require_unlike(row.cells);
-      }
+  // The one place where text is skipped that is neither a comment nor a ruler.
+  void skip(Line line) {
+    if (!rows_.empty() && !is_complete() &&
+        (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
+      require_apart(line, rows_.back().cells, touches_row());
+    if (gap_.note) require_apart(*gap_.note, line);
+    if (line.kind == Kind::signs) {
+      gap_.signs = line.number;
+      if (!gap_.note) gap_.note = std::move(line);
+      return;
     }
-    std::optional<Board> finished;
-    if (!rows_.empty() && starts_new_board(row.cells.size(), number)) finished = finish_rows();
-    if (rows_.empty()) stated_ = std::exchange(clues_, {}).stated();
-    size_line_ = 0;
-    if (rows_.rows() == 1) spacing_ = blanks_;
-    if (rows_.rows() == 1 && blanks_ > 0 && aside_above_)
-      aside_above_->require_unlike(row.cells, false);
-    if (rows_.rows() == 1) aside_above_.reset();
-    ruled_ = rows_.empty() || (ruled_ && ruler_line_ != 0);
-    ruler_line_ = signs_line_ = 0;
-    rows_.add_row(std::move(row), number);
-    blanks_ = 0;
-    comment_line_ = 0;
-    line_before_ = LineBefore::row;
-    return finished;
+    finish_rows();
+    before_ = {};
+    gap_.under_board = false;
+    for (const int value : line.numbers) gap_.clues.add("", value, line.number);
+    if (line.numbers.size() == 2) gap_.size = line.number;
+    gap_.note = std::move(line);
   }
 
-  [[nodiscard]] bool starts_new_board(std::size_t width, long number) const {
-    // A table has a ruler under its first row, or under each.
-    const bool odd_ruler = (ruler_line_ != 0 && !ruled_) || signs_line_ != 0;
-    if (blanks_ == 0 && comment_line_ == 0 && !odd_ruler) {
-      if (!stated_ && ruled_ && ruler_line_ == 0 && rows_.rows() > 2)
-        refuse(number, "has no ruler above it, unlike the rows before; " + std::string(way_out));
-      if (stated_ || rows_.rows() < 2 || spacing_ == 0) return false;
-      refuse(number, "follows a row directly, but the rows above have blank lines between them; " +
-                         std::string(way_out));
+  void found_in_code(Board board) {
+    if (board.columns() == 1)
+      doubt(code_line_.number, "has a list of letters, read as a board one cell wide");
+    // One row that is not in a list may belong with the lines round it.
+    const bool loose = board.rows() == 1 && !contains_any(code_line_.text, {"[", "{"});
+    if (loose) skip(code_line_);
+    finish_rows();
+    deliver(std::move(board));
+    if (loose) gap_.note = code_line_;
+    code_line_.kind = Kind::board;
+  }
+
+  void finish_code() {
+    std::optional<Row> row = std::move(code_->lone_row);
+    if (code_->doubtful_line != 0)
+      doubt(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
+    code_.reset();
+    if (row) return add_row(std::move(*row));
+    if (code_line_.kind != Kind::board) skip(std::move(code_line_));
+  }
+
+  void add_row(Row row) {
+    if (gap_.under_board) refuse(row.place.line - 1, "has separators, unlike the row below it");
+    if (const std::optional<Line> note = std::exchange(gap_.note, std::nullopt)) {
+      gap_.far_note.reset();
+      const bool labels_a_row = !note->rows.empty() && gap_.signs < note->number &&
+                                note->rows[0].cells.size() == row.cells.size() &&
+                                has_lower(note->rows[0].cells) == has_lower(row.cells);
+      labels_a_row ? add_row(note->rows[0]) : require_apart(*note, row.cells, true);
     }
-    if (stated_) return rows_.rows() >= stated_->size.rows;
-    if (blanks_ == 0) {
-      if (width != rows_.row(0).size()) return true;
-      if (signs_line_ != 0)
-        refuse(signs_line_,
-               "could be a damaged row or stand between two boards; " + std::string(way_out));
-      refuse(std::max(comment_line_, ruler_line_),
-             std::string(comment_line_ > ruler_line_ ? "is a comment" : "is a ruler") +
-                 " that could be within a board or between two; " + std::string(way_out));
-    }
+    if (!rows_.empty() && starts_new_board(row)) finish_rows();
+    if (rows_.size() == 1) spacing_ = gap_.blanks;
+    ruled_ = rows_.empty() || (ruled_ && gap_.ruler != 0);
+    if (rows_.empty()) above_ = std::move(gap_);
+    gap_ = {};
+    append(rows_, std::move(row));
+  }
+
+  [[nodiscard]] bool starts_new_board(const Row& row) const {
+    if (above_.clues.size()) return is_complete() && (gap_.blanks != 0 || parting_line() != 0);
     // Rows that each stand alone are one double-spaced board.
-    return comment_line_ != 0 || (rows_.rows() > 1 && blanks_ != spacing_);
-  }
-
-  Board finish_rows() {
-    text::Draft rows = std::exchange(rows_, text::Draft());
-    const bool stated = stated_.has_value();
-    Board board = rows.to_board(std::exchange(stated_, std::nullopt));
-    if (board.rows() == 1 && !stated && board.columns() == width_before_) {
-      refuse(rows.line(0),
-             "could be a board of one row or the end of the board above; " + std::string(way_out));
+    if (gap_.blanks != 0) return gap_.comment != 0 || (rows_.size() > 1 && gap_.blanks != spacing_);
+    if (const long line = parting_line()) {
+      if (row.cells.size() != rows_[0].cells.size()) return true;
+      unclear(line, line == gap_.signs ? "could be a damaged row or stand between two boards"
+                                       : "could be within a board or between two");
     }
-    if (board.rows() == 1 && !stated && (found_any_ || !source_.at_end()))
-      doubt(rows.line(0), "is read as a board of one row; if it is a note, start it with '# '");
-    width_before_ = stated ? 0 : board.columns();
-    return board;
+    if (ruled_ && gap_.ruler == 0 && rows_.size() > 2)
+      unclear(row.place.line, "has no ruler above it, unlike the rows before");
+    if (rows_.size() > 1 && spacing_ != 0)
+      unclear(row.place.line, "follows a row directly, but the rows above are double-spaced");
+    return false;
   }
 
-  void forget_layout() {
-    width_before_ = 0;
-    line_before_ = LineBefore::other;
+  // A table has a ruler under its first row, or under each, and those part nothing.
+  [[nodiscard]] long parting_line() const {
+    return std::max({gap_.comment, gap_.signs, ruled_ ? 0 : gap_.ruler});
   }
 
-  static constexpr std::string_view way_out =
-      "put a blank line only between boards, or 'm n' above each";
-  enum class LineBefore { other, row, board };
+  void finish_rows() {
+    if (rows_.empty()) return;
+    const Draft rows = std::exchange(rows_, {});
+    Board board = to_board(rows, above_.clues);
+    const bool stated = above_.clues.size().has_value();
+    const bool lone = rows.size() == 1 && !stated;
+    if (above_.far_note && (lone || (rows.size() > 1 && spacing_ > 0)))
+      require_apart(*above_.far_note, rows[0].cells, false);
+    const bool follows = !stated && board.columns() == before_.columns;
+    if (lone && follows)
+      unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
+    if (lone && (found_any_ || !source_.at_end()))
+      doubt(rows[0].place.line, "is read as a board of one row; start a note with '# '");
+    // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
+    if (rows[0].spaced && follows && board.rows() != before_.rows)
+      doubt(rows[0].place.line, "starts a new board; if not, take out the blank line above");
+    before_ = stated ? Size() : board.size();
+    found_any_ = true;
+    ready_.push_back(std::move(board));
+  }
 
-  text::Source source_;
-  std::string name_;
-  bool found_any_ = false;
+  // A board that came whole, after the gap.
+  void deliver(Board board) {
+    gap_ = {};
+    before_ = {};
+    found_any_ = true;
+    ready_.push_back(std::move(board));
+  }
+
+  [[noreturn]] static void unclear(long line, const std::string& cause) {
+    refuse(line, cause + "; put a blank line only between boards, or 'm n' above each");
+  }
+
+  void doubt(long line, const std::string& cause) {
+    if (doubt_.empty()) doubt_ = prefix_ + "line " + std::to_string(line) + " " + cause;
+  }
+
+  Source source_;
+  std::string prefix_;
+  std::deque<Board> ready_;
+  std::string error_;
   std::string doubt_;
-  text::SizeClues clues_;  // For the next board.
-  long size_line_ = 0;     // An 'm n' that still waits for its board.
+  bool found_any_ = false;
+  Size before_;  // Of the board before, if no note follows it.
 
-  text::Draft rows_;  // The board in hand.
-  std::optional<text::StatedSize> stated_;
+  Gap above_;
+  Draft rows_;          // The board in hand.
   bool ruled_ = false;  // Each of its rows has had a ruler under it.
   long spacing_ = 0;    // The blank lines between its first two rows.
+  Gap gap_;
 
-  // What has come since the last row.
-  long blanks_ = 0;
-  long comment_line_ = 0;
-  long ruler_line_ = 0;
-  long signs_line_ = 0;
-  std::optional<Aside> aside_;
-  std::optional<Aside> aside_above_;  // With blank lines after it.
-  LineBefore line_before_ = LineBefore::other;
-  int width_before_ = 0;  // Of the board before, if only blank lines follow it.
-
-  std::optional<text::CodeReader> code_;
-  std::optional<Aside> code_aside_;
-  bool code_has_list_ = false;
-  bool code_found_board_ = false;
-  std::optional<Board> held_back_;
+  std::optional<CodeReader> code_;
+  Line code_line_;
 };
 
 BoardReader::BoardReader(std::istream& input, std::string name)
     : BoardReader(input, std::move(name), {}) {}
-BoardReader::BoardReader(std::istream& input, std::string name, const text::Bookmark& start)
+BoardReader::BoardReader(std::istream& input, std::string name, const Bookmark& start)
     : parser_(std::make_unique<Parser>(input, std::move(name), start)) {}
 BoardReader::BoardReader(BoardReader&&) noexcept = default;
 BoardReader& BoardReader::operator=(BoardReader&&) noexcept = default;

@@ -1,25 +1,12 @@
 #include "source.hpp"
 
-#include <friends4/board.hpp>
-
-#include <algorithm>
 #include <istream>
-#include <utility>
 
-#include "characters.hpp"
+#include "core/src/cells.hpp"
+#include "core/src/characters.hpp"
 #include "core/src/encoding.hpp"
 
 namespace friends4::text {
-namespace {
-
-constexpr std::size_t chunk_size = 1 << 16;
-
-std::size_t line_length(std::string_view text) {
-  text = text.substr(0, text.find('\n'));
-  return std::min(text.find('\r'), text.size());
-}
-
-}  // namespace
 
 Source::Source(std::istream& input, const Bookmark& start)
     : input_(input),
@@ -30,9 +17,10 @@ Source::Source(std::istream& input, const Bookmark& start)
 std::string_view Source::line() {
   // Widening in steps keeps the cost in proportion to the line, also where lines end in a bare CR.
   for (std::size_t wanted = 256;; wanted *= 4) {
-    const std::string_view text = ahead(wanted).substr(0, wanted);
-    const std::size_t length = line_length(text);
-    if (length < wanted || wanted == longest_line) return text.substr(0, length);
+    std::string_view text = ahead(wanted).substr(0, wanted);
+    text = text.substr(0, text.find('\n'));
+    text = text.substr(0, text.find('\r'));
+    if (text.size() < wanted || wanted == longest_line) return text;
   }
 }
 
@@ -43,13 +31,7 @@ void Source::skip(std::size_t bytes) {
 
 void Source::skip_line() {
   for (std::size_t length = 0; (length = line().size()) != 0;) position_ += length;
-  // CR CR LF is a CRLF file that was converted a second time.
-  for (const std::string_view ending : {"\r\r\n", "\r\n", "\n", "\r"}) {
-    if (ahead(ending.size()).starts_with(ending)) {
-      skip_lines(1, ending.size());
-      return;
-    }
-  }
+  if (!at_end()) skip_lines(1, line_ending_length(ahead(3)));
 }
 
 void Source::skip_lines(long count, std::size_t bytes) {
@@ -58,25 +40,42 @@ void Source::skip_lines(long count, std::size_t bytes) {
 }
 
 void Source::fill(std::size_t wanted) {
+  constexpr std::size_t chunk_size = 1 << 16;
   if (ended_) return;
-  buffer_.erase(0, position_);
-  position_ = 0;
+  buffer_.erase(0, std::exchange(position_, 0));
   while (!ended_ && buffer_.size() < wanted) {
-    const std::size_t start = buffer_.size();
-    const std::size_t end = buffer_.append(std::exchange(undecoded_, {})).size();
-    buffer_.resize(end + chunk_size);
-    ended_ = !input_.read(&buffer_[end], chunk_size);
-    if (input_.bad())
-      throw InvalidBoard("reading failed after line " + std::to_string(place_.line));
-    buffer_.resize(end + input_.gcount());
-    if (encoding_.empty()) encoding_ = encoding_of(buffer_);
-    if (encoding_ == utf8) continue;
-    const std::string bytes = buffer_.substr(start);
-    std::string_view rest = bytes;
-    buffer_.replace(start, std::string::npos, decode(rest, encoding_));
-    undecoded_ = rest;
-    if (ended_ && !rest.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
+    const std::size_t kept = undecoded_.size();
+    undecoded_.resize(kept + chunk_size);
+    ended_ = !input_.read(&undecoded_[kept], chunk_size);
+    if (input_.bad()) refuse(place_.line, "is the last that could be read");
+    std::string_view bytes(undecoded_.data(), kept + input_.gcount());
+    if (encoding_.empty()) encoding_ = encoding_of(bytes);
+    buffer_ +=
+        encoding_ == utf8 ? std::exchange(bytes, {}) : std::string_view(decode(bytes, encoding_));
+    undecoded_ = bytes;
+    if (ended_ && !bytes.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
   }
+}
+
+PlainRows find_plain_rows(std::string_view text) {
+  const std::size_t stride = text.substr(0, max_side + 2).find('\n') + 1;
+  if (stride < 2) return {};
+  const bool crlf = text[stride - 2] == '\r';
+  PlainRows found{.size = {0, static_cast<int>(stride) - (crlf ? 2 : 1)}, .stride = stride};
+  for (; text.size() >= stride && is_upper(text[0]) && found.size.rows < max_side;
+       ++found.size.rows) {
+    if (text[stride - 1] != '\n' || (crlf && text[stride - 2] != '\r')) return {};
+    text.remove_prefix(stride);
+  }
+  found.may_go_on = text.size() < stride;
+  const bool ends = text.empty() || is_one_of(text[0], "\r\n");
+  if (!ends || found.size.rows < 2 || found.size.columns > max_side) found.size = {};
+  return found;
+}
+
+bool PlainRows::read(std::string_view text, Board& board) const {
+  return size.rows != 0 &&
+         best_rows_build().from_text(text.data(), stride, size, BoardWriter::write(board, size));
 }
 
 }  // namespace friends4::text

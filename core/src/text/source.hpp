@@ -1,15 +1,16 @@
 #pragma once
 
-#include <cstddef>
-#include <iosfwd>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include <friends4/board.hpp>
 
+#include <iosfwd>
+#include <string>
+#include <utility>
+
 namespace friends4::text {
+
+[[noreturn]] inline void refuse(long line, const std::string& cause) {
+  throw InvalidBoard("line " + std::to_string(line) + " " + cause);
+}
 
 struct Place {
   long line = 1;

@@ -1,8 +1,6 @@
 #include "code.hpp"
 
-#include <friends4/board.hpp>
-
-#include "characters.hpp"
+#include "core/src/characters.hpp"
 
 namespace friends4::text {
 namespace {
@@ -18,18 +16,12 @@ std::size_t gap_length(std::string_view text) {
   return is_one_of(text[0], ",;|") ? 1 : space_length(text);
 }
 
-bool starts_line_comment(std::string_view text) {
-  return text.starts_with("//") || (text.starts_with("# ") && text.size() > 2 && text[2] != ' ');
-}
-
 template <class Ends>
 std::string take_until(Source& source, Ends ends) {
   std::size_t length = 0;
   for (; !ends(source.ahead(length + lookahead).substr(length)); ++length) {
-    if (length == Source::longest_line) {
-      refuse(source.place().line,
-             "has too many cells; a board has at most " + std::to_string(max_side) + " a side");
-    }
+    if (length == Source::longest_line)
+      refuse(source.place().line, "has too many cells; a board has at most 4096 a side");
   }
   std::string text(source.ahead(length).substr(0, length));
   source.skip(length);
@@ -39,15 +31,8 @@ std::string take_until(Source& source, Ends ends) {
 void skip_block_comment(Source& source) {
   const long line = source.place().line;
   for (std::string_view text; !(text = source.ahead(2)).starts_with("*/");) {
-    if (text.empty()) {
-      throw InvalidBoard("the comment that opens at line " + std::to_string(line) +
-                         " never closes");
-    }
-    if (ends_line(text)) {
-      source.skip_line();
-    } else {
-      source.skip(1);
-    }
+    if (text.empty()) refuse(line, "opens a comment that never closes");
+    ends_line(text) ? source.skip_line() : source.skip(1);
   }
   source.skip(2);
 }
@@ -62,7 +47,7 @@ void read_string(Source& source, Token& token) {
   const bool single = is_single(start);
   source.skip(quote_length(start));
   token.kind = Kind::string;
-  token.quote = single ? '\'' : '"';
+  token.double_quoted = !single;
   token.place = source.place();
   token.text = take_until(source, [&](std::string_view text) {
     return ends_line(text) || (quote_length(text) != 0 && (single || !is_single(text)));
@@ -86,7 +71,8 @@ Token next_token(Source& source) {
     const std::string_view text = source.ahead(lookahead);
     Token token{.text = {}, .place = source.place(), .glued = glued};
     if (text.empty()) return token;
-    if (ends_line(text) || starts_line_comment(text)) {
+    const bool hash = text.starts_with("# ") && !text.starts_with("#  ");
+    if (ends_line(text) || hash || text.starts_with("//")) {
       source.skip_line();
       token.kind = Kind::end_of_line;
     } else if (text.starts_with("/*")) {
@@ -101,7 +87,7 @@ Token next_token(Source& source) {
                                               : Kind::close;
       token.text = text[0];
       source.skip(1);
-    } else if (text[0] == '`' || text.starts_with("\"[")) {
+    } else if (prefix_length(text, {"`", "\"[", "\" ["}) != 0) {
       source.skip(1);  // Markdown's code span, or a spreadsheet's quotes round a whole list.
       continue;
     } else if (text.starts_with("\"\"") && text.size() > 2 && is_cell(text[2])) {

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
 #include <string>
-#include <string_view>
 
-#include "core/src/rows.hpp"
+#include "rows.hpp"
 
 namespace friends4::text {
 
@@ -14,8 +12,10 @@ constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_cell(char c) { return is_letter(c) || is_empty_mark(c); }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr bool is_one_of(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
+  return std::ranges::count(set, c) != 0;  // Inlined, where `find` would call memchr.
 }
 
 inline bool is_cells(std::string_view text) {
@@ -27,23 +27,20 @@ inline bool is_number(std::string_view text) {
 inline bool has_lower(std::string_view text) { return std::ranges::any_of(text, is_lower); }
 inline bool has_upper(std::string_view text) { return std::ranges::any_of(text, is_upper); }
 
-inline bool is_capital_row(std::string_view text) { return is_cells(text) && !has_lower(text); }
-
 inline std::string in_lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+  std::ranges::transform(text, lower.begin(), to_lower);
   return lower;
+}
+
+inline std::string in_upper_case(std::string text) {
+  std::ranges::transform(text, text.begin(), to_upper);
+  return text;
 }
 
 inline bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(
       parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
-}
-
-/// Whether a label or key says that what follows is how a board ends up.
-inline bool names_result(std::string_view name) {
-  return contains_any(in_lower_case(name),
-                      {"final", "expect", "after", "answer", "output", "result"});
 }
 
 inline long character_count(std::string_view text) {
@@ -66,6 +63,11 @@ inline std::size_t space_length(std::string_view text) {
                        {" ", "\t", "\f", "\x1A", "\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"});
 }
 
+/// CR CR LF is a CRLF file that was converted a second time.
+inline std::size_t line_ending_length(std::string_view text) {
+  return prefix_length(text, {"\r\r\n", "\r\n", "\n", "\r"});
+}
+
 inline std::size_t quote_length(std::string_view text) {
   return prefix_length(text, {"\"", "'", "`", "\\\"", "\u201C", "\u201D", "\u2018", "\u2019"});
 }
@@ -80,6 +82,15 @@ inline int to_number(std::string_view digits) {
   int number = 0;
   for (const char digit : digits) number = std::min(number * 10 + (digit - '0'), 99'999'999);
   return number;
+}
+
+/// From "4x5".
+inline std::optional<Size> to_size(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos || !is_number(text.substr(0, cross)) ||
+      !is_number(text.substr(cross + 1)))
+    return std::nullopt;
+  return Size{to_number(text.substr(0, cross)), to_number(text.substr(cross + 1))};
 }
 
 }  // namespace friends4::text
