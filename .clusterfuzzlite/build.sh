@@ -16,6 +16,7 @@ for seeds in fuzz/corpus/*/; do
   name=$(basename "$seeds")
   cp "$build/bin/fuzz-$name" "$OUT"
   (cd "$seeds" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
+  # max_len is `longest_input` of fuzz/board_bytes.hpp.
   [[ $name != solve ]] || printf '[libfuzzer]\nmax_len = 16400\nentropic = 0\n' >"$OUT/fuzz-$name.options"
   [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
 done

@@ -53,7 +53,7 @@ friends4_add_program(friends4-fuzz
   main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp slowest/command.cpp solution/command.cpp)
 target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_props friends4_subjects)
 
-friends4_add_data(mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp solution/contest_bytes.hpp
+friends4_add_data(mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
   ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_solution_driver OBJECT solution/driver.cpp slowest/slowest_driver.cpp)

@@ -12,7 +12,7 @@ constexpr int style_count = 8;
 constexpr int random_style = 6;
 constexpr int deep_style = 7;
 constexpr int longest_side = 140;  // Over two words.
-constexpr int most_cells = 1200;   // Runs stay quick.
+constexpr int most_short_form_cells = 1200;
 
 int byte_at(std::string_view bytes, std::size_t index) {
   return index < bytes.size() ? static_cast<unsigned char>(bytes[index]) : 0;
@@ -32,7 +32,7 @@ Board decode_long_form(std::string_view bytes) {
   const auto side = [&](int at) {
     return (byte_at(bytes, at) + 256 * byte_at(bytes, at + 1)) % max_side + 1;
   };
-  return from_cell_bytes({side(1), std::min(side(3), (1 << 14) / side(1))},
+  return from_cell_bytes({side(1), std::min(side(3), most_cells / side(1))},
                          bytes.substr(std::min(header_length, bytes.size())),
                          [](int byte) { return static_cast<Cell>(byte % colour_count); });
 }
@@ -43,16 +43,15 @@ Board decode_board(std::string_view bytes) {
   if (bytes.starts_with(long_form)) return decode_long_form(bytes.substr(long_form.size()));
   const int style = byte_at(bytes, 0) % style_count;
   const int rows = byte_at(bytes, 1) % longest_side + 1;
-  const Size size{rows, std::min(byte_at(bytes, 2) % longest_side + 1, most_cells / rows)};
+  const Size size{rows,
+                  std::min(byte_at(bytes, 2) % longest_side + 1, most_short_form_cells / rows)};
   const int colours = byte_at(bytes, 3) % colour_count + 1;
   const auto colour = [&](int byte) {
     return static_cast<Cell>((byte_at(bytes, 4) + byte % colours) % colour_count);
   };
   const std::string_view rest = bytes.substr(std::min(header_length, bytes.size()));
 
-  if (style < random_style) {
-    return from_cell_bytes(size, rest, colour);
-  }
+  if (style < random_style) return from_cell_bytes(size, rest, colour);
 
   std::string letters;
   for (int index = 0; index < colours; ++index) letters += static_cast<char>('A' + colour(index));

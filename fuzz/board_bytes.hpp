@@ -29,6 +29,9 @@ inline constexpr std::string_view long_form =
     "\xF4"
     "board2\n";
 
+inline constexpr int most_cells = 1 << 14;
+inline constexpr std::size_t longest_input = most_cells + 16;
+
 Board decode_board(std::string_view bytes);
 std::size_t decode_solver(std::string_view bytes);
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "core/support/ending.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
 #include "workspace.hpp"
@@ -16,24 +15,25 @@ namespace fs = std::filesystem;
 // A state folder, a folder of corpora, or one target's corpus. Files that name no target are
 // offered to each: it keeps only those that reach something new.
 std::optional<fs::path> corpus_within(const fs::path& folder, const std::string& name,
-                                      const std::vector<std::string>& all) {
+                                      const std::vector<Target>& all) {
   for (const fs::path& place : {folder / "corpus" / name, folder / name}) {
     if (fs::is_directory(place)) return place;
   }
-  const bool others =
-      folder.filename() != name && std::ranges::count(all, folder.filename().string()) != 0;
+  const bool others = folder.filename() != name &&
+                      std::ranges::count(all, folder.filename().string(), &Target::name) != 0;
   return others || files_in(folder).empty() ? std::nullopt : std::optional(folder);
 }
 
 // Returns whether an input crashed. Such an input joins the findings and not the corpus.
 bool merge(const Workspace& workspace, const Target& target, const std::vector<fs::path>& sources) {
   // libFuzzer restarts itself through a shell to merge, so it is given only names of our own.
+  // `env` finds ./target in the child's folder.
   const support::ScratchFolder scratch;
   fs::create_symlink(target.program, scratch / "target");
   fs::copy(target.seeds, scratch / "merged");
   fs::create_directory(scratch / "failed");
   support::Command command{
-      .arguments = {"./target", "-merge=1", "-timeout=10", "-merge_control_file=control",
+      .arguments = {"env", "./target", "-merge=1", "-timeout=10", "-merge_control_file=control",
                     "-artifact_prefix=failed/", "merged"},
       .directory = scratch.path()};
   std::size_t offered = 0;
@@ -43,8 +43,7 @@ bool merge(const Workspace& workspace, const Target& target, const std::vector<f
     offered += files_in(source).size();
   }
   const std::vector<fs::path> before = files_in(target.corpus);
-  command.arguments.insert(command.arguments.begin(),
-                           "env");  // Finds ./target in the child's folder.
+
   support::output_of(command);
 
   for (const fs::path& file : files_in(scratch / "merged")) {
@@ -60,8 +59,8 @@ bool merge(const Workspace& workspace, const Target& target, const std::vector<f
   const std::vector<fs::path> failed = files_in(scratch / "failed");
   for (const fs::path& file : failed) {
     const fs::path kept =
-        workspace.state() / "findings" / (target.name + "-" + file.filename().string());
-    fs::create_directories(kept.parent_path());
+        workspace.folder("findings") / (target.name + "-" + file.filename().string());
+
     support::write_file(kept, support::read_file(file));
     support::write_stdout(
         fmt::format("FAILED on {}; see 'fuzz replay'\n", fs::proximate(kept).string()));
@@ -76,10 +75,11 @@ int merge_command(const Workspace& workspace, const std::vector<std::string>& fo
     if (!fs::is_directory(folder)) throw std::invalid_argument(folder + ": no such folder");
   }
   bool failed = false;
-  for (const Target& target : workspace.targets({})) {
+  const std::vector<Target> targets = workspace.targets({});
+  for (const Target& target : targets) {
     std::vector<fs::path> sources{target.corpus};
     for (const std::string& folder : folders) {
-      if (auto source = corpus_within(fs::canonical(folder), target.name, workspace.target_names()))
+      if (auto source = corpus_within(fs::canonical(folder), target.name, targets))
         sources.push_back(*source);
     }
     failed |= merge(workspace, target, sources);
@@ -103,14 +103,14 @@ int coverage_command(const Workspace& workspace, bool seeds_only) {
     subject.push_back(target.program);
   }
   support::output_of({merging});
-  subject.push_back(workspace.root() / "core");
+  subject.push_back(support::checkout("coverage") / "core");
 
   const auto llvm_cov = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), cov);
     arguments.insert(arguments.end(), subject.begin(), subject.end());
     return support::output_of({arguments});
   };
-  const fs::path pages = workspace.state() / "coverage";
+  const fs::path pages = workspace.folder("coverage");
   llvm_cov({"show", "-format=html", "-show-instantiations=false", "-output-dir", pages});
   support::write_stdout(
       fmt::format("{}\n\nLine by line: {}\n",

@@ -16,12 +16,10 @@
 namespace friends4::fuzz {
 namespace {
 
-bool takes_boards(const Target& target) { return target.name == "solve"; }
-
 // libFuzzer's own minimiser shortens the bytes, which need not make the board any smaller.
 std::vector<std::string> simpler_inputs(const Target& target, const std::string& input) {
   std::vector<std::string> inputs;
-  if (takes_boards(target)) {
+  if (target.name == "solve") {
     for (const Board& board : props::simpler_boards(decode_board(input)))
       inputs.push_back(encode_board(board, decode_solver(input)));
     return inputs;
@@ -120,7 +118,7 @@ std::string describe_finding(const Target& target, const std::filesystem::path& 
   const std::string input = support::read_file(file);
   return fmt::format(
       "{}\n{}\nReplay: {} fuzz replay {}\n", read_failure(log),
-      takes_boards(target) ? describe_board(decode_board(input)) : describe_text(target, input),
+      target.name == "solve" ? describe_board(decode_board(input)) : describe_text(target, input),
       support::launcher(), support::shell_word(std::filesystem::proximate(file).string()));
 }
 

@@ -10,7 +10,7 @@ namespace friends4::fuzz {
 namespace {
 
 int run(int argc, char** argv) {
-  WorkspaceOptions places;
+  Workspace workspace;
   Campaign campaign;
   std::vector<std::string> solvers;
   std::string solution;
@@ -21,7 +21,7 @@ int run(int argc, char** argv) {
         setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
         if (!solvers.empty() && campaign.targets.empty()) campaign.targets = {"solve"};
         support::require_safe_outputs({campaign.markdown_file}, {solution});
-        return solution.empty() ? fuzz_command(Workspace(places), campaign)
+        return solution.empty() ? fuzz_command(workspace, campaign)
                                 : fuzz_solution_command(solution, campaign);
       });
   CLI::App& app = line.options();
@@ -39,22 +39,22 @@ int run(int argc, char** argv) {
   app.add_flag("--from-nothing", campaign.from_nothing,
                "Start with no seeds and no corpus, and keep none");
   app.add_option("--markdown", campaign.markdown_file, "Also write a job summary to this file");
-  app.add_option("--state", places.state,
+  app.add_option("--state", workspace.state,
                  "The folder for corpora and findings; by default .fuzz in the checkout");
-  app.add_option("--prebuilt", places.prebuilt,
+  app.add_option("--prebuilt", workspace.prebuilt,
                  "A folder of fuzz-TARGET programs to use without building");
 
   std::vector<std::string> paths;
   line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings/solve-1798185600000",
-                [&] { return replay_command(Workspace(places), paths); })
+                [&] { return replay_command(workspace, paths); })
       .add_option("FILE", paths, "Reproducers or corpus files")
       ->required();
   line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
-                [&] { return merge_command(Workspace(places), paths); })
+                [&] { return merge_command(workspace, paths); })
       .add_option("DIR", paths, "Corpora from other machines; with none it only prunes");
   bool seeds_only = false;
   line.add_verb("coverage", "Show the library's lines that the corpus reaches", "--seeds-only",
-                [&] { return coverage_command(Workspace(places), seeds_only); })
+                [&] { return coverage_command(workspace, seeds_only); })
       .add_flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
   SlowestOptions slow;
   CLI::App& slowest =

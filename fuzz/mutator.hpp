@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
 #include <random>
 #include <string>
 #include <vector>
@@ -18,9 +17,8 @@ struct Bounds {
   bool empty_cells = false;
   /// A board of ten times this area stays so large only one time in ten.
   int usual_area = 900;
+  int most_area = 900;
 };
-
-inline constexpr int most_mutated_cells = 1 << 14;
 
 class Mutator {
  public:
@@ -137,7 +135,7 @@ class Mutator {
 
   void resize(int rows, int columns) {
     rows = std::clamp(rows, bounds_.least_rows, bounds_.most_rows);
-    columns = std::min({columns, bounds_.most_columns, most_mutated_cells / rows});
+    columns = std::min({columns, bounds_.most_columns, bounds_.most_area / rows});
     if (below(rows * columns) > bounds_.usual_area) {
       rows = std::max(std::min(rows, 2 + below(10)), bounds_.least_rows);
       columns = std::min(columns, 2 + below(10));

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "core/support/installation.hpp"
 #include "core/support/table.hpp"
@@ -23,53 +25,59 @@ support::Command Target::command(const std::vector<std::string>& arguments) cons
   return command;
 }
 
-Workspace::Workspace(const WorkspaceOptions& options)
-    : root_(support::checkout("fuzzing the library")),
-      state_(options.state.empty() ? root_ / ".fuzz" : fs::absolute(options.state)),
-      prebuilt_(options.prebuilt) {}
+// libFuzzer counts whole seconds, and runs on into the next one.
+support::Command Target::fuzzing(double seconds, std::size_t longest) const {
+  support::Command fuzzer =
+      command({fmt::format("-max_total_time={}", std::max(std::lround(seconds) - 1, 1L)),
+               fmt::format("-max_len={}", longest), "-print_final_stats=1", "-print_funcs=0",
+               corpus, seeds});
+  fuzzer.environment["ASAN_OPTIONS"] = "malloc_context_size=0";  // The replay has the stacks.
+  return fuzzer;
+}
 
-std::vector<std::string> Workspace::target_names() const {
-  std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(root_ / "fuzz/corpus")) {
-    if (entry.is_directory()) names.push_back(entry.path().filename());
-  }
-  std::ranges::sort(names);
-  return names;
+fs::path Workspace::folder(const std::string& name) const {
+  fs::path path =
+      (state.empty() ? support::checkout("fuzzing") / ".fuzz" : fs::absolute(state)) / name;
+  fs::create_directories(path);
+  return path;
 }
 
 std::vector<Target> Workspace::targets(std::vector<std::string> names,
                                        const std::string& preset) const {
-  const std::vector<std::string> all = target_names();
-  if (names.empty()) names = all;
-  for (const std::string& name : names) {
-    if (std::ranges::count(all, name) == 0) {
+  const fs::path seeds = support::checkout("fuzzing the library") / "fuzz/corpus";
+  std::set<std::string> all;
+  for (const auto& entry : fs::directory_iterator(seeds)) {
+    if (entry.is_directory()) all.insert(entry.path().filename());
+  }
+  const std::set chosen = names.empty() ? all : std::set(names.begin(), names.end());
+  names.clear();
+  for (const std::string& name : chosen) {
+    if (!all.contains(name))
       throw std::invalid_argument(fmt::format("no fuzz target is called '{}'; the targets are {}",
-                                              name, support::list_in_words(all)));
-    }
+                                              name,
+                                              support::list_in_words({all.begin(), all.end()})));
+    names.push_back("fuzz-" + name);
   }
-  const fs::path folder = prebuilt_.empty() ? build(preset, names) : fs::absolute(prebuilt_);
+  const fs::path programs =
+      prebuilt.empty() ? build(preset, names) / "bin" : fs::absolute(prebuilt);
   std::vector<Target> targets;
-  for (const std::string& name : all) {
-    if (std::ranges::count(names, name) == 0) continue;
-    targets.push_back(
-        {name, folder / ("fuzz-" + name), root_ / "fuzz/corpus" / name, state_ / "corpus" / name});
-    fs::create_directories(targets.back().corpus);
-  }
+  for (const std::string& name : chosen)
+    targets.push_back({name, programs / ("fuzz-" + name), seeds / name, folder("corpus/" + name)});
   return targets;
 }
 
-fs::path Workspace::build(const std::string& preset, const std::vector<std::string>& names) const {
+fs::path build(const std::string& preset, const std::vector<std::string>& targets) {
   support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
-  const fs::path folder = root_ / "build" / preset;
-  if (!fs::exists(folder / "build.ninja")) {
-    support::note(fmt::format("Building the targets in {}; the first time takes a minute or two.",
-                              folder.string()));
-  }
-  support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root_});
+  const fs::path root = support::checkout("building the library for a search");
+  fs::path folder = root / "build" / preset;
+  if (!fs::exists(folder / "build.ninja"))
+    support::note(
+        fmt::format("Building in {}; the first time takes a minute or two.", folder.string()));
+  support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root});
   support::Command command{{"cmake", "--build", folder, "--target"}};
-  for (const std::string& name : names) command.arguments.push_back("fuzz-" + name);
+  command.arguments.insert(command.arguments.end(), targets.begin(), targets.end());
   support::output_of(command);
-  return folder / "bin";
+  return folder;
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {

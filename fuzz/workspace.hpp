@@ -1,10 +1,6 @@
 // Where the fuzz targets, their corpora and their findings are, and the verbs that work there.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
-
 #include "core/support/process/process.hpp"
 #include "libfuzzer_log.hpp"
 
@@ -18,33 +14,22 @@ struct Target {
 
   /// libFuzzer with our limits, the dictionary if there is one, and these arguments.
   [[nodiscard]] support::Command command(const std::vector<std::string>& arguments) const;
+  [[nodiscard]] support::Command fuzzing(double seconds, std::size_t longest) const;
 };
 
-struct WorkspaceOptions {
+struct Workspace {
   std::string state;     ///< Empty for .fuzz in the checkout.
   std::string prebuilt;  ///< A folder of targets to use in place of those that would be built.
-};
-
-class Workspace {
- public:
-  explicit Workspace(const WorkspaceOptions& options);
 
   /// Those named, or all, built with the CMake preset if they are stale.
   [[nodiscard]] std::vector<Target> targets(std::vector<std::string> names,
                                             const std::string& preset = "fuzz") const;
-  [[nodiscard]] std::vector<std::string> target_names() const;
-
-  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
-  [[nodiscard]] const std::filesystem::path& state() const { return state_; }
-
- private:
-  [[nodiscard]] std::filesystem::path build(const std::string& preset,
-                                            const std::vector<std::string>& names) const;
-
-  std::filesystem::path root_;
-  std::filesystem::path state_;
-  std::filesystem::path prebuilt_;
+  /// Within the state, and made if need be.
+  [[nodiscard]] std::filesystem::path folder(const std::string& name) const;
 };
+
+/// Builds these targets of a CMake preset with clang, and gives the build folder.
+std::filesystem::path build(const std::string& preset, const std::vector<std::string>& targets);
 
 /// Runs the target on one file.
 support::Exit replay(const Target& target, const std::filesystem::path& file);
@@ -59,8 +44,7 @@ std::string describe_finding(const Target& target, const std::filesystem::path& 
 /// Sorted. Folders within it are left out.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
-std::string status_line(const std::string& name, const Status& status, std::size_t corpus_size,
-                        bool ok);
+std::string status_text(const Target& target, const Status& status, const std::string& finding);
 
 struct Campaign {
   std::vector<std::string> targets;
@@ -88,9 +72,7 @@ struct SlowestOptions {
 int slowest_command(const SlowestOptions& options);
 
 int replay_command(const Workspace& workspace, const std::vector<std::string>& files);
-
 int merge_command(const Workspace& workspace, const std::vector<std::string>& folders);
-
 int coverage_command(const Workspace& workspace, bool seeds_only);
 
 }  // namespace friends4::fuzz

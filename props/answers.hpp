@@ -28,7 +28,7 @@ std::vector<Representation> select(std::span<const Representation> solvers,
 /// Removed, rounds and what is left equal the model's, at the end and halfway.
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board);
 
-/// The rest of the library: printing and parsing, `next_round`, `solution` and `solve_batch`,
+/// The rest of the library: printing and parsing, `next_round`, `solution`,
 /// and the paths from and to rows in each of their builds.
 std::optional<Violation> check_interface(const Board& board);
 

@@ -124,6 +124,13 @@ void a_batch_keeps_its_order(const Trial& trial) {
   RC_ASSERT(solve_batch(boards, 2) == one_by_one);
 }
 
+void a_deep_board_has_its_rounds(const Trial& trial) {
+  const Size size = trial.board.size();
+  if (trial.solver.name != "auto" || size.area() > 1600) return;
+  const Outcome built{4 * deep_rounds(size), deep_rounds(size)};
+  RC_ASSERT(solve(Workload("deep").board(size, trial.board.block_count())) == built);
+}
+
 constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"the block count never increases", rounds_never_add_blocks},
     {"single rounds reach the final board", single_rounds_reach_the_final_board},
@@ -133,7 +140,9 @@ constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"mirroring changes no count", mirroring_changes_no_count},
     {"renaming the colours changes no count", renaming_changes_no_count},
     {"two boards with an empty column between them add up", separate_boards_add_up},
-    {"a batch keeps its order", a_batch_keeps_its_order}};
+    {"a batch keeps its order", a_batch_keeps_its_order},
+    {"a deep board of this size has the rounds that it was built with",
+     a_deep_board_has_its_rounds}};
 
 // Only RapidCheck can read what RC_ASSERT throws. Its report ends with the values.
 Violation violation_in(const std::exception_ptr& thrown, const char* law,

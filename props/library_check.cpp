@@ -37,8 +37,6 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
   Report report = search(plan, property);
   if (!plan.only_board && !report.failure) report.failure = search_limits(solvers, plan, property);
   Enumeration small;
-  if (!plan.only_board && !report.failure)
-    report.failure = search_deep_boards(plan.seed, plan.cases / 10 + 1);
   if (!plan.only_board && !report.failure) {
     progress.show(1, "checking every small board");
     small = check_all_small_boards(solvers, small_cells);

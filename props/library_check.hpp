@@ -5,7 +5,8 @@
 
 namespace friends4::props {
 
-/// Hard boards, deep boards, and then all the two-colour ones of up to `small_cells`.
+/// Hard boards, those at the solvers' limits, and then all the two-colour ones of up to
+/// `small_cells`.
 Report check_library(std::span<const Representation> solvers, SearchPlan plan, int small_cells);
 
 /// Every law, for every subject.

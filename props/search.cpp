@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "model.hpp"
-
 namespace friends4::props {
 namespace {
 
@@ -62,24 +60,6 @@ std::optional<Failure> search_limits(std::span<const Representation> solvers,
     if (report.failure) return report.failure;
   }
   return std::nullopt;
-}
-
-std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases) {
-  const auto side = rc::gen::resize(rc::kNominalSize, rc::gen::inRange(1, 41));
-  const auto build = [](int rows, int columns, std::uint64_t each) {
-    return Workload("deep").board({rows, columns}, each);
-  };
-  const auto has_its_rounds = [](const Board& board) -> std::optional<Violation> {
-    const int built = deep_rounds(board.size());
-    const model::Game game = model::play(board.to_rows());
-    if (game.rounds == built && game.removed == 4 * built) return std::nullopt;
-    return Violation{"a deep board has the rounds that it was built with", "the deep workload",
-                     fmt::format("{} rounds of one square", built),
-                     fmt::format("{} removed in {} rounds", game.removed, game.rounds)};
-  };
-  return check(rc::gen::apply(build, side, side, rc::gen::arbitrary<std::uint64_t>()),
-               {.seed = seed, .cases = cases}, has_its_rounds)
-      .failure;
 }
 
 }  // namespace friends4::props

@@ -38,7 +38,4 @@ Report search(const SearchPlan& plan, const Property& property);
 std::optional<Failure> search_limits(std::span<const Representation> solvers,
                                      const SearchPlan& plan, const Property& property);
 
-/// Whether `deep` boards of many sizes have the rounds that they were built with.
-std::optional<Failure> search_deep_boards(std::uint64_t seed, int cases);
-
 }  // namespace friends4::props

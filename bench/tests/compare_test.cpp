@@ -148,11 +148,14 @@ TEST_F(Compare, WarnsWhenTheMachinesDiffer) {
   EXPECT_THAT(
       friends4({"bench", "compare", saved("x", rows("a", 1), "2"), saved("y", rows("a", 1), "8")}),
       Exits(0, HasSubstr("differ in num_cpus: 2 in OLD, 8 in NEW")));
-EXPECT_THAT(friends4({"bench", "compare", "x", saved("y", rows("a", 1), "2.0")}), Exits(0, Not(HasSubstr("differ in"))));
+  EXPECT_THAT(friends4({"bench", "compare", "x", saved("y", rows("a", 1), "2.0")}),
+              Exits(0, Not(HasSubstr("differ in"))));
 }
 
 TEST_F(Compare, ATimeInQuotesIsBadInputAndNoFailure) {
-EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 1)), saved("y", R"({"name": "a", "cpu_time": "1"})")}), Exits(2, HasSubstr("a has its cpu_time in quotes")));
+  EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 1)),
+                        saved("y", R"({"name": "a", "cpu_time": "1"},)")}),
+              Exits(2, HasSubstr("a has its cpu_time in quotes")));
 }
 
 TEST_F(Compare, AnExecutableCanFaceASavedFile) {

@@ -5,6 +5,7 @@
 
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
+#include "fuzz/board_bytes.hpp"
 #include "fuzz/workspace.hpp"
 #include "props/solution/solution.hpp"
 
@@ -14,11 +15,8 @@ namespace {
 // A representation poses as a solution, so that one driver serves both.
 props::SourceFile as_solution(const Representation& representation,
                               std::vector<std::string>& more) {
-  const std::filesystem::path root = support::checkout("counting a representation's work");
-  support::output_of({.arguments = {"cmake", "--preset", "counted"}, .directory = root});
-  support::output_of({{"cmake", "--build", root / "build/counted"}});
-  more.insert(more.end(), {"-std=c++20", "-I", root / "core/include",
-                           root / "build/counted/core/libfriends4.a", "-lhwy"});
+  more.insert(more.end(), {"-std=c++20", "-I", support::checkout("counting") / "core/include",
+                           build("counted", {"friends4_core"}) / "core/libfriends4.a", "-lhwy"});
   return {.name = representation.name,
           .text = fmt::format(R"(#include <friends4/friends4.hpp>
 int solution(int, int, const std::vector<std::string>& rows) {{
@@ -37,7 +35,7 @@ int slowest_command(const SlowestOptions& options) {
   support::require_safe_outputs({options.out}, {options.solution});
   const Size size = parse_size(options.size);
   const Board sample = Workload("deep").board(size, 1);
-  if (size.area() > 1 << 14 ||
+  if (size.area() > most_cells ||
       (ours ? !find_representation(options.name).fits(size) : !props::is_contest_board(sample)))
     throw std::invalid_argument(
         "--size: at most 16,384 cells, within the limits of what is searched");

@@ -30,7 +30,7 @@ int main(int /*argc*/, char** argv) {
       return std::next(slowest.begin(), static_cast<long>(random() % slowest.size()))->second;
     };
     Mutator mutator(any(), static_cast<unsigned>(random()),
-                    {rows, columns, rows, columns, false, rows * columns});
+                    {rows, columns, rows, columns, false, rows * columns, rows * columns});
     Mutator::Rows board = random() % 8 == 0 ? mutator.crossed(any()) : mutator.mutated();
     Mutator::Rows spoilt = board;
     blocks_run = 0;

@@ -2,15 +2,19 @@
 // runs in a child, so that it starts with new globals, as at the judge.
 #include <sys/mman.h>
 
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <sstream>
 
-#include "contest_bytes.hpp"
 #include "fresh_case.hpp"
 #include "model.hpp"
 #include "mutator.hpp"
+
+// An input is a row to a line. Only the mutator makes them, but libFuzzer starts with an empty one.
+static std::vector<std::string> rows_of(const char* data, std::size_t size) {
+  std::istringstream lines(size > 1 ? std::string(data, size) : "AA\nAA");
+  return {std::istream_iterator<std::string>(lines), {}};
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's and
 // libFuzzer's names.
@@ -19,24 +23,24 @@ extern "C" char __start___sancov_cntrs[], __stop___sancov_cntrs[];
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
                                                unsigned seed) {
-  using namespace friends4::fuzz;
-  Mutator mutator(decode_contest_rows({data, size}), seed, {2, 2, 30, 30});
-  return encode_contest_rows(mutator.mutated()).copy(data, most);
+  std::string text;
+  for (const std::string& row :
+       friends4::fuzz::Mutator(rows_of(data, size), seed, {2, 2, 30, 30}).mutated())
+    text += row + '\n';
+  return text.copy(data, most);
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   // The child's coverage counters come back through shared memory.
   const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
   static void* const counters =
       mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
   // Whatever ends this process, even a limit, the file tells which input it was on.
-  std::FILE* const latest = std::fopen("latest", "wb");
-  std::fwrite(data, 1, size, latest);
-  std::fclose(latest);
+  std::ofstream("latest") << (size > 1 ? std::string_view(data, size) : "AA\nAA");
 
   const auto early_end = friends4::props::run_fresh_case([&] {
-    auto rows = friends4::fuzz::decode_contest_rows({reinterpret_cast<const char*>(data), size});
+    auto rows = rows_of(data, size);
     const int expected = friends4::model::play(rows).removed;
     if (friends4_solution(rows) != expected) _exit(1);
     std::memcpy(counters, __start___sancov_cntrs, counter_bytes);

@@ -18,7 +18,8 @@ const std::vector<std::vector<Representation>>& solvers() {
     std::vector<std::vector<Representation>> all;
     for (const Representation& build :
          props::select(props::subjects(), {std::istream_iterator<std::string>(words), {}})) {
-      if (all.empty() || all.back()[0].idea != build.idea) all.emplace_back();
+      const std::string family = build.name.substr(0, build.name.find('@')) + '@';
+      if (all.empty() || !all.back()[0].name.starts_with(family)) all.emplace_back();
       all.back().push_back(build);
     }
     return all;
@@ -35,12 +36,8 @@ void require(const std::optional<props::Violation>& broken) {
 
 Mutator mutator_of(const Board& board, std::size_t solver, unsigned seed) {
   const Size most = solvers()[solver % solvers().size()][0].max_size;
-  return {board.to_rows(),
-          seed,
-          {.most_rows = most.rows,
-           .most_columns = most.columns,
-           .empty_cells = true,
-           .usual_area = 48}};
+  return {
+      board.to_rows(), seed, {1, 1, most.rows, most.columns, true, /*usual_area=*/48, most_cells}};
 }
 
 std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std::size_t most) {
@@ -54,9 +51,10 @@ std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std
 void check_input(std::string_view bytes) {
   static const bool every_solver = std::getenv("FRIENDS4_EVERY_SOLVER") != nullptr;
   const Board board = decode_board(bytes);
+  constexpr std::size_t most_builds = 5;  // Of one representation: see bits/targets.hpp.
   const std::size_t chosen = decode_solver(bytes);
   for (const std::span<const Representation> builds : solvers()) {
-    const std::size_t build = std::min(chosen / solvers().size() % 5, builds.size() - 1);
+    const std::size_t build = std::min(chosen / solvers().size() % most_builds, builds.size() - 1);
     if (every_solver) require(props::check_answers(builds, board));
     if (builds.data() == solvers()[chosen % solvers().size()].data())
       require(props::check_answers(builds.last(build + 1).first(1), board));

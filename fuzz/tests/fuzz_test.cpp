@@ -33,7 +33,7 @@ TEST(BoardBytes, EncodeAnyBoard) {
 
 TEST(Mutator, KeepsToItsBoundsAndReachesThem) {
   for (const Bounds bounds :
-       {Bounds{2, 2, 30, 30}, Bounds{1, 1, 200, 64, true, 2000}, Bounds{5, 7, 5, 7}}) {
+       {Bounds{2, 2, 30, 30}, Bounds{1, 1, 200, 64, true, 2000, most_cells}, Bounds{5, 7, 5, 7}}) {
     Mutator::Rows rows(5, "AAAAAAA");
     bool reached = false;
     for (unsigned seed = 0; seed < 3000; ++seed) {

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <map>
 #include <random>
 
 #include "core/support/installation.hpp"
@@ -51,20 +50,31 @@ class Laboratory {
       throw std::runtime_error("without any mutant, this fails: " + failed.value_or("the build"));
   }
 
-  /// False if it does not compile.
-  bool try_out(Mutant& mutant) {
+  /// What killed it, or "". Nothing if it does not compile.
+  std::optional<std::string> try_out(const Mutant& mutant) {
     const std::string original = support::read_file(copy_ / mutant.file);
-    std::size_t start = 0;
-    for (std::size_t line = 1; line < mutant.line; ++line) start = original.find('\n', start) + 1;
-    support::write_file(copy_ / mutant.file,
-                        std::string(original).replace(start, mutant.before.size(), mutant.after));
-    const std::optional<std::string> killer = first_check_to_fail();
+    support::write_file(copy_ / mutant.file, std::string(original).replace(
+                                                 mutant.start, mutant.before.size(), mutant.after));
+    std::optional<std::string> killer = first_check_to_fail();
     support::write_file(copy_ / mutant.file, original);
-    mutant.killed_by = killer.value_or("");
-    return killer.has_value();
+    return killer;
   }
 
  private:
+  struct Check {
+    std::string name;
+    std::string preset;
+    Arguments command;
+    support::Seconds limit = support::tool_timeout;
+  };
+
+  static Check fuzzing(const std::string& target) {
+    return {"fuzzer",
+            "fuzz",
+            {"fuzz-" + target, "-seed=1", "-entropic=0", "-runs=10000", "corpus",
+             "fuzz/corpus/" + target}};
+  }
+
   bool passes(const Arguments& arguments, support::Seconds limit = support::tool_timeout) {
     const std::map<std::string, std::string> environment{{"ASAN_OPTIONS", "symbolize=0"},
                                                          {"TMPDIR", copy_.path()}};
@@ -72,37 +82,30 @@ class Laboratory {
         .succeeded();
   }
 
-  // The quickest first. A check that takes four times as long as it did has met an endless loop.
   std::optional<std::string> first_check_to_fail() {
-    const auto fails = [&](const Arguments& check) {
+    for (Check& check : checks_) {
+      const fs::path folder = copy_ / "build" / check.preset;
+      Arguments command = check.command;
+      if (!passes({"cmake", "--build", folder, "--target", command[0]})) return std::nullopt;
+      command[0] = folder / "bin" / command[0];
+      fs::remove_all(copy_ / "corpus");
+      fs::create_directory(copy_ / "corpus");
       const auto start = support::Clock::now();
-      const bool passed =
-          passes(check, limits_.contains(check) ? limits_[check] : support::tool_timeout);
-      limits_.emplace(check, 4 * (support::Clock::now() - start) + std::chrono::seconds(3));
-      return !passed;
-    };
-    const std::string bin = copy_ / "build/mutant/bin/";
-    if (!passes(
-            {"cmake", "--build", "build/mutant", "--target", "friends4-props", "library-tests"}))
-      return std::nullopt;
-    if (fails({bin + "library-tests", "--gtest_fail_fast"})) return "unit tests";
-    if (fails({bin + "friends4-props", "--cases", "300", "--small-cells", "8"}))
-      return "properties";
-    if (!passes({"cmake", "--build", "build/fuzz", "--target", "fuzz-solve", "fuzz-parse"}))
-      return std::nullopt;
-    for (const std::string target : {"parse", "solve"}) {
-      const std::string corpus = copy_ / "corpus";
-      fs::remove_all(corpus);
-      fs::create_directory(corpus);
-      if (fails({copy_ / ("build/fuzz/bin/fuzz-" + target), "-seed=1", "-entropic=0", "-runs=10000",
-                 corpus, "fuzz/corpus/" + target}))
-        return "fuzzer";
+      if (!passes(command, check.limit)) return check.name;
+      // A check that takes so much longer than it did without a mutant has met an endless loop.
+      if (check.limit == support::tool_timeout)
+        check.limit = 4 * (support::Clock::now() - start) + std::chrono::seconds(3);
     }
     return "";
   }
 
   support::ScratchFolder copy_;
-  std::map<Arguments, support::Seconds> limits_;
+  // The unit tests come before the fuzzers only because those take long to build.
+  std::vector<Check> checks_{
+      {"properties", "mutant", {"friends4-props", "--cases", "300", "--small-cells", "8"}},
+      {"unit tests", "mutant", {"library-tests", "--gtest_fail_fast"}},
+      fuzzing("solve"),
+      fuzzing("parse")};
 };
 
 void report(const std::vector<Mutant>& mutants, const MutationOptions& options) {
@@ -157,7 +160,9 @@ int mutate_command(const MutationOptions& options) {
   for (std::size_t index = shard - 1; index < mutants.size() && tried.size() < wanted;
        index += shards) {
     Mutant& mutant = mutants[index];
-    if (!laboratory.try_out(mutant)) continue;
+    const std::optional<std::string> killer = laboratory.try_out(mutant);
+    if (!killer) continue;
+    mutant.killed_by = *killer;
     tried.push_back(mutant);
     support::note(
         fmt::format("{} of {}, {}:{}: {}", tried.size(), wanted, mutant.file, mutant.line,

@@ -45,12 +45,13 @@ std::vector<Mutant> mutants_of(const std::string& file, const std::string& text)
   std::vector<Mutant> mutants;
   std::istringstream lines(text);
   std::size_t count = 0;
+  std::size_t start = 0;
   bool starts_statement = true;
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string line; std::getline(lines, line); start += line.size() + 1) {
     ++count;
     const std::string code = code_of(line);
     const auto add = [&](std::size_t at, std::size_t length, std::string_view other) {
-      mutants.push_back({file, count, line, std::string(line).replace(at, length, other)});
+      mutants.push_back({file, count, start, line, std::string(line).replace(at, length, other)});
     };
     for (const auto& swap : swaps) {
       for (std::size_t at = 0; (at = code.find(swap.first, at)) != std::string::npos; ++at)

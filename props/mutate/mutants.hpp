@@ -9,7 +9,8 @@ namespace friends4::props {
 
 struct Mutant {
   std::string file;
-  std::size_t line = 0;  ///< From 1.
+  std::size_t line = 0;   ///< From 1.
+  std::size_t start = 0;  ///< Of that line, in bytes.
   std::string before;
   std::string after;
   std::string killed_by = {};  ///< Empty for a survivor.

@@ -5,6 +5,8 @@
 
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
+#include "faults/faulty_solver.hpp"
+#include "props/solution/check.hpp"
 
 namespace friends4 {
 namespace {
@@ -125,6 +127,34 @@ TEST_F(UsersSolution, OneThatFailsOnlyWhileTimedLeavesTheRestRanked) {
                       "static int calls; if (++calls > 200) __builtin_trap(); int removed"}})}),
       Exits(1, AllOf(ContainsRegex("right.cpp +[0-9]"),
                      HasSubstr("tires.cpp failed while it was timed"))));
+}
+
+// One build serves all the faults: each case reads from a file which one it has.
+TEST_F(UsersSolution, TheContestsBoardsCatchEachPlantedFault) {
+  const std::string entry = R"(
+#include <fstream>
+int solution(int, int, std::vector<std::string> board) {
+  int fault = 0;
+  std::ifstream(")" + (folder / "fault").string() +
+                            R"(") >> fault;
+  planted::FaultySolver solver(planted::Fault(fault), /*word_rows=*/16, board);
+  solver.play(1000);
+  return solver.removed;
+})";
+  props::Solution faulty({"a.cpp", props::Language::cpp,
+                          support::read_file(SOLUTIONS "/../faults/faulty_solver.hpp") + entry});
+  const auto is_wrong = [&](const Board& board) {
+    const props::Reply reply =
+        faulty.solve(board, props::Solution::Mode::fresh, support::Seconds(60));
+    return reply.answer == std::to_string(solve(board).removed) ? std::nullopt
+                                                                : std::optional(props::Violation{});
+  };
+  for (int fault = 0; fault < static_cast<int>(planted::Fault::count); ++fault) {
+    write("fault", std::to_string(fault));
+    const props::Report report =
+        props::search({1, props::solution_cases, props::Limits::contest}, is_wrong);
+    EXPECT_EQ(report.failure.has_value(), fault != 0) << fault;
+  }
 }
 
 TEST_F(UsersSolution, AWrongAnswerComesWithAllThatIsNeededToMendIt) {

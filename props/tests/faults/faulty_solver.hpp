@@ -8,7 +8,6 @@
 
 namespace planted {
 
-// props/tests/wrong-solutions reads the names from here.
 enum class Fault {
   none,
   // Seen in public solutions.
@@ -27,6 +26,7 @@ enum class Fault {
   carry_between_words_lost,
   rounds_capped,
   neighbours_not_rechecked,
+  count,
 };
 
 class FaultySolver {
