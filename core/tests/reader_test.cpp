@@ -1,11 +1,7 @@
-#include <friends4/friends4.hpp>
-
-#include <gmock/gmock.h>
-
-#include <istream>
 #include <random>
-#include <sstream>
 #include <utility>
+
+#include "reading.hpp"
 
 namespace friends4 {
 namespace {
@@ -13,29 +9,6 @@ namespace {
 using namespace std::string_literals;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-// The boards as "AB/CD EF/GH", or the error.
-std::string read(const std::string& text) {
-  std::string found;
-  try {
-    for (const Board& board : parse_boards(text)) {
-      if (!found.empty()) found.back() = ' ';
-      for (const std::string& row : board.to_rows()) found += row + '/';
-    }
-  } catch (const InvalidBoard& error) {
-    return error.what();
-  }
-  found.pop_back();
-  return found;
-}
-
-void expect_all_read_as(const std::string& boards, const std::vector<std::string>& texts) {
-  for (const std::string& text : texts) EXPECT_EQ(read(text), boards) << text;
-}
-
-void expect_errors(const std::vector<std::pair<std::string, std::string>>& cases) {
-  for (const auto& [text, message] : cases) EXPECT_THAT(read(text), HasSubstr(message)) << text;
-}
 
 TEST(Reader, ReadsRowsHoweverTheyWereSaved) {
   expect_all_read_as("ABC/DEF", {"ABC\nDEF\n", "ABC\nDEF", "ABC\r\nDEF\r\n", "ABC\rDEF\r",
@@ -211,12 +184,6 @@ TEST(Reader, NeitherGuessesNorDropsTheBoardsOfAnObject) {
 }
 
 TEST(Reader, TellsOfItsFirstDoubtfulReading) {
-  const auto doubt = [](const std::string& text) {
-    std::istringstream input(text);
-    BoardReader reader(input, "f");
-    while (reader.next()) continue;
-    return reader.doubt();
-  };
   EXPECT_THAT(doubt("AB\nCD\n\nEND\nthat is all\nFINISH\n"),
               HasSubstr("f: line 4 is read as a board of one row"));
   EXPECT_THAT(doubt("A;B\nC;D\n;\nA;B\nC;D\nE;F\n"), HasSubstr("line 4 starts a new board"));
@@ -232,7 +199,7 @@ TEST(Reader, TellsOfItsFirstDoubtfulReading) {
 }
 
 TEST(Reader, GivesTheBoardsBeforeAnError) {
-  std::istringstream input("AB\nCD\n \n?F\n");
+  std::istringstream input("AB\nCD\n \n[?F, AB]\n");
   BoardReader reader(input, "f");
   EXPECT_EQ(reader.next(), Board::from_rows({"AB", "CD"}));
   EXPECT_THAT([&] { reader.next(); }, ThrowsMessage<InvalidBoard>(HasSubstr("f: '?' at line 4")));

@@ -70,7 +70,7 @@ TEST(Solve, ABatchKeepsItsOrderOnAnyNumberOfThreads) {
   std::vector<Board> boards;
   std::vector<Outcome> expected;
   for (int index = 0; index < 1000; ++index) {
-    boards.push_back(Workload("random-3").board({1 + index % 40, 9}, 1, index));
+    boards.push_back(Workload("random-2").board({40 - index % 40, 9}, 1, index));
     expected.push_back(solve(boards.back()));
   }
   for (const unsigned threads : {0, 1, 2, 7}) EXPECT_EQ(solve_batch(boards, threads), expected);
@@ -110,8 +110,17 @@ TEST(Representations, EveryBuildAgreesWithGridAtTheEdgesOfAWord) {
 }
 
 TEST(Representations, OneThatIsTooSmallSaysSo) {
-  EXPECT_THROW(solve(Workload("deep").board({33, 2}, 1), find_representation("simd")),
-               InvalidBoard);
+  const Board tall = Workload("deep").board({33, 2}, 1);
+  EXPECT_THROW(solve(tall, find_representation("simd")), InvalidBoard);
+  EXPECT_THROW(play(tall, find_representation("simd")), InvalidBoard);
+}
+
+TEST(Representations, AreFoundByNameAndAWrongNameListsThem) {
+  for (const Representation& build : representation_builds())
+    EXPECT_EQ(find_representation(build.name).name, build.name);
+  EXPECT_THAT([] { find_representation("gird"); },
+              testing::ThrowsMessage<std::invalid_argument>(
+                  testing::HasSubstr("from column-lists, column-stacks, ")));
 }
 
 #if defined(__aarch64__)

@@ -13,6 +13,10 @@ TEST(Workload, ASeedAlwaysGivesTheSameBoard) {
               ElementsAre("JKLIXOM", "SHMVDMG"));
   EXPECT_THAT(Workload("deep").board({6, 4}, 1).to_rows(),
               ElementsAre("ZXQZ", "YSQY", "XSLL", "SXBB", "SQBB", "XQLL"));
+  EXPECT_THAT(Workload("deep").board({1, 3}, 1).to_rows(), ElementsAre("YZY"));
+  EXPECT_THAT(Workload("deep").board({5, 4}, 3).to_rows(),
+              ElementsAre("YZYZ", "ZLAY", "YLAZ", "LAPP", "LAPP"));
+  EXPECT_THAT(Workload("random-ZA").board({1, 4}, 1).to_rows(), ElementsAre("ZAAZ"));
 }
 
 TEST(Workload, RandomBoardsUseEachColourEvenly) {
@@ -22,7 +26,14 @@ TEST(Workload, RandomBoardsUseEachColourEvenly) {
 }
 
 TEST(Workload, DeepLosesOneSquareARound) {
-  EXPECT_EQ(deep_rounds({30, 30}), 224);
+  for (const auto& [size, rounds] : {std::pair<Size, int>{{30, 30}, 224},
+                                     {{1, 9}, 0},
+                                     {{9, 1}, 0},
+                                     {{2, 2}, 1},
+                                     {{3, 9}, 1},
+                                     {{9, 3}, 4},
+                                     {{4, 4}, 3}})
+    EXPECT_EQ(deep_rounds(size), rounds) << to_text(size);
   for (int rows = 1; rows <= 12; ++rows) {
     for (int columns = 1; columns <= 12; ++columns) {
       const int rounds = deep_rounds({rows, columns});
@@ -32,6 +43,10 @@ TEST(Workload, DeepLosesOneSquareARound) {
       }
     }
   }
+}
+
+TEST(Workload, AWrongSizeIsRefusedBeforeAnyWork) {
+  EXPECT_THROW((void)Workload("deep").board({1 << 30, 1 << 30}, 1), InvalidBoard);
 }
 
 TEST(Workload, AWrongNameIsRefused) {

@@ -166,7 +166,7 @@ int mutate_command(const MutationOptions& options) {
     tried.push_back(mutant);
     support::note(
         fmt::format("{} of {}, {}:{}: {}", tried.size(), wanted, mutant.file, mutant.line,
-                    mutant.killed_by.empty() ? "survived" : "killed by the " + mutant.killed_by));
+                    killer->empty() ? "survived as" + mutant.after : "killed by the " + *killer));
   }
   report(tried, options);
   return support::exit_ok;

@@ -110,6 +110,7 @@ bool is_title(Fields fields) {
   const std::string_view first = fields[0];
   if (fields.back().ends_with(':'))
     return fields.size() > 1 || has_lower(first) || !has_upper(first);
+  if (first.ends_with(':') && has_lower(first)) return true;
   if (is_capitalised(first)) return fields.size() > 1 || is_heading(first);
   const auto is_board = [](std::string_view field) {
     return field.size() == 5 && in_lower_case(field) == "board";
@@ -173,16 +174,17 @@ Line read_labelled(Line note, Place place) {
   place.column += character_count(note.text) - character_count(rest);
   Line after = contains_any(rest, {": "}) ? Line() : classify(rest, place);
   if (after.kind == Kind::row && !names_remark(note.text.substr(0, colon))) note.rows = after.rows;
-  const bool board = after.kind == Kind::board && contains_any(rest, {"/", "\"", ","}) &&
-                     (!has_lower(rest) || is_heading(note.text)) && is_rectangle(after.rows);
-  return board ? after : note;
+  if (after.kind != Kind::board || !contains_any(rest, {"/", "\"", ","})) return note;
+  if (has_lower(rest)) return is_heading(note.text) && is_rectangle(after.rows) ? after : note;
+  return is_rectangle(after.rows) || (is_heading(note.text) && after.rows.size() > 2) ? after
+                                                                                      : note;
 }
 
 // The widths of its words that could be rows.
 std::set<std::size_t> row_widths(const Line& line) {
   if (names_result(line.text.substr(0, line.text.find_first_of(":=") + 1))) return {};
-  // In lower case any word could be a row, so it takes a first word with a sign after it, or a
-  // call's argument.
+  // In lower case any word could be a row, so it takes a first word with a sign after it, or one
+  // in brackets.
   const std::vector<std::string_view> written = split(line.text);
   const bool noted = written.size() > 1 && !is_cell(written[1][0]) && !is_number(written[1]) &&
                      !contains_any(line.text, {"="});
@@ -191,9 +193,9 @@ std::set<std::size_t> row_widths(const Line& line) {
   std::set<std::size_t> widths;
   std::size_t singles = 0;
   for (bool first = true; const std::string_view word : split(words)) {
-    const bool argument =
-        std::string_view(line.text).substr(0, word.data() - words.data()).ends_with("(\"");
-    const bool row = is_cells(word) && !(first && is_heading(word)) &&
+    const std::string_view before(line.text.data(), word.data() - words.data());
+    const bool argument = before.ends_with("(\"") || before == "[";
+    const bool row = is_cells(word) && !is_heading(word) &&
                      (!has_lower(word) || (((first && noted) || argument) && !has_upper(word)));
     singles = row && word.size() == 1 ? singles + 1 : 0;
     if (row && (first || singles != 1)) widths.insert(std::max(word.size(), singles));
@@ -246,7 +248,7 @@ Line classify(std::string_view text, Place place) {
 
   if (is_ruler(text)) return {split(text).empty() ? Kind::blank : Kind::ruler, number};
   const bool statement = contains_any(text, {"="}) && has_lower(text);
-  Line line = contains_any(text, {"[", "{", "(", "="})
+  Line line = contains_any(text, {"[", "{", "(", "=", "/*"})
                   ? Line{Kind::code, number, std::string(text), statement}
                   : read_words(text, place);
   if (line.rows.empty() && std::ranges::all_of(without_indent(text), is_sign))

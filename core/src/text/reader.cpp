@@ -100,6 +100,8 @@ class BoardReader::Parser {
       refuse(number, "is 64 KB or longer; give each row of at most 4096 cells its own line");
     if (line.kind == Kind::blank) {
       ++gap_.blanks;
+      if (above_.clues.size() ? is_complete() : rows_.size() > 1 && gap_.blanks > spacing_)
+        finish_rows();
       gap_.under_board = false;
       if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
     } else if (line.kind == Kind::comment || line.kind == Kind::ruler) {
@@ -194,7 +196,7 @@ class BoardReader::Parser {
   }
 
   [[nodiscard]] bool starts_new_board(const Row& row) const {
-    if (above_.clues.size()) return is_complete() && (gap_.blanks != 0 || parting_line() != 0);
+    if (above_.clues.size()) return is_complete() && parting_line() != 0;
     // Rows that each stand alone are one double-spaced board.
     if (gap_.blanks != 0) return gap_.comment != 0 || (rows_.size() > 1 && gap_.blanks != spacing_);
     if (const long line = parting_line()) {
