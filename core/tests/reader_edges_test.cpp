@@ -72,6 +72,7 @@ TEST(ReaderEdges, TakesASizeByAnyOfItsNames) {
 
                  {"m=3, n=2\nm = 3\nAB\nCD", "line 2 says 3x2"},
                  {"2 0 AB CD", "says 2x0"},
+                 {"m = 0\nn = 2\n2 2\nAB\nCD", "says 0x2"},
                  {"0 2 AB CD", "says 0x2"},
 
                  {"3 2 ['A', 'B']\n['C', 'D']", "says 3x2 but the board is 2x2"}});
@@ -110,7 +111,9 @@ TEST(ReaderEdges, TellsTitlesFromRows) {
                                      "answer: VWXYZ\nABCDE\nFGHIJ"});
   expect_all_read_as("AB/CD", {"14\nAB\nCD", "AB\nCD\n***", "AB\nCD\n___\n", "OK then\n\nAB\nCD",
                                "AB\nCD\n\nOK then", "step A\nstep A\nAB\nCD"});
-  expect_all_read_as("ABC/DEF", {"ABC\nDEF\n***", "two of\nabc\ndef", "ab cd\nABC\nDEF"});
+  expect_all_read_as("ABC/DEF", {"ABC\nDEF\n***", "a pair\nabc\ndef", "ab cd\nABC\nDEF"});
+  expect_all_read_as("A./BC", {"A #\nB C"});
+  expect_all_read_as("AB/CD", {"input: ab/c\nAB\nCD"});
   expect_all_read_as("BOARD", {"BOARD"});
   expect_all_read_as("TEST/CASE", {"TEST CASE", "TEST\nCASE"});
   expect_all_read_as(".A/BC", {"#A/BC", "#A BC", "# A\nB C", "#A\nBC"});
@@ -130,6 +133,34 @@ TEST(ReaderEdges, TellsTitlesFromRows) {
                  {"Input: AB/CD/E", "row 3 on line 1 has 1 cell"},
                  {"one: two: AB\nCD\nEF", "line 1 may have a row"},
                  {"2 2 AB", "says 2x2 but the board is 1x2"}});
+}
+
+TEST(ReaderEdges, ALabelOrASentenceHidesNoBoard) {
+  expect_all_read_as(
+      "ABCDE/FGHIJ",
+      {"```ABCDE\nFGHIJ```", "```ABCDE/FGHIJ```", "first board\nabcde\nfghij",
+       "the first one\nabcde\nfghij", "```plain\nABCDE\nFGHIJ\n```", "Case #1: ABCDE\nFGHIJ",
+       "Case #1: ABCDE/FGHIJ", "예 #1: [ABCDE, FGHIJ]", "입력: ABCDE\nFGHIJ", "Row 1: ABCDE\nFGHIJ",
+       "ABCDE #1 on top\nFGHIJ", "ABCDE #note: top\nFGHIJ",
+       "Source: KAKAO\nABCDE\nFGHIJ\nfrom KAKAO", "Approach: BFS/DFS\nABCDE\nFGHIJ",
+       "Type: BFS, DFS, DP\nABCDE\nFGHIJ", "author: maria\nABCDE\nFGHIJ",
+       "[Problem](https://example.com/1)\n\nABCDE\nFGHIJ",
+       "see ab/cd/ef or TCP/UDP/ICMP\nABCDE\nFGHIJ", "ABCDE\nFGHIJ\nOutput (1): AB/CD/EF"});
+  expect_all_read_as("AB/CD/EF", {"Good one: AB/CD/EF", "```plain\nab\ncd\nef"});
+  expect_all_read_as("AB/CD EF/GH",
+                     {"AB,CD,\nEF,GH,", "AB/CD,\nEF/GH", "AB,CD\nEF,GH", "AB,CD,\n\nEF,GH"});
+  EXPECT_THAT(doubt("AB\nCD\n\ntry EFG/HIJ too"),
+              HasSubstr("line 4 may have a board beside other text"));
+  EXPECT_EQ(doubt("AB\nCD\n\nsome more words"), "");
+  expect_errors({{"AB\nCD\n\ntry AB/CD/EF, or GH/IJ", "line 4 may have a board"},
+                 {"solve(\"AB/CD/EF\")", "line 1 may have a board"},
+                 {"Example (answer 0): AB/CD/EF", "line 1 may have a board"},
+                 {"Input (expected 0): AB\nCD\nEF", "line 1 may have a row"},
+                 {"Author: ALICE\nABCDE\nFGHIJ", "line 1 may have a row"},
+                 {"abc\ndef\nfloor: ghi", "line 3 may have a row"},
+                 {"AB/CD/\nEF/GH", "line 2 may go on"},
+                 {"abc\ndef thanks", "line 2 could be a title"},
+                 {"AB, CD,\nEF, GH", "line 2 may go on with the board above"}});
 }
 
 TEST(ReaderEdges, CountsTheCellsOfASpreadsheet) {
@@ -171,6 +202,7 @@ TEST(ReaderEdges, FollowsTheLayoutBetweenRows) {
        "AB\n\nCD\n\n# next\nEF\nGH", "AB\n\nCD\n\n\nOK then\nstill more\nEF\nGH",
        "AB\n CD\n\nEF/GH", "f(\"AB\")\nf(\"CD\")\n\n['EF', 'GH']", "top: XY\n['AB', 'CD']\nEF\nGH",
        "Input: AB\nCD\n\nEF\nGH", "OK then\n\nfirst one\nAB\n\nCD\n\n\nEF\nGH"});
+  expect_all_read_as("AB/CD EF", {"AB\n\nCD\n\n\n1 2\nOK then\n\nEF"});
   expect_all_read_as("AB CD", {"AB\n14\nCD"});
   expect_all_read_as("AB/CD EF/GH AB", {" AB\n CD\n['EF', 'GH']\nAB"});
   expect_all_read_as("AB/CD EF", {"AB\nCD\nthat is all\nEF", "['AB', 'CD']\n\nEF",

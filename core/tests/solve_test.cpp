@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <set>
 
 namespace friends4 {
 namespace {
@@ -113,6 +114,13 @@ TEST(Representations, OneThatIsTooSmallSaysSo) {
   const Board tall = Workload("deep").board({33, 2}, 1);
   EXPECT_THROW(solve(tall, find_representation("simd")), InvalidBoard);
   EXPECT_THROW(play(tall, find_representation("simd")), InvalidBoard);
+}
+
+TEST(Representations, EachIsAmongTheBuildsThatAreChecked) {
+  std::set<std::string> checked;
+  for (const Representation& build : representation_builds())
+    checked.insert(build.name.substr(0, build.name.find('@')));
+  EXPECT_EQ(checked.size(), representations().size());
 }
 
 TEST(Representations, AreFoundByNameAndAWrongNameListsThem) {

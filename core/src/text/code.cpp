@@ -54,9 +54,6 @@ void require_no_names(const std::vector<Token>& items) {
 
 }  // namespace
 
-CodeReader::CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found)
-    : source_(source), outer_clues_(clues), found_(std::move(found)), frames_{{.clues = clues}} {}
-
 bool CodeReader::step() {
   Token token = next_token(source_);
   std::optional<Token> value = std::exchange(value_, std::nullopt);
@@ -183,9 +180,8 @@ void CodeReader::offer(Draft rows, const std::string& key, const std::string& na
                     : capitals || is_rectangle(rows) ? Rank::doubtful
                                                      : Rank::words;
   Frame& owner = rank == Rank::named ? frames_.back() : record();
-  if (rank == Rank::likely && owner.best == rank && owner.likely_name != name)
+  if (rank == Rank::likely && std::exchange(owner.likely_name, name) != name && owner.best == rank)
     doubtful_line = rows[0].place.line;
-  if (rank == Rank::likely) owner.likely_name = name;
   owner.best = std::max(owner.best.value_or(rank), rank);
   owner.lists.emplace_back(rank, std::move(rows));
   // A list with a name waits for an m and an n that may follow it, and for a better list.

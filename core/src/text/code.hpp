@@ -24,7 +24,8 @@ Token next_token(Source& source);
 class CodeReader {
  public:
   /// `clues` carries sizes from the lines before, and on to the lines after.
-  CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found);
+  CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found)
+      : source_(source), outer_clues_(clues), found_(std::move(found)), frames_{{.clues = clues}} {}
 
   /// Takes one token. False at the end of the line that closes every bracket.
   bool step();

@@ -43,10 +43,8 @@ void SizeClues::add(std::string_view name, int number, long at_line) {
 }
 
 std::optional<Size> SizeClues::size() const {
-  for (const Size each : {named, last_two}) {
-    if (std::min(each.rows, each.columns) >= 0) return each;
-  }
-  return std::nullopt;
+  const Size best = std::min(named.rows, named.columns) >= 0 ? named : last_two;
+  return best.rows >= 0 ? std::optional(best) : std::nullopt;
 }
 
 bool is_rectangle(const Draft& draft) {

@@ -1,6 +1,5 @@
 #include "line.hpp"
 
-#include <set>
 #include <span>
 
 #include "core/src/characters.hpp"
@@ -86,19 +85,18 @@ bool is_sign(char c) {
 
 bool is_ruler(std::string_view text) {
   const std::size_t shortest = contains_any(text, {"|"}) ? 1 : 3;
-  return std::ranges::none_of(text, is_letter) &&
-         std::ranges::all_of(split(text), [&](std::string_view field) {
-           return field.size() >= shortest &&
-                  field.find_first_not_of("-=_*~+:") == std::string_view::npos;
-         });
+  const auto is_dashes = [&](std::string_view field) {
+    return field.size() >= shortest && field.find_first_not_of("-=_*~+:") == std::string_view::npos;
+  };
+  return std::ranges::none_of(text, is_letter) && std::ranges::all_of(split(text), is_dashes);
 }
 
 bool is_heading(std::string_view word) {
-  static constexpr std::string_view headings[]{"answer",   "board",  "case",  "example",
-                                               "expected", "grid",   "input", "map",
-                                               "output",   "sample", "test",  "title"};
+  static constexpr std::string_view headings[]{"answer", "board", "case",  "example", "expected",
+                                               "grid",   "input", "kakao", "map",     "output",
+                                               "sample", "test",  "title"};
   const std::string_view letters(word.begin(), std::ranges::find_if_not(word, is_letter));
-  return letters.size() < 9 && std::ranges::count(headings, in_lower_case(letters)) != 0;
+  return std::ranges::count(headings, in_lower_case(letters)) != 0;
 }
 
 bool is_capitalised(std::string_view word) {
@@ -108,15 +106,11 @@ bool is_capitalised(std::string_view word) {
 
 bool is_title(Fields fields) {
   const std::string_view first = fields[0];
-  if (fields.back().ends_with(':'))
-    return fields.size() > 1 || has_lower(first) || !has_upper(first);
-  if (first.ends_with(':') && has_lower(first)) return true;
+  if (first.ends_with(':') && (has_lower(first) || !has_upper(first))) return true;
+  if (fields.back().ends_with(':')) return fields.size() > 1;
   if (is_capitalised(first)) return fields.size() > 1 || is_heading(first);
-  const auto is_board = [](std::string_view field) {
-    return field.size() == 5 && in_lower_case(field) == "board";
-  };
-  return (is_heading(first) || (!is_digit(first[0]) && std::ranges::any_of(fields, is_board))) &&
-         !could_be_rows(fields);
+  if (could_be_rows(fields) || is_digit(first[0])) return false;
+  return is_heading(first) || std::ranges::count(fields, "board", in_lower_case) != 0;
 }
 
 // Such as "Level", "input" or the "m n" that heads a table. "Aab" has a colour in both cases.
@@ -159,7 +153,7 @@ Line read_words(std::string_view text, Place place) {
   const bool row = has_upper(cells) || is_cells(cells);
   if (is_number(rest.back())) rest = rest.first(rest.size() - 1);
   if (!row && is_board(rest, text, numbers.size() >= 2))
-    return {Kind::board, place.line, {}, false, as_rows(rest, text, place), numbers};
+    return {Kind::board, place.line, std::string(text), false, as_rows(rest, text, place), numbers};
   // Capitals are more likely a damaged row than a title, and reading them as one names the damage.
   if (row || (has_upper(text) && !has_lower(text)))
     return {Kind::row, place.line, {}, false, {as_row(fields, text, place)}};
@@ -167,41 +161,19 @@ Line read_words(std::string_view text, Place place) {
 }
 
 // What follows a label may be a whole board, or its first row.
-Line read_labelled(Line note, Place place) {
-  const std::size_t colon = note.text.find(": ");
-  if (colon == std::string::npos || names_result(note.text.substr(0, colon))) return note;
-  const std::string_view rest = std::string_view(note.text).substr(colon + 2);
-  place.column += character_count(note.text) - character_count(rest);
-  Line after = contains_any(rest, {": "}) ? Line() : classify(rest, place);
-  if (after.kind == Kind::row && !names_remark(note.text.substr(0, colon))) note.rows = after.rows;
+Line read_labelled(Line note, std::size_t start, Place place) {
+  const std::string_view label(note.text.data(), start);
+  const std::string_view rest = std::string_view(note.text).substr(start);
+  if (names_result(label) || names_remark(label) || contains_any(rest, {": "})) return note;
+  note.leads =
+      is_heading(label) || contains_any(label, {"row", "Row", "```", "입력", "보드", "예"});
+  place.column += character_count(label);
+  Line after = classify(rest, place);
+  if (after.kind == Kind::row && !(label == "```" && has_lower(rest))) note.rows = after.rows;
   if (after.kind != Kind::board || !contains_any(rest, {"/", "\"", ","})) return note;
-  if (has_lower(rest)) return is_heading(note.text) && is_rectangle(after.rows) ? after : note;
-  return is_rectangle(after.rows) || (is_heading(note.text) && after.rows.size() > 2) ? after
-                                                                                      : note;
-}
-
-// The widths of its words that could be rows.
-std::set<std::size_t> row_widths(const Line& line) {
-  if (names_result(line.text.substr(0, line.text.find_first_of(":=") + 1))) return {};
-  // In lower case any word could be a row, so it takes a first word with a sign after it, or one
-  // in brackets.
-  const std::vector<std::string_view> written = split(line.text);
-  const bool noted = written.size() > 1 && !is_cell(written[1][0]) && !is_number(written[1]) &&
-                     !contains_any(line.text, {"="});
-  std::string words = line.text;
-  for (char& c : words) c = is_one_of(c, "()[]{}<>=:*-") ? ' ' : c;
-  std::set<std::size_t> widths;
-  std::size_t singles = 0;
-  for (bool first = true; const std::string_view word : split(words)) {
-    const std::string_view before(line.text.data(), word.data() - words.data());
-    const bool argument = before.ends_with("(\"") || before == "[";
-    const bool row = is_cells(word) && !is_heading(word) &&
-                     (!has_lower(word) || (((first && noted) || argument) && !has_upper(word)));
-    singles = row && word.size() == 1 ? singles + 1 : 0;
-    if (row && (first || singles != 1)) widths.insert(std::max(word.size(), singles));
-    first = false;
-  }
-  return widths;
+  // Two signs of three, since "BFS/DFS" has one.
+  const bool long_one = after.rows.size() > 2 && !has_lower(rest);
+  return int{note.leads} + int{long_one} + int{is_rectangle(after.rows)} > 1 ? after : note;
 }
 
 }  // namespace
@@ -235,11 +207,14 @@ Line classify(std::string_view text, Place place) {
   const long number = place.line;
   std::string_view start = without_indent(text);
   if (starts_comment(start)) return {Kind::comment, number};
-  if (start.starts_with("```")) return {Kind::note, number};
+  if (start.starts_with("```"))
+    return read_labelled({Kind::note, number, std::string(start), true}, 3, place);
   // A '#' after a row starts a comment only before words: alone, or among cells, it is a cell.
   start = start.substr(0, std::min(start.find(" //"), start.find("\t//")));
   const std::size_t hash = std::min(start.find(" #"), start.find("\t#"));
-  if (hash < start.size() && starts_comment(start.substr(hash + 1))) start = start.substr(0, hash);
+  const std::string_view tail = start.substr(std::min(hash, start.size() - 1) + 1);
+  const bool numbered = tail.size() > 1 && is_digit(tail[1]) && contains_any(tail, {": "});
+  if (starts_comment(tail) && !numbered) start = start.substr(0, hash);  // Unlike "Case #1: ".
   // A bullet of YAML or Markdown, or the mark of a quotation.
   const std::size_t bullet = prefix_length(start, {"- ", "* ", "> "});
   const char* const first = bullet != 0 ? start.data() + bullet : text.data();
@@ -253,24 +228,57 @@ Line classify(std::string_view text, Place place) {
                   : read_words(text, place);
   if (line.rows.empty() && std::ranges::all_of(without_indent(text), is_sign))
     line.kind = Kind::signs;
-  return line.kind == Kind::note ? read_labelled(std::move(line), place) : line;
+  const std::size_t colon = line.kind == Kind::note ? text.find(": ") : std::string_view::npos;
+  return colon < text.size() ? read_labelled(std::move(line), colon + 2, place) : line;
+}
+
+bool has_row_like(const Line& note, std::string_view row) {
+  return !note.rows.empty() && note.rows[0].cells.size() == row.size() &&
+         has_lower(note.rows[0].cells) == has_lower(row) && !is_heading(note.rows[0].cells);
+}
+
+HiddenRows rows_within(const Line& line) {
+  HiddenRows found;
+  if (names_result(line.text.substr(0, line.text.find_first_of(":=(") + 1))) return found;
+  // In lower case any word could be a row, so it takes brackets, or a sign after the first word.
+  const std::vector<std::string_view> written = split(line.text);
+  const bool noted = written.size() > 1 && !is_cell(written[1][0]) && !is_number(written[1]) &&
+                     !contains_any(line.text, {"="});
+  std::string words = line.text;
+  for (char& c : words) c = is_one_of(c, "()[]{}<>=:*-") ? ' ' : c;
+  std::size_t width = 0;  // Of the row before.
+  std::size_t run = 0;    // Single cells, or rows with slashes between.
+  for (bool first = true; const std::string_view word : split(words)) {
+    const std::string_view before(line.text.data(), word.data() - words.data());
+    const bool marked = (first && noted) || before.ends_with("(\"") || before == "[";
+    const bool row =
+        is_cells(word) && !is_heading(word) && (!has_lower(word) || (marked && !has_upper(word)));
+    run = row && word.size() == width && (width == 1 || before.ends_with('/')) ? run + 1 : 1;
+    width = row ? word.size() : 0;
+    if (width > 1) found.side_by_side = std::max(found.side_by_side, run);
+    if (width > 1 || first || run > 1) found.widths.insert(width == 1 ? run : width);
+    first = false;
+  }
+  return found;
 }
 
 void require_apart(const Line& skipped, std::string_view row, bool touching) {
-  if (row_widths(skipped).contains(row.size()))
-    refuse(
-        skipped.number,
-        "may have a row beside other text; give the row its own line, or start a note with '# '");
+  if (rows_within(skipped).widths.contains(row.size()) || has_row_like(skipped, row))
+    refuse(skipped.number,
+           "may have a row beside other text; part them, or start a note with '# '");
   if (!touching || skipped.title) return;
-  long width = 0;
-  for (const std::string_view field : split(skipped.text)) width += character_count(field);
+  const std::vector<std::string_view> fields = split(skipped.text);
+  long excess = -std::ssize(row);
+  for (const std::string_view field : fields) excess += character_count(field);
   const bool lower_case = has_lower(row) && has_lower(skipped.text) && !has_upper(skipped.text);
-  if (lower_case ? std::abs(width - std::ssize(row)) <= 1 : width == std::ssize(row) && width > 2)
+  if (lower_case
+          ? std::abs(excess) <= 1 || (fields[0].size() == row.size() && !is_heading(fields.back()))
+          : excess == 0 && row.size() > 2)
     refuse(skipped.number, "could be a title or a damaged row; mend it, or start it with '# '");
 }
 
 void require_apart(const Line& skipped, const Line& skipped_below) {
-  for (const std::size_t width : row_widths(skipped_below)) {
+  for (const std::size_t width : rows_within(skipped_below).widths) {
     if (width > 1) require_apart(skipped, std::string(width, 'A'), false);
   }
 }

@@ -1,6 +1,8 @@
 // What one line is, seen alone.
 #pragma once
 
+#include <set>
+
 #include "draft.hpp"
 
 namespace friends4::text {
@@ -23,6 +25,7 @@ struct Line {
   bool title = false;     ///< Surely not a damaged row, however wide it is.
   Draft rows = {};
   std::vector<int> numbers = {};  ///< All that a note has, or those before a board.
+  bool leads = false;             ///< Its label says that a board starts here.
 };
 
 Line classify(std::string_view text, Place place);
@@ -41,5 +44,14 @@ Draft rows_in(std::string_view text, Place place, bool several);
 /// not `touching` has blank lines between. These throw InvalidBoard.
 void require_apart(const Line& skipped, std::string_view row, bool touching);
 void require_apart(const Line& skipped, const Line& skipped_below);
+
+bool has_row_like(const Line& note, std::string_view row);
+
+/// The words of a line that could be rows.
+struct HiddenRows {
+  std::set<std::size_t> widths;
+  std::size_t side_by_side = 0;  ///< The most, as in "try ABC/DEF".
+};
+HiddenRows rows_within(const Line& line);
 
 }  // namespace friends4::text

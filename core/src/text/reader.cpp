@@ -24,12 +24,15 @@ class BoardReader::Parser {
 
   std::optional<Board> next() {
     try {
-      while (ready_.empty() && error_.empty() && step()) continue;
+      while (ready_.empty() && error_.empty() && (code_ || !source_.at_end()))
+        code_ ? continue_code() : read_line();
+      if (ready_.empty() && error_.empty()) finish_text();
     } catch (const InvalidBoard& error) {
       error_ = prefix_ + error.what();  // It waits for the boards before it.
     }
     if (ready_.empty() && !error_.empty()) throw InvalidBoard(std::exchange(error_, ""));
     if (ready_.empty()) return std::nullopt;
+    found_any_ = true;
     std::optional<Board> board = std::move(ready_.front());
     ready_.pop_front();
     return board;
@@ -46,30 +49,23 @@ class BoardReader::Parser {
     long comment = 0;
     long ruler = 0;
     long signs = 0;
-    long size = 0;             // An 'm n' that waits for its board.
-    bool under_board = false;  // Touches a board that was on one line.
+    long size = 0;            // An 'm n' that waits for its board.
+    std::string board_above;  // The text of a board on one line, if the gap touches it.
     SizeClues clues;
     std::optional<Line> note;
     std::optional<Line> far_note;  // With blank lines after it.
   };
 
-  // False at the end.
-  bool step() {
-    if (code_) {
-      if (!code_->step()) finish_code();
-    } else if (!source_.at_end()) {
-      if (!read_plain_rows()) read_line();
-    } else {
-      finish_rows();
-      if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
-      if (!found_any_) throw InvalidBoard("no board found; write one row of letters to a line");
-      return false;
-    }
-    return true;
+  void finish_text() {
+    finish_rows();
+    if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
+    if (!found_any_ && ready_.empty())
+      throw InvalidBoard("no board found; write one row of letters to a line");
   }
 
   bool read_plain_rows() {
-    if (!rows_.empty() || gap_.under_board || (gap_.note && !gap_.note->rows.empty())) return false;
+    if (!rows_.empty() || !gap_.board_above.empty() || (gap_.note && !gap_.note->rows.empty()))
+      return false;
     std::string_view text;
     PlainRows rows{.size = {}, .may_go_on = true};
     for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
@@ -88,6 +84,7 @@ class BoardReader::Parser {
   }
 
   void read_line() {
+    if (read_plain_rows()) return;
     const long number = source_.place().line;
     Line line = is_bare_comment() ? Line{Kind::comment} : classify(source_.line(), source_.place());
     if (line.kind == Kind::code) {
@@ -102,7 +99,7 @@ class BoardReader::Parser {
       ++gap_.blanks;
       if (above_.clues.size() ? is_complete() : rows_.size() > 1 && gap_.blanks > spacing_)
         finish_rows();
-      gap_.under_board = false;
+      gap_.board_above.clear();
       if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
     } else if (line.kind == Kind::comment || line.kind == Kind::ruler) {
       (line.kind == Kind::comment ? gap_.comment : gap_.ruler) = number;
@@ -110,10 +107,13 @@ class BoardReader::Parser {
       add_row(std::move(line.rows[0]));
     } else if (line.kind == Kind::board) {
       if (touches_row()) refuse(number, "has separators, unlike the row above it");
+      const char last = gap_.board_above.empty() ? ' ' : gap_.board_above.back();
+      if (is_one_of(last, ",/") && is_one_of(last, line.text) && line.text.back() != last)
+        refuse(number, "may go on with the board above; put brackets round each board");
       finish_rows();
       for (const int value : line.numbers) gap_.clues.add("", value, number);
       deliver(to_board(line.rows, gap_.clues));
-      gap_.under_board = true;
+      gap_.board_above = line.text;
     } else {
       skip(std::move(line));
     }
@@ -127,15 +127,13 @@ class BoardReader::Parser {
     std::string_view below = source_.ahead(own.size() + max_side).substr(own.size(), max_side);
     below.remove_prefix(line_ending_length(below));
     below = below.substr(0, below.find_first_of("\r\n"));
-    return starts_comment(below) ||
-           (gap_.comment != 0 && gap_.comment + 1 == source_.place().line &&
-            below.size() != own.size());
+    const bool under_comment = gap_.comment != 0 && gap_.comment + 1 == source_.place().line;
+    return starts_comment(below) || (under_comment && below.size() != own.size());
   }
 
   [[nodiscard]] bool touches_row() const { return !rows_.empty() && gap_.blanks == 0; }
-
   [[nodiscard]] bool is_complete() const {
-    return std::ssize(rows_) >= above_.clues.size().value_or(Size{max_side + 1, 0}).rows;
+    return above_.clues.size() && std::ssize(rows_) >= above_.clues.size()->rows;
   }
 
   // The one place where text is skipped that is neither a comment nor a ruler.
@@ -144,6 +142,10 @@ class BoardReader::Parser {
         (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
       require_apart(line, rows_.back().cells, touches_row());
     if (gap_.note) require_apart(*gap_.note, line);
+    const std::size_t within = rows_within(line).side_by_side;  // Two may be words, as in BFS/DFS.
+    const std::string cause = "may have a board beside other text; give the board its own line";
+    if (within > 2) refuse(line.number, cause);
+    if (within == 2) doubt(line.number, cause);
     if (line.kind == Kind::signs) {
       gap_.signs = line.number;
       if (!gap_.note) gap_.note = std::move(line);
@@ -151,7 +153,7 @@ class BoardReader::Parser {
     }
     finish_rows();
     before_ = {};
-    gap_.under_board = false;
+    gap_.board_above.clear();
     for (const int value : line.numbers) gap_.clues.add("", value, line.number);
     if (line.numbers.size() == 2) gap_.size = line.number;
     gap_.note = std::move(line);
@@ -169,7 +171,8 @@ class BoardReader::Parser {
     code_line_.kind = Kind::board;
   }
 
-  void finish_code() {
+  void continue_code() {
+    if (code_->step()) return;
     std::optional<Row> row = std::move(code_->lone_row);
     if (code_->doubtful_line != 0)
       doubt(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
@@ -179,13 +182,12 @@ class BoardReader::Parser {
   }
 
   void add_row(Row row) {
-    if (gap_.under_board) refuse(row.place.line - 1, "has separators, unlike the row below it");
+    if (!gap_.board_above.empty())
+      refuse(row.place.line - 1, "has separators, unlike the row below it");
     if (const std::optional<Line> note = std::exchange(gap_.note, std::nullopt)) {
       gap_.far_note.reset();
-      const bool labels_a_row = !note->rows.empty() && gap_.signs < note->number &&
-                                note->rows[0].cells.size() == row.cells.size() &&
-                                has_lower(note->rows[0].cells) == has_lower(row.cells);
-      labels_a_row ? add_row(note->rows[0]) : require_apart(*note, row.cells, true);
+      const bool first = note->leads && gap_.signs < note->number && has_row_like(*note, row.cells);
+      first ? add_row(note->rows[0]) : require_apart(*note, row.cells, true);
     }
     if (!rows_.empty() && starts_new_board(row)) finish_rows();
     if (rows_.size() == 1) spacing_ = gap_.blanks;
@@ -233,7 +235,6 @@ class BoardReader::Parser {
     if (rows[0].spaced && follows && board.rows() != before_.rows)
       doubt(rows[0].place.line, "starts a new board; if not, take out the blank line above");
     before_ = stated ? Size() : board.size();
-    found_any_ = true;
     ready_.push_back(std::move(board));
   }
 
@@ -241,7 +242,6 @@ class BoardReader::Parser {
   void deliver(Board board) {
     gap_ = {};
     before_ = {};
-    found_any_ = true;
     ready_.push_back(std::move(board));
   }
 

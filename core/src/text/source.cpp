@@ -34,11 +34,6 @@ void Source::skip_line() {
   if (!at_end()) skip_lines(1, line_ending_length(ahead(3)));
 }
 
-void Source::skip_lines(long count, std::size_t bytes) {
-  position_ += bytes;
-  place_ = {.line = place_.line + count, .column = 1};
-}
-
 void Source::fill(std::size_t wanted) {
   constexpr std::size_t chunk_size = 1 << 16;
   if (ended_) return;

@@ -47,7 +47,10 @@ class Source {
   /// Passes the rest of the line and its ending.
   void skip_line();
   /// Passes `count` lines that take `bytes` in all.
-  void skip_lines(long count, std::size_t bytes);
+  void skip_lines(long count, std::size_t bytes) {
+    position_ += bytes;
+    place_ = {place_.line + count, 1};
+  }
 
   [[nodiscard]] Place place() const { return place_; }
 

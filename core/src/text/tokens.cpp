@@ -13,11 +13,10 @@ constexpr std::size_t lookahead = 4;
 bool ends_line(std::string_view text) { return text.empty() || is_one_of(text[0], "\r\n"); }
 
 std::size_t gap_length(std::string_view text) {
-  return is_one_of(text[0], ",;|") ? 1 : space_length(text);
+  return is_one_of(text[0], ",;|") ? 1 : text.starts_with("://") ? 3 : space_length(text);
 }
 
-template <class Ends>
-std::string take_until(Source& source, Ends ends) {
+std::string take_until(Source& source, auto ends) {
   std::size_t length = 0;
   for (; !ends(source.ahead(length + lookahead).substr(length)); ++length) {
     if (length == Source::longest_line)
@@ -40,12 +39,11 @@ void skip_block_comment(Source& source) {
 // Word processors pair quotes as they like, so any quote closes a string, except that an
 // apostrophe is part of one in double quotes.
 void read_string(Source& source, Token& token) {
-  const std::string_view start = source.ahead(lookahead);
   const auto is_single = [](std::string_view text) {
     return prefix_length(text, {"'", "\u2018", "\u2019"}) != 0;
   };
-  const bool single = is_single(start);
-  source.skip(quote_length(start));
+  const bool single = is_single(source.ahead(lookahead));
+  source.skip(quote_length(source.ahead(lookahead)));
   token.kind = Kind::string;
   token.double_quoted = !single;
   token.place = source.place();
@@ -56,12 +54,9 @@ void read_string(Source& source, Token& token) {
 }
 
 // A word keeps its strange characters, so that an error can name them.
-void read_word(Source& source, Token& token) {
-  token.text = take_until(source, [](std::string_view text) {
-    return ends_line(text) || gap_length(text) != 0 || is_one_of(text[0], "[]{}():=\"") ||
-           text.starts_with("//") || text.starts_with("/*");
-  });
-  token.kind = is_number(token.text) ? Kind::number : Kind::word;
+bool ends_word(std::string_view text) {
+  return ends_line(text) || gap_length(text) != 0 || is_one_of(text[0], "[]{}():=\"") ||
+         text.starts_with("//") || text.starts_with("/*");
 }
 
 }  // namespace
@@ -97,7 +92,8 @@ Token next_token(Source& source) {
     } else if (quote_length(text) != 0) {
       read_string(source, token);
     } else {
-      read_word(source, token);
+      token.text = take_until(source, ends_word);
+      token.kind = is_number(token.text) ? Kind::number : Kind::word;
     }
     return token;
   }
