@@ -198,7 +198,7 @@ TEST(ReaderEdges, NamesLinesAndColumns) {
 TEST(ReaderEdges, FollowsTheLayoutBetweenRows) {
   expect_all_read_as(
       "AB/CD EF/GH",
-      {"AB/CD\n\nEF\nGH", "AB/CD\nnext one\nEF\nGH", "AB\nCD\n\nEF/GH",
+      {"AB/CD\n\nEF\nGH", "AB/CD\nnext one\nEF\nGH", "AB\nCD\n\nEF/GH", "AB\n\nCD\n\nEF/GH",
        "AB\n\nCD\n\n# next\nEF\nGH", "AB\n\nCD\n\n\nOK then\nstill more\nEF\nGH",
        "AB\n CD\n\nEF/GH", "f(\"AB\")\nf(\"CD\")\n\n['EF', 'GH']", "top: XY\n['AB', 'CD']\nEF\nGH",
        "Input: AB\nCD\n\nEF\nGH", "OK then\n\nfirst one\nAB\n\nCD\n\n\nEF\nGH"});

@@ -54,6 +54,22 @@ TEST(Solve, SolutionAgreesWithGridAtEverySizeOfTheContest) {
   }
 }
 
+// The kernels guess the colours from a few cells, and must notice one more wherever it is.
+TEST(Solve, NoticesOneMoreColourInAnyCell) {
+  for (const char* name : {"random-2", "random-4", "random-QZ", "random-RMAZ", "random-8"}) {
+    const Size size{24, 20};
+    const std::vector<std::string> plain = Workload(name).board(size, 1).to_rows();
+    for (int cell = 0; cell < size.rows * size.columns; ++cell) {
+      std::vector<std::string> rows = plain;
+      rows[cell / size.columns][cell % size.columns] = 'Y';
+      const Board board = Board::from_rows(rows);
+      const int removed = solve(board, find_representation("grid")).removed;
+      ASSERT_EQ(solution(size.rows, size.columns, rows), removed) << name << " " << cell;
+      ASSERT_EQ(solve(board).removed, removed) << name << " " << cell;
+    }
+  }
+}
+
 TEST(Solve, LeavesTheSurvivorsOnTheFloor) {
   EXPECT_THAT(final_board(Board::from_rows(example)).to_rows(),
               ElementsAre("....E", "....E", "...DF", "...DF"));
