@@ -1,5 +1,4 @@
 #include <friends4/board.hpp>
-#include <friends4/text.hpp>
 
 #include <algorithm>
 

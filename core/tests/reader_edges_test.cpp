@@ -113,7 +113,7 @@ TEST(ReaderEdges, TellsTitlesFromRows) {
                                "AB\nCD\n\nOK then", "step A\nstep A\nAB\nCD"});
   expect_all_read_as("ABC/DEF", {"ABC\nDEF\n***", "a pair\nabc\ndef", "ab cd\nABC\nDEF"});
   expect_all_read_as("A./BC", {"A #\nB C"});
-  expect_all_read_as("AB/CD", {"input: ab/c\nAB\nCD"});
+  expect_all_read_as("AB/CD", {"input: ab/c\nAB\nCD", "\\n\nab\ncd"});
   expect_all_read_as("BOARD", {"BOARD"});
   expect_all_read_as("TEST/CASE", {"TEST CASE", "TEST\nCASE"});
   expect_all_read_as(".A/BC", {"#A/BC", "#A BC", "# A\nB C", "#A\nBC"});

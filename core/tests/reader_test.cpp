@@ -68,7 +68,7 @@ TEST(Reader, ReadsListsInAnyLanguage) {
        "M\tN\tBOARD\tANSWER\n2\t3\t[ABC, DEF]\t0\n",
        "| 2 | 3 | `[\"ABC\", \"DEF\"]` | 0 |",
        R"(2,3,"[""ABC"", ""DEF""]",0)",
-       R"(2,3," [""ABC"", ""DEF""] ",0)",
+       R"(2,3,"  [""ABC"", ""DEF""] ",0)",
        R"({"board": "ABC/DEF"})",
        R"({"board": "ABC\nDEF"})",
        R"({"removed": 0, "rounds": 0, "final": ["ABC", "DEF"]})",

@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace friends4 {
@@ -80,5 +81,11 @@ std::string to_text(Size size);
 
 /// Throws InvalidBoard unless both sides are 1 to `max_side`.
 void require_valid(Size size);
+
+/// A line for each row. Such texts, with a blank line between them, read back as the same boards.
+std::string to_text(const Board& board);
+
+/// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.
+Size parse_size(std::string_view text);
 
 }  // namespace friends4

@@ -40,10 +40,4 @@ class BoardReader {
 /// Throws InvalidBoard.
 std::vector<Board> parse_boards(std::string_view text);
 
-/// A line for each row. Such texts, with a blank line between them, read back as the same boards.
-std::string to_text(const Board& board);
-
-/// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.
-Size parse_size(std::string_view text);
-
 }  // namespace friends4

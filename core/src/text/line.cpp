@@ -88,7 +88,7 @@ bool is_ruler(std::string_view text) {
   const auto is_dashes = [&](std::string_view field) {
     return field.size() >= shortest && field.find_first_not_of("-=_*~+:") == std::string_view::npos;
   };
-  return std::ranges::none_of(text, is_letter) && std::ranges::all_of(split(text), is_dashes);
+  return (text.empty() || !is_cell(text[0])) && std::ranges::all_of(split(text), is_dashes);
 }
 
 bool is_heading(std::string_view word) {
@@ -96,7 +96,7 @@ bool is_heading(std::string_view word) {
                                                "grid",   "input", "kakao", "map",     "output",
                                                "sample", "test",  "title"};
   const std::string_view letters(word.begin(), std::ranges::find_if_not(word, is_letter));
-  return std::ranges::count(headings, in_lower_case(letters)) != 0;
+  return letters.size() < 9 && std::ranges::count(headings, in_lower_case(letters)) != 0;
 }
 
 bool is_capitalised(std::string_view word) {

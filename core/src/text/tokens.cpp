@@ -82,7 +82,7 @@ Token next_token(Source& source) {
                                               : Kind::close;
       token.text = text[0];
       source.skip(1);
-    } else if (prefix_length(text, {"`", "\"[", "\" ["}) != 0) {
+    } else if (prefix_length(text, {"`", "\"[", "\" [", "\"  ["}) != 0) {
       source.skip(1);  // Markdown's code span, or a spreadsheet's quotes round a whole list.
       continue;
     } else if (text.starts_with("\"\"") && text.size() > 2 && is_cell(text[2])) {
