@@ -46,7 +46,7 @@ std::optional<Series> Worker::ask(const std::string& name, std::int64_t first, s
   process_->send(fmt::format("{} {} {} {}", name, first, count, core));
   const std::optional<std::string> line = process_->receive(timeout_);
   if (!line) return failure(name);
-if (line == "unknown") return std::nullopt;
+  if (line == "unknown") return std::nullopt;
   double cpu = 0;
   double wall = 0;
   std::int64_t checksum = 0;

@@ -21,7 +21,7 @@ class Worker {
 
  private:
   Series failure(const std::string& name);
-std::optional<Series> ask(const std::string& name, std::int64_t first, std::int64_t count);
+  std::optional<Series> ask(const std::string& name, std::int64_t first, std::int64_t count);
 
   const Side& side_;
   support::Seconds timeout_;

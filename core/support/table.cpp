@@ -11,7 +11,8 @@ namespace {
 
 // fmt knows which characters take two columns, and shows it in how much it pads.
 std::size_t display_width(std::string_view text) {
-  const auto padding = static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());
+  const auto padding =
+      static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());
   // fmt gives a cell to each combining accent, as in the names of files from a Mac.
   return std::max<long>(std::ssize(text) - padding - std::ranges::count(text, '\xCC'), 0);
 }

@@ -36,7 +36,7 @@ TEST(Process, CountsTheMemoryOfADescendantInAnotherSession) {
 TEST(Table, GivesHangulTwoColumnsAndAnAccentNone) {
   Table table({"name", ">n"});
   table.add({"한글é", "10"});
-table.add({"e\u0301", "2"});
+  table.add({"e\u0301", "2"});
   EXPECT_EQ(table.text(), "name    n\n한글é  10\ne\u0301       2\n");
 }
 
