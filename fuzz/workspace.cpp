@@ -61,6 +61,7 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
   const fs::path programs =
       prebuilt.empty() ? build(preset, names) / "bin" : fs::absolute(prebuilt);
   std::vector<Target> targets;
+  targets.reserve(chosen.size());
   for (const std::string& name : chosen)
     targets.push_back({name, programs / ("fuzz-" + name), seeds / name, folder("corpus/" + name)});
   return targets;

@@ -233,7 +233,7 @@ TEST(ReaderEdges, TakesAllUpToItsLimits) {
   EXPECT_EQ(read(times(64, "[") + "\"AB\"" + times(64, "]")), "AB");
   EXPECT_THAT(read(times(65, "[")), HasSubstr("more than 64 deep"));
   const std::string wide(max_side, 'A');
-  for (const std::string& text : {wide + "\n" + wide + "\n", wide + "\r\n" + wide + "\r\n",
+  for (const std::string& text : {times(2, wide + "\n"), times(2, wide + "\r\n"),
                                   "[\"" + times(max_side, "A , ") + "\", " + wide + "]"})
     EXPECT_EQ(parse_boards(text).at(0).size(), (Size{2, max_side}));
   for (const std::string& text : {times(max_side, "AB\n"), "[" + times(max_side, "AB,") + "]"})
