@@ -81,6 +81,8 @@ std::optional<Run> run_once(const Side& side, const Executable& executable, cons
        "--zero-before=benchmark::State::ResumeTiming()",
        "--dump-before=benchmark::State::PauseTiming()", scratch / "benchmarks"},
       {{"FRIENDS4_ITERATIONS", std::to_string(fixed_boards)}, {"LD_BIND_NOW", "1"}}};
+  // Past its small cache, malloc's path depends on what the set-up freed, such as the load's text.
+  command.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=1000";
   command.environment.insert(side.environment.begin(), side.environment.end());
   const std::string pattern =
       fmt::format("{}(/iterations:{})?", literal_pattern(unnumbered(name)), fixed_boards);
