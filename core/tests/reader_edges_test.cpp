@@ -232,6 +232,8 @@ TEST(ReaderEdges, ThePlainPathKeepsTheSameRules) {
 TEST(ReaderEdges, TakesAllUpToItsLimits) {
   EXPECT_EQ(read(times(64, "[") + "\"AB\"" + times(64, "]")), "AB");
   EXPECT_THAT(read(times(65, "[")), HasSubstr("more than 64 deep"));
+  for (const char* fence : {"```", "``` "})
+    EXPECT_EQ(read(times(16000, fence) + "\nAB\nCD"), "AB/CD");
   const std::string wide(max_side, 'A');
   for (const std::string& text : {times(2, wide + "\n"), times(2, wide + "\r\n"),
                                   "[\"" + times(max_side, "A , ") + "\", " + wide + "]"})

@@ -168,7 +168,7 @@ Line read_labelled(Line note, std::size_t start, Place place) {
   note.leads =
       is_heading(label) || contains_any(label, {"row", "Row", "```", "입력", "보드", "예"});
   place.column += character_count(label);
-  Line after = classify(rest, place);
+  Line after = without_indent(rest).starts_with("```") ? Line() : classify(rest, place);
   if (after.kind == Kind::row && !(label == "```" && has_lower(rest))) note.rows = after.rows;
   if (after.kind != Kind::board || !contains_any(rest, {"/", "\"", ","})) return note;
   // Two signs of three, since "BFS/DFS" has one.
