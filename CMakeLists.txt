@@ -4,6 +4,7 @@ project(friends4 VERSION 1.0.0 LANGUAGES CXX
 
 # A project that embeds this one gets the library alone, and needs none of the programs' packages.
 option(FRIENDS4_PROGRAMS "Build the programs and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FRIENDS4_PUZZLE "Build the solver and its checks, and not only the regression tools" ON)
 option(FRIENDS4_TESTS "Build the tests" ${FRIENDS4_PROGRAMS})
 option(FRIENDS4_WERROR "Treat warnings as errors" "$ENV{FRIENDS4_WERROR}")
 set(FRIENDS4_FUZZ_ENGINE "" CACHE STRING "What the fuzz targets link with, such as -fsanitize=fuzzer")
@@ -28,49 +29,20 @@ include(GNUInstallDirs)
 # A header of another folder is named from here, so that each include shows its arrow.
 include_directories(.)
 
+include(cmake/targets.cmake)
+
 if(FRIENDS4_PROGRAMS)
-  find_package(CLI11 2.1 REQUIRED)
-  find_package(fmt 8 REQUIRED)
-  find_package(nlohmann_json 3.10 REQUIRED)
-  add_custom_target(programs)
-
-  # Files that the programs read at run time, from ../share/friends4 as seen from themselves.
-  function(friends4_add_data)
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/friends4)
-    foreach(file IN LISTS ARGN)
-      configure_file(${file} ${PROJECT_BINARY_DIR}/share/friends4/ COPYONLY)
-    endforeach()
-    install(FILES ${ARGN} DESTINATION share/friends4)
-  endfunction()
-
-  function(friends4_add_program name)
-    add_executable(${name} ${ARGN})
-    target_link_libraries(${name} PRIVATE friends4_support)
-    add_dependencies(programs ${name})
-    install(TARGETS ${name})
-  endfunction()
+  add_subdirectory(core/support)
 endif()
-
-if(FRIENDS4_TESTS)
-  enable_testing()
-  find_package(GTest REQUIRED)
-  function(friends4_add_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
-    add_executable(${name} ${arg_SOURCES})
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-    # Tests spend their build time on other libraries' templates, and no run time of their own.
-    target_compile_options(${name} PRIVATE -O0)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
-  endfunction()
-  include(GoogleTest)
+if(FRIENDS4_PUZZLE)
+  add_subdirectory(core)
 endif()
-
-add_subdirectory(core)
 if(FRIENDS4_PROGRAMS OR FRIENDS4_FUZZ_ENGINE)
-  add_subdirectory(props)
   add_subdirectory(bench)
-  add_subdirectory(fuzz)
+  if(FRIENDS4_PUZZLE)
+    add_subdirectory(props)
+    add_subdirectory(fuzz)
+  endif()
 endif()
 
 if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["core", "props", "fuzz", "bench"]
+KNOW_NO_BOARDS = ("bench/regress", "bench/report", "core/support")
 
 
 def read_arrows() -> dict[str, set[str]]:
@@ -24,13 +25,17 @@ def read_arrows() -> dict[str, set[str]]:
     for start in reach:
         if any(start in reach[end] for end in reach[start] - {start}):
             sys.exit(f"docs/architecture.md: the arrows go round in a circle through {start}")
+        if start.startswith(KNOW_NO_BOARDS):
+            for end in reach[start]:
+                if not end.startswith(KNOW_NO_BOARDS):
+                    sys.exit(f"docs/architecture.md: {start} must not reach the puzzle's {end}")
     return reach
 
 
 def included_files(file: Path) -> list[tuple[int, str]]:
     found: list[tuple[int, Path]] = []
     for number, line in enumerate(file.read_text().splitlines(), 1):
-        if match := re.match(r'#include ["<](.+)[">]', line):
+        if match := re.match(r'\s*#\s*include\s*["<](.+?)[">]', line):
             places = [folder / match[1] for folder in (file.parent, ROOT, ROOT / "core/include")]
             found += [(number, place.resolve()) for place in places if place.is_file()][:1]
     # The reader's public header, and the one that gathers all, belong to the text.

@@ -12,11 +12,11 @@ CXXFLAGS+=" -D_GLIBCXX_ASSERTIONS -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MOD
 cmake --build "$build"
 ldd "$build/bin/fuzz-solve" | awk '/libhwy/ {print $3}' | xargs -r cp -t "$OUT"
 
+longest_board=$(($(sed -n 's/.* most_cells = \(.*\);/\1/p' fuzz/board_bytes.hpp) + 16))
 for seeds in fuzz/corpus/*/; do
   name=$(basename "$seeds")
   cp "$build/bin/fuzz-$name" "$OUT"
   (cd "$seeds" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
-  # max_len is `longest_input` of fuzz/board_bytes.hpp.
-  [[ $name != solve ]] || printf '[libfuzzer]\nmax_len = 16400\nentropic = 0\n' >"$OUT/fuzz-$name.options"
+  [[ $name != solve ]] || printf '[libfuzzer]\nmax_len = %d\nentropic = 0\n' "$longest_board" >"$OUT/fuzz-$name.options"
   [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
 done

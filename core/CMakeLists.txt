@@ -16,6 +16,15 @@ target_link_libraries(friends4_core PRIVATE hwy::hwy Iconv::Iconv Threads::Threa
 # Aligned functions keep a loop's speed from depending on where the linker happens to put it.
 target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-interposition -Wno-psabi)
 
+# Each kernel is compiled alone, so that no other code sways how it is optimised. The other files
+# share one pass over the standard headers.
+file(GLOB other_sources CONFIGURE_DEPENDS src/*.cpp src/text/*.cpp src/representations/table.cpp)
+set_source_files_properties(${other_sources} PROPERTIES UNITY_GROUP others)
+# The fuzzers' builds have flags for single files, and a mutant is built again for each change.
+if(NOT CMAKE_BUILD_TYPE MATCHES "Fuzz|Mutant")
+  set_target_properties(friends4_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/friends4)
 write_basic_package_version_file(friends4ConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
@@ -26,8 +35,7 @@ install(FILES friends4Config.cmake ${CMAKE_CURRENT_BINARY_DIR}/friends4ConfigVer
   DESTINATION ${package_dir})
 
 if(FRIENDS4_PROGRAMS)
-  add_subdirectory(support)
-  friends4_add_program(friends4 cli/main.cpp cli/solve_command.cpp)
+  add_subdirectory(cli)
 endif()
 
 if(FRIENDS4_TESTS)

@@ -49,9 +49,12 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
+friends4_add_untimed(friends4_fuzz_main
+  SOURCES main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp slowest/command.cpp solution/command.cpp
+  LIBRARIES friends4_fuzz_formats friends4_props)
 friends4_add_program(friends4-fuzz
-  main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp slowest/command.cpp solution/command.cpp)
-target_link_libraries(friends4-fuzz PRIVATE friends4_fuzz_formats friends4_props friends4_subjects)
+  OPTIMISED friends4_core friends4_answers friends4_subjects
+  LIBRARIES friends4_fuzz_main)
 
 friends4_add_data(mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
   ../props/model.cpp ../props/model.hpp)

@@ -12,7 +12,7 @@
 // That stops at 1200 cells. So after the eight bytes of `long_form` there follow instead:
 //
 //   byte 0     the solver
-//   bytes 1-4  rows and columns, less one, modulo 4096, low byte first; at most 16,384 cells
+//   bytes 1-4  rows and columns, less one, modulo 4096, low byte first; at most `most_cells`
 //   the rest   the cells, as in the cells style with 26 colours
 //
 // Missing bytes count as 0.
@@ -30,7 +30,7 @@ inline constexpr std::string_view long_form =
     "board2\n";
 
 inline constexpr int most_cells = 1 << 14;
-inline constexpr std::size_t longest_input = most_cells + 16;
+inline constexpr std::size_t longest_input = most_cells + 16;  // With room for either header.
 
 Board decode_board(std::string_view bytes);
 std::size_t decode_solver(std::string_view bytes);

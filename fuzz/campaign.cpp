@@ -1,5 +1,5 @@
 // friends4 fuzz and friends4 fuzz replay.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <future>

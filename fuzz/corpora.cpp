@@ -1,10 +1,11 @@
 // friends4 fuzz merge and friends4 fuzz coverage.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "props/checkout.hpp"
 #include "workspace.hpp"
 
 namespace friends4::fuzz {
@@ -103,7 +104,7 @@ int coverage_command(const Workspace& workspace, bool seeds_only) {
     subject.push_back(target.program);
   }
   support::output_of({merging});
-  subject.push_back(support::checkout("coverage") / "core");
+  subject.push_back(props::checkout("coverage") / "core");
 
   const auto llvm_cov = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), cov);

@@ -1,10 +1,10 @@
 // From an input that fails to all that a person needs to mend the fault.
 #include <friends4/text.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "board_bytes.hpp"
-#include "core/support/drawing.hpp"
+#include "core/cli/drawing.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
@@ -79,9 +79,8 @@ TEST(Representations, SolveABoardThatFuzzingFound) {{
   }}
 }}
 )",
-                     to_text(board.size()), support::draw_board(board), support::quoted_rows(board),
-                     right.removed, right.rounds,
-                     support::quoted_rows(Board::from_rows(right.rows)));
+                     to_text(board.size()), cli::draw_board(board), cli::quoted_rows(board),
+                     right.removed, right.rounds, cli::quoted_rows(Board::from_rows(right.rows)));
 }
 
 std::string describe_text(const Target& target, std::string_view input) {

@@ -1,14 +1,16 @@
 #include "workspace.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "core/support/installation.hpp"
+#include "core/support/process/building.hpp"
 #include "core/support/table.hpp"
 #include "core/support/terminal.hpp"
+#include "props/checkout.hpp"
 
 namespace friends4::fuzz {
 
@@ -37,14 +39,14 @@ support::Command Target::fuzzing(double seconds, std::size_t longest) const {
 
 fs::path Workspace::folder(const std::string& name) const {
   fs::path path =
-      (state.empty() ? support::checkout("fuzzing") / ".fuzz" : fs::absolute(state)) / name;
+      (state.empty() ? props::checkout("fuzzing") / ".fuzz" : fs::absolute(state)) / name;
   fs::create_directories(path);
   return path;
 }
 
 std::vector<Target> Workspace::targets(std::vector<std::string> names,
                                        const std::string& preset) const {
-  const fs::path seeds = support::checkout("fuzzing the library") / "fuzz/corpus";
+  const fs::path seeds = props::checkout("fuzzing the library") / "fuzz/corpus";
   std::set<std::string> all;
   for (const auto& entry : fs::directory_iterator(seeds)) {
     if (entry.is_directory()) all.insert(entry.path().filename());
@@ -69,15 +71,18 @@ std::vector<Target> Workspace::targets(std::vector<std::string> names,
 
 fs::path build(const std::string& preset, const std::vector<std::string>& targets) {
   support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
-  const fs::path root = support::checkout("building the library for a search");
+  const fs::path root = props::checkout("building the library for a search");
   fs::path folder = root / "build" / preset;
-  if (!fs::exists(folder / "build.ninja"))
-    support::note(
-        fmt::format("Building in {}; the first time takes a minute or two.", folder.string()));
-  support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root});
+  if (!fs::exists(folder / "build.ninja")) {
+    support::note("Building in " + folder.string());
+    support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root});
+  }
   support::Command command{{"cmake", "--build", folder, "--target"}};
   command.arguments.insert(command.arguments.end(), targets.begin(), targets.end());
-  support::output_of(command);
+  const support::Exit exit = support::run_build(command, "building with clang");
+  if (!exit.succeeded())
+    throw std::runtime_error(
+        fmt::format("the build {}:\n{}{}", exit.describe(), exit.out, exit.err));
   return folder;
 }
 

@@ -1,5 +1,6 @@
 # These need only the library, so the fuzzers check them too.
 add_library(friends4_answers STATIC answers.cpp interface.cpp model.cpp)
+set_target_properties(friends4_answers PROPERTIES UNITY_BUILD ON)
 target_link_libraries(friends4_answers PUBLIC friends4::core)
 
 add_library(friends4_subjects OBJECT subjects.cpp)
@@ -13,21 +14,29 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
+# Apart from the checks, so that the ranking can build a solution without RapidCheck.
+friends4_add_untimed(friends4_solutions
+  SOURCES solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp
+  LIBRARIES friends4::core)
+
 find_package(rapidcheck REQUIRED)
-add_library(friends4_props STATIC hard_boards.cpp isolation.cpp laws.cpp library_check.cpp
-  search.cpp shrink.cpp mutate/command.cpp mutate/mutants.cpp
-  solution/check.cpp solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp)
-target_link_libraries(friends4_props PUBLIC friends4_answers friends4_support PRIVATE rapidcheck)
+friends4_add_untimed(friends4_props
+  SOURCES hard_boards.cpp isolation.cpp laws.cpp library_check.cpp search.cpp shrink.cpp solution/check.cpp
+  LIBRARIES friends4_answers friends4_board_io friends4_solutions rapidcheck)
+# These run for each of millions of cases.
+target_compile_options(friends4_props PRIVATE -O1)
 
 file(GLOB adapters CONFIGURE_DEPENDS solution/adapters/*.*)
 friends4_add_data(${adapters})
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_cpp_adapter OBJECT solution/adapters/cpp_adapter.cpp)
 
-add_library(friends4_props_main OBJECT main.cpp)
-target_link_libraries(friends4_props_main PUBLIC friends4_props)
-friends4_add_program(friends4-props)
-target_link_libraries(friends4-props PRIVATE friends4_props_main friends4_subjects)
+friends4_add_untimed(friends4_props_main
+  SOURCES main.cpp mutate/command.cpp mutate/mutants.cpp mutate/project_copy.cpp
+  LIBRARIES friends4_props)
+friends4_add_program(friends4-props
+  OPTIMISED friends4_core friends4_answers friends4_subjects
+  LIBRARIES friends4_props_main)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

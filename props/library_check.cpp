@@ -1,8 +1,8 @@
 #include "library_check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "core/support/drawing.hpp"
+#include "core/cli/drawing.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/table.hpp"
 #include "core/support/terminal.hpp"
@@ -16,7 +16,7 @@ std::string failure_text(const Failure& failure, int cases) {
       "FAILED in case {}: {} breaks \"{}\" on this {} board:\n\n{}\n"
       "  expected: {}\n  got:      {}\n\n{}Replay: {} props --board {}\n",
       cases, broken.subject, broken.law, to_text(failure.board.size()),
-      support::draw_board(failure.board), broken.expected, broken.got, broken.details,
+      cli::draw_board(failure.board), broken.expected, broken.got, broken.details,
       support::launcher(), one_line(failure.board.to_rows()));
 }
 

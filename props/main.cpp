@@ -10,7 +10,6 @@
 namespace friends4::props {
 namespace {
 
-using support::between;
 using support::Json;
 
 struct Options {
@@ -61,36 +60,33 @@ int run(int argc, char** argv) {
   support::CommandLine line("friends4 props",
                             "Checks the solvers' properties against a model of the rules.",
                             "--seed 7 --cases 10000", [&] { return props_command(options); });
-  CLI::App& app = line.options();
-  app.add_option("--seed", options.seed, "The same seed gives the same cases")
-      ->capture_default_str();
-  app.add_option("--solution", options.solution,
-                 "Check this .cpp, .java, .py or .js file; it runs with your rights");
-  app.add_option("--using", options.solvers, "Only this representation or build; may be repeated")
-      ->excludes("--solution");
-  app.add_option("--cases", options.cases,
-                 "How many boards to generate: 4000, or 1000 for a solution")
-      ->check(between(1, 1e9));
-  app.add_option("--small-cells", options.small_cells,
-                 "Also check all two-colour boards of up to this many cells")
-      ->capture_default_str()
-      ->check(between(0, 24));
-  app.add_option("--board", options.board, "Check only this board, written as AAB/AAC");
-  app.add_option("--json", options.json_file, "Also write the result to this file");
-  app.add_option("--markdown", options.markdown_file, "Also write a job summary to this file");
+  support::Verb app = line.options();
+  app.option("--seed", options.seed, "The same seed gives the same cases").show_default();
+  app.option("--solution", options.solution,
+             "Check this .cpp, .java, .py or .js file; it runs with your rights");
+  app.option("--using", options.solvers, "Only this representation or build; may be repeated")
+      .excludes("--solution");
+  app.option("--cases", options.cases, "How many boards to generate: 4000, or 1000 for a solution")
+      .between(1, 1e9);
+  app.option("--small-cells", options.small_cells,
+             "Also check all two-colour boards of up to this many cells")
+      .show_default()
+      .between(0, 24);
+  app.option("--board", options.board, "Check only this board, written as AAB/AAC");
+  app.option("--json", options.json_file, "Also write the result to this file");
+  app.option("--markdown", options.markdown_file, "Also write a job summary to this file");
 
   MutationOptions mutation;
-  CLI::App& mutate = line.add_verb(
+  support::Verb mutate = line.add_verb(
       "mutate", "Change one thing at a time in a copy of the library, and see what the checks miss",
       "core/src/representations/grid.cpp --sample 20", [&] { return mutate_command(mutation); });
-  mutate.add_option("FILE", mutation.files, "Files or folders of core/src; none is all");
-  mutate.add_option("--sample", mutation.sample, "How many that compile, over all shards")
-      ->check(between(1, 1e9));
-  mutate.add_option("--seed", mutation.seed, "Of the sample")->capture_default_str();
-  mutate.add_option("--shard", mutation.shard, "Part I of N, as I/N")->capture_default_str();
-  mutate.add_option("--json", mutation.json_file, "Also write the result to this file");
-  mutate.add_option("--markdown", mutation.markdown_file, "Also write a job summary to this file");
-  for (CLI::Option* option : app.get_options()) mutate.excludes(option);
+  mutate.option("FILE", mutation.files, "Files or folders of core/src; none is all");
+  mutate.option("--sample", mutation.sample, "How many that compile, over all shards")
+      .between(1, 1e9);
+  mutate.option("--seed", mutation.seed, "Of the sample").show_default();
+  mutate.option("--shard", mutation.shard, "Part I of N, as I/N").show_default();
+  mutate.option("--json", mutation.json_file, "Also write the result to this file");
+  mutate.option("--markdown", mutation.markdown_file, "Also write a job summary to this file");
   return line.run(argc, argv);
 }
 

@@ -2,9 +2,11 @@
 #include <bit>
 #include <random>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "bench/timed_loop.hpp"
+#include "bench/suite/context.hpp"
+#include "bench/suite/timed_loop.hpp"
+#include "core/cli/board_input.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/files.hpp"
 #include "core/support/terminal.hpp"
@@ -26,7 +28,7 @@ std::vector<Board> read_shuffled(const std::string& file, std::uint64_t seed) {
   constexpr std::size_t most_bytes = std::size_t{1} << 30;
   std::vector<Board> boards;
   std::size_t bytes = 0;
-  support::for_each_board(file, [&](Board board) {
+  cli::for_each_board(file, [&](Board board) {
     bytes += board.size().area() + Board::slack + sizeof(Board);
     if (bytes > most_bytes)
       throw std::runtime_error(file + ": more than 1 GB of boards; rank on a sample of them");
@@ -140,7 +142,7 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
   }
 
   const Ranking ranking = rank(timings);
-  Context context = describe_machine();
+  Context context = describe_build();
   context["command"] = command_line;
   context["from"] = from_rows ? "rows" : "board";
   context["seed"] = std::to_string(options.seed);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/machine.hpp"
+#include "bench/report/machine.hpp"
 #include "ranking.hpp"
 
 namespace friends4::bench {

@@ -1,12 +1,12 @@
 #include <friends4/text.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "bench/figures.hpp"
-#include "bench/html/page.hpp"
+#include "bench/report/figures.hpp"
+#include "bench/report/html.hpp"
 #include "command.hpp"
 
 namespace friends4::bench {
@@ -39,7 +39,7 @@ std::string workload_chart(const WorkloadRanking& workload, const Axis& axis) {
   }
   for (const Timing& timing : workload.unranked) {
     chart += html::chart_row(axis, "note", escape(timing.name), nullptr,
-                             fmt::format("<small>{}</small>", escape(timing.excuse)));
+                             fmt::format("<small>{}</small>", escape(timing.why_unranked)));
   }
   return chart + html::axis_row(axis);
 }

@@ -1,13 +1,13 @@
 #include "race.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cmath>
 #include <random>
 
-#include "bench/figures.hpp"
-#include "bench/timed_loop.hpp"
-#include "core/support/drawing.hpp"
+#include "bench/report/figures.hpp"
+#include "bench/suite/timed_loop.hpp"
+#include "core/cli/drawing.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/process/process.hpp"
 
@@ -29,7 +29,7 @@ double seconds_since(Clock::time_point start) {
 struct Schedule {
   const Contender* contender;
   Timing timing;
-  std::int64_t boards_in_slice = 0;  // None for a contender with an excuse.
+  std::int64_t boards_in_slice = 0;  // None for a contender that is not ranked.
   double slice_cost = 0;
   double spent = 0;
   std::size_t next_board = 0;
@@ -62,7 +62,7 @@ class Race {
     } else if (const auto call = contender.call) {
       use([=](std::size_t at) { return call(boards[at].rows(), boards[at].columns(), rows[at]); });
     } else {
-      // A user's solution may spoil its rows, so each call has its own,
+      // A user's solution may change its rows, so each call has its own,
       // made before the clock starts.
       std::vector<Rows> ready(count);
       for (std::size_t step = 0; step < count; ++step)
@@ -76,8 +76,8 @@ class Race {
   Schedule enter(const Contender& contender, double seconds, double slice) const {
     Schedule schedule{&contender, {contender.name}};
     if (contender.representation != nullptr)
-      schedule.timing.excuse = excuse_for(*contender.representation);
-    if (!schedule.timing.excuse.empty()) return schedule;
+      schedule.timing.why_unranked = why_unranked(*contender.representation);
+    if (!schedule.timing.why_unranked.empty()) return schedule;
 
     std::uint64_t allocations = 0;
     double spent = 0;
@@ -128,7 +128,7 @@ class Race {
   }
 
  private:
-  [[nodiscard]] std::string excuse_for(const Representation& contender) const {
+  [[nodiscard]] std::string why_unranked(const Representation& contender) const {
     for (const Board& board : pool_) {
       if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);
     }
@@ -156,7 +156,7 @@ class Race {
     if (removed == answers_[index]) return;
     throw support::Finding(fmt::format("{} removes {} blocks and auto {}. The board:\n{}",
                                        contender.name, removed, answers_[index],
-                                       support::draw_board(pool_[index])));
+                                       cli::draw_board(pool_[index])));
   }
 
   std::span<const Board> pool_;

@@ -88,7 +88,7 @@ WorkloadRanking rank_one(const WorkloadTimings& workload) {
   ranking.part = workload.part;
   if (ranking.entries.empty())
     throw std::runtime_error(workload.size + ": " + ranking.unranked.front().name + " " +
-                             ranking.unranked.front().excuse);
+                             ranking.unranked.front().why_unranked);
   ranking.pick = pick_among({&ranking, 1}, false);
   return ranking;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/statistics.hpp"
+#include "bench/report/statistics.hpp"
 
 namespace friends4::bench {
 
@@ -16,8 +16,8 @@ struct Timing {
   std::string name;
   /// By pass. The slices of one pass ran within milliseconds, so they share its noise.
   std::map<int, double> ns_per_board = {};
-  double allocations = 0;   ///< For each board.
-  std::string excuse = {};  ///< Why there are no slices.
+  double allocations = 0;         ///< For each board.
+  std::string why_unranked = {};  ///< Where there are no slices.
 };
 
 struct WorkloadTimings {

@@ -1,10 +1,10 @@
 #include "command.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <utility>
 
-#include "bench/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/table.hpp"
@@ -104,7 +104,7 @@ std::string ranking_text(const Ranking& ranking, const Context& context) {
                  standing_of(entry, workload.pick)});
     }
     for (const Timing& timing : workload.unranked)
-      table.add({"", timing.name, "-", "", "", "", timing.excuse});
+      table.add({"", timing.name, "-", "", "", "", timing.why_unranked});
   }
   std::string text = fmt::format("{}, {}, {} {}; from {} to answer\n\n{}\n", context.at("cpu"),
                                  context.at("instruction_set"), context.at("compiler"),
@@ -122,7 +122,7 @@ void write_ranking_json(const std::filesystem::path& path, const Ranking& rankin
     for (const Entry& entry : workload.entries) entries.push_back(entry_json(entry));
     Json unranked = Json::array();
     for (const Timing& timing : workload.unranked)
-      unranked.push_back({{"name", timing.name}, {"reason", timing.excuse}});
+      unranked.push_back({{"name", timing.name}, {"reason", timing.why_unranked}});
     workloads.push_back({{"name", workload.name},
                          {"size", workload.size},
                          {"pick", workload.pick.name},

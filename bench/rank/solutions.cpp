@@ -1,16 +1,17 @@
 #include "race.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <set>
 
 #include "core/support/ending.hpp"
+#include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
-#include "props/solution/check.hpp"
+#include "props/solution/solution.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -18,15 +19,24 @@ namespace {
 using support::Json;
 using support::Process;
 
-// Empty if it can be ranked.
+// Empty if it can be ranked. Another program does the check, so that this one needs no RapidCheck.
 std::string reason_to_refuse(const props::SourceFile& source) {
   support::note(fmt::format("Checking {}", support::printable(source.name)));
-  const props::Report report = props::check_solution(source, {.cases = props::solution_cases});
-  if (report.failure) {
-    support::write_stdout(report.text + "\n");
+  const support::ScratchFolder scratch;
+  // It cannot clear up if it is stopped, so its own scratch folders go within this one.
+  const support::Exit check =
+      support::run({{support::program_folder() / "friends4-props", "--solution=" + source.name,
+                     "--json", scratch / "result"},
+                    {{"TMPDIR", scratch.path()}}});
+  if (!std::filesystem::exists(scratch / "result"))
+    throw std::runtime_error(
+        fmt::format("the check of {} {}:\n{}", source.name, check.describe(), check.err));
+  const Json result = Json::parse(support::read_file(scratch / "result"));
+  if (result["passed"] == false) {
+    support::write_stdout(check.out + "\n");
     return "not ranked: it is wrong";
   }
-  if (!report.keeps_state) return {};
+  if (result["keeps_state"] == false) return {};
   support::write_stdout(support::printable(source.name) +
                         " cannot be ranked: it is right only on its first call, because globals "
                         "survive from one call to the next, and a benchmark calls it thousands of "
@@ -55,7 +65,7 @@ Solutions::Solutions(const std::vector<std::string>& files) {
     if (reason.empty()) {
       built_.push_back({file, library});
     } else {
-      refused_.push_back({.name = file, .excuse = reason});
+      refused_.push_back({.name = file, .why_unranked = reason});
     }
   }
 }
@@ -77,7 +87,7 @@ std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::spa
           support::write_stdout(fmt::format("{} failed while it was timed: {}\n\n",
                                             support::printable(each.name), failure.what()));
           refused_.push_back(
-              {.name = each.name, .excuse = "not ranked: it failed while it was timed"});
+              {.name = each.name, .why_unranked = "not ranked: it failed while it was timed"});
           return true;
         }
       };
@@ -89,7 +99,8 @@ std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::spa
   if (timings.empty()) {
     timings = bench::race(ours, pool, plan);
     for (const Built& each : built_)
-      timings.push_back({.name = each.name, .excuse = "takes only full boards of 2 to 30 a side"});
+      timings.push_back(
+          {.name = each.name, .why_unranked = "takes only full boards of 2 to 30 a side"});
   }
   timings.insert(timings.end(), refused_.begin(), refused_.end());
   return timings;
@@ -131,7 +142,7 @@ int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const 
     plan.progress = [](double fraction) { tell_parent(fraction); };
     for (const Timing& timing : bench::race(contenders, pool, plan)) {
       tell_parent(
-          Json::array({timing.name, timing.ns_per_board, timing.allocations, timing.excuse}));
+          Json::array({timing.name, timing.ns_per_board, timing.allocations, timing.why_unranked}));
     }
   } catch (const std::exception& error) {
     tell_parent(error.what());

@@ -1,7 +1,7 @@
 // friends4-benchmarks: a plain Google Benchmark executable.
 #include <iostream>
 
-#include "bench/machine.hpp"
+#include "context.hpp"
 #include "suite.hpp"
 
 namespace friends4::bench {
@@ -47,7 +47,7 @@ int run(std::vector<std::string> arguments) {
   argv.push_back(nullptr);
   benchmark::Initialize(&argc, argv.data());
   if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
-  for (const auto& [name, value] : describe_machine()) benchmark::AddCustomContext(name, value);
+  for (const auto& [name, value] : describe_build()) benchmark::AddCustomContext(name, value);
   benchmark::AddCustomContext("seed", std::to_string(suite_seed));
   register_benchmarks();
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "bench/timed_loop.hpp"
+#include "bench/suite/timed_loop.hpp"
 
 namespace friends4::bench {
 namespace {

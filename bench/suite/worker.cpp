@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include "bench/timed_loop.hpp"
+#include "bench/suite/timed_loop.hpp"
 #include "core/support/process/cores.hpp"
 #include "suite.hpp"
 

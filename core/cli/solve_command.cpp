@@ -2,17 +2,18 @@
 
 #include <friends4/friends4.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <atomic>
 #include <utility>
 
+#include "board_input.hpp"
 #include "core/src/cells.hpp"
 #include "core/src/text/source.hpp"
-#include "core/support/drawing.hpp"
 #include "core/support/files.hpp"
 #include "core/support/process/cores.hpp"
 #include "core/support/terminal.hpp"
+#include "drawing.hpp"
 #include "in_order.hpp"
 
 namespace friends4::cli {
@@ -85,7 +86,7 @@ class FileSolver {
     };
     run_in_order<BoardJob>(threads_, take, work,
                            [](const BoardJob& job) { support::write_stdout(job.answers); });
-    support::warn_once(reader.doubt());
+    support::warn_once(reader.warning());
     if (error) std::rethrow_exception(error);
   }
 
@@ -143,18 +144,18 @@ class FileSolver {
 
   void append_answer(std::string& answers, const Board& board) const {
     if (!json_) {
-      const fmt::format_int removed(solve(board, representation_).removed);
-      answers.append(removed.data(), removed.size()) += '\n';
+      answers += std::to_string(solve(board, representation_).removed);
+      answers += '\n';
       return;
     }
     const Played played = play(board, representation_);
-    answers += fmt::format("{{\"removed\": {}, \"rounds\": {}, \"final\": [{}]}}\n",
-                           played.outcome.removed, played.outcome.rounds,
-                           support::quoted_rows(played.board));
+    answers +=
+        fmt::format("{{\"removed\": {}, \"rounds\": {}, \"final\": [{}]}}\n",
+                    played.outcome.removed, played.outcome.rounds, quoted_rows(played.board));
   }
 
   const Representation& representation_;
-  support::BoardInput input_;
+  BoardInput input_;
   bool json_;
   std::size_t threads_;
   text::Bookmark bookmark_;

@@ -8,7 +8,7 @@ namespace friends4::cli {
 struct SolveOptions {
   std::vector<std::string> files{"-"};
   std::string representation = "auto";
-  unsigned threads = 0;  ///< 0 is one for each core.
+  int threads = 0;  ///< 0 is one for each core.
   bool json = false;
 };
 

@@ -1,73 +1,113 @@
 #include "command_line.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
 
 #include "ending.hpp"
 #include "files.hpp"
+#include "installation.hpp"
+#include "quoting.hpp"
 #include "table.hpp"
 #include "terminal.hpp"
 
 namespace friends4::support {
-
 namespace {
 
-// CLI11 reads 010 as octal.
-void read_numbers_as_decimal(CLI::App& app) {
-  for (CLI::Option* option : app.get_options()) {
-    if (option->get_type_name().find("INT") == std::string::npos) continue;
-    option->transform([](std::string text) {
-      while (text.size() > 1 && text[0] == '0' &&
-             std::isdigit(static_cast<unsigned char>(text[1])) != 0)
-        text.erase(0, 1);
-      return text;
-    });
-  }
-  for (CLI::App* verb : app.get_subcommands({})) read_numbers_as_decimal(*verb);
+// CLI11 would read 010 as octal.
+std::string without_leading_zeros(std::string number) {
+  const auto is_digit = [](unsigned char c) { return std::isdigit(c) != 0; };
+  while (number.size() > 1 && number[0] == '0' && is_digit(number[1])) number.erase(0, 1);
+  return number;
 }
 
 }  // namespace
 
+Option Option::required() { return Option(*option_->required()); }
+Option Option::show_default() { return Option(*option_->capture_default_str()); }
+Option Option::one_value_at_a_time() { return Option(*option_->allow_extra_args(false)); }
+
+Option Option::excludes(const std::string& other_option) {
+  return Option(*option_->excludes(other_option));
+}
+
+Option Option::one_of(const std::vector<std::string>& choices) {
+  return Option(*option_->check(CLI::IsMember(choices)));
+}
+
+Option Option::between(double low, double high) {
+  const auto complaint = [=](const std::string& text) -> std::string {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (!text.empty() && *end == 0 && value >= low && value <= high) return "";
+    return fmt::format("'{}' is not a number from {} to {}", text, low, high);
+  };
+  return Option(*option_->check(complaint));
+}
+
+template <class Value>
+Option Verb::option(const std::string& name, Value& value, const std::string& help) {
+  CLI::Option& added = *app_->add_option(name, value, help);
+  if (added.get_type_name().ends_with("INT")) added.transform(without_leading_zeros);
+  return Option(added);
+}
+
+template Option Verb::option(const std::string&, int&, const std::string&);
+template Option Verb::option(const std::string&, std::uint64_t&, const std::string&);
+template Option Verb::option(const std::string&, double&, const std::string&);
+template Option Verb::option(const std::string&, std::string&, const std::string&);
+template Option Verb::option(const std::string&, std::vector<int>&, const std::string&);
+template Option Verb::option(const std::string&, std::vector<std::string>&, const std::string&);
+
+void Verb::flag(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help);
+}
+
 CommandLine::CommandLine(const std::string& name, const std::string& purpose,
                          const std::string& example, Action action)
-    : app_(purpose, name), action_(std::move(action)) {
-  app_.set_version_flag("--version", "friends4 " FRIENDS4_VERSION);
-  app_.footer(fmt::format("Example:\n  {} {}", name, example));
-  app_.require_subcommand(0, 1);
+    : app_(std::make_unique<CLI::App>(purpose, name)), action_(std::move(action)) {
+  app_->set_version_flag("--version", "friends4 " FRIENDS4_VERSION);
+  app_->footer(fmt::format("Example:\n  {} {}", name, example));
+  app_->require_subcommand(0, 1);
 }
 
-CLI::App& CommandLine::add_verb(const std::string& verb, const std::string& purpose,
-                                const std::string& example, Action action) {
-  CLI::App& command = *app_.add_subcommand(verb, purpose);
-  command.footer(fmt::format("Example:\n  {} {} {}", app_.get_name(), verb, example));
+CommandLine::~CommandLine() = default;
+
+void CommandLine::share_options_with_verbs() { app_->fallthrough(); }
+
+Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
+                           const std::string& example, Action action) {
+  CLI::App& command = *app_->add_subcommand(verb, purpose);
+  command.footer(fmt::format("Example:\n  {} {} {}", app_->get_name(), verb, example));
   command.callback([this, chosen = std::move(action)] { action_ = chosen; });
-  return command;
+  return Verb(command);
 }
 
-std::string CommandLine::verbs() const {
-  std::vector<std::string> names;
-  for (const CLI::App* verb : app_.get_subcommands({})) names.push_back(verb->get_name());
-  return list_in_words(names);
+void CommandLine::add_companion(const std::string& verb, const std::string& purpose,
+                                std::vector<std::string> command) {
+  add_verb(verb, purpose, "--help", {});
+  command.front() = program_folder() / command.front();
+  companions_[verb] = std::move(command);
 }
 
 int CommandLine::run(int argc, char** argv) {
+  const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
-    read_numbers_as_decimal(app_);
-    app_.parse(argc, argv);
+    if (companions_.contains(first_argument)) {
+      std::vector<std::string> command = companions_[first_argument];
+      command.insert(command.end(), argv + 2, argv + argc);
+      become(command);
+    }
+    if (!app_->get_fallthrough()) refuse_own_options_beside_verbs();
+    app_->parse(argc, argv);
     if (!action_)
       throw CLI::ParseError("a verb is needed; the verbs are " + verbs(), exit_bad_input);
     const int status = action_();
     flush_stdout();
     return status;
   } catch (const CLI::ParseError& error) {
-    if (error.get_exit_code() == 0) return app_.exit(error);
-    const auto chosen = app_.get_subcommands();
-    const bool unknown_verb = chosen.empty() && argc > 1 && argv[1][0] != '-' && !verbs().empty() &&
-                              dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
-    note(unknown_verb
-             ? fmt::format("friends4: no verb is called '{}'; the verbs are {}", argv[1], verbs())
-             : fmt::format("friends4: {}", error.what()));
-    note(fmt::format("See '{} {}--help'.", app_.get_name(),
-                     chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    const bool asked_for_help = error.get_exit_code() == 0;
+    if (asked_for_help) return app_->exit(error);
+    explain_bad_usage(error, first_argument);
     return exit_bad_input;
   } catch (const Interrupted& interrupted) {
     return 128 + interrupted.signal;
@@ -77,14 +117,37 @@ int CommandLine::run(int argc, char** argv) {
   }
 }
 
-CLI::Validator between(double low, double high) {
-  const auto check = [=](const std::string& text) -> std::string {
-    char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
-    if (!text.empty() && *end == 0 && value >= low && value <= high) return "";
-    return fmt::format("'{}' is not a number from {} to {}", text, low, high);
-  };
-  return {check, ""};
+std::string CommandLine::verbs() const {
+  std::vector<std::string> names;
+  for (const CLI::App* verb : app_->get_subcommands({})) names.push_back(verb->get_name());
+  return list_in_words(names);
+}
+
+// They mean nothing to a verb, and must not be dropped in silence.
+void CommandLine::refuse_own_options_beside_verbs() {
+  for (CLI::App* verb : app_->get_subcommands({})) {
+    for (CLI::Option* option : app_->get_options()) verb->excludes(option);
+  }
+}
+
+void CommandLine::explain_bad_usage(const std::exception& error,
+                                    const std::string& first_argument) const {
+  const std::vector<CLI::App*> chosen = app_->get_subcommands();
+  const bool left_over = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+  if (left_over && chosen.empty() && !first_argument.starts_with('-') && !verbs().empty()) {
+    note(
+        fmt::format("friends4: no verb is called '{}'; the verbs are {}", first_argument, verbs()));
+  } else {
+    note(fmt::format("friends4: {}", error.what()));
+  }
+  const std::string verb = chosen.empty() ? "" : chosen[0]->get_name() + " ";
+  note(fmt::format("See '{} {}--help'.", app_->get_name(), verb));
+}
+
+std::string as_typed(const std::string& name, int argc, char** argv) {
+  std::string text = name;
+  for (int index = 1; index < argc; ++index) text += " " + shell_word(argv[index]);
+  return text;
 }
 
 }  // namespace friends4::support

@@ -1,13 +1,50 @@
+// Verbs and options, with the help, errors and exit statuses that all the programs share. CLI11
+// does the parsing. It is slow to compile, so only command_line.cpp sees it.
 #pragma once
 
-#include <CLI/CLI.hpp>
-
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
 
 namespace friends4::support {
 
-/// A program's verbs and options, with the help, errors and exit statuses that all of them share.
+class Option {
+ public:
+  explicit Option(CLI::Option& option) : option_(&option) {}
+
+  Option required();
+  Option show_default();
+  /// A finite number from `low` to `high`, with an error that says so.
+  Option between(double low, double high);
+  Option one_of(const std::vector<std::string>& choices);
+  /// For a list: `--using a b` then has one value, and leaves b to the verb.
+  Option one_value_at_a_time();
+  Option excludes(const std::string& other_option);
+
+ private:
+  CLI::Option* option_;
+};
+
+class Verb {
+ public:
+  explicit Verb(CLI::App& app) : app_(&app) {}
+
+  /// A name without dashes is a positional argument. command_line.cpp lists the types of `value`.
+  template <class Value>
+  Option option(const std::string& name, Value& value, const std::string& help);
+  void flag(const std::string& name, bool& value, const std::string& help);
+
+ private:
+  CLI::App* app_;
+};
+
 class CommandLine {
  public:
   using Action = std::function<int()>;
@@ -15,21 +52,33 @@ class CommandLine {
   /// `name` is as the user types it, such as "friends4 bench". `action` runs when there is no verb.
   CommandLine(const std::string& name, const std::string& purpose, const std::string& example,
               Action action = {});
+  ~CommandLine();
 
-  CLI::App& options() { return app_; }
-  CLI::App& add_verb(const std::string& verb, const std::string& purpose,
-                     const std::string& example, Action action);
+  /// Those of `action`. Beside a verb they are refused, unless they are shared.
+  Verb options() { return Verb(*app_); }
+  /// Call it before the verbs are added.
+  void share_options_with_verbs();
+
+  Verb add_verb(const std::string& verb, const std::string& purpose, const std::string& example,
+                Action action);
+  /// A verb that is handed over, as git does: `command` takes this process's place, and gets the
+  /// arguments after the verb. Its program lies beside this one.
+  void add_companion(const std::string& verb, const std::string& purpose,
+                     std::vector<std::string> command);
 
   int run(int argc, char** argv);
 
  private:
   [[nodiscard]] std::string verbs() const;
+  void refuse_own_options_beside_verbs();
+  void explain_bad_usage(const std::exception& error, const std::string& first_argument) const;
 
-  CLI::App app_;
+  std::unique_ptr<CLI::App> app_;
   Action action_;
+  std::map<std::string, std::vector<std::string>> companions_;
 };
 
-/// A finite number from `low` to `high`, with an error that says so.
-CLI::Validator between(double low, double high);
+/// The command line for a report: `name`, then the arguments as a shell would take them.
+std::string as_typed(const std::string& name, int argc, char** argv);
 
 }  // namespace friends4::support

@@ -1,17 +1,12 @@
 #include "files.hpp"
 
-#include <friends4/text.hpp>
-
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <iostream>
-
-#include "terminal.hpp"
 
 namespace friends4::support {
 namespace {
@@ -58,20 +53,6 @@ std::string read_file(const fs::path& path) {
   }
   if (file.bad()) fail("read", path);
   return content;
-}
-
-BoardInput::BoardInput(const std::string& file) : name_(file == "-" ? "standard input" : file) {
-  if (file != "-") file_ = open_file(file);
-  if (file == "-" && isatty(STDIN_FILENO) != 0) note("Type or paste boards, then press Ctrl-D.");
-}
-
-std::istream& BoardInput::stream() { return file_.is_open() ? file_ : std::cin; }
-
-void for_each_board(const std::string& file, const std::function<void(Board)>& use) {
-  BoardInput input(file);
-  BoardReader reader(input.stream(), input.name());
-  while (std::optional<Board> board = reader.next()) use(std::move(*board));
-  warn_once(reader.doubt());
 }
 
 void write_file(const fs::path& path, std::string_view content) {

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <friends4/board.hpp>
-
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ending.hpp"
 
@@ -17,8 +15,6 @@ namespace friends4::support {
 std::ifstream open_file(const std::filesystem::path& path);
 /// Refuses a file of more than 256 MB.
 std::string read_file(const std::filesystem::path& path);
-/// Streams the boards of a file, or of stdin for "-".
-void for_each_board(const std::string& file, const std::function<void(Board)>& use);
 /// All or nothing: an interrupt or a full disk leaves what was there before.
 void write_file(const std::filesystem::path& path, std::string_view content);
 /// `text` as it was printed, under a Markdown heading. Does nothing for an empty path.
@@ -32,19 +28,6 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
 
 void write_stdout(std::string_view text);
 void flush_stdout();
-
-/// A file, or stdin for "-".
-class BoardInput {
- public:
-  explicit BoardInput(const std::string& file);
-
-  std::istream& stream();
-  [[nodiscard]] const std::string& name() const { return name_; }
-
- private:
-  std::string name_;
-  std::ifstream file_;
-};
 
 /// A fresh folder that goes with all it holds, also on Ctrl-C.
 class ScratchFolder {

@@ -1,6 +1,6 @@
 #include "installation.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -18,13 +18,11 @@ fs::path data_file(std::string_view name) {
   return program_folder().parent_path() / "share/friends4" / name;
 }
 
-fs::path checkout(const std::string& purpose) {
-  for (const fs::path& start : {fs::current_path(), program_folder()}) {
-    for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
-      if (fs::exists(folder / "core/include/friends4/friends4.hpp")) return folder;
-    }
+std::optional<fs::path> folder_above_with(fs::path start, const fs::path& file) {
+  for (; start.has_relative_path(); start = start.parent_path()) {
+    if (fs::exists(start / file)) return start;
   }
-  throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
+  return std::nullopt;
 }
 
 std::optional<std::string> find_program(const std::vector<std::string>& names) {
@@ -50,6 +48,15 @@ std::string require_program(const std::vector<std::string>& names, const std::st
   throw std::runtime_error(
       fmt::format("this needs {}, which is not installed; on Debian or Ubuntu: apt-get install {}",
                   names.front(), package));
+}
+
+void become(std::vector<std::string> command) {
+  std::vector<char*> argv;
+  argv.reserve(command.size() + 1);
+  for (std::string& argument : command) argv.push_back(argument.data());
+  argv.push_back(nullptr);
+  execv(argv[0], argv.data());
+  throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
 // The variable is set by ./run and by friends4.

@@ -14,14 +14,17 @@ std::filesystem::path program_folder();
 /// A file that is installed with the programs, such as a language's adapter.
 std::filesystem::path data_file(std::string_view name);
 
-/// The checkout that holds the current folder, or else the one that this program was built in.
-/// Throws, naming `purpose`, if there is neither.
-std::filesystem::path checkout(const std::string& purpose);
+/// The nearest folder that has `file`, from `start` upwards.
+std::optional<std::filesystem::path> folder_above_with(std::filesystem::path start,
+                                                       const std::filesystem::path& file);
 
 /// The first of `names` on the PATH.
 std::optional<std::string> find_program(const std::vector<std::string>& names);
 /// Throws, naming `package`, if there is none.
 std::string require_program(const std::vector<std::string>& names, const std::string& package);
+
+/// Runs `command`, which starts with a path, in place of this process.
+[[noreturn]] void become(std::vector<std::string> command);
 
 /// What the user types to run friends4, for commands that are shown.
 std::string launcher();

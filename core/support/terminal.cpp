@@ -1,6 +1,6 @@
 #include "terminal.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -45,9 +45,14 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction, std::string_view label) {
-  if (!is_terminal(STDERR_FILENO)) return;
-  constexpr std::size_t width = 24;
   const double done = std::clamp(fraction, 0.0, 1.0);
+  if (!is_terminal(STDERR_FILENO)) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_logged_ < std::chrono::seconds(10)) return;
+    last_logged_ = now;
+    return note(fmt::format("{:3.0f}% {}", done * 100, label));
+  }
+  constexpr std::size_t width = 24;
   const std::string bar(static_cast<std::size_t>(done * width), '#');
   std::string line =
       fmt::format("[{:.<{}}] {:3.0f}% {:.44}", bar, width, done * 100, printable(label));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -13,7 +14,7 @@ void note(std::string_view text);
 /// Notes the first `warning` that is not empty.
 void warn_once(std::string_view warning);
 
-/// A bar on stderr if that is a terminal, wiped at the end.
+/// On stderr: in a terminal a bar, wiped at the end, and in a log a line every ten seconds.
 class Progress {
  public:
   Progress() = default;
@@ -25,6 +26,7 @@ class Progress {
 
  private:
   std::string shown_;
+  std::chrono::steady_clock::time_point last_logged_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace friends4::support

@@ -8,10 +8,6 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
-add_library(friends4_program_test INTERFACE)
-target_link_libraries(friends4_program_test INTERFACE friends4_support)
-add_dependencies(friends4_program_test programs)
-
 friends4_add_tests(program-tests
   SOURCES commands_test.cpp support_test.cpp
-  LIBRARIES friends4_program_test)
+  LIBRARIES friends4::core friends4_program_test)

@@ -1,6 +1,7 @@
 #include <friends4/friends4.hpp>
 
 #include "program_test.hpp"
+#include "props/checkout.hpp"
 
 namespace friends4 {
 namespace {
@@ -114,7 +115,7 @@ TEST_F(Commands, RunRefusesAnOldHighwayBeforeItInstallsAnything) {
         folder / write(name, std::string("#!/bin/sh\necho '") + output + "'\n"),
         std::filesystem::perms::owner_all);
   }
-  std::filesystem::copy(support::checkout("this test") / "run", folder / "run");
+  std::filesystem::copy(props::checkout("this test") / "run", folder / "run");
   EXPECT_THAT(support::run({{folder / "run", "list"},
                             {{"PATH", folder.path().string() + ":" + std::getenv("PATH")},
                              {"CONDA_PREFIX", ""}}}),

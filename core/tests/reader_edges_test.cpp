@@ -1,5 +1,5 @@
 // Each case stands just on one side of a rule or a limit of the reader.
-#include "core/src/encoding.hpp"
+#include "core/support/encoding.hpp"
 #include "reading.hpp"
 
 namespace friends4 {

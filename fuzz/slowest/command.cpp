@@ -1,12 +1,13 @@
 // friends4 fuzz slowest
 #include <friends4/friends4.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/board_bytes.hpp"
 #include "fuzz/workspace.hpp"
+#include "props/checkout.hpp"
 #include "props/solution/solution.hpp"
 
 namespace friends4::fuzz {
@@ -15,7 +16,7 @@ namespace {
 // A representation poses as a solution, so that one driver serves both.
 props::SourceFile as_solution(const Representation& representation,
                               std::vector<std::string>& more) {
-  more.insert(more.end(), {"-std=c++20", "-I", support::checkout("counting") / "core/include",
+  more.insert(more.end(), {"-std=c++20", "-I", props::checkout("counting") / "core/include",
                            build("counted", {"friends4_core"}) / "core/libfriends4.a", "-lhwy"});
   return {.name = representation.name,
           .text = fmt::format(R"(#include <friends4/friends4.hpp>
@@ -38,7 +39,7 @@ int slowest_command(const SlowestOptions& options) {
   if (size.area() > most_cells ||
       (ours ? !find_representation(options.name).fits(size) : !props::is_contest_board(sample)))
     throw std::invalid_argument(
-        "--size: at most 16,384 cells, within the limits of what is searched");
+        fmt::format("--size: at most {} cells, within the limits of what is searched", most_cells));
 
   const std::string clang = support::require_program({"clang++"}, "clang");
   support::note("Building with counters");

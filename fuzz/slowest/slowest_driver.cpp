@@ -32,9 +32,9 @@ int main(int /*argc*/, char** argv) {
     Mutator mutator(any(), static_cast<unsigned>(random()),
                     {rows, columns, rows, columns, false, rows * columns, rows * columns});
     Mutator::Rows board = random() % 8 == 0 ? mutator.crossed(any()) : mutator.mutated();
-    Mutator::Rows spoilt = board;
+    Mutator::Rows copy = board;  // A solution may change its rows.
     blocks_run = 0;
-    friends4_solution(spoilt);
+    friends4_solution(copy);
     slowest.emplace(blocks_run, std::move(board));
     if (slowest.size() > population) slowest.erase(slowest.begin());
   }

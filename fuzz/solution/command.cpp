@@ -1,5 +1,5 @@
 // friends4 fuzz --solution
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"

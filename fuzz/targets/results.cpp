@@ -1,7 +1,7 @@
 // Any bytes give results that the statistics can take, or a clean error.
 #include <cmath>
 
-#include "bench/compare/results/results.hpp"
+#include "bench/regress/sample/results/results.hpp"
 #include "target.hpp"
 
 namespace friends4::fuzz {

@@ -27,6 +27,14 @@ const std::vector<std::vector<Representation>>& solvers() {
   return groups;
 }
 
+// Builds are counted from the plainest, so that a number means the same on every CPU that has it.
+const Representation& build_numbered(std::size_t number) {
+  constexpr std::size_t most_builds = 5;  // Of one representation: see bits/targets.hpp.
+  const std::vector<Representation>& builds = solvers()[number % solvers().size()];
+  const std::size_t from_plainest = number / solvers().size() % most_builds;
+  return builds.rbegin()[static_cast<long>(std::min(from_plainest, builds.size() - 1))];
+}
+
 void require(const std::optional<props::Violation>& broken) {
   if (broken)
     fail(broken->subject + " breaks \"" + broken->law + "\": expected " +
@@ -35,7 +43,7 @@ void require(const std::optional<props::Violation>& broken) {
 }
 
 Mutator mutator_of(const Board& board, std::size_t solver, unsigned seed) {
-  const Size most = solvers()[solver % solvers().size()][0].max_size;
+  const Size most = build_numbered(solver).max_size;
   return {
       board.to_rows(), seed, {1, 1, most.rows, most.columns, true, /*usual_area=*/48, most_cells}};
 }
@@ -46,20 +54,20 @@ std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std
 
 }  // namespace
 
-// Fuzzing tries one build a run, and a replay all. Builds are counted from the plainest, so that a
-// number means the same on every CPU that has that build.
+// Fuzzing tries one build a run, and a replay all.
 void check_input(std::string_view bytes) {
   static const bool every_solver = std::getenv("FRIENDS4_EVERY_SOLVER") != nullptr;
+  // The interface costs more than a solver. A prime, so that it meets each solver as often.
+  constexpr std::size_t solvers_for_each_interface_check = 17;
   const Board board = decode_board(bytes);
-  constexpr std::size_t most_builds = 5;  // Of one representation: see bits/targets.hpp.
-  const std::size_t chosen = decode_solver(bytes);
-  for (const std::span<const Representation> builds : solvers()) {
-    const std::size_t build = std::min(chosen / solvers().size() % most_builds, builds.size() - 1);
-    if (every_solver) require(props::check_answers(builds, board));
-    if (builds.data() == solvers()[chosen % solvers().size()].data())
-      require(props::check_answers(builds.last(build + 1).first(1), board));
+  const std::size_t number = decode_solver(bytes);
+  if (every_solver) {
+    for (const auto& builds : solvers()) require(props::check_answers(builds, board));
+  } else {
+    require(props::check_answers({&build_numbered(number), 1}, board));
   }
-  if (every_solver || chosen % 17 == 0) require(props::check_interface(board));
+  if (every_solver || number % solvers_for_each_interface_check == 0)
+    require(props::check_interface(board));
 }
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer chose the names.

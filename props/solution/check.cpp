@@ -1,8 +1,8 @@
 #include "check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "core/support/drawing.hpp"
+#include "core/cli/drawing.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
@@ -52,12 +52,12 @@ std::string describe(const Failure& failure, const std::string& details) {
   const Violation& broken = failure.violation;
   std::string text =
       fmt::format("{} is wrong on this {} board:\n\n{}\n  expected: {}\n  got:      {}\n\n",
-                  support::printable(broken.subject), to_text(board.size()),
-                  support::draw_board(board), broken.expected, broken.got);
+                  support::printable(broken.subject), to_text(board.size()), cli::draw_board(board),
+                  broken.expected, broken.got);
   text += details + (details.empty() ? "" : "\n") + "The right rounds:\n\n";
-  support::draw_rounds(board, support::use_colour(), [&](std::string_view part) { text += part; });
+  cli::draw_rounds(board, support::use_colour(), [&](std::string_view part) { text += part; });
   text += fmt::format("\nFor the judge's test box (it returns {}):\n{}, {}, [{}]\n",
-                      broken.expected, board.rows(), board.columns(), support::quoted_rows(board));
+                      broken.expected, board.rows(), board.columns(), cli::quoted_rows(board));
   return text + fmt::format("\nReplay: {} props --solution {} --board {}\n", support::launcher(),
                             support::shell_word(broken.subject), one_line(board.to_rows()));
 }

@@ -1,6 +1,6 @@
 #include "source_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <sstream>
 

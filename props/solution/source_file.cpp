@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/src/encoding.hpp"
+#include "core/support/encoding.hpp"
 #include "core/support/files.hpp"
 
 namespace friends4::props {

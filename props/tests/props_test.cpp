@@ -33,12 +33,12 @@ TEST(HardBoards, KeepToTheContestsLimitsWhenAsked) {
   }
 }
 
-// The law that a solver breaks on a board, if `spoil` is let loose on its right results.
-template <void (*Spoil)(const Board&, int, Played&)>
+// The law that a solver breaks on a board, if `Fault` changes its right results.
+template <void (*Fault)(const Board&, int, Played&)>
 std::string broken_law(const std::vector<std::string>& rows) {
-  const Representation solver{"spoilt", "", [](const Board& board, int max_rounds, Board* after) {
+  const Representation solver{"faulty", "", [](const Board& board, int max_rounds, Board* after) {
                                 Played played = play(board, max_rounds);
-                                Spoil(board, max_rounds, played);
+                                Fault(board, max_rounds, played);
                                 if (after != nullptr) *after = played.board;
                                 return played.outcome;
                               }};

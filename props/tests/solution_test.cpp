@@ -199,14 +199,16 @@ TEST_F(UsersSolution, AnEndlessLoopIsStoppedWithAllThatItStarted) {
 }
 
 TEST_F(UsersSolution, OutputAndMemoryHaveLimits) {
-  const auto on_one_board = [&](const std::string& misdeed) {
-    return friends4({"props", "--solution", solution("a.py", {{"removed += len(gone)", misdeed}}),
-                     "--board", "AA/AA"});
+  // With no limit on time, which a busy machine would reach first.
+  const auto failure_of = [&](const std::string& misdeed) {
+    props::Solution greedy(
+        props::read_source_file(folder / solution("a.py", {{"removed += len(gone)", misdeed}})));
+    const Board square = Board::from_rows({"AA", "AA"});
+    return greedy.solve(square, props::Solution::Mode::fresh, support::tool_timeout).failure;
   };
-  EXPECT_THAT(on_one_board("while True: print('x' * 99999)"),
-              fails_with(HasSubstr("printed more than 64 MB")));
-  EXPECT_THAT(on_one_board("while True: board.append(b'x' * (2**28 + m))"),
-              fails_with(HasSubstr("limit on memory")));
+  EXPECT_EQ(failure_of("while True: print('x' * 99999)"), "printed more than 64 MB");
+  EXPECT_EQ(failure_of("while True: board.append(b'x' * (2**28 + m))"),
+            "passed the limit on memory");
 }
 
 TEST_F(UsersSolution, AFailedForkIsNotTheSolutionsFault) {

@@ -30,7 +30,9 @@ class BoardReader {
   std::optional<Board> next();
 
   /// The first reading so far that was fair but may not be what was meant, or nothing.
-  [[nodiscard]] const std::string& doubt() const;
+  [[nodiscard]] const std::string& warning() const;
+  /// Another name for `warning`.
+  [[nodiscard]] const std::string& doubt() const { return warning(); }
 
  private:
   class Parser;

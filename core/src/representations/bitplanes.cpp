@@ -179,14 +179,16 @@ class Bitplanes {
       const Word holes = std::exchange(marks[word], 0);
       const Colours survivors = close_holes<ByPext>(colours[word], holes);
       const int total = filled + word_rows - std::popcount(holes);
+      // A mask and not a branch, which would be a coin toss: all ones once the target is full.
       const Word full = total >= word_rows ? ~Word{0} : 0;
       for (int plane = 0; plane < Planes; ++plane) {
         const Word joined = gathered[plane] | (survivors[plane] << filled);
         (*target)[plane] = joined;
         // The survivors that did not fit. Two shifts, because one of 64 is undefined.
-        gathered[plane] = (joined & ~full) | (survivors[plane] >> 1 >> (word_rows - 1 - filled));
+        const Word overflow = survivors[plane] >> 1 >> (word_rows - 1 - filled);
+        gathered[plane] = (joined & ~full) | overflow;
       }
-      target -= static_cast<std::ptrdiff_t>(full);
+      target += full & 1;
       filled = total % word_rows;
     }
     if (Tall) *target = gathered;
@@ -199,9 +201,11 @@ class Bitplanes {
     const Change last = list[std::max(count - 1, 0)];
     const bool listed = (count != 0) & (last.column == column);
     const int at = count - (listed ? 1 : 0);
+    const int all_ones_if_wanted = -int{wanted};
+    const int added = at + 2 - count;
     list[at] = {column, Tall && listed ? std::min(first_word, last.first_word) : first_word};
     list[at + 1] = {column + 1, first_word};
-    count += (at + 2 - count) & -int{wanted};
+    count += added & all_ones_if_wanted;
   }
 
   template <class T>

@@ -6,8 +6,6 @@
 namespace friends4::text {
 namespace {
 
-using Kind = Token::Kind;
-
 constexpr std::size_t most_lists_held = 16;
 
 [[noreturn]] void refuse_list(long line, const std::string& cause) {
@@ -19,7 +17,7 @@ bool names_input(std::string_view key) {
          (contains_any(key, {"board", "rows", "grid", "map", "input"}) && !names_result(key));
 }
 
-bool is_string(const Token& item) { return item.kind == Kind::string; }
+bool is_string(const Token& item) { return item.kind == Token::Kind::string; }
 bool is_capitals(const Token& item) { return is_cells(item.text) && !has_lower(item.text); }
 bool is_quoted_row(const Token& item) { return is_string(item) && is_capitals(item); }
 bool in_capitals(const Draft& rows) { return std::ranges::none_of(rows, has_lower, &Row::cells); }
@@ -59,7 +57,7 @@ bool CodeReader::step() {
   std::optional<Token> value = std::exchange(value_, std::nullopt);
   Frame& frame = frames_.back();
   const bool nested = frames_.size() > 1;
-  if (token.kind == Kind::assignment) {
+  if (token.kind == Token::Kind::assignment) {
     // In `int board[4][5] = ...` there is no name just before the sign, and the value is nameless.
     frame.next_key = value ? in_lower_case(value->text) : "";
     frame.has_keys = true;
@@ -67,17 +65,17 @@ bool CodeReader::step() {
   }
   // A word before a bracket names a function or a type: it is no value.
   const bool subscript =
-      token.kind == Kind::open && token.glued && value && value->kind == Kind::word;
+      token.kind == Token::Kind::open && token.glued && value && value->kind == Token::Kind::word;
   if (value && !subscript) take_value(std::move(*value));
 
-  if (token.kind == Kind::open) {
+  if (token.kind == Token::Kind::open) {
     if (frames_.size() > 64) refuse(token.place.line, "nests brackets more than 64 deep");
     const std::string key = nested ? std::exchange(frame.next_key, "") : "";
     frames_.push_back(
         {token.text[0], token.place.line, subscript, key, key.empty() ? frame.name : key});
-  } else if (token.kind == Kind::close) {
+  } else if (token.kind == Token::Kind::close) {
     if (nested) close(token);
-  } else if (token.kind != Kind::end_of_line && token.kind != Kind::end_of_text) {
+  } else if (token.kind != Token::Kind::end_of_line && token.kind != Token::Kind::end_of_text) {
     value_ = std::move(token);
   } else if (!nested) {
     if (frame.matrix.size() == 1) lone_row = frame.matrix[0];
@@ -86,7 +84,7 @@ bool CodeReader::step() {
     // A number after a board is its answer. In prose, as in "Example 1 (4 rounds)", it is no size.
     if (lone_row || (frame.has_keys && !frame.best)) outer_clues_ = frame.clues;
     return false;
-  } else if (token.kind == Kind::end_of_text) {
+  } else if (token.kind == Token::Kind::end_of_text) {
     refuse_list(frame.line, "never closes; the text may be cut off");
   }
   return true;
@@ -97,9 +95,10 @@ void CodeReader::take_value(Token token) {
   const bool nested = frames_.size() > 1;
   const long line = token.place.line;
   const std::string key = std::exchange(frame.next_key, "");
-  const bool keyed_number = token.kind == Kind::number && !key.empty() && key != "input";
+  const bool keyed_number = token.kind == Token::Kind::number && !key.empty() && key != "input";
   if (keyed_number) frame.clues.add(key, to_number(token.text), line);
-  if (token.kind == Kind::number && (keyed_number || frame.items.empty() || frame.bracket == '(')) {
+  if (token.kind == Token::Kind::number &&
+      (keyed_number || frame.items.empty() || frame.bracket == '(')) {
     // In `m, n = 4, 5` the name before the sign is not the first number's.
     if (!keyed_number || !nested) frame.clues.add("", to_number(token.text), line);
   } else if (!key.empty() && frame.bracket == '[' && is_capitals(token)) {

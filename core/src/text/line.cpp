@@ -7,7 +7,6 @@
 namespace friends4::text {
 namespace {
 
-using Kind = Line::Kind;
 using Fields = std::span<const std::string_view>;
 
 std::size_t separator_length(std::string_view text) {
@@ -142,7 +141,7 @@ bool is_board(Fields rows, std::string_view text, bool sized) {
 // A row, a board or a note.
 Line read_words(std::string_view text, Place place) {
   const std::vector<std::string_view> fields = split(text);
-  Line line{Kind::note, place.line, std::string(text)};
+  Line line{Line::Kind::note, place.line, std::string(text)};
   Fields rest = fields;
   const std::vector<int> numbers = take_numbers(rest);
   if (rest.empty()) line.numbers = numbers;
@@ -153,10 +152,11 @@ Line read_words(std::string_view text, Place place) {
   const bool row = has_upper(cells) || is_cells(cells);
   if (is_number(rest.back())) rest = rest.first(rest.size() - 1);
   if (!row && is_board(rest, text, numbers.size() >= 2))
-    return {Kind::board, place.line, std::string(text), false, as_rows(rest, text, place), numbers};
+    return {Line::Kind::board,          place.line, std::string(text), false,
+            as_rows(rest, text, place), numbers};
   // Capitals are more likely a damaged row than a title, and reading them as one names the damage.
   if (row || (has_upper(text) && !has_lower(text)))
-    return {Kind::row, place.line, {}, false, {as_row(fields, text, place)}};
+    return {Line::Kind::row, place.line, {}, false, {as_row(fields, text, place)}};
   return line;
 }
 
@@ -169,8 +169,8 @@ Line read_labelled(Line note, std::size_t start, Place place) {
       is_heading(label) || contains_any(label, {"row", "Row", "```", "입력", "보드", "예"});
   place.column += character_count(label);
   Line after = without_indent(rest).starts_with("```") ? Line() : classify(rest, place);
-  if (after.kind == Kind::row && !(label == "```" && has_lower(rest))) note.rows = after.rows;
-  if (after.kind != Kind::board || !contains_any(rest, {"/", "\"", ","})) return note;
+  if (after.kind == Line::Kind::row && !(label == "```" && has_lower(rest))) note.rows = after.rows;
+  if (after.kind != Line::Kind::board || !contains_any(rest, {"/", "\"", ","})) return note;
   // Two signs of three, since "BFS/DFS" has one.
   const bool long_one = after.rows.size() > 2 && !has_lower(rest);
   return int{note.leads} + int{long_one} + int{is_rectangle(after.rows)} > 1 ? after : note;
@@ -206,9 +206,9 @@ Draft rows_in(std::string_view text, Place place, bool several) {
 Line classify(std::string_view text, Place place) {
   const long number = place.line;
   std::string_view start = without_indent(text);
-  if (starts_comment(start)) return {Kind::comment, number};
+  if (starts_comment(start)) return {Line::Kind::comment, number};
   if (start.starts_with("```"))
-    return read_labelled({Kind::note, number, std::string(start), true}, 3, place);
+    return read_labelled({Line::Kind::note, number, std::string(start), true}, 3, place);
   // A '#' after a row starts a comment only before words: alone, or among cells, it is a cell.
   start = start.substr(0, std::min(start.find(" //"), start.find("\t//")));
   const std::size_t hash = std::min(start.find(" #"), start.find("\t#"));
@@ -221,14 +221,15 @@ Line classify(std::string_view text, Place place) {
   place.column += character_count({text.data(), first});
   text = {first, start.data() + start.size()};
 
-  if (is_ruler(text)) return {split(text).empty() ? Kind::blank : Kind::ruler, number};
+  if (is_ruler(text)) return {split(text).empty() ? Line::Kind::blank : Line::Kind::ruler, number};
   const bool statement = contains_any(text, {"="}) && has_lower(text);
   Line line = contains_any(text, {"[", "{", "(", "=", "/*"})
-                  ? Line{Kind::code, number, std::string(text), statement}
+                  ? Line{Line::Kind::code, number, std::string(text), statement}
                   : read_words(text, place);
   if (line.rows.empty() && std::ranges::all_of(without_indent(text), is_sign))
-    line.kind = Kind::signs;
-  const std::size_t colon = line.kind == Kind::note ? text.find(": ") : std::string_view::npos;
+    line.kind = Line::Kind::signs;
+  const std::size_t colon =
+      line.kind == Line::Kind::note ? text.find(": ") : std::string_view::npos;
   return colon < text.size() ? read_labelled(std::move(line), colon + 2, place) : line;
 }
 

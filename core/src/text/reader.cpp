@@ -38,7 +38,7 @@ class BoardReader::Parser {
     return board;
   }
 
-  [[nodiscard]] const std::string& doubt() const { return doubt_; }
+  [[nodiscard]] const std::string& warning() const { return warning_; }
 
  private:
   using Kind = Line::Kind;
@@ -145,7 +145,7 @@ class BoardReader::Parser {
     const std::size_t within = rows_within(line).side_by_side;  // Two may be words, as in BFS/DFS.
     const std::string cause = "may have a board beside other text; give the board its own line";
     if (within > 2) refuse(line.number, cause);
-    if (within == 2) doubt(line.number, cause);
+    if (within == 2) warn(line.number, cause);
     if (line.kind == Kind::signs) {
       gap_.signs = line.number;
       if (!gap_.note) gap_.note = std::move(line);
@@ -161,7 +161,7 @@ class BoardReader::Parser {
 
   void found_in_code(Board board) {
     if (board.columns() == 1)
-      doubt(code_line_.number, "has a list of letters, read as a board one cell wide");
+      warn(code_line_.number, "has a list of letters, read as a board one cell wide");
     // One row that is not in a list may belong with the lines round it.
     const bool loose = board.rows() == 1 && !contains_any(code_line_.text, {"[", "{"});
     if (loose) skip(code_line_);
@@ -175,7 +175,7 @@ class BoardReader::Parser {
     if (code_->step()) return;
     std::optional<Row> row = std::move(code_->lone_row);
     if (code_->doubtful_line != 0)
-      doubt(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
+      warn(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
     code_.reset();
     if (row) return add_row(std::move(*row));
     if (code_line_.kind != Kind::board) skip(std::move(code_line_));
@@ -230,10 +230,10 @@ class BoardReader::Parser {
     if (lone && follows)
       unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
     if (lone && (found_any_ || !source_.at_end()))
-      doubt(rows[0].place.line, "is read as a board of one row; start a note with '# '");
+      warn(rows[0].place.line, "is read as a board of one row; start a note with '# '");
     // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
     if (rows[0].spaced && follows && board.rows() != before_.rows)
-      doubt(rows[0].place.line, "starts a new board; if not, take out the blank line above");
+      warn(rows[0].place.line, "starts a new board; if not, take out the blank line above");
     before_ = stated ? Size() : board.size();
     ready_.push_back(std::move(board));
   }
@@ -249,15 +249,15 @@ class BoardReader::Parser {
     refuse(line, cause + "; put a blank line only between boards, or 'm n' above each");
   }
 
-  void doubt(long line, const std::string& cause) {
-    if (doubt_.empty()) doubt_ = prefix_ + "line " + std::to_string(line) + " " + cause;
+  void warn(long line, const std::string& cause) {
+    if (warning_.empty()) warning_ = prefix_ + "line " + std::to_string(line) + " " + cause;
   }
 
   Source source_;
   std::string prefix_;
   std::deque<Board> ready_;
   std::string error_;
-  std::string doubt_;
+  std::string warning_;
   bool found_any_ = false;
   Size before_;  // Of the board before, if no note follows it.
 
@@ -281,7 +281,7 @@ BoardReader::~BoardReader() = default;
 
 std::optional<Board> BoardReader::next() { return parser_->next(); }
 
-const std::string& BoardReader::doubt() const { return parser_->doubt(); }
+const std::string& BoardReader::warning() const { return parser_->warning(); }
 
 std::vector<Board> parse_boards(std::string_view text) {
   std::istringstream input{std::string(text)};

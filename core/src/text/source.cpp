@@ -4,7 +4,7 @@
 
 #include "core/src/cells.hpp"
 #include "core/src/characters.hpp"
-#include "core/src/encoding.hpp"
+#include "core/support/encoding.hpp"
 
 namespace friends4::text {
 

@@ -74,7 +74,7 @@ struct PlainRows {
   bool may_go_on = false;  ///< More text could change this.
 
   [[nodiscard]] std::size_t bytes() const { return size.rows * stride; }
-  /// False, with `board` spoilt, unless the rows are there and have only capitals.
+  /// False unless the rows are there and have only capitals. `board` is then no valid board.
   bool read(std::string_view text, Board& board) const;
 };
 

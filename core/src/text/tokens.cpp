@@ -5,8 +5,6 @@
 namespace friends4::text {
 namespace {
 
-using Kind = Token::Kind;
-
 // Enough to tell any two tokens apart.
 constexpr std::size_t lookahead = 4;
 
@@ -44,7 +42,7 @@ void read_string(Source& source, Token& token) {
   };
   const bool single = is_single(source.ahead(lookahead));
   source.skip(quote_length(source.ahead(lookahead)));
-  token.kind = Kind::string;
+  token.kind = Token::Kind::string;
   token.double_quoted = !single;
   token.place = source.place();
   token.text = take_until(source, [&](std::string_view text) {
@@ -69,7 +67,7 @@ Token next_token(Source& source) {
     const bool hash = text.starts_with("# ") && !text.starts_with("#  ");
     if (ends_line(text) || hash || text.starts_with("//")) {
       source.skip_line();
-      token.kind = Kind::end_of_line;
+      token.kind = Token::Kind::end_of_line;
     } else if (text.starts_with("/*")) {
       skip_block_comment(source);
       continue;
@@ -77,9 +75,9 @@ Token next_token(Source& source) {
       source.skip(gap);
       continue;
     } else if (is_one_of(text[0], "[{(]}):=")) {
-      token.kind = is_one_of(text[0], "[{(")  ? Kind::open
-                   : is_one_of(text[0], ":=") ? Kind::assignment
-                                              : Kind::close;
+      token.kind = is_one_of(text[0], "[{(")  ? Token::Kind::open
+                   : is_one_of(text[0], ":=") ? Token::Kind::assignment
+                                              : Token::Kind::close;
       token.text = text[0];
       source.skip(1);
     } else if (prefix_length(text, {"`", "\"[", "\" [", "\"  ["}) != 0) {
@@ -93,7 +91,7 @@ Token next_token(Source& source) {
       read_string(source, token);
     } else {
       token.text = take_until(source, ends_word);
-      token.kind = is_number(token.text) ? Kind::number : Kind::word;
+      token.kind = is_number(token.text) ? Token::Kind::number : Token::Kind::word;
     }
     return token;
   }

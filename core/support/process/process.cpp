@@ -1,7 +1,7 @@
 #include "process.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -124,8 +124,11 @@ std::optional<std::string> Process::receive(Seconds timeout) {
   return line;
 }
 
-Exit Process::finish(Seconds timeout) {
-  wait_until(timeout, [] { return false; });
+Exit Process::finish(Seconds timeout, const std::function<void(const Exit&)>& watch) {
+  wait_until(timeout, [&] {
+    if (watch) watch(exit_);
+    return false;
+  });
   return exit_;
 }
 

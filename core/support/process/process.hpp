@@ -59,7 +59,8 @@ class Process {
   void send(const std::string& line);
   /// Nothing if the child ends or passes a limit first; `finish` then tells which.
   std::optional<std::string> receive(Seconds timeout);
-  Exit finish(Seconds timeout);
+  /// `watch` is shown the output so far, many times a second.
+  Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
 
  private:
   void start(const std::function<int()>& body);

@@ -1,0 +1,56 @@
+#include <unistd.h>
+
+#include "bench/report/library_variables.hpp"
+#include "command.hpp"
+#include "core/support/command_line.hpp"
+
+namespace friends4::bench {
+namespace {
+
+constexpr std::pair<const char*, const char*> regression_verbs[]{
+    {"compare", "Tell whether NEW is slower than OLD"},
+    {"explain", "Show the functions and lines that got slower"},
+    {"bisect", "Find the commit that made a benchmark slower"},
+    {"history", "Show the steps and the drift in a range of commits"},
+    {"calibrate", "Show how small a slowdown this machine can detect"}};
+
+void add_rank_options(support::Verb app, RankOptions& options) {
+  app.option("--workload", options.workloads, "random-K, random-LETTERS or deep; may be repeated");
+  app.option("--size", options.sizes, "ROWSxCOLUMNS; may be repeated; 30x30 by default");
+  app.option("--boards", options.boards_file,
+             "Rank on the boards in this file, alone or beside --workload");
+  app.option("--solution", options.solutions,
+             "Also rank this C++ file, which runs with your rights; may be repeated");
+  app.option("--using", options.solvers, "Only this representation or build; may be repeated");
+  app.flag("--builds", options.builds, "Rank every build, such as simd@AVX2");
+  app.option("--from", options.from, "What the clock starts from; --solution implies rows")
+      .show_default()
+      .one_of({"board", "rows"});
+  app.option("--seed", options.seed, "Of the boards").show_default();
+  app.option("--seconds", options.seconds, "For each workload and size")
+      .show_default()
+      .between(0.001, 1e5);
+  app.option("--json", options.json_file, "Also write the ranking to this file");
+  app.option("--html", options.html_file, "Also write a page with charts to this file");
+}
+
+int run(int argc, char** argv) {
+  // Google Benchmark has read them before `main` began.
+  if (unset_library_variables()) execv("/proc/self/exe", argv);
+
+  const std::string name = "friends4 bench";
+  RankOptions options;
+  support::CommandLine line(name, "Ranks the representations and picks one.",
+                            "--workload random-4 --size 8x8 --size 64x64", [&] {
+                              return rank_command(options, support::as_typed(name, argc, argv));
+                            });
+  add_rank_options(line.options(), options);
+  for (const auto& [verb, purpose] : regression_verbs)
+    line.add_companion(verb, purpose, {"friends4-regress", verb});
+  return line.run(argc, argv);
+}
+
+}  // namespace
+}  // namespace friends4::bench
+
+int main(int argc, char** argv) { return friends4::bench::run(argc, argv); }

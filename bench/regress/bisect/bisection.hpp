@@ -1,0 +1,41 @@
+// `bench bisect`, and its search apart from building and measuring.
+#pragma once
+
+#include <cstdlib>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "bench/regress/compare/command.hpp"
+
+namespace friends4::bench {
+
+enum class Judgement { good, bad, unknown };
+
+struct Bracket {
+  std::size_t good = 0;
+  std::size_t bad = 0;
+};
+
+/// Narrows the bracket until its ends are neighbours, or all between them are unknown.
+inline Bracket bisect(Bracket bracket, const std::function<Judgement(std::size_t)>& judge) {
+  std::vector<bool> unknown(bracket.bad);
+  for (;;) {
+    const auto distance = [&](std::size_t index) {
+      return std::abs(static_cast<long>(2 * index - bracket.good - bracket.bad));
+    };
+    std::optional<std::size_t> middle;
+    for (std::size_t index = bracket.good + 1; index < bracket.bad; ++index) {
+      if (!unknown[index] && (!middle || distance(index) < distance(*middle))) middle = index;
+    }
+    if (!middle) return bracket;
+    const Judgement judgement = judge(*middle);
+    unknown[*middle] = judgement == Judgement::unknown;
+    if (judgement == Judgement::good) bracket.good = *middle;
+    if (judgement == Judgement::bad) bracket.bad = *middle;
+  }
+}
+
+int bisect_command(const InvestigationOptions& options);
+
+}  // namespace friends4::bench

@@ -1,0 +1,135 @@
+#include <algorithm>
+
+#include "comparison.hpp"
+
+#include <fmt/core.h>
+
+#include "bench/report/figures.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/table.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+
+std::string time_text(double nanoseconds) {
+  return nanoseconds > 0 ? duration_text(nanoseconds) : "";
+}
+
+support::Table table_of(std::span<const Change> changes) {
+  support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
+  for (const Change& each : changes) {
+    table.add({each.name, std::string(name_of(each.verdict)),
+               each.change ? percent_text(each.change->value) : "", interval_text(each),
+               time_text(each.old_time), time_text(each.new_time), row_remark(each)});
+  }
+  return table;
+}
+
+Json change_json(const Change& each) {
+  const Estimate change = each.change && !interval_text(each).empty()
+                              ? *each.change
+                              : Estimate{each.change ? each.change->value : NAN, NAN, NAN};
+  // The library writes NaN as null.
+  return {{"name", each.name},
+          {"verdict", name_of(each.verdict)},
+          {"change", change.value},
+          {"low", change.low},
+          {"high", change.high},
+          {"old_ns", each.change ? each.old_time : NAN},
+          {"new_ns", each.change ? each.new_time : NAN},
+          {"pairs", each.pairs},
+          {"clock", each.by_wall_clock ? "wall" : "cpu"},
+          {"noise", each.noise},
+          {"layout_spread", each.layout_spread},
+          {"remark", each.remark}};
+}
+
+}  // namespace
+
+std::string interval_text(const Change& change) {
+  if (!change.change || !std::isfinite(change.change->high)) return "";
+  return percent_text(change.change->low) + " to " + percent_text(change.change->high);
+}
+
+std::string row_remark(const Change& change) {
+  if (!change.change) return change.remark;
+  return change.by_wall_clock ? "by wall time" : "";
+}
+
+std::string heading_of(const Comparison& comparison) {
+  if (comparison.has_regression()) return "a regression";
+  return comparison.is_inconclusive() ? "inconclusive" : "no regression found";
+}
+
+std::string method_sentence(const Comparison& comparison) {
+  return fmt::format(
+      "{} against {}: {}{}, threshold {:g}%, by CPU time unless a row says otherwise.",
+      comparison.new_label, comparison.old_label, comparison.paired ? "paired runs" : "unpaired",
+      comparison.layouts > 1 ? fmt::format(" in {} link layouts", comparison.layouts) : "",
+      100 * comparison.threshold);
+}
+
+std::string summary_sentence(const Comparison& comparison) {
+  std::map<Verdict, int> counts;
+  for (const Change& each : comparison.changes) ++counts[each.verdict];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  const std::optional<double> overall = overall_change(comparison.changes);
+  if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
+  return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
+                     support::list_in_words(parts), percent_text(*overall));
+}
+
+std::string comparison_text(const Comparison& comparison) {
+  std::string text = fmt::format("Benchmarks: {}.\n{}\n\n{}\n{}\n", heading_of(comparison),
+                                 support::printable(method_sentence(comparison)),
+                                 table_of(comparison.changes).text(), summary_sentence(comparison));
+  for (const std::string& warning : comparison.warnings) text += support::printable(warning) + '\n';
+  return text;
+}
+
+std::string comparison_markdown(const Comparison& comparison) {
+  std::string text = fmt::format("### Benchmarks: {}\n\n{} {}\n\n", heading_of(comparison),
+                                 summary_sentence(comparison),
+                                 support::markdown_text(method_sentence(comparison)));
+  for (const std::string& warning : comparison.warnings)
+    text += fmt::format("> {}\n\n", support::markdown_text(warning));
+  for (const char* key : {"cpu", "host_name", "compiler", "command"}) {
+    if (comparison.context.contains(key))
+      text += fmt::format("- {}: {}\n", support::markdown_text(key),
+                          support::markdown_text(comparison.context.at(key)));
+  }
+  text += '\n';
+  std::vector<Change> news;
+  std::vector<Change> rest;
+  for (const Change& each : comparison.changes) {
+    (each.verdict == Verdict::same ? rest : news).push_back(each);
+  }
+  if (!news.empty()) text += table_of(news).markdown() + '\n';
+  if (!rest.empty())
+    text += fmt::format("<details><summary>{} same</summary>\n\n{}\n</details>\n", rest.size(),
+                        table_of(rest).markdown());
+  return text;
+}
+
+void write_comparison_json(const std::filesystem::path& path, const Comparison& comparison) {
+  Json changes = Json::array();
+  for (const Change& each : comparison.changes) changes.push_back(change_json(each));
+  support::write_json(path, "friends4 bench compare",
+                      {{"context", comparison.context},
+                       {"old", comparison.old_label},
+                       {"new", comparison.new_label},
+                       {"conclusion", heading_of(comparison)},
+                       {"paired", comparison.paired},
+                       {"threshold", comparison.threshold},
+                       {"overall", overall_change(comparison.changes).value_or(NAN)},
+                       {"warnings", comparison.warnings},
+                       {"benchmarks", changes}});
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <array>
+
+#include "bench/report/figures.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "history.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+bool ends_worse(const Line& line) { return line.overall <= Verdict::slower; }
+
+// A commit that was not measured shows the level before it, and a gap is blank.
+std::string sparkline(const History& history, const Line& line) {
+  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  std::vector<double> levels;
+  for (const auto& entry : line.points) levels.push_back(entry.second.value_or(Estimate{}).value);
+  const double low = std::ranges::min(levels);
+  const double span = std::max(std::ranges::max(levels) - low, 2 * history.threshold);
+  const std::size_t width = std::min<std::size_t>(history.commits.size(), 60);
+  std::string text;
+  const char* bar = bars[0];
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::size_t commit = column * (history.commits.size() - 1) / (width - 1);
+    const auto& before = *std::prev(line.points.upper_bound(commit));
+    if (before.second) bar = bars[std::lround((before.second->value - low) / span * 7)];
+    text += !before.second && before.first == commit ? " " : bar;
+  }
+  return text;
+}
+
+std::string explain_command_for_worst_step(const History& history) {
+  std::string command;
+  double worst = 0;
+  for (const Line& line : history.lines) {
+    for (const Move& step : line.steps) {
+      if (step.change.value <= worst) continue;
+      worst = step.change.value;
+      command =
+          fmt::format("{} bench explain {:.10} {:.10} --filter {}{}", support::launcher(),
+                      history.commits[step.from].id, history.commits[step.to].id,
+                      support::shell_word("^" + literal_pattern(line.name) + "$"), history.options);
+    }
+  }
+  return command;
+}
+
+Json estimate_json(const Commit& commit, const Estimate& change) {
+  return {
+      {"commit", commit.id}, {"change", change.value}, {"low", change.low}, {"high", change.high}};
+}
+
+}  // namespace
+
+bool History::has_regression() const { return std::ranges::any_of(lines, ends_worse); }
+
+std::string summary_sentence(const History& history) {
+  std::size_t steps = 0;
+  std::size_t drifts = 0;
+  for (const Line& line : history.lines) {
+    steps += line.steps.size();
+    drifts += line.drifts.size();
+  }
+  const auto unsure = std::ranges::count(history.lines, Verdict::unsure, &Line::overall);
+  return fmt::format(
+      "{} and {} in {}. Slower or failing at the end: {} of {}{}.", counted(steps, "step"),
+      counted(drifts, "drift"), counted(history.commits.size(), "commit"),
+      std::ranges::count_if(history.lines, ends_worse), counted(history.lines.size(), "benchmark"),
+      unsure == 0 ? "" : fmt::format(", and {} unsure", unsure));
+}
+
+std::vector<std::string> findings_of(const History& history, const Line& line) {
+  const auto size_of = [](const Move& move) {
+    return fmt::format("{} {} ({} to {})", move.change.value > 0 ? "slower" : "faster",
+                       percent_text(move.change.value), percent_text(move.change.low),
+                       percent_text(move.change.high));
+  };
+  std::map<std::size_t, std::string> by_commit;
+  for (const Move& step : line.steps) {
+    by_commit[step.to] =
+        fmt::format("Step, {}: {}{}", size_of(step), history.commits[step.to].title(),
+                    step.to - step.from > 1 ? ", or the gap before it" : "");
+  }
+  for (const Move& drift : line.drifts) {
+    by_commit[drift.to] = fmt::format("Drift, {}: {} after {:.10}, up to {:.10}", size_of(drift),
+                                      counted(drift.to - drift.from, "commit"),
+                                      history.commits[drift.from].id, history.commits[drift.to].id);
+  }
+  if (ends_worse(line)) {
+    const auto& end = line.points.rbegin()->second;
+    by_commit[history.commits.size()] = fmt::format("At the end: {} {}", name_of(line.overall),
+                                                    end ? percent_text(end->value) : "");
+  }
+  std::vector<std::string> findings(by_commit.size());
+  std::ranges::transform(by_commit, findings.begin(),
+                         [](const auto& entry) { return entry.second; });
+  return findings;
+}
+
+std::string history_text(const History& history, bool markdown) {
+  const auto quoted = markdown ? support::markdown_text : support::printable;
+  std::string text =
+      fmt::format("{}{}\n", markdown ? "### History: " : "", summary_sentence(history));
+  for (const Line& line : history.lines) {
+    const std::vector<std::string> findings = findings_of(history, line);
+    if (!findings.empty())
+      text += fmt::format("\n{}  {}\n", quoted(line.name), sparkline(history, line));
+    for (const std::string& finding : findings) text += fmt::format("- {}\n", quoted(finding));
+  }
+  for (const std::size_t commit : history.unbuilt)
+    text += fmt::format("\nDoes not build: {}\n", quoted(history.commits[commit].title()));
+  const std::string command = explain_command_for_worst_step(history);
+  if (!command.empty())
+    text +=
+        fmt::format("\nFor the cause of the worst step:\n\n    {}\n", support::printable(command));
+  for (const auto& [key, value] : markdown ? history.context : Context())
+    text += fmt::format("\n{}: {}\n", key, quoted(value));
+  return text;
+}
+
+void write_history_json(const std::filesystem::path& path, const History& history) {
+  Json benchmarks = Json::array();
+  for (const Line& line : history.lines) {
+    Json json{{"name", line.name},
+              {"verdict", name_of(line.overall)},
+              {"points", Json::array()},
+              {"steps", Json::array()},
+              {"drifts", Json::array()}};
+    for (const auto& [commit, point] : line.points) {
+      if (point) json["points"].push_back(estimate_json(history.commits[commit], *point));
+    }
+    for (const Move& step : line.steps)
+      json["steps"].push_back(estimate_json(history.commits[step.to], step.change));
+    for (const Move& drift : line.drifts)
+      json["drifts"].push_back({{"from", history.commits[drift.from].id},
+                                {"to", history.commits[drift.to].id},
+                                {"change", drift.change.value}});
+    benchmarks.push_back(json);
+  }
+  Json unbuilt = Json::array();
+  for (const std::size_t commit : history.unbuilt) unbuilt.push_back(history.commits[commit].id);
+  support::write_json(path, "friends4 bench history",
+                      {{"context", history.context},
+                       {"threshold", history.threshold},
+                       {"unbuilt", unbuilt},
+                       {"benchmarks", benchmarks}});
+}
+
+}  // namespace friends4::bench

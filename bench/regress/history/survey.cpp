@@ -1,0 +1,169 @@
+#include "survey.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace friends4::bench {
+namespace {
+
+struct Level {
+  std::size_t commit;
+  double logarithm;
+};
+
+std::vector<Level> levels_of(const Line& line) {
+  std::vector<Level> levels;
+  for (const auto& [commit, point] : line.points) {
+    if (point) levels.push_back({commit, std::log1p(point->value)});
+  }
+  return levels;
+}
+
+// The largest rise or fall, without its flat ends, and then the same on either side of it.
+void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& found) {
+  if (levels.size() < 3) return;
+  const auto extremes = std::ranges::minmax_element(levels, {}, &Level::logarithm);
+  auto first = std::min(extremes.min, extremes.max);
+  auto last = std::max(extremes.min, extremes.max);
+  const double start = first->logarithm;
+  const double rise = last->logarithm - start;
+  if (std::abs(rise) <= least) return;
+  const auto part = [&](const Level& level) { return (level.logarithm - start) / rise; };
+  const double flat = std::min(0.1, least / 2 / std::abs(rise));
+  last = std::find_if(first, last, [&](const Level& level) { return part(level) >= 1 - flat; });
+  for (auto level = first; level != last; ++level) first = part(*level) <= flat ? level : first;
+
+  add_slopes({levels.begin(), first + 1}, least, found);
+  if (last->commit - first->commit > 1) found.push_back({first->commit, last->commit});
+  add_slopes({last, levels.end()}, least, found);
+}
+
+// For each stretch over which a line moves, the commit nearest its middle that is still untried.
+std::set<std::size_t> middles(const std::vector<Line>& lines, double least) {
+  std::set<std::size_t> commits;
+  for (const Line& line : lines) {
+    for (const Move& jump : jumps(line, least)) {
+      std::vector<std::size_t> untried;
+      for (std::size_t commit = jump.from; commit < jump.to; ++commit) {
+        if (!line.points.contains(commit)) untried.push_back(commit);
+      }
+      if (!untried.empty()) commits.insert(untried[untried.size() / 2]);
+    }
+  }
+  return commits;
+}
+
+/// Fills in the lines, one call of `plan.measure` at a time.
+class Surveyor {
+ public:
+  Surveyor(const std::vector<std::string>& names, const SurveyPlan& plan)
+      : names_(names), plan_(plan) {
+    for (const std::string& name : names) lines_.push_back({name, {{0, Estimate{}}}});
+  }
+
+  /// The last commit that builds.
+  void measure_end() {
+    for (std::size_t commit = plan_.commits - 1; commit > 0 && end_ == 0; --commit)
+      measure_point(commit, 2 * grid_cells);
+  }
+
+  /// Finds a slowdown that a later commit hides, if it lasts for a cell of the grid.
+  void measure_grid() {
+    std::set<std::size_t> commits;
+    for (std::size_t cell = 1; cell < grid_cells; ++cell) commits.insert(end_ * cell / grid_cells);
+    commits.erase(0);
+    measure_points(commits);
+  }
+
+  /// Levels are only estimates, so this follows moves of half the size that is reported.
+  void halve_moving_stretches() {
+    for (;;) {
+      const std::set<std::size_t> commits = middles(lines_, plan_.threshold / 2);
+      if (commits.empty()) return;
+      measure_points(commits);
+    }
+  }
+
+  void confirm_steps_and_drifts() {
+    const double least = 0.75 * plan_.threshold;
+    for (Line& line : lines_) {
+      line.steps = confirmed(line.name, jumps(line, least));
+      line.drifts = confirmed(line.name, slopes(line, least));
+    }
+  }
+
+  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+
+ private:
+  static constexpr std::size_t grid_cells = 8;
+
+  void measure_points(const std::set<std::size_t>& commits) {
+    std::size_t calls_left = 2 * commits.size();  // A guess: as many again will follow these.
+    for (const std::size_t commit : commits) measure_point(commit, --calls_left);
+  }
+
+  void measure_point(std::size_t commit, std::size_t calls_left) {
+    const std::vector<Change> changes = plan_.measure(0, commit, names_, calls_left);
+    if (!changes.empty()) end_ = std::max(end_, commit);
+    for (Line& line : lines_) {
+      const auto found = std::ranges::find(changes, line.name, &Change::name);
+      line.points[commit] = found != changes.end() ? found->change : std::nullopt;
+      if (found != changes.end() && commit == end_) line.overall = found->verdict;
+    }
+  }
+
+  /// Those that a comparison of their own, end against end, bears out.
+  [[nodiscard]] std::vector<Move> confirmed(const std::string& name,
+                                            const std::vector<Move>& suspects) const {
+    std::vector<Move> moves;
+    std::size_t calls_left = suspects.size();
+    for (const Move& suspect : suspects) {
+      for (const Change& seen : plan_.measure(suspect.from, suspect.to, {name}, --calls_left)) {
+        if (seen.verdict == Verdict::slower || seen.verdict == Verdict::faster)
+          moves.push_back({suspect.from, suspect.to, *seen.change});
+      }
+    }
+    return moves;
+  }
+
+  const std::vector<std::string>& names_;
+  const SurveyPlan& plan_;
+  std::vector<Line> lines_;
+  std::size_t end_ = 0;
+};
+
+}  // namespace
+
+std::vector<Move> jumps(const Line& line, double least) {
+  const std::vector<Level> levels = levels_of(line);
+  std::vector<Move> found;
+  for (std::size_t index = 1; index < levels.size(); ++index) {
+    if (std::abs(levels[index].logarithm - levels[index - 1].logarithm) > least)
+      found.push_back({levels[index - 1].commit, levels[index].commit});
+  }
+  return found;
+}
+
+std::vector<Move> slopes(const Line& line, double least) {
+  const std::vector<Level> levels = levels_of(line);
+  std::vector<Move> found;
+  auto start = levels.begin();
+  for (const Move& step : line.steps) {
+    const auto end = std::ranges::find(levels, step.to, &Level::commit);
+    add_slopes({start, end}, least, found);
+    start = end;
+  }
+  add_slopes({start, levels.end()}, least, found);
+  return found;
+}
+
+std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan) {
+  Surveyor surveyor(names, plan);
+  surveyor.measure_end();
+  surveyor.measure_grid();
+  surveyor.halve_moving_stretches();
+  surveyor.confirm_steps_and_drifts();
+  return surveyor.lines();
+}
+
+}  // namespace friends4::bench

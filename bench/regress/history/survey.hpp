@@ -1,0 +1,47 @@
+// Which commits to measure, and what the measurements show. No clock, no git and no printing.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "bench/regress/compare/verdict.hpp"
+
+namespace friends4::bench {
+
+/// From one commit to a later one. Commits are numbered from the start of the range.
+struct Move {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  Estimate change = {};
+};
+
+struct Line {
+  std::string name;
+  /// Against the start, for each commit that was tried. Nothing where it has a gap.
+  std::map<std::size_t, std::optional<Estimate>> points = {};
+  std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
+  std::vector<Move> drifts = {};
+  Verdict overall = Verdict::unsure;  ///< Of the last commit that builds.
+};
+
+struct SurveyPlan {
+  std::size_t commits = 0;
+  double threshold = Rules().threshold;
+  /// Compares two commits. Empty if the later one does not build. `left` guesses how many more
+  /// calls will follow.
+  std::function<std::vector<Change>(std::size_t from, std::size_t to,
+                                    const std::vector<std::string>& names, std::size_t left)>
+      measure;
+};
+
+/// Measures the end and a grid, and halves each stretch over which a level moves. Each jump and
+/// slope is measured again, end against end, and is reported only if that confirms it.
+std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
+
+/// The neighbours among the points whose levels differ by more than `least`.
+std::vector<Move> jumps(const Line& line, double least);
+
+/// The stretches without a step over which the level moves by more than `least`.
+std::vector<Move> slopes(const Line& line, double least);
+
+}  // namespace friends4::bench

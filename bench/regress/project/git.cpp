@@ -1,0 +1,76 @@
+#include "git.hpp"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
+
+namespace friends4::bench {
+
+namespace {
+
+bool is_shallow(const std::filesystem::path& repository) {
+  return support::run(git(repository, {"rev-parse", "--is-shallow-repository"})).out == "true\n";
+}
+
+constexpr const char* deepen =
+    "This clone is shallow: run 'git fetch --unshallow', or set fetch-depth: 0 in the workflow.";
+
+}  // namespace
+
+std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder) {
+  const support::Exit exit = support::run(git(folder, {"rev-parse", "--show-toplevel"}));
+  if (!exit.succeeded()) return std::nullopt;
+  return exit.out.substr(0, exit.out.size() - 1);
+}
+
+support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), support::require_program({"git"}, "git"));
+  return {.arguments = std::move(arguments), .directory = repository};
+}
+
+std::string commit_id(const Project& project, const std::string& revision) {
+  const std::filesystem::path& repository = project.repository;
+  const support::Exit exit =
+      support::run(git(repository, {"rev-parse", "--verify", "--quiet", "--end-of-options",
+                                    (revision == "." ? "HEAD" : revision) + "^{commit}"}));
+  if (!exit.succeeded()) {
+    throw std::invalid_argument(fmt::format("'{}' is neither a file nor a git revision. {}",
+                                            revision, is_shallow(repository) ? deepen : exit.err));
+  }
+  return exit.out.substr(0, exit.out.find('\n'));
+}
+
+std::string Commit::title() const {
+  return id == "." ? subject : id.substr(0, 10) + " " + support::printable(subject);
+}
+
+std::vector<Commit> commits_between(const Project& project, const std::string& good,
+                                    const std::string& bad) {
+  const std::string first = commit_id(project, good);
+  const std::string last = commit_id(project, bad);
+  const std::filesystem::path& repository = project.repository;
+  if ((first == last && bad != ".") ||
+      !support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded()) {
+    throw std::invalid_argument(
+        fmt::format("{} is not an ancestor of {}; name the older revision first. {}", good, bad,
+                    is_shallow(repository) ? deepen : ""));
+  }
+  const auto log = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"log", "--no-show-signature", "--format=%H %s"});
+    return support::output_of(git(repository, arguments)) + '\n';
+  };
+  std::istringstream lines(log({"-1", first}) +
+                           log({"--reverse", "--first-parent", first + ".." + last}));
+  std::vector<Commit> commits;
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty())
+      commits.push_back({line.substr(0, first.size()), line.substr(first.size() + 1)});
+  }
+  if (bad == ".") commits.push_back({".", "the changes in the working tree"});
+  return commits;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,49 @@
+// The user's repository, which is only ever read.
+#pragma once
+
+#include "core/support/process/process.hpp"
+#include "project.hpp"
+
+namespace friends4::bench {
+
+/// The top of the work tree that holds `folder`.
+std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder);
+
+support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments);
+
+/// "." is HEAD. Throws if git knows no such revision.
+std::string commit_id(const Project& project, const std::string& revision);
+
+struct Commit {
+  std::string id;  ///< "." for the working tree.
+  std::string subject;
+
+  [[nodiscard]] std::string title() const;
+};
+
+/// From `good` to `bad`, both included, along first parents.
+std::vector<Commit> commits_between(const Project& project, const std::string& good,
+                                    const std::string& bad);
+
+/// A repository of our own that borrows the user's objects and remotes. What git must write or
+/// fetch lands here, and not in theirs.
+class Mirror {
+ public:
+  Mirror(std::filesystem::path repository, const std::filesystem::path& cache);
+
+  std::string tree_of(const std::string& commit);
+  /// With the new files that git does not ignore, and each submodule at its HEAD.
+  std::string working_tree(const std::string& head);
+  /// With its submodules. Files that do not change keep their times, so builds are incremental.
+  void check_out(const std::string& tree, const std::filesystem::path& folder);
+
+ private:
+  support::Command command(std::vector<std::string> arguments,
+                           const std::filesystem::path& work_tree);
+
+  std::filesystem::path repository_;
+  std::filesystem::path folder_;
+  std::string users_config_;
+};
+
+}  // namespace friends4::bench

@@ -1,0 +1,73 @@
+#include "project_file.hpp"
+
+#include <fmt/core.h>
+
+#include "core/support/encoding.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/table.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+
+/// Hands out the values of an object, and remembers which keys were asked for.
+class ProjectKeys {
+ public:
+  explicit ProjectKeys(Json object) : unread_(std::move(object)) {
+    if (!unread_.is_object()) throw std::invalid_argument("it must be one object, in { and }");
+  }
+
+  /// Leaves `value` alone if the key is missing.
+  template <class Value>
+  void read(const std::string& key, Value& value, std::string_view expected) {
+    known_.push_back(key);
+    if (!unread_.contains(key)) return;
+    try {
+      unread_[key].get_to(value);
+    } catch (const Json::exception&) {
+      throw std::invalid_argument(fmt::format("\"{}\" must be {}", key, expected));
+    }
+    unread_.erase(key);
+  }
+
+  /// A misspelt key must not be dropped in silence.
+  void require_all_read() const {
+    if (unread_.empty()) return;
+    throw std::invalid_argument(fmt::format("no key is called \"{}\"; the keys are {}",
+                                            unread_.begin().key(), support::list_in_words(known_)));
+  }
+
+ private:
+  Json unread_;
+  std::vector<std::string> known_;
+};
+
+Project to_project(ProjectKeys keys) {
+  double version = support::format_version;
+  keys.read("format_version", version, "a number");
+  if (version > support::format_version)
+    throw std::invalid_argument("it is for a newer friends4; upgrade to read it");
+  Project project;
+  keys.read("target", project.target, "a string");
+  keys.read("cmake_args", project.cmake_arguments, "a list of strings");
+  keys.read("filter", project.filter, "a string");
+  keys.require_all_read();
+  return project;
+}
+
+}  // namespace
+
+Project parse_project_file(std::string_view bytes, const std::string& name) {
+  try {
+    return to_project(
+        ProjectKeys(Json::parse(decode_file(bytes), nullptr, /*allow_exceptions=*/true,
+                                /*ignore_comments=*/true)));
+  } catch (const Json::exception& error) {
+    throw std::invalid_argument(name + ": " + support::cause_of(error));
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(name + ": " + error.what());
+  }
+}
+
+}  // namespace friends4::bench

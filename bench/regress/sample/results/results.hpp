@@ -1,0 +1,62 @@
+// Reads Google Benchmark's JSON (1.7 to 1.9) and that of `friends4 bench --json`.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/report/machine.hpp"
+
+namespace friends4::bench {
+
+/// What is left of the repetitions in a file that has only their aggregates.
+struct Aggregates {
+  double mean = 0;
+  double deviation = 0;
+  double repetitions = 1;
+};
+
+/// One benchmark, in nanoseconds for one iteration. The second of one name is called "NAME #2".
+struct Series {
+  std::string name;
+  std::vector<double> times = {};  ///< Positive and finite.
+  std::optional<Aggregates> aggregates = {};
+  double iterations = 1;  ///< Of the last repetition.
+  std::optional<std::string> failure = {};
+  bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
+  /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
+  bool by_wall_clock = false;
+  std::vector<double> wall_times = {};
+  std::optional<std::int64_t> checksum = {};  ///< Of a worker's answers.
+};
+
+/// For a `count` above 1, "NAME #2" and so on.
+inline std::string numbered(const std::string& name, std::size_t count) {
+  return count == 1 ? name : name + " #" + std::to_string(count);
+}
+
+/// The name that the program knows.
+inline std::string unnumbered(const std::string& name) {
+  const std::size_t mark = name.find_last_not_of("0123456789");
+  const bool is_numbered = mark + 1 < name.size() && name.substr(0, mark + 1).ends_with(" #");
+  return is_numbered ? name.substr(0, mark - 1) : name;
+}
+
+struct Results {
+  Context context;
+  std::vector<Series> series;  ///< Each has times, aggregates or a failure.
+
+  [[nodiscard]] const Series* find(std::string_view name) const;
+};
+
+class BadResults : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws BadResults.
+Results parse_results(std::string_view bytes);
+
+}  // namespace friends4::bench

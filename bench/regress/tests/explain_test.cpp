@@ -1,0 +1,284 @@
+#include "bench/regress/explain/explain.hpp"
+#include "core/support/json_file.hpp"
+#include "core/tests/program_test.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+using testing::StartsWith;
+
+TEST(ReadableName, KeepsWhatAProgrammerWrote) {
+  EXPECT_EQ(readable_name("bool kernel::(anonymous namespace)::Lanes<2, 32>::play(int, "
+                          "int) const [clone .isra.0]"),
+            "kernel::Lanes::play");
+  EXPECT_EQ(readable_name("operator new(unsigned long)"), "operator new");
+  EXPECT_EQ(readable_name("Sum<int>::operator()(int)"), "Sum::operator()");
+  EXPECT_EQ(readable_name("(below main)"), "(below main)");
+}
+
+TEST(CallgrindFile, LeavesOutTheCostsOfCalleesAndCountsAllocations) {
+  const auto sites = parse_callgrind(
+      "events: Ir Bcm\nfn=f\n0x10 3 7 2\ncfn=malloc\ncalls=5 0x20 0\n0x14 4 900 9\ntotals: 7\n");
+  ASSERT_EQ(sites.size(), 2U);
+  EXPECT_EQ(sites[0].counts.cost(), 27);
+  EXPECT_EQ(sites[1].counts.cost(), 0);
+  EXPECT_EQ(sites[1].counts.allocations, 5);
+  EXPECT_THROW(parse_callgrind("events: Ir\n0x10 3 7\n"), BadProfile);
+}
+
+TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
+  const Profile profile{.total = {.instructions = 100},
+                        .functions = {{"f", {"f", {.instructions = 100}}}},
+                        .lines = {}};
+  Explanation explanation = find_growth({{"divide", profile, profile}});
+  explanation.benchmarks[0].timing = Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}};
+  EXPECT_THAT(explanation_text(explanation),
+              HasSubstr("The time of divide changed by +30.0% and its counts did not"));
+}
+
+class Explain : public ProgramTest {
+ protected:
+  Json explain(const char* before, const char* after, const char* filter = ".") {
+    EXPECT_THAT(friends4({"bench", "explain", support::program_folder() / before,
+                          support::program_folder() / after, "--filter", filter, "--seconds",
+                          "0.001", "--json", "out"}),
+                Exits(0, HasSubstr("instructions")));
+    return Json::parse(read("out"));
+  }
+};
+
+TEST_F(Explain, NamesTheInlinedFunctionThatGrewAndLeavesOutSetUp) {
+  const Json found = explain("work-100", "work-200");
+  EXPECT_THAT(found["functions"].dump(), HasSubstr("growing_part in work"));
+  const Json& counts = found["benchmarks"][0];
+  EXPECT_EQ(counts["new"]["allocations"].get<int>() - counts["old"]["allocations"].get<int>(), 100);
+  EXPECT_LT(counts["new"]["instructions"], 100'000);
+}
+
+TEST_F(Explain, TheSameCodeGivesTheSameCounts) {
+  const Json counts = explain("friends4-benchmarks", "friends4-benchmarks",
+                              "^column-lists/random-8/8x8")["benchmarks"][0];
+  for (const char* exact : {"instructions", "allocations"})
+    EXPECT_EQ(counts["old"][exact], counts["new"][exact]);
+  // The simulated caches start as the set-up left them, and that reads the date and the load.
+  for (const char* misses : {"branch_misses", "cache_misses"}) {
+    EXPECT_NEAR(counts["old"][misses].get<double>(), counts["new"][misses].get<double>(), 1);
+  }
+}
+
+TEST_F(Explain, TheFirstLineIsThePlantedOne) {
+  const Json found = explain("causes-OLD", "causes-SLOWER");
+  EXPECT_EQ(found["benchmarks"].size(), 7U);
+  for (const Json& benchmark : found["benchmarks"]) {
+    const std::string name = benchmark["name"];
+    EXPECT_THAT(benchmark["lines"][0]["name"].get<std::string>(), HasSubstr("/* " + name + " */"));
+    EXPECT_LT(benchmark["new"]["instructions"], name == "lookup" ? 2'000 : 100'000) << name;
+    EXPECT_NEAR(benchmark["lines"][0]["new"]["allocations"], name == "allocation" ? 1 : 0, 0.01)
+        << name;
+  }
+}
+
+TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
+  const auto programs = support::program_folder();
+  EXPECT_THAT(friends4({"bench", "explain", programs / "causes-OLD", programs / "causes-SLOWER",
+                        "--filter", "inlining", "--markdown", "md"}),
+              Exits(0, testing::ContainsRegex("1000  (call|bl) ")));
+  EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
+}
+
+// A tiny project.
+class Bisect : public ProgramTest {
+ protected:
+  void SetUp() override {
+    write(".gitignore", "/cache\n/out\n");
+    write("friends4.json", R"({"target": "speed"})");
+    write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(fake CXX)
+add_executable(speed bench/main.cpp))");
+    git({"init", "--quiet"});
+  }
+
+  std::string git(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
+                      "commit.gpgsign=false"});
+    return support::output_of({.arguments = arguments, .directory = folder.path()});
+  }
+
+  void set_steps(const std::string& steps) {
+    std::string code = support::read_file(FAKES "/revision.cpp");
+    write("bench/main.cpp", code.replace(code.find("1000"), 4, steps));
+  }
+
+  std::vector<std::string> commit_each(const std::vector<std::string>& all_steps) {
+    std::vector<std::string> ids;
+    for (const std::string& steps : all_steps) {
+      set_steps(steps);
+      git({"add", "--all"});
+      git({"commit", "--quiet", "--allow-empty", "--message", "steps " + steps});
+      ids.push_back(git({"rev-parse", "HEAD"}));
+    }
+    return ids;
+  }
+
+  support::Exit bench(const std::string& verb, const std::string& older, const std::string& newer) {
+    return friends4({"bench", verb, older, newer, "--seconds", "500", "--json", "out"},
+                    {{"XDG_CACHE_HOME", folder / "cache"}});
+  }
+
+  std::string state() {
+    return git({"status", "--porcelain", "--branch"}) + git({"worktree", "list"}) +
+           git({"count-objects"});
+  }
+};
+
+TEST_F(Bisect, NamesTheCommitAndTheFunctionAndTouchesNothing) {
+  const auto ids = commit_each({"1000", "1000", "1000", "no number", "1000", "1080"});
+  set_steps("1081");
+  const std::string before = state();
+  EXPECT_THAT(bench("bisect", ids[0], "."),
+              Exits(1, AllOf(HasSubstr("does not build"), HasSubstr("asm volatile"))));
+  const Json found = Json::parse(read("out"));
+  EXPECT_EQ(found["commit"], ids[5]);
+  EXPECT_THAT(found["functions"][0]["name"].get<std::string>(), StartsWith("hot_loop"));
+  EXPECT_EQ(state(), before);
+}
+
+TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
+  const auto ids = commit_each({"1000", "no number", "1080", "1080"});
+  EXPECT_THAT(bench("bisect", ids[0], "HEAD"), Exits(1, HasSubstr("one of these")));
+  EXPECT_EQ(Json::parse(read("out"))["range"], Json({ids[1], ids[2]}));
+  EXPECT_THAT(bench("bisect", ids[2], "HEAD"), Exits(0, HasSubstr("nothing to bisect")));
+  EXPECT_THAT(bench("bisect", "HEAD", ids[0]), Exits(2, HasSubstr("not an ancestor")));
+  EXPECT_THAT(bench("compare", ids[0], ids[1]), Exits(2, HasSubstr("does not build")));
+}
+
+TEST_F(Bisect, PointsToHistoryWhichFindsTheDriftAndCanResume) {
+  const auto ids =
+      commit_each({"1000", "1010", "1024", "1033", "1040", "no number", "1040", "1140"});
+  EXPECT_THAT(bench("bisect", ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
+
+  // The first run is stopped at the commit that does not build.
+  write("cache/stop/cmake",
+        "#!/bin/sh\ngrep -q 'no number' source/bench/main.cpp && echo >\"$0.begun\" && sleep "
+        "1000\nPATH=${PATH#*:} exec cmake \"$@\"\n");
+  std::filesystem::permissions(folder / "cache/stop/cmake", std::filesystem::perms::owner_all);
+  const std::vector<std::string> command{support::program_folder() / "friends4",
+                                         "bench",
+                                         "history",
+                                         ids[0] + "..",
+                                         "--seconds",
+                                         "500",
+                                         "--json",
+                                         "out"};
+  {
+    const support::Process first(
+        {command,
+         {{"XDG_CACHE_HOME", folder / "cache"},
+          {"PATH", (folder / "cache/stop:").string() + std::getenv("PATH")}},
+         folder.path()});
+    while (!std::filesystem::exists(folder / "cache/stop/cmake.begun")) usleep(1000);
+  }
+  EXPECT_THAT(support::run({command, {{"XDG_CACHE_HOME", folder / "cache"}}, folder.path()}),
+              Exits(1, AllOf(HasSubstr("Resuming with 5"), HasSubstr("Does not build"),
+                             HasSubstr("bench explain " + ids[6].substr(0, 10)))));
+  const Json line = Json::parse(read("out"))["benchmarks"][0];
+  EXPECT_EQ(line["steps"].size(), 1U);
+  EXPECT_EQ(line["steps"][0]["commit"], ids[7]);
+  EXPECT_EQ(line["drifts"][0]["from"], ids[0]);
+  EXPECT_EQ(line["drifts"][0]["to"], ids[4]);
+  EXPECT_THAT(friends4({"bench", "history", "HEAD"}), Exits(2, HasSubstr("write OLD..NEW")));
+}
+
+// Another project, whose hot loop is in a shared library in a submodule.
+class Foreign : public Bisect {
+ protected:
+  void SetUp() override {
+    write("origin/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.10)
+project(other CXX)
+set(CMAKE_CXX_FLAGS -Wall)
+add_library(part SHARED part/part.cpp)
+if(WITH_BENCHMARKS)
+  add_executable(speed source/main.cpp)
+  set_target_properties(speed PROPERTIES OUTPUT_NAME run-speed)
+  target_link_libraries(speed part)
+endif())");
+    std::string main = support::read_file(FAKES "/revision.cpp");
+    const std::size_t start = main.find("constexpr int steps");
+    write("origin/source/main.cpp", main.replace(start, main.find("int main") - start,
+                                                 "extern int steps; void hot_loop();\n"));
+    git({"init", "--quiet", "origin"});
+    git({"-C", "origin", "config", "uploadpack.allowFilter", "true"});
+    git({"init", "--quiet", "origin/part"});
+    write("origin/.gitmodules",
+          "[submodule \"part\"]\npath = part\nurl = " + url("origin/part") + "\n");
+    for (const std::string steps : {"1000", "1001", "1080", "1081"}) {
+      write("origin/part/part.cpp",
+            "int steps = " + steps +
+                ";\nvoid hot_loop() {\n  for (int i = 0; i < steps; ++i) asm volatile(\"\");\n}\n");
+      write("origin/source/main.cpp", read("origin/source/main.cpp") + "\n");
+      for (const char* repository : {"origin/part", "origin"}) {
+        git({"-C", repository, "add", "--all"});
+        git({"-C", repository, "commit", "--quiet", "--message", "steps " + steps});
+      }
+    }
+  }
+
+  std::string url(const std::string& name) { return "file://" + (folder / name).string(); }
+
+  void clone(const std::string& how) {
+    git({"-c", "protocol.file.allow=always", "clone", "--quiet", "--recurse-submodules",
+         "--shallow-submodules", how, url("origin"), "my clone"});
+  }
+
+  support::Exit bench(std::vector<std::string> arguments,
+                      const std::filesystem::path& programs = support::program_folder()) {
+    arguments.insert(arguments.begin(), {programs / "friends4", "bench"});
+    arguments.insert(arguments.end(), {"--seconds", "500", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
+    return support::run(
+        {arguments, {{"XDG_CACHE_HOME", folder / "my cache"}}, folder / "my clone/source"});
+  }
+};
+
+TEST_F(Foreign, TheInstalledProgramBisectsAPartialCloneAndTouchesNothing) {
+  support::output_of({{"cmake", "--install", BUILD_FOLDER, "--prefix", folder / "installed"}});
+  clone("--filter=blob:none");
+  const auto files = [&] {
+    return support::output_of({{"find", folder / "my clone", "-type", "f", "-printf", "%p %T@\n"}});
+  };
+  const std::string before = files();
+  EXPECT_THAT(
+      bench({"bisect", "HEAD~3", "HEAD", "--target", "speed", "--markdown", folder / "md"},
+            folder / "installed/bin"),
+      Exits(1, AllOf(testing::ContainsRegex("starts at:\n +[0-9a-f]+ steps 1080"),
+                     HasSubstr("hot_loop (part.cpp)"), HasSubstr("part/part.cpp:3  for (int i"))));
+  EXPECT_THAT(read("md"), AllOf(HasSubstr("steps 1080"), HasSubstr("hot\\_loop")));
+  EXPECT_EQ(files(), before);
+}
+
+TEST_F(Foreign, EachMistakeNamesItsWayOut) {
+  clone("--depth=1");
+  EXPECT_THAT(bench({"compare", "HEAD~1", "HEAD", "--target", "speed"}),
+              Exits(2, HasSubstr("git fetch --unshallow")));
+  EXPECT_THAT(bench({"compare", "HEAD", ".", "--target", "sped"}),
+              Exits(2, HasSubstr("There are: speed")));
+  write("my clone/source/main.cpp", "oops");
+  EXPECT_THAT(
+      bench({"compare", "HEAD", ".", "--target", "speed"}),
+      Exits(2, AllOf(HasSubstr("the working tree does not build"), HasSubstr("main.cpp:1"))));
+  git({"-C", "my clone", "submodule", "deinit", "--all"});
+  write("my clone/source/main.cpp", "again");
+  EXPECT_THAT(bench({"compare", "HEAD", ".", "--target", "speed"}),
+              Exits(2, HasSubstr("git submodule update --init")));
+}
+
+using Calibrate = ProgramTest;
+
+TEST_F(Calibrate, RunsEachSlowdown) {
+  EXPECT_THAT(friends4({"bench", "calibrate", "--trials", "1", "--seconds", "0.001"}),
+              Exits(0, AllOf(HasSubstr("\n10% "), HasSubstr("False alarms: 0 in 1"))));
+}
+
+}  // namespace
+}  // namespace friends4::bench

@@ -1,0 +1,23 @@
+// How every report writes its numbers.
+#pragma once
+
+#include <fmt/core.h>
+
+namespace friends4::bench {
+
+/// Three significant digits and a unit: "281 ns", "32.4 us".
+inline std::string duration_text(double nanoseconds) {
+  if (nanoseconds < 0.9995) return fmt::format("{:#.3g} ns", nanoseconds);
+  double value = nanoseconds;
+  for (const std::string_view unit : {"ns", "us", "ms"}) {
+    if (value < 999.5)
+      return fmt::format("{:.{}f} {}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0, unit);
+    value /= 1000;
+  }
+  return fmt::format("{:.{}f} s", value, value < 9.995 ? 2 : 0);
+}
+
+/// "+3.1%" for 0.031.
+inline std::string percent_text(double change) { return fmt::format("{:+.1f}%", 100 * change); }
+
+}  // namespace friends4::bench

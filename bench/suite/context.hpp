@@ -1,0 +1,10 @@
+#pragma once
+
+#include "bench/report/machine.hpp"
+
+namespace friends4::bench {
+
+/// The machine, with the library's instruction_set, compiler and build_type.
+Context describe_build();
+
+}  // namespace friends4::bench

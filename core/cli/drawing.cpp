@@ -1,0 +1,63 @@
+#include "drawing.hpp"
+
+#include <friends4/solve.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace friends4::cli {
+namespace {
+
+std::string draw_cell(char cell, bool vanishing, bool colour) {
+  std::string text = fmt::format(fmt::runtime(vanishing ? "[{}]" : " {} "), cell);
+  if (!colour || cell == '.') return text;
+  // Of the 256 terminal colours, those that read well on both light and dark.
+  constexpr std::array shades{160, 33, 34, 172, 129, 37, 205, 100, 63, 130, 71, 168, 31};
+  return fmt::format("\x1B[{}38;5;{}m{}\x1B[0m", vanishing ? "1;7;" : "",
+                     shades[(cell - 'A') % shades.size()], text);
+}
+
+std::string draw_grid(const Board& board, std::span<const Position> vanishing, bool colour) {
+  std::string text;
+  for (int row = 0; row < board.rows(); ++row) {
+    for (int column = 0; column < board.columns(); ++column) {
+      const bool marked = !vanishing.empty() && vanishing.front() == Position{row, column};
+      if (marked) vanishing = vanishing.subspan(1);
+      text += draw_cell(board.at(row, column), marked, colour);
+    }
+    if (text.ends_with(' ')) text.pop_back();
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+void draw_rounds(const Board& board, bool colour,
+                 const std::function<void(std::string_view)>& write) {
+  Board current = board;
+  Outcome total;
+  while (std::optional<Round> round = next_round(current)) {
+    total.removed += static_cast<int>(round->vanishing.size());
+    write(fmt::format("Round {}: {} blocks vanish\n{}\n", ++total.rounds, round->vanishing.size(),
+                      draw_grid(current, round->vanishing, colour)));
+    current = std::move(round->after);
+  }
+  write(fmt::format("Final board: {} removed in {} round{}\n{}", total.removed, total.rounds,
+                    total.rounds == 1 ? "" : "s", draw_grid(current, {}, colour)));
+}
+
+std::string draw_board(const Board& board, std::string_view indent) {
+  std::string text;
+  for (const std::string& row : board.to_rows()) text += fmt::format("{}{}\n", indent, row);
+  return text;
+}
+
+std::string quoted_rows(const Board& board) {
+  std::string text;
+  for (const std::string& row : board.to_rows()) text += (text.empty() ? "\"" : ", \"") + row + '"';
+  return text;
+}
+
+}  // namespace friends4::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <friends4/board.hpp>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace friends4::cli {
+
+/// Hands `write` a drawing of each round, with the vanishing blocks in brackets, then the result.
+void draw_rounds(const Board& board, bool colour,
+                 const std::function<void(std::string_view)>& write);
+
+/// The rows, each on a line after `indent`.
+std::string draw_board(const Board& board, std::string_view indent = "  ");
+
+/// The rows in quotes with commas between, as in a list in most languages.
+std::string quoted_rows(const Board& board);
+
+}  // namespace friends4::cli

@@ -1,0 +1,59 @@
+// Bytes to UTF-8, for every file that friends4 reads. It is a header alone, so that the library can
+// share it without linking the programs' code.
+#pragma once
+
+#include <iconv.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace friends4 {
+
+inline constexpr std::string_view utf8 = "UTF-8";
+
+/// iconv's name for the encoding of a file that starts so. UTF-16 shows in its byte order mark, or
+/// in the zero half of an ASCII character.
+inline std::string_view encoding_of(std::string_view start) {
+  if (start.size() < 2) return utf8;
+  if (start.starts_with("\xFE\xFF") || start[0] == 0) return "UTF-16BE";
+  return start.starts_with("\xFF\xFE") || start[1] == 0 ? "UTF-16LE" : utf8;
+}
+
+/// Takes all whole characters from `bytes`. What is not a character becomes U+FFFD, so comments in
+/// another encoding, such as CP949, do no harm.
+inline std::string decode(std::string_view& bytes, std::string_view encoding) {
+  iconv_t converter = iconv_open("UTF-8", std::string(encoding).c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw std::system_error(errno, std::generic_category(), "iconv_open");
+  const std::size_t unit = encoding == utf8 ? 1 : 2;
+  std::string text;
+  std::string buffer(3 * bytes.size(), 0);  // No byte grows to more than three.
+  for (;;) {
+    char* from = const_cast<char*>(bytes.data());
+    char* to = buffer.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = buffer.size();
+    const bool invalid =
+        iconv(converter, &from, &unread, &to, &room) == SIZE_MAX && errno == EILSEQ;
+    text.append(buffer.data(), to);
+    bytes = std::string_view(from, unread);
+    if (!invalid) break;
+    text += "\uFFFD";
+    bytes.remove_prefix(unit);
+  }
+  iconv_close(converter);
+  return text;
+}
+
+/// A whole file, without its byte order mark.
+inline std::string decode_file(std::string_view bytes) {
+  constexpr std::string_view byte_order_mark = "\uFEFF";
+  std::string text = decode(bytes, encoding_of(bytes));
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+  return text;
+}
+
+}  // namespace friends4
