@@ -31,9 +31,10 @@ friends4_add_data(${adapters})
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_cpp_adapter OBJECT solution/adapters/cpp_adapter.cpp)
 
+friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp)
 friends4_add_untimed(friends4_props_main
-  SOURCES main.cpp mutate/command.cpp mutate/mutants.cpp mutate/project_copy.cpp
-  LIBRARIES friends4_props)
+  SOURCES main.cpp mutate/command.cpp mutate/project_copy.cpp
+  LIBRARIES friends4_mutants friends4_props)
 friends4_add_program(friends4-props
   OPTIMISED friends4_core friends4_answers friends4_subjects
   LIBRARIES friends4_props_main)

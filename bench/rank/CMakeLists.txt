@@ -2,12 +2,11 @@ add_library(friends4_race OBJECT allocations.cpp race.cpp)
 target_link_libraries(friends4_race PUBLIC friends4_board_io benchmark::benchmark)
 
 friends4_add_untimed(friends4_rank
-  SOURCES command.cpp main.cpp page.cpp ranking.cpp report.cpp solutions.cpp
+  SOURCES command.cpp page.cpp ranking.cpp report.cpp solutions.cpp
   LIBRARIES friends4_answers friends4_board_io friends4_build_context friends4_report
     friends4_solutions benchmark::benchmark ${CMAKE_DL_LIBS})
-# The tests link the rest, and have a `main` of their own.
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-friends4_add_program(friends4-bench OPTIMISED friends4_race friends4_core LIBRARIES friends4_rank)
+friends4_add_untimed(friends4_rank_main SOURCES main.cpp LIBRARIES friends4_rank)
+friends4_add_program(friends4-bench OPTIMISED friends4_race friends4_core LIBRARIES friends4_rank_main)
 
 if(FRIENDS4_TESTS)
   friends4_add_tests(rank-tests SOURCES tests/rank_test.cpp
