@@ -1,7 +1,7 @@
 # The readers of other programs' files, apart so that the fuzzers can link them.
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(Iconv REQUIRED)
-file(GLOB readers CONFIGURE_DEPENDS sample/results/*.cpp explain/callgrind_file.cpp)
+file(GLOB readers CONFIGURE_DEPENDS sample/results/*.cpp sample/callgrind_file.cpp)
 add_library(friends4_readers STATIC ${readers})
 target_link_libraries(friends4_readers PRIVATE nlohmann_json::nlohmann_json Iconv::Iconv)
 friends4_build_quickly(friends4_readers)
@@ -20,6 +20,10 @@ friends4_add_untimed(friends4_regress SOURCES ${sources} LIBRARIES friends4_read
 friends4_add_untimed(friends4_regress_main SOURCES main.cpp LIBRARIES friends4_regress)
 friends4_add_program(friends4-regress OPTIMISED friends4_readers LIBRARIES friends4_regress_main)
 friends4_add_data(project/layouts.cmake project/link-layouts)
+add_subdirectory(sample/attached)
+
+friends4_add_program(friends4-calibration SOURCES calibration_benchmark.cpp LIBRARIES benchmark::benchmark)
+add_dependencies(friends4-regress friends4-calibration)
 
 if(FRIENDS4_TESTS AND FRIENDS4_PUZZLE)
   add_subdirectory(tests)

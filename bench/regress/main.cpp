@@ -1,44 +1,73 @@
-#include "bench/regress/bisect/bisection.hpp"
+// friends4-regress: the options of the verbs that `friends4 bench` hands over.
+#include <cmath>
+
+#include "bench/regress/bisect/command.hpp"
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/explain/explain.hpp"
 #include "bench/regress/history/history.hpp"
 #include "bench/report/library_variables.hpp"
 #include "core/support/command_line.hpp"
+#include "core/support/installation.hpp"
 
 namespace friends4::bench {
 namespace {
 
-void add_settings(support::Verb verb, Settings& settings, const std::string& seconds_help) {
-  verb.option("--threshold", settings.threshold_percent,
-              "The least change that matters, in percent")
-      .show_default()
-      .between(0.01, 1000);
-  verb.option("--seconds", settings.seconds, seconds_help).between(0.001, 1e6);
-}
+using support::Verb;
 
-void add_investigation(support::Verb verb, InvestigationOptions& options) {
-  verb.option("--filter", options.project.filter,
-              "A regular expression for the benchmarks; by default those of friends4.json, or all");
-  add_settings(verb, options.settings,
-               "The most time for one comparison; by default 3 s a benchmark");
+void add_project_options(Verb verb, InvestigationOptions& options) {
+  Project& project = options.project;
+  verb.option("--target", project.target,
+              "Build this CMake target of the git repository that you are in");
+  verb.option("--cmake-arg", project.cmake_arguments, "Configure with this too; may be repeated")
+      .one_value_at_a_time();
+  verb.option("--benchmarks-from", project.benchmarks_from,
+              "REV PATH...: build every revision with these files as they are at REV");
+  verb.option("--layouts", project.layouts,
+              "Link each revision in up to so many shuffled orders; 128 by default")
+      .between(1, most_layouts);
+  verb.option("--arg", project.arguments, "An argument for the executable; may be repeated")
+      .one_value_at_a_time();
+  verb.option("--working-directory", project.working_directory,
+              "Where it runs; for a revision, from the root of its tree");
+  verb.option("--filter", project.filter,
+              "A regular expression for the benchmarks; a '-' before it leaves those out");
+  verb.option("--shard", project.shard, "Only part I of N of the benchmarks, as I/N");
+  verb.option("--threshold", project.threshold_percent,
+              "The least change that matters, in percent; 2 by default")
+      .between(0, highest_threshold);
+  verb.option("--threshold-for", options.pattern_thresholds,
+              "PATTERN=PERCENT for some benchmarks; may be repeated")
+      .one_value_at_a_time();
+  verb.option("--checksum", project.checksum, "A counter that must be equal on both sides");
   verb.option("--timeout", options.settings.timeout, "Seconds after which one run counts as hung")
       .show_default()
       .between(0.001, 1e6);
-  verb.option("--target", options.project.target,
-              "Build this CMake target of the git repository that you are in");
-  verb.option("--cmake-arg", options.project.cmake_arguments,
-              "Configure with this too; may be repeated")
-      .one_value_at_a_time();
+}
+
+void add_seconds(Verb verb, InvestigationOptions& options, const std::string& help) {
+  verb.option("--seconds", options.settings.seconds, help).between(0.001, 1e6);
+}
+
+void add_reports(Verb verb, InvestigationOptions& options) {
   verb.option("--json", options.json_file, "Also write the result to this file");
   verb.option("--markdown", options.markdown_file,
               "Also write a summary for a pull request to this file");
 }
 
-void add_sides(support::Verb verb, InvestigationOptions& options, const std::string& older,
+void add_sides(Verb verb, InvestigationOptions& options, const std::string& older,
                const std::string& newer, const std::string& kinds) {
   verb.option(older, options.old_side, kinds).required();
   verb.option(newer, options.new_side, "Likewise; '.' is the working tree").required();
-  add_investigation(verb, options);
+}
+
+int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
+  if (options.old_side.empty() && !options.project.target.empty()) options.old_side = ".";
+  if (options.old_side.empty()) {
+    options.old_side = support::program_folder() / "friends4-calibration";
+    if (options.settings.seconds == 0) options.settings.seconds = 2;
+  }
+  options.new_side = options.old_side;
+  return calibrate_command(prepared(options), calibration);
 }
 
 int run(int argc, char** argv) {
@@ -48,43 +77,62 @@ int run(int argc, char** argv) {
   const std::string typed = support::as_typed(name, argc, argv);
   support::CommandLine line(name, "Finds and explains regressions in any Google Benchmark project.",
                             "compare main . --target my_benchmarks");
+  InvestigationOptions options;
 
-  InvestigationOptions sides;
-  support::Verb compare = line.add_verb(
-      "compare", "Tell whether NEW is slower than OLD; exits 1 if so", "main . --filter ^auto/",
-      [&] { return compare_command(prepared(sides), typed); });
-  add_sides(compare, sides, "OLD", "NEW",
+  Verb compare = line.add_verb("compare", "Tell whether NEW is slower than OLD; exits 1 if so",
+                               "main . --filter ^auto/",
+                               [&] { return compare_command(prepared(options), typed); });
+  add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
-  compare.flag("--strict", sides.strict, "Also exit 1 if any verdict is unsure");
-  compare.option("--html", sides.html_file, "Also write a page with a chart to this file");
+  add_seconds(compare, options, "The most time for measuring; by default 3 s a benchmark");
+  compare.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
+  compare.option("--html", options.html_file, "Also write a page with a chart to this file");
 
-  add_sides(line.add_verb("explain", "Show the functions and lines whose work grew",
-                          "HEAD~1 HEAD --filter ^grid/deep/30",
-                          [&] { return explain_command(prepared(sides)); }),
-            sides, "OLD", "NEW", "A git revision or a Google Benchmark executable");
-  add_sides(line.add_verb("bisect",
-                          "Find the commit that made a benchmark slower; exits 1 if there is one",
-                          "HEAD~15 HEAD", [&] { return bisect_command(prepared(sides)); }),
-            sides, "GOOD", "BAD", "A git revision");
+  Verb explain = line.add_verb("explain", "Show the functions and lines that got slower",
+                               "HEAD~1 HEAD --filter ^grid/deep/30",
+                               [&] { return explain_command(prepared(options), typed); });
+  add_sides(explain, options, "OLD", "NEW", "A git revision or a Google Benchmark executable");
+  add_seconds(explain, options, "The most time for sampling; by default 3 s a benchmark");
+  explain.option("--html", options.html_file, "Also write a page with flame graphs to this file");
 
-  support::Verb history = line.add_verb(
+  Verb bisect = line.add_verb(
+      "bisect", "Find the commit that made a benchmark slower; exits 1 if there is one",
+      "HEAD~15 HEAD", [&] { return bisect_command(prepared(options)); });
+  add_sides(bisect, options, "GOOD", "BAD", "A git revision");
+  add_seconds(bisect, options, "The most time for all the measuring together");
+
+  Verb history = line.add_verb(
       "history", "Show the steps and the drift in a range of commits; exits 1 if it ends slower",
-      "HEAD~30..HEAD --html history.html", [&] { return history_command(prepared(sides), typed); });
-  history.option("RANGE", sides.old_side, "OLD..NEW, along first parents").required();
-  add_investigation(history, sides);
-  history.option("--html", sides.html_file, "Also write a page with plots to this file");
+      "HEAD~30..HEAD --html history.html",
+      [&] { return history_command(prepared(options), typed); });
+  history.option("RANGE", options.old_side, "OLD..NEW, along first parents").required();
+  add_seconds(history, options, "The most time for one comparison; by default 3 s a benchmark");
+  history.option("--html", options.html_file, "Also write a page with plots to this file");
 
   CalibrationOptions calibration;
-  support::Verb calibrate =
+  Verb calibrating =
       line.add_verb("calibrate", "Show how small a slowdown this machine can detect",
-                    "--trials 20 --seconds 5", [&] { return calibrate_command(calibration); });
-  add_settings(calibrate, calibration.settings, "The most time for one trial; by default 2");
-  calibrate.option("--trials", calibration.trials, "For each slowdown")
+                    "--trials 20 --seconds 5", [&] { return calibrate(options, calibration); });
+  calibrating.option("PROGRAM", options.old_side,
+                     "A git revision or an executable; by default a small one of ours");
+  add_seconds(calibrating, options,
+              "The most time for one trial; by default 2, or 3 s a benchmark of yours");
+  calibrating.option("--trials", calibration.trials, "For each slowdown")
       .show_default()
       .between(1, 1e6);
-  calibrate.option("--slowdown", calibration.slowdowns, "In whole percent; may be repeated")
+  calibrating.option("--slowdown", calibration.slowdowns, "In whole percent; may be repeated")
       .show_default()
       .between(1, 999);
+
+  for (Verb verb : {compare, bisect, history}) {
+    verb.option("--metric", options.project.metrics,
+                "time (the default), instructions, allocations, bytes, peak-memory, or a counter "
+                "as NAME or "
+                "NAME:lower-is-worse; may be repeated");
+  }
+  for (const Verb verb : {compare, explain, bisect, history}) add_reports(verb, options);
+  for (const Verb verb : {compare, explain, bisect, history, calibrating})
+    add_project_options(verb, options);
   return line.run(argc, argv);
 }
 

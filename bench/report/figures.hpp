@@ -17,6 +17,11 @@ inline std::string duration_text(double nanoseconds) {
   return fmt::format("{:.{}f} s", value, value < 9.995 ? 2 : 0);
 }
 
+/// "1 step", "2 steps"
+inline std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 /// "+3.1%" for 0.031.
 inline std::string percent_text(double change) { return fmt::format("{:+.1f}%", 100 * change); }
 

@@ -39,6 +39,11 @@ svg { width: 100%; max-width: 36rem; font-size: 12px; fill: currentColor; overfl
 svg line { stroke: var(--rule) } svg polyline { fill: none; stroke: currentColor; stroke-width: 1.4 }
 svg path { stroke: currentColor; stroke-width: .6 } svg polygon { opacity: .15 } svg .step { stroke: currentColor; stroke-dasharray: 3 2 }
 svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
+.flame, .flame div { display: flex; align-items: flex-start; min-width: 0 } .flame .frame { display: block }
+.flame span { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: .75rem;
+  line-height: 1.35rem; text-indent: .2rem; box-shadow: inset 0 0 0 1px var(--paper); background: var(--band) }
+.flame .grew { background: color-mix(in srgb, var(--bad) var(--tint), var(--band)) }
+.flame .shrank { background: color-mix(in srgb, var(--good) var(--tint), var(--band)) }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
 @media (max-width: 46rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem;
   padding-bottom: .25rem; border-top: 1px solid var(--rule) }

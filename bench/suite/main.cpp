@@ -9,10 +9,11 @@ namespace {
 
 void register_benchmarks() {
   for (const Benchmark& each : suite()) {
-    auto* const added = benchmark::RegisterBenchmark(each.name.c_str(), each.time, 0);
+    const auto run = [time = each.time](benchmark::State& state) {
+      state.counters["checksum"] = static_cast<double>(time(state));  // friends4.json names it.
+    };
+    auto* const added = benchmark::RegisterBenchmark(each.name.c_str(), run);
     if (each.threads > 0) added->UseRealTime();
-    if (each.threads == 0 && fixed_iterations() > 0)
-      added->Iterations(static_cast<std::int64_t>(fixed_iterations()));
   }
 }
 
@@ -37,7 +38,6 @@ std::string with_accepted_min_time(std::string argument) {
 }
 
 int run(std::vector<std::string> arguments) {
-  if (std::getenv("FRIENDS4_WORKER") != nullptr) return serve_samples();
   std::vector<char*> argv;
   for (std::string& argument : arguments) {
     argument = with_accepted_min_time(argument);
@@ -57,7 +57,7 @@ int run(std::vector<std::string> arguments) {
   display->SetErrorStream(&errors);
   benchmark::RunSpecifiedBenchmarks(&*display);
   benchmark::Shutdown();
-  return take_wrong_answer() ? 1 : 0;
+  return any_answer_was_wrong() ? 1 : 0;
 }
 
 }  // namespace

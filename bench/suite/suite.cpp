@@ -1,6 +1,5 @@
 #include "suite.hpp"
 
-#include <cstdlib>
 #include <istream>
 #include <memory>
 #include <utility>
@@ -14,16 +13,10 @@ using benchmark::State;
 
 bool wrong_answer = false;
 
-// A worker is started again for each layout, so it makes a quarter of the boards. Stored builds
-// compare checksums with later ones, so that share must stay.
-std::size_t cells_in_pool() {
-  return std::getenv("FRIENDS4_WORKER") != nullptr ? pool_cells / 4 : pool_cells;
-}
-
 /// The same boards in each form. Each is made when it is first needed, and then kept.
 class Inputs {
  public:
-  Inputs(Workload workload, Size size, std::size_t cells = cells_in_pool())
+  Inputs(Workload workload, Size size, std::size_t cells = pool_cells)
       : workload_(std::move(workload)), size_(size), cells_(cells) {}
 
   const std::vector<Board>& boards() {
@@ -60,21 +53,20 @@ class Inputs {
 };
 
 template <class Input, class Call>
-std::int64_t time_each(State& state, std::size_t first, const std::vector<Input>& pool, Call call) {
+std::int64_t time_each(State& state, const std::vector<Input>& pool, Call call) {
   const Input* const inputs = pool.data();
-  const std::int64_t sum = time_boards(state, first % pool.size(), pool.size(),
-                                       [=](std::size_t index) { return call(inputs[index]); });
+  const std::int64_t sum =
+      time_boards(state, 0, pool.size(), [=](std::size_t index) { return call(inputs[index]); });
   state.counters["boards"] =
       benchmark::Counter(static_cast<double>(state.iterations()), benchmark::Counter::kIsRate);
   return sum;
 }
 
-std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state, std::size_t first) {
-  const std::int64_t removed = time_each(state, first, inputs.boards(), [=](const Board& board) {
+std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state) {
+  const std::int64_t removed = time_each(state, inputs.boards(), [=](const Board& board) {
     return kernel(board, all_rounds, nullptr).removed;
   });
-  if (removed !=
-      expected_sum(inputs.answers(first + state.iterations()), first, state.iterations())) {
+  if (removed != expected_sum(inputs.answers(state.iterations()), 0, state.iterations())) {
     state.SkipWithError("its answers differ from those of friends4::solve");
     wrong_answer = true;
   }
@@ -86,40 +78,37 @@ std::size_t ends_of(const Board& board) {
   return board.cells().front() + 256U * board.cells().back();
 }
 
-std::int64_t time_solution(Inputs& inputs, State& state, std::size_t first) {
+std::int64_t time_solution(Inputs& inputs, State& state) {
   const Size size = inputs.boards().front().size();
-  return time_each(state, first, inputs.rows(),
+  return time_each(state, inputs.rows(),
                    [=](const Rows& rows) { return solution(size.rows, size.columns, rows); });
 }
 
-std::int64_t time_from_rows(Inputs& inputs, State& state, std::size_t first) {
-  return time_each(state, first, inputs.rows(),
+std::int64_t time_from_rows(Inputs& inputs, State& state) {
+  return time_each(state, inputs.rows(),
                    [](const Rows& rows) { return ends_of(Board::from_rows(rows)); });
 }
 
-std::int64_t time_play(Inputs& inputs, State& state, std::size_t first) {
-  return time_each(state, first, inputs.boards(),
+std::int64_t time_play(Inputs& inputs, State& state) {
+  return time_each(state, inputs.boards(),
                    [](const Board& board) { return ends_of(play(board).board); });
 }
 
-std::int64_t time_next_round(Inputs& inputs, State& state, std::size_t first) {
-  return time_each(state, first, inputs.boards(), [](const Board& board) {
+std::int64_t time_next_round(Inputs& inputs, State& state) {
+  return time_each(state, inputs.boards(), [](const Board& board) {
     const std::optional<Round> round = next_round(board);
     return round ? round->vanishing.size() + ends_of(round->after) : 0;
   });
 }
 
-std::int64_t time_to_text(Inputs& inputs, State& state, std::size_t first) {
-  return time_each(state, first, inputs.boards(),
-                   [](const Board& board) { return to_text(board)[0]; });
+std::int64_t time_to_text(Inputs& inputs, State& state) {
+  return time_each(state, inputs.boards(), [](const Board& board) { return to_text(board)[0]; });
 }
 
 /// A text that starts again when it ends.
 class Looped : public std::streambuf {
  public:
-  Looped(std::string& text, std::size_t start) {
-    setg(text.data(), &text[start], &text[text.size()]);
-  }
+  explicit Looped(std::string& text) { setg(text.data(), text.data(), text.data() + text.size()); }
 
  private:
   int_type underflow() override {
@@ -128,18 +117,17 @@ class Looped : public std::streambuf {
   }
 };
 
-std::int64_t time_read(Inputs& inputs, State& state, std::size_t first) {
-  const std::size_t count = inputs.boards().size();
-  Looped text(inputs.text(), inputs.text().size() / count * (first % count));
+std::int64_t time_read(Inputs& inputs, State& state) {
+  Looped text(inputs.text());
   std::istream stream(&text);
   BoardReader reader(stream, "");
-  return time_each(state, first, inputs.boards(),
+  return time_each(state, inputs.boards(),
                    [&](const Board& /*to be read*/) { return ends_of(*reader.next()); });
 }
 
 // One iteration is a whole batch, large enough that starting the threads is a small part of it.
-std::int64_t time_batch(unsigned threads, State& state, std::size_t /*first*/) {
-  static Inputs inputs(Workload("random-2"), {30, 30}, 16 * cells_in_pool());
+std::int64_t time_batch(unsigned threads, State& state) {
+  static Inputs inputs(Workload("random-2"), {30, 30}, 16 * pool_cells);
   const std::vector<Board>& boards = inputs.boards();
   const std::int64_t sum = time_boards(
       state, 0, 1, [&](std::size_t) { return solve_batch(boards, threads).back().removed; });
@@ -148,28 +136,11 @@ std::int64_t time_batch(unsigned threads, State& state, std::size_t /*first*/) {
   return sum;
 }
 
-// For `bench calibrate`: an iteration is 100 boards, and one more for each percent of slowdown.
-std::int64_t time_planted_slowdown(std::size_t percent, State& state, std::size_t first) {
-  static Inputs inputs(Workload("random-4"), {30, 30});
-  const std::vector<Board>& boards = inputs.boards();
-  std::size_t next = first % boards.size();
-  for ([[maybe_unused]] auto iteration : state) {
-    for (std::size_t count = 0; count < 100 + percent; ++count) {
-      benchmark::DoNotOptimize(solve(boards[next]));
-      if (++next == boards.size()) next = 0;
-    }
-  }
-  return 0;
-}
-
 void add_workload(std::vector<Benchmark>& all, const Workload& workload, Size size) {
-  const std::size_t cells = fixed_iterations() != 0
-                                ? std::min(fixed_iterations() * size.area(), pool_cells)
-                                : cells_in_pool();
-  const auto inputs = std::make_shared<Inputs>(workload, size, cells);
+  const auto inputs = std::make_shared<Inputs>(workload, size);
   const auto add = [&](const std::string& name, auto time) {
     all.push_back({name + "/" + workload.name() + "/" + to_text(size),
-                   [=](State& state, std::size_t first) { return time(*inputs, state, first); }});
+                   [=](State& state) { return time(*inputs, state); }});
   };
   for (const Representation& each : representations()) {
     if (each.fits(size)) add(each.name, std::bind_front(time_kernel, each.kernel));
@@ -185,9 +156,6 @@ void add_workload(std::vector<Benchmark>& all, const Workload& workload, Size si
 }  // namespace
 
 std::vector<Benchmark> suite() {
-  if (const char* const extra = std::getenv("FRIENDS4_EXTRA_WORK"))
-    return {
-        {"calibration", std::bind_front(time_planted_slowdown, std::strtoul(extra, nullptr, 10))}};
   std::vector<Benchmark> all;
   for (const Size size : {Size{30, 30}, Size{8, 8}, Size{64, 64}, Size{300, 300}}) {
     for (const Workload& workload : default_workloads()) add_workload(all, workload, size);
@@ -198,11 +166,6 @@ std::vector<Benchmark> suite() {
   return all;
 }
 
-std::size_t fixed_iterations() {
-  const char* const text = std::getenv("FRIENDS4_ITERATIONS");
-  return text != nullptr ? std::strtoul(text, nullptr, 10) : 0;
-}
-
-bool take_wrong_answer() { return std::exchange(wrong_answer, false); }
+bool any_answer_was_wrong() { return wrong_answer; }
 
 }  // namespace friends4::bench

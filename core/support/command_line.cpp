@@ -54,6 +54,7 @@ Option Verb::option(const std::string& name, Value& value, const std::string& he
 template Option Verb::option(const std::string&, int&, const std::string&);
 template Option Verb::option(const std::string&, std::uint64_t&, const std::string&);
 template Option Verb::option(const std::string&, double&, const std::string&);
+template Option Verb::option(const std::string&, std::optional<double>&, const std::string&);
 template Option Verb::option(const std::string&, std::string&, const std::string&);
 template Option Verb::option(const std::string&, std::vector<int>&, const std::string&);
 template Option Verb::option(const std::string&, std::vector<std::string>&, const std::string&);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <mutex>
 
 namespace friends4::support {
@@ -31,8 +32,12 @@ DeferInterrupts::~DeferInterrupts() {
   const std::lock_guard lock(guards_mutex);
   if (--guards != 0) return;
   restore_default_interrupts();
-  if (pending_signal != 0) std::raise(pending_signal);
+  if (pending_signal == 0) return;
+  std::fflush(stdout);
+  std::raise(pending_signal);
 }
+
+bool is_interrupted() { return pending_signal != 0; }
 
 void throw_if_interrupted() {
   if (pending_signal != 0) throw Interrupted{pending_signal};

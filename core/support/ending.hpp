@@ -31,6 +31,7 @@ class DeferInterrupts {
   ~DeferInterrupts();
 };
 
+bool is_interrupted();
 void throw_if_interrupted();
 
 /// For a child that was forked while interrupts were deferred.

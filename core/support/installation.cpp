@@ -18,6 +18,10 @@ fs::path data_file(std::string_view name) {
   return program_folder().parent_path() / "share/friends4" / name;
 }
 
+fs::path library_file(std::string_view name) {
+  return program_folder().parent_path() / "lib/friends4" / name;
+}
+
 std::optional<fs::path> folder_above_with(fs::path start, const fs::path& file) {
   for (; start.has_relative_path(); start = start.parent_path()) {
     if (fs::exists(start / file)) return start;

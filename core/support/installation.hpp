@@ -14,6 +14,9 @@ std::filesystem::path program_folder();
 /// A file that is installed with the programs, such as a language's adapter.
 std::filesystem::path data_file(std::string_view name);
 
+/// A library that is installed with the programs, to go into others.
+std::filesystem::path library_file(std::string_view name);
+
 /// The nearest folder that has `file`, from `start` upwards.
 std::optional<std::filesystem::path> folder_above_with(std::filesystem::path start,
                                                        const std::filesystem::path& file);

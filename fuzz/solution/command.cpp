@@ -22,6 +22,28 @@ void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder&
                    {scratch / "driver.o", scratch / "model.o"});
 }
 
+support::Exit run_fuzzer(const Target& target, const support::ScratchFolder& scratch,
+                         double seconds, bool fresh) {
+  constexpr std::size_t longest_board = 30 * 31;
+  support::Command command = target.fuzzing(seconds, longest_board);
+  command.arguments.emplace_back("-close_fd_mask=3");
+  // Freed memory that ASan holds back would make each fork slower.
+  command.environment["ASAN_OPTIONS"] += ":detect_leaks=0:symbolize=0:quarantine_size_mb=1";
+  if (fresh) command.environment["FRIENDS4_FRESH"] = "1";
+  command.directory = scratch.path();
+  command.memory_limit = 2 * props::solution_memory_limit;
+  support::Process fuzzer(command);
+  // The driver answers only to say that the machine has failed.
+  if (const auto error = fuzzer.receive(support::Seconds(seconds) + support::tool_timeout))
+    throw std::runtime_error(*error);
+  return fuzzer.finish(support::Seconds(0));
+}
+
+// libFuzzer prints its figures at any end but a call of _exit.
+bool ran_to_the_end(const support::Exit& exit) {
+  return exit.succeeded() && read_status(exit.err).runs > 0;
+}
+
 }  // namespace
 
 int fuzz_solution_command(const std::string& file, const Campaign& campaign) {
@@ -36,18 +58,24 @@ int fuzz_solution_command(const std::string& file, const Campaign& campaign) {
                         to_text(props::hard_board(seed, props::Limits::contest)));
 
   support::note(fmt::format("Fuzzing {} for {:g} s", file, campaign.seconds));
-  support::Command command = target.fuzzing(campaign.seconds, 30 * 31);
-  command.arguments.emplace_back("-close_fd_mask=3");
-  // Freed memory that ASan holds back would make each fork slower.
-  command.environment["ASAN_OPTIONS"] += ":detect_leaks=0:symbolize=0:quarantine_size_mb=1";
-  command.directory = scratch.path();
-  command.memory_limit = 2 * props::solution_memory_limit;
-  support::Process fuzzer(command);
-  // The driver answers only to say that the machine has failed.
-  if (const auto error = fuzzer.receive(support::Seconds(campaign.seconds) + support::tool_timeout))
-    throw std::runtime_error(*error);
-  const support::Exit exit = fuzzer.finish(support::Seconds(0));
-  if (exit.succeeded())
+  // Many inputs in one process are far quicker. But what fails there may only have met old globals,
+  // so unless it fails alone too, the search goes on with a fresh process for each.
+  const auto start = support::Clock::now();
+  const auto fails_alone = [&] {
+    if (!std::filesystem::exists(scratch / "latest")) return false;
+    return !support::run({.arguments = target.command({"latest"}).arguments,
+                          .environment = {{"FRIENDS4_FRESH", "1"},
+                                          {"ASAN_OPTIONS", "detect_leaks=0:symbolize=0"}},
+                          .directory = scratch.path(),
+                          .memory_limit = 2 * props::solution_memory_limit})
+                .succeeded();
+  };
+  support::Exit exit = run_fuzzer(target, scratch, campaign.seconds, /*fresh=*/false);
+  if (!ran_to_the_end(exit) && !fails_alone()) {
+    const support::Seconds spent = support::Clock::now() - start;
+    exit = run_fuzzer(target, scratch, campaign.seconds - spent.count(), /*fresh=*/true);
+  }
+  if (ran_to_the_end(exit))
     return conclude(campaign, status_text(target, read_status(exit.err), ""), false);
   if (!std::filesystem::exists(scratch / "latest"))
     throw std::runtime_error(fmt::format("{} {} as it was loaded", file, exit.describe()));

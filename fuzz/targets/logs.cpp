@@ -1,7 +1,7 @@
 // The readers of what Callgrind and libFuzzer write take any bytes.
 #include <cmath>
 
-#include "bench/regress/explain/callgrind_file.hpp"
+#include "bench/regress/sample/callgrind_file.hpp"
 #include "fuzz/libfuzzer_log.hpp"
 #include "target.hpp"
 

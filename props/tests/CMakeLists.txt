@@ -1,5 +1,4 @@
 add_test(NAME properties COMMAND friends4 props)
-set_tests_properties(properties PROPERTIES PROCESSORS 2)
 
 add_executable(planted-props)
 target_link_libraries(planted-props PRIVATE friends4_props_main friends4_planted_subjects)

@@ -1,76 +1,100 @@
+// Compares a program with itself, with slowdowns planted in one side's timings.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "bench/report/figures.hpp"
+#include "budget.hpp"
 #include "command.hpp"
-#include "comparison.hpp"
-#include "core/support/ending.hpp"
 #include "core/support/files.hpp"
-#include "core/support/installation.hpp"
 #include "core/support/table.hpp"
 #include "core/support/terminal.hpp"
 
 namespace friends4::bench {
 namespace {
 
-Side side_with_extra_work(int percent) {
-  return {{.label = "friends4-benchmarks",
-           .file = support::program_folder() / "friends4-benchmarks",
-           .environment = {{"FRIENDS4_EXTRA_WORK", fmt::format("{:03}", percent)}}}};
-}
-
 struct Trials {
-  std::map<Verdict, int> verdicts;
+  std::map<Verdict, int> verdicts;  // Of all benchmarks in all trials.
   std::vector<double> estimates;
+  int with_alarm = 0;
 };
 
-Trials run_trials(int percent, const CalibrationOptions& options) {
-  support::note(fmt::format("{} trials with {}% more work", options.trials, percent));
+Trials run_trials(const Side& side, const std::vector<std::string>& names, Settings settings,
+                  int percent, int count) {
+  // Two builds differ in the luck of their layouts, so these must too.
+  Side other = side;
+  std::ranges::reverse(other.layouts);
+  settings.planted_factor = 1 + percent / 100.0;
   Trials trials;
-  for (int trial = 0; trial < options.trials; ++trial) {
-    const Change change = compare(side_with_extra_work(0), side_with_extra_work(percent),
-                                  {"calibration"}, options.settings)
-                              .changes.front();
-    if (!change.change)
-      throw std::runtime_error("the calibration benchmark failed: " + change.remark);
-    ++trials.verdicts[change.verdict];
-    trials.estimates.push_back(change.change->value);
+  support::Progress progress;
+  for (int trial = 0; trial < count; ++trial) {
+    settings.progress = [&](double done) {
+      progress.show((trial + done) / count, fmt::format("{}% slower", percent));
+    };
+    bool alarm = false;
+    for (const Change& each : compare(side, other, names, settings).changes) {
+      ++trials.verdicts[each.verdict];
+      alarm |= each.verdict == Verdict::slower || each.verdict == Verdict::faster;
+      if (each.change) trials.estimates.push_back(each.change->value);
+    }
+    support::throw_if_interrupted();
+    trials.with_alarm += alarm ? 1 : 0;
   }
   return trials;
 }
 
+std::vector<std::string> table_row(int percent, Trials trials) {
+  std::vector<std::string> row{percent == 0 ? "nothing" : fmt::format("{}%", percent)};
+  for (const Verdict verdict : {Verdict::slower, Verdict::same, Verdict::unsure, Verdict::faster})
+    row.push_back(std::to_string(trials.verdicts[verdict]));
+  if (trials.estimates.empty()) return row;
+  const auto range = std::ranges::minmax(trials.estimates);
+  row.push_back(percent_text(range.min) + " to " + percent_text(range.max));
+  return row;
+}
+
+std::string advice(std::optional<double> largest_error) {
+  if (!largest_error) return "The time was too short for any estimate. Raise --seconds.";
+  const double in_half_points = std::ceil(2 * *largest_error * 2) / 2;
+  return fmt::format(
+      "Near the threshold no estimate was off by more than {:.1f} points. Twice that is sound "
+      "here: --threshold {:g}",
+      *largest_error, std::max(in_half_points, 1.0));
+}
+
 }  // namespace
 
-int calibrate_command(const CalibrationOptions& options) {
-  std::vector<int> slowdowns = options.slowdowns;
+int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration) {
+  const Side side = open_side(options.project, options.old_side);
+  const std::vector<std::string> names = select_benchmarks(side, side, options.project);
+  Settings settings = options.settings;
+  settings.metrics = {Metric()};  // Whatever friends4.json gates on, only time has noise.
+  const double seconds = seconds_for(names, settings);
+  const double threshold_percent = 100 * settings.usual_threshold(Metric());
+  std::vector<int> slowdowns = calibration.slowdowns;
   slowdowns.insert(slowdowns.begin(), 0);
+  support::note(fmt::format("Measuring for up to {:.0f} s",
+                            seconds * calibration.trials * static_cast<double>(slowdowns.size())));
+
   support::Table table({"planted", ">slower", ">same", ">unsure", ">faster", ">estimates"});
   int false_alarms = 0;
-  double largest_error = 0;
+  std::optional<double> largest_error;
   for (const int percent : slowdowns) {
-    Trials trials = run_trials(percent, options);
-    const auto range = std::ranges::minmax(trials.estimates);
-    const auto count = [&](Verdict verdict) { return std::to_string(trials.verdicts[verdict]); };
-    table.add({percent == 0 ? "nothing" : fmt::format("{}%", percent), count(Verdict::slower),
-               count(Verdict::same), count(Verdict::unsure), count(Verdict::faster),
-               percent_text(range.min) + " to " + percent_text(range.max)});
-    if (percent == 0)
-      false_alarms = trials.verdicts[Verdict::slower] + trials.verdicts[Verdict::faster];
+    const Trials trials = run_trials(side, names, settings, percent, calibration.trials);
+    table.add(table_row(percent, trials));
+    if (percent == 0) false_alarms = trials.with_alarm;
     // A large slowdown is settled early and so is estimated loosely, but nowhere near a threshold.
-    if (percent <= 2 * options.settings.threshold_percent) {
-      largest_error =
-          std::max({largest_error, 100 * range.max - percent, percent - 100 * range.min});
-    }
+    if (percent > 2 * threshold_percent) continue;
+    for (const double estimate : trials.estimates)
+      largest_error = std::max(largest_error.value_or(0), std::abs(100 * estimate - percent));
   }
   support::write_stdout(fmt::format(
-      "{} trials each, of up to {:g} s, with a threshold of {:g}%.\n\n{}\nFalse alarms: {} in {}.\n"
-      "Near the threshold no estimate was off by more than {:.1f} points. Twice that is sound "
-      "here: --threshold {:g}\n",
-      options.trials, options.settings.seconds, options.settings.threshold_percent, table.text(),
-      false_alarms, options.trials, largest_error,
-      std::max(std::ceil(4 * largest_error) / 2, 1.0)));
+      "{} trials each on {}, of up to {:g} s, with a threshold of {:g}%.\n"
+      "The program runs against itself, and the slowdown is added to one side's timings.\n\n"
+      "{}\nFalse alarms: {} in {}.\n{}\n",
+      calibration.trials, counted(names.size(), "benchmark"), seconds, threshold_percent,
+      table.text(), false_alarms, calibration.trials, advice(largest_error)));
   return support::exit_ok;
 }
 

@@ -9,6 +9,7 @@ struct InvestigationOptions {
   std::string old_side;
   std::string new_side;
   Project project;
+  std::vector<std::string> pattern_thresholds;  ///< As typed.
   Settings settings;
   bool strict = false;
   std::string json_file;
@@ -16,17 +17,17 @@ struct InvestigationOptions {
   std::string html_file;
 };
 
-/// Checks the outputs before long work, and opens the project if a side is a revision.
+/// Checks them before long work, opens the project if a side is a revision, and fills in the
+/// settings.
 InvestigationOptions prepared(InvestigationOptions options);
 
 int compare_command(const InvestigationOptions& options, const std::string& command_line);
 
 struct CalibrationOptions {
-  Settings settings{.seconds = 2};
   int trials = 10;
   std::vector<int> slowdowns{1, 2, 5, 10};  ///< In percent.
 };
 
-int calibrate_command(const CalibrationOptions& options);
+int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration);
 
 }  // namespace friends4::bench

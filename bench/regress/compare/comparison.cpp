@@ -4,140 +4,138 @@
 
 #include <algorithm>
 
-#include "bench/regress/sample/side.hpp"
-#include "bench/regress/sample/worker.hpp"
+#include "bench/regress/sample/limits.hpp"
 #include "bench/report/figures.hpp"
-#include "core/support/terminal.hpp"
-#include "verdict.hpp"
+#include "exact.hpp"
+#include "live.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using support::Seconds;
-
-class Budget {
- public:
-  Budget(const Settings& settings, std::size_t benchmarks)
-      : seconds_(settings.seconds > 0 ? settings.seconds
-                                      : std::max(10.0, 3.0 * static_cast<double>(benchmarks))),
-        show_(settings.progress) {}
-
-  double spent() {
-    const double fraction = Seconds(support::Clock::now() - start_).count() / seconds_;
-    show_ ? show_(fraction) : progress_.show(fraction, "measuring");
-    return fraction;
-  }
-
- private:
-  double seconds_;
-  std::function<void(double)> show_;
-  support::Clock::time_point start_ = support::Clock::now();
-  support::Progress progress_;
-};
-
-void record_contexts(Comparison& comparison, const Context& before, const Context& after) {
-  for (const std::string key :
-       {"cpu", "host_name", "num_cpus", "cpu_scaling_enabled", "instruction_set", "compiler",
-        "build_type", "library_build_type", "library_version", "seed"}) {
-    if (!before.contains(key) || !after.contains(key)) continue;
-    const bool differs = before.at(key) != after.at(key);
-    const std::string values =
-        differs ? fmt::format("{} in OLD, {} in NEW", before.at(key), after.at(key))
-                : after.at(key);
-    if (differs)
-      comparison.warnings.push_back(
-          fmt::format("The machines or builds differ in {}: {}.", key, values));
-    // How Google Benchmark itself was built would only be taken for how the code was.
-    if (differs || key != "library_build_type") comparison.context[key] = values;
+void add_changes(Comparison& comparison, std::vector<Change> changes, const Metric& metric,
+                 const Settings& settings) {
+  for (Change& each : changes) {
+    each.metric = metric;
+    each.threshold = settings.threshold_for(each.name, metric);
+    comparison.changes.push_back(std::move(each));
   }
 }
 
-// A live side that faces a saved one has no partner to pair with, so it makes repetitions.
-Results results_of(const Side& side, const std::vector<std::string>& names,
-                   const Settings& settings) {
-  if (side.saved) return *side.saved;
-  constexpr std::size_t repetitions = 32;
-  Executable executable(side, Seconds(settings.timeout));
-  Budget budget(settings, names.size());
-  Results results;
+std::vector<Change> judge_saved(const Results& before, const Results& after,
+                                const std::vector<std::string>& names, const Metric& metric,
+                                const Settings& settings) {
+  std::map<std::string, std::pair<std::optional<Series>, std::optional<Series>>> by_name;
+  for (const Series& series : before.series) by_name[series.name].first = metric.applied_to(series);
+  for (const Series& series : after.series) by_name[series.name].second = metric.applied_to(series);
+  std::vector<Change> changes;
   for (const std::string& name : names) {
-    if (std::optional<Series> first = executable.sample(name, 0))
-      results.series.push_back(std::move(*first));
-  }
-  for (std::size_t repetition = 1; repetition < repetitions && budget.spent() < 1; ++repetition) {
-    for (Series& series : results.series) {
-      const std::optional<Series> next =
-          series.failure ? std::nullopt : executable.sample(series.name, repetition);
-      if (!next) continue;
-      series.failure = next->failure;
-      series.wall_times.insert(series.wall_times.end(), next->wall_times.begin(),
-                               next->wall_times.end());
-      series.times.insert(series.times.end(), next->times.begin(), next->times.end());
-    }
-  }
-  results.context = executable.context();
-  return results;
-}
-
-void compare_unpaired(Comparison& comparison, const Results& before, const Results& after,
-                      const std::vector<std::string>& names) {
-  const Rules rules{comparison.threshold, comparison_risk / static_cast<double>(names.size())};
-  std::map<std::string_view, std::pair<const Series*, const Series*>> by_name;
-  for (const Series& series : before.series) by_name[series.name].first = &series;
-  for (const Series& series : after.series) by_name[series.name].second = &series;
-  for (const std::string& name : names) {
-    const auto [old_series, new_series] = by_name[name];
-    if (old_series == nullptr && new_series == nullptr) continue;
+    auto& [old_series, new_series] = by_name[name];
+    if (!old_series && !new_series) continue;
+    if (old_series && new_series)
+      fail_on_other_checksum(*old_series, *new_series, settings.checksum);
     const std::optional<Change> absence = judge_absence(name, old_series, new_series);
-    comparison.changes.push_back(absence ? *absence
-                                         : judge_unpaired(*old_series, *new_series, rules));
+    changes.push_back(absence ? *absence
+                              : judge_unpaired(*old_series, *new_series,
+                                               settings.rules_for(name, metric, names.size())));
   }
-  record_contexts(comparison, before.context, after.context);
+  return changes;
+}
+
+void compare_unpaired(Comparison& comparison, const Side& old_side, const Side& new_side,
+                      const std::vector<std::string>& names, const Settings& settings) {
+  if (const auto exact = std::ranges::find_if(settings.metrics, &Metric::is_exact);
+      exact != settings.metrics.end())
+    throw std::invalid_argument("a saved result has no " + exact->name +
+                                "; name revisions or executables");
+  const auto results_of = [&](const Side& side) {
+    return side.saved ? *side.saved : repeat_alone(side, names, settings);
+  };
+  const Results before = results_of(old_side);
+  const Results after = results_of(new_side);
+  for (const Metric& metric : settings.metrics)
+    add_changes(comparison, judge_saved(before, after, names, metric, settings), metric, settings);
+  comparison.record_contexts(before.context, after.context);
   comparison.warnings.emplace_back(
       "This comparison is unpaired: the sides ran at different times, so a busier machine looks "
       "like slower code.");
 }
 
-void compare_live(Comparison& comparison, const Side& old_side, const Side& new_side,
-                  const std::vector<std::string>& names, const Settings& settings) {
-  Executable before(old_side, Seconds(settings.timeout));
-  Executable after(new_side, Seconds(settings.timeout));
-  Budget budget(settings, names.size());
-  comparison.paired = true;
-  comparison.layouts = std::max({old_side.layouts.size(), new_side.layouts.size(), std::size_t{1}});
-  const auto anew = [](Executable& side) -> Sampler {
-    return [&side](const std::string& name, std::size_t layout, std::size_t /*pair*/) {
-      return side.sample(name, layout);
-    };
-  };
-  PairingPlan plan{.old_side = anew(before),
-                   .new_side = anew(after),
-                   .layouts = comparison.layouts,
-                   .rules = {comparison.threshold, settings.risk, settings.precision},
-                   .spent = [&] { return budget.spent(); }};
+std::vector<std::string> those_of(const Side& side, std::vector<std::string> names,
+                                  bool wanted = true) {
+  std::erase_if(names, [&](const std::string& name) { return side.has(name) != wanted; });
+  return names;
+}
 
-  Worker::Counts counts;
-  Worker old_worker(old_side, Seconds(settings.timeout), counts);
-  Worker new_worker(new_side, Seconds(settings.timeout), counts);
-  if (old_worker.start(0) && new_worker.start(0)) {
-    // Only a run in the usual way tells the context.
-    before.sample(names.front(), 0);
-    after.sample(names.front(), 0);
-    plan.old_side = std::bind_front(&Worker::sample, &old_worker);
-    plan.new_side = std::bind_front(&Worker::sample, &new_worker);
-    // A process has its luck too, in where its memory lies, even with one link layout.
-    plan.layouts = layout_count;
-    plan.burst = 8;
+void declare_same(Comparison& comparison, const std::vector<std::string>& names,
+                  const Settings& settings) {
+  std::vector<Change> changes;
+  changes.reserve(names.size());
+  for (const std::string& name : names) changes.push_back({name, Verdict::same, Estimate{}});
+  for (const Metric& metric : settings.metrics) add_changes(comparison, changes, metric, settings);
+  comparison.warnings.emplace_back(
+      "The two programs and their libraries are byte for byte the same, so nothing was run.");
+}
+
+void compare_programs(Comparison& comparison, const Side& old_side, const Side& new_side,
+                      const std::vector<std::string>& names, const Settings& settings) {
+  const std::vector<std::string> shared = those_of(old_side, those_of(new_side, names));
+  if (!settings.planted_factor && old_side.names == new_side.names &&
+      have_same_code(old_side, new_side))
+    return declare_same(comparison, shared, settings);
+
+  // Each part of the work has an equal share of the time that is left.
+  const auto end = after_seconds(settings.seconds);
+  const auto share_of_time = [&](std::size_t parts_left) {
+    Settings share = settings;
+    const support::Seconds left = end - support::Clock::now();
+    if (settings.seconds > 0)
+      share.seconds = std::max(left.count() / static_cast<double>(parts_left), 1e-6);
+    return share;
+  };
+  std::size_t parts_left = settings.metrics.size();
+  for (const auto& [side, other, verdict] : {std::tuple{&new_side, &old_side, Verdict::added},
+                                             std::tuple{&old_side, &new_side, Verdict::removed}}) {
+    const std::vector<std::string> own = those_of(*side, those_of(*other, names, false));
+    add_changes(comparison, judge_one_sided(*side, verdict, own, share_of_time(2 + parts_left)),
+                settings.metrics.front(), settings);
   }
-  comparison.changes = compare_in_pairs(names, plan);
-  comparison.context["cpu"] = describe_machine().at("cpu");
-  if (!new_side.compiler.empty()) comparison.context["compiler"] = new_side.compiler;
-  record_contexts(comparison, before.context(), after.context());
-  if (!new_side.sources.empty() && new_side.layouts.empty()) {
-    comparison.warnings.emplace_back(
-        "Without lld, or with a link that it cannot do, each side has one layout, whose luck can "
-        "pass for a change.");
+  for (const Metric& metric : settings.metrics) {
+    const Settings share = share_of_time(parts_left--);
+    add_changes(comparison,
+                metric.is_exact()
+                    ? compare_exactly(old_side, new_side, shared, metric, share)
+                    : compare_live(comparison, old_side, new_side, shared, metric, share),
+                metric, settings);
   }
+}
+
+void warn_of_hidden_waiting(Comparison& comparison) {
+  constexpr double least_wall_change = 0.25;  // Wall time is noisy.
+  for (const Change& each : comparison.changes) {
+    if (each.verdict == Verdict::slower ||
+        each.wall_change < std::max(least_wall_change, each.threshold))
+      continue;
+    comparison.warnings.push_back(
+        fmt::format("The wall time of {} changed by {}, which the CPU time does not show. It waits "
+                    "longer, or the machine was busier.",
+                    each.name, percent_text(each.wall_change)));
+  }
+}
+
+void say_what_is_open(Comparison& comparison) {
+  const auto unmeasured = std::ranges::count(comparison.changes, not_measured, &Change::remark);
+  if (support::is_interrupted()) {
+    comparison.warnings.emplace_back("The run was interrupted. This is what was known by then.");
+    return;
+  }
+  if (unmeasured > 0) {
+    comparison.warnings.push_back(fmt::format(
+        "The time was too short for {}. Raise --seconds, or split the suite with --shard.",
+        counted(unmeasured, "benchmark")));
+  }
+  const auto hardest = std::ranges::max_element(comparison.changes, {}, &Change::shortfall);
+  if (hardest != comparison.changes.end() && hardest->shortfall > 0)
+    comparison.warnings.push_back(fmt::format("To settle what is unsure, {}.", hardest->remark));
 }
 
 }  // namespace
@@ -150,31 +148,39 @@ bool Comparison::is_inconclusive() const {
   return !has_regression() && std::ranges::count(changes, Verdict::unsure, &Change::verdict) != 0;
 }
 
+void Comparison::record_contexts(const Context& before, const Context& after) {
+  for (const std::string key :
+       {"cpu", "host_name", "num_cpus", "cpu_scaling_enabled", "instruction_set", "compiler",
+        "build_type", "library_build_type", "library_version", "seed"}) {
+    if (!before.contains(key) || !after.contains(key)) continue;
+    const bool differs = before.at(key) != after.at(key);
+    const std::string values =
+        differs ? fmt::format("{} in OLD, {} in NEW", before.at(key), after.at(key))
+                : after.at(key);
+    if (differs)
+      warnings.push_back(fmt::format("The machines or builds differ in {}: {}.", key, values));
+    // How Google Benchmark itself was built would only be taken for how the code was.
+    if (differs || key != "library_build_type") context[key] = values;
+  }
+}
+
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings) {
-  Comparison comparison{old_side.label, new_side.label, settings.threshold_percent / 100};
-  if (old_side.saved || new_side.saved) {
-    compare_unpaired(comparison, results_of(old_side, names, settings),
-                     results_of(new_side, names, settings), names);
+  Comparison comparison{old_side.label, new_side.label,
+                        settings.usual_threshold(settings.metrics.front())};
+  comparison.paired = !old_side.saved && !new_side.saved;
+  if (comparison.paired) {
+    comparison.context["cpu"] = describe_machine().at("cpu");
+    if (new_side.is_revision()) comparison.context["compiler"] = new_side.compiler;
+    compare_programs(comparison, old_side, new_side, names, settings);
   } else {
-    compare_live(comparison, old_side, new_side, names, settings);
+    compare_unpaired(comparison, old_side, new_side, names, settings);
   }
-  if (comparison.changes.empty())
-    throw std::runtime_error("neither side gave a result, so there is nothing to compare");
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
     return std::pair(each.verdict, each.change ? -each.change->value : 0);
   });
-  for (const Change& each : comparison.changes) {
-    if (each.verdict == Verdict::slower || each.wall_change < std::max(0.25, comparison.threshold))
-      continue;
-    comparison.warnings.push_back(
-        fmt::format("The wall time of {} changed by {}, which the CPU time does not show. It waits "
-                    "longer, or the machine was busier.",
-                    each.name, percent_text(each.wall_change)));
-  }
-  const Change& hardest = *std::ranges::max_element(comparison.changes, {}, &Change::shortfall);
-  if (hardest.shortfall > 0)
-    comparison.warnings.push_back(fmt::format("To settle what is unsure, {}.", hardest.remark));
+  warn_of_hidden_waiting(comparison);
+  say_what_is_open(comparison);
   return comparison;
 }
 

@@ -2,18 +2,9 @@
 #pragma once
 
 #include "bench/regress/sample/side.hpp"
-#include "verdict.hpp"
+#include "settings.hpp"
 
 namespace friends4::bench {
-
-struct Settings {
-  double threshold_percent = 2;
-  double seconds = 0;   ///< 0 is three for each benchmark, and at least ten.
-  double timeout = 60;  ///< Seconds for one run.
-  double risk = comparison_risk;
-  double precision = INFINITY;
-  std::function<void(double fraction)> progress = {};  ///< In place of the usual bar.
-};
 
 struct Comparison {
   std::string old_label;
@@ -27,13 +18,18 @@ struct Comparison {
 
   [[nodiscard]] bool has_regression() const;
   [[nodiscard]] bool is_inconclusive() const;
+  /// Keeps what is worth showing, and warns where the sides differ.
+  void record_contexts(const Context& before, const Context& after);
 };
 
+/// An interrupt ends the measuring, and what is known by then is returned.
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
 
 /// What a row has to say of itself. Advice is given once, for all rows.
-std::string row_remark(const Change& change);
+std::string row_remark(const Change& change, const Comparison& comparison);
+/// In the metric's own unit, or nothing if it was not measured.
+std::string cost_text(double cost, const Metric& metric);
 /// "+2.5% to +3.6%", or nothing where there were too few runs.
 std::string interval_text(const Change& change);
 

@@ -1,8 +1,7 @@
-#include "verdict.hpp"
+#include "pairing.hpp"
 
 #include <algorithm>
 #include <random>
-#include <utility>
 
 namespace friends4::bench {
 namespace {
@@ -11,58 +10,144 @@ struct Benchmark {
   std::string name;
   PairedTest test;
   std::optional<Change> cut_short = {};
-  bool unknown = false;  // A line in a program's list that is no benchmark.
+  bool unknown = false;     // A line in a program's list that is no benchmark.
+  double pair_seconds = 0;  // Of the latest.
+  double credit = 0;  // Seconds that it has been given and has not used. A slow one owes some.
 
   [[nodiscard]] bool is_open() const { return !test.settled() && !cut_short && !unknown; }
+  [[nodiscard]] bool lacks_interval() const { return is_open() && test.pairs_missing() > 0; }
+  /// With a margin for the starts and warm-ups of the visits.
+  [[nodiscard]] double seconds_missing() const {
+    return is_open() ? 1.5 * pair_seconds * static_cast<double>(test.pairs_missing()) : 0;
+  }
 };
 
-void run_pair(Benchmark& benchmark, const PairingPlan& plan, std::size_t layout, bool old_first) {
-  const auto run = [&](const Sampler& side) {
-    return side(benchmark.name, layout, benchmark.test.pairs());
-  };
-  std::optional<Series> before = old_first ? run(plan.old_side) : std::nullopt;
-  const std::optional<Series> after = run(plan.new_side);
-  if (!old_first) before = run(plan.old_side);
+class Schedule {
+ public:
+  Schedule(const std::vector<std::string>& names, const PairingPlan& plan) : plan_(plan) {
+    for (const std::string& name : names)
+      benchmarks_.push_back({name, PairedTest(name, plan.rules_for(name), plan.layouts)});
+  }
 
-  benchmark.unknown = !before && !after;
-  benchmark.cut_short =
-      judge_absence(benchmark.name, before ? &*before : nullptr, after ? &*after : nullptr);
-  if (!benchmark.cut_short) benchmark.test.add(layout, *before, *after);
-}
+  void run() {
+    while (!stopped_ && seconds_left() > 0 && std::ranges::any_of(benchmarks_, &Benchmark::is_open))
+      visit(&Schedule::use_slice);
+    if (stopped_ || !plan_.announce_overtime || !any_lacks_interval()) return;
+    plan_.announce_overtime(overtime_needed());
+    while (!stopped_ && any_lacks_interval()) visit(&Schedule::add_missing_pair);
+  }
+
+  [[nodiscard]] std::vector<Change> changes() const {
+    std::vector<Change> all;
+    for (const Benchmark& each : benchmarks_) {
+      if (!each.unknown) all.push_back(each.cut_short ? *each.cut_short : each.test.conclude());
+    }
+    return all;
+  }
+
+ private:
+  void visit(void (Schedule::*give_turn)(Benchmark&)) {
+    const double start = plan_.now();
+    slice_ = next_slice();
+    seconds_in_pairs_ = seconds_reserved_ = 0;
+    plan_.begin_visit(layout());
+    for (Benchmark& benchmark : benchmarks_) {
+      const std::size_t pairs_before = benchmark.test.pairs();
+      if (!stopped_ && benchmark.is_open()) (this->*give_turn)(benchmark);
+      if (benchmark.test.pairs() > pairs_before) benchmark.test.end_visit();
+    }
+    if (seconds_in_pairs_ > 0) visit_overhead_ = plan_.now() - start - seconds_in_pairs_;
+    // Where no pair fits in what is left, nothing would move the clock.
+    const auto fits = [&](const Benchmark& each) {
+      return each.is_open() && each.pair_seconds < seconds_left();
+    };
+    if (std::ranges::none_of(benchmarks_, fits)) out_of_time_ = true;
+    ++visits_;
+  }
+
+  // The seconds for each benchmark in the next visit. The first visits are short, so that every
+  // layout is seen early. But a visit must be worth what it costs to start the programs.
+  [[nodiscard]] double next_slice() const {
+    constexpr double shortest = 0.008;
+    constexpr double fewest_visits_left = 4;
+    const auto open = static_cast<double>(std::ranges::count_if(benchmarks_, &Benchmark::is_open));
+    const auto visits_in_sweep = static_cast<double>(std::max<std::size_t>(plan_.layouts, 32));
+    const auto visits = static_cast<double>(visits_);
+    const double wanted = shortest * std::clamp(visits / visits_in_sweep, 1.0, 4.0);
+    const double visits_left = std::max(visits_in_sweep - visits, fewest_visits_left);
+    const double affordable = seconds_left() / visits_left / open;
+    return std::max(std::min(wanted, affordable), visit_overhead_ / open);
+  }
+
+  // Where the time is too short for all, the earlier benchmarks get an interval and the rest
+  // nothing.
+  void use_slice(Benchmark& benchmark) {
+    const auto has_time = [&] {
+      return !stopped_ && benchmark.is_open() &&
+             benchmark.pair_seconds + seconds_reserved_ < seconds_left();
+    };
+    if (!has_time()) return;
+    benchmark.credit += slice_;
+    if (benchmark.lacks_interval()) run_pair(benchmark);
+    while (benchmark.credit > 0 && has_time()) run_pair(benchmark);
+    seconds_reserved_ += benchmark.seconds_missing();
+  }
+
+  void add_missing_pair(Benchmark& benchmark) {
+    if (benchmark.lacks_interval()) run_pair(benchmark);
+  }
+
+  void run_pair(Benchmark& benchmark) {
+    const std::optional<Pair> pair = plan_.take_pair(benchmark.name, coin_() % 2 == 0);
+    stopped_ = !pair;
+    if (stopped_) return;
+    benchmark.pair_seconds = pair->seconds;
+    benchmark.credit -= pair->seconds;
+    seconds_in_pairs_ += pair->seconds;
+    benchmark.unknown = !pair->before && !pair->after;
+    benchmark.cut_short = judge_absence(benchmark.name, pair->before, pair->after);
+    if (!benchmark.cut_short) benchmark.test.add(layout(), *pair->before, *pair->after);
+  }
+
+  [[nodiscard]] double overtime_needed() const {
+    double seconds = 0;
+    std::size_t visits = 0;
+    for (const Benchmark& each : benchmarks_) {
+      if (!each.lacks_interval()) continue;
+      seconds += each.pair_seconds * static_cast<double>(each.test.pairs_missing());
+      visits = std::max(visits, each.test.pairs_missing());
+    }
+    return seconds + visit_overhead_ * static_cast<double>(visits);
+  }
+
+  [[nodiscard]] bool any_lacks_interval() const {
+    return std::ranges::any_of(benchmarks_, &Benchmark::lacks_interval);
+  }
+  [[nodiscard]] double seconds_left() const {
+    return out_of_time_ ? 0 : plan_.seconds - plan_.now();
+  }
+  [[nodiscard]] std::size_t layout() const { return visits_ % plan_.layouts; }
+
+  const PairingPlan& plan_;
+  std::vector<Benchmark> benchmarks_;
+  std::mt19937 coin_{1};  // The order need only be unrelated to the noise.
+  bool stopped_ = false;
+  bool out_of_time_ = false;
+  std::size_t visits_ = 0;
+  double visit_overhead_ = 0;  // What the latest visit spent on starts and warm-ups.
+  // Of this visit.
+  double slice_ = 0;
+  double seconds_in_pairs_ = 0;
+  double seconds_reserved_ = 0;
+};
 
 }  // namespace
 
 std::vector<Change> compare_in_pairs(const std::vector<std::string>& names,
                                      const PairingPlan& plan) {
-  Rules rules = plan.rules;
-  rules.risk /= static_cast<double>(names.size());
-  std::vector<Benchmark> benchmarks;
-  benchmarks.reserve(names.size());
-  for (const std::string& name : names)
-    benchmarks.push_back({name, PairedTest(name, rules, plan.layouts, plan.burst)});
-
-  std::mt19937 coin(1);  // The order need only be unrelated to the noise.
-  bool any_ran = true;
-  for (std::size_t visit = 0; std::exchange(any_ran, false); ++visit) {
-    // Each sweep of the layouts doubles the pairs, so that it ends in a look,
-    // until visits are long.
-    const std::size_t doublings = std::clamp<std::size_t>(visit / plan.layouts, 1, 3) - 1;
-    const std::size_t burst = plan.burst == 1 ? 1 : plan.burst << doublings;
-    for (Benchmark& benchmark : benchmarks) {
-      for (std::size_t pair = 0; pair < burst && benchmark.is_open(); ++pair) {
-        if (plan.spent() >= 1 && (pair > 0 || benchmark.test.has_interval())) break;
-        run_pair(benchmark, plan, visit % plan.layouts, coin() % 2 == 0);
-        any_ran = true;
-      }
-    }
-  }
-
-  std::vector<Change> changes;
-  for (const Benchmark& benchmark : benchmarks) {
-    if (!benchmark.unknown)
-      changes.push_back(benchmark.cut_short ? *benchmark.cut_short : benchmark.test.conclude());
-  }
-  return changes;
+  Schedule schedule(names, plan);
+  schedule.run();
+  return schedule.changes();
 }
 
 }  // namespace friends4::bench

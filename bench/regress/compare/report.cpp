@@ -14,16 +14,13 @@ namespace {
 
 using support::Json;
 
-std::string time_text(double nanoseconds) {
-  return nanoseconds > 0 ? duration_text(nanoseconds) : "";
-}
-
-support::Table table_of(std::span<const Change> changes) {
+support::Table table_of(std::span<const Change> changes, const Comparison& comparison) {
   support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
   for (const Change& each : changes) {
-    table.add({each.name, std::string(name_of(each.verdict)),
+    table.add({label_of(each.name, each.metric), std::string(name_of(each.verdict)),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
-               time_text(each.old_time), time_text(each.new_time), row_remark(each)});
+               cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
+               row_remark(each, comparison)});
   }
   return table;
 }
@@ -38,8 +35,12 @@ Json change_json(const Change& each) {
           {"change", change.value},
           {"low", change.low},
           {"high", change.high},
-          {"old_ns", each.change ? each.old_time : NAN},
-          {"new_ns", each.change ? each.new_time : NAN},
+          {"old_ns", each.metric.is_time() ? each.old_cost : NAN},
+          {"new_ns", each.metric.is_time() ? each.new_cost : NAN},
+          {"metric", each.metric.name},
+          {"old", each.metric.as_cost(each.old_cost)},
+          {"new", each.metric.as_cost(each.new_cost)},
+          {"threshold", each.threshold},
           {"pairs", each.pairs},
           {"clock", each.by_wall_clock ? "wall" : "cpu"},
           {"noise", each.noise},
@@ -49,14 +50,26 @@ Json change_json(const Change& each) {
 
 }  // namespace
 
+std::string cost_text(double cost, const Metric& metric) {
+  if (std::isnan(cost)) return "";
+  if (metric.is_time()) return duration_text(cost);
+  return metric.is_exact() && cost >= 1e4 ? fmt::format("{:.0f}", cost)
+                                          : fmt::format("{:.5g}", metric.as_cost(cost));
+}
+
 std::string interval_text(const Change& change) {
+  if (change.change && change.metric.is_exact()) return "exact";
   if (!change.change || !std::isfinite(change.change->high)) return "";
   return percent_text(change.change->low) + " to " + percent_text(change.change->high);
 }
 
-std::string row_remark(const Change& change) {
+std::string row_remark(const Change& change, const Comparison& comparison) {
   if (!change.change) return change.remark;
-  return change.by_wall_clock ? "by wall time" : "";
+  std::vector<std::string> remarks;
+  if (change.by_wall_clock) remarks.emplace_back("by wall time");
+  if (change.threshold != comparison.threshold)
+    remarks.push_back(fmt::format("threshold {:g}%", 100 * change.threshold));
+  return support::list_in_words(remarks);
 }
 
 std::string heading_of(const Comparison& comparison) {
@@ -68,7 +81,7 @@ std::string method_sentence(const Comparison& comparison) {
   return fmt::format(
       "{} against {}: {}{}, threshold {:g}%, by CPU time unless a row says otherwise.",
       comparison.new_label, comparison.old_label, comparison.paired ? "paired runs" : "unpaired",
-      comparison.layouts > 1 ? fmt::format(" in {} link layouts", comparison.layouts) : "",
+      comparison.layouts > 1 ? fmt::format(" in up to {} link layouts", comparison.layouts) : "",
       100 * comparison.threshold);
 }
 
@@ -79,6 +92,7 @@ std::string summary_sentence(const Comparison& comparison) {
   parts.reserve(counts.size());
   for (const auto& [verdict, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  if (parts.empty()) return "No benchmark falls in this shard.";
   const std::optional<double> overall = overall_change(comparison.changes);
   if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
   return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
@@ -86,9 +100,10 @@ std::string summary_sentence(const Comparison& comparison) {
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::string text = fmt::format("Benchmarks: {}.\n{}\n\n{}\n{}\n", heading_of(comparison),
-                                 support::printable(method_sentence(comparison)),
-                                 table_of(comparison.changes).text(), summary_sentence(comparison));
+  std::string text =
+      fmt::format("Benchmarks: {}.\n{}\n\n{}\n{}\n", heading_of(comparison),
+                  support::printable(method_sentence(comparison)),
+                  table_of(comparison.changes, comparison).text(), summary_sentence(comparison));
   for (const std::string& warning : comparison.warnings) text += support::printable(warning) + '\n';
   return text;
 }
@@ -110,10 +125,10 @@ std::string comparison_markdown(const Comparison& comparison) {
   for (const Change& each : comparison.changes) {
     (each.verdict == Verdict::same ? rest : news).push_back(each);
   }
-  if (!news.empty()) text += table_of(news).markdown() + '\n';
+  if (!news.empty()) text += table_of(news, comparison).markdown() + '\n';
   if (!rest.empty())
     text += fmt::format("<details><summary>{} same</summary>\n\n{}\n</details>\n", rest.size(),
-                        table_of(rest).markdown());
+                        table_of(rest, comparison).markdown());
   return text;
 }
 

@@ -1,42 +1,96 @@
-#include "core/support/ending.hpp"
+#include <fmt/core.h>
+
 #include "core/support/json_file.hpp"
+#include "core/support/terminal.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// Where the counts explain nothing, a user needs to know whether there was anything to explain.
-void time_the_unchanged(Explanation& explanation, const Side& old_side, const Side& new_side,
-                        Settings settings) {
-  std::vector<std::string> names;
-  for (const BenchmarkCounts& benchmark : explanation.benchmarks) {
-    if (benchmark.unchanged()) names.push_back(benchmark.name);
+void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Side& new_side,
+                double timeout) {
+  Callgrind old_callgrind(old_side, {support::Seconds(timeout)});
+  Callgrind new_callgrind(new_side, {support::Seconds(timeout)});
+  support::Progress progress;
+  double done = 0;
+  for (ProfilePair& pair : pairs) {
+    progress.show(done++ / static_cast<double>(pairs.size()), "counting " + pair.benchmark);
+    const auto [before, after] = count_both(old_callgrind, new_callgrind, pair.benchmark);
+    if (!before || !after) continue;
+    if (const auto& failure = after->failure ? after->failure : before->failure)
+      throw CannotCount(fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *failure));
+    pair.before = attribute_counts(*before, old_side);
+    pair.after = attribute_counts(*after, new_side);
   }
-  if (names.empty()) return;
-  if (settings.seconds == 0) settings.seconds = std::max(5.0, static_cast<double>(names.size()));
-  for (const Change& change : compare(old_side, new_side, names, settings).changes) {
-    std::ranges::find(explanation.benchmarks, change.name, &BenchmarkCounts::name)->timing = change;
-  }
+}
+
+bool has_failed(const ProfilePair& pair) {
+  const Change& timing = *pair.time.timing;
+  return !timing.change && timing.remark != not_measured;
 }
 
 }  // namespace
 
-int explain_command(const InvestigationOptions& options) {
-  require_profiler();
+Explanation explain(const Side& old_side, const Side& new_side, std::vector<std::string> names,
+                    const Settings& settings) {
+  std::erase_if(
+      names, [&](const std::string& name) { return !old_side.has(name) || !new_side.has(name); });
+  if (names.empty())
+    throw std::runtime_error(
+        "the sides have no benchmark in common, so there is nothing to explain");
+  std::vector<std::string> warnings;
+  std::vector<TimeProfile> times = sample_time(old_side, new_side, names, settings, warnings);
+  std::vector<ProfilePair> pairs;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    ProfilePair pair{.benchmark = names[index], .time = std::move(times[index])};
+    const std::string& remark = pair.time.timing->remark;
+    if (!has_failed(pair)) {
+      pairs.push_back(std::move(pair));
+    } else if (!remark.empty()) {
+      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, remark));
+    }
+  }
+  try {
+    add_counts(pairs, old_side, new_side, settings.timeout);
+  } catch (const CannotCount& error) {
+    warnings.push_back(fmt::format("Counts are missing: {}.", error.what()));
+  }
+
+  Explanation explanation = find_growth(pairs, settings.usual_threshold(Metric()));
+  explanation.warnings = warnings;
+  bool any_profile = false;
+  for (std::size_t index = 0; index < pairs.size(); ++index) {
+    BenchmarkGrowth& benchmark = explanation.benchmarks[index];
+    any_profile |= benchmark.counts || benchmark.flame;
+    if (benchmark.grew() && benchmark.counts_changed())
+      benchmark.instructions = changed_instructions(pairs[index], benchmark.functions.front().key);
+  }
+  if (any_profile) return explanation;
+  std::string causes;
+  for (const std::string& warning : warnings) causes += "\n" + warning;
+  throw std::runtime_error("nothing could be sampled or counted." + causes);
+}
+
+int explain_command(const InvestigationOptions& options, const std::string& command_line) {
+  require_source_map();
   const Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
-  if (old_side.saved || new_side.saved) {
+  if (old_side.saved || new_side.saved)
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
-  }
-  Explanation explanation =
-      explain(old_side, new_side, select_benchmarks(old_side, new_side, options.project.filter),
-              options.settings.timeout);
-  time_the_unchanged(explanation, old_side, new_side, options.settings);
+  const Explanation explanation = explain(
+      old_side, new_side, select_benchmarks(old_side, new_side, options.project), options.settings);
+
   support::write_stdout(explanation_text(explanation));
   support::write_json(options.json_file, "friends4 bench explain", explanation_json(explanation));
   if (!options.markdown_file.empty())
     support::write_file(options.markdown_file,
                         "### What grew\n\n" + explanation_text(explanation, true));
+  const Context context{{"old", old_side.label},
+                        {"new", new_side.label},
+                        {"cpu", describe_machine().at("cpu")},
+                        {"command", command_line}};
+  if (!options.html_file.empty())
+    support::write_file(options.html_file, explanation_page(explanation, context));
   return support::exit_ok;
 }
 

@@ -1,28 +1,34 @@
-// `bench explain`: profiler.cpp measures, attribution.cpp and growth.cpp decide, report.cpp prints.
+// `bench explain`. time_sampling.cpp and attribution.cpp say where each side's time and counts go,
+// time_growth.cpp and growth.cpp find what grew, and report.cpp and page.cpp print it.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
 
 #include "bench/regress/compare/command.hpp"
+#include "bench/regress/sample/callgrind.hpp"
 #include "growth.hpp"
+#include "source_map.hpp"
 
 namespace friends4::bench {
 
-/// Throws, naming the package, if Valgrind or binutils is missing.
-void require_profiler();
+/// Of the benchmarks that both sides have. It goes on with time or counts alone where it must.
+Explanation explain(const Side& old_side, const Side& new_side, std::vector<std::string> names,
+                    const Settings& settings);
 
-/// Of the benchmarks that both sides have. `timeout` is the seconds that a native run may take.
-Explanation explain(const Side& old_side, const Side& new_side,
-                    const std::vector<std::string>& names, double timeout);
-
-Profile attribute(const std::vector<Site>& sites, const Side& side, double iterations);
-
+/// One for each name.
+std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
+                                     const std::vector<std::string>& names,
+                                     const Settings& settings, std::vector<std::string>& warnings);
+Profile attribute_counts(const CountedLoop& loop, const Side& side);
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
                                                     const std::string& function);
 
+/// "+3.1% to +4.0%"
+std::string range_text(const Estimate& growth);
 std::string explanation_text(const Explanation& explanation, bool markdown = false);
+std::string explanation_page(const Explanation& explanation, const Context& context);
 nlohmann::ordered_json explanation_json(const Explanation& explanation);
 
-int explain_command(const InvestigationOptions& options);
+int explain_command(const InvestigationOptions& options, const std::string& command_line);
 
 }  // namespace friends4::bench

@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "bench/regress/compare/verdict.hpp"
-#include "callgrind_file.hpp"
+#include "bench/regress/sample/callgrind_file.hpp"
+#include "time_growth.hpp"
 
 namespace friends4::bench {
 
@@ -35,8 +36,12 @@ struct Growth {
   std::string name;
   Counts before = {};  ///< Means over the benchmarks.
   Counts after = {};
-  /// As a part of OLD's whole cost. Each benchmark has the same say, however long it takes.
+  /// Of the counts, as a part of OLD's whole cost. Each benchmark has the same say, however long it
+  /// takes.
   double share = 0;
+  std::optional<TimeGrowth> time = {};
+
+  [[nodiscard]] bool time_grew() const { return time && time->is_sure; }
 };
 
 /// All the instructions of one mnemonic in some lines.
@@ -50,35 +55,42 @@ struct InstructionChange {
   InstructionCount after;
 };
 
-struct BenchmarkCounts {
-  std::string name;
-  Counts before;
-  Counts after;
-  std::vector<Growth> functions;  ///< The largest growth first.
-  std::vector<Growth> lines;
-  /// Old and new, in the hottest lines of the first function. The largest change is first.
-  std::vector<InstructionChange> instructions = {};
-  std::optional<Change> timing = {};
+/// All that was measured of one benchmark. Either half may be missing.
+struct ProfilePair {
+  std::string benchmark;
+  Profile before = {};
+  Profile after = {};
+  TimeProfile time = {};
 
-  /// Within what the simulated misses vary by with the code's place in memory.
-  [[nodiscard]] bool unchanged() const;
+  [[nodiscard]] bool has_counts() const { return before.total.instructions > 0; }
+};
+
+struct BenchmarkGrowth {
+  std::string name;
+  std::optional<std::pair<Counts, Counts>> counts = {};  ///< Old and new.
+  std::optional<Change> timing = {};
+  /// Those whose time surely grew, and then those whose counts changed. The largest growth first.
+  std::vector<Growth> functions = {};
+  std::vector<Growth> lines = {};
+  /// In the hottest lines of the first function. The largest change is first.
+  std::vector<InstructionChange> instructions = {};
+  std::optional<FlameNode> flame = {};
+
+  /// By more than the simulated misses vary with the code's place in memory.
+  [[nodiscard]] bool counts_changed() const;
   [[nodiscard]] bool grew() const {
-    return !unchanged() && !functions.empty() && functions[0].share > 0;
+    return !functions.empty() && (functions[0].time_grew() || functions[0].share > 0);
   }
 };
 
 struct Explanation {
-  std::vector<BenchmarkCounts> benchmarks;
-  std::vector<Growth> functions;  ///< Over all the benchmarks.
-  std::vector<Growth> lines;
+  std::vector<BenchmarkGrowth> benchmarks = {};
+  std::vector<Growth> functions = {};  ///< Over all the benchmarks.
+  std::vector<Growth> lines = {};
+  std::vector<std::string> warnings = {};
 };
 
-struct ProfilePair {
-  std::string benchmark;
-  Profile before;
-  Profile after;
-};
-
-Explanation find_growth(const std::vector<ProfilePair>& pairs);
+/// `threshold` is the least change of a whole benchmark that matters.
+Explanation find_growth(const std::vector<ProfilePair>& pairs, double threshold);
 
 }  // namespace friends4::bench

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
-#include "bench/regress/compare/comparison.hpp"
 #include "bench/report/figures.hpp"
-#include "core/support/json_file.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/table.hpp"
 #include "explain.hpp"
@@ -10,45 +8,78 @@
 namespace friends4::bench {
 namespace {
 
-using support::Json;
+using Cells = std::vector<std::string>;
+
+const Cells count_headings{">instructions", ">branch misses", ">cache misses", ">allocations"};
 
 std::string count_text(double count) { return fmt::format("{:.{}f}", count, count < 100 ? 1 : 0); }
 
-std::string pair_text(double before, double after) {
-  return count_text(before) == count_text(after) ? count_text(after)
-                                                 : count_text(before) + " -> " + count_text(after);
+std::string from_to(const std::string& before, const std::string& after) {
+  return before == after ? after : before + " -> " + after;
 }
 
-support::Table count_table(std::vector<std::string> headings, const std::string& last) {
-  headings.insert(headings.end(),
-                  {">instructions", ">branch misses", ">cache misses", ">allocations", last});
-  return support::Table(headings);
+Cells count_cells(const Counts& before, const Counts& after) {
+  Cells cells;
+  for (const auto count :
+       {&Counts::instructions, &Counts::branch_misses, &Counts::cache_misses, &Counts::allocations})
+    cells.push_back(from_to(count_text(before.*count), count_text(after.*count)));
+  return cells;
 }
 
-std::vector<std::string> count_row(const std::string& first, const auto& counts,
-                                   const std::string& last) {
-  const Counts& before = counts.before;
-  const Counts& after = counts.after;
-  return {first,
-          pair_text(before.instructions, after.instructions),
-          pair_text(before.branch_misses, after.branch_misses),
-          pair_text(before.cache_misses, after.cache_misses),
-          pair_text(before.allocations, after.allocations),
-          last};
+Cells joined(std::initializer_list<Cells> parts) {
+  Cells all;
+  for (const Cells& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
 }
 
-// Leaves out what is lost beside the largest growth.
-support::Table growth_table(const std::string& kind, std::span<const Growth> growths) {
-  constexpr std::size_t most_rows = 5;
-  support::Table table = count_table({">growth"}, kind);
-  for (const Growth& growth : growths.first(std::min(growths.size(), most_rows))) {
-    if (growth.share <= growths.front().share / 20) break;
-    table.add(count_row(percent_text(growth.share), growth, growth.name));
+support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks) {
+  const bool any_counts = std::ranges::any_of(
+      benchmarks, [](const BenchmarkGrowth& each) { return each.counts.has_value(); });
+  support::Table table(
+      joined({{"for each iteration", ">time", "verdict"}, any_counts ? count_headings : Cells()}));
+  for (const BenchmarkGrowth& each : benchmarks) {
+    Cells time{each.name, "", ""};
+    if (const auto& timing = each.timing; timing && timing->change) {
+      time[1] = from_to(duration_text(timing->old_cost), duration_text(timing->new_cost));
+      time[2] = fmt::format("{} {}", name_of(timing->verdict), percent_text(timing->change->value));
+    }
+    table.add(joined(
+        {time, each.counts ? count_cells(each.counts->first, each.counts->second) : Cells()}));
   }
   return table;
 }
 
-support::Table instruction_table(const BenchmarkCounts& benchmark) {
+// Counts are worth a row only if they are not lost beside the largest growth.
+std::vector<Growth> rows_to_show(std::vector<Growth> growths) {
+  constexpr std::size_t most_rows = 5;
+  const double least_share =
+      std::max(std::ranges::max(growths, {}, &Growth::share).share / 20, 0.0);
+  std::erase_if(growths,
+                [&](const Growth& each) { return !each.time_grew() && each.share <= least_share; });
+  growths.resize(std::min(growths.size(), most_rows));
+  return growths;
+}
+
+support::Table growth_table(const BenchmarkGrowth& benchmark, const std::string& kind,
+                            const std::vector<Growth>& growths) {
+  const auto if_sampled = [&](Cells cells) { return benchmark.flame ? std::move(cells) : Cells(); };
+  const auto if_counted = [&](Cells cells) {
+    return benchmark.counts ? std::move(cells) : Cells();
+  };
+  support::Table table(joined({if_sampled({">time", ">interval"}),
+                               if_counted(joined({{">work"}, count_headings})),
+                               {kind}}));
+  for (const Growth& each : rows_to_show(growths)) {
+    const Cells time =
+        each.time ? Cells{percent_text(each.time->growth.value), range_text(each.time->growth)}
+                  : Cells(2);
+    const Cells counts = joined({{percent_text(each.share)}, count_cells(each.before, each.after)});
+    table.add(joined({if_sampled(time), if_counted(counts), {each.name}}));
+  }
+  return table;
+}
+
+support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   support::Table table({">runs", "old instruction", ">runs", "new instruction"});
   const auto runs = [](const InstructionCount& each) {
     return each.executed > 0 ? count_text(each.executed) : "";
@@ -58,76 +89,64 @@ support::Table instruction_table(const BenchmarkCounts& benchmark) {
   return table;
 }
 
-Json counts_json(const Counts& counts) {
-  return {{"instructions", counts.instructions},
-          {"branch_misses", counts.branch_misses},
-          {"cache_misses", counts.cache_misses},
-          {"allocations", counts.allocations}};
+/// Tables and sentences, as plain text or as Markdown.
+struct Document {
+  bool markdown;
+  std::string text = {};
+
+  void add(const support::Table& table) {
+    text += (text.empty() ? "" : "\n") + (markdown ? table.markdown() : table.text());
+  }
+  void say(const std::string& sentence) {
+    text +=
+        "\n" + (markdown ? support::markdown_text(sentence) : support::printable(sentence)) + "\n";
+  }
+};
+
+void add_details(Document& document, const BenchmarkGrowth& benchmark) {
+  const auto& timing = benchmark.timing;
+  if (benchmark.counts && !benchmark.counts_changed() && timing &&
+      (timing->verdict == Verdict::slower || timing->verdict == Verdict::faster)) {
+    document.say(fmt::format(
+        "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
+        "the "
+        "latency of instructions, cache lines that threads share, alignment and system calls.",
+        benchmark.name, percent_text(timing->change->value)));
+  }
+  if (!benchmark.grew()) return;
+  document.say(fmt::format("What grew in {}:", benchmark.name));
+  document.add(growth_table(benchmark, "function", benchmark.functions));
+  if (!benchmark.lines.empty()) document.add(growth_table(benchmark, "line", benchmark.lines));
+  if (benchmark.instructions.empty()) return;
+  document.say(fmt::format("In the hottest lines of {}:", benchmark.functions[0].name));
+  document.add(instruction_table(benchmark));
 }
 
-Json growths_json(std::span<const Growth> growths) {
-  constexpr std::size_t most_rows = 50;
-  Json rows = Json::array();
-  for (const Growth& growth : growths.first(std::min(growths.size(), most_rows))) {
-    rows.push_back({{"name", growth.name},
-                    {"growth", growth.share},
-                    {"old", counts_json(growth.before)},
-                    {"new", counts_json(growth.after)}});
-  }
-  return rows;
+double overall_growth(const BenchmarkGrowth& each) {
+  if (each.timing && each.timing->verdict == Verdict::slower) return each.timing->change->value;
+  return each.counts ? each.counts->second.cost() / std::max(each.counts->first.cost(), 1.0) - 1
+                     : 0;
 }
 
 }  // namespace
 
-std::string explanation_text(const Explanation& explanation, bool markdown) {
-  const auto show = [=](const support::Table& table) {
-    return markdown ? table.markdown() : table.text();
-  };
-  const auto say = [=](const std::string& sentence) {
-    return "\n" + (markdown ? support::markdown_text(sentence) : support::printable(sentence)) +
-           "\n";
-  };
-  std::vector<BenchmarkCounts> benchmarks = explanation.benchmarks;
-  std::ranges::stable_sort(benchmarks, std::greater(), [](const BenchmarkCounts& each) {
-    return each.after.cost() / std::max(each.before.cost(), 1.0);
-  });
-  support::Table totals = count_table({"for each board or iteration"}, "");
-  std::string details;
-  for (const BenchmarkCounts& benchmark : benchmarks) {
-    totals.add(count_row(benchmark.name, benchmark, ""));
-    const auto& timing = benchmark.timing;
-    if (benchmark.unchanged() && timing &&
-        (timing->verdict == Verdict::slower || timing->verdict == Verdict::faster)) {
-      details += say(fmt::format(
-          "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
-          "the latency of instructions, alignment, system calls and AVX-512.",
-          benchmark.name, percent_text(timing->change->value)));
-    }
-    if (!benchmark.grew()) continue;
-    details += say(fmt::format("What grew in {}:", benchmark.name)) + "\n" +
-               show(growth_table("function", benchmark.functions));
-    if (!benchmark.lines.empty()) details += "\n" + show(growth_table("line", benchmark.lines));
-    if (benchmark.instructions.empty()) continue;
-    details += say(fmt::format("In the hottest lines of {}:", benchmark.functions[0].name)) + "\n" +
-               show(instruction_table(benchmark));
-  }
-  if (std::ranges::all_of(benchmarks, &BenchmarkCounts::unchanged))
-    return show(totals) + say("The counts did not change.") + details;
-  return show(totals) + (details.empty() ? say("No function grew.") : details);
+std::string range_text(const Estimate& growth) {
+  return percent_text(growth.low) + " to " + percent_text(growth.high);
 }
 
-Json explanation_json(const Explanation& explanation) {
-  Json benchmarks = Json::array();
-  for (const BenchmarkCounts& benchmark : explanation.benchmarks) {
-    benchmarks.push_back({{"name", benchmark.name},
-                          {"old", counts_json(benchmark.before)},
-                          {"new", counts_json(benchmark.after)},
-                          {"functions", growths_json(benchmark.functions)},
-                          {"lines", growths_json(benchmark.lines)}});
-  }
-  return {{"benchmarks", benchmarks},
-          {"functions", growths_json(explanation.functions)},
-          {"lines", growths_json(explanation.lines)}};
+std::string explanation_text(const Explanation& explanation, bool markdown) {
+  std::vector<BenchmarkGrowth> benchmarks = explanation.benchmarks;
+  std::ranges::stable_sort(benchmarks, std::greater(), overall_growth);
+  Document document{markdown};
+  document.add(totals_table(benchmarks));
+  const auto counts_held = [](const BenchmarkGrowth& each) {
+    return each.counts && !each.counts_changed();
+  };
+  if (std::ranges::all_of(benchmarks, counts_held)) document.say("The counts did not change.");
+  for (const BenchmarkGrowth& benchmark : benchmarks) add_details(document, benchmark);
+  if (std::ranges::none_of(benchmarks, &BenchmarkGrowth::grew)) document.say("No function grew.");
+  for (const std::string& warning : explanation.warnings) document.say(warning);
+  return document.text;
 }
 
 }  // namespace friends4::bench

@@ -1,6 +1,9 @@
 #include <fmt/ranges.h>
 
+#include "bench/regress/compare/budget.hpp"
+#include "bench/regress/project/bracket.hpp"
 #include "bench/regress/project/git.hpp"
+#include "bench/report/figures.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "history.hpp"
@@ -18,24 +21,66 @@ std::vector<Commit> commits_of(const Project& project, const std::string& range)
                          dots + 2 < range.size() ? range.substr(dots + 2) : "HEAD");
 }
 
-// Drops the commits before the first that builds.
-Side build_start(const Project& project, std::vector<Commit>& commits) {
-  constexpr int most_tries = 8;  // A wrong target fails at every commit.
-  for (int tries = 1;; ++tries, commits.erase(commits.begin())) {
-    try {
-      return {build_revision(project, commits.front().id)};
-    } catch (const BuildFailed&) {
-      if (commits.size() <= 2 || tries == most_tries) throw;
-      support::note(commits.front().title() + ": does not build, so the range starts later");
-    }
+// Nothing if it does not build, or has no benchmarks.
+std::optional<Side> try_to_open(const Project& project, const Commit& commit) {
+  try {
+    return open_revision(project, commit.id);
+  } catch (const BuildFailed&) {
+    return std::nullopt;
+  } catch (const NoBenchmarks&) {
+    return std::nullopt;
   }
 }
 
+// Drops the commits before the first that builds.
+Side open_start(const Project& project, std::vector<Commit>& commits) {
+  constexpr int most_tries = 8;  // A wrong target fails at every commit.
+  for (int tries = 1; tries < most_tries && commits.size() > 2; ++tries) {
+    if (std::optional<Side> side = try_to_open(project, commits.front())) return *side;
+    support::note(commits.front().title() + ": does not build, so the range starts later");
+    commits.erase(commits.begin());
+  }
+  return open_revision(project, commits.front().id);
+}
+
+// The last that builds. Throws, with the cause, if none after the start does.
+Side open_end(const Project& project, const std::vector<Commit>& commits) {
+  for (std::size_t index = commits.size() - 1; index > 0; --index) {
+    if (std::optional<Side> side = try_to_open(project, commits[index])) return *side;
+  }
+  return open_revision(project, commits.back().id);
+}
+
+// The benchmarks by the first commit that has them, against which they are measured.
+std::map<std::size_t, std::vector<std::string>> group_by_first_commit(
+    const Project& project, const std::vector<Commit>& commits, const Side& start,
+    const std::vector<std::string>& names) {
+  std::map<std::size_t, std::optional<Side>> opened;
+  const auto judge_for = [&](const std::string& name, std::size_t index) {
+    if (!opened.contains(index)) opened[index] = try_to_open(project, commits[index]);
+    if (!opened[index]) return Judgement::unknown;
+    return opened[index]->has(name) ? Judgement::bad : Judgement::good;
+  };
+  std::map<std::size_t, std::vector<std::string>> groups;
+  for (const std::string& name : names) {
+    const std::size_t first =
+        start.has(name) ? 0 : bisect({0, commits.size()}, std::bind_front(judge_for, name)).bad;
+    if (first < commits.size()) groups[first].push_back(name);
+  }
+  return groups;
+}
+
+// For a command that is shown: all that decides what is built and run.
 std::string project_options(const Project& project) {
-  std::string text =
-      project.target.empty() ? "" : " --target " + support::shell_word(project.target);
+  std::string text = " --target " + support::shell_word(project.target);
   for (const std::string& argument : project.cmake_arguments)
     text += " --cmake-arg=" + support::shell_word(argument);
+  for (const std::string& argument : project.arguments)
+    text += " --arg=" + support::shell_word(argument);
+  if (!project.working_directory.empty())
+    text += " --working-directory " + support::shell_word(project.working_directory);
+  if (!project.benchmarks_from.empty()) text += " --benchmarks-from";
+  for (const std::string& word : project.benchmarks_from) text += " " + support::shell_word(word);
   return text;
 }
 
@@ -48,44 +93,47 @@ class Comparisons {
     // No commit is in more comparisons that count, so together they keep to the usual risk.
     constexpr std::size_t most_for_a_commit = 3;
     risk_for_each_ =
-        comparison_risk / static_cast<double>(most_for_a_commit * commits.size() * benchmarks);
+        comparison_risk / static_cast<double>(most_for_a_commit * commits.size() * benchmarks *
+                                              options.settings.metrics.size());
   }
 
-  /// As `SurveyPlan::measure`.
-  std::vector<Change> measure(std::size_t from, std::size_t to,
+  /// As `SurveyPlan::measure`. After an interrupt nothing more is measured, so the survey soon
+  /// ends.
+  std::vector<Change> measure(const Metric& metric, std::size_t from, std::size_t to,
                               const std::vector<std::string>& names, std::size_t calls_left) {
-    const std::string& older = commits_[from].id;
     const std::string& newer = commits_[to].id;
-    const std::string key = fmt::format("{} {} {}", older, newer, fmt::join(names, " "));
+    const std::string key =
+        fmt::format("{} {} {} {}", metric.name, commits_[from].id, newer, fmt::join(names, " "));
     std::optional<std::vector<Change>> changes = journal_.recall(key);
     if (!changes) {
-      changes = build_and_compare(older, newer, names, calls_left);
-      // The working tree may change before the next run.
-      if (newer != ".") journal_.record(key, *changes);
+      changes =
+          unless_stopped([&] { return build_and_compare(metric, from, to, names, calls_left); });
+      if (support::is_interrupted()) return {};
+      if (newer != ".")
+        journal_.record(key, *changes);  // The working tree may change before the next run.
     }
-    if (changes->empty()) unbuilt_.push_back(to);
+    if (changes->empty()) unbuilt_.insert(to);
     return *changes;
   }
 
-  [[nodiscard]] const std::vector<std::size_t>& unbuilt() const { return unbuilt_; }
+  [[nodiscard]] const std::set<std::size_t>& unbuilt() const { return unbuilt_; }
 
  private:
-  std::vector<Change> build_and_compare(const std::string& older, const std::string& newer,
+  std::vector<Change> build_and_compare(const Metric& metric, std::size_t from, std::size_t to,
                                         const std::vector<std::string>& names,
                                         std::size_t calls_left) {
     Settings settings = options_.settings;
-    settings.precision = settings.threshold_percent / 100 / 2;
+    settings.metrics = {metric};
+    settings.precision = settings.usual_threshold(metric) / 2;
     settings.risk = risk_for_each_ * static_cast<double>(names.size());
     settings.progress = [&](double fraction) { show_progress(fraction, calls_left); };
-    try {
-      const Side new_side{build_revision(options_.project, newer)};
-      const Side old_side{build_revision(options_.project, older)};
-      std::vector<Change> changes = compare(old_side, new_side, names, settings).changes;
-      ++calls_done_;
-      return changes;
-    } catch (const BuildFailed&) {
-      return {};
-    }
+    const std::optional<Side> new_side = try_to_open(options_.project, commits_[to]);
+    if (!new_side) return {};
+    const Side old_side = open_revision(options_.project, commits_[from].id);
+    std::vector<Change> changes = compare(old_side, *new_side, names, settings).changes;
+    if (changes.empty()) changes.push_back({names.front()});  // It builds, but lacks the counter.
+    ++calls_done_;
+    return changes;
   }
 
   void show_progress(double part_of_this_call, std::size_t calls_left) {
@@ -101,23 +149,49 @@ class Comparisons {
   Journal& journal_;
   double risk_for_each_ = 0;  // Of one benchmark in one comparison.
   double calls_done_ = 0;
-  std::vector<std::size_t> unbuilt_;
+  std::set<std::size_t> unbuilt_;
   support::Clock::time_point start_ = support::Clock::now();
   support::Progress progress_;
 };
 
-void survey_commits(History& history, const InvestigationOptions& options, const Side& start) {
-  const std::vector<std::string> names = select_benchmarks(start, start, options.project.filter);
-  // A run with other settings must not resume this one.
-  const std::string settings =
-      fmt::format("{} {} {}", fmt::join(names, " "), history.threshold, options.settings.seconds);
-  Journal journal(start.file.parent_path() /
-                  fmt::format("history-{:016x}.json", std::hash<std::string>()(settings)));
-  Comparisons comparisons(options, history.commits, names.size(), journal);
-  history.lines = survey(names, {history.commits.size(), history.threshold,
-                                 std::bind_front(&Comparisons::measure, &comparisons)});
+// A run with other settings must not resume this one.
+Journal open_journal(const InvestigationOptions& options, const Side& start) {
+  const Settings& settings = options.settings;
+  std::string key = fmt::format("{} {} {}", project_options(options.project),
+                                settings.threshold_percent.value_or(-1), settings.seconds);
+  for (const Threshold& each : settings.thresholds)
+    key += fmt::format(" {}={}", each.pattern, each.percent);
+  return Journal(start.file.parent_path() /
+                 fmt::format("journal-{:016x}.json", std::hash<std::string>()(key)));
+}
+
+bool has_measured_point(const Line& line) {
+  return std::any_of(std::next(line.points.begin()), line.points.end(),
+                     [](const auto& entry) { return entry.second.has_value(); });
+}
+
+void survey_commits(History& history, const InvestigationOptions& options, const Side& start,
+                    const std::map<std::size_t, std::vector<std::string>>& groups) {
+  std::size_t benchmarks = 0;
+  for (const auto& [first, names] : groups) benchmarks += names.size();
+  Journal journal = open_journal(options, start);
+  Comparisons comparisons(options, history.commits, benchmarks, journal);
+  for (const Metric& metric : options.settings.metrics) {
+    for (const auto& [first, names] : groups) {
+      const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
+                            std::bind_front(&Comparisons::measure, &comparisons, metric), first};
+      for (Line& line : survey(names, plan)) {
+        line.metric = metric;
+        if (first + 1 == history.commits.size()) line.overall = Verdict::added;
+        if (!metric.is_counter() || has_measured_point(line)) history.lines.push_back(line);
+      }
+    }
+    if (std::ranges::count(history.lines, metric, &Line::metric) == 0 && !support::is_interrupted())
+      throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
+                                  "'");
+  }
   history.unbuilt = comparisons.unbuilt();
-  journal.finish();
+  if (!support::is_interrupted()) journal.finish();
 }
 
 }  // namespace
@@ -125,15 +199,21 @@ void survey_commits(History& history, const InvestigationOptions& options, const
 int history_command(const InvestigationOptions& options, const std::string& command_line) {
   const Project& project = options.project;
   History history{.commits = commits_of(project, options.old_side),
-                  .threshold = options.settings.threshold_percent / 100,
+                  .threshold = options.settings.usual_threshold(options.settings.metrics.front()),
                   .options = project_options(project)};
-  const Side start = build_start(project, history.commits);
+  const Side start = open_start(project, history.commits);
   history.context = {{"cpu", describe_machine().at("cpu")},
                      {"compiler", start.compiler},
                      {"command", command_line}};
-  survey_commits(history, options, start);
-  if (history.unbuilt.size() + 1 == history.commits.size())
-    build_revision(project, history.commits.back().id);  // Throws, with the cause.
+  const std::vector<std::string> names =
+      select_benchmarks(start, open_end(project, history.commits), project);
+  const auto groups = group_by_first_commit(project, history.commits, start, names);
+  support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
+                            counted(names.size(), "benchmark"),
+                            seconds_for(names, options.settings)));
+
+  const support::DeferInterrupts until_reports_are_written;
+  survey_commits(history, options, start, groups);
 
   support::write_stdout(history_text(history));
   write_history_json(options.json_file, history);

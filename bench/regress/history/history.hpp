@@ -1,6 +1,8 @@
 // `bench history`: command.cpp measures, survey.cpp decides, and report.cpp and page.cpp print.
 #pragma once
 
+#include <set>
+
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/project/git.hpp"
 #include "survey.hpp"
@@ -10,12 +12,14 @@ namespace friends4::bench {
 struct History {
   std::vector<Commit> commits;
   std::vector<Line> lines = {};
-  std::vector<std::size_t> unbuilt = {};
+  std::set<std::size_t> unbuilt = {};
   double threshold = 0;
   Context context = {};
   std::string options = {};  ///< Those that name the project, as they were typed.
 
   [[nodiscard]] bool has_regression() const;
+  /// The least that a plot makes room for.
+  [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
 
 /// "2 steps and 1 drift in 30 commits. 1 benchmark ends slower."

@@ -15,11 +15,11 @@ std::string plot(const History& history, const Line& line) {
   constexpr double right = 344;
   constexpr double top = 16;
   constexpr double bottom = 180;
-  double low = -history.threshold;
-  double high = history.threshold;
+  double low = -history.visible_change();
+  double high = history.visible_change();
   for (const auto& entry : line.points) {
-    low = std::min(low, entry.second.value_or(Estimate{}).value - history.threshold / 2);
-    high = std::max(high, entry.second.value_or(Estimate{}).value + history.threshold / 2);
+    low = std::min(low, entry.second.value_or(Estimate{}).value - history.visible_change() / 2);
+    high = std::max(high, entry.second.value_or(Estimate{}).value + history.visible_change() / 2);
   }
   const html::Axis axis = html::change_axis(low, high);
   const auto x_of = [&](std::size_t commit) {
@@ -71,8 +71,8 @@ std::string plot(const History& history, const Line& line) {
     before = point ? &entry : nullptr;
   }
   return fmt::format(
-      R"(<div><h2>{0}</h2><svg viewBox="0 0 350 200" role="img" aria-label="The time of {0} at each commit">{1}{2}</svg></div>)",
-      escape(line.name), svg, marks);
+      R"(<div><h2>{0}</h2><svg viewBox="0 0 350 200" role="img" aria-label="{0} at each commit">{1}{2}</svg></div>)",
+      escape(label_of(line.name, line.metric)), svg, marks);
 }
 
 }  // namespace
@@ -86,16 +86,18 @@ std::string history_page(const History& history) {
     for (const std::string& finding : findings_of(history, line))
       items += fmt::format("<li>{}</li>\n", escape(finding));
     if (!items.empty())
-      findings += fmt::format("<h2>{}</h2>\n<ul>{}</ul>\n", escape(line.name), items);
+      findings += fmt::format("<h2>{}</h2>\n<ul>{}</ul>\n",
+                              escape(label_of(line.name, line.metric)), items);
     (items.empty() ? level : moved) += plot(history, line) + '\n';
   }
-  return html::page(summary_sentence(history),
-                    findings +
-                        "<p class=\"note\">Time against the first commit, with its interval as a "
-                        "band: higher is slower. Point at a commit for its subject. A hollow mark "
-                        "is a gap.</p>\n<div class=\"plots\">" +
-                        moved + level + "</div>\n",
-                    history.context);
+  return html::page(
+      summary_sentence(history),
+      findings +
+          "<p class=\"note\">The change against the first commit, with its interval as a "
+          "band: higher is worse. Point at a commit for its subject. A hollow mark "
+          "is a gap.</p>\n<div class=\"plots\">" +
+          moved + level + "</div>\n",
+      history.context);
 }
 
 }  // namespace friends4::bench

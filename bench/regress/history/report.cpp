@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bench/regress/project/pattern.hpp"
 #include "bench/report/figures.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 using support::Json;
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 bool ends_worse(const Line& line) { return line.overall <= Verdict::slower; }
 
 // A commit that was not measured shows the level before it, and a gap is blank.
@@ -24,12 +21,16 @@ std::string sparkline(const History& history, const Line& line) {
   std::vector<double> levels;
   for (const auto& entry : line.points) levels.push_back(entry.second.value_or(Estimate{}).value);
   const double low = std::ranges::min(levels);
-  const double span = std::max(std::ranges::max(levels) - low, 2 * history.threshold);
+  const double span = std::max(std::ranges::max(levels) - low, 2 * history.visible_change());
   const std::size_t width = std::min<std::size_t>(history.commits.size(), 60);
   std::string text;
   const char* bar = bars[0];
   for (std::size_t column = 0; column < width; ++column) {
     const std::size_t commit = column * (history.commits.size() - 1) / (width - 1);
+    if (commit < line.points.begin()->first) {
+      text += " ";
+      continue;
+    }
     const auto& before = *std::prev(line.points.upper_bound(commit));
     if (before.second) bar = bars[std::lround((before.second->value - low) / span * 7)];
     text += !before.second && before.first == commit ? " " : bar;
@@ -94,6 +95,8 @@ std::vector<std::string> findings_of(const History& history, const Line& line) {
                                       counted(drift.to - drift.from, "commit"),
                                       history.commits[drift.from].id, history.commits[drift.to].id);
   }
+  if (const std::size_t first = line.points.begin()->first; first > 0)
+    by_commit[first] = "Added in " + history.commits[first].title();
   if (ends_worse(line)) {
     const auto& end = line.points.rbegin()->second;
     by_commit[history.commits.size()] = fmt::format("At the end: {} {}", name_of(line.overall),
@@ -112,9 +115,12 @@ std::string history_text(const History& history, bool markdown) {
   for (const Line& line : history.lines) {
     const std::vector<std::string> findings = findings_of(history, line);
     if (!findings.empty())
-      text += fmt::format("\n{}  {}\n", quoted(line.name), sparkline(history, line));
+      text += fmt::format("\n{}  {}\n", quoted(label_of(line.name, line.metric)),
+                          sparkline(history, line));
     for (const std::string& finding : findings) text += fmt::format("- {}\n", quoted(finding));
   }
+  if (support::is_interrupted())
+    text += "\nThe run was interrupted. The same command resumes it.\n";
   for (const std::size_t commit : history.unbuilt)
     text += fmt::format("\nDoes not build: {}\n", quoted(history.commits[commit].title()));
   const std::string command = explain_command_for_worst_step(history);
@@ -129,11 +135,9 @@ std::string history_text(const History& history, bool markdown) {
 void write_history_json(const std::filesystem::path& path, const History& history) {
   Json benchmarks = Json::array();
   for (const Line& line : history.lines) {
-    Json json{{"name", line.name},
-              {"verdict", name_of(line.overall)},
-              {"points", Json::array()},
-              {"steps", Json::array()},
-              {"drifts", Json::array()}};
+    Json json{
+        {"name", line.name},       {"metric", line.metric.name}, {"verdict", name_of(line.overall)},
+        {"points", Json::array()}, {"steps", Json::array()},     {"drifts", Json::array()}};
     for (const auto& [commit, point] : line.points) {
       if (point) json["points"].push_back(estimate_json(history.commits[commit], *point));
     }

@@ -58,20 +58,22 @@ class Surveyor {
  public:
   Surveyor(const std::vector<std::string>& names, const SurveyPlan& plan)
       : names_(names), plan_(plan) {
-    for (const std::string& name : names) lines_.push_back({name, {{0, Estimate{}}}});
+    for (const std::string& name : names) lines_.push_back({name, {{plan.start, Estimate{}}}});
   }
 
   /// The last commit that builds.
   void measure_end() {
-    for (std::size_t commit = plan_.commits - 1; commit > 0 && end_ == 0; --commit)
+    for (std::size_t commit = plan_.commits - 1; commit > plan_.start && end_ == plan_.start;
+         --commit)
       measure_point(commit, 2 * grid_cells);
   }
 
   /// Finds a slowdown that a later commit hides, if it lasts for a cell of the grid.
   void measure_grid() {
     std::set<std::size_t> commits;
-    for (std::size_t cell = 1; cell < grid_cells; ++cell) commits.insert(end_ * cell / grid_cells);
-    commits.erase(0);
+    for (std::size_t cell = 1; cell < grid_cells; ++cell)
+      commits.insert(plan_.start + (end_ - plan_.start) * cell / grid_cells);
+    commits.erase(plan_.start);
     measure_points(commits);
   }
 
@@ -103,7 +105,7 @@ class Surveyor {
   }
 
   void measure_point(std::size_t commit, std::size_t calls_left) {
-    const std::vector<Change> changes = plan_.measure(0, commit, names_, calls_left);
+    const std::vector<Change> changes = plan_.measure(plan_.start, commit, names_, calls_left);
     if (!changes.empty()) end_ = std::max(end_, commit);
     for (Line& line : lines_) {
       const auto found = std::ranges::find(changes, line.name, &Change::name);
@@ -129,7 +131,7 @@ class Surveyor {
   const std::vector<std::string>& names_;
   const SurveyPlan& plan_;
   std::vector<Line> lines_;
-  std::size_t end_ = 0;
+  std::size_t end_ = plan_.start;
 };
 
 }  // namespace

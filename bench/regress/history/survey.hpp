@@ -17,11 +17,12 @@ struct Move {
 
 struct Line {
   std::string name;
-  /// Against the start, for each commit that was tried. Nothing where it has a gap.
+  /// Against the first that has it, for each commit that was tried. Nothing where it has a gap.
   std::map<std::size_t, std::optional<Estimate>> points = {};
   std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
   std::vector<Move> drifts = {};
   Verdict overall = Verdict::unsure;  ///< Of the last commit that builds.
+  Metric metric = {};
 };
 
 struct SurveyPlan {
@@ -32,6 +33,7 @@ struct SurveyPlan {
   std::function<std::vector<Change>(std::size_t from, std::size_t to,
                                     const std::vector<std::string>& names, std::size_t left)>
       measure;
+  std::size_t start = 0;  ///< The first commit that has these benchmarks.
 };
 
 /// Measures the end and a grid, and halves each stretch over which a level moves. Each jump and

@@ -10,9 +10,9 @@
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/process/building.hpp"
-#include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "git.hpp"
+#include "toolchain.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -20,7 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
-constexpr std::size_t most_cached_trees = 64;
+constexpr std::size_t most_cached_trees = 32;
+
+fs::path linked_worker() { return support::library_file("libfriends4-linked-worker.a"); }
 
 // The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
 fs::path cmake_folder(const fs::path& repository) {
@@ -32,133 +34,218 @@ fs::path cmake_folder(const fs::path& repository) {
   return folder;
 }
 
+// Its name is a hash of all that decides what a build gives, but for the revision.
+fs::path cache_folder(const Project& project) {
+  const std::string recipe = fmt::format(
+      "{}",
+      fmt::join(
+          {project.repository.string(), cmake_folder(project.repository).string(), project.target,
+           fmt::format("{}", fmt::join(project.cmake_arguments, "\n")), compiler_version(),
+           build_environment(), support::find_program({"ld.lld"}).value_or(""),
+           std::to_string(project.layouts), support::read_file(support::data_file("layouts.cmake")),
+           support::read_file(support::data_file("link-layouts")),
+           support::read_file(linked_worker())},
+          "\n"));
+  const fs::path caches = support::variable_or(
+      "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
+  return fs::weakly_canonical(fs::absolute(caches)) / "friends4" /
+         fmt::format("{:016x}", std::hash<std::string>()(recipe));
+}
+
+// These say nothing of the revision, so no search may step over it for them.
+std::optional<std::string> machines_fault(const support::Exit& exit) {
+  if (exit.cause != support::Exit::Cause::exited) return "the build " + exit.describe();
+  for (const char* sign :
+       {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
+        "virtual memory exhausted", "Killed signal terminated program"}) {
+    if ((exit.out + exit.err).find(sign) != std::string::npos) return sign;
+  }
+  return std::nullopt;
+}
+
+std::string from_first_error(const std::string& log) {
+  constexpr std::size_t most_bytes = 2000;
+  const std::size_t error = std::min(log.find("error: "), log.find("Error"));
+  return log.substr(error == std::string::npos ? 0 : log.rfind('\n', error) + 1, most_bytes);
+}
+
+void copy_shared_libraries(const fs::path& from, const fs::path& to) {
+  for (const fs::path& file : fs::recursive_directory_iterator(from)) {
+    const bool is_library = (file.filename().string() + '.').find(".so.") != std::string::npos;
+    if (is_library && fs::is_regular_file(file))
+      fs::copy_file(file, to / file.filename(), fs::copy_options::skip_existing);
+  }
+}
+
+// Those that have the program and each library. A slow link makes fewer.
+std::vector<fs::path> whole_layouts(const fs::path& kept) {
+  const auto files_in = [](const fs::path& folder) {
+    return fs::exists(folder) ? std::distance(fs::directory_iterator(folder), {}) : 0;
+  };
+  std::vector<fs::path> layouts;
+  if (files_in(kept / "unshuffled") > 0) return layouts;
+  for (int seed = 1;; ++seed) {
+    const fs::path layout = kept / fmt::format("layout-{}", seed);
+    if (files_in(layout) == 0 || files_in(layout) != files_in(kept / "layout-1")) return layouts;
+    layouts.push_back(layout);
+  }
+}
+
+// Another linker may lose code without a word.
+bool layouts_list_the_same(const Program& program) {
+  try {
+    return list_benchmarks(program, 0) == list_benchmarks(program);
+  } catch (const NoBenchmarks&) {
+    return false;
+  }
+}
+
 /// One source folder and one build folder serve all revisions of a project, so that each build is
 /// incremental and equal code gives equal binaries. One process uses them at a time.
 class BuildCache {
  public:
   explicit BuildCache(const Project& project)
-      : repository_(project.repository),
-        target_(project.target),
-        compiler_(support::output_of({{support::variable_or("CXX", "c++"), "--version"}})) {
-    compiler_.resize(std::min(compiler_.find('\n'), compiler_.size()));
-    configure_ = {"cmake",
-                  "-S",
-                  "source" / cmake_folder(repository_),
-                  "-B",
-                  "build",
-                  "-GNinja",
-                  "-DCMAKE_BUILD_TYPE=Release",
-                  "-DFRIENDS4_TARGET=" + target_,
-                  fmt::format("-DFRIENDS4_LAYOUTS={}", layout_count)};
-    configure_.insert(configure_.end(), project.cmake_arguments.begin(),
-                      project.cmake_arguments.end());
-    const std::string recipe =
-        fmt::format("{} {} {} {} {} {} {}", repository_.string(), fmt::join(configure_, " "),
-                    compiler_, support::variable_or("CXXFLAGS", ""),
-                    support::read_file(support::data_file("layouts.cmake")),
-                    support::read_file(support::data_file("link-layouts")),
-                    support::find_program({"ld.lld"}).has_value());
-    const fs::path caches = support::variable_or(
-        "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
-    folder_ = fs::weakly_canonical(fs::absolute(caches)) / "friends4" /
-              fmt::format("{:016x}", std::hash<std::string>()(recipe));
-    configure_.insert(configure_.end(),
-                      {"-DCMAKE_PROJECT_INCLUDE=" + support::data_file("layouts.cmake").string(),
-                       "-DFRIENDS4_OUTPUT=" + (folder_ / "linked").string()});
+      : project_(project), folder_(cache_folder(project)), outside_files_(folder_) {
+    fs::create_directories(folder_);
+    wait_for_lock();
+    if (outside_files_.any_changed()) {
+      support::note("A compiler or a library has changed, so the kept builds go");
+      for (const char* part : {"trees", "build", "linked"}) fs::remove_all(folder_ / part);
+      outside_files_.forget();
+    }
     fs::create_directories(folder_ / "trees");
+  }
+  BuildCache(const BuildCache&) = delete;
+  BuildCache& operator=(const BuildCache&) = delete;
+  ~BuildCache() { close(lock_); }
+
+  Program program_of(const std::string& revision, const std::string& label) {
+    Mirror mirror(project_.repository, folder_);
+    const std::string tree = tree_to_build(mirror, revision);
+    const fs::path kept = folder_ / "trees" / tree;
+    if (!fs::exists(kept)) {
+      support::note("Building " + label);
+      const std::vector<std::string> missing_submodules =
+          mirror.check_out(tree, folder_ / "source");
+      build(label, missing_submodules);
+      keep(kept, label);
+    }
+    fs::last_write_time(kept, fs::file_time_type::clock::now());
+    return program_in(kept, label);
+  }
+
+ private:
+  void wait_for_lock() {
     lock_ = open((folder_ / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
     while (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       support::throw_if_interrupted();
       usleep(100'000);
     }
   }
-  BuildCache(const BuildCache&) = delete;
-  BuildCache& operator=(const BuildCache&) = delete;
-  ~BuildCache() { close(lock_); }
 
-  Program program_of(const std::string& commit, bool with_changes, const std::string& label) {
-    Mirror mirror(repository_, folder_);
-    const std::string tree = with_changes ? mirror.working_tree(commit) : mirror.tree_of(commit);
-    const fs::path kept = folder_ / "trees" / tree;
-    if (!fs::exists(kept)) {
-      support::note(fmt::format("Building {}", support::printable(label)));
-      mirror.check_out(tree, folder_ / "source");
-      build(label);
-      keep(kept);
-    }
-    fs::last_write_time(kept, fs::file_time_type::clock::now());
-    const std::string libraries = support::variable_or("LD_LIBRARY_PATH", "");
-    Program program{.label = label,
-                    .file = kept / "benchmarks",
-                    .environment = {{"LD_LIBRARY_PATH",
-                                     kept.string() + (libraries.empty() ? "" : ":") + libraries}},
-                    .sources = kept / "source",
-                    .built_from = folder_ / "source",
-                    .compiler = compiler_};
-    for (int seed = 1; fs::exists(kept / fmt::format("layout-{}", seed)); ++seed)
-      program.layouts.push_back(kept / fmt::format("layout-{}", seed));
-    return program;
+  std::string tree_to_build(Mirror& mirror, const std::string& revision) const {
+    const auto tree_of = [&](const std::string& name) {
+      const std::string commit = commit_id(project_, name);
+      return name == "." ? mirror.working_tree(commit) : mirror.tree_of(commit);
+    };
+    const Arguments& graft = project_.benchmarks_from;
+    if (graft.empty()) return tree_of(revision);
+    return mirror.with_paths_from(tree_of(revision), tree_of(graft[0]),
+                                  {graft.begin() + 1, graft.end()});
   }
 
- private:
-  void build(const std::string& label) {
+  [[nodiscard]] Arguments configure_command() const {
+    Arguments command{"cmake",
+                      "-S" + ("source" / cmake_folder(project_.repository)).string(),
+                      "-Bbuild",
+                      "-GNinja",
+                      "-DCMAKE_BUILD_TYPE=Release",
+                      "-DCMAKE_CONFIGURATION_TYPES=Release"};
+    command.insert(command.end(), project_.cmake_arguments.begin(), project_.cmake_arguments.end());
+    command.insert(command.end(),
+                   {"-DCMAKE_PROJECT_INCLUDE=" + support::data_file("layouts.cmake").string(),
+                    "-DFRIENDS4_TARGET=" + project_.target,
+                    "-DFRIENDS4_LAYOUTS=" + std::to_string(project_.layouts),
+                    "-DFRIENDS4_WORKER=" + linked_worker().string(),
+                    "-DFRIENDS4_OUTPUT=" + (folder_ / "linked").string()});
+    return command;
+  }
+
+  void build(const std::string& label, const std::vector<std::string>& missing_submodules) {
     support::require_program({"ninja"}, "ninja-build");
-    fs::remove(folder_ /
-               "build/CMakeCache.txt");  // Or one revision's defaults would serve for all.
-    for (const Arguments& step :
-         {configure_, Arguments{"cmake", "--build", "build", "--target", target_}}) {
+    const fs::path build_folder = folder_ / "build";
+    fs::remove(build_folder / "CMakeCache.txt");  // Or one revision's defaults would serve for all.
+    const Arguments compile{"cmake", "--build", "build", "--target", project_.target};
+    for (const Arguments& step : {configure_command(), compile}) {
       const support::Exit exit =
           support::run_build({.arguments = step, .directory = folder_}, "building " + label);
       if (exit.succeeded()) continue;
-      const std::string log = exit.out + exit.err;
-      const std::size_t error = std::min(log.find("error: "), log.find("Error"));
-      throw BuildFailed(fmt::format(
-          "{} does not build:\n{}\nIf it needs an option, pass that with --cmake-arg. The build is "
-          "in {}.",
-          label, log.substr(error == std::string::npos ? 0 : log.rfind('\n', error) + 1, 2000),
-          (folder_ / "build").string()));
+      if (const std::optional<std::string> fault = machines_fault(exit))
+        throw std::runtime_error(
+            fmt::format("cannot build {} in {}: {}", label, folder_.string(), *fault));
+      const std::string way_out =
+          missing_submodules.empty()
+              ? "If it needs an option, pass that with --cmake-arg."
+              : fmt::format(
+                    "If it needs the submodule {}, run 'git submodule update --init --recursive'.",
+                    fmt::join(missing_submodules, " or "));
+      throw BuildFailed(fmt::format("{} does not build:\n{}\n{} The build is in {}.", label,
+                                    from_first_error(exit.out + exit.err), way_out,
+                                    build_folder.string()));
     }
+    outside_files_.record(build_folder, project_.target);
   }
 
-  void keep(const fs::path& kept) {
-    std::vector<fs::path> trees(fs::directory_iterator(kept.parent_path()), {});
-    if (trees.size() >= most_cached_trees) {
-      fs::remove_all(std::ranges::min(
-          trees, {}, [](const fs::path& tree) { return fs::last_write_time(tree); }));
-    }
+  void keep(const fs::path& kept, const std::string& label) {
+    make_room();
     const fs::path partial = folder_ / "partial";
     fs::remove_all(partial);
-    fs::copy(folder_ / "linked", partial);
-    for (const auto& entry : fs::recursive_directory_iterator(folder_ / "build")) {
-      const fs::path& file = entry.path();
-      if (fs::is_regular_file(file) &&
-          (file.filename().string() + '.').find(".so.") != std::string::npos)
-        fs::copy_file(file, partial / file.filename(), fs::copy_options::skip_existing);
-    }
-    // Git replaces a file and never rewrites it, so a link keeps this revision's text.
-    fs::copy(folder_ / "source", partial / "source",
-             fs::copy_options::recursive | fs::copy_options::create_hard_links |
-                 fs::copy_options::skip_symlinks);
+    fs::copy(folder_ / "linked", partial, fs::copy_options::recursive);
+    // A project may write its libraries to either.
+    copy_shared_libraries(folder_ / "build", partial);
+    copy_shared_libraries(folder_ / "source", partial);
+    // Git replaces a file and never rewrites it, so a hard link keeps this revision's text.
+    support::output_of({{"cp", "--archive", "--link", folder_ / "source", partial}});
+    const Program program = program_in(partial, label);
+    if (!program.layouts.empty() && !layouts_list_the_same(program))
+      support::write_file(partial / "unshuffled/benchmarks", "");
     fs::rename(partial, kept);
   }
 
-  fs::path repository_;
-  std::string target_;
-  std::string compiler_;
-  Arguments configure_;
+  void make_room() const {
+    std::vector<fs::path> trees(fs::directory_iterator(folder_ / "trees"), {});
+    if (trees.size() < most_cached_trees) return;
+    const auto last_use = [](const fs::path& tree) { return fs::last_write_time(tree); };
+    fs::remove_all(std::ranges::min(trees, {}, last_use));
+  }
+
+  [[nodiscard]] Program program_in(const fs::path& kept, const std::string& label) const {
+    return {.label = label,
+            .file = kept / "benchmarks",
+            .arguments = project_.arguments,
+            .directory = kept / "source" / project_.working_directory,
+            .layouts = whole_layouts(kept),
+            .sources = kept / "source",
+            .built_from = folder_ / "source",
+            .compiler = compiler_version()};
+  }
+
+  const Project& project_;
   fs::path folder_;
+  OutsideFiles outside_files_;
   int lock_ = -1;
 };
+
+std::string label_of(const std::string& revision, const std::string& id) {
+  if (revision == ".") return "the working tree";
+  return id.starts_with(revision) ? id.substr(0, 10) : fmt::format("{} ({:.10})", revision, id);
+}
 
 }  // namespace
 
 Program build_revision(const Project& project, const std::string& revision) {
-  const std::string id = commit_id(project, revision);
-  const std::string label = revision == "." ? "the working tree"
-                            : id.starts_with(revision)
-                                ? id.substr(0, 10)
-                                : fmt::format("{} ({})", revision, id.substr(0, 10));
-  return BuildCache(project).program_of(id, revision == ".", label);
+  const std::string label = label_of(revision, commit_id(project, revision));
+  return BuildCache(project).program_of(revision, label);
 }
 
 }  // namespace friends4::bench

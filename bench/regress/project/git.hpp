@@ -34,10 +34,16 @@ class Mirror {
   std::string tree_of(const std::string& commit);
   /// With the new files that git does not ignore, and each submodule at its HEAD.
   std::string working_tree(const std::string& head);
-  /// With its submodules. Files that do not change keep their times, so builds are incremental.
-  void check_out(const std::string& tree, const std::filesystem::path& folder);
+  /// `tree` with these paths as they are in `donor`.
+  std::string with_paths_from(const std::string& tree, const std::string& donor,
+                              const std::vector<std::string>& paths);
+  /// With its submodules, but for those that it returns, which the user has not checked out. Files
+  /// that do not change keep their times, so builds are incremental.
+  std::vector<std::string> check_out(const std::string& tree, const std::filesystem::path& folder);
 
  private:
+  /// The tree that these git commands leave in an index of their own.
+  std::string tree_after(std::vector<std::vector<std::string>> steps);
   support::Command command(std::vector<std::string> arguments,
                            const std::filesystem::path& work_tree);
 

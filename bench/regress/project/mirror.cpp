@@ -17,8 +17,16 @@ Mirror::Mirror(fs::path repository, const fs::path& cache)
         .string();
   };
   users_config_ = users("config");
-  if (!fs::exists(folder_ / "objects"))
-    support::output_of(git(cache, {"init", "--quiet", "--bare", folder_}));
+  if (!fs::exists(folder_ / "objects")) {
+    const std::string hash =
+        support::output_of(git(repository_, {"rev-parse", "--show-object-format"}));
+    support::output_of(
+        git(cache, {"init", "--quiet", "--bare", "--object-format=" + hash, folder_}));
+  }
+  fs::create_directories(folder_ / "info");
+  const std::string excluded = users("info/exclude");
+  support::write_file(folder_ / "info/exclude",
+                      fs::exists(excluded) ? support::read_file(excluded) : "");
   support::write_file(folder_ / "objects/info/alternates", users("objects") + '\n');
   fs::remove(folder_ / "index.lock");  // Left by an interrupt.
 }
@@ -28,18 +36,35 @@ std::string Mirror::tree_of(const std::string& commit) {
 }
 
 std::string Mirror::working_tree(const std::string& head) {
-  const support::ScratchFolder scratch;
-  std::string tree;
-  for (const std::vector<std::string>& step :
-       {std::vector<std::string>{"read-tree", head}, {"add", "--all"}, {"write-tree"}}) {
-    support::Command with_own_index = command(step, repository_);
-    with_own_index.environment["GIT_INDEX_FILE"] = scratch / "index";
-    tree = support::output_of(with_own_index);
-  }
-  return tree;
+  return tree_after({{"read-tree", head}, {"add", "--all"}});
 }
 
-void Mirror::check_out(const std::string& tree, const fs::path& folder) {
+std::string Mirror::with_paths_from(const std::string& tree, const std::string& donor,
+                                    const std::vector<std::string>& paths) {
+  std::vector<std::string> take{"--literal-pathspecs", "reset", "--quiet", donor, "--"};
+  for (const std::string& path : paths) {
+    if (support::output_of(command({"ls-tree", donor, "--", path}, repository_)).empty())
+      throw std::invalid_argument(fmt::format(
+          "--benchmarks-from: that revision has no '{}'; paths start at the root of the repository",
+          path));
+    take.push_back(path);
+  }
+  return tree_after({{"read-tree", tree}, take});
+}
+
+std::string Mirror::tree_after(std::vector<std::vector<std::string>> steps) {
+  const support::ScratchFolder scratch;
+  steps.push_back({"write-tree", "--missing-ok"});  // A partial clone fetches files only as needed.
+  std::string output;
+  for (const std::vector<std::string>& step : steps) {
+    support::Command with_own_index = command(step, repository_);
+    with_own_index.environment["GIT_INDEX_FILE"] = scratch / "index";
+    output = support::output_of(with_own_index);
+  }
+  return output;
+}
+
+std::vector<std::string> Mirror::check_out(const std::string& tree, const fs::path& folder) {
   fs::create_directories(folder);
   // A shallow submodule has only its latest commit.
   if (!support::run(command({"cat-file", "-e", tree}, folder)).succeeded())
@@ -47,17 +72,23 @@ void Mirror::check_out(const std::string& tree, const fs::path& folder) {
   support::output_of(
       command({"read-tree", "--reset", "-u", "--no-recurse-submodules", tree}, folder));
   std::istringstream entries(support::output_of(command({"ls-files", "--stage", "-z"}, folder)));
+  std::vector<std::string> missing;
   for (std::string entry; std::getline(entries, entry, '\0');) {
-    if (!entry.starts_with("160000 ")) continue;  // The mode of a submodule.
-    const std::string path = entry.substr(entry.find('\t') + 1);
+    constexpr std::string_view submodule_mode = "160000";
+    std::string mode;
+    std::string commit;
+    std::istringstream(entry) >> mode >> commit;
+    if (mode != submodule_mode) continue;
+    const fs::path path = entry.substr(entry.find('\t') + 1);
     if (!fs::exists(repository_ / path / ".git")) {
-      throw std::runtime_error(fmt::format(
-          "the submodule {} is not checked out; run 'git submodule update --init --recursive'",
-          path));
+      missing.push_back(path);
+      continue;
     }
-    Mirror(repository_ / path, folder_.parent_path())
-        .check_out(entry.substr(7, entry.find(' ', 7) - 7), folder / path);
+    Mirror submodule(repository_ / path, folder_.parent_path());
+    for (const std::string& inner : submodule.check_out(commit, folder / path))
+      missing.push_back(path / inner);
   }
+  return missing;
 }
 
 // The user's configuration lets a partial clone fetch what it lacks. Their branches are hidden,

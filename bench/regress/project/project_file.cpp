@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/support/encoding.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/table.hpp"
@@ -10,6 +12,16 @@ namespace friends4::bench {
 namespace {
 
 using support::Json;
+
+struct Thresholds {
+  std::vector<Threshold> in_order;
+};
+
+// The JSON library finds this by its name.
+void from_json(const Json& object, Thresholds& thresholds) {
+  for (const auto& [pattern, percent] : object.get_ref<const Json::object_t&>())
+    thresholds.in_order.push_back({pattern, percent.get<double>()});
+}
 
 /// Hands out the values of an object, and remembers which keys were asked for.
 class ProjectKeys {
@@ -51,7 +63,22 @@ Project to_project(ProjectKeys keys) {
   Project project;
   keys.read("target", project.target, "a string");
   keys.read("cmake_args", project.cmake_arguments, "a list of strings");
+  keys.read("benchmarks_from", project.benchmarks_from, "a list of a revision and then paths");
+  keys.read("layouts", project.layouts, "a number");
+  if (project.layouts < 0 || project.layouts > most_layouts)
+    throw std::invalid_argument(fmt::format("\"layouts\" must be from 1 to {}", most_layouts));
+  keys.read("args", project.arguments, "a list of strings");
+  keys.read("working_directory", project.working_directory, "a string");
   keys.read("filter", project.filter, "a string");
+  keys.read("shard", project.shard, "a string such as \"1/4\"");
+  keys.read("checksum", project.checksum, "a string");
+  keys.read("metrics", project.metrics, "a list of strings");
+  double threshold = NAN;
+  keys.read("threshold", threshold, "a number");
+  if (!std::isnan(threshold)) project.threshold_percent = threshold;
+  Thresholds thresholds;
+  keys.read("thresholds", thresholds, "an object of patterns and numbers");
+  project.thresholds = thresholds.in_order;
   keys.require_all_read();
   return project;
 }

@@ -1,14 +1,14 @@
 #include "side.hpp"
 
 #include <fmt/core.h>
-#include <regex.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <set>
 
+#include "bench/regress/project/pattern.hpp"
 #include "core/support/files.hpp"
+#include "core/support/shard.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -24,54 +24,71 @@ bool is_program(const fs::path& path) {
   return magic == "\177ELF" || magic.starts_with("#!");
 }
 
-std::vector<std::string> names_of(const Side& side) {
-  if (!side.saved) return list_benchmarks(side);
-  std::vector<std::string> names;
-  for (const Series& series : side.saved->series) names.push_back(series.name);
-  return names;
+Side side_of(Program program) {
+  if (!program.directory.empty() && !fs::is_directory(program.directory)) {
+    throw NoBenchmarks(
+        fmt::format("{} cannot run in {}, which is no folder; see --working-directory",
+                    program.label, program.directory.string()));
+  }
+  Side side{std::move(program)};
+  std::map<std::string, std::size_t> counts;
+  for (const std::string& name : list_benchmarks(side))
+    side.names.push_back(numbered(name, ++counts[name]));
+  return side;
+}
+
+Side saved_side(const std::string& file) {
+  try {
+    Side side{{.label = file}, parse_results(support::read_file(file))};
+    if (side.saved->series.empty())
+      throw BadResults("it has no benchmarks, so there is nothing to compare");
+    for (const Series& series : side.saved->series) side.names.push_back(series.name);
+    return side;
+  } catch (const BadResults& error) {
+    throw BadResults(fmt::format("{}: {}", file, error.what()));
+  }
 }
 
 }  // namespace
+
+bool Side::has(const std::string& name) const {
+  return std::ranges::find(names, name) != names.end();
+}
 
 bool names_revision(const std::string& argument) {
   return !fs::exists(argument) || fs::is_directory(argument);
 }
 
+Side open_revision(const Project& project, const std::string& revision) {
+  return side_of(build_revision(project, revision));
+}
+
 Side open_side(const Project& project, const std::string& argument) {
-  if (names_revision(argument)) return {build_revision(project, argument)};
-  if (is_program(argument)) return {{.label = argument, .file = fs::absolute(argument)}};
-  try {
-    Results results = parse_results(support::read_file(argument));
-    if (results.series.empty())
-      throw BadResults("it has no benchmarks, so there is nothing to compare");
-    return {{.label = argument}, std::move(results)};
-  } catch (const BadResults& error) {
-    throw BadResults(fmt::format("{}: {}", argument, error.what()));
-  }
+  if (names_revision(argument)) return open_revision(project, argument);
+  if (!is_program(argument)) return saved_side(argument);
+  return side_of({.label = argument,
+                  .file = fs::absolute(argument),
+                  .arguments = project.arguments,
+                  .directory = project.working_directory});
 }
 
 std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
-                                           const std::string& filter) {
-  const bool wanted = !filter.starts_with('-');
-  regex_t pattern;
-  if (regcomp(&pattern, filter.c_str() + (wanted ? 0 : 1), REG_EXTENDED | REG_NOSUB) != 0) {
-    throw std::invalid_argument(
-        fmt::format("--filter '{}' is not an extended regular expression", filter));
-  }
-  const std::unique_ptr<regex_t, void (*)(regex_t*)> release(&pattern, regfree);
-
+                                           const Project& project) {
+  const Pattern filter(project.filter);
+  const support::Shard shard =
+      project.shard.empty() ? support::Shard() : support::parse_shard(project.shard);
   std::vector<std::string> names;
-  std::set<std::string> seen;
+  std::set<std::string> selected;
   for (const Side* side : {&old_side, &new_side}) {
-    for (const std::string& name : names_of(*side)) {
-      const bool matches = regexec(&pattern, name.c_str(), 0, nullptr, 0) == 0 ||
-                           regexec(&pattern, unnumbered(name).c_str(), 0, nullptr, 0) == 0;
-      if (matches == wanted && seen.insert(name).second) names.push_back(name);
+    for (const std::string& name : side->names) {
+      if (!filter.selects({name, unnumbered(name)}) || selected.contains(name)) continue;
+      if (shard.has(selected.size())) names.push_back(name);
+      selected.insert(name);
     }
   }
-  if (names.empty())
+  if (selected.empty())
     throw std::invalid_argument(
-        fmt::format("no benchmark matches '{}', so there is nothing to compare", filter));
+        fmt::format("no benchmark matches '{}', so there is nothing to compare", project.filter));
   return names;
 }
 

@@ -1,63 +1,115 @@
 #include "worker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
-#include <cmath>
+#include <algorithm>
 #include <sstream>
 
-#include "core/support/process/cores.hpp"
+#include "core/support/installation.hpp"
 
 namespace friends4::bench {
+namespace {
 
-bool Worker::start(std::size_t layout) {
-  support::Command command = Executable::command(side_, layout);
-  command.arguments.emplace_back("--benchmark_list_tests=true");  // So that any other soon ends.
-  command.environment["FRIENDS4_WORKER"] = "1";
-  layout_ = layout;
-  return process_.emplace(command).receive(support::Seconds(60)) == "ready";
+// The library counts the CPU time of the benchmark's own thread only.
+void add_time_of_helper_threads(Series& series, const LoopFigures& loop) {
+  const bool counted_already = series.by_wall_clock || uses_threads(series.name);
+  if (counted_already || loop.iterations <= 0 || loop.helper_nanoseconds <= 0) return;
+  const double for_each_iteration = loop.helper_nanoseconds / loop.iterations;
+  for (double& time : series.times) time += for_each_iteration;
+  if (series.aggregates) series.aggregates->mean += for_each_iteration;
 }
 
-std::optional<Series> Worker::sample(const std::string& name, std::size_t layout,
-                                     std::size_t pair) {
-  // Short enough for the two of a pair to meet the same noise.
-  constexpr double sample_nanoseconds = 500'000;
-  if ((!process_ || layout != layout_) && !start(layout)) return failure(name);
-  if (!counts_.contains(name)) {
-    std::int64_t count = 1;
-    for (int trial = 0; trial < 4; ++trial) {  // The first ones are cold.
-      std::optional<Series> seen = ask(name, 0, count);
-      if (!seen || seen->failure) return seen;
-      count = std::llround(std::ceil(sample_nanoseconds / seen->times[0]));
-    }
-    counts_[name] = count;
+}  // namespace
+
+Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
+  // By its bare name, since LD_PRELOAD cannot hold a path with a space.
+  add_library_folder(start, support::library_file(""));
+  start.environment["LD_PRELOAD"] =
+      (meter == Meter::heap ? "libfriends4-heap.so libfriends4-worker.so "
+                            : "libfriends4-worker.so ") +
+      support::variable_or("LD_PRELOAD", "");
+  start.environment["FRIENDS4_SERVE"] = "1";
+  if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
+  if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";
+  start.arguments.emplace_back("--benchmark_list_tests=true");  // So that any other soon ends.
+  process_.emplace(start);
+}
+
+bool Worker::wait_until_ready(support::Seconds timeout) {
+  while (const std::optional<std::string> line = process_->receive(timeout)) {
+    if (line == "ready") return true;
+    std::istringstream fields(*line);
+    std::string word;
+    fields >> word;
+    if (word == "sampling") fields >> sampling_rights_.error >> sampling_rights_.with_kernel;
+    if (word != "loaded") continue;
+    LoadedCode& code = loaded_code_.emplace_back();
+    std::string file;
+    std::getline(fields >> code.start >> code.end >> code.base >> std::ws, file);
+    code.file = file.empty() ? program_ : std::filesystem::path(file);
   }
-  const std::int64_t count = counts_[name];
-  return ask(name, static_cast<std::int64_t>(pair) * count, count);
-}
-
-Series Worker::failure(const std::string& name) {
-  const support::Exit exit = process_->finish(support::Seconds(0));
   process_.reset();
-  return {.name = name, .failure = "the program " + exit.describe()};
+  return false;
 }
 
-std::optional<Series> Worker::ask(const std::string& name, std::int64_t first, std::int64_t count) {
-  const int core = uses_threads(name) ? -1 : support::usable_cores().back();
-  process_->send(fmt::format("{} {} {} {}", name, first, count, core));
-  const std::optional<std::string> line = process_->receive(timeout_);
-  if (!line) return failure(name);
-  if (line == "unknown") return std::nullopt;
-  double cpu = 0;
-  double wall = 0;
-  std::int64_t checksum = 0;
-  if (!(std::istringstream(*line) >> cpu >> wall >> checksum))
-    return Series{.name = name, .failure = *line};
-  const bool by_wall_clock = name.ends_with("/real_time");
-  return Series{.name = name,
-                .times = {by_wall_clock ? wall : cpu},
-                .by_wall_clock = by_wall_clock,
-                .wall_times = {wall},
-                .checksum = checksum};
+Sample Worker::sample(const std::string& name, std::int64_t iterations, support::Seconds timeout) {
+  // With next to no minimum time the library is content with its first run.
+  std::vector<std::string> flags = flags_for(name, "0.000000001");
+  // Versions that lack these would refuse them on a command line, but pass over them here.
+  flags.insert(flags.end(),
+               {"--benchmark_min_warmup_time=0", "--benchmark_report_aggregates_only=false",
+                "--benchmark_enable_random_interleaving=false", "--benchmark_dry_run=false"});
+  const auto began = support::Clock::now();
+  process_->send(fmt::format("{} {} {}\t{}", iterations, namesake_of(name),
+                             core_for(name).value_or(-1), fmt::join(flags, "\t")));
+  const std::optional<std::string> json = process_->receive(timeout, "\nloop ");
+  const std::optional<std::string> figures =
+      json ? process_->receive(timeout, "\ndone\n") : std::nullopt;
+  const double seconds = support::Seconds(support::Clock::now() - began).count();
+  if (!figures) {
+    Sample failure = sample_from_failure(name, process_->finish(support::Seconds(0)));
+    failure.seconds = seconds;
+    process_.reset();
+    return failure;
+  }
+
+  Sample sample = sample_from_json(name, *json);
+  sample.seconds = seconds;
+  sample.loop = read_figures(*figures);
+  if (sample.series) add_time_of_helper_threads(*sample.series, sample.loop);
+  return sample;
+}
+
+LoopFigures Worker::read_figures(const std::string& text) const {
+  LoopFigures loop;
+  std::istringstream lines(text);
+  double nanoseconds = 0;
+  lines >> loop.iterations >> nanoseconds >> loop.helper_nanoseconds;
+  loop.seconds = nanoseconds / 1e9;
+  for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
+    std::istringstream fields(rest);
+    if (word == "stack") {
+      loop.stacks.push_back(read_stack(fields));
+    } else {
+      fields >> loop.counts[word];
+    }
+  }
+  return loop;
+}
+
+StackSample Worker::read_stack(std::istream& fields) const {
+  StackSample stack;
+  fields >> stack.nanoseconds;
+  for (std::uint64_t address = 0; fields >> address;) {
+    if (!stack.frames.empty()) --address;  // A return address may be on the next line.
+    const auto holds = [&](const LoadedCode& code) {
+      return code.start <= address && address < code.end;
+    };
+    const auto code = std::ranges::find_if(loaded_code_, holds);
+    stack.frames.push_back(
+        code == loaded_code_.end() ? CodeAddress() : CodeAddress{code->file, address - code->base});
+  }
+  return stack;
 }
 
 }  // namespace friends4::bench

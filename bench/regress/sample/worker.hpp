@@ -1,33 +1,50 @@
-// Drives a friends4-benchmarks that stays alive between samples. bench/suite/worker.cpp is its end.
+// A Google Benchmark program that stays alive between samples. attached/worker.hpp is its end.
 #pragma once
 
-#include "side.hpp"
+#include "one_run.hpp"
 
 namespace friends4::bench {
 
+/// A part of the program or of one of its libraries, as it lies in the worker's memory.
+struct LoadedCode {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  std::uint64_t base = 0;  ///< An address less this is the one that the file knows.
+  std::filesystem::path file;
+};
+
+/// What a worker measures beside time. Each but the first disturbs the time.
+enum class Meter { none, heap, instructions, stacks };
+
+struct SamplingRights {
+  int error = 0;  ///< Why the kernel refused to sample, as errno.
+  bool with_kernel = false;
+};
+
 class Worker {
  public:
-  /// For each benchmark, the iterations in one sample. Both sides share it, to do the same work.
-  using Counts = std::map<std::string, std::int64_t>;
+  /// `start` is the program's command. It does its set-up while the caller goes on.
+  explicit Worker(support::Command start, Meter meter = Meter::none);
 
-  Worker(const Side& side, support::Seconds timeout, Counts& counts)
-      : side_(side), timeout_(timeout), counts_(counts) {}
+  /// False if the program could not be made a worker.
+  bool wait_until_ready(support::Seconds timeout);
 
-  /// False for another project's program, and for ours from before there were workers.
-  bool start(std::size_t layout);
+  /// Runs at least so many iterations on each thread, and more only if the benchmark asks for that.
+  /// After a crash or a hang the worker is gone.
+  Sample sample(const std::string& name, std::int64_t iterations, support::Seconds timeout);
 
-  /// As a Sampler. Another layout is another process.
-  std::optional<Series> sample(const std::string& name, std::size_t layout, std::size_t pair);
+  [[nodiscard]] bool is_alive() const { return process_.has_value(); }
+  [[nodiscard]] const std::vector<LoadedCode>& loaded_code() const { return loaded_code_; }
+  [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:
-  Series failure(const std::string& name);
-  std::optional<Series> ask(const std::string& name, std::int64_t first, std::int64_t count);
+  [[nodiscard]] LoopFigures read_figures(const std::string& text) const;
+  [[nodiscard]] StackSample read_stack(std::istream& fields) const;
 
-  const Side& side_;
-  support::Seconds timeout_;
-  Counts& counts_;
+  std::filesystem::path program_;
   std::optional<support::Process> process_;
-  std::size_t layout_ = 0;
+  std::vector<LoadedCode> loaded_code_;
+  SamplingRights sampling_rights_;
 };
 
 }  // namespace friends4::bench

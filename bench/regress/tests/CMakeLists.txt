@@ -1,25 +1,27 @@
 friends4_add_tests(regress-tests
-  SOURCES compare_test.cpp explain_test.cpp history_test.cpp statistics_test.cpp
+  SOURCES compare_test.cpp explain_test.cpp history_test.cpp project_test.cpp statistics_test.cpp worker_test.cpp
   LIBRARIES friends4_regress friends4_program_test)
 target_compile_definitions(regress-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes"
   BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 
-# Built here only so that the compilers and the linter see it.
-add_library(fake-revision OBJECT fakes/revision.cpp)
+# Built here only so that the compilers and the linter see them.
+add_library(fake-revision OBJECT fakes/revision.cpp fakes/library/benchmark.cpp)
 
-# Two real Google Benchmark executables, which differ in the work of one function.
-foreach(steps 100 200)
-  add_executable(work-${steps} fakes/work.cpp)
-  target_compile_definitions(work-${steps} PRIVATE STEPS=${steps})
-  target_compile_options(work-${steps} PRIVATE -O1 -gdwarf-4)
-  target_link_libraries(work-${steps} PRIVATE benchmark::benchmark)
-  add_dependencies(regress-tests work-${steps})
-endforeach()
+# Real Google Benchmark executables, in pairs.
+function(add_fake name source)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -gdwarf-4 ${ARGN})
+  target_link_libraries(${name} PRIVATE benchmark::benchmark)
+  add_dependencies(regress-tests ${name})
+endfunction()
 
-foreach(side OLD SLOWER)
-  add_executable(causes-${side} fakes/causes.cpp)
-  target_compile_definitions(causes-${side} PRIVATE ${side})
-  target_compile_options(causes-${side} PRIVATE -O3 -gdwarf-4)
-  target_link_libraries(causes-${side} PRIVATE benchmark::benchmark)
-  add_dependencies(regress-tests causes-${side})
+add_library(habits OBJECT fakes/habits.cpp)
+target_compile_options(habits PRIVATE -O1 $<IF:$<CXX_COMPILER_ID:GNU>,-gdwarf-5,-gdwarf-4> $<$<CXX_COMPILER_ID:Clang>:-Wno-inconsistent-missing-override> -Wno-deprecated-declarations)
+target_link_libraries(habits PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
+foreach(factor 1 2)
+  add_fake(work-${factor}00 fakes/work.cpp -O1 -DSTEPS=${factor}00)
+  add_fake(habits-${factor} fakes/factor.cpp -DFACTOR=${factor})
+  target_link_libraries(habits-${factor} PRIVATE habits)
 endforeach()
+add_fake(causes-OLD fakes/causes.cpp -O3)
+add_fake(causes-SLOWER fakes/causes.cpp -O3 -DSLOWER)

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "bench/regress/sample/side.hpp"
+#include "bench/regress/sample/sampler.hpp"
 #include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
@@ -77,24 +77,29 @@ TEST_F(Compare, ACrashOrAnErrorFailsThatBenchmarkAlone) {
 }
 
 TEST_F(Compare, AHungBenchmarkFails) {
-  EXPECT_THAT(live("a\thang\n", "a\thang\n", {"--timeout", "0.01"}),
+  EXPECT_THAT(live("a\t1\n", "a\thang\n", {"--timeout", "2"}),
               Exits(1, ContainsRegex("a +failed.*did not end in time")));
+  EXPECT_THAT(live("a\thang\n", "a\thang\n", {"--timeout", "0.01"}),
+              Exits(0, ContainsRegex("a +unsure.*either side.*did not end in time")));
 }
 
-TEST_F(Compare, AnInterruptLeavesNoProcessAndNoFile) {
+TEST_F(Compare, AnInterruptWritesWhatIsKnownAndLeavesNoProcess) {
   fs::create_directory(folder / "tmp");
-  support::Process compare({.arguments = {"sh", "-c", R"(echo $$ >&4; exec "$@")", "sh",
-                                          support::program_folder() / "friends4", "bench",
-                                          "compare", fake("a", "x\thang\n"), "a", "--json", "out"},
-                            .environment = {{"TMPDIR", folder / "tmp"}},
-                            .directory = folder.path()});
+  support::Process compare(
+      {.arguments = {"sh", "-c", R"(echo $$ >&4; exec "$@")", "sh",
+                     support::program_folder() / "friends4", "bench", "compare",
+                     fake("a", "y\terror\nx\thang\n"), "a", "--json", "out"},
+       .environment = {{"TMPDIR", folder / "tmp"}},
+       .directory = folder.path()});
   const pid_t started = std::stoi(compare.receive(support::tool_timeout).value());
   while (!fs::exists(folder / "a.hung") || fs::is_empty(folder / "a.hung")) usleep(1000);
   const std::string hung = std::to_string(std::stoi(read("a.hung")));
   kill(started, SIGTERM);
-  EXPECT_EQ(compare.finish(support::tool_timeout).code, SIGTERM);
+  const support::Exit exit = compare.finish(support::tool_timeout);
+  EXPECT_EQ(exit.code, SIGTERM);
+  EXPECT_THAT(exit.out, HasSubstr("interrupted"));
   EXPECT_FALSE(fs::exists("/proc/" + hung));
-  EXPECT_FALSE(fs::exists(folder / "out"));
+  EXPECT_THAT(read("out"), AllOf(HasSubstr("wrong answer"), HasSubstr("not measured")));
   EXPECT_TRUE(fs::is_empty(folder / "tmp"));
 }
 
@@ -200,24 +205,43 @@ TEST_F(Compare, SparesAStrangerThatIsOrphanedWhileItRuns) {
               HasSubstr("(sleep) S"));
 }
 
-TEST_F(Compare, WorkersDoTheSameWorkAndMustAgree) {
-  write("old one.checksum", "7");
-  write("new; one.checksum", "7");
-  EXPECT_THAT(live("a\t1000\n", "a\t500\n"), Exits(0, ContainsRegex("a +faster")));
-  const auto last = [&](const std::string& file) {
-    return read(file).substr(read(file).size() - 500);
-  };
-  EXPECT_EQ(last("old one.asked"), last("new; one.asked"));
-  write("new; one.checksum", "8");
-  EXPECT_THAT(live("a\t1000\n", "a\t500\n"), Exits(1, ContainsRegex("a +failed.*answers differ")));
+TEST_F(Compare, AProgramThatCannotBeAWorkerIsSaidToBeNone) {
+  EXPECT_THAT(live("a\t1\n", "a\t1\n"), Exits(0, HasSubstr("each sample was a new process")));
 }
 
-TEST_F(Compare, OurOwnProgramIsAWorker) {
-  const std::string program = support::program_folder() / "friends4-benchmarks";
-  friends4({"bench", "compare", program, program, "--filter", "^call/.*/random-4/8x8", "--seconds",
-            "0.001", "--json", "out"});
-  EXPECT_THAT(read("out"), AllOf(HasSubstr("call/read/random-4/8x8"), HasSubstr("\"pairs\": 16"),
-                                 Not(HasSubstr("failed"))));
+TEST_F(Compare, OurOwnProgramIsAWorkerWithAChecksum) {
+  const Side side = open_side({}, support::program_folder() / "friends4-benchmarks");
+  Sampler sampler({&side, &side}, {support::tool_timeout});
+  for (const char* name : {"call/read/random-4/8x8", "grid/deep/8x8"}) {
+    const std::vector<Sample> samples = sampler.take(name, 0);
+    EXPECT_GT(samples[0].series->counters.at("checksum")[0], 0);
+    EXPECT_EQ(samples[0].series->counters.at("checksum"),
+              samples[1].series->counters.at("checksum"));
+  }
+  EXPECT_THAT(sampler.without_worker(), testing::IsEmpty());
+}
+
+TEST_F(Compare, SidesThatShareNoBenchmarkDoNotPass) {
+  EXPECT_THAT(live("a\t1\n", "b\t1\n"), Exits(2, HasSubstr("share no benchmark")));
+}
+
+TEST_F(Compare, ShardsSplitTheSuiteWithNoneLeftOver) {
+  const std::string times = "a\t1\nb\t1\nc\t1\n";
+  EXPECT_THAT(live(times, times, {"--shard", "1/2"}),
+              Exits(0, ContainsRegex("\na +same[^\n]*\nc +same[^\n]*\n\n")));
+  EXPECT_THAT(live(times, times, {"--shard", "2/2"}),
+              Exits(0, ContainsRegex("new\nb +same[^\n]*\n\n")));
+  EXPECT_THAT(live(times, times, {"--shard", "4/4"}), Exits(0, HasSubstr("No benchmark falls")));
+  EXPECT_THAT(live(times, times, {"--shard", "3/2"}), Exits(2, HasSubstr("--shard takes I/N")));
+}
+
+TEST_F(Compare, APatternHasItsOwnThresholdOrIsLeftOut) {
+  EXPECT_THAT(live("io/a\t100\nb\t100\nc\t1\n", "io/a\t105\nb\t105\nc\t9\n",
+                   {"--threshold-for", "^io/=10", "--filter=-^c"}),
+              Exits(1, AllOf(ContainsRegex("io/a +same.*threshold 10%"),
+                             HasSubstr("1 slower and 1 same"))));
+  EXPECT_THAT(live("a\t1\n", "a\t1\n", {"--threshold-for", "a"}),
+              Exits(2, HasSubstr("PATTERN=PERCENT")));
 }
 
 TEST_F(Compare, AnOpenVerdictIsInconclusiveAndFailsOnlyIfStrict) {

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "bench/regress/explain/explain.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
@@ -31,10 +33,47 @@ TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
   const Profile profile{.total = {.instructions = 100},
                         .functions = {{"f", {"f", {.instructions = 100}}}},
                         .lines = {}};
-  Explanation explanation = find_growth({{"divide", profile, profile}});
-  explanation.benchmarks[0].timing = Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}};
+  Explanation explanation = find_growth({{"divide", profile, profile}}, 0.02);
+  explanation.benchmarks[0].timing =
+      Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}, 10, 13};
   EXPECT_THAT(explanation_text(explanation),
               HasSubstr("The time of divide changed by +30.0% and its counts did not"));
+}
+
+// Each batch has the machine's speed of its moment, and each function the noise of its few samples.
+TimeProfile simulated_time(const std::map<std::string, double>& slowdowns, unsigned seed) {
+  std::mt19937 random(seed);
+  const auto noise = [&](double reach) {
+    return 1 + reach * (static_cast<double>(random() % 2001) / 1000 - 1);
+  };
+  TimeProfile profile;
+  for (int count = 0; count < 32; ++count) {
+    TimeBatch& batch = profile.batches.emplace_back();
+    const double speed = noise(0.3);
+    for (const std::string name : {"a", "b", "c", "d", "e"}) {
+      profile.names[name] = name;
+      batch.before.functions[name] = 20 * speed * noise(0.2);
+      batch.after.functions[name] =
+          20 * speed * noise(0.2) * (slowdowns.contains(name) ? slowdowns.at(name) : 1);
+      batch.before.total += batch.before.functions[name];
+    }
+  }
+  return profile;
+}
+
+TEST(TimeGrowth, NamesTheSlowedFunctionAndNotTheNoise) {
+  int false_alarms = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    false_alarms +=
+        find_growth({{.benchmark = "x", .time = simulated_time({}, seed)}}, 0.02).functions.empty()
+            ? 0
+            : 1;
+    const Explanation found =
+        find_growth({{.benchmark = "x", .time = simulated_time({{"d", 1.5}}, seed)}}, 0.02);
+    EXPECT_EQ(found.functions.at(0).name, "d");
+    EXPECT_NEAR(found.functions[0].time->growth.value, 0.1, 0.04);
+  }
+  EXPECT_LE(false_alarms, 2);
 }
 
 class Explain : public ProgramTest {
@@ -82,9 +121,19 @@ TEST_F(Explain, TheFirstLineIsThePlantedOne) {
 TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
   const auto programs = support::program_folder();
   EXPECT_THAT(friends4({"bench", "explain", programs / "causes-OLD", programs / "causes-SLOWER",
-                        "--filter", "inlining", "--markdown", "md"}),
+                        "--filter", "inlining", "--seconds", "0.001", "--markdown", "md"}),
               Exits(0, testing::ContainsRegex("1000  (call|bl) ")));
   EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
+}
+
+TEST_F(Explain, ClangsDwarf5GetsCountsOrTheWayOut) {
+  support::output_of(
+      {{"clang++", "-gdwarf-5", "-O1", FAKES "/revision.cpp", "-o", folder / "program"}});
+  const support::Exit exit =
+      friends4({"bench", "explain", "program", "program", "--seconds", "0.001"});
+  EXPECT_THAT(exit.out + exit.err,
+              AllOf(testing::AnyOf(HasSubstr("-gdwarf-4"), HasSubstr("counts did not change")),
+                    Not(HasSubstr("=="))));
 }
 
 // A tiny project.
@@ -92,7 +141,7 @@ class Bisect : public ProgramTest {
  protected:
   void SetUp() override {
     write(".gitignore", "/cache\n/out\n");
-    write("friends4.json", R"({"target": "speed"})");
+    write("friends4.json", R"({"target": "speed", "layouts": 1})");
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(fake CXX)
 add_executable(speed bench/main.cpp))");
@@ -235,7 +284,8 @@ endif())");
   support::Exit bench(std::vector<std::string> arguments,
                       const std::filesystem::path& programs = support::program_folder()) {
     arguments.insert(arguments.begin(), {programs / "friends4", "bench"});
-    arguments.insert(arguments.end(), {"--seconds", "500", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
+    arguments.insert(arguments.end(),
+                     {"--seconds", "500", "--layouts", "2", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
     return support::run(
         {arguments, {{"XDG_CACHE_HOME", folder / "my cache"}}, folder / "my clone/source"});
   }
@@ -278,6 +328,13 @@ using Calibrate = ProgramTest;
 TEST_F(Calibrate, RunsEachSlowdown) {
   EXPECT_THAT(friends4({"bench", "calibrate", "--trials", "1", "--seconds", "0.001"}),
               Exits(0, AllOf(HasSubstr("\n10% "), HasSubstr("False alarms: 0 in 1"))));
+}
+
+TEST_F(Calibrate, TakesTheUsersOwnBenchmarks) {
+  EXPECT_THAT(friends4({"bench", "calibrate", support::program_folder() / "habits-1", "--filter",
+                        "^counters", "--trials", "1", "--slowdown", "5", "--seconds", "500"}),
+              Exits(0, AllOf(testing::ContainsRegex("nothing +0 +1 "),
+                             testing::ContainsRegex("5% +1 +0 +0 +0 +.5.0% to"))));
 }
 
 }  // namespace

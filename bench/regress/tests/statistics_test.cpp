@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "bench/regress/bisect/bisection.hpp"
-#include "bench/regress/compare/verdict.hpp"
+#include "bench/regress/compare/pairing.hpp"
+#include "bench/regress/project/bracket.hpp"
 #include "bench/report/figures.hpp"
 
 namespace friends4::bench {
@@ -19,6 +19,7 @@ struct World {
   std::size_t layouts = 1;
   int benchmarks = 1;
   int runs = 400;
+  bool may_overrun = false;
 };
 
 // Timings that are skewed, have outliers, drift by 30%, and favour whoever runs second.
@@ -26,24 +27,43 @@ class NoisyMachine {
  public:
   explicit NoisyMachine(unsigned seed) : random_(seed) {}
 
+  static constexpr double run_seconds = 0.005;
+
   std::vector<Change> compare(const World& world) {
-    const auto side = [&](double factor) -> Sampler {
+    const auto luck_of_side = [&] {
       std::vector<double> luck;
       while (luck.size() < world.layouts)
         luck.push_back(1 + world.layout_luck * (uniform() + uniform() + uniform() - 1.5));
-      return
-          [this, factor, luck](const std::string& name, std::size_t layout, std::size_t /*pair*/) {
-            return Series{name, {factor * luck[layout] * time()}};
-          };
+      return luck;
+    };
+    const std::vector<double> old_luck = luck_of_side();
+    const std::vector<double> new_luck = luck_of_side();
+    std::size_t layout = 0;
+    const auto take_pair = [&](const std::string& name, bool old_first) {
+      const double first = time();
+      const double second = time();
+      return Pair{
+          Series{name, {old_luck[layout] * (old_first ? first : second)}},
+          Series{name, {(1 + world.slowdown) * new_luck[layout] * (old_first ? second : first)}},
+          2 * run_seconds};
     };
     std::vector<std::string> names;
     while (std::ssize(names) < world.benchmarks) names.push_back(std::to_string(names.size()));
-    return compare_in_pairs(names,
-                            {.old_side = side(1),
-                             .new_side = side(1 + world.slowdown),
-                             .layouts = world.layouts,
-                             .spent = [&] { return static_cast<double>(runs_) / world.runs; }});
+    PairingPlan plan{.begin_visit = [&](std::size_t next) { layout = next; },
+                     .take_pair = take_pair,
+                     .rules_for =
+                         [&](const std::string& /*name*/) {
+                           return Rules{.risk = comparison_risk / world.benchmarks};
+                         },
+                     .now = [&] { return runs_ * run_seconds; },
+                     .seconds = world.runs * run_seconds,
+                     .layouts = world.layouts};
+    if (world.may_overrun) plan.announce_overtime = [&](double seconds) { overtime_ = seconds; };
+    return compare_in_pairs(names, plan);
   }
+
+  [[nodiscard]] int runs() const { return runs_; }
+  [[nodiscard]] double overtime() const { return overtime_; }
 
  private:
   double uniform() { return (static_cast<double>(random_()) + 0.5) / 4294967296.0; }
@@ -57,6 +77,7 @@ class NoisyMachine {
 
   std::mt19937 random_;
   int runs_ = 0;
+  double overtime_ = 0;
 };
 
 // In how many of 200 trials any benchmark gets one of the verdicts.
@@ -109,18 +130,29 @@ TEST(PairedTest, StopsEarlyOnALargeChange) {
 }
 
 TEST(PairedTest, SaysWhatWouldSettleIt) {
-  const Change change = NoisyMachine(1).compare({.runs = 6})[0];
+  const Change change = NoisyMachine(1).compare({.runs = 24})[0];
   EXPECT_EQ(change.verdict, Verdict::unsure);
   EXPECT_THAT(change.remark, HasSubstr("--seconds"));
 }
 
-TEST(PairedTest, TakesEnoughPairsForAnIntervalHoweverShortTheTime) {
+TEST(PairedTest, WithoutAFirmLimitItAnnouncesAndTakesEnoughPairsForAnInterval) {
   for (const std::size_t layouts : {1, 16}) {
+    NoisyMachine machine(1);
     const Change change =
-        NoisyMachine(1).compare({.slowdown = 9, .layouts = layouts, .runs = 1})[0];
+        machine.compare({.slowdown = 9, .layouts = layouts, .runs = 1, .may_overrun = true})[0];
+    EXPECT_NEAR(machine.overtime(), (machine.runs() - 2) * NoisyMachine::run_seconds, 1e-9);
     EXPECT_EQ(change.verdict, Verdict::slower);
-    EXPECT_DOUBLE_EQ(change.new_time / change.old_time, 1 + change.change->value);
+    EXPECT_DOUBLE_EQ(change.new_cost / change.old_cost, 1 + change.change->value);
   }
+}
+
+TEST(PairedTest, WithinAFirmLimitSomeGetAVerdictAndTheRestAreNotMeasured) {
+  NoisyMachine machine(1);
+  const std::vector<Change> changes =
+      machine.compare({.slowdown = 9, .benchmarks = 100, .runs = 1000});
+  EXPECT_LE(machine.runs(), 1002);
+  EXPECT_GE(std::ranges::count(changes, Verdict::slower, &Change::verdict), 20);
+  EXPECT_EQ(changes.back().remark, not_measured);
 }
 
 TEST(PairedTest, TellsTheNoiseFromTheLuckOfLayouts) {

@@ -82,8 +82,10 @@ void Process::start(const std::function<int()>& body) {
   const auto report = open_pipe();
   // Holding the read end of `requests` too means that a write to a dead child raises no SIGPIPE.
   descriptors_ = {out[0], err[0], answers[0], report[0], requests[0], requests[1]};
-  inputs_ = {
-      {out[0], &exit_.out}, {err[0], &exit_.err}, {answers[0], &answers_}, {report[0], &report_}};
+  inputs_ = {{out[0], &exit_.out},
+             {err[0], &exit_.err},
+             {answers[0], &exit_.answers},
+             {report[0], &report_}};
   const auto connected_body = [&] {
     restore_default_interrupts();
     const rlimit no_core_dumps{0, 0};
@@ -116,12 +118,12 @@ void Process::send(const std::string& line) {
   }
 }
 
-std::optional<std::string> Process::receive(Seconds timeout) {
-  const auto has_line = [this] { return answers_.find('\n') != std::string::npos; };
-  if (!wait_until(timeout, has_line)) return std::nullopt;
-  std::string line = answers_.substr(0, answers_.find('\n'));
-  answers_.erase(0, line.size() + 1);
-  return line;
+std::optional<std::string> Process::receive(Seconds timeout, std::string_view end) {
+  const auto is_whole = [&] { return exit_.answers.find(end) != std::string::npos; };
+  if (!is_whole() && !wait_until(timeout, is_whole)) return std::nullopt;
+  std::string answer = exit_.answers.substr(0, exit_.answers.find(end));
+  exit_.answers.erase(0, answer.size() + end.size());
+  return answer;
 }
 
 Exit Process::finish(Seconds timeout, const std::function<void(const Exit&)>& watch) {
@@ -140,7 +142,7 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
     const bool ended = !report_.empty() || inputs_.empty();
     const bool more = drain(ended ? 0 : 10);
     if (done()) return true;
-    if (exit_.out.size() + exit_.err.size() + answers_.size() > output_limit) {
+    if (exit_.out.size() + exit_.err.size() + exit_.answers.size() > output_limit) {
       exit_.cause = Exit::Cause::flooded;
     } else if (uses_too_much_memory()) {
       exit_.cause = Exit::Cause::out_of_memory;

@@ -35,6 +35,7 @@ struct Exit {
   int code = 0;  ///< The status or the signal.
   std::string out;
   std::string err;
+  std::string answers;  ///< What it wrote to Process::answer_fd, and `receive` has not taken.
 
   [[nodiscard]] bool succeeded() const { return cause == Cause::exited && code == 0; }
   /// Such as "was killed by SIGSEGV".
@@ -57,8 +58,8 @@ class Process {
 
   /// Forgets the output so far.
   void send(const std::string& line);
-  /// Nothing if the child ends or passes a limit first; `finish` then tells which.
-  std::optional<std::string> receive(Seconds timeout);
+  /// Its answer up to `end`. Nothing if it ends or passes a limit first; `finish` then tells which.
+  std::optional<std::string> receive(Seconds timeout, std::string_view end = "\n");
   /// `watch` is shown the output so far, many times a second.
   Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
 
@@ -75,7 +76,6 @@ class Process {
   pid_t keeper_ = 0;
   std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.
   std::map<int, std::string*> inputs_;
-  std::string answers_;
   std::string report_;
   Exit exit_;
 };

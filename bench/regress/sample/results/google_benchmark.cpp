@@ -51,11 +51,21 @@ std::string older_aggregate(const std::string& name, const std::set<std::string>
   return known ? ending : "";
 }
 
+// A counter is any number that is not one of the library's own fields.
+void add_counters(Series& series, const ResultJson& fields) {
+  static const std::set<std::string> own_fields{"family_index", "per_family_instance_index",
+                                                "repetitions",  "repetition_index",
+                                                "threads",      "iterations",
+                                                "real_time",    "cpu_time"};
+  for (const auto& field : fields.items()) {
+    if (field.value().is_number() && !own_fields.contains(field.key()))
+      series.counters[field.key()].push_back(field.value());
+  }
+}
+
 Series to_series(const std::string& name, const std::vector<Row>& rows) {
   Series series{name};
-  series.by_wall_clock = name.find("/real_time") != std::string::npos ||
-                         name.find("/manual_time") != std::string::npos ||
-                         std::ranges::any_of(rows, [](const Row& row) {
+  series.by_wall_clock = asks_for_wall_clock(name) || std::ranges::any_of(rows, [](const Row& row) {
                            return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
                          });
   for (const Row& row : rows) {
@@ -70,9 +80,11 @@ Series to_series(const std::string& name, const std::vector<Row>& rows) {
       if (is_time(row.nanoseconds("real_time")))
         series.wall_times.push_back(row.nanoseconds("real_time"));
       series.iterations = std::max(number(fields, "iterations", 1), 1.0);
+      add_counters(series, fields);
     } else if (!row.is_spread() && is_time(time) &&
                (row.aggregate == "mean" || !series.aggregates)) {
       series.aggregates = {.mean = time};
+      if (series.times.empty() && row.aggregate == "mean") add_counters(series, fields);
     } else if (row.aggregate == "stddev" && series.aggregates && std::isfinite(time)) {
       series.aggregates->deviation = time;
       series.aggregates->repetitions =

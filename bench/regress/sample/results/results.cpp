@@ -16,7 +16,7 @@ Results read_json(const ResultJson& file) {
     results.series = read_google_benchmark(file["benchmarks"]);
   }
   for (Series& series : results.series) {
-    if (!series.times.empty() || series.aggregates || series.failure) continue;
+    if (series.has_times() || series.failure) continue;
     series.failure = "it has no valid time";
     series.skipped = true;
   }

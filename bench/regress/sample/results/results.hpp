@@ -1,4 +1,4 @@
-// Reads Google Benchmark's JSON (1.7 to 1.9) and that of `friends4 bench --json`.
+// Reads Google Benchmark's JSON (1.5 on) and that of `friends4 bench --json`.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/regress/sample/names.hpp"
 #include "bench/report/machine.hpp"
 
 namespace friends4::bench {
@@ -23,26 +24,16 @@ struct Series {
   std::string name;
   std::vector<double> times = {};  ///< Positive and finite.
   std::optional<Aggregates> aggregates = {};
-  double iterations = 1;  ///< Of the last repetition.
+  double iterations = 1;  ///< Of the last repetition. 1 if only aggregates are known.
   std::optional<std::string> failure = {};
   bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
   /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
   bool by_wall_clock = false;
   std::vector<double> wall_times = {};
-  std::optional<std::int64_t> checksum = {};  ///< Of a worker's answers.
+  std::map<std::string, std::vector<double>> counters = {};  ///< A value for each repetition.
+
+  [[nodiscard]] bool has_times() const { return !times.empty() || aggregates; }
 };
-
-/// For a `count` above 1, "NAME #2" and so on.
-inline std::string numbered(const std::string& name, std::size_t count) {
-  return count == 1 ? name : name + " #" + std::to_string(count);
-}
-
-/// The name that the program knows.
-inline std::string unnumbered(const std::string& name) {
-  const std::size_t mark = name.find_last_not_of("0123456789");
-  const bool is_numbered = mark + 1 < name.size() && name.substr(0, mark + 1).ends_with(" #");
-  return is_numbered ? name.substr(0, mark - 1) : name;
-}
 
 struct Results {
   Context context;

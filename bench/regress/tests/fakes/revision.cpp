@@ -1,5 +1,5 @@
-// The whole of a scratch project's friends4-benchmarks. It reports a made-up time, so that a test
-// of `bisect` needs no clock, and has a timed loop for Callgrind to find.
+// The whole of a scratch project's benchmarks, which cannot be a worker. It reports a made-up time,
+// so that a test of `bisect` needs no clock, and has a timed loop for Callgrind to find.
 #include <cstdio>
 #include <cstring>
 

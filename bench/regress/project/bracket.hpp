@@ -1,12 +1,10 @@
-// `bench bisect`, and its search apart from building and measuring.
+// The search for the first commit of a kind, apart from building and measuring.
 #pragma once
 
 #include <cstdlib>
 #include <functional>
 #include <optional>
 #include <vector>
-
-#include "bench/regress/compare/command.hpp"
 
 namespace friends4::bench {
 
@@ -35,7 +33,5 @@ inline Bracket bisect(Bracket bracket, const std::function<Judgement(std::size_t
     if (judgement == Judgement::bad) bracket.bad = *middle;
   }
 }
-
-int bisect_command(const InvestigationOptions& options);
 
 }  // namespace friends4::bench

@@ -1,0 +1,48 @@
+#include "budget.hpp"
+
+#include <algorithm>
+
+#include "bench/report/figures.hpp"
+
+namespace friends4::bench {
+
+double seconds_for(const std::vector<std::string>& names, const Settings& settings) {
+  if (settings.seconds > 0) return settings.seconds;
+  constexpr double for_each_benchmark = 3;
+  constexpr double for_each_second_of_min_time = 60;  // An interval needs about a dozen pairs.
+  constexpr double least = 10;
+  double seconds = 0;
+  for (const std::string& name : names)
+    seconds += std::max(for_each_benchmark, for_each_second_of_min_time * min_seconds_of(name));
+  return std::max(seconds, least);
+}
+
+Budget::Budget(const std::vector<std::string>& names, const Settings& settings)
+    : settings_(settings), seconds_(seconds_for(names, settings)), end_(after_seconds(seconds_)) {
+  if (settings.progress) return;
+  support::note(fmt::format("Measuring {} for up to {:g} s", counted(names.size(), "benchmark"),
+                            std::ceil(seconds_)));
+}
+
+SampleLimits Budget::limits() const {
+  return {support::Seconds(settings_.timeout), is_firm() ? std::optional(end_) : std::nullopt};
+}
+
+double Budget::spent() {
+  const double elapsed = support::Seconds(support::Clock::now() - start_).count();
+  if (settings_.progress) {
+    settings_.progress(elapsed / seconds_);
+  } else {
+    progress_.show(elapsed / seconds_, "measuring");
+  }
+  return elapsed;
+}
+
+void Budget::extend(double more_seconds) {
+  seconds_ = spent() + more_seconds;
+  support::note(fmt::format(
+      "Slow benchmarks need about {:.0f} s more for a verdict; --seconds sets a firm limit",
+      std::ceil(more_seconds)));
+}
+
+}  // namespace friends4::bench

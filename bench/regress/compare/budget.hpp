@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bench/regress/sample/sampler.hpp"
+#include "core/support/terminal.hpp"
+#include "settings.hpp"
+
+namespace friends4::bench {
+
+/// The limit in the settings, or else what so many benchmarks usually get.
+double seconds_for(const std::vector<std::string>& names, const Settings& settings);
+
+/// The time of one comparison, and what the user is told of it.
+class Budget {
+ public:
+  /// Says how long it will take.
+  Budget(const std::vector<std::string>& names, const Settings& settings);
+
+  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] bool is_firm() const { return settings_.seconds > 0; }
+  [[nodiscard]] SampleLimits limits() const;
+
+  /// The seconds so far. It also shows them as progress.
+  double spent();
+  void extend(double more_seconds);
+
+ private:
+  const Settings& settings_;
+  double seconds_;
+  support::Clock::time_point start_ = support::Clock::now();
+  support::Clock::time_point end_;
+  support::Progress progress_;
+};
+
+}  // namespace friends4::bench

@@ -1,0 +1,138 @@
+#include "source_map.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "bench/regress/sample/callgrind_file.hpp"
+#include "core/support/installation.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// That of binutils 2.40 takes a static function in a header for part of the file that includes it.
+std::string addr2line() {
+  return support::require_program({"llvm-addr2line", "addr2line"}, "llvm");
+}
+
+bool starts_with_any(const std::string& text, std::initializer_list<const char*> starts) {
+  return std::ranges::any_of(starts, [&](const char* start) { return text.starts_with(start); });
+}
+
+// Debug information leaves out the class of a function that is inlined.
+std::string without_scope(const std::string& function) {
+  return function.substr(function.rfind(':') + 1);
+}
+
+}  // namespace
+
+void require_source_map() {
+  addr2line();
+  support::require_program({"objdump"}, "binutils");
+}
+
+SourceMap::SourceMap(const Program& program, const std::set<CodeAddress>& addresses)
+    : program_(program) {
+  constexpr std::size_t most_arguments = 20'000;
+  std::map<std::string, std::vector<std::uint64_t>> by_file;
+  for (const CodeAddress& each : addresses) {
+    std::vector<std::uint64_t>& waiting = by_file[each.file];
+    waiting.push_back(each.address);
+    if (waiting.size() == most_arguments) look_up(each.file, std::exchange(waiting, {}));
+  }
+  for (const auto& [file, waiting] : by_file) look_up(file, waiting);
+}
+
+bool SourceMap::is_own_file(const std::string& file) {
+  return file.starts_with('/') && !starts_with_any(file, {"/lib", "/usr/lib"}) &&
+         !starts_with_any(fs::path(file).filename(),
+                          {"libstdc++", "libc++", "libgcc_s", "libbenchmark.", "libfriends4-"});
+}
+
+// For each address the output has that address, then two lines for each frame.
+void SourceMap::look_up(const std::string& file, const std::vector<std::uint64_t>& addresses) {
+  if (addresses.empty() || !file.starts_with('/')) return;
+  support::Command command{
+      {addr2line(), "--addresses", "--functions", "--inlines", "--demangle", "--exe=" + file},
+      {{"DEBUGINFOD_URLS", ""}}};
+  for (const std::uint64_t address : addresses)
+    command.arguments.push_back(fmt::format("{:#x}", address));
+  std::istringstream lines(support::run(command).out);
+  CodeAddress current{file};
+  for (std::string function, place; std::getline(lines, function);) {
+    if (function.starts_with("0x")) {
+      current.address = std::strtoull(function.c_str(), nullptr, 16);
+    } else if (std::getline(lines, place) && function != "??") {
+      const std::size_t colon = place.rfind(':');
+      const std::size_t line = std::strtoul(&place[colon + 1], nullptr, 10);
+      // Without a line the file is only the symbol table's guess.
+      const bool has_path = line != 0 || place.find('/') != std::string::npos;
+      frames_[current].push_back(
+          {readable_name(function), has_path ? place.substr(0, colon) : "??", line});
+    }
+  }
+}
+
+std::optional<Place> SourceMap::own_place(const CodeAddress& address) {
+  if (!is_own_file(address.file) || !frames_.contains(address)) return std::nullopt;
+  const std::vector<Frame>& frames = frames_[address];
+  for (const Frame& frame : frames) {
+    if (is_own_code(frame)) return place_of(frame, frames.back().function);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> SourceMap::functions_at(const CodeAddress& address) const {
+  if (!frames_.contains(address)) return {"(" + fs::path(address.file).filename().string() + ")"};
+  std::vector<std::string> functions;
+  for (const Frame& frame : frames_.at(address)) functions.push_back(frame.function);
+  return functions;
+}
+
+// A revision's own files are known. Of a bare executable's, only the usual places of others are.
+bool SourceMap::is_own_code(const Frame& frame) const {
+  const auto has = [&](const char* part) { return frame.file.find(part) != std::string::npos; };
+  if (starts_with_any(frame.function, {"benchmark::", "friends4_", "__wrap_"})) return false;
+  if (frame.file == "??") return !starts_with_any(frame.function, {"std::", "_"});
+  if (has("/_deps/") || has("/include/benchmark/")) return false;
+  if (program_.is_revision())
+    return frame.file.starts_with(program_.built_from.parent_path().string());
+  return !frame.file.starts_with("/usr/include/") && !has("/lib/gcc/") && !has("/lib/clang/") &&
+         !has("/include/c++/");
+}
+
+Place SourceMap::place_of(const Frame& frame, const std::string& host) {
+  if (frame.file == "??") return {{frame.function, frame.function}};
+  const fs::path path = fs::path(frame.file).lexically_normal();
+  const fs::path within_revision = path.lexically_relative(program_.built_from);
+  const bool in_revision = !within_revision.empty() && *within_revision.begin() != "..";
+  const std::string file = in_revision ? within_revision : path.filename();
+
+  const bool inlined = without_scope(frame.function) != without_scope(host);
+  const Label function{without_scope(frame.function) + " " + file,
+                       fmt::format("{} ({})", inlined ? frame.function + " in " + host : host,
+                                   path.filename().string())};
+  if (frame.line == 0) return {function};
+  // A revision's line is known by its text, since an edit above it changes its number.
+  const std::string text =
+      text_of(in_revision ? program_.sources / within_revision : path, frame.line);
+  return {function, Label{function.key + " " + (in_revision ? text : std::to_string(frame.line)),
+                          fmt::format("{}:{}  {:.60}", file, frame.line, text)}};
+}
+
+std::string SourceMap::text_of(const fs::path& file, std::size_t line) {
+  if (!sources_.contains(file)) {
+    std::vector<std::string>& lines = sources_[file];
+    std::ifstream source(file);
+    for (std::string each; std::getline(source, each);)
+      lines.push_back(each.erase(0, each.find_first_not_of(" \t")));
+  }
+  const std::vector<std::string>& lines = sources_[file];
+  return line <= lines.size() ? lines[line - 1] : "";
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,54 @@
+// From an address to the function and line that a programmer would look at.
+#pragma once
+
+#include <set>
+
+#include "bench/regress/sample/one_run.hpp"
+
+namespace friends4::bench {
+
+/// The key holds from one revision to the next. The name is for people.
+struct Label {
+  std::string key;
+  std::string name;
+};
+
+struct Place {
+  Label function;
+  std::optional<Label> line = {};  ///< Nothing without debug information.
+};
+
+/// Throws, naming the package, if the tools for that are missing.
+void require_source_map();
+
+class SourceMap {
+ public:
+  /// It knows only these addresses.
+  SourceMap(const Program& program, const std::set<CodeAddress>& addresses);
+
+  /// False for the system's libraries.
+  static bool is_own_file(const std::string& file);
+
+  /// The innermost function there that is the user's own. Inlined ones count.
+  std::optional<Place> own_place(const CodeAddress& address);
+  /// The function there and those that it is inlined into, the innermost first.
+  [[nodiscard]] std::vector<std::string> functions_at(const CodeAddress& address) const;
+
+ private:
+  struct Frame {
+    std::string function;
+    std::string file;  // "??" if it is not known.
+    std::size_t line = 0;
+  };
+
+  void look_up(const std::string& file, const std::vector<std::uint64_t>& addresses);
+  [[nodiscard]] bool is_own_code(const Frame& frame) const;
+  Place place_of(const Frame& frame, const std::string& host);
+  std::string text_of(const std::filesystem::path& file, std::size_t line);
+
+  const Program& program_;
+  std::map<CodeAddress, std::vector<Frame>> frames_;
+  std::map<std::filesystem::path, std::vector<std::string>> sources_;
+};
+
+}  // namespace friends4::bench

@@ -1,0 +1,194 @@
+// Samples the stacks of both sides in pairs, at native speed.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "bench/regress/compare/budget.hpp"
+#include "explain.hpp"
+
+namespace friends4::bench {
+namespace {
+
+constexpr std::size_t most_batches = 32;
+
+/// The nanoseconds in each stack, over some samples of one side.
+using StackTimes = std::map<std::vector<CodeAddress>, double>;
+
+struct RawBatch {
+  StackTimes before = {};
+  StackTimes after = {};
+  std::vector<double> old_times = {};  // For each iteration.
+  std::vector<double> ratios = {};
+};
+
+struct RawProfile {
+  std::string name;
+  PairedTest test;
+  std::vector<RawBatch> batches = {};
+  std::optional<Change> failure = {};
+};
+
+// Returns the sample's CPU time for each iteration. The library's figure is finer than the stacks',
+// but it will do only if it covers the same time.
+double add_stacks(StackTimes& times, const Sample& sample, bool kernel_is_sampled) {
+  double all = 0;
+  for (const StackSample& stack : sample.loop.stacks) {
+    times[stack.frames] += stack.nanoseconds;
+    all += stack.nanoseconds;
+  }
+  if (kernel_is_sampled && !sample.series->by_wall_clock) return time_of(*sample.series);
+  return all / std::max(sample.loop.iterations, 1.0);
+}
+
+void sample_batch(Sampler& sampler, RawProfile& profile, std::size_t visit,
+                  bool kernel_is_sampled) {
+  constexpr double batch_seconds = 0.15;
+  RawBatch batch;
+  double seconds = 0;
+  for (std::size_t pair = 0; seconds < batch_seconds; ++pair) {
+    const std::vector<Sample> samples = sampler.take(profile.name, (visit + pair) % 2);
+    const Sample& before = samples.front();
+    const Sample& after = samples.back();
+    profile.failure = judge_absence(profile.name, before.series, after.series);
+    if (profile.failure) return;
+    profile.test.add(visit, *before.series, *after.series);
+    seconds += before.seconds + after.seconds;
+    const double old_time = add_stacks(batch.before, before, kernel_is_sampled);
+    const double new_time = add_stacks(batch.after, after, kernel_is_sampled);
+    if (old_time == 0 || new_time == 0) continue;
+    batch.old_times.push_back(old_time);
+    batch.ratios.push_back(new_time / old_time);
+  }
+  if (!batch.ratios.empty() && !batch.before.empty() && !batch.after.empty())
+    profile.batches.push_back(std::move(batch));
+}
+
+// From the benchmark's own function inwards.
+std::vector<std::string> flame_stack(const std::vector<CodeAddress>& frames,
+                                     const SourceMap& source_map) {
+  std::vector<std::string> functions;
+  for (const CodeAddress& frame : frames)
+    std::ranges::move(source_map.functions_at(frame), std::back_inserter(functions));
+  const auto is_worker = [](const std::string& name) { return name.ends_with("run_benchmark"); };
+  functions.erase(std::ranges::find_if(functions, is_worker), functions.end());
+  while (functions.size() > 1 && functions.back().starts_with("benchmark::")) functions.pop_back();
+  std::ranges::reverse(functions);
+  return functions;
+}
+
+// What a library does is charged to the user's line that called it.
+Place place_to_charge(const std::vector<CodeAddress>& frames, SourceMap& source_map) {
+  for (const CodeAddress& frame : frames) {
+    if (const std::optional<Place> place = source_map.own_place(frame)) return *place;
+  }
+  const std::string innermost =
+      source_map.functions_at(frames.empty() ? CodeAddress() : frames.front()).front();
+  return {{innermost, innermost}};
+}
+
+// The parts come from all the stacks. The total comes from medians, which one slow sample cannot
+// move.
+TimeShares to_shares(const StackTimes& times, double total, SourceMap& source_map,
+                     std::map<std::string, std::string>& names) {
+  double sampled = 0;
+  for (const auto& [frames, nanoseconds] : times) sampled += nanoseconds;
+  TimeShares shares{total};
+  for (const auto& [frames, nanoseconds] : times) {
+    const double time = total * nanoseconds / sampled;
+    const Place place = place_to_charge(frames, source_map);
+    shares.stacks[flame_stack(frames, source_map)] += time;
+    shares.functions[place.function.key] += time;
+    names[place.function.key] = place.function.name;
+    if (!place.line) continue;
+    shares.lines[place.line->key] += time;
+    names[place.line->key] = place.line->name;
+  }
+  return shares;
+}
+
+SourceMap map_of(const Side& side, const std::vector<RawProfile>& profiles,
+                 StackTimes RawBatch::*times) {
+  std::set<CodeAddress> addresses;
+  for (const RawProfile& profile : profiles) {
+    for (const RawBatch& batch : profile.batches) {
+      for (const auto& [frames, nanoseconds] : batch.*times)
+        addresses.insert(frames.begin(), frames.end());
+    }
+  }
+  return {side, addresses};
+}
+
+TimeProfile to_time_profile(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
+  TimeProfile profile{.timing = raw.failure ? *raw.failure : raw.test.conclude()};
+  for (const RawBatch& batch : raw.batches) {
+    const double old_total = median(batch.old_times);
+    profile.batches.push_back(
+        {to_shares(batch.before, old_total, old_map, profile.names),
+         to_shares(batch.after, old_total * median(batch.ratios), new_map, profile.names)});
+  }
+  return profile;
+}
+
+void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
+                            std::vector<std::string>& warnings) {
+  std::string paranoia = "unknown";
+  std::ifstream("/proc/sys/kernel/perf_event_paranoid") >> paranoia;
+  const std::string way_out = fmt::format(
+      "kernel.perf_event_paranoid is {}: run 'sudo sysctl kernel.perf_event_paranoid=1'", paranoia);
+  if (!rights) {
+    warnings.emplace_back(
+        "Time was not sampled, since no worker could be attached. Compare revisions, or link "
+        "Google Benchmark as a shared library.");
+  } else if (rights->error != 0) {
+    warnings.push_back(
+        fmt::format("Time was not sampled, since the kernel refused perf_event_open ({}). {}. It "
+                    "also needs Linux 5.13, and in a container CAP_PERFMON.",
+                    std::strerror(rights->error), way_out));
+  } else if (!rights->with_kernel) {
+    warnings.push_back(fmt::format("Time within system calls was not sampled. {}.", way_out));
+  }
+}
+
+}  // namespace
+
+std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
+                                     const std::vector<std::string>& names,
+                                     const Settings& settings, std::vector<std::string>& warnings) {
+  // The layouts have no symbols.
+  old_side.layouts.clear();
+  new_side.layouts.clear();
+  std::vector<RawProfile> raw;
+  raw.reserve(names.size());
+  for (const std::string& name : names)
+    raw.push_back(
+        {name, PairedTest(name, settings.rules_for(name, Metric(), names.size()), most_batches)});
+
+  Budget budget(names, settings);
+  Sampler sampler({&old_side, &new_side}, budget.limits(), Meter::stacks);
+  unless_stopped([&] {
+    // Where the kernel refuses, the samples still time the whole benchmark.
+    const std::optional<SamplingRights> rights = sampler.sampling_rights();
+    warn_of_what_is_missed(rights, warnings);
+    const std::size_t visits = rights && rights->error == 0 ? most_batches : 2 * fewest_batches;
+    for (std::size_t visit = 0; visit < visits; ++visit) {
+      if (visit > 0) sampler.begin_visit(visit);
+      for (RawProfile& profile : raw) {
+        if (budget.spent() >= budget.seconds() && visit >= fewest_batches) return true;
+        if (!profile.failure) sample_batch(sampler, profile, visit, rights && rights->with_kernel);
+      }
+    }
+    return true;
+  });
+
+  SourceMap old_map = map_of(old_side, raw, &RawBatch::before);
+  SourceMap new_map = map_of(new_side, raw, &RawBatch::after);
+  std::vector<TimeProfile> profiles;
+  profiles.reserve(raw.size());
+  for (const RawProfile& profile : raw)
+    profiles.push_back(to_time_profile(profile, old_map, new_map));
+  return profiles;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,44 @@
+// A Google Benchmark executable, and how it is started.
+#pragma once
+
+#include "core/support/process/process.hpp"
+
+namespace friends4::bench {
+
+struct Program {
+  std::string label;
+  std::filesystem::path file = {};
+  std::vector<std::string> arguments = {};
+  std::filesystem::path directory = {};  ///< To run in. Empty for the current one.
+
+  // Only for a revision, whose shared libraries lie beside it.
+  /// Each folder has the program and those libraries, linked in a shuffled order.
+  std::vector<std::filesystem::path> layouts = {};
+  std::filesystem::path sources = {};     ///< A copy of its files.
+  std::filesystem::path built_from = {};  ///< Where the compiler saw them.
+  std::string compiler = {};
+
+  [[nodiscard]] bool is_revision() const { return !sources.empty(); }
+  /// Without a layout, or where it has none, this is the program as the project links it.
+  [[nodiscard]] support::Command command(std::optional<std::size_t> layout = {}) const;
+};
+
+/// Puts `folder` first among those in which the command looks for shared libraries.
+void add_library_folder(support::Command& command, const std::filesystem::path& folder);
+
+class NoBenchmarks : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The lines that it prints for --benchmark_list_tests. Throws NoBenchmarks.
+std::vector<std::string> list_benchmarks(const Program& program,
+                                         std::optional<std::size_t> layout = {});
+
+/// Such as "exited with status 1: cannot open the data", with the last thing that it said.
+std::string describe_with_message(const support::Exit& exit);
+
+/// Whether the two are started alike, and they and their libraries are byte for byte the same.
+bool have_same_code(const Program& first, const Program& second);
+
+}  // namespace friends4::bench

@@ -1,0 +1,96 @@
+// What is counted while any thread is in the timed loop: allocations, and instructions.
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <initializer_list>
+
+#include "heap.hpp"
+#include "worker.hpp"
+
+// Callgrind is told to zero its counts at the first of these, and to write them at the second.
+extern "C" {
+[[gnu::noinline, gnu::visibility("default")]] void friends4_region_opens() { asm volatile(""); }
+[[gnu::noinline, gnu::visibility("default")]] void friends4_region_closes() { asm volatile("nop"); }
+}
+
+namespace friends4_worker {
+namespace {
+
+HeapCounts* heap = nullptr;
+long heap_at_start = -1;
+int instruction_counter = -1;
+long instructions = 0;
+bool region_is_open = false;
+
+// Before `main`, so that every thread inherits it.
+[[gnu::constructor]] void open_instruction_counter() {
+  if (!is_wanted() || getenv("FRIENDS4_INSTRUCTIONS") == nullptr) return;
+  perf_event_attr event{};
+  event.type = PERF_TYPE_HARDWARE;
+  event.config = PERF_COUNT_HW_INSTRUCTIONS;
+  event.exclude_kernel = 1;
+  instruction_counter = open_event(event);
+}
+
+long instructions_so_far() {
+  long count = 0;
+  return instruction_counter >= 0 && read(instruction_counter, &count, sizeof count) > 0 ? count
+                                                                                         : 0;
+}
+
+// An allocator that is linked into the program, or that has an operator new of its own, goes
+// unseen.
+bool sees_allocations(HeapCounts& counts) {
+  using Allocate = void* (*)(size_t);
+  counts.counting = true;
+  for (const char* name : {"malloc", "_Znwm"}) {
+    void* const allocate = dlsym(RTLD_DEFAULT, name);
+    const long before = counts.allocations;
+    if (allocate != nullptr && reinterpret_cast<Allocate>(allocate)(1) != nullptr &&
+        counts.allocations == before)
+      return false;
+  }
+  counts.counting = false;
+  return true;
+}
+
+}  // namespace
+
+void start_meters() {
+  heap = static_cast<HeapCounts*>(dlsym(RTLD_DEFAULT, heap_counts_symbol));
+  if (heap != nullptr && !sees_allocations(*heap)) heap = nullptr;
+}
+
+void reset_meters() {
+  instructions = 0;
+  heap_at_start = -1;
+  if (heap != nullptr) heap->allocations = heap->bytes = heap->peak = 0;
+}
+
+void open_region() {
+  if (heap != nullptr) {
+    if (heap_at_start < 0) heap_at_start = heap->peak = heap->live;
+    __atomic_store_n(&heap->counting, true, __ATOMIC_RELAXED);
+  }
+  __atomic_store_n(&region_is_open, true, __ATOMIC_RELAXED);
+  instructions -= instructions_so_far();
+  friends4_region_opens();
+}
+
+void close_region() {
+  friends4_region_closes();
+  instructions += instructions_so_far();
+  __atomic_store_n(&region_is_open, false, __ATOMIC_RELAXED);
+  if (heap != nullptr) __atomic_store_n(&heap->counting, false, __ATOMIC_RELAXED);
+}
+
+bool is_region_open() { return __atomic_load_n(&region_is_open, __ATOMIC_RELAXED); }
+
+void report_meters(FILE* answers) {
+  if (instruction_counter >= 0) fprintf(answers, "instructions %ld\n", instructions);
+  if (heap == nullptr) return;
+  fprintf(answers, "allocations %ld\nbytes %ld\npeak-memory %ld\n", heap->allocations, heap->bytes,
+          heap->peak - heap_at_start);
+}
+
+}  // namespace friends4_worker

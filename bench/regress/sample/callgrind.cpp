@@ -1,0 +1,190 @@
+#include "callgrind.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <future>
+
+#include "core/support/installation.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double times_slower = 10;  // And more, but a timeout is generous to begin with.
+constexpr std::string_view end_of_loop = "--dump-before=benchmark::State::FinishKeepRunning()";
+
+// Valgrind's own limits would otherwise pass for a crash of the benchmark.
+void require_valgrind_coped(const Side& side, const std::string& log) {
+  const auto says = [&](const char* words) { return log.find(words) != std::string::npos; };
+  if (says("unhandled instruction") || says("Unrecognised instruction")) {
+    throw CannotCount(
+        side.label +
+        " uses instructions that Valgrind lacks, such as AVX-512. For counts, build it "
+        "with -march=x86-64-v3 or lower");
+  }
+  if (says("unhandled dwarf2") || says("debuginfo reader"))
+    throw CannotCount("this Valgrind cannot read the DWARF 5 of " + side.label +
+                      ". For counts, build it with -gdwarf-4");
+}
+
+// The library runs a benchmark several times: to find its iterations, for each repetition, and
+// briefly for a MemoryManager. The longest run is one that it reports.
+std::vector<Site> longest_run(const std::vector<std::string>& dumps) {
+  CountedLoop longest;
+  CountedLoop run;
+  for (const std::string& dump : dumps) {
+    std::ranges::move(parse_callgrind(dump), std::back_inserter(run.sites));
+    if (dump.find(end_of_loop) == std::string::npos) continue;  // Only a pause.
+    if (run.instructions() > longest.instructions()) longest = std::move(run);
+    run = {};
+  }
+  return longest.sites;
+}
+
+CountedPair count_at_once(Callgrind& old_side, Callgrind& new_side, const std::string& name,
+                          std::int64_t iterations) {
+  // Counts do not depend on the load.
+  auto before = std::async(std::launch::async, [&] { return old_side.count(name, iterations); });
+  std::optional<CountedLoop> after = new_side.count(name, iterations);
+  return {before.get(), std::move(after)};
+}
+
+bool both_ran(const CountedPair& pair) {
+  return pair.before && pair.after && !pair.before->failure && !pair.after->failure;
+}
+
+}  // namespace
+
+double CountedLoop::instructions() const {
+  double all = 0;
+  for (const Site& site : sites) all += site.counts.instructions;
+  return all / iterations;
+}
+
+Callgrind::Callgrind(const Side& side, SampleLimits limits)
+    : side_(side), limits_{times_slower * limits.timeout, limits.deadline} {
+  if (!support::find_program({"valgrind"}))
+    throw CannotCount(
+        "counts need valgrind, which is not installed; on Debian or Ubuntu: apt-get install "
+        "valgrind");
+  // Paths of equal length on both sides, since they move the stack and so the simulated misses.
+  fs::create_symlink(side.file, scratch_ / "benchmarks");
+  worker_.emplace(
+      command({"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
+}
+
+bool Callgrind::has_worker() {
+  if (!has_worker_) has_worker_ = worker_->wait_until_ready(limits_.for_next_run());
+  limits_.throw_if_out_of_time();
+  return *has_worker_ && worker_->is_alive();
+}
+
+std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations) {
+  if (!has_worker()) return count_in_new_process(name);
+  const Sample sample = worker_->sample(name, iterations, limits_.for_next_run());
+  limits_.throw_if_out_of_time();
+  require_valgrind_coped(side_, sample.log);
+  const std::vector<std::string> dumps = take_dumps("");
+  if (!sample.series) return count_in_new_process(name);
+  CountedLoop loop{.failure = sample.series->failure};
+  if (loop.failure) return loop;
+  loop.iterations = sample.loop.iterations;
+  loop.has_pauses = std::ssize(dumps) > threads_of(name);
+  for (const std::string& dump : dumps)
+    std::ranges::move(parse_callgrind(dump), std::back_inserter(loop.sites));
+  return loop;
+}
+
+std::optional<CountedLoop> Callgrind::count_in_new_process(const std::string& name) {
+  // The library calls these round the timed loop and each pause. One thread's calls must not zero
+  // another's counts, so there only the first thread is counted.
+  const int threads = threads_of(name);
+  const support::Command start =
+      command({"--zero-before=benchmark::State::StartKeepRunning()", std::string(end_of_loop),
+               "--zero-before=benchmark::State::ResumeTiming()",
+               "--dump-before=benchmark::State::PauseTiming()",
+               threads > 1 ? "--separate-threads=yes" : "--separate-threads=no"});
+  const auto run_for = [&](double seconds) {
+    take_dumps("none");
+    Sample sample = run_in_new_process(start, name, flags_for(name, fmt::format("{:.9f}", seconds)),
+                                       limits_.for_next_run());
+    limits_.throw_if_out_of_time();
+    require_valgrind_coped(side_, sample.log);
+    return sample.series;
+  };
+  std::optional<Series> series = run_for(1e-9);
+  // The first iteration may hold lazy set-up, so the run that counts must be longer than that.
+  if (series && !series->times.empty() && !has_fixed_iterations(name))
+    series = run_for(std::max(4 * series->times.front() / 1e9, 0.02));
+  if (!series) return std::nullopt;
+  if (series->failure) return CountedLoop{.failure = series->failure};
+  if (series->times.empty())
+    throw CannotCount(
+        name +
+        " reports only aggregates, which hide its iterations. For counts, compare revisions");
+  CountedLoop loop{longest_run(take_dumps(threads > 1 ? "-01" : "")), series->iterations / threads};
+  if (loop.sites.empty())
+    throw CannotCount("Callgrind cannot see the timed loop of " + side_.label +
+                      "; build it with symbols");
+  return loop;
+}
+
+support::Command Callgrind::command(const std::vector<std::string>& options) const {
+  std::vector<std::string> valgrind{
+      "valgrind", "--tool=callgrind", "--callgrind-out-file=" + (scratch_ / "counts").string(),
+      "--branch-sim=yes", "--cache-sim=yes",
+      // From version 1.9.3 on, a benchmark starts itself again to turn off address randomisation.
+      "--trace-children=yes",
+      // Otherwise the set-up's calls into shared libraries survive the zeroing.
+      "--skip-plt=no",
+      // Fixed caches give the same counts on any machine.
+      "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
+      "--compress-pos=no", "--compress-strings=no"};
+  valgrind.insert(valgrind.end(), options.begin(), options.end());
+  support::Command start = side_.command();
+  start.arguments.front() = scratch_ / "benchmarks";
+  start.arguments.insert(start.arguments.begin(), valgrind.begin(), valgrind.end());
+  start.environment["LD_BIND_NOW"] = "1";
+  // Past its small cache, malloc's path depends on what the set-up freed, such as the load's text.
+  start.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=1000";
+  return start;
+}
+
+// They are called counts.1, counts.2 and so on, with "-01" after that if each thread has its own.
+std::vector<std::string> Callgrind::take_dumps(std::string_view ending) {
+  std::map<long, std::string> by_number;
+  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(scratch_.path()), {})) {
+    if (file.stem() != "counts" || !file.has_extension()) continue;
+    const std::string extension = file.extension();
+    if (extension.ends_with(ending)) by_number[std::atol(&extension[1])] = support::read_file(file);
+    fs::remove(file);
+  }
+  std::vector<std::string> dumps;
+  dumps.reserve(by_number.size());
+  for (auto& [number, dump] : by_number) dumps.push_back(std::move(dump));
+  return dumps;
+}
+
+CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name) {
+  constexpr double enough_instructions = 1e6;
+  const bool both_have_workers = old_side.has_worker() && new_side.has_worker();
+  CountedPair pair = count_at_once(old_side, new_side, name, 1);
+  if (!both_have_workers || !both_ran(pair)) return pair;
+  pair = count_at_once(old_side, new_side, name, 1);
+  if (!both_ran(pair) || has_fixed_iterations(name)) return pair;
+  // Each pause writes a file.
+  const double most_iterations =
+      pair.before->has_pauses || pair.after->has_pauses ? 64 : enough_instructions;
+  // A power of two, so that a small change of OLD does not change what is counted.
+  const double wanted =
+      std::clamp(enough_instructions / pair.before->instructions(), 1.0, most_iterations);
+  const unsigned iterations = std::bit_floor(static_cast<unsigned>(wanted));
+  if (iterations == 1) return pair;
+  count_at_once(old_side, new_side, name, iterations);  // Buffers grow to their size.
+  return count_at_once(old_side, new_side, name, iterations);
+}
+
+}  // namespace friends4::bench

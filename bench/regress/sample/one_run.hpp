@@ -1,0 +1,61 @@
+// One run of one benchmark: the flags that ask for it, and what it leaves.
+#pragma once
+
+#include "bench/regress/project/program.hpp"
+#include "bench/regress/sample/results/results.hpp"
+
+namespace friends4::bench {
+
+/// As the file itself counts addresses.
+struct CodeAddress {
+  std::string file;
+  std::uint64_t address = 0;
+
+  auto operator<=>(const CodeAddress&) const = default;
+};
+
+struct StackSample {
+  double nanoseconds = 0;
+  std::vector<CodeAddress> frames;  ///< The innermost first. A caller's lies within its call.
+};
+
+/// What a worker measures itself. All but `seconds` is of the benchmark's first run alone.
+struct LoopFigures {
+  double seconds = 0;  ///< In the timed loop, with its pauses.
+  double iterations = 0;
+  double helper_nanoseconds = 0;              ///< The CPU time of other threads.
+  std::map<std::string, double> counts = {};  ///< By the name of the metric.
+  std::vector<StackSample> stacks = {};
+};
+
+struct Sample {
+  std::optional<Series> series;  ///< Nothing if the program has no such benchmark.
+  Context context = {};
+  double seconds = 0;  ///< From the request to the answer.
+  LoopFigures loop = {};
+  std::string log = {};  ///< Its stderr, if it crashed.
+  bool timed_out = false;
+  bool crashed = false;
+  bool unreadable = false;
+};
+
+/// They override whatever the program's `main` has set, and send the JSON to Process::answer_fd.
+std::vector<std::string> flags_for(const std::string& name, const std::string& min_time);
+
+/// The core to pin it to, unless it has threads.
+std::optional<int> core_for(const std::string& name);
+
+Sample sample_from_json(const std::string& name, std::string_view json);
+
+/// A crash or a hang is a failure of that benchmark.
+Sample sample_from_failure(const std::string& name, const support::Exit& exit);
+
+/// For a program that cannot be a worker. `start` is its command, and `flags` come from
+/// `flags_for`.
+Sample run_in_new_process(support::Command start, const std::string& name,
+                          const std::vector<std::string>& flags, support::Seconds timeout);
+
+/// Whether --benchmark_min_time takes a count, as it does from version 1.8 on.
+bool takes_iteration_counts(const Program& program);
+
+}  // namespace friends4::bench

@@ -1,0 +1,2 @@
+extern const int factor;
+const int factor = FACTOR;  // NOLINT(readability-redundant-declaration)
