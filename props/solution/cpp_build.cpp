@@ -55,14 +55,14 @@ Errors count_errors(std::string text) {
   return errors;
 }
 
+}  // namespace
+
 std::string compiler_for(const SourceFile& source) {
   const std::string chosen =
       source.compiler.empty() ? support::variable_or("CXX", "") : source.compiler;
   if (!chosen.empty()) return support::require_program({chosen}, "g++");
   return support::require_program({"g++", "c++", "clang++"}, "g++");
 }
-
-}  // namespace
 
 // Where vm.mmap_rnd_bits is 32, the kernel may load a position-independent program where older ASan
 // keeps its heap, and it crashes before `main`. Hence -no-pie, here and in the fuzz preset.

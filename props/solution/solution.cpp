@@ -75,8 +75,11 @@ bool is_contest_board(const Board& board) {
 
 Solution::Solution(SourceFile source) : source_(std::move(source)) {
   if (source_.language == Language::cpp) {
-    build_cpp(source_, checking_flags(), scratch_ / "solution",
-              {support::data_file("cpp_adapter.cpp")});
+    // The adapter needs no sanitizer, which would take as long as for the solution itself.
+    support::output_of({{compiler_for(source_), "-std=c++17", "-c",
+                         support::data_file("cpp_adapter.cpp"), "-o", scratch_ / "adapter.o"},
+                        {{"TMPDIR", scratch_.path()}}});
+    build_cpp(source_, checking_flags(), scratch_ / "solution", {scratch_ / "adapter.o"});
     before_mode_ = {scratch_ / "solution"};
   } else if (source_.language == Language::java) {
     build_java();

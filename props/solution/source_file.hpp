@@ -23,6 +23,9 @@ SourceFile read_source_file(const std::string& name);
 using SolutionEntry = long (*)(std::vector<std::string>& rows);
 inline constexpr const char* solution_entry_name = "friends4_solution";
 
+/// The path of its C++ compiler. Throws if there is none.
+std::string compiler_for(const SourceFile& source);
+
 /// ASan, fatal UBSan and library assertions, with line numbers.
 std::vector<std::string> checking_flags();
 
