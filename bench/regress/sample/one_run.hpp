@@ -11,6 +11,7 @@ struct CodeAddress {
   std::string file;
   std::uint64_t address = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees a pointer in any defaulted <=>.
   auto operator<=>(const CodeAddress&) const = default;
 };
 

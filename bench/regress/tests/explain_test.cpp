@@ -127,8 +127,8 @@ TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
 }
 
 TEST_F(Explain, ClangsDwarf5GetsCountsOrTheWayOut) {
-  support::output_of(
-      {{"clang++", "-gdwarf-5", "-O1", FAKES "/revision.cpp", "-o", folder / "program"}});
+  const std::string source = FAKES "/revision.cpp";
+  support::output_of({{"clang++", "-gdwarf-5", "-O1", source, "-o", folder / "program"}});
   const support::Exit exit =
       friends4({"bench", "explain", "program", "program", "--seconds", "0.001"});
   EXPECT_THAT(exit.out + exit.err,

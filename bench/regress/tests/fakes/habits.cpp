@@ -149,8 +149,8 @@ BENCHMARK(wide_vectors);
 struct IdleMemoryManager : benchmark::MemoryManager {
   void Start() override {}
   void Stop(Result& /*result*/) override {}
-  virtual void Stop(Result* /*result*/) {
-  }  // NOLINT(modernize-use-override): only early versions have it.
+  // NOLINTNEXTLINE(modernize-use-override): only early versions have it.
+  virtual void Stop(Result* /*result*/) {}
 };
 
 }  // namespace
