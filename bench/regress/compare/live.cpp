@@ -71,7 +71,7 @@ void warn_of_weaker_method(Comparison& comparison, PairSource& source, const Sid
         "one "
         "layout, whose luck can pass for a change.");
   }
-  if (!source.settings.checksum.empty() && !source.saw_checksum) {
+  if (!source.settings.checksum.empty() && !source.saw_checksum && !source.old_context.empty()) {
     comparison.warnings.push_back(
         fmt::format("No answers were compared: no benchmark has the counter '{}' on both sides.",
                     source.settings.checksum));

@@ -17,8 +17,8 @@ std::set<CodeAddress> own_addresses(const std::vector<Site>& sites) {
 /// The user's functions and lines, and what each is charged with.
 class Ledger {
  public:
-  Ledger(const std::vector<Site>& sites, const Side& side)
-      : source_map_(side, own_addresses(sites)) {}
+  Ledger(const std::vector<Site>& sites, const Side& side, const Side& other)
+      : source_map_(side, other, own_addresses(sites)) {}
 
   /// False if the instruction is not the user's. Unless they are `its_own`, the counts are a
   /// callee's.
@@ -61,8 +61,8 @@ Counts share_of(const Site& call, const std::vector<const Site*>& all, const Cou
 
 }  // namespace
 
-Profile attribute_counts(const CountedLoop& loop, const Side& side) {
-  Ledger ledger(loop.sites, side);
+Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other) {
+  Ledger ledger(loop.sites, side, other);
   std::map<std::string, std::vector<const Site*>> calls_to;
   std::map<std::string, Counts> owed;  // By the functions of libraries.
   for (const Site& site : loop.sites) {

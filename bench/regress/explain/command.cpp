@@ -19,8 +19,8 @@ void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Sid
     if (!before || !after) continue;
     if (const auto& failure = after->failure ? after->failure : before->failure)
       throw CannotCount(fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *failure));
-    pair.before = attribute_counts(*before, old_side);
-    pair.after = attribute_counts(*after, new_side);
+    pair.before = attribute_counts(*before, old_side, new_side);
+    pair.after = attribute_counts(*after, new_side, old_side);
   }
 }
 

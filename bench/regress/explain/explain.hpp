@@ -19,7 +19,7 @@ Explanation explain(const Side& old_side, const Side& new_side, std::vector<std:
 std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
                                      const std::vector<std::string>& names,
                                      const Settings& settings, std::vector<std::string>& warnings);
-Profile attribute_counts(const CountedLoop& loop, const Side& side);
+Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
                                                     const std::string& function);
 

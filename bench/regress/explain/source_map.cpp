@@ -35,8 +35,9 @@ void require_source_map() {
   support::require_program({"objdump"}, "binutils");
 }
 
-SourceMap::SourceMap(const Program& program, const std::set<CodeAddress>& addresses)
-    : program_(program) {
+SourceMap::SourceMap(const Program& program, const Program& other,
+                     const std::set<CodeAddress>& addresses)
+    : program_(program), other_(other) {
   constexpr std::size_t most_arguments = 20'000;
   std::map<std::string, std::vector<std::uint64_t>> by_file;
   for (const CodeAddress& each : addresses) {
@@ -78,10 +79,11 @@ void SourceMap::look_up(const std::string& file, const std::vector<std::uint64_t
 }
 
 std::optional<Place> SourceMap::own_place(const CodeAddress& address) {
+  if (places_.contains(address)) return places_[address];
   if (!is_own_file(address.file) || !frames_.contains(address)) return std::nullopt;
   const std::vector<Frame>& frames = frames_[address];
   for (const Frame& frame : frames) {
-    if (is_own_code(frame)) return place_of(frame, frames.back().function);
+    if (is_own_code(frame)) return places_[address] = place_of(frame, frames.back().function);
   }
   return std::nullopt;
 }
@@ -117,22 +119,39 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
                        fmt::format("{} ({})", inlined ? frame.function + " in " + host : host,
                                    path.filename().string())};
   if (frame.line == 0) return {function};
-  // A revision's line is known by its text, since an edit above it changes its number.
   const std::string text =
       text_of(in_revision ? program_.sources / within_revision : path, frame.line);
-  return {function, Label{function.key + " " + (in_revision ? text : std::to_string(frame.line)),
+  return {function, Label{function.key + " " +
+                              (in_revision ? key_of_line(within_revision, frame.line)
+                                           : std::to_string(frame.line)),
                           fmt::format("{}:{}  {:.60}", file, frame.line, text)}};
 }
 
+// An edit above a line changes its number, so it goes by its text. A line that was edited itself
+// goes by how far it is below the nearest text that both revisions have.
+std::string SourceMap::key_of_line(const fs::path& file, std::size_t line) {
+  const std::vector<std::string>& others = lines_of(other_.sources / file);
+  const auto is_in_both = [&](std::size_t number) {
+    return std::ranges::find(others, text_of(program_.sources / file, number)) != others.end();
+  };
+  std::size_t anchor = line;
+  while (anchor > 1 && !is_in_both(anchor)) --anchor;
+  return fmt::format("{}+{}", text_of(program_.sources / file, anchor), line - anchor);
+}
+
 std::string SourceMap::text_of(const fs::path& file, std::size_t line) {
-  if (!sources_.contains(file)) {
-    std::vector<std::string>& lines = sources_[file];
-    std::ifstream source(file);
-    for (std::string each; std::getline(source, each);)
-      lines.push_back(each.erase(0, each.find_first_not_of(" \t")));
-  }
-  const std::vector<std::string>& lines = sources_[file];
+  const std::vector<std::string>& lines = lines_of(file);
   return line <= lines.size() ? lines[line - 1] : "";
+}
+
+// Without their indents.
+const std::vector<std::string>& SourceMap::lines_of(const fs::path& file) {
+  if (sources_.contains(file)) return sources_[file];
+  std::vector<std::string>& lines = sources_[file];
+  std::ifstream source(file);
+  for (std::string each; std::getline(source, each);)
+    lines.push_back(each.erase(0, each.find_first_not_of(" \t")));
+  return lines;
 }
 
 }  // namespace friends4::bench

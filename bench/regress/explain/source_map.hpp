@@ -23,8 +23,8 @@ void require_source_map();
 
 class SourceMap {
  public:
-  /// It knows only these addresses.
-  SourceMap(const Program& program, const std::set<CodeAddress>& addresses);
+  /// It knows only these addresses. Its keys agree with those of a map of `other`.
+  SourceMap(const Program& program, const Program& other, const std::set<CodeAddress>& addresses);
 
   /// False for the system's libraries.
   static bool is_own_file(const std::string& file);
@@ -44,10 +44,14 @@ class SourceMap {
   void look_up(const std::string& file, const std::vector<std::uint64_t>& addresses);
   [[nodiscard]] bool is_own_code(const Frame& frame) const;
   Place place_of(const Frame& frame, const std::string& host);
+  std::string key_of_line(const std::filesystem::path& file, std::size_t line);
   std::string text_of(const std::filesystem::path& file, std::size_t line);
+  const std::vector<std::string>& lines_of(const std::filesystem::path& file);
 
   const Program& program_;
+  const Program& other_;
   std::map<CodeAddress, std::vector<Frame>> frames_;
+  std::map<CodeAddress, Place> places_;
   std::map<std::filesystem::path, std::vector<std::string>> sources_;
 };
 

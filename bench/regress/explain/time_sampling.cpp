@@ -108,8 +108,8 @@ TimeShares to_shares(const StackTimes& times, double total, SourceMap& source_ma
   return shares;
 }
 
-SourceMap map_of(const Side& side, const std::vector<RawProfile>& profiles,
-                 StackTimes RawBatch::*times) {
+std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
+                                   StackTimes RawBatch::*times) {
   std::set<CodeAddress> addresses;
   for (const RawProfile& profile : profiles) {
     for (const RawBatch& batch : profile.batches) {
@@ -117,7 +117,7 @@ SourceMap map_of(const Side& side, const std::vector<RawProfile>& profiles,
         addresses.insert(frames.begin(), frames.end());
     }
   }
-  return {side, addresses};
+  return addresses;
 }
 
 TimeProfile to_time_profile(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
@@ -182,8 +182,8 @@ std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
     return true;
   });
 
-  SourceMap old_map = map_of(old_side, raw, &RawBatch::before);
-  SourceMap new_map = map_of(new_side, raw, &RawBatch::after);
+  SourceMap old_map(old_side, new_side, addresses_in(raw, &RawBatch::before));
+  SourceMap new_map(new_side, old_side, addresses_in(raw, &RawBatch::after));
   std::vector<TimeProfile> profiles;
   profiles.reserve(raw.size());
   for (const RawProfile& profile : raw)

@@ -227,6 +227,17 @@ TEST_F(Vendored, BisectAndHistoryFollowAnExactMetric) {
                              HasSubstr("): " + allocates.substr(0, 10)))));
 }
 
+TEST_F(Vendored, AnEditedLineIsSetAgainstWhatItWas) {
+  create(plain);
+  commit("[] { for (int step = 0; step < 1000; ++step) asm volatile(\"\"); return 1; }()");
+  commit("[] { for (int step = 0; step < 1100; ++step) asm volatile(\"\"); return 1; }()");
+  friends4({"bench", "explain", "HEAD~", "HEAD", "--seconds", "0.001", "--json", "out"},
+           {{"XDG_CACHE_HOME", folder / "cache"}});
+  const support::Json line = support::Json::parse(read("out"))["lines"][0];
+  EXPECT_NEAR(line["new"]["instructions"].get<double>() / line["old"]["instructions"].get<double>(),
+              1.1, 0.01);
+}
+
 TEST_F(Vendored, BisectDoesNotStepOverAFullDisk) {
   create(
       "if(EXISTS ${CMAKE_SOURCE_DIR}/full)\nexecute_process(COMMAND cp /etc/passwd /dev/full "
