@@ -58,6 +58,6 @@ if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
   # To link the library and to check C++ solutions; then what single verbs need.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libhwy-dev")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang, libclang-rt-dev, valgrind, default-jdk-headless, nodejs, python3")
+    "clang, libclang-rt-dev, lld, llvm, valgrind, default-jdk-headless, nodejs, python3")
   include(CPack)
 endif()
