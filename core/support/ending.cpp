@@ -14,7 +14,7 @@ int guards = 0;
 
 void note_signal(int signal) { pending_signal = signal; }
 
-void handle_with(void (*handler)(int)) {
+void set_interrupt_handler(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
     // A signal that the caller chose to ignore, as nohup does, stays ignored.
     if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
@@ -25,7 +25,7 @@ void handle_with(void (*handler)(int)) {
 
 DeferInterrupts::DeferInterrupts() {
   const std::lock_guard lock(guards_mutex);
-  if (guards++ == 0) handle_with(note_signal);
+  if (guards++ == 0) set_interrupt_handler(note_signal);
 }
 
 DeferInterrupts::~DeferInterrupts() {
@@ -43,6 +43,6 @@ void throw_if_interrupted() {
   if (pending_signal != 0) throw Interrupted{pending_signal};
 }
 
-void restore_default_interrupts() { handle_with(SIG_DFL); }
+void restore_default_interrupts() { set_interrupt_handler(SIG_DFL); }
 
 }  // namespace friends4::support

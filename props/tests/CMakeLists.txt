@@ -1,4 +1,6 @@
 add_test(NAME properties COMMAND friends4 props)
+# It is long, so it must not be the last to start.
+set_tests_properties(properties PROPERTIES COST 40)
 
 add_executable(planted-props)
 target_link_libraries(planted-props PRIVATE friends4_props_main friends4_planted_subjects)

@@ -54,6 +54,7 @@ class Bisection {
         good_, bad, select_benchmarks(good_, bad, options_.project), options_.settings);
     const std::optional<Change> regression = clearest_regression(whole);
     if (!regression) {
+      if (!whole.changes.empty()) require_each_metric_seen(whole, options_);
       report_nothing_found(whole);
       return whole.has_regression();
     }

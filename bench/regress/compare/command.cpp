@@ -20,21 +20,24 @@ void require_shared_benchmark(const Side& old_side, const Side& new_side, Projec
       "revision's benchmarks on both");
 }
 
-// A misspelt counter must not pass. One shard of several may well lack it.
-void require_each_metric_seen(const Comparison& comparison, const std::vector<Metric>& metrics,
-                              bool whole_suite) {
-  for (const Metric& metric : metrics) {
-    if (std::ranges::count(comparison.changes, metric, &Change::metric) != 0) continue;
+}  // namespace
+
+void require_each_metric_seen(const Comparison& comparison, const InvestigationOptions& options) {
+  for (const Metric& metric : options.settings.metrics) {
+    // A benchmark that only one side has is listed without a look at its counters.
+    const auto shows_metric = [&](const Change& each) {
+      const bool is_one_sided = each.verdict == Verdict::added || each.verdict == Verdict::removed;
+      return each.metric == metric && !(metric.is_counter() && is_one_sided);
+    };
+    if (std::ranges::any_of(comparison.changes, shows_metric)) continue;
     if (!metric.is_counter())
       throw std::runtime_error("neither side gave a result, so there is nothing to compare");
-    if (!whole_suite) continue;
+    if (!options.project.shard.empty()) continue;  // Another shard may have it.
     throw std::invalid_argument(
         "no benchmark has a counter called '" + metric.name +
         "'; the other metrics are time, instructions, allocations, bytes and peak-memory");
   }
 }
-
-}  // namespace
 
 InvestigationOptions prepared(InvestigationOptions options) {
   support::require_safe_outputs({options.json_file, options.markdown_file, options.html_file},
@@ -67,8 +70,7 @@ int compare_command(const InvestigationOptions& options, const std::string& comm
 
   const support::DeferInterrupts until_reports_are_written;
   Comparison comparison = compare(old_side, new_side, names, options.settings);
-  if (!names.empty())
-    require_each_metric_seen(comparison, options.settings.metrics, options.project.shard.empty());
+  if (!names.empty()) require_each_metric_seen(comparison, options);
   comparison.context["command"] = command_line;
 
   support::write_stdout(comparison_text(comparison));

@@ -21,7 +21,7 @@ void add_changes(Comparison& comparison, std::vector<Change> changes, const Metr
   }
 }
 
-std::vector<Change> judge_saved(const Results& before, const Results& after,
+std::vector<Change> judge_saved(Comparison& comparison, const Results& before, const Results& after,
                                 const std::vector<std::string>& names, const Metric& metric,
                                 const Settings& settings) {
   std::map<std::string, std::pair<std::optional<Series>, std::optional<Series>>> by_name;
@@ -32,7 +32,8 @@ std::vector<Change> judge_saved(const Results& before, const Results& after,
     auto& [old_series, new_series] = by_name[name];
     if (!old_series && !new_series) continue;
     if (old_series && new_series)
-      fail_on_other_checksum(*old_series, *new_series, settings.checksum);
+      comparison.answers_compared |=
+          fail_on_other_checksum(*old_series, *new_series, settings.checksum);
     const std::optional<Change> absence = judge_absence(name, old_series, new_series);
     changes.push_back(absence ? *absence
                               : judge_unpaired(*old_series, *new_series,
@@ -53,7 +54,8 @@ void compare_unpaired(Comparison& comparison, const Side& old_side, const Side& 
   const Results before = results_of(old_side);
   const Results after = results_of(new_side);
   for (const Metric& metric : settings.metrics)
-    add_changes(comparison, judge_saved(before, after, names, metric, settings), metric, settings);
+    add_changes(comparison, judge_saved(comparison, before, after, names, metric, settings), metric,
+                settings);
   comparison.record_contexts(before.context, after.context);
   comparison.warnings.emplace_back(
       "This comparison is unpaired: the sides ran at different times, so a busier machine looks "
@@ -72,6 +74,7 @@ void declare_same(Comparison& comparison, const std::vector<std::string>& names,
   changes.reserve(names.size());
   for (const std::string& name : names) changes.push_back({name, Verdict::same, Estimate{}});
   for (const Metric& metric : settings.metrics) add_changes(comparison, changes, metric, settings);
+  comparison.answers_compared = true;
   comparison.warnings.emplace_back(
       "The two programs and their libraries are byte for byte the same, so nothing was run.");
 }
@@ -103,7 +106,7 @@ void compare_programs(Comparison& comparison, const Side& old_side, const Side& 
     const Settings share = share_of_time(parts_left--);
     add_changes(comparison,
                 metric.is_exact()
-                    ? compare_exactly(old_side, new_side, shared, metric, share)
+                    ? compare_exactly(comparison, old_side, new_side, shared, metric, share)
                     : compare_live(comparison, old_side, new_side, shared, metric, share),
                 metric, settings);
   }
@@ -120,6 +123,17 @@ void warn_of_hidden_waiting(Comparison& comparison) {
                     "longer, or the machine was busier.",
                     each.name, percent_text(each.wall_change)));
   }
+}
+
+void warn_of_unchecked_answers(Comparison& comparison, const std::string& checksum) {
+  const auto was_measured = [](const Change& each) { return each.change.has_value(); };
+  if (checksum.empty() || comparison.answers_compared ||
+      std::ranges::none_of(comparison.changes, was_measured))
+    return;
+  comparison.warnings.push_back(
+      fmt::format("No answers were compared: no benchmark has the counter '{}' for the same "
+                  "iterations on both sides.",
+                  checksum));
 }
 
 void say_what_is_open(Comparison& comparison) {
@@ -180,6 +194,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
     return std::pair(each.verdict, each.change ? -each.change->value : 0);
   });
   warn_of_hidden_waiting(comparison);
+  warn_of_unchecked_answers(comparison, settings.checksum);
   say_what_is_open(comparison);
   return comparison;
 }

@@ -12,6 +12,7 @@ struct Comparison {
   double threshold = 0;
   bool paired = false;
   std::size_t layouts = 1;
+  bool answers_compared = false;     ///< By the checksum, of any benchmark.
   std::vector<Change> changes = {};  ///< The worst first.
   std::vector<std::string> warnings = {};
   Context context = {};  ///< The machine and build, as the sides themselves report them.

@@ -101,12 +101,22 @@ class ExactCounter {
 
 }  // namespace
 
-std::vector<Change> compare_exactly(const Side& old_side, const Side& new_side,
-                                    const std::vector<std::string>& names, const Metric& metric,
-                                    const Settings& settings) {
+std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side,
+                                    const Side& new_side, const std::vector<std::string>& names,
+                                    const Metric& metric, const Settings& settings) {
   SampleLimits limits{support::Seconds(settings.timeout)};
   if (settings.seconds > 0) limits.deadline = after_seconds(settings.seconds);
   ExactCounter counter(old_side, new_side, metric, limits);
+  Sampler answers({&old_side, &new_side}, limits);
+  const auto count_if_answers_agree = [&](const std::string& name) -> Tallies {
+    if (settings.checksum.empty()) return counter.count(name);
+    std::vector<Sample> samples = answers.take(name, 0);
+    Tally& before = samples.front().series;
+    Tally& after = samples.back().series;
+    if (before && after)
+      comparison.answers_compared |= fail_on_other_checksum(*before, *after, settings.checksum);
+    return after && after->failure ? Tallies{before, after} : counter.count(name);
+  };
   if (!settings.progress)
     support::note(
         fmt::format("Counting {} in {}", metric.name, counted(names.size(), "benchmark")));
@@ -114,7 +124,8 @@ std::vector<Change> compare_exactly(const Side& old_side, const Side& new_side,
   std::vector<Change> changes;
   for (const std::string& name : names) {
     progress.show(static_cast<double>(changes.size()) / static_cast<double>(names.size()), name);
-    const std::optional<Tallies> tallies = unless_stopped([&] { return counter.count(name); });
+    const std::optional<Tallies> tallies =
+        unless_stopped([&] { return count_if_answers_agree(name); });
     const auto& [before, after] = tallies.value_or(Tallies{Series{name}, Series{name}});
     if (!before && !after) continue;
     const std::optional<Change> absence = judge_absence(name, before, after);

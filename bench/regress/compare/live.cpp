@@ -68,13 +68,7 @@ void warn_of_weaker_method(Comparison& comparison, PairSource& source, const Sid
   if (lacks_layouts(old_side) || lacks_layouts(new_side)) {
     comparison.warnings.emplace_back(
         "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
-        "one "
-        "layout, whose luck can pass for a change.");
-  }
-  if (!source.settings.checksum.empty() && !source.saw_checksum && !source.old_context.empty()) {
-    comparison.warnings.push_back(
-        fmt::format("No answers were compared: no benchmark has the counter '{}' on both sides.",
-                    source.settings.checksum));
+        "one layout, whose luck can pass for a change.");
   }
 }
 
@@ -124,6 +118,7 @@ std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, c
   std::vector<Change> changes = compare_in_pairs(names, plan);
 
   comparison.record_contexts(source.old_context, source.new_context);
+  comparison.answers_compared |= source.saw_checksum;
   warn_of_weaker_method(comparison, source, old_side, new_side);
   return changes;
 }

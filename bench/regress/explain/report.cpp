@@ -109,8 +109,7 @@ void add_details(Document& document, const BenchmarkGrowth& benchmark) {
       (timing->verdict == Verdict::slower || timing->verdict == Verdict::faster)) {
     document.say(fmt::format(
         "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
-        "the "
-        "latency of instructions, cache lines that threads share, alignment and system calls.",
+        "the latency of instructions, cache lines that threads share, alignment and system calls.",
         benchmark.name, percent_text(timing->change->value)));
   }
   if (!benchmark.grew()) return;

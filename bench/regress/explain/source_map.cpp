@@ -95,10 +95,13 @@ std::vector<std::string> SourceMap::functions_at(const CodeAddress& address) con
   return functions;
 }
 
-// A revision's own files are known. Of a bare executable's, only the usual places of others are.
+// A revision's own code is in its source folder, or generated in the build folder beside that. For
+// a bare executable, all counts as its own that is not where compilers and libraries keep theirs.
 bool SourceMap::is_own_code(const Frame& frame) const {
   const auto has = [&](const char* part) { return frame.file.find(part) != std::string::npos; };
-  if (starts_with_any(frame.function, {"benchmark::", "friends4_", "__wrap_"})) return false;
+  const bool is_library_or_worker =
+      starts_with_any(frame.function, {"benchmark::", "friends4_", "__wrap_"});
+  if (is_library_or_worker) return false;
   if (frame.file == "??") return !starts_with_any(frame.function, {"std::", "_"});
   if (has("/_deps/") || has("/include/benchmark/")) return false;
   if (program_.is_revision())

@@ -45,7 +45,7 @@ std::vector<Site> longest_run(const std::vector<std::string>& dumps) {
 }
 
 CountedPair count_at_once(Callgrind& old_side, Callgrind& new_side, const std::string& name,
-                          std::int64_t iterations) {
+                          std::optional<std::int64_t> iterations) {
   // Counts do not depend on the load.
   auto before = std::async(std::launch::async, [&] { return old_side.count(name, iterations); });
   std::optional<CountedLoop> after = new_side.count(name, iterations);
@@ -72,19 +72,26 @@ Callgrind::Callgrind(const Side& side, SampleLimits limits)
         "valgrind");
   // Paths of equal length on both sides, since they move the stack and so the simulated misses.
   fs::create_symlink(side.file, scratch_ / "benchmarks");
+  start_worker();
+}
+
+void Callgrind::start_worker() {
+  has_worker_.reset();
   worker_.emplace(
       command({"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
 }
 
 bool Callgrind::has_worker() {
+  if (has_worker_ == true && !worker_->is_alive()) start_worker();  // A benchmark crashed it.
   if (!has_worker_) has_worker_ = worker_->wait_until_ready(limits_.for_next_run());
   limits_.throw_if_out_of_time();
   return *has_worker_ && worker_->is_alive();
 }
 
-std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations) {
-  if (!has_worker()) return count_in_new_process(name);
-  const Sample sample = worker_->sample(name, iterations, limits_.for_next_run());
+std::optional<CountedLoop> Callgrind::count(const std::string& name,
+                                            std::optional<std::int64_t> iterations) {
+  if (!iterations) return count_in_new_process(name);
+  const Sample sample = worker_->sample(name, *iterations, limits_.for_next_run());
   limits_.throw_if_out_of_time();
   require_valgrind_coped(side_, sample.log);
   const std::vector<std::string> dumps = take_dumps("");
@@ -170,9 +177,11 @@ std::vector<std::string> Callgrind::take_dumps(std::string_view ending) {
 
 CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name) {
   constexpr double enough_instructions = 1e6;
-  const bool both_have_workers = old_side.has_worker() && new_side.has_worker();
+  // A worker's counts are not comparable with those of a new process.
+  if (!old_side.has_worker() || !new_side.has_worker())
+    return count_at_once(old_side, new_side, name, std::nullopt);
   CountedPair pair = count_at_once(old_side, new_side, name, 1);
-  if (!both_have_workers || !both_ran(pair)) return pair;
+  if (!both_ran(pair)) return pair;
   pair = count_at_once(old_side, new_side, name, 1);
   if (!both_ran(pair) || has_fixed_iterations(name)) return pair;
   // Each pause writes a file.
@@ -183,8 +192,8 @@ CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::stri
       std::clamp(enough_instructions / pair.before->instructions(), 1.0, most_iterations);
   const unsigned iterations = std::bit_floor(static_cast<unsigned>(wanted));
   if (iterations == 1) return pair;
-  count_at_once(old_side, new_side, name, iterations);  // Buffers grow to their size.
-  return count_at_once(old_side, new_side, name, iterations);
+  pair = count_at_once(old_side, new_side, name, iterations);  // Buffers grow to their size.
+  return both_ran(pair) ? count_at_once(old_side, new_side, name, iterations) : pair;
 }
 
 }  // namespace friends4::bench

@@ -30,11 +30,13 @@ class Callgrind {
   /// The timeout is that of a native run.
   Callgrind(const Side& side, SampleLimits limits);
 
-  /// Nothing if there is no such benchmark. Only a worker heeds `iterations`.
-  std::optional<CountedLoop> count(const std::string& name, std::int64_t iterations);
+  /// Nothing if there is no such benchmark. Only a worker takes `iterations`; without them a new
+  /// process chooses its own.
+  std::optional<CountedLoop> count(const std::string& name, std::optional<std::int64_t> iterations);
   bool has_worker();
 
  private:
+  void start_worker();
   [[nodiscard]] support::Command command(const std::vector<std::string>& options) const;
   std::optional<CountedLoop> count_in_new_process(const std::string& name);
   std::vector<std::string> take_dumps(std::string_view ending);

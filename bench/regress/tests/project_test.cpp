@@ -206,6 +206,8 @@ TEST_F(Vendored, ABenchmarkThatWasAddedLaterIsStillSearched) {
                      HasSubstr("slower +100.0% (+100.0% to +100.0%): " + slowed.substr(0, 10)))));
   EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD"}),
               Exits(0, HasSubstr("first was added within the range")));
+  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--metric", "oops"}),
+              Exits(2, HasSubstr("no benchmark has a counter called 'oops'")));
   EXPECT_THAT(bench({"compare", "HEAD~2", "HEAD"}), Exits(2, HasSubstr("share no benchmark")));
   EXPECT_THAT(bench({"compare", "HEAD~2", "HEAD", "--benchmarks-from", "HEAD", "cases.cpp"}),
               doubled_by_a_worker);

@@ -75,6 +75,10 @@ TEST_F(Habits, AnyCounterCanBeTheChecksum) {
               Exits(1, ContainsRegex("failed.*answers differ")));
   EXPECT_THAT(bench("compare", "^counters", {"--checksum", "oops"}),
               Exits(0, HasSubstr("No answers were compared")));
+  EXPECT_THAT(bench("compare", "^counters", {"--checksum", "doubled", "--metric", "allocations"}),
+              Exits(1, ContainsRegex("failed.*answers differ")));
+  EXPECT_THAT(bench("compare", "^counters", {"--checksum", "oops", "--metric", "allocations"}),
+              Exits(0, HasSubstr("No answers were compared")));
 }
 
 TEST_F(Habits, TheProgramGetsItsArgumentsAndItsFolder) {
@@ -125,6 +129,12 @@ TEST_F(Habits, HalfAPercentMoreInstructionsFailsAFineThreshold) {
       bench("compare", "^counted/plain|^counters",
             {"--metric", "instructions", "--threshold", "0.2"}),
       Exits(1, AllOf(ContainsRegex("slower +.0.5% +exact"), HasSubstr("1 slower and 1 same"))));
+}
+
+TEST_F(Habits, ACrashOnOneSideLeavesTheNextCountsAlike) {
+  EXPECT_THAT(
+      bench("compare", "^mended|^counters", {"--metric", "instructions", "--threshold", "0.2"}),
+      Exits(0, HasSubstr("1 unsure and 1 same")));
 }
 
 TEST_F(Habits, ThreadsRepetitionsAndAMemoryManagerLeaveTheCountsRight) {

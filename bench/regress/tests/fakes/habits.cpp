@@ -94,6 +94,12 @@ void dies(State& /*state*/) {
 }
 BENCHMARK(dies);
 
+void mended(State& state) {
+  if (factor == 1) std::abort();
+  for ([[maybe_unused]] auto iteration : state) count_to(1000);
+}
+BENCHMARK(mended);
+
 void counters(State& state) {
   for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(1e-3);
   state.counters["equal"] = static_cast<double>(state.iterations());
