@@ -1,6 +1,6 @@
 #include "table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>  // With core.h alone, clang cannot link formatted_size of a g++-built fmt.
 
 #include <algorithm>
 
