@@ -53,6 +53,8 @@ class Schedule {
     plan_.begin_visit(layout());
     for (Benchmark& benchmark : benchmarks_) {
       const std::size_t pairs_before = benchmark.test.pairs();
+      // One order for the whole turn: a side that ran twice in a row would find warmer caches.
+      old_first_ = coin_() % 2 == 0;
       if (!stopped_ && benchmark.is_open()) (this->*give_turn)(benchmark);
       if (benchmark.test.pairs() > pairs_before) benchmark.test.end_visit();
     }
@@ -98,7 +100,7 @@ class Schedule {
   }
 
   void run_pair(Benchmark& benchmark) {
-    const std::optional<Pair> pair = plan_.take_pair(benchmark.name, coin_() % 2 == 0);
+    const std::optional<Pair> pair = plan_.take_pair(benchmark.name, old_first_);
     stopped_ = !pair;
     if (stopped_) return;
     benchmark.pair_seconds = pair->seconds;
@@ -135,6 +137,7 @@ class Schedule {
   bool out_of_time_ = false;
   std::size_t visits_ = 0;
   double visit_overhead_ = 0;  // What the latest visit spent on starts and warm-ups.
+  bool old_first_ = true;      // In this turn.
   // Of this visit.
   double slice_ = 0;
   double seconds_in_pairs_ = 0;
