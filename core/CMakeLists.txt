@@ -16,9 +16,10 @@ target_link_libraries(friends4_core PRIVATE hwy::hwy Iconv::Iconv Threads::Threa
 # Aligned functions keep a loop's speed from depending on where the linker happens to put it.
 target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-interposition -Wno-psabi)
 
-# Each kernel is compiled alone, so that no other code sways how it is optimised. The other files
-# share one pass over the standard headers.
+# Each kernel, and the reader's work on each line, is compiled alone, so that no other code sways
+# how it is optimised. The other files share one pass over the standard headers.
 file(GLOB other_sources CONFIGURE_DEPENDS src/*.cpp src/text/*.cpp src/representations/table.cpp)
+list(FILTER other_sources EXCLUDE REGEX "/text/(line|source)\\.cpp$")
 set_source_files_properties(${other_sources} PROPERTIES UNITY_GROUP others)
 # The fuzzers' builds have flags for single files, and a mutant is built again for each change.
 if(NOT CMAKE_BUILD_TYPE MATCHES "Fuzz|Mutant")
