@@ -25,6 +25,8 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
   verb.option("--layouts", project.layouts,
               "Link each revision in up to so many shuffled orders; 128 by default")
       .between(1, most_layouts);
+  verb.option("--env", project.variables, "NAME=VALUE for the executable; may be repeated")
+      .one_value_at_a_time();
   verb.option("--arg", project.arguments, "An argument for the executable; may be repeated")
       .one_value_at_a_time();
   verb.option("--working-directory", project.working_directory,

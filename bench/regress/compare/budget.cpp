@@ -17,6 +17,12 @@ double seconds_for(const std::vector<std::string>& names, const Settings& settin
   return std::max(seconds, least);
 }
 
+SampleLimits limits_from_now(const Settings& settings) {
+  SampleLimits limits{support::Seconds(settings.timeout)};
+  if (settings.seconds > 0) limits.deadline = after_seconds(settings.seconds);
+  return limits;
+}
+
 Budget::Budget(const std::vector<std::string>& names, const Settings& settings)
     : settings_(settings), seconds_(seconds_for(names, settings)), end_(after_seconds(seconds_)) {
   if (settings.progress) return;

@@ -9,6 +9,9 @@ namespace friends4::bench {
 /// The limit in the settings, or else what so many benchmarks usually get.
 double seconds_for(const std::vector<std::string>& names, const Settings& settings);
 
+/// For work that has no usual time: a deadline only if the settings have one.
+SampleLimits limits_from_now(const Settings& settings);
+
 /// The time of one comparison, and what the user is told of it.
 class Budget {
  public:

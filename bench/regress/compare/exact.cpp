@@ -5,6 +5,7 @@
 #include "bench/regress/sample/callgrind.hpp"
 #include "bench/regress/sample/sampler.hpp"
 #include "bench/report/figures.hpp"
+#include "budget.hpp"
 #include "core/support/terminal.hpp"
 
 namespace friends4::bench {
@@ -104,8 +105,7 @@ class ExactCounter {
 std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side,
                                     const Side& new_side, const std::vector<std::string>& names,
                                     const Metric& metric, const Settings& settings) {
-  SampleLimits limits{support::Seconds(settings.timeout)};
-  if (settings.seconds > 0) limits.deadline = after_seconds(settings.seconds);
+  const SampleLimits limits = limits_from_now(settings);
   ExactCounter counter(old_side, new_side, metric, limits);
   Sampler answers({&old_side, &new_side}, limits);
   const auto count_if_answers_agree = [&](const std::string& name) -> Tallies {

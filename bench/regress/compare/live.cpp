@@ -21,9 +21,9 @@ struct PairSource {
   Sampler sampler;
   const Metric& metric;
   const Settings& settings;
+  bool& answers_compared;
   Context old_context = {};
   Context new_context = {};
-  bool saw_checksum = false;
 
   std::optional<Pair> take(const std::string& name, bool old_first) {
     auto samples = try_to_take(sampler, name, old_first ? 0 : 1);
@@ -37,7 +37,7 @@ struct PairSource {
       (before.series ? after : before).series = {.name = name,
                                                  .failure = "it is listed, but does not run"};
     if (before.series)
-      saw_checksum |= fail_on_other_checksum(*before.series, *after.series, settings.checksum);
+      answers_compared |= fail_on_other_checksum(*before.series, *after.series, settings.checksum);
     if (!before.series) return Pair();
     Pair pair{metric.applied_to(*before.series), metric.applied_to(*after.series),
               before.seconds + after.seconds};
@@ -85,9 +85,7 @@ void append_repetition(Series& series, const Series& next) {
 std::vector<Change> judge_one_sided(const Side& side, Verdict verdict,
                                     const std::vector<std::string>& names,
                                     const Settings& settings) {
-  SampleLimits limits{support::Seconds(settings.timeout)};
-  if (settings.seconds > 0) limits.deadline = after_seconds(settings.seconds);
-  Sampler sampler({&side}, limits);
+  Sampler sampler({&side}, limits_from_now(settings));
   std::vector<Change> changes;
   for (const std::string& name : names) {
     const auto samples = try_to_take(sampler, name, 0);
@@ -105,7 +103,8 @@ std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, c
   comparison.layouts =
       std::max<std::size_t>(std::min(old_side.layouts.size(), new_side.layouts.size()), 1);
   Budget budget(names, settings);
-  PairSource source{Sampler({&old_side, &new_side}, budget.limits()), metric, settings};
+  PairSource source{Sampler({&old_side, &new_side}, budget.limits()), metric, settings,
+                    comparison.answers_compared};
   PairingPlan plan{
       .begin_visit = [&](std::size_t layout) { source.sampler.begin_visit(layout); },
       .take_pair = std::bind_front(&PairSource::take, &source),
@@ -118,7 +117,6 @@ std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, c
   std::vector<Change> changes = compare_in_pairs(names, plan);
 
   comparison.record_contexts(source.old_context, source.new_context);
-  comparison.answers_compared |= source.saw_checksum;
   warn_of_weaker_method(comparison, source, old_side, new_side);
   return changes;
 }

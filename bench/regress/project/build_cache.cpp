@@ -223,6 +223,7 @@ class BuildCache {
     return {.label = label,
             .file = kept / "benchmarks",
             .arguments = project_.arguments,
+            .variables = project_.variables,
             .directory = kept / "source" / project_.working_directory,
             .layouts = whole_layouts(kept),
             .sources = kept / "source",

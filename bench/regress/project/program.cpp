@@ -65,6 +65,10 @@ bool have_same_bytes(const fs::path& first, const fs::path& second) {
 
 support::Command Program::command(std::optional<std::size_t> layout) const {
   support::Command start{.arguments = arguments, .directory = directory};
+  for (const std::string& variable : variables) {
+    const std::size_t sign = variable.find('=');
+    start.environment[variable.substr(0, sign)] = variable.substr(sign + 1);
+  }
   fs::path executable = file;
   if (is_revision()) add_library_folder(start, file.parent_path());
   if (layout && !layouts.empty()) {

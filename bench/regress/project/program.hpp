@@ -9,7 +9,8 @@ struct Program {
   std::string label;
   std::filesystem::path file = {};
   std::vector<std::string> arguments = {};
-  std::filesystem::path directory = {};  ///< To run in. Empty for the current one.
+  std::vector<std::string> variables = {};  ///< Of the environment, as NAME=VALUE.
+  std::filesystem::path directory = {};     ///< To run in. Empty for the current one.
 
   // Only for a revision, whose shared libraries lie beside it.
   /// Each folder has the program and those libraries, linked in a shuffled order.

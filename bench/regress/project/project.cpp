@@ -50,6 +50,10 @@ Threshold parse_threshold(const std::string& text) {
 }
 
 void require_valid(const Project& project) {
+  for (const std::string& variable : project.variables) {
+    if (variable.find('=') == std::string::npos || variable.starts_with('='))
+      throw std::invalid_argument("--env takes NAME=VALUE, not " + variable);
+  }
   std::vector<Threshold> all = project.thresholds;
   all.push_back({project.filter, project.threshold_percent.value_or(0)});
   for (const Threshold& each : all) {
@@ -72,7 +76,8 @@ Project open_project(Project flags) {
                           &Project::shard, &Project::checksum}) {
     if ((flags.*text).empty()) flags.*text = file.*text;
   }
-  for (const auto list : {&Project::arguments, &Project::benchmarks_from, &Project::metrics}) {
+  for (const auto list :
+       {&Project::arguments, &Project::variables, &Project::benchmarks_from, &Project::metrics}) {
     if ((flags.*list).empty()) flags.*list = file.*list;
   }
   if (flags.layouts == 0) flags.layouts = file.layouts != 0 ? file.layouts : usual_layouts;

@@ -31,6 +31,7 @@ struct Project {
 
   // To run it.
   std::vector<std::string> arguments;
+  std::vector<std::string> variables;  ///< Of the environment, as NAME=VALUE.
   std::string working_directory;
   std::string filter;
   std::string shard;

@@ -68,6 +68,7 @@ Project to_project(ProjectKeys keys) {
   if (project.layouts < 0 || project.layouts > most_layouts)
     throw std::invalid_argument(fmt::format("\"layouts\" must be from 1 to {}", most_layouts));
   keys.read("args", project.arguments, "a list of strings");
+  keys.read("env", project.variables, "a list of strings such as \"NAME=VALUE\"");
   keys.read("working_directory", project.working_directory, "a string");
   keys.read("filter", project.filter, "a string");
   keys.read("shard", project.shard, "a string such as \"1/4\"");

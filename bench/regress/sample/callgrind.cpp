@@ -147,6 +147,8 @@ support::Command Callgrind::command(const std::vector<std::string>& options) con
       "--trace-children=yes",
       // Otherwise the set-up's calls into shared libraries survive the zeroing.
       "--skip-plt=no",
+      // The debugger's pipes would stay in /tmp after each worker that is killed.
+      "--vgdb=no",
       // Fixed caches give the same counts on any machine.
       "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
       "--compress-pos=no", "--compress-strings=no"};

@@ -8,8 +8,10 @@
 namespace friends4::bench {
 
 std::vector<std::string> flags_for(const std::string& name, const std::string& min_time) {
-  return {fmt::format("--benchmark_filter=^({}|{})$", literal_pattern(name),
-                      literal_pattern(unnumbered(name))),
+  // The library tries the pattern on every name for every sample, so it is kept short.
+  std::string names = literal_pattern(name);
+  if (unnumbered(name) != name) names += '|' + literal_pattern(unnumbered(name));
+  return {fmt::format("--benchmark_filter=^({})$", names),
           "--benchmark_min_time=" + min_time,
           "--benchmark_list_tests=false",
           "--benchmark_repetitions=1",

@@ -69,6 +69,7 @@ Side open_side(const Project& project, const std::string& argument) {
   return side_of({.label = argument,
                   .file = fs::absolute(argument),
                   .arguments = project.arguments,
+                  .variables = project.variables,
                   .directory = project.working_directory});
 }
 

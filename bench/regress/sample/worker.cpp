@@ -24,10 +24,11 @@ void add_time_of_helper_threads(Series& series, const LoopFigures& loop) {
 Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
   // By its bare name, since LD_PRELOAD cannot hold a path with a space.
   add_library_folder(start, support::library_file(""));
+  start.environment.emplace("LD_PRELOAD", support::variable_or("LD_PRELOAD", ""));
   start.environment["LD_PRELOAD"] =
       (meter == Meter::heap ? "libfriends4-heap.so libfriends4-worker.so "
                             : "libfriends4-worker.so ") +
-      support::variable_or("LD_PRELOAD", "");
+      start.environment["LD_PRELOAD"];
   start.environment["FRIENDS4_SERVE"] = "1";
   if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
   if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";

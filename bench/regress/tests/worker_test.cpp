@@ -91,6 +91,12 @@ TEST_F(Habits, TheProgramGetsItsArgumentsAndItsFolder) {
               Exits(2, HasSubstr("missing, which is no folder")));
 }
 
+TEST_F(Habits, TheProgramGetsItsVariables) {
+  EXPECT_THAT(bench("compare", "^only_in_full", {"--env", "FULL=a=b"}),
+              Exits(1, HasSubstr("1 slower")));
+  EXPECT_THAT(bench("compare", ".", {"--env", "FULL"}), Exits(2, HasSubstr("takes NAME=VALUE")));
+}
+
 TEST_F(Habits, TheSameBytesAreTheSameAtOnce) {
   std::filesystem::copy(program(1), folder / "copy");
   EXPECT_THAT(friends4({"bench", "compare", program(1), "copy", "--strict"}),

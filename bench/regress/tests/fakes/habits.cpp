@@ -169,7 +169,7 @@ int main(int argc, char** argv) {
   for (std::string& flag : own) arguments.push_back(flag.data());
   argc = static_cast<int>(arguments.size());
   benchmark::Initialize(&argc, arguments.data());
-  if (argc > 1 && std::string(arguments[1]) == "full")
+  if ((argc > 1 && std::string(arguments[1]) == "full") || std::getenv("FULL") != nullptr)
     benchmark::RegisterBenchmark("only_in_full", stated)->UseManualTime();
   IdleMemoryManager memory_manager;
   benchmark::RegisterMemoryManager(&memory_manager);
