@@ -13,10 +13,12 @@ cmake --build "$build"
 ldd "$build/bin/fuzz-solve" | awk '/libhwy/ {print $3}' | xargs -r cp -t "$OUT"
 
 longest_board=$(($(sed -n 's/.* most_cells = \(.*\);/\1/p' fuzz/board_bytes.hpp) + 16))
-for seeds in fuzz/corpus/*/; do
-  name=$(basename "$seeds")
-  cp "$build/bin/fuzz-$name" "$OUT"
-  (cd "$seeds" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
-  [[ $name != solve ]] || printf '[libfuzzer]\nmax_len = %d\nentropic = 0\n' "$longest_board" >"$OUT/fuzz-$name.options"
+for program in "$build"/bin/fuzz-*; do
+  name=${program##*/fuzz-}
+  cp "$program" "$OUT"
+  [[ ! -d fuzz/corpus/$name ]] ||
+    (cd "fuzz/corpus/$name" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
+  ! grep -q board_target.hpp "fuzz/targets/$name.cpp" ||
+    printf '[libfuzzer]\nmax_len = %d\nentropic = 0\n' "$longest_board" >"$OUT/fuzz-$name.options"
   [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
 done

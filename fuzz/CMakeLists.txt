@@ -1,48 +1,68 @@
 add_library(friends4_fuzz_formats STATIC board_bytes.cpp libfuzzer_log.cpp)
 target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
 
+add_library(friends4_board_target OBJECT EXCLUDE_FROM_ALL harness/board_target.cpp)
+target_link_libraries(friends4_board_target PUBLIC friends4_answers)
+
 # With a fuzzing engine a target is a fuzzer. Without one it is a test that replays its seeds.
 if(FRIENDS4_FUZZ_ENGINE)
-  add_library(friends4_fuzz_entry OBJECT targets/libfuzzer_entry.cpp)
+  add_library(friends4_fuzz_entry OBJECT harness/libfuzzer_entry.cpp)
   target_link_libraries(friends4_fuzz_entry PUBLIC ${FRIENDS4_FUZZ_ENGINE})
   # Tracing comparisons helps to guess text. On cells it only makes each run several times slower.
   file(GLOB cell_loops ../core/src/*.cpp ../core/src/representations/*.cpp)
   set_property(SOURCE ${cell_loops} TARGET_DIRECTORY friends4_core
     APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
-  # These would double the kernels' build. ASan still sees each bad access to the heap or a frame.
+  # Inlining more than the smallest functions, and these checks, would each double the kernels' build.
+  # ASan still sees each bad access to the heap or a frame.
   file(GLOB kernels ../core/src/representations/*.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY friends4_core APPEND PROPERTY COMPILE_OPTIONS
-    -fno-inline-functions -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope)
+    -mllvm -inline-threshold=45 -mllvm -inlinehint-threshold=45
+    -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope)
   # Neither the model nor the mutator is on trial, and both run for every input.
-  set_property(SOURCE board_bytes.cpp targets/solve.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+  set_property(SOURCE board_bytes.cpp harness/board_target.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
   target_compile_options(friends4_answers PRIVATE -O2 -fno-sanitize=all)
 elseif(FRIENDS4_TESTS)
-  add_library(friends4_fuzz_entry OBJECT tests/replay_main.cpp)
+  add_library(friends4_fuzz_entry OBJECT harness/replay_main.cpp)
 endif()
 
-function(friends4_add_fuzz_target name)
-  if(NOT TARGET friends4_fuzz_entry)
-    return()
+# A target is one file. It is linked with what it includes, so that it waits for no other build.
+function(friends4_add_fuzz_target source)
+  get_filename_component(name ${source} NAME_WE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(STRINGS ${source} includes REGEX "^#include")
+  set(libraries friends4_fuzz_entry friends4_fuzz_formats)
+  if(includes MATCHES "board_target.hpp")
+    list(APPEND libraries friends4_board_target)
   endif()
-  add_executable(fuzz-${name} targets/${name}.cpp)
-  target_link_libraries(fuzz-${name} PRIVATE friends4_fuzz_entry ${ARGN})
-  if(NOT FRIENDS4_FUZZ_ENGINE)
-    add_test(NAME corpus-${name} COMMAND fuzz-${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  if(includes MATCHES "bench/regress/")
+    list(APPEND libraries friends4_readers)
+  endif()
+  if(includes MATCHES "props/")
+    if(NOT TARGET friends4_laws)
+      return()
+    endif()
+    list(APPEND libraries friends4_laws)
+  endif()
+  add_executable(fuzz-${name} ${source})
+  target_link_libraries(fuzz-${name} PRIVATE ${libraries})
+
+  set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  if(FRIENDS4_FUZZ_ENGINE)
+    add_executable(planted-fuzz-${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(planted-fuzz-${name} PRIVATE planted_grid ${libraries})
+    set_target_properties(planted-fuzz-${name} PROPERTIES
+      OUTPUT_NAME fuzz-${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
+  elseif(EXISTS ${seeds})
+    add_test(NAME corpus-${name} COMMAND fuzz-${name} ${seeds})
     set_tests_properties(corpus-${name} PROPERTIES ENVIRONMENT FRIENDS4_EVERY_SOLVER=1)
   endif()
 endfunction()
 
-friends4_add_fuzz_target(parse friends4::core)
-friends4_add_fuzz_target(results friends4_readers)
-friends4_add_fuzz_target(logs friends4_readers friends4_fuzz_formats)
-friends4_add_fuzz_target(solve friends4_fuzz_formats friends4_subjects)
-
-if(FRIENDS4_FUZZ_ENGINE)
-  add_executable(planted-fuzz-solve EXCLUDE_FROM_ALL targets/solve.cpp)
-  target_link_libraries(planted-fuzz-solve PRIVATE
-    friends4_fuzz_entry friends4_fuzz_formats friends4_planted_subjects)
-  set_target_properties(planted-fuzz-solve PROPERTIES
-    OUTPUT_NAME fuzz-solve RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
+if(TARGET friends4_fuzz_entry)
+  file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
+  foreach(source IN LISTS targets)
+    friends4_add_fuzz_target(${source})
+  endforeach()
 endif()
 
 if(NOT FRIENDS4_PROGRAMS)
@@ -50,17 +70,18 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 friends4_add_untimed(friends4_fuzz_main
-  SOURCES main.cpp campaign.cpp corpora.cpp finding.cpp workspace.cpp slowest/command.cpp solution/command.cpp
+  SOURCES main.cpp campaign.cpp coverage.cpp findings.cpp fuzzer.cpp library_campaign.cpp merge.cpp replay.cpp
+    report.cpp reproducer.cpp stored_inputs.cpp workspace.cpp slowest/command.cpp solution/command.cpp
   LIBRARIES friends4_fuzz_formats friends4_props)
 friends4_add_program(friends4-fuzz
-  OPTIMISED friends4_core friends4_answers friends4_subjects
+  OPTIMISED friends4_core friends4_answers
   LIBRARIES friends4_fuzz_main)
 
-friends4_add_data(mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
+friends4_add_data(harness/libfuzzer_entry.cpp harness/target.hpp mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
   ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_solution_driver OBJECT solution/driver.cpp slowest/slowest_driver.cpp)
-target_include_directories(friends4_solution_driver PRIVATE . ../props ../props/solution/adapters)
+target_include_directories(friends4_solution_driver PRIVATE . harness ../props ../props/solution/adapters)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

@@ -20,10 +20,15 @@ int byte_at(std::string_view bytes, std::size_t index) {
 
 Board from_cell_bytes(Size size, std::string_view bytes, auto colour) {
   std::vector<Cell> cells(size.area());
-  for (std::size_t index = 0; index < cells.size(); ++index) {
-    const int byte = byte_at(bytes, index % std::max<std::size_t>(bytes.size(), 1));
-    const bool above_empty = index % size.rows != 0 && cells[index - 1] == empty_cell;
-    cells[index] = byte == empty_cell || above_empty ? empty_cell : colour(byte);
+  std::size_t next_byte = 0;
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    bool is_empty = false;
+    for (int row = 0; row < size.rows; ++row) {
+      const int byte = byte_at(bytes, next_byte);
+      if (++next_byte >= bytes.size()) next_byte = 0;
+      is_empty |= byte == empty_cell;
+      *cell++ = is_empty ? empty_cell : colour(byte);
+    }
   }
   return Board::from_cells(size, cells);
 }
@@ -73,10 +78,14 @@ std::size_t decode_solver(std::string_view bytes) {
 }
 
 std::string encode_board(const Board& board, std::size_t solver) {
+  return encode_cells(board.size(), board.cells(), solver);
+}
+
+std::string encode_cells(Size size, std::span<const Cell> cells, std::size_t solver) {
   std::string bytes = std::string(long_form) + static_cast<char>(solver);
-  for (const int side : {board.rows() - 1, board.columns() - 1})
+  for (const int side : {size.rows - 1, size.columns - 1})
     bytes += {static_cast<char>(side % 256), static_cast<char>(side / 256)};
-  bytes.append(board.cells().begin(), board.cells().end());
+  bytes.append(cells.begin(), cells.end());
   return bytes;
 }
 

@@ -37,5 +37,6 @@ std::size_t decode_solver(std::string_view bytes);
 
 /// In the long form.
 std::string encode_board(const Board& board, std::size_t solver);
+std::string encode_cells(Size size, std::span<const Cell> cells, std::size_t solver);
 
 }  // namespace friends4::fuzz

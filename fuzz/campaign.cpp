@@ -1,154 +1,154 @@
-// friends4 fuzz and friends4 fuzz replay.
+#include "campaign.hpp"
+
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 
-#include "board_bytes.hpp"
 #include "core/support/files.hpp"
-#include "core/support/installation.hpp"
-#include "core/support/process/cores.hpp"
-#include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
-#include "props/answers.hpp"
-#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
+using support::Clock;
+using support::Seconds;
 
-std::string report_failure(const Target& target, const fs::path& file, const support::Exit& exit) {
-  if (!fs::exists(file))
-    return fmt::format("\nIt {} and left no input:\n{}", exit.describe(), read_failure(exit.err));
-  support::note(fmt::format("Found {}", fs::proximate(file).string()));
-  support::write_file(file, minimise(target, support::read_file(file)));
-  const support::Exit again = replay(target, file);
-  const std::string report =
-      describe_finding(target, file, again.succeeded() ? exit.err : again.err);
-  support::write_file(file.string() + ".txt", report);
-  return "\n" + report;
-}
-
-struct Tally {
-  Status status;
-  std::string finding;
+struct Job {
+  fs::path artifact;  // Where it leaves the input on which it fails.
+  std::future<support::Exit> exit;
 };
 
-// libFuzzer writes straight to the findings, so that an interrupt cannot lose one.
-Tally fuzz_on_all_cores(const Target& target, const fs::path& findings, double seconds) {
-  const support::ScratchFolder scratch;
-  const fs::path stop = scratch / "stop";
-  const auto start = std::chrono::system_clock::now();
-  auto stamp = start.time_since_epoch() / std::chrono::milliseconds(1);
-  std::map<fs::path, std::future<support::Exit>> jobs;
-  while (jobs.size() < support::usable_cores().size()) {
-    const fs::path finding = findings / fmt::format("{}-{}", target.name, stamp++);
-    support::Command command =
-        target.fuzzing(seconds, target.name == "solve" ? longest_input : 2048);
-    command.arguments.insert(command.arguments.end(), {"-stop_file=" + stop.string(),
-                                                       "-exact_artifact_path=" + finding.string()});
-    jobs[finding] = std::async(std::launch::async, [=] {
-      support::Exit exit = support::run(command, support::tool_timeout + support::Seconds(seconds));
-      if (!exit.succeeded()) std::ofstream(stop) << "found";
-      return exit;
-    });
-  }
-  Tally tally;
-  for (support::Progress progress; auto& [finding, job] : jobs) {
-    while (job.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready)
-      progress.show((std::chrono::system_clock::now() - start) / support::Seconds(seconds),
-                    target.name);
-    const support::Exit exit = job.get();
-    const Status status = read_status(exit.err);
-    tally.status = {tally.status.runs + status.runs, std::max(tally.status.edges, status.edges)};
-    if (!exit.succeeded() && tally.finding.empty())
-      tally.finding = report_failure(target, finding, exit);
-  }
-  return tally;
+// libFuzzer prints its figures at any end but a call of _exit.
+bool ran_to_the_end(const support::Exit& exit) {
+  return exit.succeeded() && read_status(exit.err).runs > 0;
 }
 
-// The fuzzers are built at -O1 with sanitizers. This program has the library as it ships.
-std::string replay_on_shipped_code(const Target& target) {
-  const auto check_all = [&] {
-    for (const fs::path& file : files_in(target.corpus)) {
-      const Board board = decode_board(support::read_file(file));
-      fmt::print("Replay: {} props --board {}\n", support::launcher(),
-                 props::one_line(board.to_rows()));
-      std::fflush(stdout);  // The last line names the board, even after a crash.
-      if (props::check_answers(props::subjects(), board) || props::check_interface(board)) return 1;
+/// One fuzzer's part of a campaign. Its jobs all stop at a failure, and start again if there is a
+/// reason to go on.
+class Search {
+ public:
+  Search(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings)
+      : fuzzer_(fuzzer), campaign_(campaign), findings_(findings), seconds_(seconds) {
+    fs::create_directory(scratch_ / "known failures");
+    if (campaign.from_nothing) fs::create_directory(folders_.emplace_back(scratch_ / "corpus"));
+    if (!campaign.from_nothing) folders_.push_back(fuzzer.corpus);
+    if (fs::exists(fuzzer.seeds) && (!campaign.from_nothing || fuzzer.solution))
+      folders_.push_back(fuzzer.seeds);
+  }
+
+  Tally run() {
+    const std::size_t inputs_before = count_inputs();
+    while (run_jobs() && seconds_left() > 0) continue;
+    tally_.inputs = count_inputs();
+    tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
+    return tally_;
+  }
+
+ private:
+  /// Whether to start them again.
+  bool run_jobs() {
+    fs::remove(stop_file());
+    std::vector<Job> jobs(campaign_.jobs);
+    std::ranges::generate(jobs, [this] { return start_job(); });
+    for (const Job& job : jobs) {
+      while (job.exit.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready)
+        progress_.show(1 - seconds_left() / seconds_, fuzzer_.name);
     }
-    return 0;
-  };
-  const support::Exit exit = support::Process(check_all).finish(support::tool_timeout);
-  if (exit.succeeded()) return "";
-  return "\nThe optimised library fails on an input that passed under the sanitizers.\n" +
-         exit.out.substr(exit.out.rfind('\n', exit.out.size() - 2) + 1);
-}
-
-// A reproducer's name starts with its target's, and a corpus file's folder has that name.
-std::vector<Target> targets_for(const fs::path& file, const std::vector<Target>& all) {
-  for (const Target& target : all) {
-    if (file.filename().string().starts_with(target.name + "-") ||
-        fs::absolute(file).parent_path().filename() == target.name)
-      return {target};
+    const bool was_afresh = afresh_;
+    bool any_failed = false;
+    for (Job& job : jobs) {
+      const support::Exit exit = job.exit.get();
+      tally_.status.add(read_status(exit.err));
+      if (!ran_to_the_end(exit)) {
+        any_failed = true;
+        // Old globals may be to blame, which the judge would not have.
+        const bool is_doubtful = fuzzer_.solution && !was_afresh && !fails_alone(job);
+        afresh_ |= is_doubtful;
+        if (!is_doubtful) record_failure(job, exit);
+      }
+      fs::remove(job.artifact);
+    }
+    return any_failed && (campaign_.keep_going || tally_.causes.empty());
   }
-  return all;
-}
+
+  Job start_job() {
+    // Straight to the findings, so that an interrupt cannot lose one.
+    const fs::path artifact =
+        findings_.folder() / fmt::format("{}-raw-{}-{}", fuzzer_.name, getpid(), started_);
+    // libFuzzer counts whole seconds, and runs on into the next one.
+    std::vector<std::string> arguments{
+        fmt::format("-max_total_time={}", std::max(std::lround(seconds_left()) - 1, 1L)),
+        fmt::format("-seed={}", campaign_.seed + started_++),
+        fuzzer_.length_flag(folders_),
+        "-print_final_stats=1",
+        "-print_funcs=0",
+        "-stop_file=" + stop_file().string(),
+        "-exact_artifact_path=" + artifact.string()};
+    arguments.insert(arguments.end(), folders_.begin(), folders_.end());
+    support::Command command = fuzzer_.command(arguments);
+    command.environment["FRIENDS4_KNOWN_FAILURES"] = scratch_ / "known failures";
+    if (afresh_) command.environment["FRIENDS4_FRESH"] = artifact;
+    const auto run_and_stop_the_rest = [command, stop = stop_file(), seconds = seconds_] {
+      support::Exit exit = support::run(command, support::tool_timeout + Seconds(seconds));
+      if (!ran_to_the_end(exit)) std::ofstream(stop) << "failed";
+      return exit;
+    };
+    return {artifact, std::async(std::launch::async, run_and_stop_the_rest)};
+  }
+
+  [[nodiscard]] bool fails_alone(const Job& job) const {
+    return fs::exists(job.artifact) && !fuzzer_.replay(job.artifact).succeeded();
+  }
+
+  void record_failure(const Job& job, const support::Exit& exit) {
+    // A solution's driver answers only to say that the machine has failed.
+    if (!exit.answers.empty()) throw std::runtime_error(exit.answers);
+    if (!fs::exists(job.artifact)) {
+      if (read_cause(exit.err).empty())
+        throw std::runtime_error(fmt::format("the fuzzer {} {}, and names no input:\n{}",
+                                             fuzzer_.name, exit.describe(),
+                                             read_failure(exit.err)));
+      tally_.causes.insert(findings_.add_without_input(fuzzer_, exit.err).cause);
+      return;
+    }
+    fs::copy(job.artifact, scratch_ / "known failures");
+    const auto start = Clock::now();
+    const Finding& finding = findings_.add(fuzzer_, job.artifact, exit.err);
+    tally_.causes.insert(finding.cause);
+    if (finding.times == 1) start_ += Clock::now() - start;
+  }
+
+  [[nodiscard]] std::size_t count_inputs() const {
+    std::size_t count = 0;
+    for (const fs::path& folder : folders_) count += files_in(folder).size();
+    return count;
+  }
+  [[nodiscard]] double seconds_left() const {
+    return seconds_ - Seconds(Clock::now() - start_).count();
+  }
+  [[nodiscard]] fs::path stop_file() const { return scratch_ / "stop"; }
+
+  const Fuzzer& fuzzer_;
+  const Campaign& campaign_;
+  Findings& findings_;
+  double seconds_;
+  Clock::time_point start_ = Clock::now();
+  support::ScratchFolder scratch_;
+  support::Progress progress_;
+  std::vector<fs::path> folders_;  // libFuzzer adds to the first.
+  int started_ = 0;
+  bool afresh_ = false;  // Whether each input of a solution gets a process of its own.
+  Tally tally_{fuzzer_.solution ? fuzzer_.solution->name : fuzzer_.name};
+};
 
 }  // namespace
 
-std::string status_text(const Target& target, const Status& status, const std::string& finding) {
-  const std::size_t seeds = target.seeds == target.corpus ? 0 : files_in(target.seeds).size();
-  return fmt::format("{:<8} {:>9} runs {:>6} edges covered {:>5} inputs in the corpus  {}\n{}",
-                     support::printable(target.name), status.runs, status.edges,
-                     seeds + files_in(target.corpus).size(), finding.empty() ? "ok" : "FAILED",
-                     finding);
-}
-
-int fuzz_command(const Workspace& workspace, const Campaign& campaign) {
-  const std::vector<Target> targets = workspace.targets(campaign.targets);
-  // The kernels are the hardest code, so `solve` has twice the time of the others together.
-  const auto others = std::ssize(targets) - std::ranges::count(targets, "solve", &Target::name);
-  const double parts = others == 0 ? 2 : others < std::ssize(targets) ? 3 : 1;
-  std::string text;
-  bool found = false;
-  for (Target target : targets) {
-    const support::ScratchFolder nothing;
-    if (campaign.from_nothing) target.seeds = target.corpus = nothing.path();
-    const bool solve = target.name == "solve";
-    const double share = solve ? 2 : 1 / static_cast<double>(others);
-    Tally tally =
-        fuzz_on_all_cores(target, workspace.folder("findings"), campaign.seconds * share / parts);
-    if (solve && tally.finding.empty()) tally.finding = replay_on_shipped_code(target);
-    text += status_text(target, tally.status, tally.finding);
-    found |= !tally.finding.empty();
-  }
-  return conclude(campaign, text, found);
-}
-
-int conclude(const Campaign& campaign, const std::string& text, bool found) {
-  support::write_stdout(text);
-  support::write_summary(campaign.markdown_file,
-                         found ? "Fuzzing: a finding" : "Fuzzing: nothing found", text);
-  return found ? support::exit_finding : support::exit_ok;
-}
-
-int replay_command(const Workspace& workspace, const std::vector<std::string>& files) {
-  for (const std::string& file : files) support::open_file(file);
-  const std::vector<Target> targets = workspace.targets({});
-  int status = support::exit_ok;
-  for (const std::string& file : files) {
-    for (const Target& target : targets_for(file, targets)) {
-      const support::Exit exit = replay(target, file);
-      support::write_stdout(fmt::format("{}: {} {}\n", support::printable(file), target.name,
-                                        exit.succeeded() ? "ok" : "FAILED"));
-      if (exit.succeeded()) continue;
-      support::write_stdout("\n" + describe_finding(target, file, exit.err));
-      status = support::exit_finding;
-    }
-  }
-  return status;
+Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings) {
+  return Search(seconds, fuzzer, campaign, findings).run();
 }
 
 }  // namespace friends4::fuzz

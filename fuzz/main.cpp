@@ -1,32 +1,60 @@
 #include <friends4/representation.hpp>
 
 #include <fmt/ranges.h>
+#include <sys/personality.h>
 
+#include <random>
+
+#include "commands.hpp"
 #include "core/support/command_line.hpp"
 #include "core/support/files.hpp"
-#include "workspace.hpp"
+#include "core/support/process/cores.hpp"
+#include "core/support/terminal.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
+// Takes away what looks like a flag of libFuzzer's after "--". Anything else there stays a name.
+std::vector<std::string> take_libfuzzer_flags(int& argc, char** argv) {
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  char** const flags = std::stable_partition(dashes, end, [](std::string_view word) {
+    return !word.starts_with('-') || word.find('=') == std::string_view::npos;
+  });
+  argc = static_cast<int>((flags == dashes + 1 ? dashes : flags) - argv);
+  return {flags, end};
+}
+
 int run(int argc, char** argv) {
+  // ThreadSanitizer before LLVM 18 cannot start where addresses have 32 random bits. Children
+  // inherit this.
+  personality(ADDR_NO_RANDOMIZE);
+  constexpr int highest_seed = 1'000'000'000;
   Workspace workspace;
+  workspace.flags = take_libfuzzer_flags(argc, argv);
   Campaign campaign;
+  campaign.jobs = static_cast<int>(support::usable_cores().size());
+  campaign.seed = static_cast<int>(std::random_device()() % highest_seed + 1);
+  std::vector<std::string> targets;
   std::vector<std::string> solvers;
   std::string solution;
-  support::CommandLine line(
-      "friends4 fuzz", "Fuzzes with libFuzzer, ASan and UBSan. Running out of time is success.",
-      "--seconds 30 solve", [&] {
-        for (const std::string& name : solvers) find_representation(name);
-        setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
-        if (!solvers.empty() && campaign.targets.empty()) campaign.targets = {"solve"};
-        support::require_safe_outputs({campaign.markdown_file}, {solution});
-        return solution.empty() ? fuzz_command(workspace, campaign)
-                                : fuzz_solution_command(solution, campaign);
-      });
+  const auto fuzz = [&] {
+    for (const std::string& name : solvers) find_representation(name);
+    setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
+    if (!solvers.empty() && targets.empty()) targets = {"solve"};
+    support::require_safe_outputs({campaign.json_file, campaign.junit_file, campaign.markdown_file},
+                                  {solution});
+    support::note(fmt::format("The seed is {}", campaign.seed));
+    return solution.empty() ? fuzz_command(workspace, targets, campaign)
+                            : fuzz_solution_command(workspace, solution, campaign);
+  };
+  support::CommandLine line("friends4 fuzz",
+                            "Fuzzes with libFuzzer and the sanitizers. Running out of time is "
+                            "success. Flags after -- go to libFuzzer.",
+                            "--seconds 30 solve -- -use_value_profile=1", fuzz);
   support::Verb app = line.options();
   line.share_options_with_verbs();
-  app.option("TARGET", campaign.targets, "The folders of fuzz/corpus name them; none is all");
+  app.option("TARGET", targets, "The files of fuzz/targets name them; none is all");
   app.option("--solution", solution, "Fuzz this C++ file instead; it runs with your rights")
       .excludes("TARGET");
   app.option("--using", solvers, "Only this representation or build; may be repeated")
@@ -37,6 +65,13 @@ int run(int argc, char** argv) {
       .between(0.001, 1e7);
   app.flag("--from-nothing", campaign.from_nothing,
            "Start with no seeds and no corpus, and keep none");
+  app.flag("--keep-going", campaign.keep_going, "Fuzz on after a finding");
+  app.option("--jobs", campaign.jobs, "Processes at a time; by default one for each core")
+      .between(1, 1024);
+  app.option("--seed", campaign.seed, "To repeat a run; by default a new one")
+      .between(1, highest_seed);
+  app.option("--json", campaign.json_file, "Also write the result to this file");
+  app.option("--junit", campaign.junit_file, "Also write JUnit XML to this file");
   app.option("--markdown", campaign.markdown_file, "Also write a job summary to this file");
   app.option("--state", workspace.state,
              "The folder for corpora and findings; by default .fuzz in the checkout");
@@ -44,9 +79,9 @@ int run(int argc, char** argv) {
              "A folder of fuzz-TARGET programs to use without building");
 
   std::vector<std::string> paths;
-  line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings/solve-1798185600000",
+  line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings",
                 [&] { return replay_command(workspace, paths); })
-      .option("FILE", paths, "Reproducers or corpus files")
+      .option("PATH", paths, "Reproducers, corpus files, or folders of them")
       .required();
   line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
                 [&] { return merge_command(workspace, paths); })

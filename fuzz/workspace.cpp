@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
+#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/process/building.hpp"
 #include "core/support/table.hpp"
@@ -16,64 +15,83 @@ namespace friends4::fuzz {
 
 namespace fs = std::filesystem;
 
-// With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
-support::Command Target::command(const std::vector<std::string>& arguments) const {
-  support::Command command{
-      .arguments = {program, "-timeout=10", "-rss_limit_mb=2048", "-entropic=0"},
-      .environment = {{"UBSAN_OPTIONS", "print_stacktrace=1"}}};
-  const fs::path dictionary = fs::path(seeds).replace_extension(".dict");
-  if (fs::exists(dictionary)) command.arguments.push_back("-dict=" + dictionary.string());
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return command;
+namespace {
+
+std::vector<std::string> select_targets(const fs::path& sources,
+                                        const std::vector<std::string>& names) {
+  std::vector<std::string> all;
+  for (const fs::path& file : files_in(sources)) {
+    if (file.extension() == ".cpp") all.push_back(file.stem());
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::count(all, name) == 0)
+      throw std::invalid_argument(fmt::format("no fuzz target is called '{}'; the targets are {}",
+                                              name, support::list_in_words(all)));
+  }
+  std::erase_if(all, [&](const std::string& name) {
+    return !names.empty() && std::ranges::count(names, name) == 0;
+  });
+  std::stable_partition(all.begin(), all.end(),
+                        [](const std::string& name) { return name == "solve"; });
+  return all;
 }
 
-// libFuzzer counts whole seconds, and runs on into the next one.
-support::Command Target::fuzzing(double seconds, std::size_t longest) const {
-  support::Command fuzzer =
-      command({fmt::format("-max_total_time={}", std::max(std::lround(seconds) - 1, 1L)),
-               fmt::format("-max_len={}", longest), "-print_final_stats=1", "-print_funcs=0",
-               corpus, seeds});
-  fuzzer.environment["ASAN_OPTIONS"] = "malloc_context_size=0";  // The replay has the stacks.
-  return fuzzer;
+// The program of each target. No program can have both ThreadSanitizer and AddressSanitizer.
+std::map<std::string, fs::path> build_targets(const std::vector<std::string>& names,
+                                              const std::string& preset) {
+  const auto preset_of = [&](const std::string& name) -> std::string {
+    if (!preset.empty()) return preset;
+    return name.starts_with("threads") ? "threads" : "fuzz";
+  };
+  std::map<std::string, std::vector<std::string>> wanted;
+  for (const std::string& name : names) wanted[preset_of(name)].push_back("fuzz-" + name);
+  std::map<std::string, fs::path> programs;
+  for (const auto& [each_preset, targets] : wanted) {
+    const fs::path folder = build(each_preset, targets);
+    for (const std::string& target : targets) programs[target] = folder / "bin" / target;
+  }
+  return programs;
 }
+
+}  // namespace
 
 fs::path Workspace::folder(const std::string& name) const {
-  fs::path path =
-      (state.empty() ? props::checkout("fuzzing") / ".fuzz" : fs::absolute(state)) / name;
+  const fs::path usual = props::find_checkout().value_or(fs::current_path()) / ".fuzz";
+  fs::path path = (state.empty() ? usual : fs::absolute(state)) / name;
   fs::create_directories(path);
   return path;
 }
 
-std::vector<Target> Workspace::targets(std::vector<std::string> names,
+std::vector<Fuzzer> Workspace::fuzzers(const std::vector<std::string>& names,
                                        const std::string& preset) const {
-  const fs::path seeds = props::checkout("fuzzing the library") / "fuzz/corpus";
-  std::set<std::string> all;
-  for (const auto& entry : fs::directory_iterator(seeds)) {
-    if (entry.is_directory()) all.insert(entry.path().filename());
-  }
-  const std::set chosen = names.empty() ? all : std::set(names.begin(), names.end());
-  names.clear();
+  const fs::path root = props::checkout("fuzzing the library") / "fuzz";
+  const std::vector<std::string> chosen = select_targets(root / "targets", names);
+  const auto built = build_targets(prebuilt.empty() ? chosen : std::vector<std::string>(), preset);
+  std::vector<Fuzzer> all;
   for (const std::string& name : chosen) {
-    if (!all.contains(name))
-      throw std::invalid_argument(fmt::format("no fuzz target is called '{}'; the targets are {}",
-                                              name,
-                                              support::list_in_words({all.begin(), all.end()})));
-    names.push_back("fuzz-" + name);
+    const std::string file = "fuzz-" + name;
+    const fs::path program = prebuilt.empty() ? built.at(file) : fs::absolute(prebuilt) / file;
+    if (names.empty() && !fs::exists(program)) continue;
+    const std::string source = support::read_file(root / "targets" / (name + ".cpp"));
+    Fuzzer fuzzer{name,
+                  {flags},
+                  root / "corpus" / name,
+                  folder("corpus/" + name),
+                  /*takes_boards=*/source.find("board_target.hpp") != std::string::npos};
+    fuzzer.start.arguments.insert(fuzzer.start.arguments.begin(), program);
+    fuzzer.require_startable();
+    all.push_back(std::move(fuzzer));
   }
-  const fs::path programs =
-      prebuilt.empty() ? build(preset, names) / "bin" : fs::absolute(prebuilt);
-  std::vector<Target> targets;
-  targets.reserve(chosen.size());
-  for (const std::string& name : chosen)
-    targets.push_back({name, programs / ("fuzz-" + name), seeds / name, folder("corpus/" + name)});
-  return targets;
+  if (all.empty()) throw std::invalid_argument(prebuilt + " has no program called fuzz-TARGET");
+  return all;
 }
 
 fs::path build(const std::string& preset, const std::vector<std::string>& targets) {
   support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const fs::path root = props::checkout("building the library for a search");
   fs::path folder = root / "build" / preset;
-  if (!fs::exists(folder / "build.ninja")) {
+  if (!fs::exists(folder / "build.ninja") || fs::last_write_time(folder / "build.ninja") <
+                                                 fs::last_write_time(root / "CMakePresets.json")) {
     support::note("Building in " + folder.string());
     support::output_of({.arguments = {"cmake", "--preset", preset}, .directory = root});
   }
@@ -84,15 +102,6 @@ fs::path build(const std::string& preset, const std::vector<std::string>& target
     throw std::runtime_error(
         fmt::format("the build {}:\n{}{}", exit.describe(), exit.out, exit.err));
   return folder;
-}
-
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file()) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
 }
 
 }  // namespace friends4::fuzz

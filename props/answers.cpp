@@ -51,11 +51,10 @@ Violation locate(const Representation& solver, const Board& board) {
 
 }  // namespace
 
-std::vector<Representation> select(std::span<const Representation> solvers,
-                                   const std::vector<std::string>& names) {
+std::vector<Representation> select_builds(const std::vector<std::string>& names) {
   for (const std::string& name : names) find_representation(name);
   std::vector<Representation> chosen;
-  for (const Representation& solver : solvers) {
+  for (const Representation& solver : representation_builds()) {
     const auto is_it = [&](const std::string& name) {
       return (solver.name + '@').starts_with(name + '@');
     };
@@ -66,13 +65,15 @@ std::vector<Representation> select(std::span<const Representation> solvers,
 
 std::optional<Violation> check_answers(std::span<const Representation> solvers,
                                        const Board& board) {
-  const model::Game whole = model::play(board.to_rows());
-  const model::Game half = model::play(board.to_rows(), whole.rounds / 2);
+  const model::Game whole = model::play(plain_rows(board));
+  const model::Game half =
+      whole.rounds < 2 ? model::Game() : model::play(plain_rows(board), whole.rounds / 2);
   for (const Representation& solver : solvers) {
     const auto agrees = [&](const model::Game& game, int max_rounds) {
       const Played played = play(board, solver, max_rounds);
       return played.outcome == Outcome{game.removed, game.rounds} &&
-             played.board.to_rows() == game.rows;
+             played.board.size() == board.size() &&
+             std::ranges::equal(played.board.cells(), plain_cells(game.rows));
     };
     try {
       if (!solver.fits(board.size())) continue;
@@ -81,10 +82,30 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers,
           !agrees(whole, all_rounds) || (half.rounds > 0 && !agrees(half, half.rounds)))
         return locate(solver, board);
     } catch (const std::exception& error) {
-      return Violation{"the result is a valid board", solver.name, "no exception", error.what()};
+      return Violation{result_is_valid, solver.name, "no exception", error.what()};
     }
   }
   return std::nullopt;
+}
+
+std::vector<std::string> plain_rows(const Board& board) {
+  model::Rows rows(board.rows(), std::string(board.columns(), '.'));
+  const Cell* cell = board.cells().data();
+  for (int column = 0; column < board.columns(); ++column) {
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row, ++cell)
+      (*row)[column] = *cell == empty_cell ? '.' : static_cast<char>('A' + *cell);
+  }
+  return rows;
+}
+
+std::vector<Cell> plain_cells(const std::vector<std::string>& rows) {
+  std::vector<Cell> cells(rows.size() * rows[0].size());
+  Cell* cell = cells.data();
+  for (std::size_t column = 0; column < rows[0].size(); ++column) {
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row)
+      *cell++ = (*row)[column] == '.' ? empty_cell : static_cast<Cell>((*row)[column] - 'A');
+  }
+  return cells;
 }
 
 std::string one_line(const std::vector<std::string>& rows) {

@@ -17,13 +17,11 @@ struct Violation {
   std::string details = {};  ///< Where it first goes wrong.
 };
 
-/// Every build of every representation. The tests link planted faults in their place.
-std::span<const Representation> subjects();
+/// The law that a kernel breaks by throwing.
+inline constexpr const char* result_is_valid = "the result is a valid board";
 
-/// Those that `--using` names, with all their builds, or all if it names none.
-/// Throws on a wrong name.
-std::vector<Representation> select(std::span<const Representation> solvers,
-                                   const std::vector<std::string>& names);
+/// The builds of those that `--using` names, or all if it names none. Throws on a wrong name.
+std::vector<Representation> select_builds(const std::vector<std::string>& names);
 
 /// Removed, rounds and what is left equal the model's, at the end and halfway.
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board);
@@ -31,6 +29,11 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
 /// The rest of the library: printing and parsing, `next_round`, `solution`,
 /// and the paths from and to rows in each of their builds.
 std::optional<Violation> check_interface(const Board& board);
+
+/// `to_rows` and `from_rows`, a cell at a time. Those two are on trial themselves, and in a fuzzer
+/// they are slow.
+std::vector<std::string> plain_rows(const Board& board);
+std::vector<Cell> plain_cells(const std::vector<std::string>& rows);
 
 /// Such as "AB/CD".
 std::string one_line(const std::vector<std::string>& rows);

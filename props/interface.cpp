@@ -21,11 +21,7 @@ bool next_round_is_right(const Board& board) {
 
 // The law that it breaks, if any.
 const char* check_rows_build(const RowsBuild& build, const Board& board, int removed) {
-  // Letter by letter, since `to_rows` is among what is checked.
-  model::Rows rows(board.rows());
-  for (int row = 0; row < board.rows(); ++row) {
-    for (int column = 0; column < board.columns(); ++column) rows[row] += board.at(row, column);
-  }
+  const model::Rows rows = plain_rows(board);
   const std::string text = one_line(rows) + '/';
   const std::size_t stride = board.columns() + 1;
   std::string printed(text.size(), '/');

@@ -1,9 +1,9 @@
 #include "laws.hpp"
 
-#include <rapidcheck.h>
+#include <rapidcheck/Assertions.h>
 
-#include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "model.hpp"
 
@@ -22,6 +22,7 @@ struct Trial {
   const Representation& solver;
   const Board& board;
   const Played& played;
+  bool is_first;  ///< Of the solvers on this board. A law that takes no solver need only run then.
 };
 
 void rounds_never_add_blocks(const Trial& trial) {
@@ -100,7 +101,7 @@ void renaming_changes_no_count(const Trial& trial) {
 void separate_boards_add_up(const Trial& trial) {
   const int rows = trial.board.rows();
   const int columns = std::min(trial.board.columns(), trial.solver.max_size.columns - 1);
-  if (columns < 2) return;
+  RC_PRE(columns >= 2);
   const auto cells = trial.board.cells().first(Size{rows, columns}.area());
   const Size left{rows, columns / 2};
   const Outcome first = solve(Board::from_cells(left, cells.first(left.area())), trial.solver);
@@ -114,7 +115,7 @@ void separate_boards_add_up(const Trial& trial) {
 
 // Parts of the board give different answers, so a thread that takes the wrong one shows.
 void a_batch_keeps_its_order(const Trial& trial) {
-  if (trial.solver.name != "auto") return;
+  RC_PRE(trial.is_first);
   std::vector<Board> boards;
   std::vector<Outcome> one_by_one;
   for (Size size = trial.board.size(); size.columns > 0; size.columns = size.columns * 2 / 3) {
@@ -126,7 +127,7 @@ void a_batch_keeps_its_order(const Trial& trial) {
 
 void a_deep_board_has_its_rounds(const Trial& trial) {
   const Size size = trial.board.size();
-  if (trial.solver.name != "auto" || size.area() > 1600) return;
+  RC_PRE(trial.is_first && size.area() <= 1600);
   const Outcome built{4 * deep_rounds(size), deep_rounds(size)};
   RC_ASSERT(solve(Workload("deep").board(size, trial.board.block_count())) == built);
 }
@@ -144,44 +145,63 @@ constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"a deep board of this size has the rounds that it was built with",
      a_deep_board_has_its_rounds}};
 
-// Only RapidCheck can read what RC_ASSERT throws. Its report ends with the values.
-Violation violation_in(const std::exception_ptr& thrown, const char* law,
-                       const std::string& subject) {
-  Violation broken{law, subject, "no exception"};
-  std::istringstream report(check_quietly([&] { std::rethrow_exception(thrown); }));
-  for (std::string line; std::getline(report, line);) {
+using Result = rc::detail::CaseResult;  // What RC_ASSERT and RC_PRE throw.
+
+// The description has the assertion, and ends with the values.
+Violation violation_in(const Result& failure, const char* law, const std::string& subject) {
+  Violation broken{law, subject, "that it holds"};
+  std::istringstream lines(failure.description);
+  for (std::string line; std::getline(lines, line);) {
     if (!line.empty())
       (line.starts_with("RC_ASSERT") ? broken.expected : broken.got) = line.substr(0, 160);
   }
   return broken;
 }
 
-}  // namespace
-
-std::string check_quietly(const std::function<void()>& property) {
-  std::ostringstream report;
-  std::cerr.rdbuf(report.rdbuf());
-  rc::check([&] { property(); });
-  std::cerr.rdbuf(nullptr);  // For good, since at exit it tells of a replay that is not ours.
-  return report.str();
+Result result_of(void (*law)(const Trial&), const Trial& trial) {
+  try {
+    law(trial);
+  } catch (const Result& result) {
+    return result;
+  } catch (const std::exception& error) {
+    return {Result::Type::Failure, error.what()};
+  }
+  return {Result::Type::Success};
 }
 
-std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board) {
+std::optional<Violation> check_trial(const Trial& trial, std::span<long> cases) {
+  for (std::size_t index = 0; index < std::size(laws); ++index) {
+    const Result result = result_of(laws[index].second, trial);
+    if (result.type == Result::Type::Failure)
+      return violation_in(result, laws[index].first, trial.solver.name);
+    if (result.type == Result::Type::Success && !cases.empty()) ++cases[index];
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string> law_names() {
+  std::vector<std::string> names;
+  for (const auto& law : laws) names.emplace_back(law.first);
+  return names;
+}
+
+std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
+                                    std::span<long> cases) {
   std::optional<Violation> wrong = check_answers(solvers, board);
+  bool is_first = true;
   for (const Representation& solver : solvers) {
-    const char* name = "the result is a valid board";
-    try {
-      if (!solver.fits(board.size())) continue;
-      const Played played = play(board, solver);
-      for (const auto& law : laws) {
-        name = law.first;
-        law.second({solver, board, played});
-      }
-    } catch (...) {
-      Violation broken = violation_in(std::current_exception(), name, solver.name);
-      if (wrong && wrong->subject == solver.name) broken.details = wrong->details;
+    if (!solver.fits(board.size())) continue;
+    // A wrong answer says best where the solver goes wrong, and a law what it breaks.
+    const bool is_wrong = wrong && wrong->subject == solver.name;
+    if (is_wrong && wrong->law == result_is_valid) break;
+    const Trial trial{solver, board, play(board, solver), std::exchange(is_first, false)};
+    if (std::optional<Violation> broken = check_trial(trial, cases)) {
+      if (is_wrong) broken->details = wrong->details;
       return broken;
     }
+    if (is_wrong) break;
   }
   return wrong;
 }

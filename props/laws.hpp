@@ -1,16 +1,16 @@
-// What must hold of every solver, whatever the model says.
+// What must hold of every solver, whatever the model says. RapidCheck and the fuzzer both search
+// it.
 #pragma once
-
-#include <functional>
 
 #include "answers.hpp"
 
 namespace friends4::props {
 
-/// Every law, and then `check_answers`.
-std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board);
+std::vector<std::string> law_names();
 
-/// What `rc::check` prints, which would otherwise go to stderr.
-std::string check_quietly(const std::function<void()>& property);
+/// Every law, and then `check_answers`. Unless `cases` is empty, it counts for each law the trials
+/// that it did not discard.
+std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
+                                    std::span<long> cases = {});
 
 }  // namespace friends4::props

@@ -9,16 +9,11 @@ namespace friends4::props {
 /// `small_cells`.
 Report check_library(std::span<const Representation> solvers, SearchPlan plan, int small_cells);
 
-/// Every law, for every subject.
+/// Shrinks and explains a board on which another check has seen a solver fail.
+Report report_on_failing(std::span<const Representation> solvers, const Board& board);
+
+/// Every law, for every solver. `cases` is as for `check_laws`, in memory that children share.
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
-                                            const Board& board);
-
-struct Enumeration {
-  long boards = 0;
-  std::optional<Failure> failure;
-};
-
-/// Every subject's answer on every two-colour board of up to `most_cells`, on all cores.
-Enumeration check_all_small_boards(std::span<const Representation> solvers, int most_cells);
+                                            std::span<long> cases, const Board& board);
 
 }  // namespace friends4::props

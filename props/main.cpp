@@ -3,7 +3,9 @@
 #include "core/support/command_line.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/junit.hpp"
 #include "library_check.hpp"
+#include "props/exhaustive/exhaustive.hpp"
 #include "props/mutate/mutants.hpp"
 #include "props/solution/check.hpp"
 
@@ -16,10 +18,13 @@ struct Options {
   std::uint64_t seed = 1;
   int cases = 0;
   int small_cells = 18;
+  bool exhaustive = false;
+  std::string shard = "1/1";
   std::string board;
   std::vector<std::string> solvers;
   std::string solution;
   std::string json_file;
+  std::string junit_file;
   std::string markdown_file;
 };
 
@@ -28,31 +33,60 @@ Json number_or_text(const std::string& text) {
   return parsed.is_number() ? parsed : Json(text);
 }
 
-int props_command(Options options) {
-  support::require_safe_outputs({options.json_file, options.markdown_file}, {options.solution});
+Report check_exhaustively(const Options& options) {
+  const std::vector<Representation> builds = select_builds(options.solvers);
+  const support::Shard shard = support::parse_shard(options.shard);
+  Report falling = check_every_fall(builds, shard);
+  if (falling.violation() != nullptr) return falling;
+  Report marking = check_every_window(builds, shard);
+  marking.text.insert(0, falling.text);
+  return marking;
+}
+
+Report check_as_asked(Options options) {
+  if (options.exhaustive) return check_exhaustively(options);
+  if (options.shard != "1/1") throw std::invalid_argument("--shard is for --exhaustive and mutate");
   const bool ours = options.solution.empty();
   SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
-  const Report report =
-      ours ? check_library(select(subjects(), options.solvers), plan, options.small_cells)
-           : check_solution(read_source_file(options.solution), plan);
+  return ours ? check_library(select_builds(options.solvers), plan, options.small_cells)
+              : check_solution(read_source_file(options.solution), plan);
+}
+
+Json json_of(const Report& report, const Options& options) {
+  const Violation* const broken = report.violation();
+  Json json{{"passed", broken == nullptr}, {"seed", options.seed}, {"cases", report.cases}};
+  if (!options.solution.empty()) json["keeps_state"] = report.keeps_state;
+  if (report.failure) json["board"] = report.failure->board.to_rows();
+  if (broken != nullptr) {
+    json.update({{"expected", number_or_text(broken->expected)},
+                 {"got", number_or_text(broken->got)},
+                 {"property", broken->law},
+                 {"subject", broken->subject}});
+  }
+  return json;
+}
+
+// The search ends at the first failure, so no other law has passed then.
+std::vector<support::TestCase> test_cases_of(const Report& report) {
+  if (const Violation* const broken = report.violation()) return {{broken->law, report.text}};
+  std::vector<support::TestCase> cases{{"the answer equals the model's"}};
+  for (const std::string& law : report.laws_passed) cases.push_back({law});
+  return cases;
+}
+
+int props_command(const Options& options) {
+  support::require_safe_outputs({options.json_file, options.junit_file, options.markdown_file},
+                                {options.solution});
+  const Report report = check_as_asked(options);
+  const bool passed = report.violation() == nullptr;
   support::write_stdout(report.text);
   support::write_summary(options.markdown_file,
-                         report.failure ? "Properties: failed" : "Properties: passed", report.text);
-
-  Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
-  if (!ours) json["keeps_state"] = report.keeps_state;
-  if (report.failure) {
-    const Violation& broken = report.failure->violation;
-    json.update({{"board", report.failure->board.to_rows()},
-                 {"expected", number_or_text(broken.expected)},
-                 {"got", number_or_text(broken.got)},
-                 {"property", broken.law},
-                 {"subject", broken.subject}});
-  }
-  support::write_json(options.json_file, "friends4 props", json);
-  return report.failure ? support::exit_finding : support::exit_ok;
+                         passed ? "Properties: passed" : "Properties: failed", report.text);
+  support::write_json(options.json_file, "friends4 props", json_of(report, options));
+  support::write_junit(options.junit_file, "friends4.props", test_cases_of(report));
+  return passed ? support::exit_ok : support::exit_finding;
 }
 
 int run(int argc, char** argv) {
@@ -73,7 +107,13 @@ int run(int argc, char** argv) {
       .show_default()
       .between(0, 24);
   app.option("--board", options.board, "Check only this board, written as AAB/AAC");
+  app.flag("--exhaustive", options.exhaustive,
+           "Instead check marking and falling on every input; it takes minutes")
+      .excludes("--solution")
+      .excludes("--board");
+  app.option("--shard", options.shard, "Part I of N of --exhaustive, as I/N");
   app.option("--json", options.json_file, "Also write the result to this file");
+  app.option("--junit", options.junit_file, "Also write JUnit XML to this file");
   app.option("--markdown", options.markdown_file, "Also write a job summary to this file");
 
   MutationOptions mutation;

@@ -4,9 +4,20 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <iostream>
+#include <sstream>
 
 namespace friends4::props {
 namespace {
+
+// What `rc::check` prints, which would otherwise go to stderr.
+std::string check_quietly(const std::function<void()>& property) {
+  std::ostringstream report;
+  std::cerr.rdbuf(report.rdbuf());
+  rc::check([&] { property(); });
+  std::cerr.rdbuf(nullptr);  // For good, since at exit it tells of a replay that is not ours.
+  return report.str();
+}
 
 Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Property& property) {
   // RapidCheck reads this once, so a process's first search sets the seed and the most cases.
@@ -55,8 +66,9 @@ std::optional<Failure> search_limits(std::span<const Representation> solvers,
     }
   }
   for (const Size size : sizes) {
-    const Report report = check(boards_of(rc::gen::just(size), Limits::library),
-                                {.seed = plan.seed, .cases = plan.cases / 300}, property);
+    const Report report =
+        check(boards_of(rc::gen::just(size), Limits::library),
+              {.seed = plan.seed, .cases = std::max(plan.cases / 300, 1)}, property);
     if (report.failure) return report.failure;
   }
   return std::nullopt;

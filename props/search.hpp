@@ -27,8 +27,16 @@ struct SearchPlan {
 struct Report {
   int cases = 0;
   std::optional<Failure> failure = {};
+  std::optional<Violation> without_board = {};  ///< A failure that no one board shows.
+  std::vector<std::string> laws_passed = {};
   std::string text = {};
   bool keeps_state = false;  ///< Of a solution that is right only on its first call.
+
+  /// Null if all is well.
+  [[nodiscard]] const Violation* violation() const {
+    if (failure) return &failure->violation;
+    return without_board ? &*without_board : nullptr;
+  }
 };
 
 /// A failing board from which no row or column can be dropped, if the search finds a failure.

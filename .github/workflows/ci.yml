@@ -11,8 +11,12 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq git
+      - run: apt-get update -qq && apt-get install -y -qq git bzip2 ca-certificates
       - uses: actions/checkout@v4
+      # .ci/run takes actionlint from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: git config --global --add safe.directory '*' && .ci/run
 
   regressions:

@@ -17,9 +17,9 @@ jobs:
           path: .fuzz/corpus
           key: corpus-${{ github.run_id }}
           restore-keys: corpus-
-      - run: ./run fuzz --seconds 3600 --markdown "$GITHUB_STEP_SUMMARY"
-      - run: ./run props --seed "$GITHUB_RUN_ID" --cases 100000 --markdown "$GITHUB_STEP_SUMMARY"
-      - run: ./run fuzz merge
+      - run: ./run fuzz --seconds 3600 --keep-going --markdown "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        run: ./run fuzz merge
       - if: always()
         uses: actions/cache/save@v4
         with:
@@ -31,6 +31,14 @@ jobs:
           name: reproducers
           path: .fuzz/findings
           include-hidden-files: true
+
+  properties:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./run props --seed "$GITHUB_RUN_ID" --cases 100000 --markdown "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        run: ./run props --exhaustive --markdown "$GITHUB_STEP_SUMMARY"
 
   mutants:
     runs-on: ubuntu-24.04

@@ -77,9 +77,8 @@ std::vector<Contender> our_contenders(const RankOptions& options, bool from_rows
   std::vector<std::string> names = options.solvers;
   if (options.builds || names.empty()) {
     names.clear();
-    for (const Representation& each : options.builds
-                                          ? props::select(representation_builds(), options.solvers)
-                                          : props::select(representations(), {}))
+    const std::vector<Representation> all(representations().begin(), representations().end());
+    for (const Representation& each : options.builds ? props::select_builds(options.solvers) : all)
       names.push_back(each.name);
   }
   std::vector<Contender> contenders;

@@ -13,7 +13,6 @@ namespace friends4::bench {
 namespace {
 
 using html::Axis;
-using html::escape;
 using Workloads = std::vector<const WorkloadRanking*>;
 
 Axis axis_for(const Workloads& workloads) {
@@ -27,19 +26,22 @@ Axis axis_for(const Workloads& workloads) {
 
 std::string workload_chart(const WorkloadRanking& workload, const Axis& axis) {
   std::string chart =
-      fmt::format("<h2>{} <small>{}</small></h2>\n", escape(workload.name), escape(workload.size));
+      fmt::format("<h2>{} <small>{}</small></h2>\n", support::markup_text(workload.name),
+                  support::markup_text(workload.size));
   for (const Entry& entry : workload.entries) {
     const std::string standing = standing_of(entry, workload.pick);
     std::string time = duration_text(entry.ns_per_board.value);
     if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
     chart += html::chart_row(
-        axis, standing, fmt::format("{} <small>{}</small>", escape(entry.timing.name), standing),
+        axis, standing,
+        fmt::format("{} <small>{}</small>", support::markup_text(entry.timing.name), standing),
         &entry.ns_per_board,
         fmt::format("{} <small>{}</small>", time, speedup_text(entry.speedup)));
   }
   for (const Timing& timing : workload.unranked) {
-    chart += html::chart_row(axis, "note", escape(timing.name), nullptr,
-                             fmt::format("<small>{}</small>", escape(timing.why_unranked)));
+    chart += html::chart_row(
+        axis, "note", support::markup_text(timing.name), nullptr,
+        fmt::format("<small>{}</small>", support::markup_text(timing.why_unranked)));
   }
   return chart + html::axis_row(axis);
 }
@@ -97,12 +99,13 @@ std::string size_plot(Workloads sizes) {
         R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
         R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}</text></g>)",
         picked ? "pick" : "", curve.points, picked ? "none" : dashes[index % dashes.size()],
-        curve.x, curve.y, curve.x + (ends_early ? 6 : 20), label_y, escape(curve.name));
+        curve.x, curve.y, curve.x + (ends_early ? 6 : 20), label_y,
+        support::markup_text(curve.name));
   }
   return fmt::format(
       R"(<div><h2>{0} <small>time against size</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="Time for a {0} board against its size">{1}</svg></div>)"
       "\n",
-      escape(sizes.front()->name), svg);
+      support::markup_text(sizes.front()->name), svg);
 }
 
 }  // namespace
@@ -112,7 +115,7 @@ std::string ranking_page(const Ranking& ranking, const Context& context) {
   const std::string title = sentences.back();
   sentences.pop_back();
   std::string body = "<p>";
-  for (const std::string& sentence : sentences) body += escape(sentence) + "<br>\n";
+  for (const std::string& sentence : sentences) body += support::markup_text(sentence) + "<br>\n";
   body +=
       "</p><p class=\"note\">Time for one board on a log scale: further left is faster. Bars are "
       "95% intervals, and the "

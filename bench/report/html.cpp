@@ -52,21 +52,13 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; fon
 
 }  // namespace
 
-std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const char c : support::printable(text)) {
-    const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
-    escaped += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
-  }
-  return escaped;
-}
-
 std::string page(std::string_view title, std::string_view body, const Context& context) {
   std::string origin;
   for (const auto& [name, value] : context) {
     std::string label = name;
     std::ranges::replace(label, '_', ' ');
-    origin += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escape(label), escape(value));
+    origin += fmt::format("<dt>{}</dt><dd>{}</dd>\n", support::markup_text(label),
+                          support::markup_text(value));
   }
   return fmt::format(R"(<!doctype html>
 <html lang="en">
@@ -80,7 +72,7 @@ std::string page(std::string_view title, std::string_view body, const Context& c
 {3}</dl>
 </html>
 )",
-                     escape(title), style, body, origin);
+                     support::markup_text(title), style, body, origin);
 }
 
 double Axis::percent(double value) const {

@@ -8,10 +8,9 @@
 
 #include "bench/report/machine.hpp"
 #include "bench/report/statistics.hpp"
+#include "core/support/quoting.hpp"
 
 namespace friends4::bench::html {
-
-std::string escape(std::string_view text);
 
 /// `title` is text and `body` is HTML. The context goes at the foot.
 std::string page(std::string_view title, std::string_view body, const Context& context);

@@ -59,8 +59,8 @@ template Option Verb::option(const std::string&, std::string&, const std::string
 template Option Verb::option(const std::string&, std::vector<int>&, const std::string&);
 template Option Verb::option(const std::string&, std::vector<std::string>&, const std::string&);
 
-void Verb::flag(const std::string& name, bool& value, const std::string& help) {
-  app_->add_flag(name, value, help);
+Option Verb::flag(const std::string& name, bool& value, const std::string& help) {
+  return Option(*app_->add_flag(name, value, help));
 }
 
 CommandLine::CommandLine(const std::string& name, const std::string& purpose,

@@ -39,7 +39,7 @@ class Verb {
   /// A name without dashes is a positional argument. command_line.cpp lists the types of `value`.
   template <class Value>
   Option option(const std::string& name, Value& value, const std::string& help);
-  void flag(const std::string& name, bool& value, const std::string& help);
+  Option flag(const std::string& name, bool& value, const std::string& help);
 
  private:
   CLI::App* app_;

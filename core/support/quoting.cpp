@@ -1,5 +1,7 @@
 #include "quoting.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace friends4::support {
@@ -20,6 +22,15 @@ std::string shell_word(std::string_view word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
   return quoted + "'";
+}
+
+std::string markup_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
+    escaped += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  }
+  return escaped;
 }
 
 std::string markdown_text(std::string_view text) {

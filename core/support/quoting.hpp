@@ -12,6 +12,9 @@ std::string printable(std::string_view text);
 /// A word as it must be typed into a shell, for commands that are shown to the user.
 std::string shell_word(std::string_view word);
 
+/// Text that HTML and XML show as it is, also within quotes.
+std::string markup_text(std::string_view text);
+
 /// Text that Markdown shows as it is.
 std::string markdown_text(std::string_view text);
 

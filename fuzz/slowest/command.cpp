@@ -6,7 +6,7 @@
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/board_bytes.hpp"
-#include "fuzz/workspace.hpp"
+#include "fuzz/commands.hpp"
 #include "props/checkout.hpp"
 #include "props/solution/solution.hpp"
 

@@ -1,4 +1,4 @@
-// The libFuzzer target for a user's solution, compiled with it on the user's machine. With
+// The fuzz target for a user's solution, compiled with it on the user's machine. With
 // FRIENDS4_FRESH set each input runs in a child, so that it starts with new globals, as at the
 // judge.
 #include <fcntl.h>
@@ -10,58 +10,82 @@
 #include "fresh_case.hpp"
 #include "model.hpp"
 #include "mutator.hpp"
+#include "target.hpp"
+
+using Rows = std::vector<std::string>;
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's,
+// libFuzzer's and the sanitizers' names.
+extern "C" long friends4_solution(Rows& rows);
+extern "C" char __start___sancov_cntrs[], __stop___sancov_cntrs[];
+extern "C" void __sanitizer_set_report_fd(void* descriptor);
+
+namespace {
+
+// libFuzzer closes stderr, to be rid of what the solution prints.
+const long report_descriptor = dup(STDERR_FILENO);
+
+// The solution's coverage is much the same for any size and any number of rounds. With these,
+// libFuzzer keeps a board of each.
+struct alignas(8) {
+  char sizes[31][31];
+  char rounds[30 * 30 / 4 + 1];
+} seen __attribute__((used, section("__libfuzzer_extra_counters")));
 
 // An input is a row to a line. Only the mutator makes them, but libFuzzer starts with an empty one.
-static std::vector<std::string> rows_of(const char* data, std::size_t size) {
-  std::istringstream lines(size > 1 ? std::string(data, size) : "AA\nAA");
+Rows rows_of(std::string_view bytes) {
+  std::istringstream lines(std::string(bytes.size() > 1 ? bytes : "AA\nAA"));
   return {std::istream_iterator<std::string>(lines), {}};
 }
 
 // Whatever ends this process, even a limit, the file tells which input it was on.
-static void note_latest_input(std::string input) {
-  constexpr std::size_t longest = 1024;
-  static const int file = open("latest", O_WRONLY | O_CREAT, 0600);
-  input.resize(longest, '\n');
-  if (pwrite(file, input.data(), input.size(), 0) < 0) std::abort();
+void note_input(const char* path, std::string_view bytes) {
+  static const int file = open(path, O_WRONLY | O_CREAT, 0600);
+  std::string padded(bytes);
+  padded.resize(1024, '\n');
+  if (pwrite(file, padded.data(), padded.size(), 0) < 0) std::abort();
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's and
-// libFuzzer's names.
-extern "C" long friends4_solution(std::vector<std::string>& rows);
-extern "C" char __start___sancov_cntrs[], __stop___sancov_cntrs[];
-
-extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
-                                               unsigned seed) {
-  std::string text;
-  for (const std::string& row :
-       friends4::fuzz::Mutator(rows_of(data, size), seed, {2, 2, 30, 30}).mutated())
-    text += row + '\n';
-  return text.copy(data, most);
+void require_answer(Rows rows, int expected) {
+  if (friends4_solution(rows) == expected) return;
+  dprintf(static_cast<int>(report_descriptor), "FAILED: a wrong answer\n");
+  std::abort();
 }
 
-static void require_right_answer(std::vector<std::string> rows) {
-  const int expected = friends4::model::play(rows).removed;
-  if (friends4_solution(rows) != expected) std::abort();
-}
-
-static void require_right_answer_in_child(const std::vector<std::string>& rows) {
+void require_answer_in_child(const Rows& rows, int expected) {
   // The child's coverage counters come back through shared memory.
   const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
   static void* const counters =
       mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const auto early_end = friends4::props::run_fresh_case([&] {
-    require_right_answer(rows);
+    // In a child the sanitizers would otherwise report to a file of their own.
+    __sanitizer_set_report_fd(reinterpret_cast<void*>(report_descriptor));  // NOLINT(*-int-to-ptr)
+    require_answer(rows, expected);
     std::memcpy(counters, __start___sancov_cntrs, counter_bytes);
   });
   if (early_end) std::abort();
   std::memcpy(__start___sancov_cntrs, counters, counter_bytes);
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  static const bool fresh = std::getenv("FRIENDS4_FRESH") != nullptr;
-  note_latest_input(size > 1 ? std::string(data, size) : "AA\nAA");
-  fresh ? require_right_answer_in_child(rows_of(data, size))
-        : require_right_answer(rows_of(data, size));
-  return 0;
+}  // namespace
+
+void friends4::fuzz::check_input(std::string_view bytes) {
+  static const char* const note_of_input = std::getenv("FRIENDS4_FRESH");
+  const Rows rows = rows_of(bytes);
+  const model::Game right = model::play(rows);
+  seen.sizes[rows.size()][rows[0].size()] = seen.rounds[right.rounds] = 1;
+  if (note_of_input == nullptr) return require_answer(rows, right.removed);
+  note_input(note_of_input, bytes.size() > 1 ? bytes : "AA\nAA");
+  require_answer_in_child(rows, right.removed);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  const friends4::fuzz::Bounds contest{2, 2, 30, 30, false, /*usual_area=*/100};
+  std::string text;
+  for (const std::string& row :
+       friends4::fuzz::Mutator(rows_of({data, size}), seed, contest).mutated())
+    text += row + '\n';
+  return text.copy(data, most);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

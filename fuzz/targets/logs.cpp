@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "bench/regress/sample/callgrind_file.hpp"
+#include "fuzz/harness/target.hpp"
 #include "fuzz/libfuzzer_log.hpp"
-#include "target.hpp"
 
 namespace friends4::fuzz {
 
@@ -11,6 +11,7 @@ void check_input(std::string_view bytes) {
   if (bench::readable_name(bytes).size() > bytes.size())
     fail("a readable name is longer than its symbol");
   if (read_failure(bytes).size() > bytes.size() + 1) fail("a report is longer than its log");
+  if (read_cause(bytes).find('\n') != std::string::npos) fail("a cause has several lines");
   read_status(bytes);
   try {
     for (const bench::Site& site : bench::parse_callgrind(bytes)) {

@@ -1,7 +1,7 @@
 // Any bytes give boards or a clean error, from each function of the library that reads text.
 #include <friends4/friends4.hpp>
 
-#include "target.hpp"
+#include "fuzz/harness/target.hpp"
 
 namespace friends4::fuzz {
 namespace {

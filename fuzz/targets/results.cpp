@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "bench/regress/sample/results/results.hpp"
-#include "target.hpp"
+#include "fuzz/harness/target.hpp"
 
 namespace friends4::fuzz {
 

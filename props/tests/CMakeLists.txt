@@ -3,11 +3,11 @@ add_test(NAME properties COMMAND friends4 props)
 set_tests_properties(properties PROPERTIES COST 40)
 
 add_executable(planted-props)
-target_link_libraries(planted-props PRIVATE friends4_props_main friends4_planted_subjects)
+target_link_libraries(planted-props PRIVATE friends4_props_main planted_grid planted_bitplanes planted_falls)
 
 friends4_add_tests(props-tests
   SOURCES props_test.cpp solution_test.cpp
-  LIBRARIES friends4_mutants friends4_props friends4_subjects friends4_program_test)
+  LIBRARIES friends4_mutants friends4_props planted_grid planted_bitplanes friends4_program_test)
 target_compile_definitions(props-tests PRIVATE SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 add_dependencies(props-tests planted-props)
 

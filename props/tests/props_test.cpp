@@ -1,11 +1,14 @@
 #include <map>
 
 #include "core/tests/program_test.hpp"
+#include "faults/faults.hpp"
 #include "props/hard_boards.hpp"
 #include "props/laws.hpp"
+#include "props/library_check.hpp"
 #include "props/model.hpp"
 #include "props/mutate/mutants.hpp"
 #include "props/search.hpp"
+#include "props/solution/check.hpp"
 
 namespace friends4::props {
 namespace {
@@ -100,7 +103,46 @@ TEST(Search, ReachesASolversLimits) {
   const auto too_small = [](const Board& board) {
     return board.size() == Size{200, 64} ? std::optional(Violation{}) : std::nullopt;
   };
-  EXPECT_TRUE(search_limits({&solver, 1}, {.cases = 300}, too_small));
+  EXPECT_TRUE(search_limits({&solver, 1}, {.cases = 1}, too_small));
+}
+
+// This program has the kernels of faults/plant.cmake.
+bool is_caught(long fault, Limits limits) {
+  planted::faults = fault;
+  const auto is_wrong = [](const Board& board) -> std::optional<Violation> {
+    for (const char* name : {"grid", "bitplanes"}) {
+      if (solve(board, find_representation(name)).removed != model::play(board.to_rows()).removed)
+        return Violation{};
+    }
+    return std::nullopt;
+  };
+  const bool caught = search({1, solution_cases, limits}, is_wrong).failure.has_value();
+  planted::faults = 0;
+  return caught;
+}
+
+TEST(Search, CatchesEachPlantedFaultByItsAnswerAlone) {
+  EXPECT_FALSE(is_caught(0, Limits::contest));
+  for (long fault = 1; fault < planted::carry_between_words_lost; fault *= 2)
+    EXPECT_TRUE(is_caught(fault, Limits::contest)) << fault;
+  EXPECT_TRUE(is_caught(planted::carry_between_words_lost, Limits::library));
+}
+
+TEST(Laws, ADiscardedCaseIsNeitherAFailureNorCounted) {
+  const std::vector<std::string> names = law_names();
+  const auto adding_up =
+      std::ranges::find(names, "two boards with an empty column between them add up");
+  std::vector<long> cases(names.size());
+  EXPECT_FALSE(check_laws(select_builds({"grid"}), Board::from_rows({"A", "B"}), cases));
+  EXPECT_EQ(cases.at(adding_up - names.begin()), 0);
+  EXPECT_EQ(cases.front(), 1);
+}
+
+TEST(Laws, OneThatRanNoCaseHasNotPassed) {
+  const Representation one_column{"thin", "", find_representation("grid").kernel, {8, 1}};
+  const Report report = check_library({&one_column, 1}, {.cases = 5}, 0);
+  EXPECT_NE(report.violation(), nullptr);
+  EXPECT_THAT(report.text, HasSubstr("add up\" ran no case"));
 }
 
 TEST(Mutants, ChangeOneThingInCodeAndNothingElse) {
@@ -116,22 +158,24 @@ TEST(Mutants, ChangeOneThingInCodeAndNothingElse) {
 
 class Props : public ProgramTest {
  protected:
-  support::Exit planted(const std::string& fault, std::vector<std::string> arguments) {
+  support::Exit props_with(planted::Fault fault, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), support::program_folder() / "planted-props");
     return support::run({.arguments = arguments,
-                         .environment = {{"FRIENDS4_FAULT", fault}},
+                         .environment = {{"FRIENDS4_FAULTS", std::to_string(fault)}},
                          .directory = folder.path()});
   }
 };
 
 TEST_F(Props, AFailureIsDrawnSmallAndItsCommandReplaysIt) {
-  const std::string letter_as_empty_marker = "2";
-  const support::Exit found = planted(letter_as_empty_marker, {"--json", "out"});
+  const support::Exit found =
+      props_with(planted::letter_as_empty_marker, {"--json", "out", "--junit", "xml"});
   EXPECT_THAT(found, Exits(1, HasSubstr("2x2 board:\n\n")));
   EXPECT_THAT(read("out"), AllOf(HasSubstr("\"passed\": false"), HasSubstr("\"expected\""),
                                  HasSubstr("\"got\"")));
+  EXPECT_THAT(read("xml"), AllOf(HasSubstr("failures=\"1\""), HasSubstr("grid breaks &#34;")));
   const std::string board = found.out.substr(found.out.find("--board ") + 8, 5);
-  EXPECT_THAT(planted(letter_as_empty_marker, {"--board", board}), Exits(1, HasSubstr("FAILED")));
+  EXPECT_THAT(props_with(planted::letter_as_empty_marker, {"--board", board}),
+              Exits(1, HasSubstr("FAILED")));
   EXPECT_THAT(friends4({"props", "--board", board}), Exits(0, HasSubstr("Passed")));
 }
 
@@ -140,11 +184,28 @@ TEST_F(Props, ABoardOneCellWideReplaysAsSuch) {
 }
 
 TEST_F(Props, TheSmallBoardsCatchWhatOneRandomCaseMisses) {
-  const std::string wrap_to_next_column = "11";
-  EXPECT_THAT(planted(wrap_to_next_column, {"--seed", "3", "--cases", "1", "--small-cells", "0"}),
+  EXPECT_THAT(
+      props_with(planted::one_small_board, {"--seed", "3", "--cases", "1", "--small-cells", "0"}),
+      Exits(0, HasSubstr("Passed")));
+  EXPECT_THAT(
+      props_with(planted::one_small_board, {"--seed", "3", "--cases", "1", "--small-cells", "6"}),
+      Exits(1, HasSubstr("FAILED")));
+}
+
+TEST_F(Props, EachLawIsATestCaseInTheJUnitFile) {
+  EXPECT_THAT(friends4({"props", "--cases", "5", "--small-cells", "0", "--junit", "xml"}),
               Exits(0, HasSubstr("Passed")));
-  EXPECT_THAT(planted(wrap_to_next_column, {"--seed", "3", "--cases", "1", "--small-cells", "6"}),
-              Exits(1, HasSubstr("FAILED")));
+  EXPECT_THAT(read("xml"), AllOf(HasSubstr("failures=\"0\""),
+                                 HasSubstr("name=\"the result is a fixed point\"")));
+}
+
+TEST_F(Props, TheExhaustiveCheckCatchesOnePatternOfHolesAndAWrongMark) {
+  const std::vector<std::string> small_part{"--exhaustive", "--shard", "1/16384"};
+  EXPECT_THAT(props_with(planted::Fault(), small_part), Exits(0, HasSubstr("262144 patterns")));
+  EXPECT_THAT(props_with(planted::one_pattern_of_holes, small_part),
+              Exits(1, HasSubstr("falls wrongly on the holes 0x2f3a0000")));
+  EXPECT_THAT(props_with(planted::fifth_bit_lost, small_part),
+              Exits(1, HasSubstr("FAILED in case 1: bitplanes@")));
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
-#include "faults/faulty_solver.hpp"
 #include "props/solution/check.hpp"
 
 namespace friends4 {
@@ -127,34 +126,6 @@ TEST_F(UsersSolution, OneThatFailsOnlyWhileTimedLeavesTheRestRanked) {
                       "static int calls; if (++calls > 200) __builtin_trap(); int removed"}})}),
       Exits(1, AllOf(ContainsRegex("right.cpp +[0-9]"),
                      HasSubstr("tires.cpp failed while it was timed"))));
-}
-
-// One build serves all the faults: each case reads from a file which one it has.
-TEST_F(UsersSolution, TheContestsBoardsCatchEachPlantedFault) {
-  const std::string entry = R"(
-#include <fstream>
-int solution(int, int, std::vector<std::string> board) {
-  int fault = 0;
-  std::ifstream(")" + (folder / "fault").string() +
-                            R"(") >> fault;
-  planted::FaultySolver solver(planted::Fault(fault), /*word_rows=*/16, board);
-  solver.play(1000);
-  return solver.removed;
-})";
-  props::Solution faulty({"a.cpp", props::Language::cpp,
-                          support::read_file(SOLUTIONS "/../faults/faulty_solver.hpp") + entry});
-  const auto is_wrong = [&](const Board& board) {
-    const props::Reply reply =
-        faulty.solve(board, props::Solution::Mode::fresh, support::Seconds(60));
-    return reply.answer == std::to_string(solve(board).removed) ? std::nullopt
-                                                                : std::optional(props::Violation{});
-  };
-  for (int fault = 0; fault < static_cast<int>(planted::Fault::count); ++fault) {
-    write("fault", std::to_string(fault));
-    const props::Report report =
-        props::search({1, props::solution_cases, props::Limits::contest}, is_wrong);
-    EXPECT_EQ(report.failure.has_value(), fault != 0) << fault;
-  }
 }
 
 TEST_F(UsersSolution, AWrongAnswerComesWithAllThatIsNeededToMendIt) {
@@ -286,11 +257,20 @@ TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
   EXPECT_EQ(support::Json::parse(read("out"))["workloads"][0]["unranked"].size(), 2U);
 }
 
-TEST_F(UsersSolution, FuzzingFindsAndShrinksAFault) {
-  const std::string file =
-      solution("a.cpp", {{"int removed", "if (m == 17 && n == 13) return -1; int removed"}});
-  EXPECT_THAT(friends4({"fuzz", "--seconds", "400", "--solution", file}),
+TEST_F(UsersSolution, FuzzingFindsAndKeepsAFaultAtOneSizeAndOneAfterManyRounds) {
+  const auto fuzz = [&](const Edits& edits) {
+    return friends4(
+        {"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
+  };
+  EXPECT_THAT(fuzz({{"int removed", "if (m == 17 && n == 13) return -1; int removed"}}),
               Exits(1, HasSubstr("wrong on this 17x13 board")));
+  EXPECT_EQ(parse_boards(read("kept/findings/solution-a-a-wrong-answer")).at(0).size(),
+            (Size{17, 13}));
+  EXPECT_FALSE(std::filesystem::is_empty(folder / "kept/corpus/solution-a"));
+  EXPECT_THAT(fuzz({{"int removed", "int rounds = -1; int removed"},
+                    {"before = removed;", "before = removed; ++rounds;"},
+                    {"return removed;", "return removed + (rounds == 157);"}}),
+              Exits(1, HasSubstr("in 157 rounds")));
 }
 
 TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
@@ -301,7 +281,7 @@ TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
 }
 
 TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {
-  EXPECT_THAT(friends4({"fuzz", "--seconds", "1", "--solution",
+  EXPECT_THAT(friends4({"fuzz", "--seconds", "1", "--state", ".", "--solution",
                         solution("a.cpp", {{"int removed", "static int removed"}})}),
               Exits(0, ContainsRegex("[1-9][0-9]* edges covered.*ok")));
 }

@@ -10,8 +10,6 @@
 namespace friends4::bench {
 namespace {
 
-using html::escape;
-
 // Wide enough for every change and for the threshold. A very wide interval runs off its end.
 html::Axis change_axis(const Comparison& comparison) {
   const double unit = std::max(comparison.threshold, 0.001);
@@ -29,9 +27,9 @@ html::Axis change_axis(const Comparison& comparison) {
 }  // namespace
 
 std::string comparison_page(const Comparison& comparison) {
-  std::string body = fmt::format("<p>{}</p>\n", escape(method_sentence(comparison)));
+  std::string body = fmt::format("<p>{}</p>\n", support::markup_text(method_sentence(comparison)));
   for (const std::string& warning : comparison.warnings)
-    body += fmt::format("<p><strong>{}</strong></p>\n", escape(warning));
+    body += fmt::format("<p><strong>{}</strong></p>\n", support::markup_text(warning));
   body +=
       "<p class=\"note\">The change, the worst first: further right is worse. Bars are "
       "intervals that all hold "
@@ -50,9 +48,9 @@ std::string comparison_page(const Comparison& comparison) {
         !std::isnan(each.old_cost)
             ? cost_text(each.old_cost, each.metric) + " → " + cost_text(each.new_cost, each.metric)
             : "";
-    const std::string label =
-        escape(label_of(each.name, each.metric)) +
-        fmt::format("<br><small>{} {}</small>", times, escape(row_remark(each, comparison)));
+    const std::string label = support::markup_text(label_of(each.name, each.metric)) +
+                              fmt::format("<br><small>{} {}</small>", times,
+                                          support::markup_text(row_remark(each, comparison)));
     body += html::chart_row(axis, name_of(each.verdict), label,
                             each.change ? &*each.change : nullptr, figure, band);
   }

@@ -11,8 +11,6 @@
 namespace friends4::bench {
 namespace {
 
-using html::escape;
-
 /// What the boxes of one graph are measured against.
 struct FlameScale {
   double old_nanoseconds;
@@ -35,7 +33,7 @@ std::string flame_box(const FlameNode& node, double parent_nanoseconds, FlameSca
   return fmt::format(
       R"(<div class="frame" style="width:{0:.2f}%"><span class="{1}" style="--tint:{2:.0f}%" title="{3}: {4} → {5}, {6} of the whole">{3}{7}</span><div>{8}</div></div>)",
       100 * node.new_nanoseconds / parent_nanoseconds, kind,
-      std::min(faintest + 100 * own_change, strongest), escape(node.name),
+      std::min(faintest + 100 * own_change, strongest), support::markup_text(node.name),
       duration_text(node.old_nanoseconds), duration_text(node.new_nanoseconds),
       percent_text(growth), *kind != 0 ? " <b>" + percent_text(growth) + "</b>" : "", callees);
 }
@@ -67,7 +65,7 @@ std::string growth_chart(const BenchmarkGrowth& benchmark) {
   for (const Growth& each : rows) {
     const Estimate& growth = each.time->growth;
     chart += html::chart_row(
-        axis, "slower", escape(each.name), &growth,
+        axis, "slower", support::markup_text(each.name), &growth,
         fmt::format("{}<br><small>{}</small>", percent_text(growth.value), range_text(growth)));
   }
   return chart + html::axis_row(axis);
@@ -78,7 +76,7 @@ std::string growth_chart(const BenchmarkGrowth& benchmark) {
 std::string explanation_page(const Explanation& explanation, const Context& context) {
   std::string body;
   for (const std::string& warning : explanation.warnings)
-    body += fmt::format("<p><strong>{}</strong></p>\n", escape(warning));
+    body += fmt::format("<p><strong>{}</strong></p>\n", support::markup_text(warning));
   body +=
       "<p class=\"note\">Growth is a part of OLD's whole time. In a flame graph each box is a "
       "function, with "
@@ -86,7 +84,7 @@ std::string explanation_page(const Explanation& explanation, const Context& cont
       "shrank. "
       "Point at a box for its times.</p>\n";
   for (const BenchmarkGrowth& benchmark : explanation.benchmarks) {
-    body += fmt::format("<h2>{}</h2>\n", escape(benchmark.name));
+    body += fmt::format("<h2>{}</h2>\n", support::markup_text(benchmark.name));
     body += benchmark.flame ? growth_chart(benchmark) + flame_graph(benchmark)
                             : "<p>Its time was not sampled.</p>\n";
   }

@@ -8,8 +8,6 @@
 namespace friends4::bench {
 namespace {
 
-using html::escape;
-
 std::string plot(const History& history, const Line& line) {
   constexpr double left = 40;
   constexpr double right = 344;
@@ -65,14 +63,14 @@ std::string plot(const History& history, const Line& line) {
     }
     marks += fmt::format(
         R"(<g><title>{0}: {1}</title><rect x="{2:.1f}" width="10" height="{3}" opacity="0"/><circle cx="{4:.1f}" cy="{5:.1f}" r="2.5"{6}/></g>)",
-        escape(history.commits[entry.first].title()), point ? percent_text(point->value) : "a gap",
-        x - 5, bottom, x, point ? y_of(point->value) : bottom,
-        point ? "" : R"( fill="none" stroke="currentColor")");
+        support::markup_text(history.commits[entry.first].title()),
+        point ? percent_text(point->value) : "a gap", x - 5, bottom, x,
+        point ? y_of(point->value) : bottom, point ? "" : R"( fill="none" stroke="currentColor")");
     before = point ? &entry : nullptr;
   }
   return fmt::format(
       R"(<div><h2>{0}</h2><svg viewBox="0 0 350 200" role="img" aria-label="{0} at each commit">{1}{2}</svg></div>)",
-      escape(label_of(line.name, line.metric)), svg, marks);
+      support::markup_text(label_of(line.name, line.metric)), svg, marks);
 }
 
 }  // namespace
@@ -84,10 +82,10 @@ std::string history_page(const History& history) {
   for (const Line& line : history.lines) {
     std::string items;
     for (const std::string& finding : findings_of(history, line))
-      items += fmt::format("<li>{}</li>\n", escape(finding));
+      items += fmt::format("<li>{}</li>\n", support::markup_text(finding));
     if (!items.empty())
       findings += fmt::format("<h2>{}</h2>\n<ul>{}</ul>\n",
-                              escape(label_of(line.name, line.metric)), items);
+                              support::markup_text(label_of(line.name, line.metric)), items);
     (items.empty() ? level : moved) += plot(history, line) + '\n';
   }
   return html::page(

@@ -83,6 +83,8 @@ class Lanes {
   }
 
  private:
+  friend struct ExhaustiveCheck;
+
   // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
   static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
 

@@ -36,6 +36,8 @@ class Sparse {
   }
 
  private:
+  friend struct ExhaustiveCheck;
+
   /// The three steps for one changed column after another, since each further loop of uncertain
   /// length costs a misprediction. The mark to a column's right holds unless the next changes too.
   HWY_INLINE int play_round() {

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "fuzz/targets/target.hpp"
+#include "target.hpp"
 
 int main(int argc, char** argv) {
   int files = 0;

@@ -1,0 +1,11 @@
+// Every law of the properties holds on any board.
+#include "props/laws.hpp"
+#include "fuzz/harness/board_target.hpp"
+
+namespace friends4::fuzz {
+
+std::optional<props::Violation> check_board(const BoardCase& input) {
+  return props::check_laws(input.solvers, input.board);
+}
+
+}  // namespace friends4::fuzz

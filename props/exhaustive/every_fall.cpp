@@ -1,0 +1,150 @@
+// Each block carries the number of its row in the five planes, so any block out of place shows.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "exhaustive.hpp"
+#include "falls.hpp"
+#include "props/enumeration.hpp"
+
+namespace friends4::props {
+namespace {
+
+constexpr int half_height = 16;
+constexpr std::uint32_t half_patterns = 1 << half_height;
+constexpr std::size_t batch_size = ColumnWords().size();
+
+/// The plainest way to fall: stacks those of the rows that are no holes, one by one.
+void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
+  for (int row = 0, height = 0; row < 2 * half_height; ++row) {
+    if ((rows >> row & 1) == 0) continue;
+    for (std::size_t plane = 0; plane < columns.planes.size(); ++plane)
+      columns.planes[plane][column] |= (row >> plane & 1U) << height;
+    columns.blocks[column] |= 1U << height++;
+  }
+}
+
+std::uint32_t lone_holes(std::uint32_t holes) { return holes & ~(holes << 1) & ~(holes >> 1); }
+
+struct WrongFall {
+  const Fall* fall;
+  std::uint32_t holes;
+  std::string expected;
+  std::string got;
+};
+
+std::string row_numbers(const Columns& columns, std::size_t column) {
+  std::string text;
+  for (int height = 0; height < 32 - std::countl_zero(columns.blocks[column]); ++height) {
+    std::uint32_t row = 0;
+    for (std::size_t plane = 0; plane < columns.planes.size(); ++plane)
+      row |= (columns.planes[plane][column] >> height & 1) << plane;
+    text += fmt::format("{} ", row);
+  }
+  return "rows " + text + "from the floor up";
+}
+
+/// What is left of a column is what is left of its lower half, and on top that of its upper half.
+/// So the right results of 2^16 upper halves serve for all 2^32 patterns.
+class FallCheck {
+ public:
+  explicit FallCheck(std::vector<Fall> falls) : falls_(std::move(falls)) {
+    for (std::size_t column = 0; column < batch_size; ++column) stack_rows(full_, column, ~0U);
+    for (std::uint32_t holes = 0; holes < half_patterns; ++holes)
+      stack_rows(upper_halves_[holes / batch_size], holes % batch_size, ~holes << half_height);
+  }
+
+  /// With every upper half.
+  [[nodiscard]] std::optional<WrongFall> check(std::uint32_t lower_holes) const {
+    Columns lower{};
+    stack_rows(lower, 0, ~lower_holes % half_patterns);
+    // The half's top hole may have a partner above.
+    const bool surely_lone = lone_holes(lower_holes) % (half_patterns / 2) != 0;
+    for (std::size_t batch = 0; batch < upper_halves_.size(); ++batch) {
+      ColumnWords holes;
+      for (std::size_t column = 0; column < batch_size; ++column)
+        holes[column] =
+            static_cast<std::uint32_t>(batch * batch_size + column) << half_height | lower_holes;
+      const Columns right = stacked(lower, upper_halves_[batch]);
+      for (const Fall& fall : falls_) {
+        if (surely_lone && !fall.takes_lone_holes) continue;
+        if (std::optional<WrongFall> wrong = check_batch(fall, holes, right)) return wrong;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// Each column of `upper` on the first of `lower`.
+  static Columns stacked(const Columns& lower, Columns upper) {
+    const int height = std::popcount(lower.blocks[0]);
+    for (std::size_t plane = 0; plane < upper.planes.size(); ++plane) {
+      for (std::uint32_t& bits : upper.planes[plane])
+        bits = bits << height | lower.planes[plane][0];
+    }
+    for (std::uint32_t& bits : upper.blocks) bits = bits << height | lower.blocks[0];
+    return upper;
+  }
+
+  // Without a branch on any column, so that the compiler vectorises it.
+  [[nodiscard]] std::optional<WrongFall> check_batch(const Fall& fall, const ColumnWords& holes,
+                                                     const Columns& right) const {
+    ColumnWords given = holes;
+    if (!fall.takes_lone_holes) {
+      for (std::uint32_t& pattern : given) pattern = lone_holes(pattern) == 0 ? pattern : 0;
+    }
+    Columns got = full_;
+    fall.close(got, given);
+
+    ColumnWords wrong;
+    std::uint32_t any_wrong = 0;
+    for (std::size_t column = 0; column < batch_size; ++column) {
+      std::uint32_t bits = got.blocks[column] ^ right.blocks[column];
+      for (std::size_t plane = 0; plane < got.planes.size(); ++plane)
+        bits |= (got.planes[plane][column] ^ right.planes[plane][column]) & right.blocks[column];
+      wrong[column] = given[column] == holes[column] ? bits : 0;
+      any_wrong |= wrong[column];
+    }
+    if (any_wrong == 0) return std::nullopt;
+    const std::size_t column = std::ranges::max_element(wrong) - wrong.begin();
+    return WrongFall{&fall, holes[column], row_numbers(right, column), row_numbers(got, column)};
+  }
+
+  std::vector<Fall> falls_;
+  Columns full_{};
+  std::vector<Columns> upper_halves_{half_patterns / batch_size};
+};
+
+}  // namespace
+
+Report check_every_fall(std::span<const Representation> builds, support::Shard shard) {
+  std::vector<Fall> falls = all_falls();
+  std::erase_if(falls, [&](const Fall& fall) {
+    return std::ranges::find_first_of(builds, fall.builds, {}, &Representation::name) ==
+           builds.end();
+  });
+  if (falls.empty())
+    throw std::invalid_argument("--exhaustive checks vector code, which these have none of");
+  const FallCheck all(falls);
+  const auto check = [&](std::size_t lower) {
+    return all.check(static_cast<std::uint32_t>(lower));
+  };
+  const std::optional<std::size_t> failing = find_failing_number(
+      "falling", half_patterns, [&](std::size_t lower) { return !check(lower); }, shard);
+  if (!failing) {
+    return {.text = fmt::format("Passed: {} ways to fall, on {} patterns of holes.\n", falls.size(),
+                                shard.share_of(half_patterns) * half_patterns)};
+  }
+
+  const WrongFall wrong = check(*failing).value();
+  const Violation broken{"every pattern of holes closes", wrong.fall->builds.front(),
+                         wrong.expected, wrong.got};
+  return {.without_board = broken,
+          .text = fmt::format("FAILED: {} ({}) falls wrongly on the holes {:#010x}, where bit 0 is "
+                              "the floor.\n\n  expected: {}\n  got:      {}\n",
+                              broken.subject, wrong.fall->way, wrong.holes, broken.expected,
+                              broken.got)};
+}
+
+}  // namespace friends4::props

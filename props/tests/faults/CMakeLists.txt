@@ -1,0 +1,21 @@
+# Real code with faults planted in it. A program that links one of these objects does not take that
+# code from the library.
+function(friends4_add_planted name source kernel_file)
+  set(original ${PROJECT_SOURCE_DIR}/core/src/representations/${kernel_file})
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name}/core/src/representations/${kernel_file})
+  add_custom_command(OUTPUT ${copy} DEPENDS ${original} plant.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DFROM=${original} -DTO=${copy} -P ${CMAKE_CURRENT_SOURCE_DIR}/plant.cmake)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source} ${copy})
+  target_include_directories(${name} BEFORE PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/${name} ${PROJECT_SOURCE_DIR}/core/src/representations)
+  target_compile_options(${name} PRIVATE -w -O1 -include ${CMAKE_CURRENT_SOURCE_DIR}/faults.hpp)
+  target_compile_definitions(${name} PRIVATE FRIENDS4_QUICK_BUILD)
+  target_link_libraries(${name} PUBLIC friends4::core)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+friends4_add_planted(planted_grid "" grid.cpp)
+friends4_add_planted(planted_bitplanes "" bitplanes.cpp)
+friends4_add_planted(planted_falls ../../exhaustive/falls.cpp simd/lanes-inl.hpp)
+target_link_libraries(planted_bitplanes PRIVATE hwy::hwy)
+target_link_libraries(planted_falls PRIVATE hwy::hwy)
