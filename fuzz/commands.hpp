@@ -10,12 +10,13 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& tar
                  const Campaign& campaign);
 
 /// A user's C++ solution against the model. It needs no checkout.
-int fuzz_solution_command(const Workspace& workspace, const std::string& file,
+int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
                           const Campaign& campaign);
 
 struct SlowestOptions {
   std::string name;  ///< Of a representation, unless there is a solution.
   std::string solution;
+  std::vector<std::string> solution_arguments;
   std::string size = "30x30";
   double seconds = 60;
   std::string out = "slowest.txt";

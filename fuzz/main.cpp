@@ -38,6 +38,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> targets;
   std::vector<std::string> solvers;
   std::string solution;
+  std::vector<std::string> solution_arguments;
   const auto fuzz = [&] {
     for (const std::string& name : solvers) find_representation(name);
     setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
@@ -45,8 +46,10 @@ int run(int argc, char** argv) {
     support::require_safe_outputs({campaign.json_file, campaign.junit_file, campaign.markdown_file},
                                   {solution});
     support::note(fmt::format("The seed is {}", campaign.seed));
-    return solution.empty() ? fuzz_command(workspace, targets, campaign)
-                            : fuzz_solution_command(workspace, solution, campaign);
+    return solution.empty()
+               ? fuzz_command(workspace, targets, campaign)
+               : fuzz_solution_command(
+                     workspace, props::read_source_file(solution, solution_arguments), campaign);
   };
   support::CommandLine line("friends4 fuzz",
                             "Fuzzes with libFuzzer and the sanitizers. Running out of time is "
@@ -57,6 +60,9 @@ int run(int argc, char** argv) {
   app.option("TARGET", targets, "The files of fuzz/targets name them; none is all");
   app.option("--solution", solution, "Fuzz this C++ file instead; it runs with your rights")
       .excludes("TARGET");
+  app.option("--solution-arg", solution_arguments,
+             "A flag or a further source for its compiler; may be repeated")
+      .one_value_at_a_time();
   app.option("--using", solvers, "Only this representation or build; may be repeated")
       .one_value_at_a_time()
       .excludes("--solution");
@@ -93,7 +99,10 @@ int run(int argc, char** argv) {
   SlowestOptions slow;
   support::Verb slowest =
       line.add_verb("slowest", "Search for the boards that cost the most work, and time them",
-                    "auto --seconds 120", [&] { return slowest_command(slow); });
+                    "auto --seconds 120", [&] {
+                      slow.solution_arguments = solution_arguments;
+                      return slowest_command(slow);
+                    });
   slowest.option("NAME", slow.name, "A representation or a build");
   slowest.option("--solution", slow.solution, "This C++ file instead; it runs with your rights");
   slowest.option("--size", slow.size, "ROWSxCOLUMNS").show_default();

@@ -23,6 +23,7 @@ struct Options {
   std::string board;
   std::vector<std::string> solvers;
   std::string solution;
+  std::vector<std::string> solution_arguments;
   std::string json_file;
   std::string junit_file;
   std::string markdown_file;
@@ -50,8 +51,9 @@ Report check_as_asked(Options options) {
   SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
-  return ours ? check_library(select_builds(options.solvers), plan, options.small_cells)
-              : check_solution(read_source_file(options.solution), plan);
+  return ours
+             ? check_library(select_builds(options.solvers), plan, options.small_cells)
+             : check_solution(read_source_file(options.solution, options.solution_arguments), plan);
 }
 
 Json json_of(const Report& report, const Options& options) {
@@ -98,6 +100,8 @@ int run(int argc, char** argv) {
   app.option("--seed", options.seed, "The same seed gives the same cases").show_default();
   app.option("--solution", options.solution,
              "Check this .cpp, .java, .py or .js file; it runs with your rights");
+  app.option("--solution-arg", options.solution_arguments,
+             "A flag or a further source for its C++ compiler; may be repeated");
   app.option("--using", options.solvers, "Only this representation or build; may be repeated")
       .excludes("--solution");
   app.option("--cases", options.cases, "How many boards to generate: 4000, or 1000 for a solution")

@@ -1,76 +1,25 @@
-#include "command.hpp"
-#include <bit>
-#include <random>
-
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include "bench/suite/context.hpp"
-#include "bench/suite/timed_loop.hpp"
-#include "core/cli/board_input.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/table.hpp"
 #include "core/support/terminal.hpp"
+#include "pools.hpp"
 #include "props/answers.hpp"
 #include "race.hpp"
+#include "report.hpp"
 
 namespace friends4::bench {
 namespace {
 
-/// Boards to race on. They are made when their turn comes, so that only one pool is in memory.
-struct Pool {
-  std::string name;
-  std::string size;
-  std::function<std::vector<Board>()> boards;
-};
-
-// In random order, so that any run of boards is a fair sample.
-std::vector<Board> read_shuffled(const std::string& file, std::uint64_t seed) {
-  constexpr std::size_t most_bytes = std::size_t{1} << 30;
-  std::vector<Board> boards;
-  std::size_t bytes = 0;
-  cli::for_each_board(file, [&](Board board) {
-    bytes += board.size().area() + Board::slack + sizeof(Board);
-    if (bytes > most_bytes)
-      throw std::runtime_error(file + ": more than 1 GB of boards; rank on a sample of them");
-    boards.push_back(std::move(board));
-  });
-  if (bytes < 100'000) {
-    support::note(
-        "With so few boards the CPU learns their branches, which flatters the plain "
-        "representations.");
-  }
-  std::shuffle(boards.begin(), boards.end(), std::mt19937_64(seed));
-  return boards;
-}
-
-// The whole file, and then, if there are several, each class of size in it.
-std::vector<Pool> pools_from_file(const std::string& file, std::uint64_t seed) {
-  const auto all = std::make_shared<const std::vector<Board>>(read_shuffled(file, seed));
-  const auto class_of = [](const Board& board) {
-    return std::bit_ceil<unsigned>(std::max({board.rows(), board.columns(), 8}));
-  };
-  constexpr unsigned whole_file = 0;
-  std::map<unsigned, std::string> sizes;
-  for (const Board& board : *all) {
-    const std::string size = to_text(board.size());
-    for (const unsigned side : {whole_file, class_of(board)}) {
-      std::string& name = sizes.emplace(side, size).first->second;
-      if (name != size)
-        name = side == whole_file ? "mixed sizes" : fmt::format("up to {0}x{0}", side);
-    }
-  }
-  std::vector<Pool> pools;
-  for (const auto& entry : sizes) {
-    const auto boards = [=, side = entry.first] {
-      std::vector<Board> chosen;  // Copies, so that they lie in memory in the order of play.
-      std::ranges::copy_if(*all, std::back_inserter(chosen), [&](const Board& board) {
-        return side == whole_file || side == class_of(board);
-      });
-      return chosen;
-    };
-    if (pools.empty() || sizes.size() > 2) pools.push_back({file, entry.second, boards});
-  }
-  return pools;
+/// Before the library's first use, which reads the variable. Child processes inherit it.
+void cap_library(const std::string& cpu) {
+  setenv(cpu_variable, cpu.c_str(), 1);
+  const std::string best = describe_build().at("instruction_set");
+  if (strcasecmp(best.c_str(), cpu.substr(cpu.find('@') + 1).c_str()) != 0)
+    throw std::invalid_argument(fmt::format("--cpu {}: this CPU goes only up to {}", cpu, best));
 }
 
 std::vector<Contender> our_contenders(const RankOptions& options, bool from_rows) {
@@ -90,65 +39,65 @@ std::vector<Contender> our_contenders(const RankOptions& options, bool from_rows
   return contenders;
 }
 
-std::vector<Pool> plan_pools(const RankOptions& options) {
-  std::vector<Pool> pools;
-  if (!options.boards_file.empty()) pools = pools_from_file(options.boards_file, options.seed);
-  if (!pools.empty() && options.workloads.empty()) {
-    if (options.sizes.empty()) return pools;
-    throw std::invalid_argument("beside --boards, --size needs a --workload");
-  }
-  pools.erase(pools.begin() + (pools.empty() ? 0 : 1), pools.end());  // The whole file is enough.
-  std::vector<Workload> workloads(options.workloads.begin(), options.workloads.end());
-  if (workloads.empty()) workloads = default_workloads();
-  for (const std::string& text :
-       options.sizes.empty() ? std::vector<std::string>{"30x30"} : options.sizes) {
-    const Size size = parse_size(text);
-    for (const Workload& workload : workloads) {
-      pools.push_back({workload.name(), to_text(size),
-                       [=] { return make_pool(workload, size, options.seed); }});
-    }
-  }
-  return pools;
+std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
+  std::vector<std::string> names;
+  if (pools.front().group.from_file) names.push_back(pools.front().group.name);
+  if (!pools.back().group.from_file) names.push_back(fmt::format("workloads of seed {}", seed));
+  return support::list_in_words(names);
+}
+
+void write_reports(const Report& report, const RankOptions& options) {
+  support::write_stdout(report_text(report));
+  write_report_json(options.json_file, report);
+  if (!options.html_file.empty()) support::write_file(options.html_file, report_page(report));
+  if (!options.markdown_file.empty())
+    support::write_file(options.markdown_file, report_markdown(report));
 }
 
 }  // namespace
 
 int rank_command(const RankOptions& options, const std::string& command_line) {
   std::vector<std::string> inputs = options.solutions;
+  inputs.insert(inputs.end(), options.solution_arguments.begin(), options.solution_arguments.end());
   inputs.push_back(options.boards_file == "-" ? "/dev/stdin" : options.boards_file);
-  support::require_safe_outputs({options.json_file, options.html_file}, inputs);
+  support::require_safe_outputs({options.json_file, options.html_file, options.markdown_file},
+                                inputs);
+  if (!options.cpu.empty()) cap_library(options.cpu);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
-  const bool generated = options.boards_file.empty();
   const std::vector<Contender> ours = our_contenders(options, from_rows);
   const std::vector<Pool> pools = plan_pools(options);
-  Solutions solutions(options.solutions);
+  Solutions solutions(options);
 
-  std::vector<WorkloadTimings> timings;
+  std::vector<GroupTimings> timings;
+  std::uint64_t hash = 0;
+  const auto pool_count = static_cast<double>(pools.size());
   for (support::Progress progress; const Pool& pool : pools) {
     const auto show = [&](double fraction) {
       support::throw_if_interrupted();
-      progress.show(
-          (static_cast<double>(timings.size()) + fraction) / static_cast<double>(pools.size()),
-          pool.name + " " + pool.size);
+      progress.show((static_cast<double>(timings.size()) + fraction) / pool_count,
+                    pool.group.name + " " + pool.group.size);
     };
-    const RacePlan plan{
-        .seconds = options.seconds / (generated ? 1 : static_cast<double>(pools.size())),
-        .from_rows = from_rows,
-        .uniform_boards = generated,
-        .progress = show};
-    timings.push_back({pool.name, pool.size, solutions.race(ours, pool.boards(), plan),
-                       pool.name == options.boards_file && !timings.empty()});
+    const RacePlan plan{.seconds = options.seconds / (options.boards_file.empty() ? 1 : pool_count),
+                        .from_rows = from_rows,
+                        .uniform_boards = !pool.group.from_file,
+                        .progress = show};
+    const std::vector<Board> boards = pool.boards();
+    if (!pool.group.part) hash += hash_of(boards, pool.group.places);
+    timings.push_back({pool.group, solutions.race(ours, boards, plan)});
   }
 
-  const Ranking ranking = rank(timings);
-  Context context = describe_build();
-  context["command"] = command_line;
-  context["from"] = from_rows ? "rows" : "board";
-  context["seed"] = std::to_string(options.seed);
-  support::write_stdout(ranking_text(ranking, context));
-  write_ranking_json(options.json_file, ranking, context);
-  if (!options.html_file.empty())
-    support::write_file(options.html_file, ranking_page(ranking, context));
+  Report report{.ranking = rank(timings), .context = describe_build()};
+  for (const auto& [criterion, name] : criterion_names) {
+    if (name == options.by) report.criterion = criterion;
+  }
+  report.context.insert({{"version", std::string(support::version)},
+                         {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+                         {"command", command_line},
+                         {"input", input_name(pools, options.seed)},
+                         {"input_hash", fmt::format("{:016x}", hash)},
+                         {"from", from_rows ? "rows" : "board"},
+                         {"seed", std::to_string(options.seed)}});
+  write_reports(report, options);
   return solutions.any_refused() ? support::exit_finding : support::exit_ok;
 }
 

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "bench/report/library_variables.hpp"
-#include "command.hpp"
 #include "core/support/command_line.hpp"
+#include "options.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -21,8 +21,16 @@ void add_rank_options(support::Verb app, RankOptions& options) {
              "Rank on the boards in this file, alone or beside --workload");
   app.option("--solution", options.solutions,
              "Also rank this C++ file, which runs with your rights; may be repeated");
+  app.option("--solution-arg", options.solution_arguments,
+             "A flag or a further source for the solutions' compiler; may be repeated");
+  app.option("--solution-limit", options.solution_limit, "The largest board that they take")
+      .show_default();
   app.option("--using", options.solvers, "Only this representation or build; may be repeated");
   app.flag("--builds", options.builds, "Rank every build, such as simd@AVX2");
+  app.option("--cpu", options.cpu, "Use no instructions beyond this build, such as AVX2");
+  app.option("--by", options.by, "What to pick by; memory is the peak heap")
+      .show_default()
+      .one_of({"mean", "p99", "memory"});
   app.option("--from", options.from, "What the clock starts from; --solution implies rows")
       .show_default()
       .one_of({"board", "rows"});
@@ -32,6 +40,7 @@ void add_rank_options(support::Verb app, RankOptions& options) {
       .between(0.001, 1e5);
   app.option("--json", options.json_file, "Also write the ranking to this file");
   app.option("--html", options.html_file, "Also write a page with charts to this file");
+  app.option("--markdown", options.markdown_file, "Also write a report to this file");
 }
 
 int run(int argc, char** argv) {

@@ -4,39 +4,68 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "bench/report/figures.hpp"
 #include "bench/report/html.hpp"
-#include "command.hpp"
+#include "report.hpp"
 
 namespace friends4::bench {
 namespace {
 
 using html::Axis;
-using Workloads = std::vector<const WorkloadRanking*>;
+using Workloads = std::vector<const GroupRanking*>;
 
 Axis axis_for(const Workloads& workloads) {
   std::vector<double> times;
-  for (const WorkloadRanking* workload : workloads) {
-    for (const Entry& entry : workload->entries)
-      times.insert(times.end(), {entry.ns_per_board.low, entry.ns_per_board.high});
+  for (const GroupRanking* workload : workloads) {
+    for (const Entry& entry : workload->entries) {
+      const Tail& tail = entry.timing.tail;
+      times.insert(times.end(), {entry.ns_per_board.low, entry.ns_per_board.high,
+                                 tail.percentiles.front(), tail.max()});
+    }
   }
   return html::time_axis(std::ranges::min(times), std::ranges::max(times));
 }
 
-std::string workload_chart(const WorkloadRanking& workload, const Axis& axis) {
-  std::string chart =
-      fmt::format("<h2>{} <small>{}</small></h2>\n", support::markup_text(workload.name),
-                  support::markup_text(workload.size));
+std::string time_markup(double nanoseconds) {
+  std::string time = duration_text(nanoseconds);
+  if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
+  return time.replace(time.find(' '), 1, "&nbsp;");
+}
+
+// A histogram of the percentiles. Heights are square roots, so that one slow board still shows.
+std::string distribution(const Tail& tail, const Axis& axis) {
+  constexpr int bin_count = 80;
+  std::map<int, double> bins;
+  double fullest = 0;
+  for (const double time : tail.percentiles) {
+    const int bin = std::min(static_cast<int>(axis.percent(time) * bin_count / 100), bin_count - 1);
+    fullest = std::max(fullest, ++bins[bin]);
+  }
+  std::string bars;
+  for (const auto& [bin, count] : bins)
+    bars += fmt::format("M{} 1h1v-{:.2f}h-1z", bin, std::sqrt(count / fullest));
+  return fmt::format(
+      R"(<svg class="spread" viewBox="0 0 {} 1" preserveAspectRatio="none"><path d="{}"/></svg>)",
+      bin_count, bars);
+}
+
+std::string workload_chart(const GroupRanking& workload, const Axis& axis, Criterion criterion) {
+  std::string chart = fmt::format("<h2>{}</h2>\n", support::markup_text(title_of(workload.group)));
   for (const Entry& entry : workload.entries) {
-    const std::string standing = standing_of(entry, workload.pick);
-    std::string time = duration_text(entry.ns_per_board.value);
-    if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
-    chart += html::chart_row(
-        axis, standing,
-        fmt::format("{} <small>{}</small>", support::markup_text(entry.timing.name), standing),
-        &entry.ns_per_board,
-        fmt::format("{} <small>{}</small>", time, speedup_text(entry.speedup)));
+    const Tail& tail = entry.timing.tail;
+    const std::string standing = standing_of(entry, workload.picks.at(criterion));
+    const std::string label =
+        fmt::format("{} <small>{}<br>p99 {}, max {} at board&nbsp;{}</small>",
+                    support::markup_text(entry.timing.name), standing, time_markup(tail.p99()),
+                    time_markup(tail.max()), workload.group.places[tail.slowest_board]);
+    const std::string figure =
+        fmt::format("{} <small>{}<br>peak heap {}B</small>", time_markup(entry.ns_per_board.value),
+                    speedup_text(entry.speedup),
+                    amount_text(static_cast<double>(entry.timing.memory.peak_bytes)));
+    chart += html::chart_row(axis, standing, label, &entry.ns_per_board, figure,
+                             distribution(tail, axis));
   }
   for (const Timing& timing : workload.unranked) {
     chart += html::chart_row(
@@ -47,18 +76,18 @@ std::string workload_chart(const WorkloadRanking& workload, const Axis& axis) {
 }
 
 // Each line has its own dashes, and a leader from its end to its name, so none is told by colour.
-std::string size_plot(Workloads sizes) {
+std::string size_plot(Workloads sizes, Criterion criterion) {
   constexpr double left = 48;
   constexpr double right = 240;
   constexpr double bottom = 210;
   constexpr double label_height = 13;
-  const auto cells = [](const WorkloadRanking* workload) {
-    return static_cast<double>(parse_size(workload->size).area());
+  const auto cells = [](const GroupRanking* workload) {
+    return static_cast<double>(parse_size(workload->group.size).area());
   };
   std::ranges::stable_sort(sizes, {}, cells);
   const Axis across{cells(sizes.front()) / 1.01, cells(sizes.back()) * 1.01, true};
   const Axis up = axis_for(sizes);
-  const auto x_of = [&](const WorkloadRanking* workload) {
+  const auto x_of = [&](const GroupRanking* workload) {
     return left + (right - left) * across.percent(cells(workload)) / 100;
   };
   const auto y_of = [&](double time) { return bottom - (bottom - 10) * up.percent(time) / 100; };
@@ -73,9 +102,9 @@ std::string size_plot(Workloads sizes) {
     double y = 0;
   };
   std::vector<Curve> curves;
-  for (const WorkloadRanking* workload : sizes) {
+  for (const GroupRanking* workload : sizes) {
     svg += fmt::format(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
-                       x_of(workload), bottom + 17, workload->size);
+                       x_of(workload), bottom + 17, workload->group.size);
     for (const Entry& entry : workload->entries) {
       if (entry.timing.name == "auto") continue;  // It would hide the one that it uses.
       auto curve = std::ranges::find(curves, entry.timing.name, &Curve::name);
@@ -90,8 +119,9 @@ std::string size_plot(Workloads sizes) {
   std::map<double, double> lowest_label;
   for (std::size_t index = 0; index < curves.size(); ++index) {
     const Curve& curve = curves[index];
-    const bool picked = std::ranges::any_of(
-        sizes, [&](const WorkloadRanking* each) { return each->pick.name == curve.name; });
+    const bool picked = std::ranges::any_of(sizes, [&](const GroupRanking* each) {
+      return each->picks.at(criterion).name == curve.name;
+    });
     const bool ends_early = curve.x < x_of(sizes.back());
     double& label_y = lowest_label[curve.x];
     label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
@@ -105,38 +135,39 @@ std::string size_plot(Workloads sizes) {
   return fmt::format(
       R"(<div><h2>{0} <small>time against size</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="Time for a {0} board against its size">{1}</svg></div>)"
       "\n",
-      support::markup_text(sizes.front()->name), svg);
+      support::markup_text(sizes.front()->group.name), svg);
 }
 
 }  // namespace
 
-std::string ranking_page(const Ranking& ranking, const Context& context) {
-  std::vector<std::string> sentences = pick_sentences(ranking);
-  const std::string title = sentences.back();
-  sentences.pop_back();
+std::string report_page(const Report& report) {
   std::string body = "<p>";
-  for (const std::string& sentence : sentences) body += support::markup_text(sentence) + "<br>\n";
+  for (const std::string& sentence : findings_of(report))
+    body += support::markup_text(sentence) + "<br>\n";
   body +=
-      "</p><p class=\"note\">Time for one board on a log scale: further left is faster. Bars are "
-      "95% intervals, and the "
+      "</p><p class=\"note\">Time for one board on a log scale: further left is faster. The mark "
+      "is "
+      "the mean, with its 95% interval, and the shading is how the single boards are spread. The "
       "factor is the speed-up over grid.</p>\n";
 
   std::map<std::string, Workloads> by_size;
   std::vector<std::string> names;
   std::map<std::string, Workloads> by_name;
-  for (const WorkloadRanking& workload : ranking.workloads) {
-    by_size[workload.size].push_back(&workload);
-    if (!by_name.contains(workload.name)) names.push_back(workload.name);
-    by_name[workload.name].push_back(&workload);
+  for (const GroupRanking& workload : report.ranking.groups) {
+    const Group& group = workload.group;
+    by_size[group.size].push_back(&workload);
+    if (group.from_file) continue;
+    if (!by_name.contains(group.name)) names.push_back(group.name);
+    by_name[group.name].push_back(&workload);
   }
-  if (by_size.size() > 1 && !ranking.workloads.back().part && !by_size.contains("mixed sizes")) {
-    body += "<div class=\"plots\">\n";
-    for (const std::string& name : names) body += size_plot(by_name[name]);
-    body += "</div>\n";
+  body += "<div class=\"plots\">\n";
+  for (const std::string& name : names) {
+    if (by_name[name].size() > 1) body += size_plot(by_name[name], report.criterion);
   }
-  for (const WorkloadRanking& workload : ranking.workloads)
-    body += workload_chart(workload, axis_for(by_size[workload.size]));
-  return html::page(title, body, context);
+  body += "</div>\n";
+  for (const GroupRanking& workload : report.ranking.groups)
+    body += workload_chart(workload, axis_for(by_size[workload.group.size]), report.criterion);
+  return html::page(overall_sentence(report), body, report.context);
 }
 
 }  // namespace friends4::bench

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "core/support/files.hpp"
+#include "options.hpp"
 #include "props/solution/source_file.hpp"
 #include "ranking.hpp"
 
@@ -31,14 +32,11 @@ struct RacePlan {
 std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
                          const RacePlan& plan);
 
-/// This thread's calls of operator new so far.
-std::uint64_t allocation_count();
-
 /// Users' solutions as contenders.
 class Solutions {
  public:
   /// Checks each file and builds those that can be ranked. Of the others it prints why not.
-  explicit Solutions(const std::vector<std::string>& files);
+  explicit Solutions(const RankOptions& options);
 
   [[nodiscard]] bool any_refused() const { return !refused_.empty(); }
 
@@ -59,6 +57,7 @@ class Solutions {
   static int race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
                            std::span<const Board> pool, RacePlan plan);
 
+  Size limit_;
   std::optional<support::ScratchFolder> scratch_;
   std::vector<Built> built_;
   std::vector<Timing> refused_;

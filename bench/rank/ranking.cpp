@@ -8,7 +8,9 @@ namespace friends4::bench {
 namespace {
 
 // A process's memory layout moves a contender by a percent or two, which slices cannot show.
-constexpr double tie_margin = 1.03;
+const double tie_margin = std::log(1.03);
+// A percentile rests on a few boards, and has no interval.
+const double tail_tie_margin = std::log(1.1);
 
 Entry to_entry(const Timing& timing) {
   std::vector<double> slices;
@@ -19,10 +21,16 @@ Entry to_entry(const Timing& timing) {
   return {timing, time};
 }
 
-const Entry* find_entry(const WorkloadRanking& workload, std::string_view name) {
+const Entry* find_entry(const GroupRanking& ranking, std::string_view name) {
   const auto found = std::ranges::find_if(
-      workload.entries, [&](const Entry& entry) { return entry.timing.name == name; });
-  return found == workload.entries.end() ? nullptr : &*found;
+      ranking.entries, [&](const Entry& entry) { return entry.timing.name == name; });
+  return found == ranking.entries.end() ? nullptr : &*found;
+}
+
+double figure_of(const Entry& entry, Criterion criterion) {
+  if (criterion == Criterion::mean) return entry.ns_per_board.value;
+  if (criterion == Criterion::p99) return entry.timing.tail.p99();
+  return static_cast<double>(entry.timing.memory.peak_bytes + 1);  // Zero has no logarithm.
 }
 
 // The least by which `rival` may be slower, as a logarithm. Ratios within a pass cancel its noise.
@@ -37,42 +45,71 @@ double least_lead(const Entry& leader, const Entry& rival) {
                                : std::log(rival.ns_per_board.low / leader.ns_per_board.high);
 }
 
-Pick pick_among(std::span<const WorkloadRanking> workloads, bool with_auto) {
-  const auto average = [&](auto logarithm) {
-    std::vector<double> values;
-    for (const WorkloadRanking& workload : workloads) values.push_back(logarithm(workload));
-    return mean(values);
-  };
-  std::map<std::string, double> log_times;
-  for (const Entry& entry : workloads.front().entries) {
-    const std::string& name = entry.timing.name;
-    const auto ran = [&](const WorkloadRanking& workload) {
-      return find_entry(workload, name) != nullptr;
-    };
-    const bool passed_over = name == "auto" && !with_auto && workloads.front().entries.size() > 1;
-    if (passed_over || !std::ranges::all_of(workloads, ran)) continue;
-    log_times[name] = average([&](const WorkloadRanking& workload) {
-      return std::log(find_entry(workload, name)->ns_per_board.value);
-    });
-  }
-  if (log_times.empty()) throw std::runtime_error("no representation could run on these boards");
+/// A contender that ran on every group. Its figures are means of logarithms.
+struct Candidate {
+  std::string name;
+  std::vector<const Entry*> entries = {};
+  double figure = 0;
+  double time = 0;
+};
 
-  const auto best =
-      *std::ranges::min_element(log_times, {}, [](const auto& each) { return each.second; });
-  Pick pick{best.first};
-  for (const auto& rival : log_times) {
-    const double lead = average([&](const WorkloadRanking& workload) {
-      return least_lead(*find_entry(workload, best.first), *find_entry(workload, rival.first));
-    });
-    if (rival.first != best.first && lead < std::log(tie_margin)) pick.tied.push_back(rival.first);
-    if (rival.first == baseline_name) pick.speedup = std::exp(rival.second - best.second);
+std::vector<Candidate> candidates_best_first(const std::vector<const GroupRanking*>& groups,
+                                             Criterion criterion) {
+  const auto count = static_cast<double>(groups.size());
+  std::vector<Candidate> candidates;
+  for (const Entry& first : groups.front()->entries) {
+    Candidate candidate{first.timing.name};
+    for (const GroupRanking* group : groups) {
+      const Entry* const entry = find_entry(*group, candidate.name);
+      if (entry == nullptr) break;
+      candidate.entries.push_back(entry);
+      candidate.figure += std::log(figure_of(*entry, criterion)) / count;
+      candidate.time += std::log(entry->ns_per_board.value) / count;
+    }
+    if (candidate.entries.size() == groups.size()) candidates.push_back(candidate);
+  }
+  if (candidates.empty()) throw std::runtime_error("no representation could run on these boards");
+  std::ranges::stable_sort(candidates, {},
+                           [](const Candidate& each) { return std::pair(each.figure, each.time); });
+  return candidates;
+}
+
+bool is_tied(const Candidate& leader, const Candidate& rival, Criterion criterion) {
+  if (criterion == Criterion::p99) return rival.figure - leader.figure < tail_tie_margin;
+  if (criterion == Criterion::memory) return rival.figure <= leader.figure;
+  std::vector<double> leads(leader.entries.size());
+  for (std::size_t group = 0; group < leads.size(); ++group)
+    leads[group] = least_lead(*leader.entries[group], *rival.entries[group]);
+  return mean(leads) < tie_margin;
+}
+
+Pick pick_by(Criterion criterion, const std::vector<const GroupRanking*>& groups) {
+  std::vector<Candidate> candidates = candidates_best_first(groups, criterion);
+  if (candidates.size() > 1 && candidates[0].name == "auto" &&
+      candidates[1].figure - candidates[0].figure < tie_margin &&
+      candidates[1].time - candidates[0].time < tie_margin &&
+      is_tied(candidates[0], candidates[1], criterion))
+    std::swap(candidates[0], candidates[1]);
+
+  const Candidate& best = candidates.front();
+  Pick pick{best.name};
+  for (const Candidate& rival : candidates) {
+    if (&rival != &best && is_tied(best, rival, criterion)) pick.tied.push_back(rival.name);
+    if (rival.name == baseline_name) pick.speedup = std::exp(rival.time - best.time);
   }
   return pick;
 }
 
-WorkloadRanking rank_one(const WorkloadTimings& workload) {
-  WorkloadRanking ranking{workload.name, workload.size};
-  for (const Timing& timing : workload.timings) {
+Picks picks_among(const std::vector<const GroupRanking*>& groups) {
+  Picks picks;
+  for (const auto& criterion : criterion_names)
+    picks[criterion.first] = pick_by(criterion.first, groups);
+  return picks;
+}
+
+GroupRanking rank_one(const GroupTimings& race) {
+  GroupRanking ranking{race.group};
+  for (const Timing& timing : race.timings) {
     if (timing.ns_per_board.empty()) {
       ranking.unranked.push_back(timing);
     } else {
@@ -85,26 +122,23 @@ WorkloadRanking rank_one(const WorkloadTimings& workload) {
     for (Entry& entry : ranking.entries)
       entry.speedup = baseline->ns_per_board.value / entry.ns_per_board.value;
   }
-  ranking.part = workload.part;
   if (ranking.entries.empty())
-    throw std::runtime_error(workload.size + ": " + ranking.unranked.front().name + " " +
+    throw std::runtime_error(race.group.size + ": " + ranking.unranked.front().name + " " +
                              ranking.unranked.front().why_unranked);
-  ranking.pick = pick_among({&ranking, 1}, false);
+  ranking.picks = picks_among({&ranking});
   return ranking;
 }
 
 }  // namespace
 
-Ranking rank(const std::vector<WorkloadTimings>& workloads) {
+Ranking rank(const std::vector<GroupTimings>& groups) {
   Ranking ranking;
-  for (const WorkloadTimings& workload : workloads) ranking.workloads.push_back(rank_one(workload));
-  const WorkloadRanking& first = ranking.workloads.front();
-  const bool with_auto = std::ranges::any_of(ranking.workloads, [&](const WorkloadRanking& each) {
-    return each.size != first.size && each.pick.name != first.pick.name;
-  });
-  const bool in_parts = ranking.workloads.back().part;
-  ranking.overall = pick_among({&first, in_parts ? 1 : workloads.size()}, with_auto);
-  if (in_parts) ranking.workloads.front().pick = ranking.overall;
+  for (const GroupTimings& group : groups) ranking.groups.push_back(rank_one(group));
+  std::vector<const GroupRanking*> wholes;
+  for (const GroupRanking& each : ranking.groups) {
+    if (!each.group.part) wholes.push_back(&each);
+  }
+  ranking.overall = picks_among(wholes);
   return ranking;
 }
 

@@ -1,8 +1,6 @@
-#include "command.hpp"
+#include "report.hpp"
 
 #include <fmt/core.h>
-
-#include <utility>
 
 #include "bench/report/figures.hpp"
 #include "core/support/json_file.hpp"
@@ -13,128 +11,147 @@ namespace friends4::bench {
 namespace {
 
 using support::Json;
-using support::list_in_words;
-
-std::string choice_text(const Pick& pick) {
-  return pick.tied.empty() ? pick.name
-                           : fmt::format("{} (tied with {})", pick.name, list_in_words(pick.tied));
-}
+using support::Table;
 
 std::string spread_text(const Entry& entry) {
-  if (entry.timing.ns_per_board.size() == 1) return "one run";
-  const Estimate& time = entry.ns_per_board;
   // Fewer than six values cannot hold their median 95% of the time.
-  if (entry.timing.ns_per_board.size() < 6)
-    return fmt::format("only {} runs", entry.timing.ns_per_board.size());
-  return fmt::format("-{:.1f}% +{:.1f}%", 100 * (1 - time.low / time.value),
-                     100 * (time.high / time.value - 1));
+  if (entry.timing.ns_per_board.size() < 6) return counted(entry.timing.ns_per_board.size(), "run");
+  const Estimate& time = entry.ns_per_board;
+  const double percent = 100 * std::max(time.value - time.low, time.high - time.value) / time.value;
+  return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
+}
+
+/// The costs, and the CPU's events where it counts them.
+std::vector<Table> tables_of(const GroupRanking& ranking, Criterion criterion) {
+  Table costs({"contender", ">mean", ">95%", ">vs grid", ">p50", ">p99", ">max", ">board",
+               ">allocs", ">bytes", ">peak", ""});
+  std::vector<std::string> event_headings{"for a board"};
+  for (const auto& event : ranking.entries.front().timing.events)
+    event_headings.push_back(">" + event.first);
+  Table events(event_headings);
+
+  for (const Entry& entry : ranking.entries) {
+    const Tail& tail = entry.timing.tail;
+    const Memory& memory = entry.timing.memory;
+    costs.add({entry.timing.name, duration_text(entry.ns_per_board.value), spread_text(entry),
+               speedup_text(entry.speedup), duration_text(tail.p50()), duration_text(tail.p99()),
+               duration_text(tail.max()), std::to_string(ranking.group.places[tail.slowest_board]),
+               amount_text(memory.allocations), amount_text(memory.bytes),
+               amount_text(static_cast<double>(memory.peak_bytes)),
+               standing_of(entry, ranking.picks.at(criterion))});
+    std::vector<std::string> counts{entry.timing.name};
+    for (const auto& event : entry.timing.events)
+      counts.push_back(amount_text(median(event.second)));
+    events.add(counts);
+  }
+  if (event_headings.size() == 1) return {costs};
+  return {costs, events};
+}
+
+std::vector<std::string> origin_of(const Report& report) {
+  const Context& context = report.context;
+  return {fmt::format("friends4 {}, {}; input: {}, hash {}", context.at("version"),
+                      context.at("date"), context.at("input"), context.at("input_hash")),
+          fmt::format("{}, {}, {} {}; from {} to answer", context.at("cpu"),
+                      context.at("instruction_set"), context.at("compiler"),
+                      context.at("build_type"), context.at("from"))};
+}
+
+std::vector<std::string> unranked_of(const GroupRanking& ranking) {
+  std::vector<std::string> lines;
+  lines.reserve(ranking.unranked.size());
+  for (const Timing& timing : ranking.unranked)
+    lines.push_back(timing.name + ": " + timing.why_unranked);
+  return lines;
+}
+
+std::string as_lines(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += support::printable(line) + '\n';
+  return text;
+}
+
+std::string as_bullets(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += "- " + support::markdown_text(line) + '\n';
+  return text;
 }
 
 Json optional_json(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
-Json entry_json(const Entry& entry) {
+Json entry_json(const Entry& entry, const Group& group) {
+  const Timing& timing = entry.timing;
   std::vector<double> slices;
-  for (const auto& slice : entry.timing.ns_per_board)
+  for (const auto& slice : timing.ns_per_board)
     slices.push_back(std::round(slice.second * 100) / 100);
-  return {{"name", entry.timing.name},
-          {"ns_per_board", entry.ns_per_board.value},
-          {"low", entry.ns_per_board.low},
-          {"high", entry.ns_per_board.high},
-          {"speedup", optional_json(entry.speedup)},
-          {"allocations", entry.timing.allocations},
-          {"slices", slices}};
+  Json json{{"name", timing.name},
+            {"ns_per_board", entry.ns_per_board.value},
+            {"low", entry.ns_per_board.low},
+            {"high", entry.ns_per_board.high},
+            {"speedup", optional_json(entry.speedup)},
+            {"p50_ns", timing.tail.p50()},
+            {"p99_ns", timing.tail.p99()},
+            {"max_ns", timing.tail.max()},
+            {"slowest_board", group.places[timing.tail.slowest_board]},
+            {"allocations", timing.memory.allocations},
+            {"bytes", timing.memory.bytes},
+            {"peak_bytes", timing.memory.peak_bytes}};
+  for (const auto& [name, counts] : timing.events) json[name] = median(counts);
+  json["slices"] = slices;
+  return json;
+}
+
+Json picks_json(const Picks& picks, Criterion chosen) {
+  Json json{{"pick", picks.at(chosen).name}, {"tied", picks.at(chosen).tied}};
+  for (const auto& [criterion, name] : criterion_names)
+    json["pick_by"][name] = picks.at(criterion).name;
+  return json;
 }
 
 }  // namespace
 
-std::string standing_of(const Entry& entry, const Pick& pick) {
-  if (entry.timing.name == pick.name) return "pick";
-  return std::ranges::count(pick.tied, entry.timing.name) != 0 ? "tied" : "";
+std::string report_text(const Report& report) {
+  std::string text = as_lines(origin_of(report));
+  for (const GroupRanking& ranking : report.ranking.groups) {
+    text += '\n' + as_lines({title_of(ranking.group)});
+    for (const Table& table : tables_of(ranking, report.criterion)) text += table.text();
+    text += as_lines(unranked_of(ranking));
+  }
+  return text + '\n' + as_lines(findings_of(report)) + as_lines({overall_sentence(report)});
 }
 
-std::string speedup_text(const std::optional<double>& speedup) {
-  if (!speedup) return "";
-  return fmt::format("{:.{}f}x", *speedup, *speedup < 10 ? 2 : *speedup < 100 ? 1 : 0);
+std::string report_markdown(const Report& report) {
+  std::string text = fmt::format("## {}\n\n{}", support::markdown_text(overall_sentence(report)),
+                                 as_bullets(findings_of(report)));
+  for (const GroupRanking& ranking : report.ranking.groups) {
+    text += fmt::format("\n### {}\n\n", support::markdown_text(title_of(ranking.group)));
+    for (const Table& table : tables_of(ranking, report.criterion)) text += table.markdown() + '\n';
+    text += as_bullets(unranked_of(ranking));
+  }
+  return text + "\n### What made this\n\n" + as_bullets(origin_of(report)) +
+         as_bullets({report.context.at("command")});
 }
 
-std::vector<std::string> pick_sentences(const Ranking& ranking) {
-  struct Group {
-    std::string size;
-    std::string choice;
-    std::vector<std::string> workloads = {};
-  };
-  std::vector<Group> groups;
-  for (const WorkloadRanking& workload : ranking.workloads) {
-    const std::string choice = choice_text(workload.pick);
-    auto group = std::ranges::find_if(groups, [&](const Group& each) {
-      return each.size == workload.size && each.choice == choice;
-    });
-    if (group == groups.end()) group = groups.insert(group, {workload.size, choice});
-    group->workloads.push_back(workload.name);
-  }
-  std::vector<std::string> sentences;
-  sentences.reserve(groups.size() + 1);
-  for (const Group& group : groups) {
-    sentences.push_back(fmt::format("For {} at {}, pick {}.", list_in_words(group.workloads),
-                                    group.size, group.choice));
-  }
-  const bool all_ran = std::ranges::all_of(
-      ranking.workloads, [](const WorkloadRanking& each) { return each.unranked.empty(); });
-  std::string overall = "Overall, pick " + choice_text(ranking.overall);
-  if (ranking.overall.speedup) {
-    overall += fmt::format(
-        ": {} as fast as {}{}", speedup_text(ranking.overall.speedup), baseline_name,
-        ranking.workloads.size() > 1 && !ranking.workloads.back().part ? " (geometric mean)" : "");
-  }
-  sentences.push_back(overall + (all_ran || groups.size() == 1 || ranking.overall.name == "auto"
-                                     ? "."
-                                     : ", of those that ran on all."));
-  return sentences;
-}
-
-std::string ranking_text(const Ranking& ranking, const Context& context) {
-  support::Table table({"workload", "representation", ">per board", ">95% interval", ">vs grid",
-                        ">allocations", ""});
-  for (const WorkloadRanking& workload : ranking.workloads) {
-    std::string label = workload.name + " " + workload.size;
-    for (const Entry& entry : workload.entries) {
-      table.add({std::exchange(label, ""), entry.timing.name,
-                 duration_text(entry.ns_per_board.value), spread_text(entry),
-                 speedup_text(entry.speedup), fmt::format("{:.1f}", entry.timing.allocations),
-                 standing_of(entry, workload.pick)});
-    }
-    for (const Timing& timing : workload.unranked)
-      table.add({"", timing.name, "-", "", "", "", timing.why_unranked});
-  }
-  std::string text = fmt::format("{}, {}, {} {}; from {} to answer\n\n{}\n", context.at("cpu"),
-                                 context.at("instruction_set"), context.at("compiler"),
-                                 context.at("build_type"), context.at("from"), table.text());
-  for (const std::string& sentence : pick_sentences(ranking))
-    text += support::printable(sentence) + '\n';
-  return text;
-}
-
-void write_ranking_json(const std::filesystem::path& path, const Ranking& ranking,
-                        const Context& context) {
+void write_report_json(const std::filesystem::path& path, const Report& report) {
   Json workloads = Json::array();
-  for (const WorkloadRanking& workload : ranking.workloads) {
-    Json entries = Json::array();
-    for (const Entry& entry : workload.entries) entries.push_back(entry_json(entry));
-    Json unranked = Json::array();
-    for (const Timing& timing : workload.unranked)
-      unranked.push_back({{"name", timing.name}, {"reason", timing.why_unranked}});
-    workloads.push_back({{"name", workload.name},
-                         {"size", workload.size},
-                         {"pick", workload.pick.name},
-                         {"tied", workload.pick.tied},
-                         {"ranking", entries},
-                         {"unranked", unranked}});
+  for (const GroupRanking& ranking : report.ranking.groups) {
+    const Group& group = ranking.group;
+    Json json{{"name", group.name}, {"size", group.size}, {"boards", group.places.size()}};
+    json.update(picks_json(ranking.picks, report.criterion));
+    for (const Entry& entry : ranking.entries) json["ranking"].push_back(entry_json(entry, group));
+    json["unranked"] = Json::array();
+    for (const Timing& timing : ranking.unranked)
+      json["unranked"].push_back({{"name", timing.name}, {"reason", timing.why_unranked}});
+    workloads.push_back(json);
   }
-  const Json overall{{"pick", ranking.overall.name},
-                     {"tied", ranking.overall.tied},
-                     {"speedup", optional_json(ranking.overall.speedup)}};
+  Json overall = picks_json(report.ranking.overall, report.criterion);
+  overall["speedup"] = optional_json(report.ranking.overall.at(report.criterion).speedup);
   support::write_json(path, "friends4 bench",
-                      {{"context", context}, {"overall", overall}, {"workloads", workloads}});
+                      {{"context", report.context},
+                       {"by", criterion_names.at(report.criterion)},
+                       {"warnings", warnings_of(report.ranking)},
+                       {"overall", overall},
+                       {"workloads", workloads}});
 }
 
 }  // namespace friends4::bench

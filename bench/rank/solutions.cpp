@@ -14,9 +14,15 @@
 #include "props/solution/solution.hpp"
 
 namespace friends4::bench {
+
+// As a child sends them to its parent.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, allocations, bytes, peak_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tail, percentiles, slowest_board)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, events, memory, tail, why_unranked)
+
 namespace {
 
-using support::Json;
+using Message = nlohmann::json;
 using support::Process;
 
 // Empty if it can be ranked. Another program does the check, so that this one needs no RapidCheck.
@@ -24,14 +30,16 @@ std::string reason_to_refuse(const props::SourceFile& source) {
   support::note(fmt::format("Checking {}", support::printable(source.name)));
   const support::ScratchFolder scratch;
   // It cannot clear up if it is stopped, so its own scratch folders go within this one.
-  const support::Exit check =
-      support::run({{support::program_folder() / "friends4-props", "--solution=" + source.name,
-                     "--json", scratch / "result"},
-                    {{"TMPDIR", scratch.path()}}});
+  support::Command props{{support::program_folder() / "friends4-props", "--solution=" + source.name,
+                          "--json", scratch / "result"},
+                         {{"TMPDIR", scratch.path()}}};
+  for (const std::string& argument : source.arguments)
+    props.arguments.push_back("--solution-arg=" + argument);
+  const support::Exit check = support::run(props);
   if (!std::filesystem::exists(scratch / "result"))
     throw std::runtime_error(
         fmt::format("the check of {} {}:\n{}", source.name, check.describe(), check.err));
-  const Json result = Json::parse(support::read_file(scratch / "result"));
+  const Message result = Message::parse(support::read_file(scratch / "result"));
   if (result["passed"] == false) {
     support::write_stdout(check.out + "\n");
     return "not ranked: it is wrong";
@@ -44,19 +52,19 @@ std::string reason_to_refuse(const props::SourceFile& source) {
   return "not ranked: it keeps state";
 }
 
-void tell_parent(const Json& message) {
+void tell_parent(const Message& message) {
   dprintf(Process::answer_fd, "%s\n",
-          message.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+          message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
 }
 
 }  // namespace
 
-Solutions::Solutions(const std::vector<std::string>& files) {
-  for (const std::string& file : std::set(files.begin(), files.end())) {
+Solutions::Solutions(const RankOptions& options) : limit_(parse_size(options.solution_limit)) {
+  for (const std::string& file : std::set(options.solutions.begin(), options.solutions.end())) {
     if (!scratch_) scratch_.emplace();
     const std::string library = *scratch_ / fmt::format("{}.so", built_.size());
     // As the library is built. Hidden symbols let the compiler inline as it would in a program.
-    const props::SourceFile source = props::read_source_file(file);
+    const props::SourceFile source = props::read_source_file(file, options.solution_arguments);
     props::build_cpp(
         source,
         {"-O3", "-DNDEBUG", "-falign-functions=64", "-fPIC", "-shared", "-fvisibility=hidden"},
@@ -73,7 +81,8 @@ Solutions::Solutions(const std::vector<std::string>& files) {
 std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::span<const Board> pool,
                                     const RacePlan& plan) {
   std::vector<Timing> timings;
-  const bool takes_pool = std::ranges::all_of(pool, props::is_contest_board);
+  const bool takes_pool = std::ranges::all_of(
+      pool, [&](const Board& board) { return props::is_contest_board(board, limit_); });
   while (takes_pool && !built_.empty() && timings.empty()) {
     try {
       timings = race_apart(ours, built_, pool, plan);
@@ -99,8 +108,9 @@ std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::spa
   if (timings.empty()) {
     timings = bench::race(ours, pool, plan);
     for (const Built& each : built_)
-      timings.push_back(
-          {.name = each.name, .why_unranked = "takes only full boards of 2 to 30 a side"});
+      timings.push_back({.name = each.name,
+                         .why_unranked = "takes only full boards from 2x2 to " + to_text(limit_) +
+                                         "; see --solution-limit"});
   }
   timings.insert(timings.end(), refused_.begin(), refused_.end());
   return timings;
@@ -115,10 +125,10 @@ std::vector<Timing> Solutions::race_apart(const std::vector<Contender>& ours,
   std::vector<Timing> timings;
   while (const std::optional<std::string> line =
              child.receive(support::Seconds(60 + plan.seconds))) {
-    const Json message = Json::parse(*line);
+    const Message message = Message::parse(*line);
     if (message.is_number()) plan.progress(message);
     if (message.is_string()) throw support::Finding(message.get<std::string>());
-    if (message.is_array()) timings.push_back({message[0], message[1], message[2], message[3]});
+    if (message.is_object()) timings.push_back(message.get<Timing>());
   }
   const support::Exit exit = child.finish(support::Seconds(0));
   if (!exit.succeeded() || timings.empty())
@@ -140,10 +150,7 @@ int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const 
                                 dlsym(library, props::solution_entry_name))});
     }
     plan.progress = [](double fraction) { tell_parent(fraction); };
-    for (const Timing& timing : bench::race(contenders, pool, plan)) {
-      tell_parent(
-          Json::array({timing.name, timing.ns_per_board, timing.allocations, timing.why_unranked}));
-    }
+    for (const Timing& timing : bench::race(contenders, pool, plan)) tell_parent(timing);
   } catch (const std::exception& error) {
     tell_parent(error.what());
   }

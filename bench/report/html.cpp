@@ -19,7 +19,7 @@ constexpr std::string_view style = R"(
 body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, sans-serif;
   max-width: 60rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
 h1 { font-size: 1.45rem; line-height: 1.25 } h2 { font-size: 1.05rem; margin: 1.7rem 0 .3rem }
-small, dt, .note { color: var(--faint) }
+small, dt, .note { color: var(--faint); font-weight: 400 }
 .row { display: grid; grid-template: "label track figure" / 17rem 1fr 9.5rem; gap: 0 1.2rem; align-items: center }
 .label { grid-area: label; padding: .2rem 0; line-height: 1.2 } .figure { grid-area: figure; text-align: right; font-variant-numeric: tabular-nums }
 .track { grid-area: track; position: relative; min-height: 1.5rem; align-self: stretch }
@@ -39,6 +39,7 @@ svg { width: 100%; max-width: 36rem; font-size: 12px; fill: currentColor; overfl
 svg line { stroke: var(--rule) } svg polyline { fill: none; stroke: currentColor; stroke-width: 1.4 }
 svg path { stroke: currentColor; stroke-width: .6 } svg polygon { opacity: .15 } svg .step { stroke: currentColor; stroke-dasharray: 3 2 }
 svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
+.spread { top: 12%; height: 76%; max-width: none; opacity: .3 } .spread path { stroke: none }
 .flame, .flame div { display: flex; align-items: flex-start; min-width: 0 } .flame .frame { display: block }
 .flame span { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: .75rem;
   line-height: 1.35rem; text-indent: .2rem; box-shadow: inset 0 0 0 1px var(--paper); background: var(--band) }

@@ -14,10 +14,13 @@ inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
 
 /// Distinct boards, because a branch predictor learns a repeated one: thousands of small ones, and
 /// about four million cells of large ones.
+inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
+  return std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
+}
+
 inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed,
                                     std::size_t cells = pool_cells) {
-  const std::size_t count =
-      std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
+  const std::size_t count = pool_size(size, cells);
   std::vector<Board> boards;
   boards.reserve(count);
   while (boards.size() < count) boards.push_back(workload.board(size, seed, boards.size()));
@@ -35,37 +38,31 @@ inline std::vector<Rows> rows_of(std::span<const Board> boards) {
 /// One iteration is one board: `solve(index)`, from `first` on and round the pool. Returns the sum
 /// of the answers, for the caller to check.
 template <class Solve>
-std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t pool_size,
+std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t boards,
                          Solve solve) {
   std::int64_t removed = 0;
   std::size_t index = first;
   for ([[maybe_unused]] auto iteration : state) {
     removed += static_cast<std::int64_t>(solve(index));
-    if (++index == pool_size) index = 0;
+    if (++index == boards) index = 0;
   }
   return removed;
 }
 
-/// For one iteration.
-struct Slice {
-  double cpu_nanoseconds = 0;
-  double wall_nanoseconds = 0;
-};
-
-/// Has Google Benchmark time one run of `body`.
-inline Slice time_slice(std::int64_t iterations,
-                        const std::function<void(benchmark::State&)>& body) {
-  struct Reporter : benchmark::BenchmarkReporter, Slice {
+/// Has Google Benchmark time one run of `body`. Returns the CPU's nanoseconds for one iteration.
+inline double time_slice(std::int64_t iterations,
+                         const std::function<void(benchmark::State&)>& body) {
+  struct Reporter : benchmark::BenchmarkReporter {
     bool ReportContext(const Context& /*context*/) override { return true; }
     void ReportRuns(const std::vector<Run>& runs) override {
-      cpu_nanoseconds = runs.front().GetAdjustedCPUTime();
-      wall_nanoseconds = runs.front().GetAdjustedRealTime();
+      nanoseconds = runs.front().GetAdjustedCPUTime();
     }
+    double nanoseconds = 0;
   } reporter;
   benchmark::ClearRegisteredBenchmarks();
   benchmark::RegisterBenchmark("slice", body)->Iterations(iterations);
   benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
-  return {reporter.cpu_nanoseconds, reporter.wall_nanoseconds};
+  return reporter.nanoseconds;
 }
 
 /// What `time_boards` must return, given the right answer for each board.

@@ -12,7 +12,9 @@ namespace friends4::support {
 
 namespace fs = std::filesystem;
 
-fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+const std::string_view version = FRIENDS4_VERSION;
+
+std::filesystem::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 fs::path data_file(std::string_view name) {
   return program_folder().parent_path() / "share/friends4" / name;

@@ -8,6 +8,8 @@
 
 namespace friends4::support {
 
+extern const std::string_view version;
+
 /// The folder of the running program and of the other friends4 programs.
 std::filesystem::path program_folder();
 

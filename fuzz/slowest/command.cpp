@@ -47,8 +47,9 @@ int slowest_command(const SlowestOptions& options) {
   support::output_of({{clang, "-std=c++20", "-O2", "-c", support::data_file("slowest_driver.cpp"),
                        "-o", scratch / "driver.o"}});
   std::vector<std::string> more{scratch / "driver.o"};
-  props::SourceFile source = ours ? as_solution(find_representation(options.name), more)
-                                  : props::read_source_file(options.solution);
+  props::SourceFile source =
+      ours ? as_solution(find_representation(options.name), more)
+           : props::read_source_file(options.solution, options.solution_arguments);
   source.compiler = clang;
   props::build_cpp(source,
                    {"-O1", "-fsanitize-coverage=trace-pc,no-prune", "-fno-sanitize-link-runtime"},
@@ -74,6 +75,8 @@ int slowest_command(const SlowestOptions& options) {
   for (const Workload& workload : default_workloads())
     timing.arguments.push_back("--workload=" + workload.name());
   if (!ours) timing.arguments.push_back("--solution=" + options.solution);
+  for (const std::string& argument : source.arguments)
+    timing.arguments.push_back("--solution-arg=" + argument);
   const std::string table = support::output_of(timing);
   support::write_stdout(table.substr(0, table.rfind("\n\n") + 1));
   return support::exit_ok;

@@ -49,9 +49,8 @@ void write_seeds(const std::filesystem::path& folder, bool with_hard_boards) {
 
 }  // namespace
 
-int fuzz_solution_command(const Workspace& workspace, const std::string& file,
+int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
                           const Campaign& campaign) {
-  props::SourceFile source = props::read_source_file(file);
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
   build_fuzzer(source, scratch);
@@ -63,7 +62,7 @@ int fuzz_solution_command(const Workspace& workspace, const std::string& file,
                          .directory = scratch.path(),
                          .memory_limit = 2 * props::solution_memory_limit};
   start.arguments.insert(start.arguments.end(), workspace.flags.begin(), workspace.flags.end());
-  const std::string name = "solution-" + std::filesystem::path(file).stem().string();
+  const std::string name = "solution-" + std::filesystem::path(source.name).stem().string();
   const Fuzzer fuzzer{.name = name,
                       .start = start,
                       .seeds = scratch / "seeds",
@@ -71,7 +70,7 @@ int fuzz_solution_command(const Workspace& workspace, const std::string& file,
                       .solution = source};
   fuzzer.require_startable();
 
-  support::note(fmt::format("Fuzzing {} for {:g} s", file, campaign.seconds));
+  support::note(fmt::format("Fuzzing {} for {:g} s", source.name, campaign.seconds));
   Findings findings(workspace.folder("findings"), {});
   return conclude(campaign, {fuzz_for(campaign.seconds, fuzzer, campaign, findings)}, findings);
 }

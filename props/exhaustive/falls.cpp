@@ -94,7 +94,7 @@ HWY_EXPORT(add_falls);
 
 std::vector<props::Fall> props::all_falls() {
   std::vector<Fall> falls;
-  for (const auto target : hwy::SupportedAndGeneratedTargets())
+  for (const auto target : usable_targets())
     entry_for(HWY_DISPATCH_TABLE(add_falls), target)(falls);
   return falls;
 }

@@ -47,7 +47,7 @@ bool keeps_state(Solution& solution, std::uint64_t seed) {
   return false;
 }
 
-std::string describe(const Failure& failure, const std::string& details) {
+std::string describe(const SourceFile& source, const Failure& failure, const std::string& details) {
   const Board& board = failure.board;
   const Violation& broken = failure.violation;
   std::string text =
@@ -58,8 +58,11 @@ std::string describe(const Failure& failure, const std::string& details) {
   cli::draw_rounds(board, support::use_colour(), [&](std::string_view part) { text += part; });
   text += fmt::format("\nFor the judge's test box (it returns {}):\n{}, {}, [{}]\n",
                       broken.expected, board.rows(), board.columns(), cli::quoted_rows(board));
+  std::string solution = support::shell_word(source.name);
+  for (const std::string& argument : source.arguments)
+    solution += " --solution-arg=" + support::shell_word(argument);
   return text + fmt::format("\nReplay: {} props --solution {} --board {}\n", support::launcher(),
-                            support::shell_word(broken.subject), one_line(board.to_rows()));
+                            solution, one_line(board.to_rows()));
 }
 
 }  // namespace
@@ -86,7 +89,7 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
     const Reply again = solution.solve(board, Mode::explain, full_limit(board));
     const std::optional<Violation> confirmed = violation_in(again, board, source.name);
     if (confirmed) report.failure->violation = *confirmed;
-    report.text = describe(*report.failure, again.details);
+    report.text = describe(source, *report.failure, again.details);
     if (confirmed) break;
   }
   if (report.failure) return report;

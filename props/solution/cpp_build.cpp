@@ -94,10 +94,14 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
   std::optional<Errors> fewest;
   // A few names that C++17 leaves free, such as `concept`, are taken in C++20.
   const std::vector<std::string> steps = preludes();
+  const std::size_t standard = command.arguments.size();
   command.arguments.emplace_back();
+  // Last, so that they overrule ours.
+  command.arguments.insert(command.arguments.end(), source.arguments.begin(),
+                           source.arguments.end());
   for (std::size_t step = 0; step < 2 * steps.size(); ++step) {
     const std::string& prelude = steps[step % steps.size()];
-    command.arguments.back() = step < steps.size() ? "-std=gnu++20" : "-std=gnu++17";
+    command.arguments[standard] = step < steps.size() ? "-std=gnu++20" : "-std=gnu++17";
     support::write_file(unit, translation_unit(source, prelude));
     const support::Exit exit = support::run(command, std::chrono::minutes(2));
     if (exit.succeeded()) return;

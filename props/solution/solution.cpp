@@ -67,9 +67,9 @@ std::string declared_name(const std::string& text,
 
 }  // namespace
 
-bool is_contest_board(const Board& board) {
-  return std::min(board.rows(), board.columns()) >= 2 &&
-         std::max(board.rows(), board.columns()) <= 30 &&
+bool is_contest_board(const Board& board, Size limit) {
+  return std::min(board.rows(), board.columns()) >= 2 && board.rows() <= limit.rows &&
+         board.columns() <= limit.columns &&
          static_cast<std::size_t>(board.block_count()) == board.size().area();
 }
 

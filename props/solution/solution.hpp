@@ -15,8 +15,8 @@ namespace friends4::props {
 
 inline constexpr std::size_t solution_memory_limit = std::size_t{1} << 30;
 
-/// Full, and 2 to 30 a side. No solution is given any other.
-bool is_contest_board(const Board& board);
+/// Full, and from 2x2 to `limit`. No solution is given any other.
+bool is_contest_board(const Board& board, Size limit = {30, 30});
 
 struct Reply {
   std::optional<std::string> answer;

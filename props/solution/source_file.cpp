@@ -8,7 +8,7 @@
 
 namespace friends4::props {
 
-SourceFile read_source_file(const std::string& name) {
+SourceFile read_source_file(const std::string& name, const std::vector<std::string>& arguments) {
   static const std::map<std::string, Language> endings{
       {".cpp", Language::cpp},       {".cc", Language::cpp},
       {".cxx", Language::cpp},       {".c++", Language::cpp},
@@ -22,7 +22,12 @@ SourceFile read_source_file(const std::string& name) {
     throw std::invalid_argument(
         name + ": the ending tells the language, and must be .cpp, .java, .py or .js");
   }
-  return {name, endings.at(ending), decode_file(bytes)};
+  if (endings.at(ending) != Language::cpp && !arguments.empty())
+    throw std::invalid_argument(name + ": --solution-arg is only for C++");
+  return {.name = name,
+          .language = endings.at(ending),
+          .text = decode_file(bytes),
+          .arguments = arguments};
 }
 
 }  // namespace friends4::props

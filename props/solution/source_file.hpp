@@ -12,12 +12,14 @@ enum class Language { cpp, java, python, javascript };
 struct SourceFile {
   std::string name;  ///< As the user typed it.
   Language language = Language::cpp;
-  std::string text;           ///< UTF-8, whatever the file's encoding.
-  std::string compiler = {};  ///< For C++. Empty for $CXX, or else the system's.
+  std::string text;                         ///< UTF-8, whatever the file's encoding.
+  std::string compiler = {};                ///< For C++. Empty for $CXX, or else the system's.
+  std::vector<std::string> arguments = {};  ///< For that compiler: flags and further sources.
 };
 
 /// The ending tells the language. Throws if it is none that we know.
-SourceFile read_source_file(const std::string& name);
+SourceFile read_source_file(const std::string& name,
+                            const std::vector<std::string>& arguments = {});
 
 /// What a build exports, with C linkage. It may empty `rows`.
 using SolutionEntry = long (*)(std::vector<std::string>& rows);

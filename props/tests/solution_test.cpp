@@ -242,6 +242,22 @@ TEST_F(UsersSolution, NoSolutionOrNoLanguageExitsWith2) {
   EXPECT_THAT(friends4({"bench", "--solution", "a.py"}), Exits(2, HasSubstr("takes only C++")));
 }
 
+TEST_F(UsersSolution, BenchBuildsItWithItsArgumentsAndRanksItOnAllThatItTakes) {
+  write("more.cpp", "int one() { return ONE; }");
+  solution("mine.cpp", {{"", "int one();\n"}, {"return removed;", "return removed * one();"}});
+  std::string boards = "A.\nAA\n\n";
+  for (const int width : {2, 9, 30, 31, 40, 41})
+    boards += std::string(width, 'A') + "\n" + std::string(width, 'B') + "\n\n";
+  EXPECT_THAT(
+      friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "out",
+                "--solution", "mine.cpp", "--solution-arg", "more.cpp", "--solution-arg", "-DONE=1",
+                "--solution-limit", "2x40", "--using", "grid"}),
+      Exits(0, HasSubstr("f at up to 2x40 and full (5 boards)")));
+  const auto group = support::Json::parse(read("out"))["workloads"].back();
+  EXPECT_EQ(group["ranking"].size(), 3U);
+  EXPECT_EQ(group["unranked"].size(), 0U);
+}
+
 TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
   const support::Exit exit = friends4(
       {"bench", "--workload", "random-4", "--size", "6x6", "--size", "31x2", "--seconds", "0.01",
@@ -250,10 +266,11 @@ TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
                                   {"return removed;", "std::puts(\"chatter\"); return removed;"}}),
        "--solution", solution("wrong.cpp", {{"return removed;", "return 0;"}}), "--solution",
        solution("stateful.cpp", {{"int removed", "static int removed"}})});
-  EXPECT_THAT(exit,
-              Exits(1, AllOf(ContainsRegex("right one.cpp +[0-9]"), HasSubstr("wrong.cpp is wrong"),
-                             HasSubstr("stateful.cpp cannot be ranked"),
-                             HasSubstr("only full boards of 2 to 30"), Not(HasSubstr("chatter")))));
+  EXPECT_THAT(
+      exit,
+      Exits(1, AllOf(ContainsRegex("right one.cpp +[0-9]"), HasSubstr("wrong.cpp is wrong"),
+                     HasSubstr("stateful.cpp cannot be ranked"),
+                     HasSubstr("only full boards from 2x2 to 30x30"), Not(HasSubstr("chatter")))));
   EXPECT_EQ(support::Json::parse(read("out"))["workloads"][0]["unranked"].size(), 2U);
 }
 
@@ -276,7 +293,7 @@ TEST_F(UsersSolution, FuzzingFindsAndKeepsAFaultAtOneSizeAndOneAfterManyRounds) 
 TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
   EXPECT_THAT(friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4",
                         "--seconds", "1", "--out", "slow"}),
-              Exits(0, AllOf(ContainsRegex("slow 8x4"), HasSubstr("random-2 8x4"))));
+              Exits(0, AllOf(ContainsRegex("slow at 8x4"), HasSubstr("random-2 at 8x4"))));
   EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 

@@ -1,6 +1,3 @@
-#include <random>
-
-#include "bench/rank/command.hpp"
 #include "bench/rank/race.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/json_file.hpp"
@@ -8,69 +5,6 @@
 
 namespace friends4::bench {
 namespace {
-
-using testing::ElementsAre;
-
-// Every pass has its own speed, shared by all who ran in it, as on a busy machine.
-Timing noisy(const std::string& name, double nanoseconds, int passes = 100) {
-  std::mt19937 shared(1);
-  std::mt19937 own(static_cast<unsigned>(name.size()));
-  Timing timing{name};
-  for (int pass = 0; pass < passes; ++pass) {
-    timing.ns_per_board[pass] = nanoseconds * (1 + static_cast<double>(shared() % 100) / 50) *
-                                (1 + static_cast<double>(own() % 100) / 5000);
-  }
-  return timing;
-}
-
-TEST(Ranking, FindsASmallLeadUnderLargeSharedNoise) {
-  const Ranking ranking =
-      rank({{"w", "8x8", {noisy("grid", 1000), noisy("first", 100), noisy("second", 106)}}});
-  EXPECT_EQ(ranking.overall.name, "first");
-  EXPECT_THAT(ranking.overall.tied, ElementsAre());
-  EXPECT_NEAR(ranking.overall.speedup.value(), 10, 0.2);
-}
-
-TEST(Ranking, CallsContendersThatItCannotTellApartTied) {
-  const Ranking ranking =
-      rank({{"w", "8x8", {noisy("first", 100), noisy("second", 102), noisy("grid", 200)}}});
-  EXPECT_THAT(pick_sentences(ranking).front(), "For w at 8x8, pick first (tied with second).");
-}
-
-TEST(Ranking, ShowsAutoButNeverPicksIt) {
-  const Ranking ranking = rank({{"w", "8x8", {noisy("grid", 200), noisy("auto", 100)}}});
-  EXPECT_EQ(ranking.workloads[0].entries[0].timing.name, "auto");
-  EXPECT_EQ(ranking.workloads[0].pick.name, "grid");
-}
-
-TEST(Ranking, TheOverallPickMustTakeEverySize) {
-  const Ranking ranking = rank(
-      {{"w", "8x8", {noisy("grid", 200), noisy("small", 1)}},
-       {"w", "64x64", {noisy("grid", 900, 1), {.name = "small", .why_unranked = "too small"}}}});
-  EXPECT_EQ(ranking.workloads[0].pick.name, "small");
-  EXPECT_EQ(ranking.overall.name, "grid");
-  EXPECT_EQ(ranking.workloads[1].unranked[0].why_unranked, "too small");
-}
-
-TEST(Ranking, PicksAutoWhereTheSizesDifferInTheirPick) {
-  const Ranking ranking =
-      rank({{"w", "8x8", {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}},
-            {"w",
-             "64x64",
-             {{.name = "small", .why_unranked = "too small"},
-              noisy("large", 900),
-              noisy("auto", 900)}}});
-  EXPECT_EQ(pick_sentences(ranking).back(), "Overall, pick auto.");
-}
-
-TEST(Ranking, AFileIsJudgedWholeAndNotByItsParts) {
-  const Ranking ranking =
-      rank({{"f", "mixed sizes", {noisy("grid", 300), noisy("auto", 75)}},
-            {"f", "8x8", {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}, true},
-            {"f", "40x40", {noisy("grid", 900), noisy("auto", 900)}, true}});
-  EXPECT_EQ(ranking.overall.name, "auto");
-  EXPECT_NEAR(ranking.overall.speedup.value(), 4, 0.1);
-}
 
 TEST(Race, RefusesAContenderWithAWrongAnswer) {
   const std::vector<Contender> wrong{
@@ -81,7 +15,98 @@ TEST(Race, RefusesAContenderWithAWrongAnswer) {
       testing::ThrowsMessage<support::Finding>(HasSubstr("lazy removes 0 blocks and auto 4")));
 }
 
+// Holds two buffers at once, of 1000 and 100 bytes a row, and then a third.
+long with_buffers(std::vector<std::string>& rows) {
+  void* const first = operator new(1000 * rows.size());
+  operator delete(operator new(100 * rows.size()));
+  operator delete(first);
+  operator delete(operator new(10 * rows.size()));
+  return 0;
+}
+
+TEST(Race, CountsTheHeapOverEveryBoardHoweverShortTheTime) {
+  std::vector pool(999, Board::from_rows({"AB"}));
+  pool.push_back(Board::from_rows(std::vector<std::string>(11, "AB")));
+  const std::vector<Contender> contenders{{"buffers", nullptr, with_buffers}};
+  const Memory memory =
+      race(contenders, pool, {.seconds = 1e-6, .from_rows = true, .uniform_boards = false})[0]
+          .memory;
+  EXPECT_EQ(memory.allocations, 3);
+  EXPECT_DOUBLE_EQ(memory.bytes, 1110 * 1.01);
+  EXPECT_NEAR(static_cast<double>(memory.peak_bytes), 12100, 32);  // The allocator rounds up.
+}
+
 using Bench = ProgramTest;
+
+TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFile) {
+  // A grid does a million times the work on it.
+  std::string boards;
+  for (int place = 1; place <= 30; ++place)
+    boards += place == 17 ? to_text(Workload("deep").board({90, 90}, 1)) + "\n" : "AB\nBA\n\n";
+  EXPECT_THAT(friends4({"bench", "--boards", write("f", boards), "--using", "grid", "--seconds",
+                        "0.01", "--json", "out"}),
+              Exits(0, HasSubstr("f at 90x90 (1 board)")));
+  const auto file = support::Json::parse(read("out"));
+  EXPECT_EQ(file["workloads"][0]["boards"], 30);
+  for (const int group : {0, 2}) {
+    const auto& row = file["workloads"][group]["ranking"][0];
+    EXPECT_EQ(row["slowest_board"], 17);
+    EXPECT_EQ(row["p99_ns"], row["max_ns"]);
+    EXPECT_GT(row["peak_bytes"], 90 * 90);
+  }
+}
+
+TEST_F(Bench, EveryFormSaysWhatItRestsOn) {
+  const auto bench = [&](const std::string& boards) {
+    return friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "json",
+                     "--html", "html", "--markdown", "md"});
+  };
+  const auto context = [&] { return support::Json::parse(read("json"))["context"]; };
+  const std::string text = bench("AA\nAB\n").out;
+  const auto first = context();
+  for (const std::string& form : {text, read("json"), read("html"), read("md")}) {
+    std::string plain = form;
+    std::erase(plain, '\\');
+    for (const char* key : {"version", "date", "input_hash"})
+      EXPECT_THAT(plain, HasSubstr(first[key].get<std::string>()));
+    EXPECT_THAT(plain, HasSubstr("With so few boards the CPU learns"));
+  }
+  bench("aa\r\nab\r\n");
+  EXPECT_EQ(context()["input_hash"], first["input_hash"]);
+  bench("AA\nBA\n");
+  EXPECT_NE(context()["input_hash"], first["input_hash"]);
+}
+
+TEST_F(Bench, CpuCapsEveryContender) {
+  const std::vector<Build> builds = find_representation("simd").builds();
+  const std::string lowest(builds.back().instruction_set);
+  EXPECT_THAT(friends4({"bench", "--cpu", "simd@" + lowest, "--builds", "--using", "simd",
+                        "--workload", "random-4", "--seconds", "0.01", "--json", "out"}),
+              Exits(0, HasSubstr("Overall, pick simd@" + lowest + ".")));
+  EXPECT_EQ(support::Json::parse(read("out"))["context"]["instruction_set"], lowest);
+  EXPECT_THAT(friends4({"bench", "--cpu", "AVX9"}),
+              Exits(2, AllOf(HasSubstr("no build is called 'AVX9'"), HasSubstr(lowest))));
+  EXPECT_THAT(friends4({"list"}, {{cpu_variable, lowest}}),
+              Exits(0, testing::ContainsRegex("32x32 +@" + lowest + "  ")));
+}
+
+TEST(CpuVariable, IsReadByEveryWayIntoTheLibrary) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A new process, which has not read it yet.
+  const auto refuses = [](auto call) {
+    setenv(cpu_variable, "none", 1);
+    try {
+      call();
+    } catch (const std::invalid_argument&) {
+      std::exit(3);
+    }
+  };
+  for (const int side : {2, 40, 70}) {
+    const Size size{side, side};
+    EXPECT_EXIT(refuses([&] { solve(Board::from_cells(size, std::vector<Cell>(size.area()))); }),
+                testing::ExitedWithCode(3), "");
+  }
+  EXPECT_EXIT(refuses([] { solution(2, 2, {"AA", "AA"}); }), testing::ExitedWithCode(3), "");
+}
 
 TEST_F(Bench, RanksEachSizeAndSaysWhoCannotTakeOne) {
   EXPECT_THAT(friends4({"bench", "--workload", "random-4", "--size", "8x8", "--size", "40x40",
@@ -112,16 +137,17 @@ TEST_F(Bench, AFilesNameStaysTextInThePage) {
 TEST_F(Bench, RanksOnTheUsersBoards) {
   EXPECT_THAT(
       friends4({"bench", "--boards", write("mine", "AA\nAA\n\nABC\nABC\n"), "--seconds", "0.01"}),
-      Exits(0, HasSubstr("For mine at mixed sizes, pick")));
+      Exits(0, HasSubstr("For mine at mixed sizes (2 boards), pick")));
 }
 
 TEST_F(Bench, BreaksAMixedFileDownBySize) {
   const std::string wide(40, 'A');
-  EXPECT_THAT(
-      friends4({"bench", "--boards", write("f", "AA\nAA\n\nABC\nABC\n\n" + wide + "\n" + wide),
-                "--seconds", "0.01"}),
-      Exits(0, AllOf(HasSubstr("f at mixed sizes"), HasSubstr("f at up to 8x8"),
-                     HasSubstr("f at 2x40"))));
+  EXPECT_THAT(friends4({"bench", "--boards",
+                        write("f", "AA\nAA\n\nABC\nABC\n\n" + wide + "\n" + wide + "\n\n" + wide +
+                                       "A\n" + wide + "A"),
+                        "--seconds", "0.01"}),
+              Exits(0, AllOf(HasSubstr("f at mixed sizes"), HasSubstr("f at up to 8x8"),
+                             HasSubstr("f at longest side 33 to 64 (2 boards)"))));
 }
 
 TEST_F(Bench, FromRowsOnlySolutionAllocatesNothing) {

@@ -23,6 +23,10 @@ inline constexpr int all_rounds = std::numeric_limits<int>::max();
 /// not null. One function serves all uses, so the code that is checked is the code that is timed.
 using Kernel = Outcome (*)(const Board& board, int max_rounds, Board* after);
 
+/// The environment variable that caps the library at one build, such as AVX2, as if the CPU had
+/// nothing better. It is read once. If it names no build, each use throws std::invalid_argument.
+inline constexpr const char* cpu_variable = "FRIENDS4_CPU";
+
 /// A kernel as compiled for one instruction set.
 struct Build {
   std::string_view instruction_set;

@@ -281,7 +281,8 @@ namespace friends4 {
 HWY_EXPORT(bitplanes);
 
 Outcome play_bitplanes(const Board& board, int max_rounds, Board* after) {
-  return HWY_DYNAMIC_DISPATCH(bitplanes)(board, max_rounds, after);
+  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(bitplanes));
+  return best(board, max_rounds, after);
 }
 
 std::vector<Build> bitplanes_builds() { return runnable_builds(HWY_DISPATCH_TABLE(bitplanes)); }

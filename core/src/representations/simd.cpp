@@ -132,19 +132,20 @@ HWY_EXPORT(simd);
 HWY_EXPORT(rows_build);
 
 Outcome play_simd(const Board& board, int max_rounds, Board* after) {
-  return HWY_DYNAMIC_DISPATCH(simd)(board, max_rounds, after);
+  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd));
+  return best(board, max_rounds, after);
 }
 
 std::vector<Build> simd_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd)); }
 
 const RowsBuild& best_rows_build() {
-  static const RowsBuild best = HWY_DYNAMIC_DISPATCH(rows_build)();
+  static const RowsBuild best = entry_for(HWY_DISPATCH_TABLE(rows_build))();
   return best;
 }
 
 std::vector<RowsBuild> rows_builds() {
   std::vector<RowsBuild> builds;
-  for (const auto target : hwy::SupportedAndGeneratedTargets())
+  for (const auto target : usable_targets())
     builds.push_back(entry_for(HWY_DISPATCH_TABLE(rows_build), target)());
   return builds;
 }

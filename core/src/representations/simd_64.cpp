@@ -167,7 +167,8 @@ namespace friends4 {
 HWY_EXPORT(simd_64);
 
 Outcome play_simd_64(const Board& board, int max_rounds, Board* after) {
-  return HWY_DYNAMIC_DISPATCH(simd_64)(board, max_rounds, after);
+  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd_64));
+  return best(board, max_rounds, after);
 }
 
 std::vector<Build> simd_64_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd_64)); }

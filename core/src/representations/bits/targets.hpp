@@ -39,8 +39,11 @@
 
 namespace friends4 {
 
-/// Reading a dispatch table lets checks reach every build without forcing the process-wide choice.
-inline auto entry_for(const auto& dispatch_table, std::int64_t target) {
+/// Those that the CPU can run and `cpu_variable` allows, best first.
+const std::vector<std::int64_t>& usable_targets();
+
+/// Reading a dispatch table reaches any build, and leaves Highway's process-wide choice alone.
+inline auto entry_for(const auto& dispatch_table, std::int64_t target = usable_targets().front()) {
   hwy::ChosenTarget choice;
   choice.Update(target);
   return dispatch_table[std::size(dispatch_table) == 1 ? 0 : choice.GetIndex()];
@@ -48,7 +51,7 @@ inline auto entry_for(const auto& dispatch_table, std::int64_t target) {
 
 inline std::vector<Build> runnable_builds(std::span<const Kernel> dispatch_table) {
   std::vector<Build> builds;
-  for (const auto target : hwy::SupportedAndGeneratedTargets())
+  for (const auto target : usable_targets())
     builds.push_back({hwy::TargetName(target), entry_for(dispatch_table, target)});
   return builds;
 }

@@ -1,0 +1,31 @@
+// `bench` itself, as the user asks for it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace friends4::bench {
+
+struct RankOptions {
+  std::vector<std::string> workloads;
+  std::vector<std::string> sizes;
+  std::string boards_file;
+  std::vector<std::string> solutions;
+  std::vector<std::string> solution_arguments;
+  std::string solution_limit = "30x30";
+  std::vector<std::string> solvers;  ///< Representations or builds; none is all.
+  bool builds = false;
+  std::string cpu;
+  std::string by = "mean";
+  std::string from = "board";
+  std::uint64_t seed = 1;
+  double seconds = 2;  ///< For each workload and size.
+  std::string json_file;
+  std::string html_file;
+  std::string markdown_file;
+};
+
+int rank_command(const RankOptions& options, const std::string& command_line);
+
+}  // namespace friends4::bench
