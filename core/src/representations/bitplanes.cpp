@@ -1,5 +1,5 @@
-// bitplanes: a column is one 64-bit word, or several, for each colour bit. A round visits only the
-// columns that changed in the one before, and only from the word where they changed.
+// bitplanes: boards of any size, as bit planes in tiles of 64 rows and a few columns. A round visits
+// only the stacks of tiles beside a column that changed in the one before.
 #include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,7 +9,7 @@
 
 #include <memory>
 #include <memory_resource>
-#include <utility>
+#include <numeric>
 
 #include "kernels.hpp"
 
@@ -21,191 +21,175 @@ namespace {
 #include "core/src/representations/bits/strip-inl.hpp"
 
 #include "core/src/representations/bits/coding-inl.hpp"
+#include "core/src/representations/bits/look-inl.hpp"
 #include "core/src/representations/bits/word-inl.hpp"
 
-/// Without `Tall` a column is one word, and the loops over words compile away.
-template <int Planes, bool Tall>
+#include "core/src/representations/bitplanes/stack-inl.hpp"
+
+template <class Coding>
 class Bitplanes {
  public:
-  // There is an empty column on either side, so that no edge needs a test.
-  Bitplanes(Size size, std::pmr::memory_resource& memory)
-      : size_(size),
-        words_per_column_((size.rows + word_rows - 1) / word_rows),
-        colours_(allocate<Colours>(memory, index(size.columns + 2, 0))),
-        marks_(allocate<Word>(memory, index(size.columns + 2, 0))),
-        heights_(allocate<int>(memory, size.columns + 2)),
-        suspects_(allocate<Change>(memory, size.columns + 2)),
-        marked_(allocate<Change>(memory, size.columns + 2)) {}
+  HWY_INLINE Bitplanes(Cells board, Coding coding, std::pmr::memory_resource& memory)
+      : board_(board),
+        coding_(coding),
+        bands_((board.size.rows + word_rows - 1) / word_rows),
+        count_((board.size.columns + stack_width - 1) / stack_width),
+        tiles_(allocate<Tile<planes>>(memory, (count_ + 1) * bands_)),
+        holed_(allocate<Tile<planes>*>(memory, count_ * bands_ + 1)),
+        stacks_(allocate<Stack>(memory, count_ + 1)),
+        suspects_(allocate<int>(memory, count_ + 3)),
+        changes_(allocate<Change>(memory, count_ + 1)) {
+    for (int index = 0; index <= count_; ++index) stacks_[index].top = nullptr;
+  }
 
   /// False if the board has a cell that the coding cannot hold.
-  template <class Coding>
-  HWY_INLINE bool pack(const Board& board, const Coding& coding) {
-    const int rows = board.rows();
-    const int columns = board.columns();
-    const int count = words();
-    const Word top_word_rows = rows_below(rows - (count - 1) * word_rows);
-    for (int column = 1; column <= columns; ++column) {
-      const Cell* cells = board.cells().data() + static_cast<std::size_t>(column - 1) * rows;
-      Colours* const colours = &colours_[index(column, 0)];
-      int stray_count = 0;
-      for (int word = 0; word < count; ++word, cells += word_rows) {
-        const Packed<Planes> low = coding.pack(Strip::load(cells));
-        const Packed<Planes> high = coding.pack(Strip::load(cells + Strip::height));
-        for (int plane = 0; plane < Planes; ++plane) {
-          colours[word][plane] = join(low.planes[plane], high.planes[plane]);
-        }
-        const Word strays = join(low.strays.bits(), high.strays.bits());
-        stray_count += std::popcount(word + 1 < count ? strays : strays & top_word_rows);
-      }
-      if (Planes != AnyColours::planes && stray_count != 0) return false;
-      heights_[column] = rows - stray_count;
-      suspects_[column - 1] = {.column = column, .first_word = 0};
+  HWY_INLINE bool pack_all() {
+    for (int index = 0; index <= count_; ++index) {
+      if (!pack(index)) return false;
     }
-    suspect_count_ = columns - 1;
-    marked_[0] = {};
-    heights_[0] = heights_[columns + 1] = 0;
-    std::fill_n(&colours_[index(0, 0)], count, Colours{});
-    std::fill_n(&colours_[index(columns + 1, 0)], count, Colours{});
-    std::fill_n(marks_, index(columns + 2, 0), 0);
+    std::iota(suspects_, suspects_ + count_, 0);
+    suspect_count_ = count_;
     return true;
+  }
+
+  /// With many colours most stacks never change. A look at their bytes spares them the packing.
+  HWY_INLINE void look_for_squares() {
+    bool on_the_left = false;
+    for (int index = 0; index < count_; ++index) {
+      const bool here = may_have_square(board_, index * stack_width, stack_width);
+      suspects_[suspect_count_] = index;
+      suspect_count_ += here | on_the_left ? 1 : 0;
+      on_the_left = here;
+    }
   }
 
   template <bool ByPext>
   HWY_NOINLINE Outcome play(int max_rounds) {
     Outcome outcome;
-    for (; outcome.rounds < max_rounds && mark(); ++outcome.rounds) {
-      const std::span<const Change> changes(marked_, marked_count_);
-      int suspect_count = 0;
+    std::ptrdiff_t lowest = 0;  // No band below it changed in the last round.
+    for (; outcome.rounds < max_rounds; ++outcome.rounds) {
+      // A new square may reach one row down, into the band below.
+      const std::ptrdiff_t first_band = std::max<std::ptrdiff_t>(lowest - 1, 0);
+      const std::span<const Change> changes = mark_suspects(first_band);
+      if (changes.empty()) break;
+
+      Tile<planes>** holed_end = holed_;
+      lowest = bands_;
       for (const Change change : changes) {
-        const int word_count = used_words(heights_[change.column]);
-        const Vanished vanished = vanish(change, word_count);
-        outcome.removed += vanished.blocks;
-        fall<ByPext>(change.column, vanished.first_word, word_count);
-        // A new square may reach one row down, into the word below.
-        add_two(suspects_, suspect_count, change.column - 1, std::max(vanished.first_word - 1, 0),
-                true);
+        const Stack stack = stacks_[change.stack];
+        Tile<planes>** const first = holed_end;
+        holed_end = vanish(above(stack, first_band), holed_end);
+        lowest = std::min(lowest, *first - stack.bottom);
       }
-      suspect_count_ = suspect_count;
+
+      for (Tile<planes>* const tile : std::span(holed_, holed_end))
+        outcome.removed += fall_within_words<ByPext>(*tile);
+      for (const Change change : changes) settle(stacks_[change.stack], lowest);
+      suspect(changes);
     }
     return outcome;
   }
 
-  template <class Coding>
-  HWY_NOINLINE void unpack(const Coding& coding, Board& after) const {
-    Cell* floor = BoardWriter::write(after, size_);
-    for (int column = 1; column <= size_.columns; ++column, floor += size_.rows) {
-      for (int row = 0; row < size_.rows; row += Strip::height) {
-        const Colours& colours = colours_[index(column, row / word_rows)];
-        const auto bits = [&](int plane) { return colours[plane] >> (row % word_rows); };
-        const RowBits blocks = lowest_rows(std::clamp(heights_[column] - row, 0, Strip::height));
-        unpack_strip(coding, bits, blocks).store(floor + row);
+  HWY_NOINLINE void unpack(Board& after) const {
+    const Size size = board_.size;
+    Cell* floor = BoardWriter::write(after, size);
+    for (int column = 0; column < size.columns; ++column, floor += size.rows) {
+      const int lane = column % stack_width;
+      for (int row = 0; row < size.rows; row += Strip::height) {
+        const Tile<planes>& own = stacks_[column / stack_width].bottom[row / word_rows];
+        const auto bits = [&](int plane) { return own.planes[plane][lane] >> (row % word_rows); };
+        const Word blocks = rows_below(static_cast<int>(own.fill[lane])) >> (row % word_rows);
+        unpack_strip(coding_, bits, static_cast<RowBits>(blocks)).store(floor + row);
       }
     }
   }
 
  private:
-  using Colours = std::array<Word, Planes>;  // Of 64 rows.
+  static constexpr int planes = Coding::planes;
+  using Stack = Tiles<planes>;
 
   struct Change {
-    int column;
-    int first_word;
+    int stack;
+    unsigned columns;  // A bit for each that loses a block.
   };
 
-  struct Vanished {
-    int blocks;
-    int first_word;
-  };
+  static HWY_INLINE Stack above(Stack stack, std::ptrdiff_t band) {
+    return {stack.bottom + band, stack.top};
+  }
 
-  /// Marks the lower two blocks of each square, between each suspect and its right neighbour.
-  HWY_INLINE bool mark() {
-    int marked_count = 0;
-    for (const Change suspect : std::span(suspects_, suspect_count_)) {
-      const std::size_t left = index(suspect.column, 0);
-      const std::size_t right = index(suspect.column + 1, 0);
-      const int height = std::min(heights_[suspect.column], heights_[suspect.column + 1]);
-      const int top_word = used_words(height) - 1;
-      Word two_blocks = rows_below(height - top_word * word_rows);
-      Word pairs_above = 0;
-      Colours above{};
-      Word any = 0;
-      for (int word = top_word; word >= (Tall ? suspect.first_word : 0); --word) {
-        Word unlike_right = 0;
-        Word unlike_above = 0;
-        for (int plane = 0; plane < Planes; ++plane) {
-          const Word own = colours_[left + word][plane];
-          unlike_right |= own ^ colours_[right + word][plane];
-          unlike_above |= own ^ one_row_down(own, above[plane]);
-          above[plane] = own;
-        }
-        const Word pairs = two_blocks & ~unlike_right;
-        const Word squares = pairs & one_row_down(pairs, pairs_above) & ~unlike_above;
-        marks_[left + word] |= squares;
-        marks_[right + word] |= squares;
-        any |= squares;
-        pairs_above = pairs;
-        two_blocks = ~Word{0};
+  HWY_INLINE std::span<const Change> mark_suspects(std::ptrdiff_t first_band) {
+    const std::span suspects(suspects_, suspect_count_);
+    if constexpr (planes == AnyColours::planes) {
+      for (const int index : suspects) {
+        if (stacks_[index].top == nullptr) pack(index);
+        if (stacks_[index + 1].top == nullptr) pack(index + 1);
       }
-      add_two(marked_, marked_count, suspect.column, suspect.first_word, any != 0);
     }
-    marked_count_ = marked_count;
-    return marked_count != 0;
+    Change* end = changes_;
+    for (const int index : suspects) {
+      const unsigned columns = mark(above(stacks_[index], first_band), bands_);
+      *end = {index, columns};  // Either way, because a branch here would be a coin toss.
+      end += columns != 0 ? 1 : 0;
+    }
+    return {changes_, end};
   }
 
-  /// Turns a column's marks into the holes of whole squares.
-  HWY_INLINE Vanished vanish(Change change, int word_count) {
-    Word* const marks = &marks_[index(change.column, 0)];
-    Vanished vanished{.blocks = 0, .first_word = Tall ? change.first_word : 0};
-    Word below = 0;
-    for (int word = vanished.first_word; word < word_count; ++word) {
-      const Word lower_holes = marks[word];
-      marks[word] = lower_holes | (lower_holes << 1) | (below >> (word_rows - 1));
-      below = lower_holes;
-      vanished.blocks += std::popcount(marks[word]);
-      if (Tall) vanished.first_word += vanished.blocks == 0 ? 1 : 0;
+  static HWY_INLINE void settle(Stack& stack, std::ptrdiff_t lowest) {
+    const Stack falling = above(stack, lowest);
+    if (falling.top - falling.bottom == 1) return;
+    while (fall_between_words(falling)) {
     }
-    heights_[change.column] -= vanished.blocks;
-    return vanished;
+    if (lanes_in_use(load(stack.top[-1].fill)) == 0) --stack.top;
   }
 
-  /// Closes the holes in each word, and appends what is left of it to the words below.
-  template <bool ByPext>
-  HWY_INLINE void fall(int column, int first_word, int word_count) {
-    Word* const marks = &marks_[index(column, 0)];
-    Colours* const colours = &colours_[index(column, 0)];
-    Colours* target = colours + first_word;
-    Colours gathered{};
-    int filled = 0;
-    for (int word = first_word; word < word_count; ++word) {
-      const Word holes = std::exchange(marks[word], 0);
-      const Colours survivors = close_holes<ByPext>(colours[word], holes);
-      const int total = filled + word_rows - std::popcount(holes);
-      // A mask and not a branch, which would be a coin toss: all ones once the target is full.
-      const Word full = total >= word_rows ? ~Word{0} : 0;
-      for (int plane = 0; plane < Planes; ++plane) {
-        const Word joined = gathered[plane] | (survivors[plane] << filled);
-        (*target)[plane] = joined;
-        // The survivors that did not fit. Two shifts, because one of 64 is undefined.
-        const Word overflow = survivors[plane] >> 1 >> (word_rows - 1 - filled);
-        gathered[plane] = (joined & ~full) | overflow;
-      }
-      target += full & 1;
-      filled = total % word_rows;
+  /// Lists each changed stack, and each neighbour that touches a changed column, once.
+  HWY_INLINE void suspect(std::span<const Change> changes) {
+    int* listed = suspects_;
+    int end = 0;
+    for (const Change change : changes) {
+      const int first = std::max(end, change.stack - static_cast<int>(change.columns & 1));
+      end = std::min(count_, change.stack + 1 + static_cast<int>(change.columns >> (stack_width - 1)));
+      std::iota(listed, listed + 3, first);
+      listed += end - first;
     }
-    if (Tall) *target = gathered;
+    suspect_count_ = static_cast<int>(listed - suspects_);
   }
 
-  /// If `wanted`, adds `column` and the next to a list in rising order that may end in `column`.
-  /// It writes either way, because a branch here would be a coin toss.
-  static HWY_INLINE void add_two(Change* list, int& count, int column, int first_word,
-                                 bool wanted) {
-    const Change last = list[std::max(count - 1, 0)];
-    const bool listed = (count != 0) & (last.column == column);
-    const int at = count - (listed ? 1 : 0);
-    const int all_ones_if_wanted = -int{wanted};
-    const int added = at + 2 - count;
-    list[at] = {column, Tall && listed ? std::min(first_word, last.first_word) : first_word};
-    list[at + 1] = {column + 1, first_word};
-    count += added & all_ones_if_wanted;
+  HWY_NOINLINE bool pack(int stack) {
+    const int rows = board_.size.rows;
+    const int top = bands_ - 1;
+    const int width = std::clamp(board_.size.columns - stack * stack_width, 0, stack_width);
+    Tile<planes>* const tiles = tiles_ + stack * bands_;
+    const Coding coding = coding_;
+    if (width < stack_width) std::fill_n(tiles, bands_, Tile<planes>{});
+    Strip strays = Strip::filled(0);
+    for (int lane = 0; lane < width; ++lane) {
+      const Cell* cells = board_.data + static_cast<std::size_t>(stack * stack_width + lane) * rows;
+      for (int band = 0; band < top; ++band, cells += word_rows)
+        strays = strays | pack_word(cells, word_rows, coding, tiles[band], lane);
+      strays = strays | pack_word(cells, rows - top * word_rows, coding, tiles[top], lane);
+    }
+    for (Tile<planes>& tile : std::span(tiles, bands_)) tile.holes = {};
+    stacks_[stack] = {tiles, tiles + bands_};
+    return planes == AnyColours::planes || strays.bits() == 0;
+  }
+
+  /// Returns the strays among the `rows` cells.
+  static HWY_INLINE Strip pack_word(const Cell* cells, int rows, const Coding& coding,
+                                    Tile<planes>& tile, int lane) {
+    Packed<planes> low = coding.pack(Strip::load(cells));
+    Packed<planes> high{{}, Strip::filled(0)};
+    if (rows > Strip::height) high = coding.pack(Strip::load(cells + Strip::height));
+    if (rows < word_rows) {
+      low.strays = without(low.strays, Strip::from_row(std::min(rows, Strip::height)));
+      high.strays = without(high.strays, Strip::from_row(std::max(rows - Strip::height, 0)));
+    }
+    Word blocks = rows_below(rows);
+    if (planes == AnyColours::planes) blocks &= ~join(low.strays.bits(), high.strays.bits());
+    for (int plane = 0; plane < planes; ++plane)
+      tile.planes[plane][lane] = join(low.planes[plane], high.planes[plane]) & blocks;
+    tile.fill[lane] = std::popcount(blocks);
+    return low.strays | high.strays;
   }
 
   template <class T>
@@ -217,58 +201,47 @@ class Bitplanes {
 #endif
   }
 
-  [[nodiscard]] HWY_INLINE int words() const { return Tall ? words_per_column_ : 1; }
-  [[nodiscard]] HWY_INLINE std::size_t index(int column, int word) const {
-    return static_cast<std::size_t>(column) * words() + word;
-  }
-  static HWY_INLINE int used_words(int height) {
-    return Tall ? (height + word_rows - 1) / word_rows : 1;
-  }
-
 #if HWY_IS_ASAN
   std::vector<std::shared_ptr<void>> apart_;
 #endif
-  Size size_;
-  int words_per_column_;
-  Colours* colours_;  // Above a column's height they mean nothing.
-  Word* marks_;       // All clear between rounds.
-  int* heights_;
-  Change* suspects_;  // The columns that may have a square with their right neighbour.
-  Change* marked_;
+  Cells board_;
+  Coding coding_;
+  int bands_;
+  int count_;  // Of stacks. An empty one follows them, so that the right edge needs no test.
+  Tile<planes>* tiles_;
+  Tile<planes>** holed_;
+  Stack* stacks_;  // `top` is null until a stack is packed.
+  int* suspects_;  // The stacks that may lose a block in the next round, from the left.
+  Change* changes_;
   int suspect_count_ = 0;
-  int marked_count_ = 0;
 };
 
-struct BitplanesAttempt {
-  const Board& board;
-  int max_rounds;
-  Board* after;
-  Outcome outcome;
-
-  template <class Coding>
-  HWY_INLINE bool operator()(const Coding& coding) {
-    return board.rows() > word_rows ? attempt<true>(coding) : attempt<false>(coding);
+template <class Coding>
+HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* after, Outcome& outcome) {
+  alignas(64) std::array<std::byte, 8192> stack;  // Holds 64x64 with any coding.
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
+                                             std::pmr::new_delete_resource());
+  Bitplanes<Coding> game(board, coding, memory);
+  if (Coding::planes == AnyColours::planes && after == nullptr) {
+    game.look_for_squares();
+  } else if (!game.pack_all()) {
+    return false;
   }
-
-  template <bool Tall, class Coding>
-  HWY_NOINLINE bool attempt(Coding coding) {
-    std::array<std::byte, 8192> stack;  // Holds 64x64 with any coding.
-    std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
-                                               std::pmr::new_delete_resource());
-    Bitplanes<Coding::planes, Tall> game(board.size(), memory);
-    if (!game.pack(board, coding)) return false;
-    outcome = has_fast_pext() ? game.template play<true>(max_rounds)
-                              : game.template play<false>(max_rounds);
-    if (after != nullptr) game.unpack(coding, *after);
-    return true;
-  }
-};
+  outcome = has_fast_pext() ? game.template play<true>(max_rounds)
+                            : game.template play<false>(max_rounds);
+  if (after != nullptr) game.unpack(*after);
+  return true;
+}
 
 Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
-  BitplanesAttempt attempt{board, max_rounds, after, {}};
   const Cells cells = cells_of(board);
-  if (!try_low_bits(cells, attempt) && !try_palette(cells, attempt)) attempt(AnyColours());
-  return attempt.outcome;
+  Outcome outcome;
+  const auto attempt = [&](const auto& coding) HWY_ATTR {
+    return play_as(coding, cells, max_rounds, after, outcome);
+  };
+  if (try_low_bits(cells, attempt) || try_palette(cells, attempt)) return outcome;
+  if (!suits_sample(cells, LowBits<3>()) || !attempt(LowBits<3>())) attempt(AnyColours());
+  return outcome;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace {
 #include "core/src/representations/bits/strip-inl.hpp"
 
 #include "core/src/representations/bits/coding-inl.hpp"
+#include "core/src/representations/bits/look-inl.hpp"
 #include "core/src/representations/bits/word-inl.hpp"
 
 template <class Coding>
@@ -120,26 +121,6 @@ class Words {
   Plane squares_;  // Entry i is for the columns i - 1 and i.
 };
 
-/// A look at the bytes, which is all that most boards of many colours need.
-/// Empty cells may fool it.
-HWY_INLINE bool may_have_square(Cells board) {
-  for (int row = 0; row + 1 < board.size.rows; row += Strip::height) {
-    const Cell* cells = board.data + row;
-    Strip left = Strip::load(cells);
-    Strip left_stacked = equal(left, Strip::load(cells + 1));
-    Strip squares = Strip::filled(0);
-    for (int column = 1; column < board.size.columns; ++column) {
-      const Strip right = Strip::load(cells += board.size.rows);
-      const Strip right_stacked = equal(right, Strip::load(cells + 1));
-      squares = squares | (left_stacked & right_stacked & equal(left, right));
-      left = right;
-      left_stacked = right_stacked;
-    }
-    if ((squares.bits() & rows_below(board.size.rows - 1 - row)) != 0) return true;
-  }
-  return false;
-}
-
 Outcome simd_64(const Board& board, int max_rounds, Board* after) {
   const Cells cells = cells_of(board);
   Outcome outcome;
@@ -153,7 +134,7 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
   };
   if (try_low_bits(cells, attempt) || try_palette(cells, attempt)) return outcome;
   if (suits_sample(cells, LowBits<3>()) && attempt(LowBits<3>())) return outcome;
-  if (after != nullptr || may_have_square(cells)) attempt(AnyColours());
+  if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) attempt(AnyColours());
   return outcome;
 }
 

@@ -11,7 +11,7 @@ std::span<const Representation> representations() {
       {"grid-queue", "a char grid whose columns drain through a queue", play_grid_queue},
       {"grid", "a char grid, compacted in place: the baseline", play_grid},
       {"bitplanes",
-       "machine words for each column and colour bit",
+       "bit planes in tiles, of which only the changed ones play",
        play_bitplanes,
        {max_side, max_side},
        bitplanes_builds},

@@ -1,11 +1,14 @@
 # Real code with faults planted in it. A program that links one of these objects does not take that
 # code from the library.
-function(friends4_add_planted name source kernel_file)
-  set(original ${PROJECT_SOURCE_DIR}/core/src/representations/${kernel_file})
-  set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name}/core/src/representations/${kernel_file})
-  add_custom_command(OUTPUT ${copy} DEPENDS ${original} plant.cmake VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DFROM=${original} -DTO=${copy} -P ${CMAKE_CURRENT_SOURCE_DIR}/plant.cmake)
-  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source} ${copy})
+function(friends4_add_planted name source)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  foreach(kernel_file IN LISTS ARGN)
+    set(original ${PROJECT_SOURCE_DIR}/core/src/representations/${kernel_file})
+    set(copy ${CMAKE_CURRENT_BINARY_DIR}/${name}/core/src/representations/${kernel_file})
+    add_custom_command(OUTPUT ${copy} DEPENDS ${original} plant.cmake VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DFROM=${original} -DTO=${copy} -P ${CMAKE_CURRENT_SOURCE_DIR}/plant.cmake)
+    target_sources(${name} PRIVATE ${copy})
+  endforeach()
   target_include_directories(${name} BEFORE PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/${name} ${PROJECT_SOURCE_DIR}/core/src/representations)
   target_compile_options(${name} PRIVATE -w -O1 -include ${CMAKE_CURRENT_SOURCE_DIR}/faults.hpp)
@@ -15,7 +18,7 @@ function(friends4_add_planted name source kernel_file)
 endfunction()
 
 friends4_add_planted(planted_grid "" grid.cpp)
-friends4_add_planted(planted_bitplanes "" bitplanes.cpp)
+friends4_add_planted(planted_bitplanes "" bitplanes.cpp bitplanes/stack-inl.hpp)
 friends4_add_planted(planted_falls ../../exhaustive/falls.cpp simd/lanes-inl.hpp)
 target_link_libraries(planted_bitplanes PRIVATE hwy::hwy)
 target_link_libraries(planted_falls PRIVATE hwy::hwy)

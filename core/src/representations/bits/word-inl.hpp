@@ -9,10 +9,6 @@ HWY_INLINE Word rows_below(int row) { return row >= word_rows ? ~Word{0} : (Word
 
 HWY_INLINE Word join(std::uint32_t low, std::uint32_t high) { return low | (Word{high} << 32); }
 
-HWY_INLINE Word one_row_down(Word own, Word above) {
-  return (own >> 1) | (above << (word_rows - 1));
-}
-
 template <bool ByPext, std::size_t Planes>
 HWY_INLINE std::array<Word, Planes> close_holes(std::array<Word, Planes> planes, Word holes) {
 #if FRIENDS4_HAS_PEXT
