@@ -122,6 +122,7 @@ void a_batch_keeps_its_order(const Trial& trial) {
     boards.push_back(Board::from_cells(size, trial.board.cells().first(size.area())));
     one_by_one.push_back(solve(boards.back()));
   }
+  RC_ASSERT(solve_batch(boards, 1) == one_by_one);  // One thread plays even a few in pairs.
   RC_ASSERT(solve_batch(boards, 2) == one_by_one);
 }
 

@@ -78,16 +78,16 @@ int solution(int m, int n, const std::vector<std::string>& board) {
 std::vector<Outcome> solve_batch(std::span<const Board> boards, unsigned threads) {
   if (threads == 0) threads = std::max(1U, std::thread::hardware_concurrency());
   const std::size_t workers = std::clamp<std::size_t>(boards.size(), 1, threads);
-  // Many shares for each worker even out slow boards and slow cores.
-  const std::size_t share = boards.size() / (workers * 64) + 1;
+  // Many shares for each worker even out slow boards and slow cores. Boards play in pairs.
+  const std::size_t shares = workers == 1 ? 1 : workers * 64;
+  const std::size_t share = std::max<std::size_t>((boards.size() / shares + 1) / 2 * 2, 1);
 
   std::vector<Outcome> outcomes(boards.size());
   std::atomic<std::size_t> taken = 0;
   // By value: helpers that read this stack for each board would fight its owner for the cache line.
   const auto work = [boards, share, results = outcomes.data(), &taken] {
     for (std::size_t first = 0; (first = taken.fetch_add(share)) < boards.size();) {
-      const std::size_t end = std::min(first + share, boards.size());
-      for (std::size_t index = first; index < end; ++index) results[index] = solve(boards[index]);
+      solve_each(boards.subspan(first, std::min(share, boards.size() - first)), results + first);
     }
   };
   std::vector<std::future<void>> helpers(workers - 1);

@@ -18,6 +18,9 @@ namespace {
 #include "core/src/representations/bits/coding-inl.hpp"
 #include "core/src/representations/bits/word-inl.hpp"
 #include "core/src/representations/simd/first_look-inl.hpp"
+#if FRIENDS4_WIDE
+#include "core/src/representations/simd/wide-inl.hpp"
+#endif
 
 #include "core/src/representations/simd/lanes-inl.hpp"
 #include "core/src/representations/simd/sparse-inl.hpp"
@@ -27,22 +30,35 @@ using props::ColumnWords;
 constexpr int planes = AnyColours::planes;
 
 struct ExhaustiveCheck {
+  using Game = Lanes<planes, Strip::height>;
+
   // Columns fall apart from each other, so the order in which they are dealt does not matter.
-  template <bool ByPext>
+  template <auto Fall>
   static void in_lanes(Columns& columns, const ColumnWords& holes) {
-    using Game = Lanes<planes, Strip::height>;
     Game game({Strip::height, Strip::height});
     game.planes_ = std::bit_cast<decltype(game.planes_)>(columns.planes);
     auto marks = std::bit_cast<Game::Plane>(holes);
     auto removed = hn::Zero(Game::Tag());
-    game.drop_top_row(marks, removed);
-#if FRIENDS4_HAS_PEXT
-    if constexpr (ByPext) game.fall_by_pext(marks, removed);
-#endif
-    if constexpr (!ByPext) game.fall(marks, removed);
+    Fall(game, marks, removed);
     columns.planes = std::bit_cast<decltype(columns.planes)>(game.planes_);
     columns.blocks = std::bit_cast<ColumnWords>(game.blocks_);
   }
+
+  static void by_shifts(Game& game, Game::Plane& marks, Game::Vector& removed) {
+    game.drop_top_row(marks, removed);
+    game.fall(marks, removed);
+  }
+
+#if FRIENDS4_WIDE
+  static void at_once(Game& game, Game::Plane& marks, Game::Vector& removed) {
+    game.fall_by_drops(marks, removed);
+  }
+#elif FRIENDS4_HAS_PEXT
+  static void at_once(Game& game, Game::Plane& marks, Game::Vector& removed) {
+    game.drop_top_row(marks, removed);
+    game.fall_by_pext(marks, removed);
+  }
+#endif
 
   static void in_bytes(Columns& columns, const ColumnWords& holes) {
     const auto first_column = [&](int plane) { return columns.planes[plane][0]; };
@@ -75,11 +91,15 @@ void add_falls(std::vector<props::Fall>& falls) {
   const std::string target = hwy::TargetName(HWY_TARGET);
   const std::vector<std::string> simd{"simd@" + target};
   const std::vector<std::string> with_words{"simd-64@" + target, "bitplanes@" + target};
-  falls.push_back({simd, "lanes, by shifts", true, ExhaustiveCheck::in_lanes<false>});
+  falls.push_back(
+      {simd, "lanes, by shifts", true, ExhaustiveCheck::in_lanes<ExhaustiveCheck::by_shifts>});
   falls.push_back({simd, "bytes", false, ExhaustiveCheck::in_bytes});
   falls.push_back({with_words, "words, by shifts", false, ExhaustiveCheck::in_words<false>});
   if (!has_fast_pext()) return;
-  falls.push_back({simd, "lanes, by pext", true, ExhaustiveCheck::in_lanes<true>});
+#if FRIENDS4_HAS_PEXT
+  falls.push_back({simd, FRIENDS4_WIDE ? "lanes, by drops" : "lanes, by pext", true,
+                   ExhaustiveCheck::in_lanes<ExhaustiveCheck::at_once>});
+#endif
   falls.push_back({with_words, "words, by pext", false, ExhaustiveCheck::in_words<true>});
 }
 

@@ -1,5 +1,5 @@
-// bitplanes: boards of any size, as bit planes in tiles of 64 rows and a few columns. A round visits
-// only the stacks of tiles beside a column that changed in the one before.
+// bitplanes: boards of any size, as bit planes in tiles of 64 rows and a few columns. A round
+// visits only the stacks of tiles beside a column that changed in the one before.
 #include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -148,7 +148,8 @@ class Bitplanes {
     int end = 0;
     for (const Change change : changes) {
       const int first = std::max(end, change.stack - static_cast<int>(change.columns & 1));
-      end = std::min(count_, change.stack + 1 + static_cast<int>(change.columns >> (stack_width - 1)));
+      end = std::min(count_,
+                     change.stack + 1 + static_cast<int>(change.columns >> (stack_width - 1)));
       std::iota(listed, listed + 3, first);
       listed += end - first;
     }
@@ -217,8 +218,9 @@ class Bitplanes {
 };
 
 template <class Coding>
-HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* after, Outcome& outcome) {
-  alignas(64) std::array<std::byte, 8192> stack;  // Holds 64x64 with any coding.
+HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* after,
+                          Outcome& outcome) {
+  alignas(64) std::array<std::byte, 32768> stack;  // Holds 128x128 with any coding.
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
                                              std::pmr::new_delete_resource());
   Bitplanes<Coding> game(board, coding, memory);
@@ -236,11 +238,9 @@ HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* aft
 Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
   const Cells cells = cells_of(board);
   Outcome outcome;
-  const auto attempt = [&](const auto& coding) HWY_ATTR {
-    return play_as(coding, cells, max_rounds, after, outcome);
-  };
-  if (try_low_bits(cells, attempt) || try_palette(cells, attempt)) return outcome;
-  if (!suits_sample(cells, LowBits<3>()) || !attempt(LowBits<3>())) attempt(AnyColours());
+  const auto attempt = [&](const auto& coding)
+                           HWY_ATTR { return play_as(coding, cells, max_rounds, after, outcome); };
+  if (!try_low_bits(cells, attempt) && !try_palette(cells, attempt)) attempt(AnyColours());
   return outcome;
 }
 

@@ -41,10 +41,15 @@ inline constexpr int simd_64_max_side = 64;
 Outcome play_simd_64(const Board& board, int max_rounds, Board* after);
 std::vector<Build> simd_64_builds();
 
+inline int longer_side(const Board& board) { return std::max(board.rows(), board.columns()); }
+
 inline Outcome play_auto(const Board& board, int max_rounds, Board* after) {
-  const int side = std::max(board.rows(), board.columns());
+  const int side = longer_side(board);
   if (side <= simd_max_side) return play_simd(board, max_rounds, after);
   return (side <= simd_64_max_side ? play_simd_64 : play_bitplanes)(board, max_rounds, after);
 }
+
+/// As `play_auto` to the end of each board, but two at a time where that is faster.
+void solve_each(std::span<const Board> boards, Outcome* outcomes);
 
 }  // namespace friends4

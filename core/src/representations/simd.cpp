@@ -17,6 +17,9 @@ namespace {
 
 #include "core/src/representations/bits/coding-inl.hpp"
 #include "core/src/representations/simd/first_look-inl.hpp"
+#if FRIENDS4_WIDE
+#include "core/src/representations/simd/wide-inl.hpp"
+#endif
 
 #include "core/src/representations/simd/lanes-inl.hpp"
 #include "core/src/representations/simd/sparse-inl.hpp"
@@ -40,7 +43,7 @@ struct LanesAttempt {
   HWY_NOINLINE bool attempt(Coding coding) {
     Lanes<Coding::planes, Width> game(board.size);
     if (!game.pack(board, coding)) return false;
-    outcome = game.play(board.size.rows, max_rounds);
+    outcome = game.play(max_rounds);
     if (after != nullptr) game.unpack(board.size, coding, *after);
     return true;
   }
@@ -50,8 +53,7 @@ struct LanesAttempt {
 
 HWY_NOINLINE Outcome with_many_squares(Cells board, int max_rounds, Board* after) {
   LanesAttempt lanes{board, max_rounds, after, {}};
-  if (try_palette(board, lanes)) return lanes.outcome;
-  if (!suits_sample(board, LowBits<3>()) || !lanes(LowBits<3>())) lanes(AnyColours());
+  if (!try_palette(board, lanes) && !try_low_bits(board, lanes)) lanes(AnyColours());
   return lanes.outcome;
 }
 
@@ -63,10 +65,16 @@ HWY_NOINLINE Outcome with_few_squares(Cells board, int max_rounds, Board* after,
 // With squares in more pairs of columns than this, planes repay their conversion.
 constexpr int most_sparse_pairs = 5;
 
+/// Few colours mean many squares, so such a board goes to planes without a first look. Eight
+/// colours count as few only for wide vectors, on a board so large that it mostly has a square.
+HWY_INLINE bool try_without_look(Cells board, auto& attempt) {
+  const bool up_to_eight = FRIENDS4_WIDE && board.size.area() >= 640;
+  return (up_to_eight || suits_sample(board, LowBits<2>())) && try_low_bits(board, attempt);
+}
+
 HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
-  // Few colours mean many squares, so such a board goes to planes without a first look.
   LanesAttempt lanes{board, max_rounds, after, {}};
-  if (try_low_bits(board, lanes)) return lanes.outcome;
+  if (try_without_look(board, lanes)) return lanes.outcome;
 
   const ColumnBits marked = pairs_with_squares(board);
   if (marked == 0 && after == nullptr) return {};
@@ -77,6 +85,36 @@ HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
 
 Outcome simd(const Board& board, int max_rounds, Board* after) {
   return play_cells(cells_of(board), max_rounds, after);
+}
+
+/// Solves boards two at a time, up to the first that is too large or that the coding cannot hold.
+struct PairsAttempt {
+  std::span<const Board> boards;
+  Outcome* outcomes;
+
+  template <class Coding>
+  HWY_NOINLINE bool operator()(Coding coding) {
+    using Game = Lanes<Coding::planes, simd_max_side>;
+    for (; boards.size() >= 2; boards = boards.subspan(2)) {
+      if (std::max(longer_side(boards[0]), longer_side(boards[1])) > simd_max_side) return false;
+      Game first(boards[0].size());
+      Game second(boards[1].size());
+      if (!first.pack(cells_of(boards[0]), coding) || !second.pack(cells_of(boards[1]), coding))
+        return false;
+      for (const Outcome outcome : Game::play_both(first, second)) *outcomes++ = outcome;
+    }
+    return true;
+  }
+};
+
+void simd_each(std::span<const Board> boards, Outcome* outcomes) {
+  PairsAttempt left{boards, outcomes};
+#if FRIENDS4_WIDE  // Narrower vectors are busy enough with one board.
+  // Boards that come together tend to have the same letters, so one guess serves for all.
+  const Cells first = cells_of(boards.front());
+  if (!try_without_look(first, left)) try_palette(first, left);
+#endif
+  for (const Board& board : left.boards) *left.outcomes++ = play_auto(board, all_rounds, nullptr);
 }
 
 /// `marked` is 0 unless the squares are known, and few.
@@ -93,7 +131,8 @@ HWY_NOINLINE int by_columns(const std::string* rows, Size size, ColumnBits marke
 #if FRIENDS4_WHOLE_STRIPS
 HWY_INLINE int by_rows(const std::string* text, Size size) {
   Rows rows;
-  const bool few_colours = from_colour(Rows::load_row(*text, size.columns), 4).bits() == 0;
+  const bool few_colours =
+      from_colour(Rows::load_row(*text, size.columns), FRIENDS4_WIDE ? 8 : 4).bits() == 0;
   if (!(few_colours ? rows.load<false>(text, size) : rows.load<true>(text, size))) return declined;
   if (!few_colours && rows.marked() == 0) return 0;
   if (rows.has_colours_below(2)) return rows.play<1>(size);
@@ -129,11 +168,19 @@ HWY_AFTER_NAMESPACE();
 namespace friends4 {
 
 HWY_EXPORT(simd);
+HWY_EXPORT(simd_each);
 HWY_EXPORT(rows_build);
 
 Outcome play_simd(const Board& board, int max_rounds, Board* after) {
   static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd));
   return best(board, max_rounds, after);
+}
+
+void solve_each(std::span<const Board> boards, Outcome* outcomes) {
+  static const auto best = entry_for(HWY_DISPATCH_TABLE(simd_each));
+  constexpr std::size_t run = 128;  // A board of other letters ends the pairs for one run only.
+  for (std::size_t first = 0; first < boards.size(); first += run)
+    best(boards.subspan(first, std::min(run, boards.size() - first)), outcomes + first);
 }
 
 std::vector<Build> simd_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd)); }

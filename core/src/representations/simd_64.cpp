@@ -133,7 +133,6 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
     return true;
   };
   if (try_low_bits(cells, attempt) || try_palette(cells, attempt)) return outcome;
-  if (suits_sample(cells, LowBits<3>()) && attempt(LowBits<3>())) return outcome;
   if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) attempt(AnyColours());
   return outcome;
 }

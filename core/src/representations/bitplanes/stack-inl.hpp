@@ -8,7 +8,7 @@
 // Each bracket is a tile, and each w a word of it. A stack lies in one piece of memory, so a step
 // reads it in order, and a tile's words are one vector.
 
-using WordTag = hn::CappedTag<Word, 4>;
+using WordTag = hn::CappedTag<Word, FRIENDS4_WIDE ? 8 : 4>;
 using WordVector = hn::Vec<WordTag>;
 inline constexpr int stack_width = static_cast<int>(hn::MaxLanes(WordTag()));
 using TileWords = std::array<Word, stack_width>;
@@ -45,6 +45,8 @@ template <int First>
 HWY_INLINE WordVector across([[maybe_unused]] WordVector left, [[maybe_unused]] WordVector right) {
 #if HWY_TARGET == HWY_SCALAR
   return First == 0 ? left : right;
+#elif FRIENDS4_WIDE
+  return {_mm512_alignr_epi64(right.raw, left.raw, First)};
 #else
   // The byte shift works on blocks of two words, so four go through the block in the middle.
   if constexpr (stack_width == 4)
@@ -109,7 +111,8 @@ HWY_INLINE unsigned mark(Tiles<Planes> stack, std::ptrdiff_t bands) {
         hn::AndNot(unlike_above, hn::And(level, one_row_down(level, level_above)));
     level_above = level;
 
-    const WordVector lower_holes = hn::Or(squares, across<stack_width - 1>(load(tile.holes), squares));
+    const WordVector lower_holes =
+        hn::Or(squares, across<stack_width - 1>(load(tile.holes), squares));
     store(squares, right.holes);
     store(lower_holes, tile.holes);
     any = hn::Or(any, lower_holes);
@@ -137,7 +140,7 @@ HWY_INLINE Tile<Planes>** vanish(Tiles<Planes> stack, Tile<Planes>** holed) {
 template <bool ByPext, int Planes>
 HWY_INLINE int fall_within_words(Tile<Planes>& tile) {
   int removed = 0;
-  FRIENDS4_UNROLL(4)
+  FRIENDS4_UNROLL(8)
   for (int lane = 0; lane < stack_width; ++lane) {
     const Word holes = tile.holes[lane];
     std::array<Word, Planes> words;

@@ -82,11 +82,12 @@ HWY_INLINE bool suits_sample(Cells board, const Coding& coding) {
   return (coding.pack(Strip::load(board.data)).strays.bits() & sampled_cells(board)) == 0;
 }
 
-/// For boards of A and B, or A to D.
+/// For boards of A and B, A to D, or A to H.
 template <class Attempt>
 HWY_INLINE bool try_low_bits(Cells board, Attempt& attempt) {
-  if (!suits_sample(board, LowBits<2>())) return false;
-  return (suits_sample(board, LowBits<1>()) && attempt(LowBits<1>())) || attempt(LowBits<2>());
+  if (!suits_sample(board, LowBits<3>())) return false;
+  return (suits_sample(board, LowBits<1>()) && attempt(LowBits<1>())) ||
+         (suits_sample(board, LowBits<2>()) && attempt(LowBits<2>())) || attempt(LowBits<3>());
 }
 
 /// For boards of any two to four letters.

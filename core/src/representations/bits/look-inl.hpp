@@ -11,5 +11,6 @@ HWY_INLINE bool may_have_square(Cells board, int first, int count) {
   };
   Strip found = Strip::filled(0);
   for (; last - cells > Strip::height; cells += Strip::height) found = found | corners(cells);
-  return (found.bits() | (corners(cells).bits() & lowest_rows(static_cast<int>(last - cells)))) != 0;
+  return (found.bits() | (corners(cells).bits() & lowest_rows(static_cast<int>(last - cells)))) !=
+         0;
 }

@@ -4,6 +4,10 @@
 #undef FRIENDS4_WHOLE_STRIPS
 #define FRIENDS4_WHOLE_STRIPS (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
 
+// Where the planes use 512 bits. Earlier AVX-512 lacks the byte lookup and the count of bits.
+#undef FRIENDS4_WIDE
+#define FRIENDS4_WIDE (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL)
+
 // Unrolls a loop over columns there. Elsewhere that only bloats the code.
 #undef FRIENDS4_UNROLL_COLUMNS
 #if FRIENDS4_WHOLE_STRIPS

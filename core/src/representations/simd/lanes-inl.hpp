@@ -9,14 +9,14 @@
 template <int Planes, int Width>
 class Lanes {
  public:
-  using Tag = hn::CappedTag<RowBits, std::min(Width, 8)>;
+  using Tag = hn::CappedTag<RowBits, std::min(Width, FRIENDS4_WIDE ? 16 : 8)>;
   using Vector = hn::Vec<Tag>;
   static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
   static constexpr int vectors = Width / lanes;
   using Plane = std::array<Vector, vectors>;
 
   /// Every column is full, of any colours.
-  HWY_INLINE explicit Lanes(Size size) {
+  HWY_INLINE explicit Lanes(Size size) : rows_(size.rows) {
     const RowBits rows = lowest_rows(size.rows);
     const hn::RebindToSigned<Tag> numbers;
     const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
@@ -54,23 +54,44 @@ class Lanes {
     return (strays.bits() & rows) == 0;
   }
 
-  HWY_NOINLINE Outcome play(int rows, int max_rounds) {
-    Plane marks;
-    Vector removed = hn::Zero(Tag());
-    int rounds = 0;
-    for (; rounds < max_rounds && mark(marks); ++rounds) {
-      vanish(marks);
-      if (HWY_UNLIKELY(rows == Strip::height)) drop_top_row(marks, removed);
-#if FRIENDS4_HAS_PEXT
-      if (rounds < pext_rounds && has_fast_pext()) {
-        fall_by_pext(marks, removed);
-        continue;
-      }
-#endif
-      fall(marks, removed);
+#if FRIENDS4_WIDE
+  template <class Coding>
+  requires(Width == Strip::height) HWY_INLINE bool pack(Cells board, const Coding& coding) {
+    constexpr bool any_colours = Planes == AnyColours::planes;
+    const PairWords<any_colours ? Planes + 1 : Planes> words(board, coding);
+    for (int plane = 0; plane < Planes; ++plane) planes_[plane] = words.plane(plane);
+    if constexpr (any_colours) {
+      const Plane empty = words.plane(Planes);  // Only such a cell has a sixth bit.
+      for (int v = 0; v < vectors; ++v) blocks_[v] = hn::AndNot(empty[v], blocks_[v]);
     }
-    return {.removed = static_cast<int>(hn::GetLane(hn::SumOfLanes(Tag(), removed))),
-            .rounds = rounds};
+    return any_colours || !words.has_higher_bits();
+  }
+#endif
+
+  HWY_NOINLINE Outcome play(int max_rounds) {
+    if constexpr (vectors > 2) return play_in_place(max_rounds);
+    Lanes copy = *this;  // g++ keeps a local in registers. More vectors would not fit there.
+    const Outcome outcome = copy.play_in_place(max_rounds);
+    *this = copy;
+    return outcome;
+  }
+
+  /// Each step of a round waits for the one before it. A second board fills those waits.
+  static HWY_INLINE std::array<Outcome, 2> play_both(Lanes first, Lanes second) {
+    Tally first_tally{hn::Zero(Tag()), 0};
+    Tally second_tally = first_tally;
+    for (;;) {
+      Plane first_marks;
+      Plane second_marks;
+      const int first_goes_on = first.mark(first_marks);
+      const int second_goes_on = second.mark(second_marks);
+      if ((first_goes_on | second_goes_on) == 0) break;
+      first.clear(first_marks, first_tally);
+      second.clear(second_marks, second_tally);
+      first_tally.rounds += first_goes_on;
+      second_tally.rounds += second_goes_on;
+    }
+    return {first_tally.outcome(), second_tally.outcome()};
   }
 
   template <class Coding>
@@ -87,6 +108,35 @@ class Lanes {
 
   // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
   static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
+
+  struct Tally {
+    Vector removed;
+    int rounds;
+
+    [[nodiscard]] HWY_INLINE Outcome outcome() const {
+      return {static_cast<int>(hn::GetLane(hn::SumOfLanes(Tag(), removed))), rounds};
+    }
+  };
+
+  HWY_INLINE Outcome play_in_place(int max_rounds) {
+    Plane marks;
+    Tally tally{hn::Zero(Tag()), 0};
+    for (; tally.rounds < max_rounds && mark(marks); ++tally.rounds) clear(marks, tally);
+    return tally.outcome();
+  }
+
+  /// The rest of a round after `mark`, by the fall that is fastest for it.
+  HWY_INLINE void clear(Plane& marks, Tally& tally) {
+    vanish(marks);
+#if FRIENDS4_WIDE
+    if constexpr (Width == Strip::height) return fall_by_drops(marks, tally.removed);
+#endif
+    if (HWY_UNLIKELY(rows_ == Strip::height)) drop_top_row(marks, tally.removed);
+#if FRIENDS4_HAS_PEXT
+    if (tally.rounds < pext_rounds && has_fast_pext()) return fall_by_pext(marks, tally.removed);
+#endif
+    fall(marks, tally.removed);
+  }
 
   /// Marks the lower left block of each square.
   HWY_INLINE bool mark(Plane& marks) const {
@@ -183,6 +233,16 @@ class Lanes {
   }
 #endif
 
+#if FRIENDS4_WIDE
+  HWY_INLINE void fall_by_drops(const Plane& marks, Vector& removed) {
+    for (int v = 0; v < vectors; ++v) {
+      const Drops drops(marks[v]);
+      for (Plane& plane : planes_) plane[v] = drops.applied_to(plane[v]);
+      shorten(v, hn::PopulationCount(marks[v]), removed);
+    }
+  }
+#endif
+
   HWY_INLINE void shorten(int v, Vector count, Vector& removed) {
     blocks_[v] = hn::Shr(blocks_[v], count);
     removed = hn::Add(removed, count);
@@ -234,4 +294,5 @@ class Lanes {
 
   std::array<Plane, Planes> planes_;
   Plane blocks_;  // Set where a block stands. Elsewhere the planes mean nothing.
+  int rows_;
 };

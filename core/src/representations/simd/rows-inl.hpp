@@ -97,11 +97,16 @@ class Rows {
           std::array{hn::ZipLower(pairs, part(0), part(1)), hn::ZipUpper(pairs, part(0), part(1))};
       const auto high =
           std::array{hn::ZipLower(pairs, part(2), part(3)), hn::ZipUpper(pairs, part(2), part(3))};
-      game.set_plane(plane,
-                     {hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
-                      hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])});
+      const std::array quarters{
+          hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
+          hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
+#if FRIENDS4_WIDE
+      game.set_plane(plane, {riffled(quarters[0], quarters[2]), riffled(quarters[1], quarters[3])});
+#else
+      game.set_plane(plane, quarters);
+#endif
     }
-    return game.play(size.rows, all_rounds).removed;
+    return game.play(all_rounds).removed;
   }
 
  private:
