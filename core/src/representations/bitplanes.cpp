@@ -23,6 +23,9 @@ namespace {
 #include "core/src/representations/bits/coding-inl.hpp"
 #include "core/src/representations/bits/look-inl.hpp"
 #include "core/src/representations/bits/word-inl.hpp"
+#if FRIENDS4_WIDE
+#include "core/src/representations/bits/wide_coding-inl.hpp"
+#endif
 
 #include "core/src/representations/bitplanes/stack-inl.hpp"
 
@@ -163,34 +166,37 @@ class Bitplanes {
     Tile<planes>* const tiles = tiles_ + stack * bands_;
     const Coding coding = coding_;
     if (width < stack_width) std::fill_n(tiles, bands_, Tile<planes>{});
-    Strip strays = Strip::filled(0);
+    Word strays = 0;
     for (int lane = 0; lane < width; ++lane) {
       const Cell* cells = board_.data + static_cast<std::size_t>(stack * stack_width + lane) * rows;
       for (int band = 0; band < top; ++band, cells += word_rows)
-        strays = strays | pack_word(cells, word_rows, coding, tiles[band], lane);
-      strays = strays | pack_word(cells, rows - top * word_rows, coding, tiles[top], lane);
+        strays |= pack_word(cells, word_rows, coding, tiles[band], lane);
+      strays |= pack_word(cells, rows - top * word_rows, coding, tiles[top], lane);
     }
     for (Tile<planes>& tile : std::span(tiles, bands_)) tile.holes = {};
     stacks_[stack] = {tiles, tiles + bands_};
-    return planes == AnyColours::planes || strays.bits() == 0;
+    return planes == AnyColours::planes || strays == 0;
   }
 
   /// Returns the strays among the `rows` cells.
-  static HWY_INLINE Strip pack_word(const Cell* cells, int rows, const Coding& coding,
-                                    Tile<planes>& tile, int lane) {
-    Packed<planes> low = coding.pack(Strip::load(cells));
+  static HWY_INLINE Word pack_word(const Cell* cells, int rows, const Coding& coding,
+                                   Tile<planes>& tile, int lane) {
+#if FRIENDS4_WIDE
+    const WideCells codes = codes_of(hn::LoadU(WideCellTag(), cells), coding);
+    const auto bits = [&](int plane) HWY_ATTR { return bits_of(codes, plane); };
+    const Word strays = longer_than(codes, planes) & rows_below(rows);
+#else
+    const Packed<planes> low = coding.pack(Strip::load(cells));
     Packed<planes> high{{}, Strip::filled(0)};
     if (rows > Strip::height) high = coding.pack(Strip::load(cells + Strip::height));
-    if (rows < word_rows) {
-      low.strays = without(low.strays, Strip::from_row(std::min(rows, Strip::height)));
-      high.strays = without(high.strays, Strip::from_row(std::max(rows - Strip::height, 0)));
-    }
-    Word blocks = rows_below(rows);
-    if (planes == AnyColours::planes) blocks &= ~join(low.strays.bits(), high.strays.bits());
-    for (int plane = 0; plane < planes; ++plane)
-      tile.planes[plane][lane] = join(low.planes[plane], high.planes[plane]) & blocks;
+    const auto bits = [&](int plane) { return join(low.planes[plane], high.planes[plane]); };
+    const Word strays = join(low.strays.bits(), high.strays.bits()) & rows_below(rows);
+#endif
+    // With any other coding, a stray ends the attempt.
+    const Word blocks = rows_below(rows) & ~(planes == AnyColours::planes ? strays : 0);
+    for (int plane = 0; plane < planes; ++plane) tile.planes[plane][lane] = bits(plane) & blocks;
     tile.fill[lane] = std::popcount(blocks);
-    return low.strays | high.strays;
+    return strays;
   }
 
   template <class T>

@@ -18,6 +18,7 @@ namespace {
 #include "core/src/representations/bits/coding-inl.hpp"
 #include "core/src/representations/simd/first_look-inl.hpp"
 #if FRIENDS4_WIDE
+#include "core/src/representations/bits/wide_coding-inl.hpp"
 #include "core/src/representations/simd/wide-inl.hpp"
 #endif
 

@@ -6,7 +6,7 @@
 //     column      0  1  2  3        4  5  6  7
 //
 // Each bracket is a tile, and each w a word of it. A stack lies in one piece of memory, so a step
-// reads it in order, and a tile's words are one vector.
+// reads it in order, and a tile's words are one vector: 1, 2, 4 or 8 of them.
 
 using WordTag = hn::CappedTag<Word, FRIENDS4_WIDE ? 8 : 4>;
 using WordVector = hn::Vec<WordTag>;

@@ -3,37 +3,12 @@
 
 using WideTag = hn::Full512<RowBits>;
 using WideBits = hn::Vec<WideTag>;
-using WideCellTag = hn::Full512<Cell>;
-using WideCells = hn::Vec<WideCellTag>;
-
-/// The low 7 bits of each index choose among 128 bytes. Highway 1.0 has no such operation.
-HWY_INLINE WideCells look_up(WideCells indices, WideCells first_64, WideCells last_64) {
-  return {_mm512_permutex2var_epi8(first_64.raw, indices.raw, last_64.raw)};
-}
 
 /// The lanes of two narrow vectors in turn.
 HWY_INLINE WideBits riffled(hn::Vec256<RowBits> first, hn::Vec256<RowBits> second) {
   static constexpr std::array order{0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
   return hn::TableLookupLanes(hn::Combine(WideTag(), second, first),
                               hn::SetTableIndices(WideTag(), order.data()));
-}
-
-/// Each cell's code, or something higher than any code.
-template <int Planes>
-HWY_INLINE WideCells codes_of(WideCells cells, const LowBits<Planes>& /*coding*/) {
-  return cells;
-}
-
-template <int Planes>
-HWY_INLINE WideCells codes_of(WideCells cells, const Palette<Planes>& palette) {
-  const WideCellTag tag;
-  const WideCells none = hn::Set(tag, empty_cell);
-  WideCells codes = none;
-  for (Cell code = 0; code < Cell{1 << Planes}; ++code) {
-    const auto own = hn::Eq(hn::Iota(tag, 0), hn::Set(tag, palette.colours[code]));
-    codes = hn::IfThenElse(own, hn::Set(tag, code), codes);
-  }
-  return look_up(cells, codes, none);
 }
 
 /// The low `Bits` bits of the codes of a board, as one word for each bit and two columns:
@@ -58,9 +33,7 @@ class PairWords {
   }
 
   [[nodiscard]] HWY_INLINE bool has_higher_bits() const {
-    const WideCellTag tag;
-    const auto higher = hn::Gt(all_codes_, hn::Set(tag, (1 << Bits) - 1));
-    return !hn::AllFalse(tag, hn::And(higher, hn::FirstN(tag, std::size_t{2} * rows_)));
+    return (longer_than(all_codes_, Bits) << (64 - 2 * rows_)) != 0;
   }
 
   /// The even columns, and the odd ones.
@@ -78,12 +51,8 @@ class PairWords {
   static constexpr int pairs = Strip::height / 2;
 
   HWY_INLINE void add(int pair, WideCells codes) {
-    const WideCellTag tag;
     all_codes_ = hn::Or(all_codes_, codes);
-    for (int bit = 0; bit < Bits; ++bit) {
-      hn::StoreMaskBits(tag, hn::TestBit(codes, hn::Set(tag, static_cast<Cell>(1 << bit))),
-                        reinterpret_cast<std::uint8_t*>(&words_[bit][pair]));
-    }
+    for (int bit = 0; bit < Bits; ++bit) words_[bit][pair] = bits_of(codes, bit);
   }
 
   alignas(64) std::array<std::array<std::uint64_t, pairs>, Bits> words_;  // Unset past the board.
