@@ -3,5 +3,5 @@ friends4_add_untimed(friends4_board_io SOURCES board_input.cpp drawing.cpp LIBRA
 # `solve --json` prints each board through it.
 target_compile_options(friends4_board_io PRIVATE -O2)
 
-friends4_add_untimed(friends4_main SOURCES main.cpp LIBRARIES friends4_board_io)
+friends4_add_untimed(friends4_main SOURCES explain_reading.cpp main.cpp LIBRARIES friends4_board_io)
 friends4_add_program(friends4 SOURCES solve_command.cpp OPTIMISED friends4_core LIBRARIES friends4_main)

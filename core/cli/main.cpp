@@ -81,6 +81,8 @@ int run(int argc, char** argv) {
   solve.option("--threads", solving.threads, "0, the default, is one for each core")
       .between(0, 1024);
   solve.flag("--json", solving.json, "A line for each board with removed, rounds and final");
+  solve.flag("--explain", solving.explain, "Also print what each line was taken for")
+      .excludes("--json");
 
   std::string traced = "-";
   line.add_verb("trace", "Draw each round", "board.txt", [&] { return trace(traced); })

@@ -14,6 +14,7 @@
 #include "core/support/process/cores.hpp"
 #include "core/support/terminal.hpp"
 #include "drawing.hpp"
+#include "explain_reading.hpp"
 #include "in_order.hpp"
 
 namespace friends4::cli {
@@ -54,7 +55,7 @@ class FileSolver {
       support::write_stdout(job.answers);
       boards_ += job.boards;
       bookmark_ = {std::string(job.text.substr(job.used)), bookmark_.line + job.lines,
-                   job.boards != 0 ? job.width : bookmark_.width_before};
+                   job.boards != 0 ? job.last_board : bookmark_.last_board};
       if (!bookmark_.unread.empty()) plain = false;
     };
     run_in_order<TextJob>(
@@ -98,7 +99,7 @@ class FileSolver {
     std::size_t used = 0;  // This and the rest are of the plain boards that the text starts with.
     long lines = 0;
     long boards = 0;
-    int width = 0;
+    std::optional<Board> last_board;
   };
 
   struct BoardJob {
@@ -118,6 +119,7 @@ class FileSolver {
     job.answers.clear();
     job.lines = job.boards = 0;
     Board board = BoardWriter::blank();
+    Board last = board;
     for (job.used = 0; job.used < job.text.size();) {
       const std::string_view rest = job.text.substr(job.used);
       if (rest.starts_with('\n') || rest.starts_with("\r\n")) {
@@ -126,13 +128,14 @@ class FileSolver {
         continue;
       }
       const text::PlainRows rows = text::find_plain_rows(rest);
-      if (!representation_.fits(rows.size) || !rows.read(rest, board)) return;
+      if (!representation_.fits(rows.size) || !rows.read(rest, board)) break;
       append_answer(job.answers, board);
       job.used += rows.bytes();
       job.lines += rows.size.rows;
-      job.width = rows.size.columns;
       ++job.boards;
+      std::swap(board, last);
     }
+    job.last_board = std::move(last);
   }
 
   void require_fit(const Board& board, long number) const {
@@ -166,6 +169,10 @@ class FileSolver {
 
 void solve_files(const SolveOptions& options) {
   for (const std::string& file : options.files) {
+    if (options.explain) {
+      explain_reading(file, find_representation(options.representation));
+      continue;
+    }
     FileSolver solver(file, options);
     solver.solve_plain_start();
     solver.solve_rest();

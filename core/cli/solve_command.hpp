@@ -10,6 +10,7 @@ struct SolveOptions {
   std::string representation = "auto";
   int threads = 0;  ///< 0 is one for each core.
   bool json = false;
+  bool explain = false;
 };
 
 /// Prints an answer for each board, in order. Those before a bad board are printed too.

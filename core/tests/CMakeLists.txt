@@ -1,5 +1,6 @@
 friends4_add_tests(library-tests
-  SOURCES board_test.cpp reader_test.cpp reader_edges_test.cpp solve_test.cpp workload_test.cpp
+  SOURCES board_test.cpp reader_test.cpp reader_edges_test.cpp reader_labels_test.cpp
+          solve_test.cpp workload_test.cpp
   LIBRARIES friends4::core)
 target_compile_definitions(library-tests PRIVATE
   KNOWN_ANSWERS="${CMAKE_CURRENT_SOURCE_DIR}/known_answers.txt")

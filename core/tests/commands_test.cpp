@@ -52,6 +52,38 @@ TEST_F(Commands, SolveCarriesOnWhereALongFileStopsBeingPlain) {
   }
 }
 
+TEST_F(Commands, SolvePassesOverTheResultOfAPlainBoard) {
+  EXPECT_THAT(friends4({"solve", write("a", "AAB\nAAC\n\nAfter:\n..B\n..C\n")}), Exits(0, "4\n"));
+}
+
+TEST_F(Commands, SolveExplainsEachLine) {
+  write("a",
+        "\uFEFFCase 1:\r\n2 3\r\nAAB\r\nAAC\r\n\r\nOutput:\r\n..B\r\n..C\r\n# \x1B\r\nb = "
+        "[\r\n'CC']");
+  EXPECT_THAT(friends4({"solve", "--explain", "a"}), Exits(0, R"(line  taken for        text
+   1  title            Case 1:
+   2  size of board 1  2 3
+   3  board 1          AAB
+   4  board 1          AAC
+   5  blank
+   6  title            Output:
+   7  result           ..B
+   8  result           ..C
+   9  comment          # ?
+  10  code             b = [
+  11  board 2          'CC']
+Board 1 is 2x3, and loses 4 blocks.
+Board 2 is 1x2, and loses 0 blocks.
+)"));
+}
+
+TEST_F(Commands, SolveExplainsTheLinesUpToAnError) {
+  const auto exit = friends4({"solve", "--explain", write("a", "AB\nA?\nAB\n")});
+  EXPECT_THAT(exit.out, testing::EndsWith("   2  row              A?\n"));
+  EXPECT_THAT(exit, Exits(2, HasSubstr("'?' at line 2")));
+  EXPECT_THAT(friends4({"solve", "--explain"}), Exits(2, HasSubstr("no board found")));
+}
+
 TEST_F(Commands, UsingTakesABuild) {
   const std::string build = representation_builds().end()[-2].name;
   EXPECT_THAT(friends4({"solve", "--using", build, write("a", "AA\nAA\n")}), Exits(0, "4\n"));

@@ -156,7 +156,7 @@ TEST(ReaderEdges, ALabelOrASentenceHidesNoBoard) {
                  {"solve(\"AB/CD/EF\")", "line 1 may have a board"},
                  {"Example (answer 0): AB/CD/EF", "line 1 may have a board"},
                  {"Input (expected 0): AB\nCD\nEF", "line 1 may have a row"},
-                 {"Author: ALICE\nABCDE\nFGHIJ", "line 1 may have a row"},
+                 {"Source: alice\nabcde\nfghij", "line 1 may have a row"},
                  {"abc\ndef\nfloor: ghi", "line 3 may have a row"},
                  {"AB/CD/\nEF/GH", "line 2 may go on"},
                  {"abc\ndef thanks", "line 2 could be a title"},

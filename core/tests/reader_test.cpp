@@ -190,8 +190,10 @@ TEST(Reader, TellsOfItsFirstDoubtfulReading) {
   EXPECT_THAT(doubt(R"(["A", "B"])"), HasSubstr("one cell wide"));
   for (const char* text :
        {R"({"board": ["AB", "CD"], "second": ["ef", "gh"]})",
-        R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})", R"({"tags": ["easy"]})"})
+        R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})", R"({"id": ["easy"]})"})
     EXPECT_THAT(doubt(text), HasSubstr("line 1 has a list that may be a board")) << text;
+  for (const char* text : {R"({"tags": ["easy"]})", "TEST CASE"})
+    EXPECT_THAT(doubt(text), HasSubstr("line 1 is read as a board, since the text has no other"));
   for (const char* text : {"ABC", "A;B\nC;D\n\nE;F\nG;H\n", "AB\nCD\n\n1 3\nEND\n",
                            R"({"data": [["AB", "CD"], ["EF", "GH"]]})",
                            R"({"tags": ["DFS", "BFS"], "board": ["AB", "CD"]})"})

@@ -2,6 +2,7 @@
 
 #include <friends4/board.hpp>
 
+#include <functional>
 #include <iosfwd>
 #include <memory>
 #include <optional>
@@ -33,6 +34,11 @@ class BoardReader {
   [[nodiscard]] const std::string& warning() const;
   /// Another name for `warning`.
   [[nodiscard]] const std::string& doubt() const { return warning(); }
+
+  /// Hears what a line was taken for, such as "comment" or "board 2". A later word on a line
+  /// replaces an earlier one. Within program text, it hears only of the lines that have rows.
+  using Listener = std::function<void(long line, std::string_view what)>;
+  void explain_to(Listener listener);
 
  private:
   class Parser;

@@ -1,8 +1,5 @@
 #include "code.hpp"
 
-#include "core/src/characters.hpp"
-#include "line.hpp"
-
 namespace friends4::text {
 namespace {
 
@@ -12,10 +9,7 @@ constexpr std::size_t most_lists_held = 16;
   throw InvalidBoard("the list that opens at line " + std::to_string(line) + " " + cause);
 }
 
-bool names_input(std::string_view key) {
-  return key.empty() ||
-         (contains_any(key, {"board", "rows", "grid", "map", "input"}) && !names_result(key));
-}
+bool names_input(std::string_view key) { return key.empty() || role_of(key) == Role::input; }
 
 bool is_string(const Token& item) { return item.kind == Token::Kind::string; }
 bool is_capitals(const Token& item) { return is_cells(item.text) && !has_lower(item.text); }
@@ -59,22 +53,24 @@ bool CodeReader::step() {
   const bool nested = frames_.size() > 1;
   if (token.kind == Token::Kind::assignment) {
     // In `int board[4][5] = ...` there is no name just before the sign, and the value is nameless.
-    frame.next_key = value ? in_lower_case(value->text) : "";
+    frame.next_key = value ? value->text : "";
+    if (!nested) role_ = role_of(frame.next_key);
     frame.has_keys = true;
     return true;
   }
   // A word before a bracket names a function or a type: it is no value.
   const bool subscript =
       token.kind == Token::Kind::open && token.glued && value && value->kind == Token::Kind::word;
-  if (value && !subscript) take_value(std::move(*value));
+  if (value && !subscript) read_value(std::move(*value));
 
   if (token.kind == Token::Kind::open) {
     if (frames_.size() > 64) refuse(token.place.line, "nests brackets more than 64 deep");
+    if (token.text == "(" && role_ == Role::result) role_ = Role::none;  // It names the call's.
     const std::string key = nested ? std::exchange(frame.next_key, "") : "";
     frames_.push_back(
         {token.text[0], token.place.line, subscript, key, key.empty() ? frame.name : key});
   } else if (token.kind == Token::Kind::close) {
-    if (nested) close(token);
+    if (nested) read_list(token);
   } else if (token.kind != Token::Kind::end_of_line && token.kind != Token::Kind::end_of_text) {
     value_ = std::move(token);
   } else if (!nested) {
@@ -90,13 +86,14 @@ bool CodeReader::step() {
   return true;
 }
 
-void CodeReader::take_value(Token token) {
+void CodeReader::read_value(Token token) {
   Frame& frame = frames_.back();
   const bool nested = frames_.size() > 1;
   const long line = token.place.line;
   const std::string key = std::exchange(frame.next_key, "");
-  const bool keyed_number = token.kind == Token::Kind::number && !key.empty() && key != "input";
-  if (keyed_number) frame.clues.add(key, to_number(token.text), line);
+  const std::string name = in_lower_case(key);
+  const bool keyed_number = token.kind == Token::Kind::number && !key.empty() && name != "input";
+  if (keyed_number) frame.clues.add(name, to_number(token.text), line);
   if (token.kind == Token::Kind::number &&
       (keyed_number || frame.items.empty() || frame.bracket == '(')) {
     // In `m, n = 4, 5` the name before the sign is not the first number's.
@@ -119,10 +116,10 @@ void CodeReader::take_value(Token token) {
   }
 }
 
-void CodeReader::close(const Token& token) {
-  if (!contains_any("()[]{}", {frames_.back().bracket + token.text}))
-    refuse_list(frames_.back().line, "is closed by the '" + token.text + "' at line " +
-                                         std::to_string(token.place.line));
+void CodeReader::read_list(const Token& bracket) {
+  if (!contains_any("()[]{}", {frames_.back().bracket + bracket.text}))
+    refuse_list(frames_.back().line, "is closed by the '" + bracket.text + "' at line " +
+                                         std::to_string(bracket.place.line));
   settle(frames_.back());
   if (frames_.back().has_lists && frames_.back().clues.size()) settle(record());
   Frame list = std::move(frames_.back());
@@ -130,13 +127,13 @@ void CodeReader::close(const Token& token) {
   Frame& outer = frames_.back();
   if (list.best) outer.best = Rank::named;
   if (list.matrix.empty()) {
-    if (list.best) return;
+    if (list.best || is_tag(list)) return;
     const bool has_rows = std::ranges::any_of(list.items, is_quoted_row);
     if (list.has_keys && list.bracket != '(' && has_rows)
       refuse_list(list.line, "has ':' or '=' among its rows; take that out");
     if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
     if (has_rows || names_input(list.name)) require_no_names(list.items);
-    if (is_one_row(list)) {
+    if (is_list_of_cells(list)) {
       Row row{"", {list.line, list.items[0].place.column}, list.items.size() > 1};
       for (const Token& item : list.items) row.cells += item.text;
       return append(outer.matrix, std::move(row));
@@ -149,8 +146,16 @@ void CodeReader::close(const Token& token) {
         list.key, list.name);
 }
 
+// One bare word in square brackets, known or before a sentence: "[INFO]", "[MAIN] started".
+bool CodeReader::is_tag(const Frame& list) const {
+  if (frames_.size() > 1 || list.bracket != '[' || list.items.size() != 1) return false;
+  const std::string_view after = source_.ahead(80).substr(0, 80);
+  const bool sentence = has_lower(after.substr(0, after.find_first_of("#/\r\n")));
+  return !is_string(list.items[0]) && (sentence || is_known(list.items[0].text));
+}
+
 // ['A', 'B'] and list("AB") are rows of a board; ["A", "B"] and ["AB"] are JSON for whole boards.
-bool CodeReader::is_one_row(const Frame& list) const {
+bool CodeReader::is_list_of_cells(const Frame& list) const {
   const Frame& outer = frames_.back();
   const bool call = list.bracket == '(';
   const bool json = !call && list.items[0].double_quoted;
@@ -170,11 +175,12 @@ CodeReader::Frame& CodeReader::record() {
 }
 
 void CodeReader::offer(Draft rows, const std::string& key, const std::string& name) {
+  const Role role = name.empty() ? role_ : role_of(name);
+  if (role == Role::remark) return found_(rows, {}, role);
   frames_.back().has_lists = true;
   const bool capitals = in_capitals(rows);
   const Rank rank = names_input(name)                ? Rank::named
-                    : names_result(name)             ? Rank::result
-                    : names_remark(name)             ? Rank::words
+                    : role == Role::result           ? Rank::result
                     : capitals && is_rectangle(rows) ? Rank::likely
                     : capitals || is_rectangle(rows) ? Rank::doubtful
                                                      : Rank::words;
@@ -191,11 +197,15 @@ void CodeReader::offer(Draft rows, const std::string& key, const std::string& na
 
 void CodeReader::settle(Frame& frame) {
   const auto lists = std::exchange(frame.lists, {});
+  const auto named = std::ranges::find(lists, Rank::named, &std::pair<Rank, Draft>::first);
   for (const auto& [rank, rows] : lists) {
-    if (rank == Rank::doubtful || frame.best == Rank::words) doubtful_line = rows[0].place.line;
-    if (rank < frame.best && rank == (frame.best == Rank::named ? Rank::likely : Rank::doubtful))
+    const bool rival =
+        rank < frame.best && rank == (frame.best == Rank::named ? Rank::likely : Rank::doubtful);
+    if (rival && (named == lists.end() || named->second[0].cells.size() == rows[0].cells.size()))
       refuse(rows[0].place.line,
              "has several lists, and it is unclear which are boards; put 'board' in their names");
+    if (rival || rank == Rank::doubtful || frame.best == Rank::words)
+      doubtful_line = rows[0].place.line;
   }
   for (const auto& [rank, rows] : lists) {
     if (rank != frame.best) continue;
@@ -203,7 +213,7 @@ void CodeReader::settle(Frame& frame) {
     for (Frame& each : frames_) {
       if (const SizeClues clues = std::exchange(each.clues, {}); clues.size()) nearest = clues;
     }
-    found_(to_board(rows, nearest));
+    found_(rows, nearest, rank == Rank::named && role_ == Role::result ? role_ : Role::none);
   }
 }
 

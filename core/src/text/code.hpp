@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "draft.hpp"
+#include "line.hpp"
 
 namespace friends4::text {
 
@@ -23,8 +23,10 @@ Token next_token(Source& source);
 
 class CodeReader {
  public:
+  using Found = std::function<void(const Draft& rows, const SizeClues& clues, Role role)>;
+
   /// `clues` carries sizes from the lines before, and on to the lines after.
-  CodeReader(Source& source, SizeClues& clues, std::function<void(Board)> found)
+  CodeReader(Source& source, SizeClues& clues, Found found)
       : source_(source), outer_clues_(clues), found_(std::move(found)), frames_{{.clues = clues}} {}
 
   /// Takes one token. False at the end of the line that closes every bracket.
@@ -56,16 +58,18 @@ class CodeReader {
     std::string likely_name = {};
   };
 
-  void take_value(Token token);
-  void close(const Token& token);
-  [[nodiscard]] bool is_one_row(const Frame& list) const;
+  void read_value(Token token);
+  void read_list(const Token& bracket);
+  [[nodiscard]] bool is_tag(const Frame& list) const;
+  [[nodiscard]] bool is_list_of_cells(const Frame& list) const;
   Frame& record();
   void offer(Draft rows, const std::string& key, const std::string& name);
   void settle(Frame& frame);
 
   Source& source_;
   SizeClues& outer_clues_;
-  std::function<void(Board)> found_;
+  Found found_;
+  Role role_ = Role::none;  // Of the name that the statement assigns to.
   std::vector<Frame> frames_;
   std::optional<Token> value_;  // Kept back, because a ':' or '=' after it makes it a name.
 };

@@ -54,6 +54,21 @@ bool is_rectangle(const Draft& draft) {
          });
 }
 
+bool could_be_left_of(const Board& board, const Draft& draft) {
+  std::vector<int> next_rows(board.columns());
+  for (const Row& row : draft) {
+    if (row.cells.size() > next_rows.size() || row.cells.size() + row.spare < next_rows.size())
+      return false;
+    for (int column = 0; column < std::ssize(row.cells); ++column) {
+      for (bool found = !is_letter(row.cells[column]); !found; ++next_rows[column]) {
+        if (next_rows[column] == board.rows()) return false;
+        found = board.at(next_rows[column], column) == to_upper(row.cells[column]);
+      }
+    }
+  }
+  return true;
+}
+
 void append(Draft& draft, Row row) {
   draft.push_back(std::move(row));
   require_row(in_upper_case(draft.back().cells), draft.size() - 1, places_of(draft));

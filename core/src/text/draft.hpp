@@ -1,9 +1,6 @@
 // Rows as they were written, with their places, on their way to being a Board.
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "source.hpp"
 
 namespace friends4::text {
@@ -31,6 +28,9 @@ struct SizeClues {
 
 /// Of cells, and at least 2x2.
 bool is_rectangle(const Draft& draft);
+
+/// Whether each column has only blocks of that column of `board`, in their order.
+bool could_be_left_of(const Board& board, const Draft& draft);
 
 /// These throw InvalidBoard: the first at a strange character and at the limit on size.
 void append(Draft& draft, Row row);

@@ -1,57 +1,48 @@
-// What one line is, seen alone.
+// One line, seen alone: line.cpp finds its form, and passing.cpp whether it may be passed over.
 #pragma once
 
-#include <set>
+#include <span>
 
 #include "draft.hpp"
+#include "labels.hpp"
 
 namespace friends4::text {
 
-struct Line {
-  enum class Kind {
-    blank,
-    comment,  ///< Starts with # or //.
-    ruler,    ///< Such as the borders of a table.
-    signs,    ///< Has no words, so it says nothing that would part two boards.
-    note,     ///< Words or numbers. After a label it may have the first row of a board.
-    code,     ///< Has brackets or assignments.
-    row,
-    board,  ///< All its rows on one line.
-  };
+/// The forms of a line, as docs/formats.md names them.
+enum class Form { blank, comment, ruler, signs, code, numbers, title, note, row, one_line_board };
 
-  Kind kind = Kind::blank;
+struct Line {
+  Form form = Form::blank;
   long number = 0;
-  std::string text = {};  ///< Without its comment.
-  bool title = false;     ///< Surely not a damaged row, however wide it is.
-  Draft rows = {};
-  std::vector<int> numbers = {};  ///< All that a note has, or those before a board.
-  bool leads = false;             ///< Its label says that a board starts here.
+  std::string text = {};  ///< Without its bullet and its comment.
+  bool bulleted = false;
+  Draft rows = {};                ///< For a title or a note, the row after its label.
+  std::vector<int> numbers = {};  ///< Those that it starts with.
+
+  /// Of the words before its first ':', '=' or '('.
+  [[nodiscard]] Role label() const {
+    return role_of(text.substr(0, text.find_first_of(":=(") + 1));
+  }
 };
 
-Line classify(std::string_view text, Place place);
+/// The tokens of a line: what stands between spaces, commas, semicolons, bars, slashes and quotes.
+std::vector<std::string_view> split(std::string_view text);
 
-/// Whether a label or a key says that what follows is how a board ends up, or is about the board.
-bool names_result(std::string_view name);
-bool names_remark(std::string_view name);
-
-/// Whether `text` starts with # or // in a way that no row would.
-bool starts_comment(std::string_view text);
+Line read_line(std::string_view text, Place place);
+bool is_comment(std::string_view text);
 
 /// One row, as "ABC", "A B C" or "A;B;C". If `several` may be there, also "ABC/DEF".
 Draft rows_in(std::string_view text, Place place, bool several);
 
-/// A line may be skipped only if it cannot be part of the board that has this row. A row that is
-/// not `touching` has blank lines between. These throw InvalidBoard.
-void require_apart(const Line& skipped, std::string_view row, bool touching);
-void require_apart(const Line& skipped, const Line& skipped_below);
+/// These throw InvalidBoard if `passed` could be part of the board that has this row, or of one
+/// with the line below. A row that is not `touching` has blank lines between.
+void require_apart(const Line& passed, std::string_view row, bool touching);
+void require_apart(const Line& passed, const Line& passed_below);
 
+/// Whether the row after its label would fit above `row`.
 bool has_row_like(const Line& note, std::string_view row);
 
-/// The words of a line that could be rows.
-struct HiddenRows {
-  std::set<std::size_t> widths;
-  std::size_t side_by_side = 0;  ///< The most, as in "try ABC/DEF".
-};
-HiddenRows rows_within(const Line& line);
+/// The most rows with slashes between them, as in "try ABC/DEF".
+std::size_t slashed_rows_within(const Line& line);
 
 }  // namespace friends4::text

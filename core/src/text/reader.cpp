@@ -1,5 +1,4 @@
-// Finds where boards start and end. line.cpp and code.cpp read what is within a line or a list.
-// Text is skipped only when it cannot be part of a board. Anything else is read, or gets a message.
+// From lines and lists to boards: where each starts and ends, by the rules of docs/formats.md.
 #include <friends4/text.hpp>
 
 #include <deque>
@@ -7,8 +6,6 @@
 
 #include "code.hpp"
 #include "core/src/cells.hpp"
-#include "core/src/characters.hpp"
-#include "line.hpp"
 
 namespace friends4 {
 
@@ -19,30 +16,29 @@ class BoardReader::Parser {
   Parser(std::istream& input, std::string name, const Bookmark& start)
       : source_(input, start),
         prefix_(name.empty() ? "" : std::move(name) + ": "),
-        found_any_(start.width_before != 0),
-        before_{0, start.width_before} {}
+        boards_(start.last_board ? 1 : 0),
+        last_input_(start.last_board),
+        before_{0, start.last_board ? start.last_board->columns() : 0} {}
 
   std::optional<Board> next() {
     try {
       while (ready_.empty() && error_.empty() && (code_ || !source_.at_end()))
-        code_ ? continue_code() : read_line();
+        code_ ? continue_code() : take_line();
       if (ready_.empty() && error_.empty()) finish_text();
     } catch (const InvalidBoard& error) {
       error_ = prefix_ + error.what();  // It waits for the boards before it.
     }
     if (ready_.empty() && !error_.empty()) throw InvalidBoard(std::exchange(error_, ""));
     if (ready_.empty()) return std::nullopt;
-    found_any_ = true;
     std::optional<Board> board = std::move(ready_.front());
     ready_.pop_front();
     return board;
   }
 
-  [[nodiscard]] const std::string& warning() const { return warning_; }
+  std::string warning;
+  Listener listener;
 
  private:
-  using Kind = Line::Kind;
-
   /// What has come since the last row or board. Each `long` but the first is a line, or 0.
   struct Gap {
     long blanks = 0;
@@ -59,13 +55,15 @@ class BoardReader::Parser {
   void finish_text() {
     finish_rows();
     if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
-    if (!found_any_ && ready_.empty())
-      throw InvalidBoard("no board found; write one row of letters to a line");
+    if (boards_ != 0) return;
+    if (remarks_.empty()) throw InvalidBoard("no board found; write one row of letters to a line");
+    warn(remarks_[0][0].place.line, "is read as a board, since the text has no other");
+    for (const Draft& rows : remarks_) take_board(rows, {}, Role::none);
   }
 
   bool read_plain_rows() {
-    if (!rows_.empty() || !gap_.board_above.empty() || (gap_.note && !gap_.note->rows.empty()))
-      return false;
+    const bool labelled = heading_ == Role::result || (gap_.note && !gap_.note->rows.empty());
+    if (listener || labelled || !rows_.empty() || !gap_.board_above.empty()) return false;
     std::string_view text;
     PlainRows rows{.size = {}, .may_go_on = true};
     for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
@@ -78,46 +76,76 @@ class BoardReader::Parser {
     if (stated.value_or(rows.size) != rows.size || !rows.read(text, board)) return false;
     if (gap_.note) require_apart(*gap_.note, text.substr(0, board.columns()), true);
     source_.skip_lines(rows.size.rows, rows.bytes());
-    deliver(std::move(board));
-    if (!stated) before_ = rows.size;
+    last_input_ = board;
+    ++boards_;
+    ready_.push_back(std::move(board));
+    gap_ = {};
+    before_ = stated ? Size() : rows.size;
     return true;
   }
 
-  void read_line() {
+  void take_line() {
     if (read_plain_rows()) return;
     const long number = source_.place().line;
-    Line line = is_bare_comment() ? Line{Kind::comment} : classify(source_.line(), source_.place());
-    if (line.kind == Kind::code) {
+    Line line =
+        is_bare_comment() ? Line{Form::comment} : read_line(source_.line(), source_.place());
+    static constexpr std::string_view names[]{"blank",   "comment", "ruler", "signs", "code",
+                                              "numbers", "title",   "note",  "row",   "board"};
+    tell(number, names[static_cast<int>(line.form)]);
+    if (line.form == Form::code) {
       // Brackets hold one more row, or something that ends the rows: only reading them tells.
-      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::found_in_code, this));
+      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::take_list, this));
       code_line_ = std::move(line);
       return;
     }
     if (source_.line().size() == Source::longest_line)
       refuse(number, "is 64 KB or longer; give each row of at most 4096 cells its own line");
-    if (line.kind == Kind::blank) {
-      ++gap_.blanks;
-      if (above_.clues.size() ? is_complete() : rows_.size() > 1 && gap_.blanks > spacing_)
-        finish_rows();
-      gap_.board_above.clear();
-      if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
-    } else if (line.kind == Kind::comment || line.kind == Kind::ruler) {
-      (line.kind == Kind::comment ? gap_.comment : gap_.ruler) = number;
-    } else if (line.kind == Kind::row) {
-      add_row(std::move(line.rows[0]));
-    } else if (line.kind == Kind::board) {
-      if (touches_row()) refuse(number, "has separators, unlike the row above it");
-      const char last = gap_.board_above.empty() ? ' ' : gap_.board_above.back();
-      if (is_one_of(last, ",/") && is_one_of(last, line.text) && line.text.back() != last)
-        refuse(number, "may go on with the board above; put brackets round each board");
-      finish_rows();
-      for (const int value : line.numbers) gap_.clues.add("", value, number);
-      deliver(to_board(line.rows, gap_.clues));
-      gap_.board_above = line.text;
+    if (line.form == Form::blank) {
+      take_blank();
+    } else if (line.form == Form::comment || line.form == Form::ruler) {
+      (line.form == Form::comment ? gap_.comment : gap_.ruler) = number;
+      if (is_known(line.text)) heading_ = heading_of(line);
+    } else if (line.form == Form::row) {
+      if (heading_ == Role::remark && !line.bulleted) heading_ = Role::none;
+      take_row(std::move(line.rows[0]));
+    } else if (line.form == Form::one_line_board) {
+      take_one_line_board(line);
     } else {
-      skip(std::move(line));
+      pass_over(std::move(line));
     }
     source_.skip_line();
+  }
+
+  void take_blank() {
+    ++gap_.blanks;
+    if (above_.clues.size() ? is_complete() : rows_.size() > 1 && gap_.blanks > spacing_)
+      finish_rows();
+    gap_.board_above.clear();
+    if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
+  }
+
+  void take_one_line_board(const Line& line) {
+    if (touches_row()) refuse(line.number, "has separators, unlike the row above it");
+    const char last = gap_.board_above.empty() ? ' ' : gap_.board_above.back();
+    if (is_one_of(last, ",/") && is_one_of(last, line.text) && line.text.back() != last)
+      refuse(line.number, "may go on with the board above; put brackets round each board");
+    if (line.rows.size() == 2 && line.numbers.empty() && !contains_any(line.text, {"/", ",", ";"}))
+      warn(line.number, "is read as a board of two rows; start a title with '# '");
+    finish_rows();
+    for (const int value : line.numbers) gap_.clues.add("", value, line.number);
+    take_whole_board(line.rows, gap_.clues,
+                     heading_ == Role::remark && !line.bulleted ? Role::none : heading_);
+    gap_.board_above = line.text;
+  }
+
+  // A label with a value, as in "Output: 4", says nothing of the lines below it. A remark heads
+  // them only as a key of YAML does, in one word.
+  static Role heading_of(const Line& line) {
+    const std::vector<std::string_view> words = split(line.text);
+    const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
+    if (has_value && !words.back().ends_with(':')) return Role::none;
+    const Role role = role_of(line.text);
+    return role == Role::remark && words.size() > 1 ? Role::none : role;
   }
 
   // A line of only '#' beside a comment, unless it is as wide as a row below it.
@@ -128,7 +156,7 @@ class BoardReader::Parser {
     below.remove_prefix(line_ending_length(below));
     below = below.substr(0, below.find_first_of("\r\n"));
     const bool under_comment = gap_.comment != 0 && gap_.comment + 1 == source_.place().line;
-    return starts_comment(below) || (under_comment && below.size() != own.size());
+    return is_comment(below) || (under_comment && below.size() != own.size());
   }
 
   [[nodiscard]] bool touches_row() const { return !rows_.empty() && gap_.blanks == 0; }
@@ -136,39 +164,46 @@ class BoardReader::Parser {
     return above_.clues.size() && std::ssize(rows_) >= above_.clues.size()->rows;
   }
 
-  // The one place where text is skipped that is neither a comment nor a ruler.
-  void skip(Line line) {
+  void pass_over(Line line) {
     if (!rows_.empty() && !is_complete() &&
         (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
       require_apart(line, rows_.back().cells, touches_row());
     if (gap_.note) require_apart(*gap_.note, line);
-    const std::size_t within = rows_within(line).side_by_side;  // Two may be words, as in BFS/DFS.
+    const std::size_t within = slashed_rows_within(line);  // Two may be words, as in BFS/DFS.
     const std::string cause = "may have a board beside other text; give the board its own line";
     if (within > 2) refuse(line.number, cause);
     if (within == 2) warn(line.number, cause);
-    if (line.kind == Kind::signs) {
+    if (line.form == Form::signs) {
       gap_.signs = line.number;
       if (!gap_.note) gap_.note = std::move(line);
       return;
     }
     finish_rows();
+    if (const Draft words = rows_in(line.text, {line.number}, true);
+        line.form == Form::title && !has_lower(line.text) && is_rectangle(words))
+      take_board(words, {}, Role::remark);
     before_ = {};
     gap_.board_above.clear();
+    if (line.form != Form::numbers) line.numbers.clear();
     for (const int value : line.numbers) gap_.clues.add("", value, line.number);
     if (line.numbers.size() == 2) gap_.size = line.number;
+    const bool item = line.bulleted && !contains_any(line.text, {":"});
+    if (!item && line.numbers.size() != 2 && !line.text.starts_with("```"))
+      heading_ = heading_of(line);
     gap_.note = std::move(line);
   }
 
-  void found_in_code(Board board) {
-    if (board.columns() == 1)
-      warn(code_line_.number, "has a list of letters, read as a board one cell wide");
+  void take_list(const Draft& rows, const SizeClues& clues, Role role) {
+    if (role == Role::remark) return take_board(rows, clues, role);
     // One row that is not in a list may belong with the lines round it.
-    const bool loose = board.rows() == 1 && !contains_any(code_line_.text, {"[", "{"});
-    if (loose) skip(code_line_);
+    const bool loose = rows.size() == 1 && !contains_any(code_line_.text, {"[", "{"});
+    if (loose) pass_over(code_line_);
     finish_rows();
-    deliver(std::move(board));
+    take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
+    if (rows[0].cells.size() == 1)
+      warn(code_line_.number, "has a list of letters, read as a board one cell wide");
     if (loose) gap_.note = code_line_;
-    code_line_.kind = Kind::board;
+    code_line_.form = Form::one_line_board;
   }
 
   void continue_code() {
@@ -177,22 +212,41 @@ class BoardReader::Parser {
     if (code_->doubtful_line != 0)
       warn(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
     code_.reset();
-    if (row) return add_row(std::move(*row));
-    if (code_line_.kind != Kind::board) skip(std::move(code_line_));
+    if (row) return take_row(std::move(*row));
+    if (code_line_.form == Form::code) pass_over(std::move(code_line_));
   }
 
-  void add_row(Row row) {
+  // The line directly above a row: its label may have the board's first row after it.
+  void take_note_above(const Line& note, const Row& row) {
+    if (gap_.signs > note.number || !has_row_like(note, row.cells))
+      return require_apart(note, row.cells, true);
+    const Role role = note.text.starts_with("```") ? Role::input : note.label();
+    if (role == Role::result && last_input_ &&
+        could_be_left_of(*last_input_, {note.rows[0], row})) {
+      heading_ = role;
+    } else if (role >= Role::remark) {
+      return warn(note.number, "is passed over; if it has a row, give that a line of its own");
+    } else if (role == Role::none) {
+      if (has_lower(row.cells)) return require_apart(note, row.cells, true);
+      warn(note.number, "is read as the first row; start a note with '# '");
+    }
+    take_row(note.rows[0]);
+  }
+
+  void take_row(Row row) {
     if (!gap_.board_above.empty())
       refuse(row.place.line - 1, "has separators, unlike the row below it");
     if (const std::optional<Line> note = std::exchange(gap_.note, std::nullopt)) {
       gap_.far_note.reset();
-      const bool first = note->leads && gap_.signs < note->number && has_row_like(*note, row.cells);
-      first ? add_row(note->rows[0]) : require_apart(*note, row.cells, true);
+      take_note_above(*note, row);
     }
     if (!rows_.empty() && starts_new_board(row)) finish_rows();
     if (rows_.size() == 1) spacing_ = gap_.blanks;
     ruled_ = rows_.empty() || (ruled_ && gap_.ruler != 0);
-    if (rows_.empty()) above_ = std::move(gap_);
+    if (rows_.empty()) {
+      above_ = std::move(gap_);
+      role_ = heading_ == Role::remark ? heading_ : std::exchange(heading_, Role::none);
+    }
     gap_ = {};
     append(rows_, std::move(row));
   }
@@ -221,28 +275,56 @@ class BoardReader::Parser {
   void finish_rows() {
     if (rows_.empty()) return;
     const Draft rows = std::exchange(rows_, {});
-    Board board = to_board(rows, above_.clues);
-    const bool stated = above_.clues.size().has_value();
-    const bool lone = rows.size() == 1 && !stated;
-    if (above_.far_note && (lone || (rows.size() > 1 && spacing_ > 0)))
-      require_apart(*above_.far_note, rows[0].cells, false);
-    const bool follows = !stated && board.columns() == before_.columns;
-    if (lone && follows)
-      unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
-    if (lone && (found_any_ || !source_.at_end()))
-      warn(rows[0].place.line, "is read as a board of one row; start a note with '# '");
-    // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
-    if (rows[0].spaced && follows && board.rows() != before_.rows)
-      warn(rows[0].place.line, "starts a new board; if not, take out the blank line above");
-    before_ = stated ? Size() : board.size();
-    ready_.push_back(std::move(board));
+    if (is_board(rows, role_)) require_clear_start(rows);
+    take_board(rows, above_.clues, role_);
   }
 
-  // A board that came whole, after the gap.
-  void deliver(Board board) {
+  void require_clear_start(const Draft& rows) {
+    const Size size{static_cast<int>(rows.size()), static_cast<int>(rows.back().cells.size())};
+    const bool stated = above_.clues.size().has_value();
+    const bool lone = size.rows == 1 && !stated;
+    if (above_.far_note && (lone || (size.rows > 1 && spacing_ > 0)))
+      require_apart(*above_.far_note, rows[0].cells, false);
+    const bool follows = !stated && size.columns == before_.columns;
+    if (lone && follows)
+      unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
+    if (lone && (boards_ != 0 || !source_.at_end()))
+      warn(rows[0].place.line, "is read as a board of one row; start a note with '# '");
+    // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
+    if (rows[0].spaced && follows && size.rows != before_.rows)
+      warn(rows[0].place.line, "starts a new board; if not, take out the blank line above");
+    before_ = stated ? Size() : size;
+  }
+
+  void take_whole_board(const Draft& rows, const SizeClues& clues, Role role) {
+    take_board(rows, clues, role);
     gap_ = {};
     before_ = {};
-    ready_.push_back(std::move(board));
+    heading_ = role == Role::remark ? role : Role::none;
+  }
+
+  [[nodiscard]] bool is_board(const Draft& rows, Role role) const {
+    if (role == Role::result && last_input_) return !could_be_left_of(*last_input_, rows);
+    return role != Role::remark;
+  }
+
+  // Every form ends here.
+  void take_board(const Draft& rows, const SizeClues& clues, Role role) {
+    std::string what = role == Role::remark ? "remark" : "result";
+    if (role == Role::remark && boards_ == 0) remarks_.push_back(rows);
+    if (is_board(rows, role)) {
+      if (role == Role::result && last_input_)
+        warn(rows[0].place.line, "is read as a board: the one before cannot end so");
+      ready_.push_back(to_board(rows, clues));
+      if (role != Role::result) last_input_ = ready_.back();
+      what = "board " + std::to_string(++boards_);
+      if (clues.size()) tell(clues.line, "size of " + what);
+    }
+    for (const Row& row : rows) tell(row.place.line, what);
+  }
+
+  void tell(long line, std::string_view what) const {
+    if (listener) listener(line, what);
   }
 
   [[noreturn]] static void unclear(long line, const std::string& cause) {
@@ -250,21 +332,24 @@ class BoardReader::Parser {
   }
 
   void warn(long line, const std::string& cause) {
-    if (warning_.empty()) warning_ = prefix_ + "line " + std::to_string(line) + " " + cause;
+    if (warning.empty()) warning = prefix_ + "line " + std::to_string(line) + " " + cause;
   }
 
   Source source_;
   std::string prefix_;
   std::deque<Board> ready_;
   std::string error_;
-  std::string warning_;
-  bool found_any_ = false;
-  Size before_;  // Of the board before, if no note follows it.
+  long boards_;
+  std::optional<Board> last_input_;  // What a result would be the result of.
+  std::vector<Draft> remarks_;       // They are the boards, if the text has no others.
+  Role heading_ = Role::none;        // Of the title that the coming rows stand under.
+  Size before_;                      // Of the board before, if no note follows it.
 
   Gap above_;
-  Draft rows_;          // The board in hand.
-  bool ruled_ = false;  // Each of its rows has had a ruler under it.
-  long spacing_ = 0;    // The blank lines between its first two rows.
+  Draft rows_;              // The board in hand.
+  Role role_ = Role::none;  // Of its heading.
+  bool ruled_ = false;      // Each of its rows has had a ruler under it.
+  long spacing_ = 0;        // The blank lines between its first two rows.
   Gap gap_;
 
   std::optional<CodeReader> code_;
@@ -281,7 +366,9 @@ BoardReader::~BoardReader() = default;
 
 std::optional<Board> BoardReader::next() { return parser_->next(); }
 
-const std::string& BoardReader::warning() const { return parser_->warning(); }
+const std::string& BoardReader::warning() const { return parser_->warning; }
+
+void BoardReader::explain_to(Listener listener) { parser_->listener = std::move(listener); }
 
 std::vector<Board> parse_boards(std::string_view text) {
   std::istringstream input{std::string(text)};

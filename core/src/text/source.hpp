@@ -3,7 +3,7 @@
 #include <friends4/board.hpp>
 
 #include <iosfwd>
-#include <string>
+#include <optional>
 #include <utility>
 
 namespace friends4::text {
@@ -21,7 +21,7 @@ struct Place {
 struct Bookmark {
   std::string unread = {};  ///< Taken from the stream already.
   long line = 1;
-  int width_before = 0;  ///< Of the last board, if there was one.
+  std::optional<Board> last_board = {};
 };
 
 /// A stream as UTF-8, through a window of bounded size. UTF-16 is converted as it comes.

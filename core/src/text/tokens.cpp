@@ -1,6 +1,5 @@
+// From program text to tokens.
 #include "code.hpp"
-
-#include "core/src/characters.hpp"
 
 namespace friends4::text {
 namespace {

@@ -1,0 +1,65 @@
+#include "explain_reading.hpp"
+
+#include <friends4/friends4.hpp>
+
+#include <fmt/core.h>
+
+#include <climits>
+#include <map>
+#include <sstream>
+
+#include "board_input.hpp"
+#include "core/src/characters.hpp"
+#include "core/support/encoding.hpp"
+#include "core/support/files.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+
+namespace friends4::cli {
+namespace {
+
+using Readings = std::map<long, std::string>;
+
+// The reader says nothing of the lines within program text that have no row.
+void print_lines(std::string_view rest, const Readings& readings, long last_line) {
+  support::write_stdout("line  taken for        text\n");
+  for (long number = 1; !rest.empty() && number <= last_line; ++number) {
+    std::string line(rest.substr(0, rest.find_first_of("\r\n")));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(text::line_ending_length(rest));
+    std::ranges::replace(line, '\t', ' ');
+    const std::string what = readings.contains(number) ? readings.at(number) : "code";
+    support::write_stdout(
+        line.empty() ? fmt::format("{:4}  {}\n", number, what)
+                     : fmt::format("{:4}  {:15}  {}\n", number, what, support::printable(line)));
+  }
+}
+
+}  // namespace
+
+void explain_reading(const std::string& file, const Representation& representation) {
+  BoardInput input(file);
+  std::stringstream bytes;
+  input.stream() >> std::noskipws >> bytes.rdbuf();
+  BoardReader reader(bytes, input.name());
+  Readings readings;
+  reader.explain_to([&](long line, std::string_view what) { readings[line] = what; });
+
+  std::string answers;
+  try {
+    for (long number = 1; const std::optional<Board> board = reader.next(); ++number) {
+      answers += fmt::format("Board {} is {}, and loses {} blocks.\n", number,
+                             to_text(board->size()), solve(*board, representation).removed);
+    }
+  } catch (const InvalidBoard&) {
+    print_lines(decode_file(bytes.str()), readings,
+                readings.empty() ? 0 : readings.rbegin()->first);
+    support::write_stdout(answers);
+    throw;
+  }
+  print_lines(decode_file(bytes.str()), readings, LONG_MAX);
+  support::write_stdout(answers);
+  support::warn_once(reader.warning());
+}
+
+}  // namespace friends4::cli

@@ -1,0 +1,104 @@
+// What titles, labels and keys do to the rows near them.
+#include <random>
+
+#include "reading.hpp"
+
+namespace friends4 {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(ReaderLabels, CountOnlyAsWholeWords) {
+  expect_all_read_as("CCBDE/AAADE", {"Semifinal: CCBDE\nAAADE", "Afternoon test: CCBDE\nAAADE",
+                                     "Renamed: CCBDE\nAAADE", "Vintage:\nCCBDE\nAAADE"});
+  expect_all_read_as("AA/AA BBB/BBB", {R"({"round1":["AA","AA"],"tournament":["BBB","BBB"]})",
+                                       R"({"stage":["AA","AA"],"semifinal":["BBB","BBB"]})"});
+  expect_all_read_as("AA/AA", {R"({"myBoard": ["AA", "AA"], "finalBoard": ["..", ".."]})",
+                               R"({"my_board": ["AA", "AA"], "TAG_NAMES": ["BB", "BB"]})"});
+}
+
+TEST(ReaderLabels, AResultIsNoBoard) {
+  expect_all_read_as("AAB/AAC",
+                     {"Input:\nAAB\nAAC\nOutput:\n..B\n..C\n", "AAB\nAAC\n\nAfter:\n..B\n..C\n",
+                      "AAB\nAAC\nOutput: ..B\n..C\n", "AAB/AAC\nExpected:\n..B/..C\n",
+                      "AAB\nAAC\n\n# final\n..B\n..C\n", "AAB\nAAC\nAfter:\n```\n..B\n..C\n```\n",
+                      "board = ['AAB', 'AAC']\nexpected = ['..B', '..C']\n"});
+}
+
+TEST(ReaderLabels, RowsThatCannotBeTheResultAreABoard) {
+  EXPECT_EQ(read("AAB\nAAC\nFinal:\nDDB\nDDC\n"), "AAB/AAC DDB/DDC");
+  EXPECT_THAT(doubt("AAB\nAAC\nFinal:\nDDB\nDDC\n"), HasSubstr("line 4 is read as a board"));
+  EXPECT_EQ(read("Output:\n..B\n..C\n"), "..B/..C");
+  EXPECT_EQ(read("AA\nAA\nOutput: 4\n\nAA\nAA\n"), "AA/AA AA/AA");
+}
+
+TEST(ReaderLabels, ARemarkIsNoBoard) {
+  for (const char* text :
+       {"[INFO] loading\nAAB\nAAC\n[INFO] done\n", "[WARN]\nAAB\nAAC\n", "[MAIN] began\nAAB\nAAC",
+        "KAKAO BLIND\nAAB\nAAC\n", "2018 KAKAO BLIND\n\nAAB\nAAC\n",
+        "dirs=[\"UP\",\"DN\"]\nboard=[\"AAB\",\"AAC\"]\n",
+        "tags:\n  - BFS\n  - DFS\nboard:\n  - AAB\n  - AAC\n", "tags: [BFS, DFS]\n\nAAB\nAAC\n"}) {
+    EXPECT_EQ(read(text), "AAB/AAC") << text;
+    EXPECT_EQ(doubt(text), "") << text;
+  }
+}
+
+TEST(ReaderLabels, WarnsOfALabelledWordAsWideAsTheRowBelow) {
+  EXPECT_EQ(read("Author: ALICE\nABCDE\nFGHIJ"), "ABCDE/FGHIJ");
+  EXPECT_THAT(doubt("Author: ALICE\nABCDE\nFGHIJ"), HasSubstr("line 1 is passed over"));
+  EXPECT_THAT(doubt("Semifinal: CCBDE\nAAADE"), HasSubstr("line 1 is read as the first row"));
+}
+
+// A way to write a board: the text round it, round each row, and between rows and between cells.
+struct Writing {
+  std::string start, row_start, between_cells, row_end, between_rows, end;
+
+  [[nodiscard]] std::string of(const Board& board) const {
+    std::string text;
+    for (const std::string& row : board.to_rows()) {
+      text += (text.empty() ? "" : between_rows) + row_start + row[0];
+      for (const char cell : row.substr(1)) text += between_cells + cell;
+      text += row_end;
+    }
+    return start + text + end + "\n";
+  }
+};
+
+TEST(ReaderLabels, BoardsInAnyFormAmongOrdinaryTitlesReadBack) {
+  const std::vector<Writing> writings{
+      {"", "", "", "", "\n", ""},           {"", "", " ", "", "\n", ""},
+      {"", "", ";", "", "\n", ""},          {"", "| ", " | ", " |", "\n", ""},
+      {"", "- ", "", "", "\n", ""},         {"Input: ", "", "", "", "\n", ""},
+      {"```\n", "", "", "", "\n", "\n```"}, {"", "", "", "", "/", ""},
+      {"[", "\"", "", "\"", ", ", "]"},     {"[", "['", "', '", "']", ",\n ", "]"},
+      {"solve([", "", "", "", ", ", "])"},  {"{\"board\": [", "\"", "", "\"", ",\n", "]}"}};
+  // Many hold a label within them, and some are labels.
+  const std::vector<std::string> words{
+      "semifinal", "afternoon", "tournament", "vintage", "mapping", "finally", "narrow",
+      "contest",   "keyboard",  "direct",     "the",     "big",     "second",  "puzzle",
+      "round",     "of",        "an",         "it",      "my",      "hard",    "one",
+      "test",      "example",   "board",      "name"};
+  std::mt19937 random(1);
+  const auto any = [&](const auto& choices) { return choices[random() % choices.size()]; };
+  const auto title = [&] {
+    std::string text = any(words) + " " + any(words);
+    for (auto more = random() % 3; more > 0; --more) text += " " + any(words);
+    text[0] = static_cast<char>(std::toupper(text[0]));
+    return text + any(std::vector<std::string>{"\n", ":\n", " 2\n", "\n\n", ":\n\n"});
+  };
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    std::string plain;
+    for (auto count = 1 + random() % 3; count > 0; --count) {
+      const Size size{static_cast<int>(2 + random() % 4), static_cast<int>(2 + random() % 8)};
+      const Board board = Workload("random-4").board(size, random());
+      text += title();
+      text += any(writings).of(board) + "\n";
+      plain += to_text(board) + "\n";
+    }
+    ASSERT_EQ(read(text), read(plain)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace friends4
