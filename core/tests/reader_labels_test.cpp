@@ -49,6 +49,17 @@ TEST(ReaderLabels, WarnsOfALabelledWordAsWideAsTheRowBelow) {
   EXPECT_THAT(doubt("Semifinal: CCBDE\nAAADE"), HasSubstr("line 1 is read as the first row"));
 }
 
+TEST(ReaderLabels, WarnsOfAWordThatJoinsABoard) {
+  for (const char* text : {"ABCA\nABCA\ndone\n", "OK\nA B\nA B\n"})
+    EXPECT_THAT(doubt(text), HasSubstr("is written unlike the row above it")) << text;
+}
+
+TEST(ReaderLabels, ARemarkWithoutAColonHidesNoRows) {
+  expect_all_read_as("ABCD/ABCD AB/AB",
+                     {"[DEBUG]\n- ABCD\n- ABCD\n\nAB/AB", "Names\n- ABCD\n- ABCD\n\nAB/AB",
+                      "date: 2024-01-02\nABCD\nABCD\n\nAB/AB"});
+}
+
 // A way to write a board: the text round it, round each row, and between rows and between cells.
 struct Writing {
   std::string start, row_start, between_cells, row_end, between_rows, end;

@@ -18,7 +18,7 @@ HiddenRows rows_within(const Line& line) {
   // In lower case any word could be a row, so it takes brackets, or a sign after the first word.
   const std::vector<std::string_view> written = split(line.text);
   const bool noted = written.size() > 1 && !is_cell(written[1][0]) && !is_number(written[1]) &&
-                     !contains_any(line.text, {"="});
+                     !contains_any(line.text, {"="}) && !written[0].ends_with(':');
   std::string words = line.text;
   for (char& c : words) c = is_one_of(c, "()[]{}<>=:*-") ? ' ' : c;
   std::size_t width = 0;  // Of the row before.

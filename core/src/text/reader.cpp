@@ -142,10 +142,11 @@ class BoardReader::Parser {
   // them only as a key of YAML does, in one word.
   static Role heading_of(const Line& line) {
     const std::vector<std::string_view> words = split(line.text);
-    const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
-    if (has_value && !words.back().ends_with(':')) return Role::none;
     const Role role = role_of(line.text);
-    return role == Role::remark && words.size() > 1 ? Role::none : role;
+    if (words.back().ends_with(':'))
+      return role != Role::remark || words.size() == 1 ? role : Role::none;
+    const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
+    return has_value || role == Role::remark ? Role::none : role;
   }
 
   // A line of only '#' beside a comment, unless it is as wide as a row below it.
@@ -241,6 +242,8 @@ class BoardReader::Parser {
       take_note_above(*note, row);
     }
     if (!rows_.empty() && starts_new_board(row)) finish_rows();
+    if (!rows_.empty() && is_written_otherwise(rows_.back(), row))
+      warn(row.place.line, "is written unlike the row above it; start a note with '# '");
     if (rows_.size() == 1) spacing_ = gap_.blanks;
     ruled_ = rows_.empty() || (ruled_ && gap_.ruler != 0);
     if (rows_.empty()) {
@@ -249,6 +252,12 @@ class BoardReader::Parser {
     }
     gap_ = {};
     append(rows_, std::move(row));
+  }
+
+  // One of the two may be a word, such as "done".
+  static bool is_written_otherwise(const Row& one, const Row& other) {
+    return one.spaced != other.spaced || (has_lower(one.cells) && has_upper(other.cells)) ||
+           (has_upper(one.cells) && has_lower(other.cells));
   }
 
   [[nodiscard]] bool starts_new_board(const Row& row) const {
