@@ -33,6 +33,7 @@ TEST(ReaderLabels, RowsThatCannotBeTheResultAreABoard) {
 }
 
 TEST(ReaderLabels, ARemarkIsNoBoard) {
+  EXPECT_EQ(read("KAKAO BLIND\nCCBDE\nAAADE\n"), "CCBDE/AAADE");
   for (const char* text :
        {"[INFO] loading\nAAB\nAAC\n[INFO] done\n", "[WARN]\nAAB\nAAC\n", "[MAIN] began\nAAB\nAAC",
         "KAKAO BLIND\nAAB\nAAC\n", "2018 KAKAO BLIND\n\nAAB\nAAC\n",

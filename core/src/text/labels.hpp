@@ -9,7 +9,7 @@ namespace friends4::text {
 enum class Role { none, heading, input, remark, result };
 
 inline constexpr std::pair<Role, std::string_view> labels[]{
-    {Role::heading, " case example kakao sample test 예 예시 예제 "},
+    {Role::heading, " blind case example kakao sample test 예 예시 예제 "},
     {Role::input, " board grid input map row 보드 입력 "},
     {Role::remark, " algorithm author category color colour difficulty dir direction filename "},
     {Role::remark, " label language method move name status tag title topic username verdict "},

@@ -242,8 +242,6 @@ class BoardReader::Parser {
       take_note_above(*note, row);
     }
     if (!rows_.empty() && starts_new_board(row)) finish_rows();
-    if (!rows_.empty() && is_written_otherwise(rows_.back(), row))
-      warn(row.place.line, "is written unlike the row above it; start a note with '# '");
     if (rows_.size() == 1) spacing_ = gap_.blanks;
     ruled_ = rows_.empty() || (ruled_ && gap_.ruler != 0);
     if (rows_.empty()) {
@@ -286,6 +284,8 @@ class BoardReader::Parser {
     const Draft rows = std::exchange(rows_, {});
     if (is_board(rows, role_)) require_clear_start(rows);
     take_board(rows, above_.clues, role_);
+    if (const auto row = std::ranges::adjacent_find(rows, is_written_otherwise); row != rows.end())
+      warn(row[1].place.line, "is written unlike the row above it; start a note with '# '");
   }
 
   void require_clear_start(const Draft& rows) {
