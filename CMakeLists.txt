@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(friends4 VERSION 1.0.0 LANGUAGES CXX
+project(friends4 VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "A fast Friends4Block solver with benchmarks, fuzzers and property checks")
 
 # A project that embeds this one gets the library alone, and needs none of the programs' packages.

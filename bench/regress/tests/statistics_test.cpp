@@ -162,6 +162,14 @@ TEST(PairedTest, TellsTheNoiseFromTheLuckOfLayouts) {
   EXPECT_NEAR(change.layout_spread, 0.07, 0.03);
 }
 
+TEST(Intervals, MatchTheExampleInTheManual) {
+  const Estimate change = median_interval(
+      {-1.2, 1.1, 1.9, 2.2, 2.4, 2.6, 2.8, 2.9, 3.1, 3.2, 3.4, 3.6, 3.9, 4.3, 5.0, 31.0}, 0.0025);
+  EXPECT_DOUBLE_EQ(change.value, 3.0);
+  EXPECT_EQ(change.low, 1.1);
+  EXPECT_EQ(change.high, 5.0);
+}
+
 TEST(Intervals, MatchThePublishedTables) {
   // For 20 values at 95%, the 6th and the 15th. Student's t for 2 degrees at 95% is 4.303.
   std::vector<double> values;

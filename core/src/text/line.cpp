@@ -90,6 +90,11 @@ bool is_signs(Fields fields, std::string_view text) {
          });
 }
 
+bool is_code(std::string_view text) { return contains_any(text, {"[", "{", "(", "=", "/*"}); }
+
+// With a capital it may be a damaged row, and reading it as one names the damage.
+bool is_row(std::string_view cells) { return has_upper(cells) || is_cells(cells); }
+
 // `words` follow the numbers. Of two that could be rows, a known one decides, as in "TEST DATA".
 bool is_title(Fields words, std::string_view text, bool sized) {
   const std::string_view first = words[0];
@@ -121,14 +126,13 @@ Form form_of(std::string_view text, Fields fields, Fields words, bool sized) {
   if (fields.empty()) return Form::blank;
   if (is_ruler(fields, text)) return Form::ruler;
   if (is_signs(fields, text)) return Form::signs;
-  if (contains_any(text, {"[", "{", "(", "=", "/*"})) return Form::code;
+  if (is_code(text)) return Form::code;
   if (words.empty()) return Form::numbers;
   if (is_title({words.begin(), fields.end()}, text, sized)) return Form::title;
   if (cells == "mn" || (fields.size() == 1 && is_word(cells))) return Form::note;
-  if (has_upper(cells) || is_cells(cells)) return Form::row;
+  if (is_row(cells)) return Form::row;
   if (is_one_line_board(words, text, sized)) return Form::one_line_board;
-  // Capitals are more likely a damaged row than a title, and reading them as one names the damage.
-  return has_upper(text) && !has_lower(text) ? Form::row : Form::note;
+  return has_upper(text) && !has_lower(text) ? Form::row : Form::note;  // A damaged row.
 }
 
 // What follows a label, from `start` on, may be a whole board or its first row.
