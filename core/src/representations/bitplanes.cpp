@@ -61,7 +61,7 @@ class Bitplanes {
     for (int index = 0; index < count_; ++index) {
       const bool here = may_have_square(board_, index * stack_width, stack_width);
       suspects_[suspect_count_] = index;
-      suspect_count_ += here | on_the_left ? 1 : 0;
+      suspect_count_ += here || on_the_left ? 1 : 0;
       on_the_left = here;
     }
   }
