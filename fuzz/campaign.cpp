@@ -42,7 +42,7 @@ class Search {
 
   Tally run() {
     const std::size_t inputs_before = count_inputs();
-    while (run_jobs() && seconds_left() > 0) continue;
+    while (run_jobs()) continue;
     tally_.inputs = count_inputs();
     tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
     return tally_;
@@ -72,7 +72,9 @@ class Search {
       }
       fs::remove(job.artifact);
     }
-    return any_failed && (campaign_.keep_going || tally_.causes.empty());
+    // A search that old globals cut short has shown nothing yet, so it goes on even out of time.
+    const bool has_time = seconds_left() > 0 || afresh_ != was_afresh;
+    return any_failed && has_time && (campaign_.keep_going || tally_.causes.empty());
   }
 
   Job start_job() {
