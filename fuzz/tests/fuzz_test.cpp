@@ -114,8 +114,8 @@ TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
                              HasSubstr("TEST("), ContainsRegex("The board .(2x3|3x2)"))));
   const std::string name = "solve-grid-breaks-the-answer-equals-the-model-s";
   const std::string file = "my state/findings/" + name;
-  EXPECT_THAT(read("md"), AllOf(HasSubstr("### Fuzzing: a finding"),
-                                HasSubstr(" fuzz replay '" + file)));
+  EXPECT_THAT(read("md"),
+              AllOf(HasSubstr("### Fuzzing: a finding"), HasSubstr(" fuzz replay '" + file)));
   EXPECT_THAT(read("xml"), HasSubstr("<failure message=\"Finding: grid breaks &#34;"));
   EXPECT_THAT(read(file + ".txt"), HasSubstr("TEST("));
   EXPECT_THAT(fuzz("fuzz/planted", {"replay", file}), Exits(1, HasSubstr("solve FAILED")));
