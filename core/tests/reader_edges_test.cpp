@@ -149,9 +149,11 @@ TEST(ReaderEdges, ALabelOrASentenceHidesNoBoard) {
   expect_all_read_as("AB/CD/EF", {"Good one: AB/CD/EF", "```plain\nab\ncd\nef"});
   expect_all_read_as("AB/CD EF/GH",
                      {"AB,CD,\nEF,GH,", "AB/CD,\nEF/GH", "AB,CD\nEF,GH", "AB,CD,\n\nEF,GH"});
-  EXPECT_THAT(doubt("AB\nCD\n\ntry EFG/HIJ too"),
-              HasSubstr("line 4 may have a board beside other text"));
+  expect_all_read_as("AB/CD EF/GH", {"Input: AB CD\n\nEF\nGH", "Board 1: AB;CD\n\nEF\nGH"});
+  for (const std::string title : {"try EFG/HIJ too", "Case 1: EFG HIJ KLM", "Semifinal: EFG, HIJ"})
+    EXPECT_THAT(doubt("AB\nCD\n\n" + title), HasSubstr("line 4 may have a board beside")) << title;
   EXPECT_EQ(doubt("AB\nCD\n\nsome more words"), "");
+  EXPECT_EQ(doubt("AB\nCD\n\nTags: BFS DFS"), "");
   expect_errors({{"AB\nCD\n\ntry AB/CD/EF, or GH/IJ", "line 4 may have a board"},
                  {"solve(\"AB/CD/EF\")", "line 1 may have a board"},
                  {"Example (answer 0): AB/CD/EF", "line 1 may have a board"},

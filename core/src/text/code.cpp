@@ -86,19 +86,25 @@ bool CodeReader::step() {
   return true;
 }
 
+// A number may be a side of the next board. False if it stands among the rows of a list instead.
+bool CodeReader::read_size(const Token& number, const std::string& name) {
+  Frame& frame = frames_.back();
+  const bool named = !name.empty() && name != "input";
+  if (!named && !frame.items.empty() && frame.bracket != '(') return false;
+  if (named) frame.clues.add(name, to_number(number.text), number.place.line);
+  // In `m, n = 4, 5` the name before the sign is not the first number's.
+  if (!named || frames_.size() == 1) frame.clues.add("", to_number(number.text), number.place.line);
+  return true;
+}
+
+// A string with a name is a whole board, and one without is an item of the list round it.
 void CodeReader::read_value(Token token) {
   Frame& frame = frames_.back();
   const bool nested = frames_.size() > 1;
   const long line = token.place.line;
   const std::string key = std::exchange(frame.next_key, "");
-  const std::string name = in_lower_case(key);
-  const bool keyed_number = token.kind == Token::Kind::number && !key.empty() && name != "input";
-  if (keyed_number) frame.clues.add(name, to_number(token.text), line);
-  if (token.kind == Token::Kind::number &&
-      (keyed_number || frame.items.empty() || frame.bracket == '(')) {
-    // In `m, n = 4, 5` the name before the sign is not the first number's.
-    if (!keyed_number || !nested) frame.clues.add("", to_number(token.text), line);
-  } else if (!key.empty() && frame.bracket == '[' && is_capitals(token)) {
+  if (token.kind == Token::Kind::number && read_size(token, in_lower_case(key))) return;
+  if (!key.empty() && frame.bracket == '[' && is_capitals(token)) {
     refuse(line, "has a label within a list of rows; take it out");
   } else if (is_string(token) && !key.empty()) {
     Draft rows = rows_of({token}, false);
@@ -121,7 +127,7 @@ void CodeReader::read_list(const Token& bracket) {
     refuse_list(frames_.back().line, "is closed by the '" + bracket.text + "' at line " +
                                          std::to_string(bracket.place.line));
   settle(frames_.back());
-  if (frames_.back().has_lists && frames_.back().clues.size()) settle(record());
+  if (frames_.back().has_lists && frames_.back().clues.size()) settle(enclosing_object());
   Frame list = std::move(frames_.back());
   frames_.pop_back();
   Frame& outer = frames_.back();
@@ -164,13 +170,14 @@ bool CodeReader::is_list_of_cells(const Frame& list) const {
   if (call && list.items.size() == 1) return whole_row;
   const auto is_one_cell = [](const Token& item) { return character_count(item.text) == 1; };
   if (!std::ranges::all_of(list.items, is_one_cell) && (json || !whole_row)) return false;
+  // It looks like a row. It is one after other such rows, or where nothing names or sizes a board.
   if (!outer.matrix.empty()) return true;
   if (frames_.size() == 1) return !json && !outer.has_keys;
   return outer.subscript ? outer.bracket != '(' : !outer.has_keys && !outer.clues.size();
 }
 
 // What stands under a name such as "steps" competes with the other members of that object.
-CodeReader::Frame& CodeReader::record() {
+CodeReader::Frame& CodeReader::enclosing_object() {
   return *std::ranges::find_if(frames_.rbegin(), frames_.rend(), names_input, &Frame::name);
 }
 
@@ -184,7 +191,7 @@ void CodeReader::offer(Draft rows, const std::string& key, const std::string& na
                     : capitals && is_rectangle(rows) ? Rank::likely
                     : capitals || is_rectangle(rows) ? Rank::doubtful
                                                      : Rank::words;
-  Frame& owner = rank == Rank::named ? frames_.back() : record();
+  Frame& owner = rank == Rank::named ? frames_.back() : enclosing_object();
   if (rank == Rank::likely && std::exchange(owner.likely_name, name) != name && owner.best == rank)
     doubtful_line = rows[0].place.line;
   owner.best = std::max(owner.best.value_or(rank), rank);

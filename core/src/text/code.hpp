@@ -59,10 +59,11 @@ class CodeReader {
   };
 
   void read_value(Token token);
+  [[nodiscard]] bool read_size(const Token& number, const std::string& name);
   void read_list(const Token& bracket);
   [[nodiscard]] bool is_tag(const Frame& list) const;
   [[nodiscard]] bool is_list_of_cells(const Frame& list) const;
-  Frame& record();
+  Frame& enclosing_object();
   void offer(Draft rows, const std::string& key, const std::string& name);
   void settle(Frame& frame);
 

@@ -1,4 +1,4 @@
-// Every word that the reader knows. Each counts only whole, in any case, and with or without an s.
+// Every label that the reader knows. Each counts only whole, in any case, and with or without an s.
 #pragma once
 
 #include "core/src/characters.hpp"

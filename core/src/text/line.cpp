@@ -120,6 +120,10 @@ bool is_one_line_board(Fields rows, std::string_view text, bool sized) {
          (std::ranges::none_of(rows, has_lower) || (marked && !has_upper(text)));
 }
 
+Fields without_answer(Fields words) {
+  return !words.empty() && is_number(words.back()) ? words.first(words.size() - 1) : words;
+}
+
 // `words` are the fields between the numbers at the start and an answer at the end.
 Form form_of(std::string_view text, Fields fields, Fields words, bool sized) {
   const std::string cells = cells_of(fields);
@@ -146,7 +150,8 @@ Line read_label(Line note, std::size_t start, Place place) {
   if (after.form == Form::row && !(fence && has_lower(rest))) note.rows = after.rows;
   const Role role = fence ? Role::input : role_of(label);
   if (after.form != Form::one_line_board || role >= Role::remark) return note;
-  // Two signs of three, since "BFS/DFS" has one.
+  if (role == Role::input && is_rectangle(after.rows) && !has_lower(rest)) return after;
+  // Otherwise it takes two signs of three, since "BFS/DFS" has one.
   const bool long_one = after.rows.size() > 2 && !has_lower(rest);
   const int signs = int{role != Role::none} + int{long_one} + int{is_rectangle(after.rows)};
   return signs > 1 && contains_any(rest, {"/", "\"", ","}) ? after : note;
@@ -205,7 +210,7 @@ Line read_line(std::string_view text, Place place) {
   const std::vector<std::string_view> fields = split(text);
   Fields words = fields;
   Line line{Form::blank, place.line, std::string(text), bullet != 0, {}, take_numbers(words)};
-  if (!words.empty() && is_number(words.back())) words = words.first(words.size() - 1);
+  words = without_answer(words);
   line.form = form_of(text, fields, words, line.numbers.size() >= 2);
   if (line.form == Form::row) line.rows.push_back(read_row(fields, text, place));
   if (line.form == Form::one_line_board) line.rows = read_rows(words, text, place);

@@ -42,7 +42,8 @@ void require_apart(const Line& passed, const Line& passed_below);
 /// Whether the row after its label would fit above `row`.
 bool has_row_like(const Line& note, std::string_view row);
 
-/// The most rows with slashes between them, as in "try ABC/DEF".
-std::size_t slashed_rows_within(const Line& line);
+/// The most rows of one width that follow one another, as in "try ABC/DEF". What parts them must
+/// end in `between`.
+std::size_t rows_within(const Line& line, std::string_view between = "");
 
 }  // namespace friends4::text

@@ -6,14 +6,13 @@
 namespace friends4::text {
 namespace {
 
-struct HiddenRows {
-  std::set<std::size_t> widths;
-  std::size_t slashed = 0;
+struct Word {
+  std::size_t width;        // As a row, or 0 if it cannot be one.
+  std::string_view before;  // The line up to it.
 };
 
-// The words of a line that could be rows.
-HiddenRows rows_within(const Line& line) {
-  HiddenRows found;
+std::vector<Word> words_of(const Line& line) {
+  std::vector<Word> found;
   if (line.label() == Role::result) return found;
   // In lower case any word could be a row, so it takes brackets, or a sign after the first word.
   const std::vector<std::string_view> written = split(line.text);
@@ -21,25 +20,41 @@ HiddenRows rows_within(const Line& line) {
                      !contains_any(line.text, {"="}) && !written[0].ends_with(':');
   std::string words = line.text;
   for (char& c : words) c = is_one_of(c, "()[]{}<>=:*-") ? ' ' : c;
-  std::size_t width = 0;  // Of the row before.
-  std::size_t run = 0;    // Single cells, or rows with slashes between.
-  for (bool first = true; const std::string_view word : split(words)) {
+  for (const std::string_view word : split(words)) {
     const std::string_view before(line.text.data(), word.data() - words.data());
-    const bool marked = (first && noted) || before.ends_with("(\"") || before == "[";
+    const bool marked = (found.empty() && noted) || before.ends_with("(\"") || before == "[";
     const bool row =
         is_cells(word) && (!has_lower(word) || (marked && !has_upper(word))) && !is_known(word);
-    run = row && word.size() == width && (width == 1 || before.ends_with('/')) ? run + 1 : 1;
-    width = row ? word.size() : 0;
-    if (width > 1) found.slashed = std::max(found.slashed, run);
-    if (width > 1 || first || run > 1) found.widths.insert(width == 1 ? run : width);
-    first = false;
+    found.push_back({row ? word.size() : 0, before});
   }
   return found;
 }
 
+// Of the rows that the line could hold: whole words, or single cells side by side.
+std::set<std::size_t> widths_within(const Line& line) {
+  std::set<std::size_t> widths;
+  std::size_t cells = 0;
+  for (bool first = true; const Word& word : words_of(line)) {
+    cells = word.width == 1 ? cells + 1 : 0;
+    if (word.width > 1) widths.insert(word.width);
+    if (cells > (first ? 0 : 1)) widths.insert(cells);
+    first = false;
+  }
+  return widths;
+}
+
 }  // namespace
 
-std::size_t slashed_rows_within(const Line& line) { return rows_within(line).slashed; }
+std::size_t rows_within(const Line& line, std::string_view between) {
+  std::size_t most = 0;
+  std::size_t run = 0;
+  for (std::size_t width = 0; const Word& word : words_of(line)) {
+    run = word.width == width && word.before.ends_with(between) ? run + 1 : 1;
+    width = word.width;
+    if (width > 1) most = std::max(most, run);
+  }
+  return most;
+}
 
 bool has_row_like(const Line& note, std::string_view row) {
   return !note.rows.empty() && note.rows[0].cells.size() == row.size() &&
@@ -48,7 +63,7 @@ bool has_row_like(const Line& note, std::string_view row) {
 
 void require_apart(const Line& passed, std::string_view row, bool touching) {
   if (passed.label() >= Role::remark) return;
-  if (rows_within(passed).widths.contains(row.size()) || has_row_like(passed, row))
+  if (widths_within(passed).contains(row.size()) || has_row_like(passed, row))
     refuse(passed.number, "may have a row beside other text; part them, or start a note with '# '");
   const bool statement = contains_any(passed.text, {"=", "] "}) && has_lower(passed.text);
   const bool size = passed.form == Form::numbers && passed.numbers.size() == 2;
@@ -64,7 +79,7 @@ void require_apart(const Line& passed, std::string_view row, bool touching) {
 }
 
 void require_apart(const Line& passed, const Line& passed_below) {
-  for (const std::size_t width : rows_within(passed_below).widths) {
+  for (const std::size_t width : widths_within(passed_below)) {
     if (width > 1) require_apart(passed, std::string(width, 'A'), false);
   }
 }

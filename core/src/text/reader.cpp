@@ -61,6 +61,7 @@ class BoardReader::Parser {
     for (const Draft& rows : remarks_) take_board(rows, {}, Role::none);
   }
 
+  // The fast path: a whole board of capital rows, with nothing else on their lines.
   bool read_plain_rows() {
     const bool labelled = heading_ == Role::result || (gap_.note && !gap_.note->rows.empty());
     if (listener || labelled || !rows_.empty() || !gap_.board_above.empty()) return false;
@@ -165,15 +166,19 @@ class BoardReader::Parser {
     return above_.clues.size() && std::ssize(rows_) >= above_.clues.size()->rows;
   }
 
-  void pass_over(Line line) {
+  void require_no_board_in(const Line& line) {
     if (!rows_.empty() && !is_complete() &&
         (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
       require_apart(line, rows_.back().cells, touches_row());
     if (gap_.note) require_apart(*gap_.note, line);
-    const std::size_t within = slashed_rows_within(line);  // Two may be words, as in BFS/DFS.
     const std::string cause = "may have a board beside other text; give the board its own line";
-    if (within > 2) refuse(line.number, cause);
-    if (within == 2) warn(line.number, cause);
+    if (rows_within(line, "/") > 2) refuse(line.number, cause);  // Two may be words: BFS/DFS.
+    if (rows_within(line) > 1 && line.label() != Role::remark) warn(line.number, cause);
+  }
+
+  // A line that is no board ends the one above, and may be the size or the heading of the next.
+  void pass_over(Line line) {
+    require_no_board_in(line);
     if (line.form == Form::signs) {
       gap_.signs = line.number;
       if (!gap_.note) gap_.note = std::move(line);
