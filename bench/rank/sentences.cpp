@@ -88,7 +88,7 @@ std::vector<std::string> warnings_of(const Ranking& ranking) {
           fmt::format("With so few boards {}: at {}.", effect, list_in_words(sizes)));
   };
   warn(learnable, "the CPU learns their branches, which flatters the mean of plain code");
-  warn(without_tail, "p99 is just the slowest one");
+  warn(without_tail, "p99 is just the slowest one, and a pick by it may change from run to run");
   return warnings;
 }
 
@@ -114,7 +114,9 @@ std::string overall_sentence(const Report& report) {
   if (pick.speedup) {
     const auto wholes =
         std::ranges::count_if(groups, [](const GroupRanking& each) { return !each.group.part; });
-    sentence += fmt::format(": {} as fast as {}{}", speedup_text(pick.speedup), baseline_name,
+    sentence += fmt::format(": {}{} as fast as {}{}",
+                            report.criterion == Criterion::mean ? "" : "on the average board, ",
+                            speedup_text(pick.speedup), baseline_name,
                             wholes > 1 ? " (geometric mean)" : "");
   }
   const bool all_ran =

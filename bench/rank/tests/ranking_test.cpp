@@ -125,6 +125,14 @@ TEST(Ranking, SaysWhereTheTailAndTheMemoryGiveOtherPicks) {
             "Overall, pick small (tied with slow) by memory.");
 }
 
+TEST(Ranking, TheRatioOfMeansDoesNotPassForThatOfTails) {
+  Timing grid = noisy("grid", 400);
+  grid.tail.percentiles.fill(9000);
+  const Ranking ranking = rank({{group("8x8"), {grid, noisy("fast", 100)}}});
+  EXPECT_EQ(overall_sentence({ranking, Criterion::p99}),
+            "Overall, pick fast by p99: on the average board, 4.00x as fast as grid.");
+}
+
 TEST(Ranking, TheOverallPickMustTakeEverySize) {
   const Ranking ranking = rank(
       {{group("8x8"), {noisy("grid", 200), noisy("small", 1)}},

@@ -124,10 +124,12 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
   if (frame.line == 0) return {function};
   const std::string text =
       text_of(in_revision ? program_.sources / within_revision : path, frame.line);
-  return {function, Label{function.key + " " +
-                              (in_revision ? key_of_line(within_revision, frame.line)
-                                           : std::to_string(frame.line)),
-                          fmt::format("{}:{}  {:.60}", file, frame.line, text)}};
+  const std::string start = fmt::format("{:.57}", text);
+  return {function,
+          Label{function.key + " " +
+                    (in_revision ? key_of_line(within_revision, frame.line)
+                                 : std::to_string(frame.line)),
+                fmt::format("{}:{}  {}{}", file, frame.line, start, start == text ? "" : "...")}};
 }
 
 // An edit above a line changes its number, so it goes by its text. A line that was edited itself
