@@ -44,7 +44,7 @@ def unknown_flags(page: str) -> list[str]:
         words = call.split(" -- ")[0].split()
         verbs: tuple[str, ...] = ()
         for word in words:
-            if re.search(rf"(?m)^  {re.escape(word)}  ", help_of(verbs)):
+            if word.isalpha() and f"\n  {word}  " in help_of(verbs):
                 verbs += (word,)
         flags = [word.split("=")[0] for word in words if word.startswith("--")]
         if verbs:
