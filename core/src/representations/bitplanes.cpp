@@ -204,7 +204,7 @@ class Bitplanes {
 #if HWY_IS_ASAN  // It cannot see the borders between the parts of an arena.
     return static_cast<T*>(apart_.emplace_back(new T[count], std::default_delete<T[]>()).get());
 #else
-    return static_cast<T*>(memory.allocate(count * sizeof(T), alignof(T)));
+    return std::pmr::polymorphic_allocator<T>(&memory).allocate(count);
 #endif
   }
 
