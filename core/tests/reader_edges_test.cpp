@@ -150,8 +150,11 @@ TEST(ReaderEdges, ALabelOrASentenceHidesNoBoard) {
   expect_all_read_as("AB/CD EF/GH",
                      {"AB,CD,\nEF,GH,", "AB/CD,\nEF/GH", "AB,CD\nEF,GH", "AB,CD,\n\nEF,GH"});
   expect_all_read_as("AB/CD EF/GH", {"Input: AB CD\n\nEF\nGH", "Board 1: AB;CD\n\nEF\nGH"});
-  for (const std::string title : {"try EFG/HIJ too", "Case 1: EFG HIJ KLM", "Semifinal: EFG, HIJ"})
-    EXPECT_THAT(doubt("AB\nCD\n\n" + title), HasSubstr("line 4 may have a board beside")) << title;
+  for (const std::string title :
+       {"try EFG/HIJ too", "Case 1: EFG HIJ KLM", "Semifinal: EFG, HIJ", "Name: EFG/HIJ"}) {
+    EXPECT_THAT(doubt("AB\nCD\n\n" + title), HasSubstr("line 4 may have a board beside other text"))
+        << title;
+  }
   EXPECT_EQ(doubt("AB\nCD\n\nsome more words"), "");
   EXPECT_EQ(doubt("AB\nCD\n\nTags: BFS DFS"), "");
   expect_errors({{"AB\nCD\n\ntry AB/CD/EF, or GH/IJ", "line 4 may have a board"},

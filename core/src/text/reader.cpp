@@ -171,9 +171,11 @@ class BoardReader::Parser {
         (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
       require_apart(line, rows_.back().cells, touches_row());
     if (gap_.note) require_apart(*gap_.note, line);
+    if (rows_within(line) < 2) return;
+    const std::size_t slashed = rows_within(line, "/");  // Two may be words, as in BFS/DFS.
     const std::string cause = "may have a board beside other text; give the board its own line";
-    if (rows_within(line, "/") > 2) refuse(line.number, cause);  // Two may be words: BFS/DFS.
-    if (rows_within(line) > 1 && line.label() != Role::remark) warn(line.number, cause);
+    if (slashed > 2) refuse(line.number, cause);
+    if (slashed == 2 || line.label() != Role::remark) warn(line.number, cause);
   }
 
   // A line that is no board ends the one above, and may be the size or the heading of the next.
