@@ -66,6 +66,7 @@ int calibrate(InvestigationOptions options, const CalibrationOptions& calibratio
   if (options.old_side.empty() && !options.project.target.empty()) options.old_side = ".";
   if (options.old_side.empty()) {
     options.old_side = support::program_folder() / "friends4-calibration";
+    options.project.arguments = {"--benchmark_min_time=0.05"};  // It has no late costs.
     if (options.settings.seconds == 0) options.settings.seconds = 2;
   }
   options.new_side = options.old_side;
@@ -86,15 +87,14 @@ int run(int argc, char** argv) {
                                [&] { return compare_command(prepared(options), typed); });
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
-  add_seconds(compare, options, "The most time for measuring; by default 3 s a benchmark");
-  compare.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
+  add_seconds(compare, options, "The most time for measuring; by default 4 s a benchmark");
   compare.option("--html", options.html_file, "Also write a page with a chart to this file");
 
   Verb explain = line.add_verb("explain", "Show the functions and lines that got slower",
                                "HEAD~1 HEAD --filter ^grid/deep/30",
                                [&] { return explain_command(prepared(options), typed); });
   add_sides(explain, options, "OLD", "NEW", "A git revision or a Google Benchmark executable");
-  add_seconds(explain, options, "The most time for sampling; by default 3 s a benchmark");
+  add_seconds(explain, options, "The most time for sampling; by default 4 s a benchmark");
   explain.option("--html", options.html_file, "Also write a page with flame graphs to this file");
 
   Verb bisect = line.add_verb(
@@ -108,7 +108,7 @@ int run(int argc, char** argv) {
       "HEAD~30..HEAD --html history.html",
       [&] { return history_command(prepared(options), typed); });
   history.option("RANGE", options.old_side, "OLD..NEW, along first parents").required();
-  add_seconds(history, options, "The most time for one comparison; by default 3 s a benchmark");
+  add_seconds(history, options, "The most time for one comparison; by default 4 s a benchmark");
   history.option("--html", options.html_file, "Also write a page with plots to this file");
 
   CalibrationOptions calibration;
@@ -118,7 +118,7 @@ int run(int argc, char** argv) {
   calibrating.option("PROGRAM", options.old_side,
                      "A git revision or an executable; by default a small one of ours");
   add_seconds(calibrating, options,
-              "The most time for one trial; by default 2, or 3 s a benchmark of yours");
+              "The most time for one trial; by default 2, or 4 s a benchmark of yours");
   calibrating.option("--trials", calibration.trials, "For each slowdown")
       .show_default()
       .between(1, 1e6);
@@ -127,6 +127,7 @@ int run(int argc, char** argv) {
       .between(1, 999);
 
   for (Verb verb : {compare, bisect, history}) {
+    verb.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
     verb.option("--metric", options.project.metrics,
                 "time (the default), instructions, allocations, bytes, peak-memory, or a counter "
                 "as NAME or "

@@ -20,13 +20,13 @@ long values_to_trim(std::size_t count, double risk) {
   return std::lround(boost::math::quantile(below, risk / 2));
 }
 
+}  // namespace
+
 Estimate t_interval(double value, double error, double degrees, double risk) {
   const double reach =
       error * boost::math::quantile(boost::math::students_t(degrees), 1 - risk / 2);
   return {value, value - reach, value + reach};
 }
-
-}  // namespace
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -63,6 +63,13 @@ Summary summarise(std::span<const double> values) {
   for (const double value : values) squares += (value - summary.mean) * (value - summary.mean);
   summary.deviation = std::sqrt(squares / std::max(summary.count - 1, 1.0));
   return summary;
+}
+
+double robust_deviation(std::vector<double> values) {
+  constexpr double deviations_in_median_error = 1.48;
+  const double middle = median(values);
+  for (double& value : values) value = std::abs(value - middle);
+  return deviations_in_median_error * median(values);
 }
 
 Estimate difference_interval(const Summary& before, const Summary& after, double risk) {

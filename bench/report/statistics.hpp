@@ -33,6 +33,12 @@ struct Summary {
 
 Summary summarise(std::span<const double> values);
 
+/// Student's interval round `value`, whose standard error is `error`.
+Estimate t_interval(double value, double error, double degrees, double risk);
+
+/// The standard deviation that normal values would have, but a few wild ones do not raise it.
+double robust_deviation(std::vector<double> values);
+
 /// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.
 Estimate difference_interval(const Summary& before, const Summary& after, double risk);
 

@@ -56,6 +56,7 @@ template Option Verb::option(const std::string&, std::uint64_t&, const std::stri
 template Option Verb::option(const std::string&, double&, const std::string&);
 template Option Verb::option(const std::string&, std::optional<double>&, const std::string&);
 template Option Verb::option(const std::string&, std::string&, const std::string&);
+template Option Verb::option(const std::string&, std::optional<std::string>&, const std::string&);
 template Option Verb::option(const std::string&, std::vector<int>&, const std::string&);
 template Option Verb::option(const std::string&, std::vector<std::string>&, const std::string&);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "bench/regress/compare/budget.hpp"
+#include "bench/regress/compare/counters.hpp"
+#include "bench/regress/compare/gate.hpp"
 #include "bench/regress/explain/explain.hpp"
 #include "bench/regress/project/bracket.hpp"
 #include "bench/regress/project/git.hpp"
@@ -43,20 +45,22 @@ class Bisection {
       : options_(options),
         commits_(commits_between(options.project, options.old_side, options.new_side)),
         good_(open_revision(options.project, commits_.front().id)),
-        seconds_left_(options.settings.seconds) {}
+        bad_(open_revision(options.project, commits_.back().id)),
+        seconds_left_(options.settings.seconds) {
+    good_ = named_as(bad_, good_);
+    require_known_counters(good_, bad_, options.project, options.settings);
+  }
 
-  /// Returns whether BAD has a regression.
-  bool run() {
-    const Side bad = open_revision(options_.project, commits_.back().id);
+  /// Returns the changes from GOOD to BAD.
+  std::vector<Change> run() {
     if (seconds_left_ > 0)
       note(fmt::format("Measuring for up to {:g} s in all, between the builds", seconds_left_));
     const Comparison whole = compare_in_time(
-        good_, bad, select_benchmarks(good_, bad, options_.project), options_.settings);
+        good_, bad_, select_benchmarks(good_, bad_, options_.project), options_.settings);
     const std::optional<Change> regression = clearest_regression(whole);
     if (!regression) {
-      if (!whole.changes.empty()) require_each_metric_seen(whole, options_);
       report_nothing_found(whole);
-      return whole.has_regression();
+      return whole.changes;
     }
     note(fmt::format("Confirmed. {} shows it best: {}",
                      label_of(regression->name, regression->metric), measured(*regression)));
@@ -71,7 +75,7 @@ class Bisection {
     } catch (const support::Interrupted&) {
       note("Interrupted before it was explained");
     }
-    return true;
+    return whole.changes;
   }
 
   void write_files() const {
@@ -80,6 +84,10 @@ class Bisection {
   }
 
  private:
+  [[nodiscard]] Side open(const Commit& commit) const {
+    return named_as(bad_, open_revision(options_.project, commit.id));
+  }
+
   // Most comparisons are settled early, so each may have half of the time that is left.
   Comparison compare_in_time(const Side& before, const Side& after,
                              const std::vector<std::string>& names, Settings settings) {
@@ -100,7 +108,7 @@ class Bisection {
   Judgement judge(const Commit& commit, const Change& regression) {
     try {
       support::throw_if_interrupted();
-      return judge_by_timing(open_revision(options_.project, commit.id), commit, regression);
+      return judge_by_timing(open(commit), commit, regression);
     } catch (const BuildFailed&) {
       note(commit.title() + ": does not build, skipped");
     } catch (const NoBenchmarks& error) {
@@ -168,8 +176,8 @@ class Bisection {
   // The step may be only a part of a slowdown that crept in over many commits, so it is measured
   // too.
   void explain_step(Bracket found, const Change& regression) {
-    const Side before = open_revision(options_.project, commits_[found.good].id);
-    const Side after = open_revision(options_.project, commits_[found.bad].id);
+    const Side before = open(commits_[found.good]);
+    const Side after = open(commits_[found.bad]);
     const Change step =
         compare_in_time(before, after, {regression.name}, settings_for(regression)).changes.at(0);
     say(fmt::format("That step changes {} by {}, of {} in all.",
@@ -199,6 +207,7 @@ class Bisection {
   const InvestigationOptions& options_;
   std::vector<Commit> commits_;
   Side good_;
+  Side bad_;
   double seconds_left_;
   support::Json json_{{"commit", nullptr},
                       {"range", support::Json::array()},
@@ -212,9 +221,9 @@ int bisect_command(const InvestigationOptions& options) {
   require_source_map();
   Bisection bisection(options);
   const support::DeferInterrupts until_reports_are_written;
-  const bool regressed = bisection.run();
+  const std::vector<Change> changes = bisection.run();
   bisection.write_files();
-  return regressed ? support::exit_finding : support::exit_ok;
+  return exit_status(changes, options.strict);
 }
 
 }  // namespace friends4::bench

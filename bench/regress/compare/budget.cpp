@@ -8,7 +8,7 @@ namespace friends4::bench {
 
 double seconds_for(const std::vector<std::string>& names, const Settings& settings) {
   if (settings.seconds > 0) return settings.seconds;
-  constexpr double for_each_benchmark = 3;
+  constexpr double for_each_benchmark = 4;
   constexpr double for_each_second_of_min_time = 60;  // An interval needs about a dozen pairs.
   constexpr double least = 10;
   double seconds = 0;

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "core/support/files.hpp"
-#include "core/support/shard.hpp"
+#include "counters.hpp"
+#include "gate.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -21,23 +22,6 @@ void require_shared_benchmark(const Side& old_side, const Side& new_side, Projec
 }
 
 }  // namespace
-
-void require_each_metric_seen(const Comparison& comparison, const InvestigationOptions& options) {
-  for (const Metric& metric : options.settings.metrics) {
-    // A benchmark that only one side has is listed without a look at its counters.
-    const auto shows_metric = [&](const Change& each) {
-      const bool is_one_sided = each.verdict == Verdict::added || each.verdict == Verdict::removed;
-      return each.metric == metric && !(metric.is_counter() && is_one_sided);
-    };
-    if (std::ranges::any_of(comparison.changes, shows_metric)) continue;
-    if (!metric.is_counter())
-      throw std::runtime_error("neither side gave a result, so there is nothing to compare");
-    if (!options.project.shard.empty()) continue;  // Another shard may have it.
-    throw std::invalid_argument(
-        "no benchmark has a counter called '" + metric.name +
-        "'; the other metrics are time, instructions, allocations, bytes and peak-memory");
-  }
-}
 
 InvestigationOptions prepared(InvestigationOptions options) {
   support::require_safe_outputs({options.json_file, options.markdown_file, options.html_file},
@@ -58,19 +42,22 @@ InvestigationOptions prepared(InvestigationOptions options) {
   for (const std::string& text : project.metrics)
     options.settings.metrics.push_back(parse_metric(text));
   options.settings.thresholds = project.thresholds;
-  options.settings.checksum = project.checksum;
+  options.settings.checksum = project.checksum.value_or("");
   return options;
 }
 
 int compare_command(const InvestigationOptions& options, const std::string& command_line) {
-  const Side old_side = open_side(options.project, options.old_side);
+  Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
+  old_side = named_as(new_side, old_side);
   require_shared_benchmark(old_side, new_side, options.project);
+  require_known_counters(old_side, new_side, options.project, options.settings);
   const std::vector<std::string> names = select_benchmarks(old_side, new_side, options.project);
 
   const support::DeferInterrupts until_reports_are_written;
   Comparison comparison = compare(old_side, new_side, names, options.settings);
-  if (!names.empty()) require_each_metric_seen(comparison, options);
+  if (!names.empty() && comparison.changes.empty() && options.project.shard.empty())
+    throw std::runtime_error("neither side gave a result, so there is nothing to compare");
   comparison.context["command"] = command_line;
 
   support::write_stdout(comparison_text(comparison));
@@ -79,9 +66,7 @@ int compare_command(const InvestigationOptions& options, const std::string& comm
     support::write_file(options.markdown_file, comparison_markdown(comparison));
   if (!options.html_file.empty())
     support::write_file(options.html_file, comparison_page(comparison));
-  const bool fails =
-      comparison.has_regression() || (options.strict && comparison.is_inconclusive());
-  return fails ? support::exit_finding : support::exit_ok;
+  return exit_status(comparison.changes, options.strict);
 }
 
 }  // namespace friends4::bench

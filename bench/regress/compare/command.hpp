@@ -30,7 +30,4 @@ struct CalibrationOptions {
 
 int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration);
 
-/// Throws for a metric that nothing was compared on, so that a misspelt counter cannot pass.
-void require_each_metric_seen(const Comparison& comparison, const InvestigationOptions& options);
-
 }  // namespace friends4::bench

@@ -6,6 +6,7 @@
 
 #include "bench/regress/sample/limits.hpp"
 #include "bench/report/figures.hpp"
+#include "counters.hpp"
 #include "exact.hpp"
 #include "live.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 void add_changes(Comparison& comparison, std::vector<Change> changes, const Metric& metric,
                  const Settings& settings) {
   for (Change& each : changes) {
-    each.metric = metric;
+    if (each.metric != metric) each.metric = metric;  // Else it keeps the direction that was found.
     each.threshold = settings.threshold_for(each.name, metric);
     comparison.changes.push_back(std::move(each));
   }
@@ -25,21 +26,34 @@ std::vector<Change> judge_saved(Comparison& comparison, const Results& before, c
                                 const std::vector<std::string>& names, const Metric& metric,
                                 const Settings& settings) {
   std::map<std::string, std::pair<std::optional<Series>, std::optional<Series>>> by_name;
-  for (const Series& series : before.series) by_name[series.name].first = metric.applied_to(series);
-  for (const Series& series : after.series) by_name[series.name].second = metric.applied_to(series);
+  for (const Series& series : before.series) by_name[series.name].first = series;
+  for (const Series& series : after.series) by_name[series.name].second = series;
   std::vector<Change> changes;
   for (const std::string& name : names) {
     auto& [old_series, new_series] = by_name[name];
-    if (!old_series && !new_series) continue;
-    if (old_series && new_series)
+    Metric directed = metric;
+    if (old_series && new_series && old_series->has_times() && new_series->has_times()) {
       comparison.answers_compared |=
           fail_on_other_checksum(*old_series, *new_series, settings.checksum);
+      directed = with_direction(metric, {*old_series}, {*new_series});
+    }
+    apply_metric(directed, old_series, new_series);
+    if (!old_series && !new_series) continue;
     const std::optional<Change> absence = judge_absence(name, old_series, new_series);
     changes.push_back(absence ? *absence
                               : judge_unpaired(*old_series, *new_series,
                                                settings.rules_for(name, metric, names.size())));
+    changes.back().metric = directed;
   }
   return changes;
+}
+
+// With the side's names, which are all different.
+Results saved_results(const Side& side) {
+  Results results = *side.saved;
+  for (std::size_t index = 0; index < side.names.size(); ++index)
+    results.series[index].name = side.names[index];
+  return results;
 }
 
 void compare_unpaired(Comparison& comparison, const Side& old_side, const Side& new_side,
@@ -49,7 +63,7 @@ void compare_unpaired(Comparison& comparison, const Side& old_side, const Side& 
     throw std::invalid_argument("a saved result has no " + exact->name +
                                 "; name revisions or executables");
   const auto results_of = [&](const Side& side) {
-    return side.saved ? *side.saved : repeat_alone(side, names, settings);
+    return side.saved ? saved_results(side) : repeat_alone(side, names, settings);
   };
   const Results before = results_of(old_side);
   const Results after = results_of(new_side);
@@ -76,14 +90,14 @@ void declare_same(Comparison& comparison, const std::vector<std::string>& names,
   for (const Metric& metric : settings.metrics) add_changes(comparison, changes, metric, settings);
   comparison.answers_compared = true;
   comparison.warnings.emplace_back(
-      "The two programs and their libraries are byte for byte the same, so nothing was run.");
+      "The files of the two revisions are byte for byte the same, so nothing was run.");
 }
 
 void compare_programs(Comparison& comparison, const Side& old_side, const Side& new_side,
                       const std::vector<std::string>& names, const Settings& settings) {
   const std::vector<std::string> shared = those_of(old_side, those_of(new_side, names));
-  if (!settings.planted_factor && old_side.names == new_side.names &&
-      have_same_code(old_side, new_side))
+  // Equal programs would not be enough, since they may read other data.
+  if (!settings.planted_factor && old_side.is_revision() && old_side.file == new_side.file)
     return declare_same(comparison, shared, settings);
 
   // Each part of the work has an equal share of the time that is left.
@@ -136,8 +150,21 @@ void warn_of_unchecked_answers(Comparison& comparison, const std::string& checks
                   checksum));
 }
 
+void say_what_whole_runs_may_miss(Comparison& comparison) {
+  std::vector<const Change*> passed;
+  for (const Change& each : comparison.changes) {
+    if (each.verdict == Verdict::same && !std::isnan(each.late_bound)) passed.push_back(&each);
+  }
+  if (passed.empty()) return;
+  const Change& widest = *std::ranges::max(passed, {}, &Change::late_bound);
+  comparison.warnings.push_back(fmt::format(
+      "In what is the same, the whole runs could have missed a late slowdown of up to {:.0f}%{}.",
+      std::ceil(100 * std::max(widest.late_bound, widest.threshold)),
+      passed.size() > 1 ? " (" + label_of(widest.name, widest.metric) + ")" : ""));
+}
+
 void say_what_is_open(Comparison& comparison) {
-  const auto unmeasured = std::ranges::count(comparison.changes, not_measured, &Change::remark);
+  const auto unmeasured = std::ranges::count(comparison.changes, Gap::out_of_time, &Change::gap);
   if (support::is_interrupted()) {
     comparison.warnings.emplace_back("The run was interrupted. This is what was known by then.");
     return;
@@ -195,6 +222,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
   });
   warn_of_hidden_waiting(comparison);
   warn_of_unchecked_answers(comparison, settings.checksum);
+  say_what_whole_runs_may_miss(comparison);
   say_what_is_open(comparison);
   return comparison;
 }

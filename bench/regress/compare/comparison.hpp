@@ -35,6 +35,8 @@ std::string cost_text(double cost, const Metric& metric);
 std::string interval_text(const Change& change);
 
 /// "a regression", "inconclusive" or "no regression found"
+std::string conclusion_of(const Comparison& comparison);
+/// The conclusion, and how much the time left out.
 std::string heading_of(const Comparison& comparison);
 /// What was compared, and how.
 std::string method_sentence(const Comparison& comparison);

@@ -15,124 +15,140 @@ namespace {
 using Tally = std::optional<Series>;
 using Tallies = std::pair<Tally, Tally>;
 
-/// Counts at native speed, with the meters of a worker.
-class NativeMeter {
- public:
-  NativeMeter(const Side& old_side, const Side& new_side, const Metric& metric,
-              const SampleLimits& limits)
-      : metric_(metric),
-        sampler_({&old_side, &new_side}, limits,
-                 metric.is_of_heap() ? Meter::heap : Meter::instructions) {}
-
-  /// Nothing if this machine or program has no such meter.
-  std::optional<Tallies> count(const std::string& name) {
-    // Another thread can only add to a count, so the least of a few is the benchmark's own.
-    constexpr int tries = 3;
-    Tallies least;
-    for (int attempt = 0; attempt < tries; ++attempt) {
-      const std::vector<Sample> samples = sampler_.take(name, 0);
-      if (!keep_least(least.first, samples.front()) || !keep_least(least.second, samples.back()))
-        return std::nullopt;
-    }
-    return least;
-  }
-
- private:
-  bool keep_least(Tally& least, const Sample& sample) const {
-    if (!sample.series || sample.series->failure) {
-      least = sample.series;
-      return true;
-    }
-    const auto total = sample.loop.counts.find(metric_.name);
-    if (total == sample.loop.counts.end()) return false;
-    const double count =
-        metric_.name == "peak-memory" ? total->second : total->second / sample.loop.iterations;
-    if (!least || (!least->failure && count < least->times.front()))
-      least = Series{sample.series->name, {count}};
-    return true;
-  }
-
-  const Metric& metric_;
-  Sampler sampler_;
-};
-
 Tally instructions_of(const std::string& name, const std::optional<CountedLoop>& loop) {
   if (!loop) return std::nullopt;
   return Series{.name = name, .times = {loop->instructions()}, .failure = loop->failure};
 }
 
-/// Uses the native meter where there is one, and else Callgrind for instructions.
+/// Uses the worker's meter where there is one, and else Callgrind for instructions.
 class ExactCounter {
  public:
   ExactCounter(const Side& old_side, const Side& new_side, const Metric& metric,
-               const SampleLimits& limits)
+               const Settings& settings)
       : old_side_(old_side),
         new_side_(new_side),
         metric_(metric),
-        limits_(limits),
-        native_(std::in_place, old_side, new_side, metric, limits) {}
+        settings_(settings),
+        sampler_({&old_side, &new_side}, limits_,
+                 metric.is_of_heap() ? Meter::heap : Meter::instructions) {}
 
-  Tallies count(const std::string& name) {
-    if (native_) {
-      if (const std::optional<Tallies> tallies = native_->count(name)) return *tallies;
-      if (metric_.is_of_heap()) {
-        throw CannotCount(
-            fmt::format("--metric {} needs a worker, and an allocator that is a shared library "
-                        "with no operator new of its own. "
-                        "Compare revisions, or link Google Benchmark as a shared library",
-                        metric_.name));
-      }
-      native_.reset();
-      old_callgrind_.emplace(old_side_, limits_);
-      new_callgrind_.emplace(new_side_, limits_);
+  /// Nothing if there is no such benchmark.
+  std::optional<Change> count_start(const std::string& name) {
+    return judge(name, count(name, std::nullopt));
+  }
+
+  std::optional<Change> count_whole_run(const std::string& name) {
+    std::vector<WholeRun> runs{{name}};
+    sampler_.plain_runs().run_whole(runs);
+    const Samples& whole = runs.front().samples;
+    if (!all_ran(whole)) return judge(name, {whole.front().series, whole.back().series});
+    sampler_.lengthen(name, whole);
+    return judge(name, count(name, whole_iterations(whole)));
+  }
+
+  [[nodiscard]] bool answers_compared() const { return answers_compared_; }
+
+ private:
+  Tallies count(const std::string& name, std::optional<std::int64_t> whole_iterations) {
+    Samples samples = sampler_.take(name, 0);
+    Sample& before = samples.front();
+    Sample& after = samples.back();
+    if (all_ran(samples))
+      answers_compared_ |=
+          fail_on_other_checksum(*before.series, *after.series, settings_.checksum);
+    if (!all_ran(samples)) return {before.series, after.series};
+    if (has_meter(before) && has_meter(after)) return least_of_a_few(name, samples);
+    if (metric_.is_of_heap()) {
+      throw CannotCount(
+          fmt::format("--metric {} needs a worker, and an allocator that is a shared library "
+                      "with no operator new of its own. "
+                      "Compare revisions, or link Google Benchmark as a shared library",
+                      metric_.name));
     }
-    const CountedPair pair = count_both(*old_callgrind_, *new_callgrind_, name);
+    if (!old_callgrind_) {
+      old_callgrind_.emplace(old_side_, limits_, Misses::skipped);
+      new_callgrind_.emplace(new_side_, limits_, Misses::skipped);
+    }
+    const CountedPair pair = count_both(*old_callgrind_, *new_callgrind_, name,
+                                        sampler_.plain_runs().habits(name), whole_iterations);
     return {instructions_of(name, pair.before), instructions_of(name, pair.after)};
   }
 
- private:
+  // Another thread can only add to a count, so the least is the benchmark's own.
+  Tallies least_of_a_few(const std::string& name, const Samples& first) {
+    constexpr int most_tries = 3;
+    double before = count_in(first.front());
+    double after = count_in(first.back());
+    for (int tries = 1; tries < most_tries && before != after; ++tries) {
+      const Samples again = sampler_.take(name, 0);
+      if (!all_ran(again)) return {again.front().series, again.back().series};
+      if (has_meter(again.front())) before = std::min(before, count_in(again.front()));
+      if (has_meter(again.back())) after = std::min(after, count_in(again.back()));
+    }
+    return {Series{name, {before}}, Series{name, {after}}};
+  }
+
+  [[nodiscard]] bool has_meter(const Sample& sample) const {
+    return sample.loop.counts.contains(metric_.name) && sample.loop.iterations > 0;
+  }
+
+  [[nodiscard]] double count_in(const Sample& sample) const {
+    const double total = sample.loop.counts.at(metric_.name);
+    return metric_.name == "peak-memory" ? total : total / sample.loop.iterations;
+  }
+
+  [[nodiscard]] std::optional<Change> judge(const std::string& name, const Tallies& tallies) const {
+    const auto& [before, after] = tallies;
+    if (!before && !after) return std::nullopt;
+    if (std::optional<Change> absence = judge_absence(name, before, after)) return absence;
+    return judge_exactly(name, before->times.front(), after->times.front(),
+                         settings_.threshold_for(name, metric_));
+  }
+
   const Side& old_side_;
   const Side& new_side_;
   const Metric& metric_;
-  SampleLimits limits_;
-  std::optional<NativeMeter> native_;
+  const Settings& settings_;
+  SampleLimits limits_ = limits_from_now(settings_);
+  Sampler sampler_;
   std::optional<Callgrind> old_callgrind_;
   std::optional<Callgrind> new_callgrind_;
+  bool answers_compared_ = false;
 };
+
+// `whole` is nothing if the time ran out. An alarm then stands, but nothing passes.
+Change decided_by_whole_run(Change start, std::optional<Change> whole) {
+  if (!whole) return start.verdict == Verdict::slower ? start : not_measured(start.name);
+  whole->whole_runs = 1;
+  if (whole->verdict != start.verdict && whole->verdict != Verdict::same)
+    whole->shown_by = "shows only in a long run";
+  return *whole;
+}
 
 }  // namespace
 
 std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side,
                                     const Side& new_side, const std::vector<std::string>& names,
                                     const Metric& metric, const Settings& settings) {
-  const SampleLimits limits = limits_from_now(settings);
-  ExactCounter counter(old_side, new_side, metric, limits);
-  Sampler answers({&old_side, &new_side}, limits);
-  const auto count_if_answers_agree = [&](const std::string& name) -> Tallies {
-    if (settings.checksum.empty()) return counter.count(name);
-    std::vector<Sample> samples = answers.take(name, 0);
-    Tally& before = samples.front().series;
-    Tally& after = samples.back().series;
-    if (before && after)
-      comparison.answers_compared |= fail_on_other_checksum(*before, *after, settings.checksum);
-    return after && after->failure ? Tallies{before, after} : counter.count(name);
-  };
   if (!settings.progress)
     support::note(
         fmt::format("Counting {} in {}", metric.name, counted(names.size(), "benchmark")));
-  support::Progress progress;
+  ExactCounter counter(old_side, new_side, metric, settings);
+  // The starts of all the loops go first, since they are quick and show most regressions.
   std::vector<Change> changes;
   for (const std::string& name : names) {
-    progress.show(static_cast<double>(changes.size()) / static_cast<double>(names.size()), name);
-    const std::optional<Tallies> tallies =
-        unless_stopped([&] { return count_if_answers_agree(name); });
-    const auto& [before, after] = tallies.value_or(Tallies{Series{name}, Series{name}});
-    if (!before && !after) continue;
-    const std::optional<Change> absence = judge_absence(name, before, after);
-    changes.push_back(absence ? *absence
-                              : judge_exactly(name, before->times.front(), after->times.front(),
-                                              settings.threshold_for(name, metric)));
+    const auto start = unless_stopped([&] { return counter.count_start(name); });
+    if (const auto change = start.value_or(not_measured(name))) changes.push_back(*change);
   }
+  support::Progress progress;
+  double done = 0;
+  for (Change& each : changes) {
+    progress.show(done++ / static_cast<double>(changes.size()), each.name);
+    if (!each.change) continue;
+    const auto whole = unless_stopped([&] { return counter.count_whole_run(each.name); });
+    each = decided_by_whole_run(each, whole.value_or(std::nullopt));
+  }
+  comparison.answers_compared |= counter.answers_compared();
   return changes;
 }
 

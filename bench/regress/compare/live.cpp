@@ -6,15 +6,11 @@
 
 #include "bench/report/figures.hpp"
 #include "budget.hpp"
+#include "counters.hpp"
 #include "pairing.hpp"
 
 namespace friends4::bench {
 namespace {
-
-std::optional<std::vector<Sample>> try_to_take(Sampler& sampler, const std::string& name,
-                                               std::size_t first) {
-  return unless_stopped([&] { return sampler.take(name, first); });
-}
 
 /// Takes the pairs, and keeps what the sides say of themselves.
 struct PairSource {
@@ -24,25 +20,69 @@ struct PairSource {
   bool& answers_compared;
   Context old_context = {};
   Context new_context = {};
+  std::map<std::string, Metric> directed_metrics = {};  // By benchmark.
+  std::size_t whole_runs = 0;
 
-  std::optional<Pair> take(const std::string& name, bool old_first) {
-    auto samples = try_to_take(sampler, name, old_first ? 0 : 1);
-    if (!samples) return std::nullopt;
-    Sample& before = samples->front();
-    Sample& after = samples->back();
-    if (old_context.empty()) old_context = before.context;
-    if (new_context.empty()) new_context = after.context;
+  std::optional<Pair> take_short(const std::string& name, bool old_first) {
+    return unless_stopped([&] {
+      if (!directed_metrics.contains(name)) directed_metrics[name] = find_direction(name);
+      Samples samples = sampler.take(name, old_first ? 0 : 1);
+      Sample& before = samples.front();
+      Sample& after = samples.back();
+      if (old_context.empty()) old_context = before.context;
+      if (new_context.empty()) new_context = after.context;
+      if (before.series && after.series)
+        answers_compared |=
+            fail_on_other_checksum(*before.series, *after.series, settings.checksum);
+      return to_pair(name, before.with_helpers(), after.with_helpers(),
+                     before.seconds + after.seconds);
+    });
+  }
+
+  std::vector<Pair> take_whole(const std::vector<std::string>& names) {
+    std::vector<WholeRun> runs;
+    runs.reserve(names.size());
+    for (const std::string& name : names) runs.push_back({name, /*layout=*/whole_runs++});
+    const auto measure = [&] {
+      // A counter may be worked out from the wall clock.
+      sampler.plain_runs().run_whole(runs, /*may_share_core=*/metric.is_time());
+      std::vector<Pair> pairs;
+      for (const WholeRun& run : runs) {
+        const Sample& before = run.samples.front();
+        const Sample& after = run.samples.back();
+        const double seconds = run.shared_core ? std::max(before.seconds, after.seconds)
+                                               : before.seconds + after.seconds;
+        pairs.push_back(to_pair(run.name, before.series, after.series, seconds));
+        pairs.back().shared_core = run.shared_core;
+      }
+      return pairs;
+    };
+    return unless_stopped(measure).value_or(std::vector<Pair>());
+  }
+
+  Metric find_direction(const std::string& name) {
+    constexpr std::size_t enough_runs = 4;
+    std::vector<Series> old_runs;
+    std::vector<Series> new_runs;
+    while (metric.is_counter() && !metric.has_direction && old_runs.size() < enough_runs) {
+      const Samples samples = sampler.take(name, 0);
+      if (!all_ran(samples) || !samples.front().series->counters.contains(metric.name)) break;
+      old_runs.push_back(*samples.front().series);
+      new_runs.push_back(*samples.back().series);
+    }
+    return with_direction(metric, old_runs, new_runs);
+  }
+
+  Pair to_pair(const std::string& name, std::optional<Series> before, std::optional<Series> after,
+               double seconds) {
     // Both sides list it, so it has not been removed or added.
-    if (before.series.has_value() != after.series.has_value())
-      (before.series ? after : before).series = {.name = name,
-                                                 .failure = "it is listed, but does not run"};
-    if (before.series)
-      answers_compared |= fail_on_other_checksum(*before.series, *after.series, settings.checksum);
-    if (!before.series) return Pair();
-    Pair pair{metric.applied_to(*before.series), metric.applied_to(*after.series),
-              before.seconds + after.seconds};
-    if (pair.after && settings.planted_factor) plant_slowdown(*pair.after);
-    return pair;
+    if (before.has_value() != after.has_value())
+      (before ? after : before) = {.name = name, .failure = "it is listed, but does not run"};
+    apply_metric(directed_metrics.at(name), before, after);
+    if (after && settings.planted_factor) plant_slowdown(*after);
+    const Habits& habits = sampler.plain_runs().habits(name);
+    return {std::move(before), std::move(after), seconds, habits.needs_wall_clock(),
+            /*had_new_processes=*/habits.needs_solitude || !habits.takes_worker};
   }
 
   void plant_slowdown(Series& series) const {
@@ -54,7 +94,7 @@ struct PairSource {
 
 void warn_of_weaker_method(Comparison& comparison, PairSource& source, const Side& old_side,
                            const Side& new_side) {
-  if (const std::size_t count = source.sampler.without_worker().size(); count > 0) {
+  if (const std::size_t count = source.sampler.without_worker(); count > 0) {
     comparison.warnings.push_back(fmt::format(
         "For {} each sample was a new process, which is slower and less sure{}: no worker could be "
         "attached. Compare revisions, or link Google Benchmark as a shared library.",
@@ -85,10 +125,10 @@ void append_repetition(Series& series, const Series& next) {
 std::vector<Change> judge_one_sided(const Side& side, Verdict verdict,
                                     const std::vector<std::string>& names,
                                     const Settings& settings) {
-  Sampler sampler({&side}, limits_from_now(settings));
+  PlainRuns runs({&side}, limits_from_now(settings));
   std::vector<Change> changes;
   for (const std::string& name : names) {
-    const auto samples = try_to_take(sampler, name, 0);
+    const auto samples = unless_stopped([&] { return runs.first_run(name); });
     const std::optional<Series> series = samples ? samples->front().series : Series{name};
     if (!series) continue;
     changes.push_back(verdict == Verdict::added ? *judge_absence(name, std::nullopt, series)
@@ -107,45 +147,50 @@ std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, c
                     comparison.answers_compared};
   PairingPlan plan{
       .begin_visit = [&](std::size_t layout) { source.sampler.begin_visit(layout); },
-      .take_pair = std::bind_front(&PairSource::take, &source),
+      .take_pair = std::bind_front(&PairSource::take_short, &source),
+      .take_whole_runs = std::bind_front(&PairSource::take_whole, &source),
       .rules_for =
           [&](const std::string& name) { return settings.rules_for(name, metric, names.size()); },
       .now = [&] { return budget.spent(); },
       .seconds = budget.seconds(),
-      .layouts = comparison.layouts > 1 ? comparison.layouts : usual_layouts};
+      .layouts = comparison.layouts > 1 ? comparison.layouts : usual_layouts,
+      .whole_runs_at_once = PlainRuns::whole_runs_at_once()};
   if (!budget.is_firm()) plan.announce_overtime = std::bind_front(&Budget::extend, &budget);
   std::vector<Change> changes = compare_in_pairs(names, plan);
+  for (Change& each : changes)
+    each.metric = source.directed_metrics.emplace(each.name, metric).first->second;
 
   comparison.record_contexts(source.old_context, source.new_context);
   warn_of_weaker_method(comparison, source, old_side, new_side);
   return changes;
 }
 
-Results repeat_alone(const Side& side, const std::vector<std::string>& names,
-                     const Settings& settings) {
-  constexpr std::size_t repetitions = 32;
+Results repeat_alone(const Side& side, std::vector<std::string> names, const Settings& settings) {
+  constexpr std::size_t fewest_repetitions = 3;
+  constexpr std::size_t most_repetitions = 32;
+  std::erase_if(names, [&](const std::string& name) { return !side.has(name); });
   Budget budget(names, settings);
-  Sampler sampler({&side}, budget.limits());
+  PlainRuns runs({&side}, budget.limits());
   Results results;
-  for (const std::string& name : names) {
-    if (side.has(name)) results.series.push_back({name});
-  }
-  for (std::size_t layout = 0; layout < repetitions; ++layout) {
-    if (layout > 1 && budget.spent() >= budget.seconds()) break;
-    sampler.begin_visit(layout);
-    for (Series& series : results.series) {
+  for (const std::string& name : names) results.series.push_back({name});
+  const auto repeat_each = [&](std::size_t layout) {
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      Series& series = results.series[index];
       if (series.failure) continue;
-      const auto samples = try_to_take(sampler, series.name, 0);
-      if (!samples) return results;
-      const Sample& sample = samples->front();
-      if (!sample.series) continue;
+      std::vector<WholeRun> run{{names[index], layout}};
+      runs.run_whole(run, /*may_share_core=*/false);
+      const Sample& sample = run.front().samples.front();
       if (results.context.empty()) results.context = sample.context;
+      if (!sample.series) continue;
       if (layout == 0) series = *sample.series;
+      series.name = names[index];
       if (layout > 0) append_repetition(series, *sample.series);
     }
+    return budget.spent() < budget.seconds() || layout + 1 < fewest_repetitions;
+  };
+  for (std::size_t layout = 0; layout < most_repetitions; ++layout) {
+    if (!unless_stopped([&] { return repeat_each(layout); }).value_or(false)) break;
   }
-  std::erase_if(results.series,
-                [](const Series& series) { return !series.has_times() && !series.failure; });
   return results;
 }
 

@@ -17,8 +17,8 @@ std::vector<Change> judge_one_sided(const Side& side, Verdict verdict,
                                     const std::vector<std::string>& names,
                                     const Settings& settings);
 
-/// A program that faces a saved result has no partner to pair with, so it makes repetitions.
-Results repeat_alone(const Side& side, const std::vector<std::string>& names,
-                     const Settings& settings);
+/// A program that faces a saved result has no partner to pair with, so it repeats whole runs, as
+/// that result did. The series go by the side's names.
+Results repeat_alone(const Side& side, std::vector<std::string> names, const Settings& settings);
 
 }  // namespace friends4::bench

@@ -2,7 +2,7 @@
 
 #include "comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "bench/report/figures.hpp"
 #include "core/support/json_file.hpp"
@@ -42,10 +42,12 @@ Json change_json(const Change& each) {
           {"new", each.metric.as_cost(each.new_cost)},
           {"threshold", each.threshold},
           {"pairs", each.pairs},
+          {"whole_runs", each.whole_runs},
+          {"late_bound", each.late_bound},
           {"clock", each.by_wall_clock ? "wall" : "cpu"},
           {"noise", each.noise},
           {"layout_spread", each.layout_spread},
-          {"remark", each.remark}};
+          {"remark", each.remark.empty() ? each.shown_by : each.remark}};
 }
 
 }  // namespace
@@ -66,15 +68,24 @@ std::string interval_text(const Change& change) {
 std::string row_remark(const Change& change, const Comparison& comparison) {
   if (!change.change) return change.remark;
   std::vector<std::string> remarks;
+  if (!change.shown_by.empty()) remarks.push_back(change.shown_by);
+  if (!change.remark.empty() && change.shortfall == 0) remarks.push_back(change.remark);
   if (change.by_wall_clock) remarks.emplace_back("by wall time");
   if (change.threshold != comparison.threshold)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * change.threshold));
-  return support::list_in_words(remarks);
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
+
+std::string conclusion_of(const Comparison& comparison) {
+  if (comparison.has_regression()) return "a regression";
+  return comparison.is_inconclusive() ? "inconclusive" : "no regression found";
 }
 
 std::string heading_of(const Comparison& comparison) {
-  if (comparison.has_regression()) return "a regression";
-  return comparison.is_inconclusive() ? "inconclusive" : "no regression found";
+  const auto left_out = std::ranges::count(comparison.changes, Gap::out_of_time, &Change::gap);
+  if (left_out == 0) return conclusion_of(comparison);
+  return fmt::format("{}, with {} of {} not measured in the time", conclusion_of(comparison),
+                     left_out, comparison.changes.size());
 }
 
 std::string method_sentence(const Comparison& comparison) {
@@ -139,7 +150,7 @@ void write_comparison_json(const std::filesystem::path& path, const Comparison& 
                       {{"context", comparison.context},
                        {"old", comparison.old_label},
                        {"new", comparison.new_label},
-                       {"conclusion", heading_of(comparison)},
+                       {"conclusion", conclusion_of(comparison)},
                        {"paired", comparison.paired},
                        {"threshold", comparison.threshold},
                        {"overall", overall_change(comparison.changes).value_or(NAN)},

@@ -17,6 +17,15 @@ namespace friends4::bench {
 enum class Verdict { failed, slower, unsure, removed, added, same, faster };
 std::string_view name_of(Verdict verdict);
 
+/// Why a benchmark has no change to show.
+enum class Gap {
+  none,
+  out_of_time,
+  fails_in_old,   ///< It runs in NEW, which may have mended it.
+  fails_in_both,  ///< Or skips.
+  does_not_build,
+};
+
 struct Change {
   std::string name;
   Verdict verdict = Verdict::unsure;
@@ -27,12 +36,19 @@ struct Change {
   std::string remark = {};  ///< Why it failed, or what would settle it.
   double shortfall = 0;     ///< How many times as much measuring would settle it, if any would.
   bool by_wall_clock = false;
-  double wall_change = 0;      ///< A rough figure, whichever clock was judged.
+  double wall_change = 0;      ///< Of saved results, whichever clock was judged.
   double noise = NAN;          ///< The standard deviation of a pair within one layout.
   double layout_spread = NAN;  ///< That of the layouts themselves, without the noise.
   double threshold = 0;
   Metric metric = {};
+  Gap gap = Gap::none;
+  std::size_t whole_runs = 0;  ///< Of each side.
+  double late_bound = NAN;     ///< The largest change of the mean that they may have missed.
+  std::string shown_by = {};   ///< Where the short pairs have not decided it.
 };
+
+/// For a benchmark that the time did not suffice for.
+Change not_measured(const std::string& name);
 
 /// Of one iteration, where it has not failed.
 double time_of(const Series& series);
@@ -46,50 +62,25 @@ struct Rules {
   double precision = INFINITY;  ///< It is not settled while its interval reaches further than this.
 };
 
-/// The remark on a benchmark that got too few pairs for an interval.
-inline constexpr std::string_view not_measured = "not measured in the time";
+/// No real change is larger than those that it gives, and the reports need a finite one.
+Estimate from_logarithms(const Estimate& logs);
 
-/// Judges pairs of timings as they come. It looks only when the visits have doubled, and each look
-/// spends a part of the risk, so that stopping early adds no false alarms.
-class PairedTest {
- public:
-  PairedTest(std::string name, Rules rules, std::size_t layouts);
+/// An alarm needs a change that is surely there and probably past the threshold. To ask that it be
+/// surely past would miss 3% under a threshold of 2% for want of time.
+Verdict verdict_on(const Estimate& change, double threshold);
 
-  void add(std::size_t layout, const Series& old_side, const Series& new_side);
-  /// After a run of pairs in one layout.
-  void end_visit();
-  [[nodiscard]] std::size_t pairs() const { return old_times_.size(); }
-  /// How many more a useful interval needs, each in a visit of its own.
-  [[nodiscard]] std::size_t pairs_missing() const;
+/// Sets the shortfall and the remark of a change that is unsure.
+void say_what_would_settle(Change& open, double threshold, std::string_view more_of);
 
-  /// Whether the interval lies wholly within the threshold,
-  /// or well clear of zero and mostly past it.
-  [[nodiscard]] bool settled() const { return settled_.has_value(); }
-  /// If it is not settled, this is the last look, with the half of the risk that was kept for it.
-  [[nodiscard]] Change conclude() const;
-
- private:
-  [[nodiscard]] std::size_t fewest_pairs() const;
-  [[nodiscard]] Change look(double risk) const;
-  void split_noise_from_layouts(Change& result) const;
-
-  std::string name_;
-  Rules rules_;
-  std::vector<double> old_times_;
-  std::vector<double> wall_ratios_;
-  bool by_wall_clock_ = false;
-  std::size_t visits_ = 0;
-  std::vector<std::vector<double>> by_layout_;  // Logarithms of the ratios.
-  int looks_ = 0;
-  std::optional<Change> settled_;
-};
+/// Where only one side has the wall clock, the other must use it too.
+Series on_the_clock_of(const Series& other, Series series);
 
 /// The verdict if a side is missing or has failed.
 std::optional<Change> judge_absence(const std::string& name, const std::optional<Series>& old_side,
                                     const std::optional<Series>& new_side);
 
-/// Makes NEW fail if the two did the same iterations and differ in this counter. Returns whether
-/// they could be compared.
+/// Makes NEW fail if it has lost this counter, or differs in it after the same iterations. Returns
+/// whether they could be compared.
 bool fail_on_other_checksum(const Series& old_side, Series& new_side, const std::string& counter);
 
 /// For counts that have no noise. From 0, the change is reckoned against 1.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bench/regress/sample/sampler.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
 #include "explain.hpp"
@@ -9,13 +10,18 @@ namespace {
 
 void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Side& new_side,
                 double timeout) {
-  Callgrind old_callgrind(old_side, {support::Seconds(timeout)});
-  Callgrind new_callgrind(new_side, {support::Seconds(timeout)});
+  const SampleLimits limits{support::Seconds(timeout)};
+  Callgrind old_callgrind(old_side, limits, Misses::simulated);
+  Callgrind new_callgrind(new_side, limits, Misses::simulated);
+  Sampler sampler({&old_side, &new_side}, limits);
   support::Progress progress;
   double done = 0;
   for (ProfilePair& pair : pairs) {
     progress.show(done++ / static_cast<double>(pairs.size()), "counting " + pair.benchmark);
-    const auto [before, after] = count_both(old_callgrind, new_callgrind, pair.benchmark);
+    sampler.take(pair.benchmark, 0);  // To learn its habits.
+    const auto [before, after] =
+        count_both(old_callgrind, new_callgrind, pair.benchmark,
+                   sampler.plain_runs().habits(pair.benchmark), pair.time.whole_iterations);
     if (!before || !after) continue;
     if (const auto& failure = after->failure ? after->failure : before->failure)
       throw CannotCount(fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *failure));
@@ -26,7 +32,7 @@ void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Sid
 
 bool has_failed(const ProfilePair& pair) {
   const Change& timing = *pair.time.timing;
-  return !timing.change && timing.remark != not_measured;
+  return !timing.change && timing.gap != Gap::out_of_time;
 }
 
 }  // namespace
@@ -73,8 +79,9 @@ Explanation explain(const Side& old_side, const Side& new_side, std::vector<std:
 
 int explain_command(const InvestigationOptions& options, const std::string& command_line) {
   require_source_map();
-  const Side old_side = open_side(options.project, options.old_side);
+  Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
+  old_side = named_as(new_side, old_side);
   if (old_side.saved || new_side.saved)
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
   const Explanation explanation = explain(

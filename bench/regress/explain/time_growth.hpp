@@ -25,8 +25,9 @@ struct TimeBatch {
 
 struct TimeProfile {
   std::vector<TimeBatch> batches = {};
-  std::map<std::string, std::string> names = {};  ///< By key.
-  std::optional<Change> timing = {};              ///< Of the whole benchmark.
+  std::map<std::string, std::string> names = {};      ///< By key.
+  std::optional<Change> timing = {};                  ///< Of the whole benchmark.
+  std::optional<std::int64_t> whole_iterations = {};  ///< If its change shows only in so many.
 };
 
 struct TimeGrowth {

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "bench/regress/compare/budget.hpp"
+#include "bench/regress/compare/trial.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
@@ -24,10 +25,9 @@ struct RawBatch {
 };
 
 struct RawProfile {
-  std::string name;
-  PairedTest test;
+  Trial trial;
   std::vector<RawBatch> batches = {};
-  std::optional<Change> failure = {};
+  std::optional<std::int64_t> whole_iterations = {};  // Once its samples are that long.
 };
 
 // Returns the sample's CPU time for each iteration. The library's figure is finer than the stacks',
@@ -38,31 +38,70 @@ double add_stacks(StackTimes& times, const Sample& sample, bool kernel_is_sample
     times[stack.frames] += stack.nanoseconds;
     all += stack.nanoseconds;
   }
-  if (kernel_is_sampled && !sample.series->by_wall_clock) return time_of(*sample.series);
+  if (kernel_is_sampled && !sample.series->by_wall_clock) return time_of(*sample.with_helpers());
   return all / std::max(sample.loop.iterations, 1.0);
 }
 
-void sample_batch(Sampler& sampler, RawProfile& profile, std::size_t visit,
-                  bool kernel_is_sampled) {
+void sample_batch(Sampler& sampler, RawProfile& profile, std::size_t visit) {
   constexpr double batch_seconds = 0.15;
   RawBatch batch;
   double seconds = 0;
   for (std::size_t pair = 0; seconds < batch_seconds; ++pair) {
-    const std::vector<Sample> samples = sampler.take(profile.name, (visit + pair) % 2);
+    const Samples samples = sampler.take(profile.trial.name(), (visit + pair) % 2);
     const Sample& before = samples.front();
     const Sample& after = samples.back();
-    profile.failure = judge_absence(profile.name, before.series, after.series);
-    if (profile.failure) return;
-    profile.test.add(visit, *before.series, *after.series);
+    const Pair times{before.with_helpers(), after.with_helpers()};
+    profile.whole_iterations ? profile.trial.add_whole(times)
+                             : profile.trial.add_short(visit, times);
+    if (!profile.trial.is_open()) return;
     seconds += before.seconds + after.seconds;
+    const bool kernel_is_sampled = sampler.sampling_rights().value_or(SamplingRights()).with_kernel;
     const double old_time = add_stacks(batch.before, before, kernel_is_sampled);
     const double new_time = add_stacks(batch.after, after, kernel_is_sampled);
     if (old_time == 0 || new_time == 0) continue;
     batch.old_times.push_back(old_time);
     batch.ratios.push_back(new_time / old_time);
   }
+  profile.trial.end_visit();
   if (!batch.ratios.empty() && !batch.before.empty() && !batch.after.empty())
     profile.batches.push_back(std::move(batch));
+}
+
+// Where a whole run changes otherwise than the start of the loop, all of it must be sampled.
+void follow_whole_run(Sampler& sampler, RawProfile& profile) {
+  constexpr double least_difference = 0.05;
+  const std::string& name = profile.trial.name();
+  std::vector<WholeRun> runs{{name}};
+  sampler.plain_runs().run_whole(runs);
+  const Samples& whole = runs.front().samples;
+  profile.trial.add_whole({.before = whole.front().series,
+                           .after = whole.back().series,
+                           .shared_core = runs.front().shared_core});
+  if (!profile.trial.is_open() || profile.batches.empty()) return;
+  std::vector<double> short_ratios;
+  for (const RawBatch& batch : profile.batches) short_ratios.push_back(median(batch.ratios));
+  const double whole_ratio = time_of(*whole.back().series) / time_of(*whole.front().series);
+  const double noise = runs.front().shared_core ? 1 : 3;
+  if (std::abs(whole_ratio / median(short_ratios) - 1) < noise * least_difference) return;
+  sampler.lengthen(name, whole);
+  profile.whole_iterations = whole_iterations(whole);
+  profile.batches.clear();
+}
+
+// Returns whether any benchmark wanted a batch.
+bool sample_visit(Sampler& sampler, std::vector<RawProfile>& profiles, std::size_t visit,
+                  Budget& budget) {
+  bool any = false;
+  sampler.begin_visit(visit);
+  for (RawProfile& profile : profiles) {
+    if (visit == fewest_batches && profile.trial.is_open()) follow_whole_run(sampler, profile);
+    const std::size_t fewest_visits = (profile.whole_iterations ? 3 : 1) * fewest_batches;
+    const bool has_time = budget.spent() < budget.seconds() || visit < fewest_visits;
+    if (!has_time || !profile.trial.is_open()) continue;
+    sample_batch(sampler, profile, visit);
+    any = true;
+  }
+  return any;
 }
 
 // From the benchmark's own function inwards.
@@ -121,7 +160,7 @@ std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
 }
 
 TimeProfile to_time_profile(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
-  TimeProfile profile{.timing = raw.failure ? *raw.failure : raw.test.conclude()};
+  TimeProfile profile{.timing = raw.trial.conclude(), .whole_iterations = raw.whole_iterations};
   for (const RawBatch& batch : raw.batches) {
     const double old_total = median(batch.old_times);
     profile.batches.push_back(
@@ -162,22 +201,17 @@ std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
   std::vector<RawProfile> raw;
   raw.reserve(names.size());
   for (const std::string& name : names)
-    raw.push_back(
-        {name, PairedTest(name, settings.rules_for(name, Metric(), names.size()), most_batches)});
+    raw.push_back({Trial(name, settings.rules_for(name, Metric(), names.size()), most_batches)});
 
   Budget budget(names, settings);
   Sampler sampler({&old_side, &new_side}, budget.limits(), Meter::stacks);
   unless_stopped([&] {
-    // Where the kernel refuses, the samples still time the whole benchmark.
-    const std::optional<SamplingRights> rights = sampler.sampling_rights();
-    warn_of_what_is_missed(rights, warnings);
-    const std::size_t visits = rights && rights->error == 0 ? most_batches : 2 * fewest_batches;
-    for (std::size_t visit = 0; visit < visits; ++visit) {
-      if (visit > 0) sampler.begin_visit(visit);
-      for (RawProfile& profile : raw) {
-        if (budget.spent() >= budget.seconds() && visit >= fewest_batches) return true;
-        if (!profile.failure) sample_batch(sampler, profile, visit, rights && rights->with_kernel);
-      }
+    for (std::size_t visit = 0; visit < most_batches; ++visit) {
+      if (!sample_visit(sampler, raw, visit, budget)) break;
+      const std::optional<SamplingRights> rights = sampler.sampling_rights();
+      if (visit == 0) warn_of_what_is_missed(rights, warnings);
+      // Where the kernel refuses, the samples still time the whole benchmark.
+      if ((!rights || rights->error != 0) && visit == 2 * fewest_batches) break;
     }
     return true;
   });

@@ -1,6 +1,8 @@
 #include <fmt/ranges.h>
 
 #include "bench/regress/compare/budget.hpp"
+#include "bench/regress/compare/counters.hpp"
+#include "bench/regress/compare/gate.hpp"
 #include "bench/regress/project/bracket.hpp"
 #include "bench/regress/project/git.hpp"
 #include "bench/report/figures.hpp"
@@ -53,13 +55,13 @@ Side open_end(const Project& project, const std::vector<Commit>& commits) {
 
 // The benchmarks by the first commit that has them, against which they are measured.
 std::map<std::size_t, std::vector<std::string>> group_by_first_commit(
-    const Project& project, const std::vector<Commit>& commits, const Side& start,
+    const Project& project, const std::vector<Commit>& commits, const Side& start, const Side& end,
     const std::vector<std::string>& names) {
   std::map<std::size_t, std::optional<Side>> opened;
   const auto judge_for = [&](const std::string& name, std::size_t index) {
     if (!opened.contains(index)) opened[index] = try_to_open(project, commits[index]);
     if (!opened[index]) return Judgement::unknown;
-    return opened[index]->has(name) ? Judgement::bad : Judgement::good;
+    return named_as(end, *opened[index]).has(name) ? Judgement::bad : Judgement::good;
   };
   std::map<std::size_t, std::vector<std::string>> groups;
   for (const std::string& name : names) {
@@ -77,6 +79,8 @@ std::string project_options(const Project& project) {
     text += " --cmake-arg=" + support::shell_word(argument);
   for (const std::string& argument : project.arguments)
     text += " --arg=" + support::shell_word(argument);
+  for (const std::string& variable : project.variables)
+    text += " --env " + support::shell_word(variable);
   if (!project.working_directory.empty())
     text += " --working-directory " + support::shell_word(project.working_directory);
   if (!project.benchmarks_from.empty()) text += " --benchmarks-from";
@@ -88,8 +92,8 @@ std::string project_options(const Project& project) {
 class Comparisons {
  public:
   Comparisons(const InvestigationOptions& options, const std::vector<Commit>& commits,
-              std::size_t benchmarks, Journal& journal)
-      : options_(options), commits_(commits), journal_(journal) {
+              const Side& end, std::size_t benchmarks, Journal& journal)
+      : options_(options), commits_(commits), end_(end), journal_(journal) {
     // No commit is in more comparisons that count, so together they keep to the usual risk.
     constexpr std::size_t most_for_a_commit = 3;
     risk_for_each_ =
@@ -130,7 +134,8 @@ class Comparisons {
     const std::optional<Side> new_side = try_to_open(options_.project, commits_[to]);
     if (!new_side) return {};
     const Side old_side = open_revision(options_.project, commits_[from].id);
-    std::vector<Change> changes = compare(old_side, *new_side, names, settings).changes;
+    std::vector<Change> changes =
+        compare(named_as(end_, old_side), named_as(end_, *new_side), names, settings).changes;
     if (changes.empty()) changes.push_back({names.front()});  // It builds, but lacks the counter.
     ++calls_done_;
     return changes;
@@ -146,6 +151,7 @@ class Comparisons {
 
   const InvestigationOptions& options_;
   const std::vector<Commit>& commits_;
+  const Side& end_;
   Journal& journal_;
   double risk_for_each_ = 0;  // Of one benchmark in one comparison.
   double calls_done_ = 0;
@@ -154,36 +160,28 @@ class Comparisons {
   support::Progress progress_;
 };
 
-// A run with other settings must not resume this one.
-Journal open_journal(const InvestigationOptions& options, const Side& start) {
-  const Settings& settings = options.settings;
-  std::string key = fmt::format("{} {} {}", project_options(options.project),
-                                settings.threshold_percent.value_or(-1), settings.seconds);
-  for (const Threshold& each : settings.thresholds)
-    key += fmt::format(" {}={}", each.pattern, each.percent);
-  return Journal(start.file.parent_path() /
-                 fmt::format("journal-{:016x}.json", std::hash<std::string>()(key)));
-}
-
 bool has_measured_point(const Line& line) {
   return std::any_of(std::next(line.points.begin()), line.points.end(),
                      [](const auto& entry) { return entry.second.has_value(); });
 }
 
 void survey_commits(History& history, const InvestigationOptions& options, const Side& start,
+                    const Side& end,
                     const std::map<std::size_t, std::vector<std::string>>& groups) {
   std::size_t benchmarks = 0;
   for (const auto& [first, names] : groups) benchmarks += names.size();
-  Journal journal = open_journal(options, start);
-  Comparisons comparisons(options, history.commits, benchmarks, journal);
+  Journal journal(start.file.parent_path() / journal_name(options));
+  Comparisons comparisons(options, history.commits, end, benchmarks, journal);
   for (const Metric& metric : options.settings.metrics) {
     for (const auto& [first, names] : groups) {
       const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
                             std::bind_front(&Comparisons::measure, &comparisons, metric), first};
       for (Line& line : survey(names, plan)) {
         line.metric = metric;
-        if (first + 1 == history.commits.size()) line.overall = Verdict::added;
-        if (!metric.is_counter() || has_measured_point(line)) history.lines.push_back(line);
+        if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
+        if (!metric.is_counter() || has_measured_point(line) ||
+            line.overall.verdict == Verdict::failed)
+          history.lines.push_back(line);
       }
     }
     if (std::ranges::count(history.lines, metric, &Line::metric) == 0 && !support::is_interrupted())
@@ -196,31 +194,44 @@ void survey_commits(History& history, const InvestigationOptions& options, const
 
 }  // namespace
 
+std::string journal_name(const InvestigationOptions& options) {
+  const Settings& settings = options.settings;
+  std::string key =
+      fmt::format("{} {} {} {} {} {}", project_options(options.project), settings.checksum,
+                  settings.threshold_percent.value_or(-1), settings.seconds, settings.timeout,
+                  fmt::join(options.project.metrics, " "));
+  for (const Threshold& each : settings.thresholds)
+    key += fmt::format(" {}={}", each.pattern, each.percent);
+  return fmt::format("journal-{:016x}.json", std::hash<std::string>()(key));
+}
+
 int history_command(const InvestigationOptions& options, const std::string& command_line) {
   const Project& project = options.project;
   History history{.commits = commits_of(project, options.old_side),
                   .threshold = options.settings.usual_threshold(options.settings.metrics.front()),
                   .options = project_options(project)};
-  const Side start = open_start(project, history.commits);
+  const Side first = open_start(project, history.commits);
+  const Side end = open_end(project, history.commits);
+  const Side start = named_as(end, first);
+  require_known_counters(start, end, project, options.settings);
   history.context = {{"cpu", describe_machine().at("cpu")},
                      {"compiler", start.compiler},
                      {"command", command_line}};
-  const std::vector<std::string> names =
-      select_benchmarks(start, open_end(project, history.commits), project);
-  const auto groups = group_by_first_commit(project, history.commits, start, names);
+  const std::vector<std::string> names = select_benchmarks(start, end, project);
+  const auto groups = group_by_first_commit(project, history.commits, start, end, names);
   support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
                             counted(names.size(), "benchmark"),
                             seconds_for(names, options.settings)));
 
   const support::DeferInterrupts until_reports_are_written;
-  survey_commits(history, options, start, groups);
+  survey_commits(history, options, start, end, groups);
 
   support::write_stdout(history_text(history));
   write_history_json(options.json_file, history);
   if (!options.markdown_file.empty())
     support::write_file(options.markdown_file, history_text(history, true));
   if (!options.html_file.empty()) support::write_file(options.html_file, history_page(history));
-  return history.has_regression() ? support::exit_finding : support::exit_ok;
+  return exit_status(history.changes_at_end(), options.strict);
 }
 
 }  // namespace friends4::bench

@@ -17,7 +17,7 @@ struct History {
   Context context = {};
   std::string options = {};  ///< Those that name the project, as they were typed.
 
-  [[nodiscard]] bool has_regression() const;
+  [[nodiscard]] std::vector<Change> changes_at_end() const;
   /// The least that a plot makes room for.
   [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
@@ -30,6 +30,9 @@ std::vector<std::string> findings_of(const History& history, const Line& line);
 std::string history_text(const History& history, bool markdown = false);
 std::string history_page(const History& history);
 void write_history_json(const std::filesystem::path& path, const History& history);
+
+/// It differs with every setting, so that only the same measurement is resumed.
+std::string journal_name(const InvestigationOptions& options);
 
 /// `options.old_side` is the range, as OLD..NEW.
 int history_command(const InvestigationOptions& options, const std::string& command_line);

@@ -10,7 +10,7 @@ namespace {
 using support::Json;
 
 Json to_entry(const Change& each) {
-  Json entry{{"name", each.name}, {"verdict", each.verdict}};
+  Json entry{{"name", each.name}, {"verdict", each.verdict}, {"gap", each.gap}};
   constexpr double for_infinity = 1e9;  // JSON has none.
   if (const std::optional<Estimate>& change = each.change)
     entry["change"] = {change->value, change->low, std::min(change->high, for_infinity)};
@@ -19,6 +19,7 @@ Json to_entry(const Change& each) {
 
 Change from_entry(const Json& entry) {
   Change each{entry["name"], entry["verdict"]};
+  each.gap = entry["gap"];
   if (entry.contains("change")) {
     const Json& change = entry["change"];
     each.change = {change[0], change[1], change[2]};

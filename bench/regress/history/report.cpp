@@ -13,7 +13,7 @@ namespace {
 
 using support::Json;
 
-bool ends_worse(const Line& line) { return line.overall <= Verdict::slower; }
+bool ends_worse(const Line& line) { return line.overall.verdict <= Verdict::slower; }
 
 // A commit that was not measured shows the level before it, and a gap is blank.
 std::string sparkline(const History& history, const Line& line) {
@@ -61,7 +61,14 @@ Json estimate_json(const Commit& commit, const Estimate& change) {
 
 }  // namespace
 
-bool History::has_regression() const { return std::ranges::any_of(lines, ends_worse); }
+std::vector<Change> History::changes_at_end() const {
+  std::vector<Change> changes;
+  for (const Line& line : lines) {
+    changes.push_back(line.overall);
+    if (unbuilt.contains(commits.size() - 1)) changes.back().gap = Gap::does_not_build;
+  }
+  return changes;
+}
 
 std::string summary_sentence(const History& history) {
   std::size_t steps = 0;
@@ -70,7 +77,8 @@ std::string summary_sentence(const History& history) {
     steps += line.steps.size();
     drifts += line.drifts.size();
   }
-  const auto unsure = std::ranges::count(history.lines, Verdict::unsure, &Line::overall);
+  const auto unsure =
+      std::ranges::count(history.changes_at_end(), Verdict::unsure, &Change::verdict);
   return fmt::format(
       "{} and {} in {}. Slower or failing at the end: {} of {}{}.", counted(steps, "step"),
       counted(drifts, "drift"), counted(history.commits.size(), "commit"),
@@ -99,8 +107,8 @@ std::vector<std::string> findings_of(const History& history, const Line& line) {
     by_commit[first] = "Added in " + history.commits[first].title();
   if (ends_worse(line)) {
     const auto& end = line.points.rbegin()->second;
-    by_commit[history.commits.size()] = fmt::format("At the end: {} {}", name_of(line.overall),
-                                                    end ? percent_text(end->value) : "");
+    by_commit[history.commits.size()] = fmt::format(
+        "At the end: {} {}", name_of(line.overall.verdict), end ? percent_text(end->value) : "");
   }
   std::vector<std::string> findings(by_commit.size());
   std::ranges::transform(by_commit, findings.begin(),
@@ -135,9 +143,12 @@ std::string history_text(const History& history, bool markdown) {
 void write_history_json(const std::filesystem::path& path, const History& history) {
   Json benchmarks = Json::array();
   for (const Line& line : history.lines) {
-    Json json{
-        {"name", line.name},       {"metric", line.metric.name}, {"verdict", name_of(line.overall)},
-        {"points", Json::array()}, {"steps", Json::array()},     {"drifts", Json::array()}};
+    Json json{{"name", line.name},
+              {"metric", line.metric.name},
+              {"verdict", name_of(line.overall.verdict)},
+              {"points", Json::array()},
+              {"steps", Json::array()},
+              {"drifts", Json::array()}};
     for (const auto& [commit, point] : line.points) {
       if (point) json["points"].push_back(estimate_json(history.commits[commit], *point));
     }

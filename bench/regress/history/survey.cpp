@@ -110,7 +110,7 @@ class Surveyor {
     for (Line& line : lines_) {
       const auto found = std::ranges::find(changes, line.name, &Change::name);
       line.points[commit] = found != changes.end() ? found->change : std::nullopt;
-      if (found != changes.end() && commit == end_) line.overall = found->verdict;
+      if (found != changes.end() && commit == end_) line.overall = *found;
     }
   }
 

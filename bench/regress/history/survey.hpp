@@ -21,7 +21,7 @@ struct Line {
   std::map<std::size_t, std::optional<Estimate>> points = {};
   std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
   std::vector<Move> drifts = {};
-  Verdict overall = Verdict::unsure;  ///< Of the last commit that builds.
+  Change overall = {};  ///< Up to the last commit that builds.
   Metric metric = {};
 };
 

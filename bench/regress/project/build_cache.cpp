@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "build.hpp"
 #include "core/support/files.hpp"
@@ -12,6 +13,7 @@
 #include "core/support/process/building.hpp"
 #include "core/support/terminal.hpp"
 #include "git.hpp"
+#include "own_files.hpp"
 #include "toolchain.hpp"
 
 namespace friends4::bench {
@@ -69,14 +71,6 @@ std::string from_first_error(const std::string& log) {
   return log.substr(error == std::string::npos ? 0 : log.rfind('\n', error) + 1, most_bytes);
 }
 
-void copy_shared_libraries(const fs::path& from, const fs::path& to) {
-  for (const fs::path& file : fs::recursive_directory_iterator(from)) {
-    const bool is_library = (file.filename().string() + '.').find(".so.") != std::string::npos;
-    if (is_library && fs::is_regular_file(file))
-      fs::copy_file(file, to / file.filename(), fs::copy_options::skip_existing);
-  }
-}
-
 // Those that have the program and each library. A slow link makes fewer.
 std::vector<fs::path> whole_layouts(const fs::path& kept) {
   const auto files_in = [](const fs::path& folder) {
@@ -100,6 +94,19 @@ bool layouts_list_the_same(const Program& program) {
   }
 }
 
+// Until this process ends, since another's build would take the paths from the programs that it
+// runs.
+void lock_for_good(const fs::path& cache) {
+  static std::set<fs::path> locked;
+  if (!locked.insert(cache).second) return;
+  const int lock = open((cache / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+  for (int tries = 0; flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
+    if (tries == 10) support::note("Waiting for another run on this project to end");
+    support::throw_if_interrupted();
+    usleep(100'000);
+  }
+}
+
 /// One source folder and one build folder serve all revisions of a project, so that each build is
 /// incremental and equal code gives equal binaries. One process uses them at a time.
 class BuildCache {
@@ -107,17 +114,16 @@ class BuildCache {
   explicit BuildCache(const Project& project)
       : project_(project), folder_(cache_folder(project)), outside_files_(folder_) {
     fs::create_directories(folder_);
-    wait_for_lock();
+    lock_for_good(folder_);
+    park_folders(folder_);
     if (outside_files_.any_changed()) {
       support::note("A compiler or a library has changed, so the kept builds go");
-      for (const char* part : {"trees", "build", "linked"}) fs::remove_all(folder_ / part);
+      for (const char* part : {"trees", "linked"}) fs::remove_all(folder_ / part);
+      fs::remove_all(folder_ / parked_folder / "build");
       outside_files_.forget();
     }
     fs::create_directories(folder_ / "trees");
   }
-  BuildCache(const BuildCache&) = delete;
-  BuildCache& operator=(const BuildCache&) = delete;
-  ~BuildCache() { close(lock_); }
 
   Program program_of(const std::string& revision, const std::string& label) {
     Mirror mirror(project_.repository, folder_);
@@ -125,24 +131,18 @@ class BuildCache {
     const fs::path kept = folder_ / "trees" / tree;
     if (!fs::exists(kept)) {
       support::note("Building " + label);
+      const RealFolders folders(folder_);
       const std::vector<std::string> missing_submodules =
           mirror.check_out(tree, folder_ / "source");
       build(label, missing_submodules);
-      keep(kept, label);
+      keep(folders, kept, label);
     }
+    park_folders(folder_);
     fs::last_write_time(kept, fs::file_time_type::clock::now());
     return program_in(kept, label);
   }
 
  private:
-  void wait_for_lock() {
-    lock_ = open((folder_ / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-    while (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      support::throw_if_interrupted();
-      usleep(100'000);
-    }
-  }
-
   std::string tree_to_build(Mirror& mirror, const std::string& revision) const {
     const auto tree_of = [&](const std::string& name) {
       const std::string commit = commit_id(project_, name);
@@ -191,21 +191,17 @@ class BuildCache {
                     fmt::join(missing_submodules, " or "));
       throw BuildFailed(fmt::format("{} does not build:\n{}\n{} The build is in {}.", label,
                                     from_first_error(exit.out + exit.err), way_out,
-                                    build_folder.string()));
+                                    (folder_ / parked_folder / "build").string()));
     }
     outside_files_.record(build_folder, project_.target);
   }
 
-  void keep(const fs::path& kept, const std::string& label) {
+  void keep(const RealFolders& folders, const fs::path& kept, const std::string& label) {
     make_room();
     const fs::path partial = folder_ / "partial";
     fs::remove_all(partial);
     fs::copy(folder_ / "linked", partial, fs::copy_options::recursive);
-    // A project may write its libraries to either.
-    copy_shared_libraries(folder_ / "build", partial);
-    copy_shared_libraries(folder_ / "source", partial);
-    // Git replaces a file and never rewrites it, so a hard link keeps this revision's text.
-    support::output_of({{"cp", "--archive", "--link", folder_ / "source", partial}});
+    folders.copy_to(partial);
     const Program program = program_in(partial, label);
     if (!program.layouts.empty() && !layouts_list_the_same(program))
       support::write_file(partial / "unshuffled/benchmarks", "");
@@ -234,7 +230,6 @@ class BuildCache {
   const Project& project_;
   fs::path folder_;
   OutsideFiles outside_files_;
-  int lock_ = -1;
 };
 
 std::string label_of(const std::string& revision, const std::string& id) {

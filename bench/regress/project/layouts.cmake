@@ -63,5 +63,9 @@ function(friends4_add_layouts)
     message(FATAL_ERROR " No executable target is called '${FRIENDS4_TARGET}'. There are: ${names}.\n"
       " Name one with --target, or switch it on with --cmake-arg=-DOPTION=ON.")
   endif()
+  # Linked for every revision, since a step after the link may copy data that alone has changed.
+  file(TOUCH "${CMAKE_BINARY_DIR}/CMakeFiles/friends4-revision")
+  set_property(TARGET ${FRIENDS4_TARGET} APPEND PROPERTY
+    LINK_DEPENDS "${CMAKE_BINARY_DIR}/CMakeFiles/friends4-revision")
 endfunction()
 cmake_language(DEFER CALL friends4_add_layouts)

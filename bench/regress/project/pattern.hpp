@@ -34,7 +34,8 @@ class Pattern {
   std::shared_ptr<regex_t> compiled_;
 };
 
-/// A regular expression that matches this text. It has no tab, so that it can be sent to a worker.
+/// A regular expression that matches this text. It has no tab or newline, so that it can be sent to
+/// a worker.
 inline std::string literal_pattern(std::string_view text) {
   std::string pattern;
   for (const char c : text) {

@@ -39,7 +39,4 @@ std::vector<std::string> list_benchmarks(const Program& program,
 /// Such as "exited with status 1: cannot open the data", with the last thing that it said.
 std::string describe_with_message(const support::Exit& exit);
 
-/// Whether the two are started alike, and they and their libraries are byte for byte the same.
-bool have_same_code(const Program& first, const Program& second);
-
 }  // namespace friends4::bench

@@ -72,8 +72,8 @@ void require_valid(const Project& project) {
 Project open_project(Project flags) {
   flags.repository = choose_repository(!flags.target.empty());
   const Project file = described_in(flags.repository).value_or(Project());
-  for (const auto text : {&Project::target, &Project::working_directory, &Project::filter,
-                          &Project::shard, &Project::checksum}) {
+  for (const auto text :
+       {&Project::target, &Project::working_directory, &Project::filter, &Project::shard}) {
     if ((flags.*text).empty()) flags.*text = file.*text;
   }
   for (const auto list :
@@ -81,6 +81,7 @@ Project open_project(Project flags) {
     if ((flags.*list).empty()) flags.*list = file.*list;
   }
   if (flags.layouts == 0) flags.layouts = file.layouts != 0 ? file.layouts : usual_layouts;
+  if (!flags.checksum) flags.checksum = file.checksum;
   if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
   // These add up, in the order that lets a flag win.
   flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());

@@ -39,8 +39,8 @@ struct Project {
   // To judge it.
   std::vector<std::string> metrics;
   std::optional<double> threshold_percent;
-  std::vector<Threshold> thresholds;  ///< The first that matches holds.
-  std::string checksum;               ///< The name of a counter.
+  std::vector<Threshold> thresholds;    ///< The first that matches holds.
+  std::optional<std::string> checksum;  ///< The name of a counter. Empty for none.
 };
 
 /// From "PATTERN=PERCENT".

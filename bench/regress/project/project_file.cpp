@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "core/support/encoding.hpp"
 #include "core/support/json_file.hpp"
@@ -55,6 +56,19 @@ class ProjectKeys {
   std::vector<std::string> known_;
 };
 
+// The JSON library would keep the last of two equal keys in silence.
+Json parse_without_repeats(const std::string& text) {
+  std::vector<std::set<std::string>> keys;  // For each object that is open.
+  const auto refuse_repeats = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+      throw std::invalid_argument("the key " + parsed.dump() + " stands twice; keep one");
+    return true;
+  };
+  return Json::parse(text, refuse_repeats, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
 Project to_project(ProjectKeys keys) {
   double version = support::format_version;
   keys.read("format_version", version, "a number");
@@ -72,7 +86,7 @@ Project to_project(ProjectKeys keys) {
   keys.read("working_directory", project.working_directory, "a string");
   keys.read("filter", project.filter, "a string");
   keys.read("shard", project.shard, "a string such as \"1/4\"");
-  keys.read("checksum", project.checksum, "a string");
+  keys.read("checksum", project.checksum.emplace(), "a string");
   keys.read("metrics", project.metrics, "a list of strings");
   double threshold = NAN;
   keys.read("threshold", threshold, "a number");
@@ -88,9 +102,7 @@ Project to_project(ProjectKeys keys) {
 
 Project parse_project_file(std::string_view bytes, const std::string& name) {
   try {
-    return to_project(
-        ProjectKeys(Json::parse(decode_file(bytes), nullptr, /*allow_exceptions=*/true,
-                                /*ignore_comments=*/true)));
+    return to_project(ProjectKeys(parse_without_repeats(decode_file(bytes))));
   } catch (const Json::exception& error) {
     throw std::invalid_argument(name + ": " + support::cause_of(error));
   } catch (const std::invalid_argument& error) {

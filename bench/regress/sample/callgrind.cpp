@@ -44,14 +44,6 @@ std::vector<Site> longest_run(const std::vector<std::string>& dumps) {
   return longest.sites;
 }
 
-CountedPair count_at_once(Callgrind& old_side, Callgrind& new_side, const std::string& name,
-                          std::optional<std::int64_t> iterations) {
-  // Counts do not depend on the load.
-  auto before = std::async(std::launch::async, [&] { return old_side.count(name, iterations); });
-  std::optional<CountedLoop> after = new_side.count(name, iterations);
-  return {before.get(), std::move(after)};
-}
-
 bool both_ran(const CountedPair& pair) {
   return pair.before && pair.after && !pair.before->failure && !pair.after->failure;
 }
@@ -64,48 +56,58 @@ double CountedLoop::instructions() const {
   return all / iterations;
 }
 
-Callgrind::Callgrind(const Side& side, SampleLimits limits)
-    : side_(side), limits_{times_slower * limits.timeout, limits.deadline} {
+Callgrind::Callgrind(const Side& side, SampleLimits limits, Misses misses)
+    : side_(side), limits_{times_slower * limits.timeout, limits.deadline}, misses_(misses) {
   if (!support::find_program({"valgrind"}))
     throw CannotCount(
         "counts need valgrind, which is not installed; on Debian or Ubuntu: apt-get install "
         "valgrind");
   // Paths of equal length on both sides, since they move the stack and so the simulated misses.
   fs::create_symlink(side.file, scratch_ / "benchmarks");
-  start_worker();
 }
 
-void Callgrind::start_worker() {
-  has_worker_.reset();
+bool Callgrind::start_worker() {
+  if (worker_ && worker_->is_alive()) return true;
   worker_.emplace(
       command({"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
-}
-
-bool Callgrind::has_worker() {
-  if (has_worker_ == true && !worker_->is_alive()) start_worker();  // A benchmark crashed it.
-  if (!has_worker_) has_worker_ = worker_->wait_until_ready(limits_.for_next_run());
+  const bool is_ready = worker_->wait_until_ready(limits_.for_next_run());
   limits_.throw_if_out_of_time();
-  return *has_worker_ && worker_->is_alive();
+  return is_ready;
 }
 
-std::optional<CountedLoop> Callgrind::count(const std::string& name,
-                                            std::optional<std::int64_t> iterations) {
-  if (!iterations) return count_in_new_process(name);
-  const Sample sample = worker_->sample(name, *iterations, limits_.for_next_run());
+std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations,
+                                            const Habits& habits) {
+  const Listed& benchmark = side_.listed.at(name);
+  if (!habits.takes_worker || !start_worker()) return count_in_new_process(benchmark, iterations);
+  // The first run does the lazy set-up, and lets buffers grow to their size.
+  constexpr std::int64_t longest_warm_up = 1 << 14;
+  std::optional<CountedLoop> loop =
+      count_in_worker(benchmark, std::min(iterations, longest_warm_up));
+  if (loop && !loop->failure) loop = count_in_worker(benchmark, iterations);
+  if (habits.needs_solitude) worker_.reset();
+  return loop;
+}
+
+std::optional<CountedLoop> Callgrind::count_in_worker(const Listed& benchmark,
+                                                      std::int64_t iterations) {
+  const Sample sample =
+      worker_->sample(benchmark, iterations, std::nullopt, limits_.for_next_run());
   limits_.throw_if_out_of_time();
   require_valgrind_coped(side_, sample.log);
   const std::vector<std::string> dumps = take_dumps("");
-  if (!sample.series) return count_in_new_process(name);
+  if (!sample.series) return std::nullopt;
   CountedLoop loop{.failure = sample.series->failure};
   if (loop.failure) return loop;
   loop.iterations = sample.loop.iterations;
-  loop.has_pauses = std::ssize(dumps) > threads_of(name);
+  loop.has_pauses = std::ssize(dumps) > threads_of(benchmark.name);
   for (const std::string& dump : dumps)
     std::ranges::move(parse_callgrind(dump), std::back_inserter(loop.sites));
   return loop;
 }
 
-std::optional<CountedLoop> Callgrind::count_in_new_process(const std::string& name) {
+std::optional<CountedLoop> Callgrind::count_in_new_process(const Listed& benchmark,
+                                                           std::int64_t iterations) {
+  const std::string& name = benchmark.name;
   // The library calls these round the timed loop and each pause. One thread's calls must not zero
   // another's counts, so there only the first thread is counted.
   const int threads = threads_of(name);
@@ -116,16 +118,21 @@ std::optional<CountedLoop> Callgrind::count_in_new_process(const std::string& na
                threads > 1 ? "--separate-threads=yes" : "--separate-threads=no"});
   const auto run_for = [&](double seconds) {
     take_dumps("none");
-    Sample sample = run_in_new_process(start, name, flags_for(name, fmt::format("{:.9f}", seconds)),
-                                       limits_.for_next_run());
+    Sample sample =
+        run_in_new_process(start, benchmark, flags_for(benchmark, fmt::format("{:.9f}", seconds)),
+                           limits_.for_next_run());
     limits_.throw_if_out_of_time();
     require_valgrind_coped(side_, sample.log);
     return sample.series;
   };
   std::optional<Series> series = run_for(1e-9);
   // The first iteration may hold lazy set-up, so the run that counts must be longer than that.
-  if (series && !series->times.empty() && !has_fixed_iterations(name))
-    series = run_for(std::max(4 * series->times.front() / 1e9, 0.02));
+  const auto can_run_longer = [&] {
+    return series && !series->times.empty() && !has_fixed_iterations(name);
+  };
+  if (can_run_longer()) series = run_for(std::max(4 * series->times.front() / 1e9, 0.02));
+  if (can_run_longer() && series->iterations < static_cast<double>(iterations))
+    series = run_for(static_cast<double>(iterations) * series->times.front() / 1e9);
   if (!series) return std::nullopt;
   if (series->failure) return CountedLoop{.failure = series->failure};
   if (series->times.empty())
@@ -140,9 +147,10 @@ std::optional<CountedLoop> Callgrind::count_in_new_process(const std::string& na
 }
 
 support::Command Callgrind::command(const std::vector<std::string>& options) const {
+  const std::string simulated = misses_ == Misses::simulated ? "yes" : "no";
   std::vector<std::string> valgrind{
       "valgrind", "--tool=callgrind", "--callgrind-out-file=" + (scratch_ / "counts").string(),
-      "--branch-sim=yes", "--cache-sim=yes",
+      "--branch-sim=" + simulated, "--cache-sim=" + simulated,
       // From version 1.9.3 on, a benchmark starts itself again to turn off address randomisation.
       "--trace-children=yes",
       // Otherwise the set-up's calls into shared libraries survive the zeroing.
@@ -177,25 +185,26 @@ std::vector<std::string> Callgrind::take_dumps(std::string_view ending) {
   return dumps;
 }
 
-CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name) {
+CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name,
+                       const Habits& habits, std::optional<std::int64_t> whole_iterations) {
   constexpr double enough_instructions = 1e6;
-  // A worker's counts are not comparable with those of a new process.
-  if (!old_side.has_worker() || !new_side.has_worker())
-    return count_at_once(old_side, new_side, name, std::nullopt);
-  CountedPair pair = count_at_once(old_side, new_side, name, 1);
-  if (!both_ran(pair)) return pair;
-  pair = count_at_once(old_side, new_side, name, 1);
+  constexpr std::int64_t most_with_pauses = 64;  // Each pause writes a file.
+  // Counts do not depend on the load.
+  const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
+  const auto count = [&](std::int64_t iterations) -> CountedPair {
+    auto before = std::async(when, [&] { return old_side.count(name, iterations, habits); });
+    std::optional<CountedLoop> after = new_side.count(name, iterations, habits);
+    return {before.get(), std::move(after)};
+  };
+  CountedPair pair = count(1);
   if (!both_ran(pair) || has_fixed_iterations(name)) return pair;
-  // Each pause writes a file.
-  const double most_iterations =
-      pair.before->has_pauses || pair.after->has_pauses ? 64 : enough_instructions;
   // A power of two, so that a small change of OLD does not change what is counted.
-  const double wanted =
-      std::clamp(enough_instructions / pair.before->instructions(), 1.0, most_iterations);
-  const unsigned iterations = std::bit_floor(static_cast<unsigned>(wanted));
-  if (iterations == 1) return pair;
-  pair = count_at_once(old_side, new_side, name, iterations);  // Buffers grow to their size.
-  return both_ran(pair) ? count_at_once(old_side, new_side, name, iterations) : pair;
+  const double enough = enough_instructions / std::max(pair.before->instructions(), 1.0);
+  std::int64_t iterations =
+      whole_iterations.value_or(std::bit_floor(static_cast<unsigned>(enough)));
+  if (pair.before->has_pauses || pair.after->has_pauses)
+    iterations = std::min(iterations, most_with_pauses);
+  return static_cast<double>(iterations) > pair.before->iterations ? count(iterations) : pair;
 }
 
 }  // namespace friends4::bench

@@ -3,6 +3,7 @@
 
 #include "callgrind_file.hpp"
 #include "core/support/files.hpp"
+#include "habits.hpp"
 #include "limits.hpp"
 #include "side.hpp"
 #include "worker.hpp"
@@ -24,28 +25,31 @@ struct CountedLoop {
   [[nodiscard]] double instructions() const;
 };
 
+/// Branches and caches are simulated only on request, since that takes several times as long.
+enum class Misses { skipped, simulated };
+
 /// One side under Callgrind. All that it does throws CannotCount.
 class Callgrind {
  public:
   /// The timeout is that of a native run.
-  Callgrind(const Side& side, SampleLimits limits);
+  Callgrind(const Side& side, SampleLimits limits, Misses misses);
 
-  /// Nothing if there is no such benchmark. Only a worker takes `iterations`; without them a new
-  /// process chooses its own.
-  std::optional<CountedLoop> count(const std::string& name, std::optional<std::int64_t> iterations);
-  bool has_worker();
+  /// Nothing if there is no such benchmark. Without a worker the iterations are only roughly kept.
+  std::optional<CountedLoop> count(const std::string& name, std::int64_t iterations,
+                                   const Habits& habits);
 
  private:
-  void start_worker();
+  bool start_worker();
   [[nodiscard]] support::Command command(const std::vector<std::string>& options) const;
-  std::optional<CountedLoop> count_in_new_process(const std::string& name);
+  std::optional<CountedLoop> count_in_worker(const Listed& benchmark, std::int64_t iterations);
+  std::optional<CountedLoop> count_in_new_process(const Listed& benchmark, std::int64_t iterations);
   std::vector<std::string> take_dumps(std::string_view ending);
 
   const Side& side_;
   SampleLimits limits_;
+  Misses misses_;
   support::ScratchFolder scratch_;
   std::optional<Worker> worker_;
-  std::optional<bool> has_worker_;
 };
 
 struct CountedPair {
@@ -53,7 +57,9 @@ struct CountedPair {
   std::optional<CountedLoop> after;
 };
 
-/// The same iterations on both sides, once lazy set-up is behind them.
-CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name);
+/// The same iterations on both sides, once lazy set-up is behind them: those of a whole run if they
+/// are given, and else enough for a million instructions.
+CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name,
+                       const Habits& habits, std::optional<std::int64_t> whole_iterations);
 
 }  // namespace friends4::bench

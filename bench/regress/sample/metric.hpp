@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "bench/regress/sample/results/results.hpp"
 
@@ -10,6 +11,7 @@ namespace friends4::bench {
 struct Metric {
   std::string name = "time";
   bool lower_is_worse = false;
+  bool has_direction = false;  ///< Otherwise a counter may yet turn out to be a rate.
 
   [[nodiscard]] bool is_time() const { return name == "time"; }
   [[nodiscard]] bool is_of_heap() const {
@@ -29,26 +31,28 @@ struct Metric {
     if (!series.counters.contains(name)) return std::nullopt;
     Series costs{.name = series.name, .iterations = series.iterations};
     for (const double value : series.counters[name]) {
-      if (value < 0)
-        return Series{.name = series.name, .failure = "the counter " + name + " is negative"};
+      const std::string fault = std::isnan(value) ? "not a number" : value < 0 ? "negative" : "";
+      if (!fault.empty())
+        return Series{.name = series.name, .failure = "the counter " + name + " is " + fault};
       costs.times.push_back(as_cost(std::max(value, next_to_nothing)));
     }
     return costs;
   }
 
-  bool operator==(const Metric&) const = default;
+  bool operator==(const Metric& other) const { return name == other.name; }
 };
 
 /// NAME, or for a counter NAME:lower-is-worse or NAME:higher-is-worse.
 inline Metric parse_metric(const std::string& text) {
   for (const std::string_view ending : {":lower-is-worse", ":higher-is-worse"}) {
     if (!text.ends_with(ending)) continue;
-    Metric metric{text.substr(0, text.size() - ending.size()), ending == ":lower-is-worse"};
+    Metric metric{text.substr(0, text.size() - ending.size()), ending == ":lower-is-worse", true};
     if (!metric.is_counter())
       throw std::invalid_argument("--metric " + text + ": only a counter takes a direction");
     return metric;
   }
-  return {text, text.ends_with("_per_second")};
+  const bool is_rate = text.ends_with("_per_second");
+  return {text, is_rate, is_rate};
 }
 
 /// For a row of a report: "parse", or "parse [allocations]".

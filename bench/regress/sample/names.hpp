@@ -35,21 +35,35 @@ inline bool uses_threads(const std::string& name) {
   return name.find("/real_time") != std::string::npos || counts_process_time(name);
 }
 
-/// For a `count` above 1, "NAME #2" and so on.
-inline std::string numbered(const std::string& name, std::size_t count) {
-  return count == 1 ? name : name + " #" + std::to_string(count);
+/// Without those settings. The threads are left on request, since they change the work.
+inline std::string without_settings(std::string name, bool keep_threads) {
+  for (const std::string setting :
+       {"/threads:", "/real_time", "/manual_time", "/process_time",
+        "/repeats:", "/iterations:", "/min_warmup_time:", "/min_time:"}) {
+    const std::size_t at = name.rfind(setting);
+    if (at == std::string::npos || (keep_threads && setting == "/threads:")) continue;
+    const std::size_t end = name.find_first_not_of("0123456789.", at + setting.size());
+    if (end == std::string::npos || name[end] == '/') name.erase(at, end - at);
+  }
+  return name;
 }
 
-/// The name that the program knows.
+/// For a name that may be "NAME #2", as a side calls the second benchmark of one name.
 inline std::string unnumbered(const std::string& name) {
   const std::size_t mark = name.find_last_not_of("0123456789");
   const bool is_numbered = mark + 1 < name.size() && name.substr(0, mark + 1).ends_with(" #");
   return is_numbered ? name.substr(0, mark - 1) : name;
 }
 
-/// Its place among the benchmarks of its name, from 1.
-inline int namesake_of(const std::string& name) {
-  return unnumbered(name) == name ? 1 : static_cast<int>(setting_in(name, " #", 1));
+inline std::string first_line_of(std::string name) {
+  name.erase(0, name.find_first_not_of('\n'));
+  return name.substr(0, name.find('\n'));
 }
+
+/// A benchmark as its own program knows it. Of a name with several lines, only the first is known.
+struct Listed {
+  std::string name;
+  int namesake = 1;  ///< Its place among the benchmarks of that name.
+};
 
 }  // namespace friends4::bench

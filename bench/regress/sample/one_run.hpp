@@ -3,6 +3,7 @@
 
 #include "bench/regress/project/program.hpp"
 #include "bench/regress/sample/results/results.hpp"
+#include "limits.hpp"
 
 namespace friends4::bench {
 
@@ -38,23 +39,39 @@ struct Sample {
   bool timed_out = false;
   bool crashed = false;
   bool unreadable = false;
+  support::Usage usage = {};  ///< Only if it had a process to itself.
+
+  [[nodiscard]] bool ran() const { return series && !series->failure; }
+  /// The series, with the CPU time of other threads, which the library leaves out.
+  [[nodiscard]] std::optional<Series> with_helpers() const;
 };
 
-/// They override whatever the program's `main` has set, and send the JSON to Process::answer_fd.
-std::vector<std::string> flags_for(const std::string& name, const std::string& min_time);
+/// One for each side, in the order of the sides.
+using Samples = std::vector<Sample>;
 
-/// The core to pin it to, unless it has threads.
-std::optional<int> core_for(const std::string& name);
+bool all_ran(const Samples& samples);
+std::int64_t iterations_on_each_thread(const Sample& sample);
 
-Sample sample_from_json(const std::string& name, std::string_view json);
+/// Long enough to make up for the cold caches of a new process.
+inline constexpr const char* brief_min_time = "0.004";
+
+/// They override what the program's `main` has set, and send the JSON to Process::answer_fd. With
+/// no `min_time`, the run is as long as the library or that `main` would make it.
+std::vector<std::string> flags_for(const Listed& benchmark, const std::string& min_time);
+
+Sample sample_from_json(const Listed& benchmark, std::string_view json);
 
 /// A crash or a hang is a failure of that benchmark.
 Sample sample_from_failure(const std::string& name, const support::Exit& exit);
 
 /// For a program that cannot be a worker. `start` is its command, and `flags` come from
 /// `flags_for`.
-Sample run_in_new_process(support::Command start, const std::string& name,
+Sample run_in_new_process(support::Command start, const Listed& benchmark,
                           const std::vector<std::string>& flags, support::Seconds timeout);
+
+/// Runs the sides one after the other, from the one numbered `first` on.
+Samples in_turn(std::size_t sides, std::size_t first, const SampleLimits& limits,
+                const std::function<Sample(std::size_t side)>& run);
 
 /// Whether --benchmark_min_time takes a count, as it does from version 1.8 on.
 bool takes_iteration_counts(const Program& program);

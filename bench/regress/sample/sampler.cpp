@@ -3,28 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 namespace friends4::bench {
 namespace {
-
-using Samples = std::vector<Sample>;
 
 // Short enough for the samples of a pair to meet the same noise.
 constexpr double usual_sample_seconds = 0.0005;
 constexpr double profiled_sample_seconds = 0.02;  // For some tens of stacks.
 constexpr double longest_sample_for_set_up = 0.25;
-// A new process has cold caches to make up for.
-constexpr const char* process_sample_seconds = "0.004";
-
-bool all_ran(const Samples& samples) {
-  return std::ranges::all_of(
-      samples, [](const Sample& each) { return each.series && !each.series->failure; });
-}
-
-std::int64_t iterations_on_each_thread(const Sample& sample) {
-  return std::llround(sample.series->iterations / threads_of(sample.series->name));
-}
 
 bool ran_the_same_iterations(const Samples& samples) {
   const auto counts = std::ranges::minmax(samples, {}, iterations_on_each_thread);
@@ -38,46 +27,56 @@ std::int64_t most_iterations(const Samples& samples) {
 double longest_seconds(const Samples& samples) {
   return std::ranges::max(samples, {}, &Sample::seconds).seconds;
 }
-double seconds_in_loop(const Sample& sample) { return sample.loop.seconds; }
-double seconds_outside_loop(const Sample& sample) { return sample.seconds - sample.loop.seconds; }
+// The worker may not have seen the loop.
+double seconds_in_loop(const Sample& sample) {
+  return sample.loop.seconds > 0 ? sample.loop.seconds : sample.seconds;
+}
+double seconds_outside_loop(const Sample& sample) {
+  return sample.seconds - seconds_in_loop(sample);
+}
 
-// Every revision is built in one folder, so a file that is loaded from there is the same for all.
-void require_own_libraries(const Side& side, const Worker& worker) {
-  for (const LoadedCode& code : worker.loaded_code()) {
-    for (const auto& shared : {side.built_from, side.built_from.parent_path() / "build"}) {
-      if (!side.is_revision() || !code.file.string().starts_with(shared.string() + "/")) continue;
-      throw std::runtime_error(
-          fmt::format("{} loads {} by its full path, so each side would time the same file; load "
-                      "it by its name",
-                      side.label, code.file.filename().string()));
-    }
-  }
+// The library would report just that, and more samples would take the time of other benchmarks.
+bool one_iteration_is_a_whole_run(const Sample& sample) {
+  constexpr double usual_min_nanoseconds = 0.5e9;
+  const Series& series = *sample.series;
+  return !series.times.empty() && series.times.front() > usual_min_nanoseconds;
 }
 
 }  // namespace
 
+std::int64_t whole_iterations(const Samples& whole) {
+  const auto fewest =
+      iterations_on_each_thread(std::ranges::min(whole, {}, iterations_on_each_thread));
+  return static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(fewest, 1)));
+}
+
 Sampler::Sampler(std::vector<const Side*> sides, SampleLimits limits, Meter meter)
-    : sides_(std::move(sides)), limits_(limits), meter_(meter) {}
+    : sides_(std::move(sides)), limits_(limits), meter_(meter), plain_runs_(sides_, limits) {}
 
 void Sampler::begin_visit(std::size_t layout) {
   layout_ = layout;
-  workers_.clear();
+  end_workers();
 }
 
 Samples Sampler::take(const std::string& name, std::size_t first) {
-  if (workers_.empty() && can_be_workers_ != false) start_workers();
-  if (!workers_.empty() && !without_worker_.contains(name)) {
-    Samples samples = take_from_workers(name, first);
-    // A `main` may register more benchmarks after its first call of the library. And where every
-    // worker crashes, only a run in the usual way shows that the fault is the benchmark's.
-    const auto is_unknown = [](const Sample& each) { return !each.series; };
-    const auto has_crashed = [](const Sample& each) { return each.crashed; };
-    if (std::ranges::none_of(samples, is_unknown) && !std::ranges::all_of(samples, has_crashed))
-      return samples;
-  }
-  Samples samples = take_from_processes(name, first);
-  if (all_ran(samples)) without_worker_.insert(name);
-  return samples;
+  const Samples& first_run = plain_runs_.first_run(name);
+  if (!all_ran(first_run)) return first_run;
+  if (sampled_.insert(name).second && meter_ == Meter::none &&
+      std::ranges::any_of(first_run, one_iteration_is_a_whole_run))
+    return first_run;
+
+  Habits& habits = plain_runs_.habits(name);
+  if (!habits.takes_worker) return take_from_processes(name, first);
+  Samples samples = take_from_workers(name, first);
+  // It ran by itself, so the fault may be a lock that the other side holds.
+  if (all_ran(samples) || std::exchange(habits.needs_solitude, true)) return samples;
+  end_workers();
+  return take_from_workers(name, first);
+}
+
+void Sampler::lengthen(const std::string& name, const Samples& whole) {
+  iterations_[name] = whole_iterations(whole);
+  needs_warm_up_.insert(name);
 }
 
 bool Sampler::processes_take_counts() {
@@ -87,41 +86,45 @@ bool Sampler::processes_take_counts() {
   return *processes_take_counts_;
 }
 
-std::optional<SamplingRights> Sampler::sampling_rights() {
-  if (workers_.empty() && can_be_workers_ != false) start_workers();
-  if (workers_.empty()) return std::nullopt;
-  return workers_.front()->sampling_rights();
+bool Sampler::is_fixed_on_any_side(const std::string& name) const {
+  return std::ranges::any_of(
+      sides_, [&](const Side* side) { return has_fixed_iterations(side->listed.at(name).name); });
 }
 
-void Sampler::start_workers() {
-  warmed_up_.clear();
+// False if they do not start side by side, as when `main` takes a lock.
+bool Sampler::start_workers(const std::string& name) {
+  if (!workers_.empty() || !start_side_by_side_) return start_side_by_side_;
   for (const Side* side : sides_)
     workers_.push_back(std::make_unique<Worker>(side->command(layout_), meter_));
-  for (std::size_t side = 0; side < sides_.size(); ++side) {
-    if (!workers_[side]->wait_until_ready(limits_.for_next_run())) {
-      workers_.clear();
-      limits_.throw_if_out_of_time();
-      can_be_workers_ = false;
-      return;
-    }
-    require_own_libraries(*sides_[side], *workers_[side]);
-  }
-  can_be_workers_ = true;
+  const support::Seconds ample(2 + 10 * longest_seconds(plain_runs_.first_run(name)));
+  start_side_by_side_ = std::ranges::all_of(workers_, [&](const auto& worker) {
+    return worker->wait_until_ready(std::min(ample, limits_.for_next_run()));
+  });
+  sampling_rights_ = workers_.front()->sampling_rights();
+  if (!start_side_by_side_) end_workers();
+  limits_.throw_if_out_of_time();
+  return start_side_by_side_;
+}
+
+void Sampler::end_workers() {
+  for (const auto& worker : workers_) worker->dismiss();
+  workers_.clear();
+  warmed_up_.clear();
 }
 
 Samples Sampler::take_from_workers(const std::string& name, std::size_t first) {
   if (!iterations_.contains(name)) return find_iterations(name);
-  if (needs_warm_up_.contains(name) && warmed_up_.insert(name).second) {
+  const bool keeps_workers = !plain_runs_.habits(name).needs_solitude;
+  if (keeps_workers && needs_warm_up_.contains(name) && warmed_up_.insert(name).second) {
     Samples warm_up = ask_workers(name, 1, first);
     if (!all_ran(warm_up)) return warm_up;
   }
   Samples samples = ask_workers(name, iterations_[name], first);
   // The library has gone on to reach a MinTime on one side. A count that is fixed cannot be raised.
-  if (all_ran(samples) && !ran_the_same_iterations(samples) && !has_fixed_iterations(name)) {
+  if (all_ran(samples) && !ran_the_same_iterations(samples) && !is_fixed_on_any_side(name)) {
     iterations_[name] = most_iterations(samples) * 5 / 4;
-    workers_.clear();  // Or one would have more iterations behind it.
-    start_workers();
-    return workers_.empty() ? samples : ask_workers(name, iterations_[name], first);
+    end_workers();  // Or one would have more iterations behind it.
+    return ask_workers(name, iterations_[name], first);
   }
   return samples;
 }
@@ -152,52 +155,60 @@ Samples Sampler::find_iterations(const std::string& name) {
         wanted_seconds / seconds_in_loop(std::ranges::max(samples, {}, seconds_in_loop));
     iterations = std::max(iterations, most_iterations(samples));
     const bool long_enough = growth < 1.5 || iterations >= 1'000'000'000;
-    if (long_enough || has_fixed_iterations(name)) break;
+    if (long_enough || is_fixed_on_any_side(name)) break;
     iterations = std::llround(static_cast<double>(iterations) * std::min(growth, most_growth));
   }
-  iterations_[name] = has_fixed_iterations(name) ? 1 : iterations;
+  iterations_[name] = iterations;
   return ran_the_same_iterations(samples) ? samples : take_from_workers(name, 0);
 }
 
 Samples Sampler::ask_workers(const std::string& name, std::int64_t iterations, std::size_t first) {
-  Samples samples = in_turn(first, [&](std::size_t side) {
-    return workers_[side]->sample(name, iterations, limits_.for_next_run());
+  Habits& habits = plain_runs_.habits(name);
+  if (!habits.needs_solitude && !start_workers(name)) habits.needs_solitude = true;
+  Samples samples = in_turn(sides_.size(), first, limits_, [&](std::size_t side) {
+    if (habits.needs_solitude) return ask_worker_of_its_own(*sides_[side], name, iterations);
+    return workers_[side]->sample(sides_[side]->listed.at(name), iterations,
+                                  plain_runs_.core_for(name), limits_.for_next_run());
   });
   // All start again, so that they have the same past.
-  if (!std::ranges::all_of(workers_, &Worker::is_alive)) workers_.clear();
+  if (!std::ranges::all_of(workers_, &Worker::is_alive)) end_workers();
   return samples;
+}
+
+Sample Sampler::ask_worker_of_its_own(const Side& side, const std::string& name,
+                                      std::int64_t iterations) {
+  const auto began = support::Clock::now();
+  const Listed& benchmark = side.listed.at(name);
+  const std::optional<int> core = plain_runs_.core_for(name);
+  Worker worker(side.command(layout_), meter_);
+  if (!worker.wait_until_ready(limits_.for_next_run())) {
+    limits_.throw_if_out_of_time();
+    return {Series{.name = name, .failure = "the program started once, but not again"}};
+  }
+  sampling_rights_ = worker.sampling_rights();
+  Sample sample = worker.sample(benchmark, 1, core, limits_.for_next_run());  // For lazy set-up.
+  if (sample.ran()) sample = worker.sample(benchmark, iterations, core, limits_.for_next_run());
+  sample.seconds = support::Seconds(support::Clock::now() - began).count();
+  return sample;
 }
 
 Samples Sampler::take_from_processes(const std::string& name, std::size_t first) {
-  std::vector<std::string> flags = flags_for(name, process_sample_seconds);
-  const bool count_is_known = iterations_.contains(name);
-  if (count_is_known) {
-    flags = flags_for(name, fmt::format("{}x", iterations_[name]));
-    flags.emplace(flags.begin(),
-                  "--benchmark_min_warmup_time=0.000000001");  // One run, for lazy set-up.
-  }
-  Samples samples = in_turn(first, [&](std::size_t side) {
-    return run_in_new_process(sides_[side]->command(layout_), name, flags, limits_.for_next_run());
+  without_worker_.insert(name);
+  // The slowest side's count, since it may be slower by any factor.
+  const Samples& first_run = plain_runs_.first_run(name);
+  iterations_.emplace(
+      name, iterations_on_each_thread(std::ranges::min(first_run, {}, iterations_on_each_thread)));
+  const bool is_counted = !is_fixed_on_any_side(name) && processes_take_counts();
+  return in_turn(sides_.size(), first, limits_, [&](std::size_t side) {
+    const Listed& benchmark = sides_[side]->listed.at(name);
+    std::vector<std::string> flags =
+        flags_for(benchmark, is_counted ? fmt::format("{}x", iterations_[name]) : brief_min_time);
+    // One run, for lazy set-up.
+    if (is_counted) flags.emplace(flags.begin(), "--benchmark_min_warmup_time=0.000000001");
+    support::Command start = sides_[side]->command(layout_);
+    start.core = plain_runs_.core_for(name);
+    return run_in_new_process(start, benchmark, flags, limits_.for_next_run());
   });
-  if (count_is_known || !all_ran(samples) || has_fixed_iterations(name) || !processes_take_counts())
-    return samples;
-  iterations_[name] = most_iterations(samples);
-  return take_from_processes(name, first);
-}
-
-Samples Sampler::in_turn(std::size_t first, const std::function<Sample(std::size_t)>& run) const {
-  Samples samples(sides_.size());
-  double longest_so_far = 0;
-  for (std::size_t turn = 0; turn < sides_.size(); ++turn) {
-    limits_.throw_if_out_of_time();
-    const std::size_t side = (first + turn) % sides_.size();
-    const Sample& sample = samples[side] = run(side);
-    // The deadline must not hide a hang, where another side has shown how long the work takes.
-    const bool surely_hung = turn > 0 && sample.seconds > std::max(1.0, 100 * longest_so_far);
-    if (sample.timed_out && !surely_hung) limits_.throw_if_out_of_time();
-    longest_so_far = std::max(longest_so_far, sample.seconds);
-  }
-  return samples;
 }
 
 }  // namespace friends4::bench

@@ -1,16 +1,15 @@
-// Takes samples of one benchmark from several programs in turn, with the same work for each.
+// Takes short samples of one benchmark from several programs in turn, with the same work for each.
 #pragma once
 
 #include <memory>
 #include <set>
 
-#include "limits.hpp"
-#include "side.hpp"
+#include "plain_runs.hpp"
 #include "worker.hpp"
 
 namespace friends4::bench {
 
-/// Each program is a worker if all can be. Otherwise each sample is a new process.
+/// The programs stay alive between samples, where the benchmark's habits allow that.
 class Sampler {
  public:
   Sampler(std::vector<const Side*> sides, SampleLimits limits, Meter meter = Meter::none);
@@ -19,37 +18,46 @@ class Sampler {
   /// lies, so that is worth doing even with one link layout.
   void begin_visit(std::size_t layout);
 
-  /// One for each side, in the order of the sides. The side numbered `first` runs first.
-  std::vector<Sample> take(const std::string& name, std::size_t first);
+  /// The side numbered `first` runs first.
+  Samples take(const std::string& name, std::size_t first);
+  /// From now on its samples are about as long as these whole runs.
+  void lengthen(const std::string& name, const Samples& whole);
 
-  /// The benchmarks so far that had a new process for each sample.
-  [[nodiscard]] const std::set<std::string>& without_worker() const { return without_worker_; }
+  PlainRuns& plain_runs() { return plain_runs_; }
+  /// How many benchmarks so far had no worker.
+  [[nodiscard]] std::size_t without_worker() const { return without_worker_.size(); }
   /// Whether such processes can be told how many iterations to run.
   bool processes_take_counts();
-  /// Nothing if there are no workers.
-  std::optional<SamplingRights> sampling_rights();
+  /// Of the latest worker. Nothing if there was none.
+  [[nodiscard]] std::optional<SamplingRights> sampling_rights() const { return sampling_rights_; }
 
  private:
-  void start_workers();
-  std::vector<Sample> take_from_workers(const std::string& name, std::size_t first);
-  std::vector<Sample> find_iterations(const std::string& name);
-  std::vector<Sample> ask_workers(const std::string& name, std::int64_t iterations,
-                                  std::size_t first);
-  std::vector<Sample> take_from_processes(const std::string& name, std::size_t first);
-  std::vector<Sample> in_turn(std::size_t first,
-                              const std::function<Sample(std::size_t side)>& run) const;
+  bool start_workers(const std::string& name);
+  void end_workers();
+  Samples take_from_workers(const std::string& name, std::size_t first);
+  Samples find_iterations(const std::string& name);
+  Samples ask_workers(const std::string& name, std::int64_t iterations, std::size_t first);
+  Sample ask_worker_of_its_own(const Side& side, const std::string& name, std::int64_t iterations);
+  Samples take_from_processes(const std::string& name, std::size_t first);
+  [[nodiscard]] bool is_fixed_on_any_side(const std::string& name) const;
 
   std::vector<const Side*> sides_;
   SampleLimits limits_;
   Meter meter_;
+  PlainRuns plain_runs_;
   std::size_t layout_ = 0;
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::optional<bool> can_be_workers_;
+  bool start_side_by_side_ = true;
+  std::optional<SamplingRights> sampling_rights_;
   std::optional<bool> processes_take_counts_;
+  std::set<std::string> sampled_;
   std::set<std::string> without_worker_;
   std::map<std::string, std::int64_t> iterations_;  // In one sample, once that is known.
   std::set<std::string> needs_warm_up_;  // Its first run in a process pays for lazy set-up.
   std::set<std::string> warmed_up_;      // In these workers.
 };
+
+/// A count that all these whole runs reached. It is a power of two, so that noise seldom moves it.
+std::int64_t whole_iterations(const Samples& whole);
 
 }  // namespace friends4::bench

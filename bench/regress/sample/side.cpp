@@ -24,6 +24,31 @@ bool is_program(const fs::path& path) {
   return magic == "\177ELF" || magic.starts_with("#!");
 }
 
+void add_benchmarks(Side& side, const std::vector<std::string>& own_names) {
+  const std::set<std::string> taken(own_names.begin(), own_names.end());
+  std::map<std::string, int> namesakes;
+  for (const std::string& own_name : own_names) {
+    const Listed listed{own_name, ++namesakes[own_name]};
+    std::string name = own_name;
+    for (int number = 2; listed.namesake > 1 && (taken.contains(name) || side.has(name)); ++number)
+      name = fmt::format("{} #{}", own_name, number);
+    side.names.push_back(name);
+    side.listed[name] = listed;
+  }
+}
+
+// With its threads, a name tells apart those that the other side lacks. Without, it must be the
+// only one of its kind, or a change of ThreadRange would set 4 threads against 8.
+std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
+                                                             bool keep_threads) {
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const std::string& name : side.names) {
+    if (keep_threads && other.has(name)) continue;
+    groups[without_settings(side.listed.at(name).name, keep_threads)].push_back(name);
+  }
+  return groups;
+}
+
 Side side_of(Program program) {
   if (!program.directory.empty() && !fs::is_directory(program.directory)) {
     throw NoBenchmarks(
@@ -31,9 +56,7 @@ Side side_of(Program program) {
                     program.label, program.directory.string()));
   }
   Side side{std::move(program)};
-  std::map<std::string, std::size_t> counts;
-  for (const std::string& name : list_benchmarks(side))
-    side.names.push_back(numbered(name, ++counts[name]));
+  add_benchmarks(side, list_benchmarks(side));
   return side;
 }
 
@@ -42,7 +65,9 @@ Side saved_side(const std::string& file) {
     Side side{{.label = file}, parse_results(support::read_file(file))};
     if (side.saved->series.empty())
       throw BadResults("it has no benchmarks, so there is nothing to compare");
-    for (const Series& series : side.saved->series) side.names.push_back(series.name);
+    std::vector<std::string> names;
+    for (const Series& series : side.saved->series) names.push_back(first_line_of(series.name));
+    add_benchmarks(side, names);
     return side;
   } catch (const BadResults& error) {
     throw BadResults(fmt::format("{}: {}", file, error.what()));
@@ -51,8 +76,21 @@ Side saved_side(const std::string& file) {
 
 }  // namespace
 
-bool Side::has(const std::string& name) const {
-  return std::ranges::find(names, name) != names.end();
+Side named_as(const Side& model, Side side) {
+  for (const bool keep_threads : {true, false}) {
+    auto wanted = by_bare_name(model, side, keep_threads);
+    for (const auto& [bare_name, own] : by_bare_name(side, model, keep_threads)) {
+      const std::vector<std::string>& theirs = wanted[bare_name];
+      if (own.size() != theirs.size() || (!keep_threads && own.size() > 1)) continue;
+      for (std::size_t index = 0; index < own.size(); ++index) {
+        auto entry = side.listed.extract(own[index]);
+        entry.key() = theirs[index];
+        side.listed.insert(std::move(entry));
+        std::ranges::replace(side.names, own[index], theirs[index]);
+      }
+    }
+  }
+  return side;
 }
 
 bool names_revision(const std::string& argument) {
@@ -82,7 +120,7 @@ std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new
   std::set<std::string> selected;
   for (const Side* side : {&old_side, &new_side}) {
     for (const std::string& name : side->names) {
-      if (!filter.selects({name, unnumbered(name)}) || selected.contains(name)) continue;
+      if (!filter.selects({name, side->listed.at(name).name}) || selected.contains(name)) continue;
       if (shard.has(selected.size())) names.push_back(name);
       selected.insert(name);
     }

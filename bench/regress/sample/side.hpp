@@ -7,10 +7,12 @@
 namespace friends4::bench {
 
 struct Side : Program {
-  std::optional<Results> saved = {};    ///< Then there is no program, only its label.
-  std::vector<std::string> names = {};  ///< Of its benchmarks. The second of one name is "NAME #2".
+  std::optional<Results> saved = {};  ///< Then there is no program, only its label.
+  /// Of its benchmarks, in their order and all different. The second of one name is "NAME #2".
+  std::vector<std::string> names = {};
+  std::map<std::string, Listed> listed = {};  ///< By those names.
 
-  [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] bool has(const std::string& name) const { return listed.contains(name); }
 };
 
 /// Anything but a file is taken for one.
@@ -19,6 +21,9 @@ bool names_revision(const std::string& argument);
 /// These throw BuildFailed and NoBenchmarks.
 Side open_side(const Project& project, const std::string& argument);
 Side open_revision(const Project& project, const std::string& revision);
+
+/// `side`, with the names of `model` for the benchmarks that differ only in the library's settings.
+Side named_as(const Side& model, Side side);
 
 /// Those of either side that the project's filter selects, and of them its shard, which may be
 /// empty. Throws if the filter selects none.

@@ -8,18 +8,6 @@
 #include "core/support/installation.hpp"
 
 namespace friends4::bench {
-namespace {
-
-// The library counts the CPU time of the benchmark's own thread only.
-void add_time_of_helper_threads(Series& series, const LoopFigures& loop) {
-  const bool counted_already = series.by_wall_clock || uses_threads(series.name);
-  if (counted_already || loop.iterations <= 0 || loop.helper_nanoseconds <= 0) return;
-  const double for_each_iteration = loop.helper_nanoseconds / loop.iterations;
-  for (double& time : series.times) time += for_each_iteration;
-  if (series.aggregates) series.aggregates->mean += for_each_iteration;
-}
-
-}  // namespace
 
 Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
   // By its bare name, since LD_PRELOAD cannot hold a path with a space.
@@ -34,6 +22,16 @@ Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.f
   if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";
   start.arguments.emplace_back("--benchmark_list_tests=true");  // So that any other soon ends.
   process_.emplace(start);
+}
+
+Worker::~Worker() {
+  if (!process_) return;
+  dismiss();
+  unless_stopped([&] { return process_->finish(support::Seconds(5)); });
+}
+
+void Worker::dismiss() {
+  if (process_) process_->send("");
 }
 
 bool Worker::wait_until_ready(support::Seconds timeout) {
@@ -53,31 +51,58 @@ bool Worker::wait_until_ready(support::Seconds timeout) {
   return false;
 }
 
-Sample Worker::sample(const std::string& name, std::int64_t iterations, support::Seconds timeout) {
-  // With next to no minimum time the library is content with its first run.
-  std::vector<std::string> flags = flags_for(name, "0.000000001");
+void Worker::request(const Listed& benchmark, std::int64_t iterations, const std::string& min_time,
+                     std::optional<int> core) {
+  std::vector<std::string> flags = flags_for(benchmark, min_time);
   // Versions that lack these would refuse them on a command line, but pass over them here.
   flags.insert(flags.end(),
-               {"--benchmark_min_warmup_time=0", "--benchmark_report_aggregates_only=false",
+               {"--benchmark_report_aggregates_only=false",
                 "--benchmark_enable_random_interleaving=false", "--benchmark_dry_run=false"});
+  if (!min_time.empty()) flags.emplace_back("--benchmark_min_warmup_time=0");
+  process_->send(fmt::format("{} {} {}\t{}", iterations, benchmark.namesake, core.value_or(-1),
+                             fmt::join(flags, "\t")));
+}
+
+Sample Worker::run_once(const Listed& benchmark, const std::string& min_time,
+                        std::optional<int> core, support::Seconds timeout) {
+  // Both are sent ahead, so that the program never waits for us.
   const auto began = support::Clock::now();
-  process_->send(fmt::format("{} {} {}\t{}", iterations, namesake_of(name),
-                             core_for(name).value_or(-1), fmt::join(flags, "\t")));
+  request(benchmark, 1, min_time, core);
+  dismiss();
+  const support::Exit exit = process_->finish(timeout);
+  process_.reset();
+  const std::size_t json_end = exit.answers.rfind("\nloop ");
+  Sample sample;
+  if (json_end != std::string::npos) {
+    const std::size_t json_start = exit.answers.find("\nready\n");
+    sample = sample_from_json(benchmark, exit.answers.substr(json_start, json_end - json_start));
+  } else if (!exit.succeeded()) {
+    sample = sample_from_failure(benchmark.name, exit);
+  }
+  sample.seconds = support::Seconds(support::Clock::now() - began).count();
+  sample.usage = exit.usage;
+  return sample;
+}
+
+Sample Worker::sample(const Listed& benchmark, std::int64_t iterations, std::optional<int> core,
+                      support::Seconds timeout) {
+  const auto began = support::Clock::now();
+  // With next to no minimum time the library is content with its first run.
+  request(benchmark, has_fixed_iterations(benchmark.name) ? 1 : iterations, "0.000000001", core);
   const std::optional<std::string> json = process_->receive(timeout, "\nloop ");
   const std::optional<std::string> figures =
       json ? process_->receive(timeout, "\ndone\n") : std::nullopt;
   const double seconds = support::Seconds(support::Clock::now() - began).count();
   if (!figures) {
-    Sample failure = sample_from_failure(name, process_->finish(support::Seconds(0)));
+    Sample failure = sample_from_failure(benchmark.name, process_->finish(support::Seconds(0)));
     failure.seconds = seconds;
     process_.reset();
     return failure;
   }
 
-  Sample sample = sample_from_json(name, *json);
+  Sample sample = sample_from_json(benchmark, *json);
   sample.seconds = seconds;
   sample.loop = read_figures(*figures);
-  if (sample.series) add_time_of_helper_threads(*sample.series, sample.loop);
   return sample;
 }
 

@@ -25,19 +25,32 @@ class Worker {
  public:
   /// `start` is the program's command. It does its set-up while the caller goes on.
   explicit Worker(support::Command start, Meter meter = Meter::none);
+  /// Gives the program a moment to end by itself.
+  ~Worker();
 
   /// False if the program could not be made a worker.
   bool wait_until_ready(support::Seconds timeout);
 
   /// Runs at least so many iterations on each thread, and more only if the benchmark asks for that.
   /// After a crash or a hang the worker is gone.
-  Sample sample(const std::string& name, std::int64_t iterations, support::Seconds timeout);
+  Sample sample(const Listed& benchmark, std::int64_t iterations, std::optional<int> core,
+                support::Seconds timeout);
+
+  /// In place of all else: one run, with `min_time` as for `flags_for`, and then the program ends.
+  /// It has no series if the program could not be made a worker.
+  Sample run_once(const Listed& benchmark, const std::string& min_time, std::optional<int> core,
+                  support::Seconds timeout);
+
+  /// Lets the program go on to its end, while the caller goes on.
+  void dismiss();
 
   [[nodiscard]] bool is_alive() const { return process_.has_value(); }
   [[nodiscard]] const std::vector<LoadedCode>& loaded_code() const { return loaded_code_; }
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:
+  void request(const Listed& benchmark, std::int64_t iterations, const std::string& min_time,
+               std::optional<int> core);
   [[nodiscard]] LoopFigures read_figures(const std::string& text) const;
   [[nodiscard]] StackSample read_stack(std::istream& fields) const;
 

@@ -1,5 +1,6 @@
 friends4_add_tests(regress-tests
-  SOURCES compare_test.cpp explain_test.cpp history_test.cpp project_test.cpp statistics_test.cpp worker_test.cpp
+  SOURCES compare_test.cpp explain_test.cpp history_test.cpp plain_run_test.cpp project_test.cpp
+    statistics_test.cpp worker_test.cpp
   LIBRARIES friends4_regress friends4_program_test)
 target_compile_definitions(regress-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes"
   BUILD_FOLDER="${PROJECT_BINARY_DIR}")
@@ -18,10 +19,15 @@ endfunction()
 add_library(habits OBJECT fakes/habits.cpp)
 target_compile_options(habits PRIVATE -O1 $<IF:$<CXX_COMPILER_ID:GNU>,-gdwarf-5,-gdwarf-4> $<$<CXX_COMPILER_ID:Clang>:-Wno-inconsistent-missing-override> -Wno-deprecated-declarations)
 target_link_libraries(habits PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
+add_library(plain OBJECT fakes/plain.cpp)
+target_compile_options(plain PRIVATE -O1 -gdwarf-4)
+target_link_libraries(plain PUBLIC benchmark::benchmark)
 foreach(factor 1 2)
   add_fake(work-${factor}00 fakes/work.cpp -O1 -DSTEPS=${factor}00)
-  add_fake(habits-${factor} fakes/factor.cpp -DFACTOR=${factor})
-  target_link_libraries(habits-${factor} PRIVATE habits)
+  foreach(kind habits plain)
+    add_fake(${kind}-${factor} fakes/factor.cpp -DFACTOR=${factor})
+    target_link_libraries(${kind}-${factor} PRIVATE ${kind})
+  endforeach()
 endforeach()
 add_fake(causes-OLD fakes/causes.cpp -O3)
 add_fake(causes-SLOWER fakes/causes.cpp -O3 -DSLOWER)

@@ -80,7 +80,7 @@ TEST_F(Compare, AHungBenchmarkFails) {
   EXPECT_THAT(live("a\t1\n", "a\thang\n", {"--timeout", "2"}),
               Exits(1, ContainsRegex("a +failed.*did not end in time")));
   EXPECT_THAT(live("a\thang\n", "a\thang\n", {"--timeout", "0.01"}),
-              Exits(0, ContainsRegex("a +unsure.*either side.*did not end in time")));
+              Exits(2, ContainsRegex("a +unsure.*either side.*did not end in time")));
 }
 
 TEST_F(Compare, AnInterruptWritesWhatIsKnownAndLeavesNoProcess) {
@@ -138,6 +138,55 @@ TEST_F(Compare, ASavedErrorIsNeverFaster) {
               Exits(1, ContainsRegex("a +failed +oops")));
   EXPECT_THAT(against_base(rows("a", 0, R"(, "skipped": true, "skip_message": "no AVX")")),
               Exits(1, ContainsRegex("a +failed +no AVX")));
+}
+
+TEST_F(Compare, ANewBenchmarkThatSkipsIsAddedAndOneWithAnErrorFails) {
+  const std::string both = rows("a", 100) + rows("b", 5000);
+  EXPECT_THAT(against_base(both + rows("c", 0, R"(, "skipped": true, "skip_message": "no AVX")")),
+              Exits(0, ContainsRegex("c +added +no AVX")));
+  EXPECT_THAT(against_base(both + rows("c", 0, R"(, "error_occurred": true)")),
+              Exits(1, ContainsRegex("c +failed")));
+}
+
+TEST_F(Compare, NamesThatDifferOnlyInTheLibrarysSettingsAreOneBenchmark) {
+  for (const std::string ending : {"/real_time", "/min_time:0.100", "/iterations:5/repeats:2",
+                                   "/process_time/manual_time", "/threads:2"}) {
+    EXPECT_THAT(against_base(rows("a" + ending, 200, R"(, "real_time": 200)") + rows("b", 5000)),
+                Exits(1, HasSubstr("1 slower and 1 same")))
+        << ending;
+  }
+  EXPECT_THAT(live("a/threads:1\t1\na/threads:4\t1\n", "a/threads:1\t1\na/threads:8\t2\n"),
+              Exits(0, HasSubstr("1 removed, 1 added and 1 same")));
+  EXPECT_THAT(live("a\t1\n", "a/min_time:0.100\t2\n", {"--filter", "^a$"}),
+              Exits(1, HasSubstr("1 slower.")));
+}
+
+TEST_F(Compare, ACounterThatIsLostOrNotANumberInNewFails) {
+  saved("x", rows("a", 1, R"(, "sum": 5)"));
+  for (const char* flag : {"--metric", "--checksum"}) {
+    for (const char* counter : {"", R"(, "sum": NaN)"}) {
+      EXPECT_THAT(friends4({"bench", "compare", "x", saved("y", rows("a", 1, counter)), flag, "sum"}),
+                  Exits(1, ContainsRegex("failed.*sum")))
+          << flag << counter;
+    }
+    EXPECT_THAT(friends4({"bench", "compare", "x", "x", flag, "sun", "--shard", "2/2"}),
+                Exits(2, HasSubstr("no benchmark has a counter called 'sun'")));
+  }
+}
+
+TEST_F(Compare, ARateThatRisesIsNoRegressionAndOneThatFallsIs) {
+  const auto with_rate = [](double nanoseconds) {
+    std::string text;
+    for (const double time : {nanoseconds, 1.001 * nanoseconds, 1.002 * nanoseconds})
+      text += rows("a", time, fmt::format(R"(, "boards": {})", 1e9 / time), 1);
+    return text;
+  };
+  saved("slow", with_rate(200));
+  saved("fast", with_rate(100));
+  EXPECT_THAT(friends4({"bench", "compare", "slow", "fast", "--metric", "boards"}),
+              Exits(0, ContainsRegex("faster.* 4.995e.06 +9.99e.06")));
+  EXPECT_THAT(friends4({"bench", "compare", "fast", "slow", "--metric", "boards"}),
+              Exits(1, HasSubstr("1 slower")));
 }
 
 TEST_F(Compare, TextRoundTheJsonDoesNoHarm) {
@@ -218,7 +267,7 @@ TEST_F(Compare, OurOwnProgramIsAWorkerWithAChecksum) {
     EXPECT_EQ(samples[0].series->counters.at("checksum"),
               samples[1].series->counters.at("checksum"));
   }
-  EXPECT_THAT(sampler.without_worker(), testing::IsEmpty());
+  EXPECT_EQ(sampler.without_worker(), 0U);
 }
 
 TEST_F(Compare, SidesThatShareNoBenchmarkDoNotPass) {

@@ -55,7 +55,7 @@ TEST(Survey, TellsStepsFromDriftAcrossAGap) {
     EXPECT_THAT(found.steps, ElementsAre(moves(5, 6, 0.06), moves(24, 25, -0.04)));
     ASSERT_EQ(found.drifts.size(), 1U);
     EXPECT_NEAR(found.drifts[0].change.value, 0.045, 0.016);
-    EXPECT_EQ(found.overall, Verdict::slower);
+    EXPECT_EQ(found.overall.verdict, Verdict::slower);
   }
 }
 
@@ -71,14 +71,14 @@ TEST(Survey, FindsNothingInALevelHistoryAndBuildsLittleOfIt) {
 TEST(Survey, FindsASlowdownThatALaterCommitHides) {
   const Surveyed found = survey_of({{300, 0.25}, {470, -0.2}}, 1, 1000);
   EXPECT_THAT(found.steps, ElementsAre(moves(299, 300, 0.25), moves(469, 470, -0.2)));
-  EXPECT_EQ(found.overall, Verdict::same);
+  EXPECT_EQ(found.overall.verdict, Verdict::same);
   EXPECT_LT(found.builds, 25U);
 }
 
 TEST(Survey, AStepNextToAGapSpansItAndTheEndMayBeOne) {
   const Surveyed found = survey_of({{9, NAN}, {10, 0.1}, {29, NAN}});
   EXPECT_THAT(found.steps, ElementsAre(moves(8, 10, 0.1)));
-  EXPECT_EQ(found.overall, Verdict::slower);
+  EXPECT_EQ(found.overall.verdict, Verdict::slower);
 }
 
 TEST(Survey, FindsADriftUpAndOneDown) {
@@ -86,6 +86,18 @@ TEST(Survey, FindsADriftUpAndOneDown) {
   for (const double level : {0, 0, 1, 2, 3, 4, 4, 3, 2, 1, 1})
     line.points.emplace(line.points.size(), Estimate{level / 100});
   EXPECT_THAT(slopes(line, 0.015), ElementsAre(moves(1, 5, 0), moves(6, 9, 0)));
+}
+
+TEST(Journal, IsNotResumedWithOtherSettings) {
+  std::vector<InvestigationOptions> all(6);
+  all[1].project.variables = {"A=1"};
+  all[2].settings.checksum = "sum";
+  all[3].settings.timeout = 5;
+  all[4].project.metrics = {"hits:lower-is-worse"};
+  all[5].project.metrics = {"hits:higher-is-worse"};
+  std::set<std::string> names;
+  for (const InvestigationOptions& options : all) names.insert(journal_name(options));
+  EXPECT_EQ(names.size(), all.size());
 }
 
 TEST(HistoryReports, KeepSubjectsAsText) {

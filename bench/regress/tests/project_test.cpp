@@ -35,6 +35,8 @@ TEST(ProjectFile, AMistakeNamesThePlaceAndTheCause) {
   EXPECT_THAT(error_in(R"({"thresholds": [1]})"),
               HasSubstr(R"(f: "thresholds" must be an object)"));
   EXPECT_THAT(error_in("{\n\"target\": \"t\",\n}"), HasSubstr("f: parse error at line 3"));
+  EXPECT_THAT(error_in(R"({"filter": "a", "thresholds": {"filter": 1}, "filter": "b"})"),
+              HasSubstr(R"(f: the key "filter" stands twice)"));
   EXPECT_THAT(error_in(R"({"format_version": 2})"), HasSubstr("newer friends4"));
 }
 
@@ -183,13 +185,47 @@ static benchmark::Registered one("first", size_of_data);)");
   write("data", "1");
   commit("1");
   write("data", "22");
-  commit("2");
+  commit("1");
   fs::create_directory(folder / "inner");
   EXPECT_THAT(support::run({{support::program_folder() / "friends4", "bench", "compare", "HEAD~",
                              "HEAD", "--seconds", "500"},
                             {{"XDG_CACHE_HOME", folder / "cache"}},
                             folder / "inner"}),
               doubled_by_a_worker);
+}
+
+TEST_F(Vendored, APathThatIsBuiltInLeadsToEachRevisionsOwnData) {
+  create(plain + R"(target_compile_definitions(speed PRIVATE SOURCE="${CMAKE_SOURCE_DIR}" BINARY="${CMAKE_BINARY_DIR}")
+add_custom_command(TARGET speed POST_BUILD COMMAND cp ${CMAKE_SOURCE_DIR}/data copied))");
+  write("cases.cpp", R"(#include "benchmark.hpp"
+#include <sys/stat.h>
+int size_of(const char* file) { struct stat data{}; return stat(file, &data) == 0 ? data.st_size : 0; }
+static benchmark::Registered one("source", [] { return size_of(SOURCE "/data"); });
+static benchmark::Registered two("binary", [] { return size_of(BINARY "/copied"); });)");
+  write("data", "1");
+  commit("1");
+  write("data", "22");
+  commit("1");
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}), Exits(1, HasSubstr("2 slower.")));
+}
+
+TEST_F(Vendored, HistoryDoesNotPassALastCommitThatDoesNotBuild) {
+  create(plain);
+  commit("100");
+  commit("101");
+  commit("no number");
+  EXPECT_THAT(bench({"history", "HEAD~2..HEAD"}),
+              Exits(2, HasSubstr("the last commit does not build")));
+}
+
+TEST_F(Vendored, BisectAndHistoryFollowABenchmarkThatGainsASetting) {
+  create(plain);
+  commit("100");
+  const std::string slowed = commit("200").substr(0, 10);
+  name_benchmark("first/process_time");
+  commit("200");
+  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--strict"}), Exits(1, HasSubstr("at:\n  " + slowed)));
+  EXPECT_THAT(bench({"history", "HEAD~2..HEAD", "--strict"}), Exits(1, HasSubstr("): " + slowed)));
 }
 
 TEST_F(Vendored, ABenchmarkThatWasAddedLaterIsStillSearched) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "bench/regress/compare/gate.hpp"
 #include "bench/regress/compare/pairing.hpp"
 #include "bench/regress/project/bracket.hpp"
 #include "bench/report/figures.hpp"
@@ -20,6 +21,10 @@ struct World {
   int benchmarks = 1;
   int runs = 400;
   bool may_overrun = false;
+  double late_slowdown = 0;  // On top, in whole runs only.
+  double whole_noise = 0.01;
+  double slow_starts = 0;  // The part of NEW's starts that are five times slower.
+  bool old_has_slow_starts = false;
 };
 
 // Timings that are skewed, have outliers, drift by 30%, and favour whoever runs second.
@@ -39,18 +44,36 @@ class NoisyMachine {
     const std::vector<double> old_luck = luck_of_side();
     const std::vector<double> new_luck = luck_of_side();
     std::size_t layout = 0;
+    Costs start{1, 1};
+    const auto begin_visit = [&](std::size_t next) {
+      layout = next;
+      if (world.slow_starts == 0) return;
+      const auto luck = [&] { return uniform() < world.slow_starts ? 5.0 : 1.0; };
+      start = {world.old_has_slow_starts ? luck() : 1, luck()};
+    };
+    const auto take_whole_runs = [&](const std::vector<std::string>& names) {
+      runs_ += 2;
+      begin_visit(random_() % world.layouts);
+      const double noise = 1 + 2 * world.whole_noise * (uniform() + uniform() + uniform() - 1.5);
+      const double change = (1 + world.slowdown) * (1 + world.late_slowdown) * noise;
+      return std::vector{Pair{.before = Series{names[0], {250 * start.before * old_luck[layout]}},
+                              .after = Series{names[0], {250 * start.after * new_luck[layout] * change}},
+                              .seconds = 2 * run_seconds,
+                              .shared_core = true}};
+    };
     const auto take_pair = [&](const std::string& name, bool old_first) {
       const double first = time();
       const double second = time();
       return Pair{
-          Series{name, {old_luck[layout] * (old_first ? first : second)}},
-          Series{name, {(1 + world.slowdown) * new_luck[layout] * (old_first ? second : first)}},
+          Series{name, {start.before * old_luck[layout] * (old_first ? first : second)}},
+          Series{name, {start.after * (1 + world.slowdown) * new_luck[layout] * (old_first ? second : first)}},
           2 * run_seconds};
     };
     std::vector<std::string> names;
     while (std::ssize(names) < world.benchmarks) names.push_back(std::to_string(names.size()));
-    PairingPlan plan{.begin_visit = [&](std::size_t next) { layout = next; },
+    PairingPlan plan{.begin_visit = begin_visit,
                      .take_pair = take_pair,
+                     .take_whole_runs = take_whole_runs,
                      .rules_for =
                          [&](const std::string& /*name*/) {
                            return Rules{.risk = comparison_risk / world.benchmarks};
@@ -139,8 +162,8 @@ TEST(PairedTest, WithoutAFirmLimitItAnnouncesAndTakesEnoughPairsForAnInterval) {
   for (const std::size_t layouts : {1, 16}) {
     NoisyMachine machine(1);
     const Change change =
-        machine.compare({.slowdown = 9, .layouts = layouts, .runs = 1, .may_overrun = true})[0];
-    EXPECT_NEAR(machine.overtime(), (machine.runs() - 2) * NoisyMachine::run_seconds, 1e-9);
+        machine.compare({.slowdown = 0.5, .layouts = layouts, .runs = 1, .may_overrun = true})[0];
+    EXPECT_GE(machine.overtime(), (machine.runs() - 2) * NoisyMachine::run_seconds);
     EXPECT_EQ(change.verdict, Verdict::slower);
     EXPECT_DOUBLE_EQ(change.new_cost / change.old_cost, 1 + change.change->value);
   }
@@ -149,10 +172,10 @@ TEST(PairedTest, WithoutAFirmLimitItAnnouncesAndTakesEnoughPairsForAnInterval) {
 TEST(PairedTest, WithinAFirmLimitSomeGetAVerdictAndTheRestAreNotMeasured) {
   NoisyMachine machine(1);
   const std::vector<Change> changes =
-      machine.compare({.slowdown = 9, .benchmarks = 100, .runs = 1000});
+      machine.compare({.slowdown = 0.5, .benchmarks = 100, .runs = 1000});
   EXPECT_LE(machine.runs(), 1002);
   EXPECT_GE(std::ranges::count(changes, Verdict::slower, &Change::verdict), 20);
-  EXPECT_EQ(changes.back().remark, not_measured);
+  EXPECT_EQ(changes.back().gap, Gap::out_of_time);
 }
 
 TEST(PairedTest, TellsTheNoiseFromTheLuckOfLayouts) {
@@ -160,6 +183,111 @@ TEST(PairedTest, TellsTheNoiseFromTheLuckOfLayouts) {
       NoisyMachine(1).compare({.layout_luck = 0.1, .layouts = 16, .runs = 1000})[0];
   EXPECT_NEAR(change.noise, 0.025, 0.01);
   EXPECT_NEAR(change.layout_spread, 0.07, 0.03);
+}
+
+TEST(WholeRuns, DecideALateSlowdownAndSaySo) {
+  EXPECT_EQ(trials_with({Verdict::slower}, {.late_slowdown = 1}), 200);
+  const Change change = NoisyMachine(1).compare({.late_slowdown = 1})[0];
+  EXPECT_NEAR(change.change->value, 1, 0.05);
+  EXPECT_EQ(change.shown_by, "shows only in a long run");
+}
+
+TEST(WholeRuns, FindARareCostOfTenPercent) {
+  EXPECT_GE(trials_with({Verdict::slower}, {.late_slowdown = 0.1}), 190);
+  EXPECT_EQ(trials_with({Verdict::same}, {.late_slowdown = 0.1}), 0);
+}
+
+TEST(WholeRuns, ClearASlowdownThatOnlyTheStartOfTheLoopHas) {
+  EXPECT_EQ(trials_with({Verdict::slower}, {.slowdown = 1, .late_slowdown = -0.5}), 0);
+}
+
+TEST(WholeRuns, GiveTheTimesThatAreShownAndABoundOnWhatTheyMissed) {
+  const Change change = NoisyMachine(1).compare({})[0];
+  EXPECT_EQ(change.verdict, Verdict::same);
+  EXPECT_EQ(change.old_cost, 250);
+  EXPECT_THAT(change.late_bound, testing::AllOf(testing::Gt(0), testing::Le(0.1)));
+}
+
+TEST(WholeRuns, ThatAreNoisyRaiseFewFalseAlarms) {
+  EXPECT_LE(trials_with(alarms, {.whole_noise = 0.05}), 4);
+  EXPECT_LE(trials_with(alarms, {.whole_noise = 0.22}), 4);
+}
+
+TEST(WholeRuns, AreNeededToPass) {
+  Evidence evidence("a", {}, 1);
+  while (evidence.wants_pairs()) {
+    evidence.add_short(0, {1, 1}, true);
+    evidence.end_visit();
+  }
+  EXPECT_EQ(evidence.conclude().verdict, Verdict::unsure);
+  EXPECT_EQ(evidence.conclude().gap, Gap::out_of_time);
+  evidence.add_whole({1, 1}, true);
+  EXPECT_EQ(evidence.conclude().verdict, Verdict::same);
+}
+
+TEST(SlowStarts, AreNeverTheSameAndAreNoAlarmOnBothSides) {
+  EXPECT_EQ(trials_with({Verdict::same}, {.layouts = 128, .slow_starts = 0.25}), 0);
+  EXPECT_GE(trials_with({Verdict::slower}, {.layouts = 128, .runs = 1000, .slow_starts = 0.25}), 190);
+  EXPECT_LE(trials_with({Verdict::slower},
+                        {.layouts = 128, .slow_starts = 0.25, .old_has_slow_starts = true}), 2);
+}
+
+// The first benchmark is a million times slower in NEW, where a pair then takes a second.
+TEST(Schedule, AHugeSlowdownIsAVerdictAndLeavesTheOthersTheirTime) {
+  double now = 0;
+  std::vector<std::string> order;
+  const auto take = [&](const std::string& name, bool /*old_first*/) {
+    order.push_back(name);
+    const bool is_huge = name == "huge";
+    const double seconds = is_huge ? 1 : 0.001;
+    now += seconds;
+    return Pair{Series{name, {1e3}}, Series{name, {is_huge ? 1e9 : 1e3}}, seconds};
+  };
+  const std::vector<Change> changes = compare_in_pairs(
+      {"huge", "a", "b"},
+      {.begin_visit = [](std::size_t /*layout*/) {},
+       .take_pair = take,
+       .take_whole_runs = [&](const auto& names) { return std::vector{take(names[0], true)}; },
+       .rules_for = [](const std::string& /*name*/) { return Rules(); },
+       .now = [&] { return now; },
+       .seconds = 7,
+       .layouts = 128});
+  EXPECT_THAT(std::vector(order.begin(), order.begin() + 3), testing::ElementsAre("huge", "a", "b"));
+  EXPECT_EQ(changes[0].verdict, Verdict::slower);
+  EXPECT_EQ(changes[1].verdict, Verdict::same);
+  EXPECT_EQ(changes[2].verdict, Verdict::same);
+}
+
+TEST(Gate, FailsClosed) {
+  const Change same{"", Verdict::same, Estimate{}};
+  const Change slower{"", Verdict::slower, Estimate{}};
+  const Change unsure{"", Verdict::unsure, Estimate{}};
+  const Change skipped{.name = "", .gap = Gap::fails_in_both};
+  const Change mended{.name = "", .gap = Gap::fails_in_old};
+  const Change unbuilt{.name = "", .verdict = Verdict::same, .gap = Gap::does_not_build};
+  struct Case {
+    const char* what;
+    std::vector<Change> changes;
+    int status;
+    int strict_status;
+  };
+  for (const Case& each : std::vector<Case>{
+           {"all is well", {same, {"", Verdict::faster}}, 0, 0},
+           {"an empty shard", {}, 0, 0},
+           {"added and removed", {same, {"", Verdict::added}, {"", Verdict::removed}}, 0, 0},
+           {"slower", {same, slower}, 1, 1},
+           {"failed", {same, {"", Verdict::failed}}, 1, 1},
+           {"unsure", {same, unsure}, 0, 1},
+           {"left out by --seconds", {not_measured("")}, 0, 1},
+           {"mended", {mended}, 0, 1},
+           {"one skips on both sides", {same, skipped}, 0, 1},
+           {"all skip on both sides", {skipped, skipped}, 2, 2},
+           {"all that both sides have skip", {skipped, {"", Verdict::added}}, 2, 2},
+           {"the last commit does not build", {unbuilt}, 2, 2},
+           {"and the one before is slower", {unbuilt, slower}, 1, 1}}) {
+    EXPECT_EQ(rule_on(each.changes, false).status, each.status) << each.what;
+    EXPECT_EQ(rule_on(each.changes, true).status, each.strict_status) << each.what;
+  }
 }
 
 TEST(Intervals, MatchTheExampleInTheManual) {

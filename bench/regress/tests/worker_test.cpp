@@ -58,12 +58,13 @@ TEST_F(Habits, ASampleIsLongEnoughToPayForItsSetUp) {
 }
 
 TEST_F(Habits, AThreadThatTheBenchmarkJoinsCounts) {
-  EXPECT_GT(take("helper_thread")[0].series->times[0], 1.9e6);
+  EXPECT_GT(take("helper_thread")[0].with_helpers()->times[0], 1.9e6);
 }
 
 TEST_F(Habits, AFailureOnBothSidesIsNoRegressionAndHasTheProgramsMessage) {
   // The usual run, which confirms a crash, ends at once as well.
-  EXPECT_THAT(bench("compare", "no_data|dies"),
+  EXPECT_THAT(bench("compare", "no_data|dies"), Exits(2, HasSubstr("nothing was timed")));
+  EXPECT_THAT(bench("compare", "no_data|dies|^counters"),
               Exits(0, AllOf(ContainsRegex("no_data +unsure.*cannot open data.txt"),
                              ContainsRegex("dies +unsure.*the corpus is missing"))));
 }
@@ -74,11 +75,11 @@ TEST_F(Habits, AnyCounterCanBeTheChecksum) {
   EXPECT_THAT(bench("compare", "^counters", {"--checksum", "doubled"}),
               Exits(1, ContainsRegex("failed.*answers differ")));
   EXPECT_THAT(bench("compare", "^counters", {"--checksum", "oops"}),
-              Exits(0, HasSubstr("No answers were compared")));
+              Exits(2, HasSubstr("no benchmark has a counter called 'oops'")));
   EXPECT_THAT(bench("compare", "^counters", {"--checksum", "doubled", "--metric", "allocations"}),
               Exits(1, ContainsRegex("failed.*answers differ")));
   EXPECT_THAT(bench("compare", "^counters", {"--checksum", "oops", "--metric", "allocations"}),
-              Exits(0, HasSubstr("No answers were compared")));
+              Exits(2, HasSubstr("no benchmark has a counter called 'oops'")));
 }
 
 TEST_F(Habits, TheProgramGetsItsArgumentsAndItsFolder) {
@@ -97,16 +98,10 @@ TEST_F(Habits, TheProgramGetsItsVariables) {
   EXPECT_THAT(bench("compare", ".", {"--env", "FULL"}), Exits(2, HasSubstr("takes NAME=VALUE")));
 }
 
-TEST_F(Habits, TheSameBytesAreTheSameAtOnce) {
-  std::filesystem::copy(program(1), folder / "copy");
-  EXPECT_THAT(friends4({"bench", "compare", program(1), "copy", "--strict"}),
-              Exits(0, AllOf(HasSubstr("byte for byte"), ContainsRegex("dies +same"),
-                             Not(HasSubstr("Measuring")))));
-}
-
 TEST_F(Habits, WhatDoesNotFitInTheTimeIsNotMeasured) {
   EXPECT_THAT(bench("compare", "slow_set_up", {"--seconds", "0.1", "--strict"}),
               Exits(1, AllOf(HasSubstr("Measuring 1 benchmark for up to"),
+                             HasSubstr("inconclusive, with 1 of 1 not measured"),
                              ContainsRegex("unsure +not measured"), HasSubstr("--shard"))));
 }
 
@@ -135,6 +130,12 @@ TEST_F(Habits, HalfAPercentMoreInstructionsFailsAFineThreshold) {
       bench("compare", "^counted/plain|^counters",
             {"--metric", "instructions", "--threshold", "0.2"}),
       Exits(1, AllOf(ContainsRegex("slower +.0.5% +exact"), HasSubstr("1 slower and 1 same"))));
+}
+
+TEST_F(Habits, AHardwareCounterThatDoesNotRunGivesWayToCallgrind) {
+  EXPECT_THAT(bench("compare", "^counted/plain", {"--metric", "instructions", "--threshold", "0.2"},
+                    {{"IDLE_COUNTER", "1"}}),
+              Exits(1, ContainsRegex("slower +.0.5% +exact")));
 }
 
 TEST_F(Habits, ACrashOnOneSideLeavesTheNextCountsAlike) {

@@ -1,6 +1,7 @@
 #include "keeper.hpp"
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -49,6 +50,31 @@ void wait_for(pid_t command) {
     waitid(P_PID, command, &ended, WEXITED | WNOHANG | WNOWAIT);
 }
 
+double seconds_in(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
+KeeperReport reap(pid_t command) {
+  // The main thread's own time can be read only until then.
+  siginfo_t ended{};
+  waitid(P_PID, command, &ended, WEXITED | WNOWAIT);
+  double main_thread_nanoseconds = 0;
+  std::ifstream("/proc/" + std::to_string(command) + "/schedstat") >> main_thread_nanoseconds;
+
+  KeeperReport report;
+  rusage used{};
+  wait4(command, &report.wait_status, 0, &used);
+  report.usage = {.cpu_seconds = seconds_in(used.ru_utime) + seconds_in(used.ru_stime),
+                  .main_thread_seconds = main_thread_nanoseconds / 1e9,
+                  .waits = used.ru_nvcsw};
+  // A process inherits the counts of those that it reaps, and a keeper has written nothing itself.
+  std::ifstream counts("/proc/self/io");
+  for (std::string label; counts >> label;) {
+    if (label == "wchar:") counts >> report.usage.bytes_written;
+  }
+  return report;
+}
+
 // Only our own children are signalled. Each one's death makes its children ours.
 void end_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
@@ -89,7 +115,7 @@ pid_t start_keeper(const std::function<int()>& body, int report_descriptor) {
     wait_for(command);
     kill(-command, SIGKILL);
     kill(command, SIGKILL);
-    waitpid(command, &report.wait_status, 0);
+    report = reap(command);
     end_descendants();
   }
   _exit(write(report_descriptor, &report, sizeof report) < 0 ? 1 : 0);

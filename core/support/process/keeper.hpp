@@ -7,15 +7,25 @@
 
 #include <sys/types.h>
 
+#include <climits>
 #include <cstddef>
 #include <functional>
 
 namespace friends4::support {
 
+/// What a command has used, with its threads and the children that it waited for.
+struct Usage {
+  double cpu_seconds = 0;
+  double main_thread_seconds = 0;  ///< 0 where the kernel does not tell.
+  long waits = 0;                  ///< How often it gave up its core of its own accord.
+  long bytes_written = LONG_MAX;   ///< To files, pipes and sockets. The most, if it is not told.
+};
+
 /// What a keeper writes once nothing of the command is left.
 struct KeeperReport {
   int fork_error = 0;
   int wait_status = 0;
+  Usage usage = {};
 };
 
 /// Forks a keeper, which forks again to run `body`. The keeper ends all that descends from it when

@@ -15,7 +15,6 @@
 
 #include "core/support/installation.hpp"
 #include "cores.hpp"
-#include "keeper.hpp"
 
 namespace friends4::support {
 namespace {
@@ -61,6 +60,8 @@ Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
   start([&] {
     if (command.core) pin_to({*command.core});
     for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+    if (!command.open_folder.empty())
+      dup2(open(command.open_folder.c_str(), O_RDONLY | O_CLOEXEC), folder_fd);
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
       execv(path.c_str(), argv.data());
     perror(argv[0]);
@@ -155,6 +156,8 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   KeeperReport report{.wait_status = SIGKILL};  // Unless it reported, the keeper was killed.
   std::memcpy(&report, report_.data(), std::min(report_.size(), sizeof report));
   require_started(report.fork_error);
+  exit_.usage = report.usage;
+  exit_.usage.bytes_written -= bytes_received_;
   const int status = report.wait_status;
   if (WIFSIGNALED(status)) exit_.cause = Exit::Cause::signalled;
   exit_.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
@@ -170,6 +173,7 @@ bool Process::drain(int milliseconds) {
     std::array<char, 1 << 16> buffer;
     const ssize_t count = read(input.fd, buffer.data(), buffer.size());
     if (count > 0) inputs_[input.fd]->append(buffer.data(), count);
+    if (count > 0 && inputs_[input.fd] != &report_) bytes_received_ += count;
     if (count == 0) inputs_.erase(input.fd);
   }
   return true;

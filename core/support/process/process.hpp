@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/support/ending.hpp"
+#include "keeper.hpp"
 
 namespace friends4::support {
 
@@ -26,6 +27,7 @@ struct Command {
   /// Resident bytes of the child and its descendants. They are watched, since an rlimit would stop
   /// ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
+  std::filesystem::path open_folder = {};  ///< The child has it open as Process::folder_fd.
 };
 
 struct Exit {
@@ -36,6 +38,7 @@ struct Exit {
   std::string out;
   std::string err;
   std::string answers;  ///< What it wrote to Process::answer_fd, and `receive` has not taken.
+  Usage usage = {};     ///< Without the bytes that it wrote to this process.
 
   [[nodiscard]] bool succeeded() const { return cause == Cause::exited && code == 0; }
   /// Such as "was killed by SIGSEGV".
@@ -47,6 +50,7 @@ class Process {
   /// The child reads what `send` writes on the first, and answers on the second, in lines.
   static constexpr int request_fd = 3;
   static constexpr int answer_fd = 4;
+  static constexpr int folder_fd = 100;  ///< Above those that scripts choose for themselves.
   /// On stdout and stderr together, between two requests.
   static constexpr std::size_t output_limit = std::size_t{64} << 20;
 
@@ -77,6 +81,7 @@ class Process {
   std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.
   std::map<int, std::string*> inputs_;
   std::string report_;
+  long bytes_received_ = 0;
   Exit exit_;
 };
 

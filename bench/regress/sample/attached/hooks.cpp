@@ -87,8 +87,14 @@ void* on_register(Function original, void* first, void* second, void* third) {
 
 // The program's own `main` has done its set-up by now.
 void* on_run_all(Function original, void* first, void* second, void* third) {
-  if (is_wanted() && replaced != nullptr) serve();
-  return original(first, second, third);
+  static bool has_served = false;
+  if (is_wanted() && replaced != nullptr) {
+    serve();
+    has_served = true;
+  }
+  // It then goes on to its own end, where it may remove a lock or its files.
+  void* const one_benchmark_ran = reinterpret_cast<void*>(1);  // NOLINT(performance-no-int-to-ptr)
+  return has_served ? one_benchmark_ran : original(first, second, third);
 }
 
 void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {

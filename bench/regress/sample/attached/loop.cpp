@@ -22,8 +22,9 @@ struct Sample {
   const void* wanted_family = nullptr;
   // Repetitions and a MemoryManager make the library call the function again.
   bool first_run_is_over = false;
-  pthread_t main_thread = {};
+  int threads_in_run = 0;  // In the loop or a pause of it.
   int threads_in_loop = 0;
+  long loop_start = 0;
 
   long iterations = 0;  // In the first run, on all threads.
   long helper_nanoseconds = 0;
@@ -40,28 +41,29 @@ struct Thread {
 };
 [[gnu::tls_model("initial-exec")]] thread_local Thread thread;
 
-bool on_main_thread() { return pthread_equal(pthread_self(), sample.main_thread) != 0; }
-
+// No thread is special: with a ThreadRunner, the main one may never enter the loop.
 void start_measuring() {
-  if (on_main_thread()) sample.helper_nanoseconds -= cpu_time_of_other_threads();
   pthread_mutex_lock(&sample_mutex);
-  if (sample.threads_in_loop++ == 0) open_region();
+  if (sample.threads_in_loop++ == 0) {
+    sample.helper_nanoseconds -= cpu_time_of_other_threads();
+    open_region();
+  }
   pthread_mutex_unlock(&sample_mutex);
 }
 
 void stop_measuring() {
   pthread_mutex_lock(&sample_mutex);
-  if (--sample.threads_in_loop == 0) close_region();
+  if (--sample.threads_in_loop == 0) {
+    close_region();
+    sample.helper_nanoseconds += cpu_time_of_other_threads();
+  }
   pthread_mutex_unlock(&sample_mutex);
-  if (on_main_thread()) sample.helper_nanoseconds += cpu_time_of_other_threads();
 }
 
 }  // namespace
 
 void begin_sample(long iterations, int namesake) {
-  sample = {.wanted_iterations = iterations,
-            .namesakes_to_come = namesake,
-            .main_thread = pthread_self()};
+  sample = {.wanted_iterations = iterations, .namesakes_to_come = namesake};
 }
 
 void report_loop(FILE* answers) {
@@ -90,8 +92,12 @@ void end_run(const void* family) {
 }
 
 void begin_loop() {
+  pthread_mutex_lock(&sample_mutex);
+  thread.runs_wanted_family = sample.latest_family == sample.wanted_family;
+  if (thread.runs_wanted_family && sample.threads_in_run++ == 0)
+    sample.loop_start = nanoseconds_on(CLOCK_MONOTONIC);
+  pthread_mutex_unlock(&sample_mutex);
   if (!thread.runs_wanted_family) return;
-  if (on_main_thread()) sample.loop_nanoseconds -= nanoseconds_on(CLOCK_MONOTONIC);
   thread.in_measured_loop = !__atomic_load_n(&sample.first_run_is_over, __ATOMIC_RELAXED);
   thread.paused = true;
   resume_loop();
@@ -100,9 +106,12 @@ void begin_loop() {
 void end_loop(long iterations) {
   if (!thread.runs_wanted_family) return;
   pause_loop();
-  if (thread.in_measured_loop) __atomic_add_fetch(&sample.iterations, iterations, __ATOMIC_RELAXED);
+  pthread_mutex_lock(&sample_mutex);
+  if (thread.in_measured_loop) sample.iterations += iterations;
+  if (--sample.threads_in_run == 0)
+    sample.loop_nanoseconds += nanoseconds_on(CLOCK_MONOTONIC) - sample.loop_start;
+  pthread_mutex_unlock(&sample_mutex);
   thread.in_measured_loop = false;
-  if (on_main_thread()) sample.loop_nanoseconds += nanoseconds_on(CLOCK_MONOTONIC);
 }
 
 bool is_outside_loop() {

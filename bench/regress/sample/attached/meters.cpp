@@ -19,7 +19,14 @@ namespace {
 HeapCounts* heap = nullptr;
 long heap_at_start = -1;
 int instruction_counter = -1;
-long instructions = 0;
+
+/// As the kernel writes it.
+struct Reading {
+  long count = 0;
+  long nanoseconds_enabled = 0;
+  long nanoseconds_running = 0;
+};
+Reading instructions;
 bool region_is_open = false;
 
 // Before `main`, so that every thread inherits it.
@@ -29,13 +36,22 @@ bool region_is_open = false;
   event.type = PERF_TYPE_HARDWARE;
   event.config = PERF_COUNT_HW_INSTRUCTIONS;
   event.exclude_kernel = 1;
+  event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   instruction_counter = open_event(event);
 }
 
-long instructions_so_far() {
-  long count = 0;
-  return instruction_counter >= 0 && read(instruction_counter, &count, sizeof count) > 0 ? count
-                                                                                         : 0;
+void add_instructions_so_far(long sign) {
+  Reading now;
+  if (instruction_counter < 0 || read(instruction_counter, &now, sizeof now) <= 0) return;
+  instructions.count += sign * now.count;
+  instructions.nanoseconds_enabled += sign * now.nanoseconds_enabled;
+  instructions.nanoseconds_running += sign * now.nanoseconds_running;
+}
+
+// A counter may open and yet not run, as on the other kind of core in a hybrid CPU.
+bool counted_every_instruction() {
+  return instructions.count > 0 &&
+         instructions.nanoseconds_running == instructions.nanoseconds_enabled;
 }
 
 // An allocator that is linked into the program, or that has an operator new of its own, goes
@@ -62,7 +78,7 @@ void start_meters() {
 }
 
 void reset_meters() {
-  instructions = 0;
+  instructions = {};
   heap_at_start = -1;
   if (heap != nullptr) heap->allocations = heap->bytes = heap->peak = 0;
 }
@@ -73,13 +89,13 @@ void open_region() {
     __atomic_store_n(&heap->counting, true, __ATOMIC_RELAXED);
   }
   __atomic_store_n(&region_is_open, true, __ATOMIC_RELAXED);
-  instructions -= instructions_so_far();
+  add_instructions_so_far(-1);
   friends4_region_opens();
 }
 
 void close_region() {
   friends4_region_closes();
-  instructions += instructions_so_far();
+  add_instructions_so_far(+1);
   __atomic_store_n(&region_is_open, false, __ATOMIC_RELAXED);
   if (heap != nullptr) __atomic_store_n(&heap->counting, false, __ATOMIC_RELAXED);
 }
@@ -87,7 +103,7 @@ void close_region() {
 bool is_region_open() { return __atomic_load_n(&region_is_open, __ATOMIC_RELAXED); }
 
 void report_meters(FILE* answers) {
-  if (instruction_counter >= 0) fprintf(answers, "instructions %ld\n", instructions);
+  if (counted_every_instruction()) fprintf(answers, "instructions %ld\n", instructions.count);
   if (heap == nullptr) return;
   fprintf(answers, "allocations %ld\nbytes %ld\npeak-memory %ld\n", heap->allocations, heap->bytes,
           heap->peak - heap_at_start);

@@ -1,7 +1,7 @@
 #include <link.h>
 #include <sched.h>
-#include <unistd.h>
 
+#include <climits>
 #include <cstring>
 
 #include "worker.hpp"
@@ -14,12 +14,14 @@ constexpr int answer_descriptor = 4;
 constexpr const char* wanted_variable = "FRIENDS4_SERVE";
 
 int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
+  char path[PATH_MAX];  // Without links, which may lead elsewhere in another process.
+  const bool is_resolved = realpath(file->dlpi_name, path) != nullptr;
   for (int index = 0; index < file->dlpi_phnum; ++index) {
     const auto& segment = file->dlpi_phdr[index];
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
     const unsigned long start = file->dlpi_addr + segment.p_vaddr;
     fprintf(static_cast<FILE*>(answers), "loaded %lu %lu %lu %s\n", start, start + segment.p_memsz,
-            file->dlpi_addr, file->dlpi_name);
+            file->dlpi_addr, is_resolved ? path : file->dlpi_name);
   }
   return 0;
 }
@@ -72,9 +74,9 @@ void serve() {
 
   FILE* const requests = fdopen(request_descriptor, "r");
   char* request = nullptr;
-  for (size_t room = 0; getline(&request, &room, requests) > 0;)
+  for (size_t room = 0; getline(&request, &room, requests) > 1;)
     answer(request, answers, all_cores);
-  _exit(0);
+  free(request);
 }
 
 }  // namespace friends4_worker

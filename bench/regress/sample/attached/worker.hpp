@@ -8,7 +8,7 @@
 //     ready
 //
 // Each line on descriptor 3 then asks for a sample. NAMESAKE tells which of the benchmarks that the
-// flags select is meant, from 1. CORE is -1 for all.
+// flags select is meant, from 1. CORE is -1 for all. An empty line lets the program end.
 //
 //     ITERATIONS NAMESAKE CORE <tab> FLAG <tab> FLAG ...
 //
@@ -43,7 +43,8 @@ void run_library(int argc, char** argv);
 
 /// Whether the program was started to be a worker, and is not yet one.
 bool is_wanted();
-[[noreturn]] void serve();
+/// Answers requests, up to an empty one.
+void serve();
 
 // loop.cpp
 

@@ -58,8 +58,9 @@ void add_counters(Series& series, const ResultJson& fields) {
                                                 "threads",      "iterations",
                                                 "real_time",    "cpu_time"};
   for (const auto& field : fields.items()) {
-    if (field.value().is_number() && !own_fields.contains(field.key()))
-      series.counters[field.key()].push_back(field.value());
+    const bool was_not_finite = field.value().is_null();
+    if ((field.value().is_number() || was_not_finite) && !own_fields.contains(field.key()))
+      series.counters[field.key()].push_back(number(fields, field.key().c_str()));
   }
 }
 
@@ -115,9 +116,7 @@ std::vector<Series> read_google_benchmark(const ResultJson& rows) {
   }
   std::vector<Series> all;
   for (const std::string& name : names) {
-    std::size_t count = 0;
-    for (const auto& place : by_name[name])
-      all.push_back(to_series(numbered(name, ++count), place.second));
+    for (const auto& place : by_name[name]) all.push_back(to_series(name, place.second));
   }
   return all;
 }

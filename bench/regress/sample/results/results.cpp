@@ -32,9 +32,17 @@ Results read_json(const ResultJson& file) {
 
 }  // namespace
 
-const Series* Results::find(std::string_view name) const {
-  const auto found = std::ranges::find(series, name, &Series::name);
-  return found == series.end() ? nullptr : &*found;
+std::optional<Series> Results::find(const Listed& wanted) const {
+  // Decoded as the file was, which replaces what is not UTF-8.
+  const std::string line = wanted.name + '\n';
+  std::string_view bytes = line;
+  const std::string first_line = decode(bytes, utf8);
+  int namesakes = 0;
+  for (const Series& each : series) {
+    if (first_line_of(each.name) + '\n' == first_line && ++namesakes == wanted.namesake)
+      return each;
+  }
+  return std::nullopt;
 }
 
 Results parse_results(std::string_view bytes) {

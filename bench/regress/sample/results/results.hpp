@@ -19,7 +19,7 @@ struct Aggregates {
   double repetitions = 1;
 };
 
-/// One benchmark, in nanoseconds for one iteration. The second of one name is called "NAME #2".
+/// One benchmark, in nanoseconds for one iteration. Several may have one name.
 struct Series {
   std::string name;
   std::vector<double> times = {};  ///< Positive and finite.
@@ -30,7 +30,7 @@ struct Series {
   /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
   bool by_wall_clock = false;
   std::vector<double> wall_times = {};
-  std::map<std::string, std::vector<double>> counters = {};  ///< A value for each repetition.
+  std::map<std::string, std::vector<double>> counters = {};  ///< For each repetition; may be NaN.
 
   [[nodiscard]] bool has_times() const { return !times.empty() || aggregates; }
 };
@@ -39,7 +39,7 @@ struct Results {
   Context context;
   std::vector<Series> series;  ///< Each has times, aggregates or a failure.
 
-  [[nodiscard]] const Series* find(std::string_view name) const;
+  [[nodiscard]] std::optional<Series> find(const Listed& wanted) const;
 };
 
 class BadResults : public std::runtime_error {

@@ -3,6 +3,7 @@
 // it.
 #include <benchmark/benchmark.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,13 +16,16 @@
 
 extern const int factor;
 
-// So that a test can play a kernel that forbids sampling.
+// So that a test can play another kernel.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" long syscall(long number, ...) noexcept {
   if (number == SYS_perf_event_open && std::getenv("FORBID_SAMPLING") != nullptr) {
     errno = EACCES;
     return -1;
   }
+  // A hardware counter that opens, and reads 0 for ever.
+  if (number == SYS_perf_event_open && std::getenv("IDLE_COUNTER") != nullptr)
+    return open("/dev/zero", O_RDONLY);
   std::va_list list;
   va_start(list, number);
   std::array<long, 6> words{};
@@ -163,8 +167,8 @@ struct IdleMemoryManager : benchmark::MemoryManager {
 
 // It sets its own flags, has a MemoryManager, and calls an overload with a reporter and a filter.
 int main(int argc, char** argv) {
-  std::string own[]{"--benchmark_out=own.json", "--benchmark_min_time=1000",
-                    "--benchmark_min_warmup_time=1000"};
+  std::string own[]{"--benchmark_out=own.json", "--benchmark_min_time=0.001",
+                    "--benchmark_min_warmup_time=0.001"};
   std::vector<char*> arguments(argv, argv + argc);
   for (std::string& flag : own) arguments.push_back(flag.data());
   argc = static_cast<int>(arguments.size());
