@@ -176,7 +176,9 @@ bool Evidence::some_starts_may_be_slow() const {
 }
 
 bool Evidence::some_starts_are_slow() const {
-  return pairs_.pairs_missing() == 0 && some_starts_may_be_slow() && change_over_starts().low > 0;
+  if (pairs_.pairs_missing() > 0 || !some_starts_may_be_slow()) return false;
+  const double usual_change = std::expm1(median(start_ratios()));
+  return change_over_starts().low > std::max(usual_change, 0.0);
 }
 
 // One or two runs say little of their own noise. So it is pooled with a guess that counts as two

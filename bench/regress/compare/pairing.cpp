@@ -55,8 +55,7 @@ class Schedule {
       return each.pair_seconds < seconds_left() && each.wants_pairs();
     });
     if (!a_pair_fits) return take_whole_runs(WholeRunNeed::narrower_bound, seconds_left());
-    const bool all_fit = plan_.announce_overtime || seconds_for_whole_runs() < seconds_left();
-    if (plan_.now() > plan_.seconds / 4 && all_fit) {
+    if (whole_runs_are_due()) {
       if (take_whole_runs(WholeRunNeed::verdict, seconds_left())) return true;
       const double start = plan_.now();
       if (take_whole_runs(WholeRunNeed::narrower_bound, plan_.seconds / 10 - seconds_narrowing_)) {
@@ -66,6 +65,13 @@ class Schedule {
     }
     visit(&Schedule::use_slice);
     return true;
+  }
+
+  // Where a firm limit seems too short for them, one is still tried, to learn how long they take.
+  bool whole_runs_are_due() {
+    if (!latest_whole_seconds_ && plan_.now() > plan_.seconds / 2) return true;
+    const bool all_fit = plan_.announce_overtime || seconds_for_whole_runs() < seconds_left();
+    return all_fit && plan_.now() > plan_.seconds / 4;
   }
 
   void run_overtime() {
@@ -128,9 +134,19 @@ class Schedule {
     };
     if (!has_time()) return;
     benchmark.credit += slice_;
+    warm_up(benchmark);
     add_missing_pair(benchmark);
     while (benchmark.credit > 0 && has_time() && benchmark.trial.is_open()) run_pair(benchmark);
     seconds_reserved_ += margin_for_starts * benchmark.seconds_missing();
+  }
+
+  // The first pairs of a turn meet caches that others have filled, and are several times as noisy.
+  void warm_up(Benchmark& benchmark) {
+    constexpr int cold_pairs = 2;
+    if (2 * cold_pairs * benchmark.pair_seconds > benchmark.credit) return;
+    for (int count = 0; count < cold_pairs && benchmark.trial.is_open(); ++count) {
+      if (const std::optional<Pair> pair = take_pair(benchmark)) benchmark.trial.admit(*pair);
+    }
   }
 
   void add_missing_pair(Benchmark& benchmark) {
@@ -142,13 +158,19 @@ class Schedule {
   }
 
   void run_pair(Benchmark& benchmark) {
-    const std::optional<Pair> pair = plan_.take_pair(benchmark.trial.name(), old_first_);
+    if (const std::optional<Pair> pair = take_pair(benchmark))
+      benchmark.trial.add_short(layout(), *pair);
+  }
+
+  std::optional<Pair> take_pair(Benchmark& benchmark) {
+    std::optional<Pair> pair;
+    if (!stopped_) pair = plan_.take_pair(benchmark.trial.name(), old_first_);
     stopped_ = !pair;
-    if (stopped_) return;
+    if (stopped_) return pair;
     benchmark.pair_seconds = pair->seconds;
     benchmark.credit -= pair->seconds;
     seconds_in_pairs_ += pair->seconds;
-    benchmark.trial.add_short(layout(), *pair);
+    return pair;
   }
 
   // The most urgent first, and then those that have had the fewest.
@@ -182,7 +204,7 @@ class Schedule {
     for (std::size_t index = 0; index < pairs.size(); ++index) {
       Benchmark& benchmark = *chosen[index];
       benchmark.trial.add_whole(pairs[index]);
-      benchmark.whole_seconds = pairs[index].seconds;
+      latest_whole_seconds_ = benchmark.whole_seconds = pairs[index].seconds;
       benchmark.shares_core = pairs[index].shared_core;
       ++benchmark.whole_runs;
     }
@@ -191,7 +213,7 @@ class Schedule {
 
   // For one more of each that a verdict waits for.
   [[nodiscard]] double seconds_for_whole_runs() {
-    constexpr double usual_seconds = 2;
+    const double usual_seconds = latest_whole_seconds_.value_or(2);
     double seconds = 0;
     for (const Benchmark* each : in_need_of(WholeRunNeed::verdict, INFINITY))
       seconds += each->whole_runs > 0 ? each->whole_seconds : usual_seconds;
@@ -212,6 +234,7 @@ class Schedule {
   std::size_t visits_ = 0;
   double visit_overhead_ = 0;  // What the latest visit spent on starts and warm-ups.
   double seconds_narrowing_ = 0;
+  std::optional<double> latest_whole_seconds_;
   bool old_first_ = true;  // In this turn.
   // Of this visit.
   double slice_ = 0;

@@ -18,6 +18,8 @@ class Trial {
  public:
   Trial(const std::string& name, Rules rules, std::size_t layouts);
 
+  /// Takes no timing from the pair. False if a side is missing or has failed, which ends the trial.
+  bool admit(const Pair& pair);
   void add_short(std::size_t layout, const Pair& pair);
   void end_visit();
   void add_whole(const Pair& pair);
@@ -36,8 +38,6 @@ class Trial {
   [[nodiscard]] Change conclude() const;
 
  private:
-  /// False if a side is missing or has failed, which ends the trial.
-  bool admit(const Pair& pair);
   [[nodiscard]] bool wall_leads() const { return needs_wall_clock_ && !wall_.is_empty(); }
   [[nodiscard]] const Evidence& leading() const { return wall_leads() ? wall_ : own_; }
 

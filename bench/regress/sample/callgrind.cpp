@@ -66,19 +66,19 @@ Callgrind::Callgrind(const Side& side, SampleLimits limits, Misses misses)
   fs::create_symlink(side.file, scratch_ / "benchmarks");
 }
 
-bool Callgrind::start_worker() {
-  if (worker_ && worker_->is_alive()) return true;
+void Callgrind::start_worker() {
+  if (worker_ && worker_->is_alive()) return;
   worker_.emplace(
       command({"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
-  const bool is_ready = worker_->wait_until_ready(limits_.for_next_run());
-  limits_.throw_if_out_of_time();
-  return is_ready;
 }
 
 std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations,
                                             const Habits& habits) {
   const Listed& benchmark = side_.listed.at(name);
-  if (!habits.takes_worker || !start_worker()) return count_in_new_process(benchmark, iterations);
+  if (habits.takes_worker) start_worker();
+  const bool has_worker = habits.takes_worker && worker_->wait_until_ready(limits_.for_next_run());
+  limits_.throw_if_out_of_time();
+  if (!has_worker) return count_in_new_process(benchmark, iterations);
   // The first run does the lazy set-up, and lets buffers grow to their size.
   constexpr std::int64_t longest_warm_up = 1 << 14;
   std::optional<CountedLoop> loop =
@@ -192,6 +192,7 @@ CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::stri
   // Counts do not depend on the load.
   const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
   const auto count = [&](std::int64_t iterations) -> CountedPair {
+    if (habits.takes_worker && !habits.needs_solitude) old_side.start_worker();
     auto before = std::async(when, [&] { return old_side.count(name, iterations, habits); });
     std::optional<CountedLoop> after = new_side.count(name, iterations, habits);
     return {before.get(), std::move(after)};

@@ -37,9 +37,11 @@ class Callgrind {
   /// Nothing if there is no such benchmark. Without a worker the iterations are only roughly kept.
   std::optional<CountedLoop> count(const std::string& name, std::int64_t iterations,
                                    const Habits& habits);
+  /// For use before `count` on a short-lived thread, since a child ends with the thread that began
+  /// it.
+  void start_worker();
 
  private:
-  bool start_worker();
   [[nodiscard]] support::Command command(const std::vector<std::string>& options) const;
   std::optional<CountedLoop> count_in_worker(const Listed& benchmark, std::int64_t iterations);
   std::optional<CountedLoop> count_in_new_process(const Listed& benchmark, std::int64_t iterations);

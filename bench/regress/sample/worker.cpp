@@ -35,8 +35,13 @@ void Worker::dismiss() {
 }
 
 bool Worker::wait_until_ready(support::Seconds timeout) {
-  while (const std::optional<std::string> line = process_->receive(timeout)) {
-    if (line == "ready") return true;
+  while (!is_ready_) {
+    const std::optional<std::string> line = process_->receive(timeout);
+    if (!line) {
+      process_.reset();
+      return false;
+    }
+    is_ready_ = line == "ready";
     std::istringstream fields(*line);
     std::string word;
     fields >> word;
@@ -47,8 +52,7 @@ bool Worker::wait_until_ready(support::Seconds timeout) {
     std::getline(fields >> code.start >> code.end >> code.base >> std::ws, file);
     code.file = file.empty() ? program_ : std::filesystem::path(file);
   }
-  process_.reset();
-  return false;
+  return true;
 }
 
 void Worker::request(const Listed& benchmark, std::int64_t iterations, const std::string& min_time,

@@ -56,6 +56,7 @@ class Worker {
 
   std::filesystem::path program_;
   std::optional<support::Process> process_;
+  bool is_ready_ = false;
   std::vector<LoadedCode> loaded_code_;
   SamplingRights sampling_rights_;
 };

@@ -165,8 +165,9 @@ TEST_F(Compare, ACounterThatIsLostOrNotANumberInNewFails) {
   saved("x", rows("a", 1, R"(, "sum": 5)"));
   for (const char* flag : {"--metric", "--checksum"}) {
     for (const char* counter : {"", R"(, "sum": NaN)"}) {
-      EXPECT_THAT(friends4({"bench", "compare", "x", saved("y", rows("a", 1, counter)), flag, "sum"}),
-                  Exits(1, ContainsRegex("failed.*sum")))
+      EXPECT_THAT(
+          friends4({"bench", "compare", "x", saved("y", rows("a", 1, counter)), flag, "sum"}),
+          Exits(1, ContainsRegex("failed.*sum")))
           << flag << counter;
     }
     EXPECT_THAT(friends4({"bench", "compare", "x", "x", flag, "sun", "--shard", "2/2"}),

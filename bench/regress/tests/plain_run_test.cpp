@@ -57,7 +57,8 @@ TEST_F(PlainRun, AProgramMayTakeALock) {
 
 TEST_F(PlainRun, NoNameHidesABenchmark) {
   EXPECT_THAT(compare("^name/"), Exits(1, HasSubstr("2 slower and 2 same")));
-  EXPECT_THAT(compare("^numbered", {"--metric", "work", "--arg=--benchmark_min_time=0.001"}), doubled);
+  EXPECT_THAT(compare("^numbered", {"--metric", "work", "--arg=--benchmark_min_time=0.001"}),
+              doubled);
 }
 
 TEST_F(PlainRun, TheMainThreadNeedNotEnterTheLoop) {
@@ -74,9 +75,10 @@ TEST_F(PlainRun, SleepsAndChildrenCallForTheWallClock) {
 
 TEST(Habit, OfABenchmarkThatOnlyComputesHoldsOnABusyMachine) {
   Habits habits;
-  habits.learn({.series = Series{.name = "a", .times = {100}, .wall_times = {300}},
-                .usage = {.cpu_seconds = 1, .main_thread_seconds = 1, .waits = 2, .bytes_written = 0}},
-               /*shared_core=*/false);
+  habits.learn(
+      {.series = Series{.name = "a", .times = {100}, .wall_times = {300}},
+       .usage = {.cpu_seconds = 1, .main_thread_seconds = 1, .waits = 2, .bytes_written = 0}},
+      /*shared_core=*/false);
   EXPECT_TRUE(habits.can_share_core());
   EXPECT_FALSE(habits.needs_wall_clock());
 }

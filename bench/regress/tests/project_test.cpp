@@ -195,7 +195,9 @@ static benchmark::Registered one("first", size_of_data);)");
 }
 
 TEST_F(Vendored, APathThatIsBuiltInLeadsToEachRevisionsOwnData) {
-  create(plain + R"(target_compile_definitions(speed PRIVATE SOURCE="${CMAKE_SOURCE_DIR}" BINARY="${CMAKE_BINARY_DIR}")
+  create(
+      plain +
+      R"(target_compile_definitions(speed PRIVATE SOURCE="${CMAKE_SOURCE_DIR}" BINARY="${CMAKE_BINARY_DIR}")
 add_custom_command(TARGET speed POST_BUILD COMMAND cp ${CMAKE_SOURCE_DIR}/data copied))");
   write("cases.cpp", R"(#include "benchmark.hpp"
 #include <sys/stat.h>
@@ -224,7 +226,8 @@ TEST_F(Vendored, BisectAndHistoryFollowABenchmarkThatGainsASetting) {
   const std::string slowed = commit("200").substr(0, 10);
   name_benchmark("first/process_time");
   commit("200");
-  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--strict"}), Exits(1, HasSubstr("at:\n  " + slowed)));
+  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--strict"}),
+              Exits(1, HasSubstr("at:\n  " + slowed)));
   EXPECT_THAT(bench({"history", "HEAD~2..HEAD", "--strict"}), Exits(1, HasSubstr("): " + slowed)));
 }
 

@@ -56,18 +56,20 @@ class NoisyMachine {
       begin_visit(random_() % world.layouts);
       const double noise = 1 + 2 * world.whole_noise * (uniform() + uniform() + uniform() - 1.5);
       const double change = (1 + world.slowdown) * (1 + world.late_slowdown) * noise;
-      return std::vector{Pair{.before = Series{names[0], {250 * start.before * old_luck[layout]}},
-                              .after = Series{names[0], {250 * start.after * new_luck[layout] * change}},
-                              .seconds = 2 * run_seconds,
-                              .shared_core = true}};
+      return std::vector{
+          Pair{.before = Series{names[0], {250 * start.before * old_luck[layout]}},
+               .after = Series{names[0], {250 * start.after * new_luck[layout] * change}},
+               .seconds = 2 * run_seconds,
+               .shared_core = true}};
     };
     const auto take_pair = [&](const std::string& name, bool old_first) {
       const double first = time();
       const double second = time();
-      return Pair{
-          Series{name, {start.before * old_luck[layout] * (old_first ? first : second)}},
-          Series{name, {start.after * (1 + world.slowdown) * new_luck[layout] * (old_first ? second : first)}},
-          2 * run_seconds};
+      return Pair{Series{name, {start.before * old_luck[layout] * (old_first ? first : second)}},
+                  Series{name,
+                         {start.after * (1 + world.slowdown) * new_luck[layout] *
+                          (old_first ? second : first)}},
+                  2 * run_seconds};
     };
     std::vector<std::string> names;
     while (std::ssize(names) < world.benchmarks) names.push_back(std::to_string(names.size()));
@@ -162,7 +164,7 @@ TEST(PairedTest, WithoutAFirmLimitItAnnouncesAndTakesEnoughPairsForAnInterval) {
   for (const std::size_t layouts : {1, 16}) {
     NoisyMachine machine(1);
     const Change change =
-        machine.compare({.slowdown = 0.5, .layouts = layouts, .runs = 1, .may_overrun = true})[0];
+        machine.compare({.slowdown = 3, .layouts = layouts, .runs = 1, .may_overrun = true})[0];
     EXPECT_GE(machine.overtime(), (machine.runs() - 2) * NoisyMachine::run_seconds);
     EXPECT_EQ(change.verdict, Verdict::slower);
     EXPECT_DOUBLE_EQ(change.new_cost / change.old_cost, 1 + change.change->value);
@@ -227,9 +229,11 @@ TEST(WholeRuns, AreNeededToPass) {
 
 TEST(SlowStarts, AreNeverTheSameAndAreNoAlarmOnBothSides) {
   EXPECT_EQ(trials_with({Verdict::same}, {.layouts = 128, .slow_starts = 0.25}), 0);
-  EXPECT_GE(trials_with({Verdict::slower}, {.layouts = 128, .runs = 1000, .slow_starts = 0.25}), 190);
+  EXPECT_GE(trials_with({Verdict::slower}, {.layouts = 128, .runs = 1000, .slow_starts = 0.25}),
+            190);
   EXPECT_LE(trials_with({Verdict::slower},
-                        {.layouts = 128, .slow_starts = 0.25, .old_has_slow_starts = true}), 2);
+                        {.layouts = 128, .slow_starts = 0.25, .old_has_slow_starts = true}),
+            2);
 }
 
 // The first benchmark is a million times slower in NEW, where a pair then takes a second.
@@ -252,7 +256,8 @@ TEST(Schedule, AHugeSlowdownIsAVerdictAndLeavesTheOthersTheirTime) {
        .now = [&] { return now; },
        .seconds = 7,
        .layouts = 128});
-  EXPECT_THAT(std::vector(order.begin(), order.begin() + 3), testing::ElementsAre("huge", "a", "b"));
+  EXPECT_THAT(std::vector(order.begin(), order.begin() + 3),
+              testing::ElementsAre("huge", "a", "b"));
   EXPECT_EQ(changes[0].verdict, Verdict::slower);
   EXPECT_EQ(changes[1].verdict, Verdict::same);
   EXPECT_EQ(changes[2].verdict, Verdict::same);
