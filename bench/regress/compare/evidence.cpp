@@ -72,7 +72,9 @@ bool Evidence::is_decided_without_pairs() const {
 }
 
 std::size_t Evidence::pairs_missing() const {
-  return starts_.size() > 1 && huge_change() ? 0 : pairs_.pairs_missing();
+  if (pairs_.pairs_missing() == 0) return 0;
+  const bool is_decided = (starts_.size() > 1 && huge_change()) || overruling_whole_change();
+  return is_decided ? 0 : pairs_.pairs_missing();
 }
 
 WholeRunNeed Evidence::whole_run_need() const {
@@ -86,9 +88,12 @@ WholeRunNeed Evidence::whole_run_need() const {
   }
   const bool pairs_are_slower = median(start_ratios()) > std::log1p(rules_.threshold);
   const bool whole_is_slower = whole_ratio().value > std::log1p(rules_.threshold);
-  if (whole_runs_may_disagree())
-    return pairs_are_slower != whole_is_slower ? WholeRunNeed::verdict
-                                               : WholeRunNeed::narrower_bound;
+  if (whole_runs_may_disagree()) {
+    const bool both_are_slower = whole_is_slower && by_short_pairs().verdict == Verdict::slower;
+    const bool neither_is_slower = !whole_is_slower && !pairs_are_slower;
+    return both_are_slower || neither_is_slower ? WholeRunNeed::narrower_bound
+                                                : WholeRunNeed::verdict;
+  }
   const bool bound_is_wide = late_bound() > std::max(largest_tolerated, rules_.threshold);
   return bound_is_wide && !pairs_are_slower ? WholeRunNeed::narrower_bound : WholeRunNeed::none;
 }
@@ -182,11 +187,11 @@ bool Evidence::some_starts_are_slow() const {
 }
 
 // One or two runs say little of their own noise. So it is pooled with a guess that counts as two
-// more runs: the spread between the starts, but at least what whole runs usually have.
+// more runs: the spread between the starts, within what whole runs usually have.
 Evidence::MeanRatio Evidence::whole_ratio() const {
   constexpr double weight_of_guess = 2;
   const double usual_deviation = all_shared_core_ ? 0.02 : 0.06;
-  const double guess = std::max(robust_deviation(start_ratios()), usual_deviation);
+  const double guess = std::clamp(robust_deviation(start_ratios()), usual_deviation, 0.1);
   const Summary seen = summarise(log_ratios(whole_));
   const double degrees = weight_of_guess + seen.count - 1;
   const double variance =
@@ -208,8 +213,20 @@ bool Evidence::whole_runs_may_disagree() const {
          excess > std::log1p(largest_tolerated);
 }
 
+// Each whole run is also a start of the programs, and may have drawn one that favours OLD.
+bool Evidence::whole_runs_may_be_unlucky() const {
+  const std::vector<double> starts = start_ratios();
+  const double usual = median(starts);
+  const double excess = whole_ratio().value - usual;
+  const auto as_slow = static_cast<double>(
+      std::ranges::count_if(starts, [&](double ratio) { return ratio > usual + 0.75 * excess; }));
+  const double chance = std::pow(as_slow / static_cast<double>(starts.size()), whole_.size());
+  return excess > 0 && chance > risk_share_of_coarse_look * rules_.risk;
+}
+
 std::optional<Estimate> Evidence::overruling_whole_change() const {
-  if (whole_.size() < 2 || is_empty() || !whole_runs_may_disagree()) return std::nullopt;
+  if (whole_.size() < 2 || is_empty() || !whole_runs_may_disagree() || whole_runs_may_be_unlucky())
+    return std::nullopt;
   const MeanRatio whole = whole_ratio();
   const Estimate change = from_logarithms(
       t_interval(whole.value, whole.error, whole.degrees, risk_share_of_coarse_look * rules_.risk));

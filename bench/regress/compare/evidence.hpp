@@ -52,6 +52,7 @@ class Evidence {
   [[nodiscard]] MeanRatio whole_ratio() const;
   [[nodiscard]] double late_bound() const;
   [[nodiscard]] bool whole_runs_may_disagree() const;
+  [[nodiscard]] bool whole_runs_may_be_unlucky() const;
   [[nodiscard]] std::optional<Estimate> overruling_whole_change() const;
 
   std::string name_;

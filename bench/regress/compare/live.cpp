@@ -34,8 +34,10 @@ struct PairSource {
       if (before.series && after.series)
         answers_compared |=
             fail_on_other_checksum(*before.series, *after.series, settings.checksum);
-      return to_pair(name, before.with_helpers(), after.with_helpers(),
-                     before.seconds + after.seconds);
+      Pair pair = to_pair(name, before.with_helpers(), after.with_helpers(),
+                          before.seconds + after.seconds);
+      pair.set_up_seconds = before.set_up_seconds + after.set_up_seconds;
+      return pair;
     });
   }
 

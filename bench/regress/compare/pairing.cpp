@@ -9,8 +9,9 @@ namespace {
 
 struct Benchmark {
   Trial trial;
-  double pair_seconds = 0;   // Of the latest.
-  double whole_seconds = 0;  // Likewise.
+  double pair_seconds = 0;    // Of the latest.
+  double whole_seconds = 0;   // Likewise.
+  double set_up_seconds = 0;  // Of the latest turn.
   double credit = 0;  // Seconds that it has been given and has not used. A slow one owes some.
   std::size_t whole_runs = 0;
   bool shares_core = false;
@@ -19,7 +20,7 @@ struct Benchmark {
   [[nodiscard]] bool wants_starts() const { return trial.wants_starts(); }
   [[nodiscard]] bool lacks_interval() const { return trial.pairs_missing() > 0; }
   [[nodiscard]] double seconds_missing() const {
-    return pair_seconds * static_cast<double>(trial.pairs_missing());
+    return (pair_seconds + set_up_seconds) * static_cast<double>(trial.pairs_missing());
   }
 };
 
@@ -126,25 +127,37 @@ class Schedule {
     return std::max(std::min(wanted, affordable), overhead / open);
   }
 
+  // One that is slow, or slow to set up, runs into debt and sits out visits, so that it does not
+  // keep the others from more starts.
+  bool earns_turn(Benchmark& benchmark) const {
+    benchmark.credit += slice_;
+    const bool has_no_later_chance = benchmark.lacks_interval() && !plan_.announce_overtime;
+    return benchmark.credit > 0 || has_no_later_chance;
+  }
+
   // Where the time is too short for all, the cheaper benchmarks get an interval.
   void use_slice(Benchmark& benchmark) {
     constexpr double margin_for_starts = 1.5;
     const auto has_time = [&] {
       return !stopped_ && benchmark.pair_seconds + seconds_reserved_ < seconds_left();
     };
-    if (!has_time()) return;
-    benchmark.credit += slice_;
-    warm_up(benchmark);
-    add_missing_pair(benchmark);
-    while (benchmark.credit > 0 && has_time() && benchmark.trial.is_open()) run_pair(benchmark);
+    if (!has_time() || !earns_turn(benchmark)) return;
+    benchmark.set_up_seconds = 0;
+    if (4 * (seconds_reserved_ + benchmark.seconds_missing()) < seconds_left()) warm_up(benchmark);
+    // A long set-up is worth more than one pair, even on credit.
+    const double lowest_credit = std::min(0.0, benchmark.credit - benchmark.set_up_seconds / 4);
+    do {
+      run_pair(benchmark);
+    } while (benchmark.credit > lowest_credit && has_time() && benchmark.trial.is_open());
     seconds_reserved_ += margin_for_starts * benchmark.seconds_missing();
   }
 
   // The first pairs of a turn meet caches that others have filled, and are several times as noisy.
   void warm_up(Benchmark& benchmark) {
-    constexpr int cold_pairs = 2;
-    if (2 * cold_pairs * benchmark.pair_seconds > benchmark.credit) return;
-    for (int count = 0; count < cold_pairs && benchmark.trial.is_open(); ++count) {
+    constexpr double quick_pair = 0.003;
+    constexpr double slow_pair = 0.02;  // It hides a cold start.
+    int cold_pairs = benchmark.pair_seconds < quick_pair ? 2 : benchmark.pair_seconds < slow_pair;
+    while (cold_pairs-- > 0 && benchmark.trial.is_open()) {
       if (const std::optional<Pair> pair = take_pair(benchmark)) benchmark.trial.admit(*pair);
     }
   }
@@ -154,7 +167,7 @@ class Schedule {
   }
 
   void add_start(Benchmark& benchmark) {
-    if (benchmark.wants_starts()) run_pair(benchmark);
+    if (benchmark.wants_starts() && earns_turn(benchmark)) run_pair(benchmark);
   }
 
   void run_pair(Benchmark& benchmark) {
@@ -168,8 +181,9 @@ class Schedule {
     stopped_ = !pair;
     if (stopped_) return pair;
     benchmark.pair_seconds = pair->seconds;
-    benchmark.credit -= pair->seconds;
-    seconds_in_pairs_ += pair->seconds;
+    benchmark.set_up_seconds += pair->set_up_seconds;
+    benchmark.credit -= pair->seconds + pair->set_up_seconds;
+    seconds_in_pairs_ += pair->seconds + pair->set_up_seconds;
     return pair;
   }
 
@@ -232,7 +246,7 @@ class Schedule {
   std::mt19937 coin_{1};  // The order need only be unrelated to the noise.
   bool stopped_ = false;
   std::size_t visits_ = 0;
-  double visit_overhead_ = 0;  // What the latest visit spent on starts and warm-ups.
+  double visit_overhead_ = 0;  // What the latest visit spent on starting the programs.
   double seconds_narrowing_ = 0;
   std::optional<double> latest_whole_seconds_;
   bool old_first_ = true;  // In this turn.

@@ -11,7 +11,8 @@ struct Pair {
   double seconds = 0;             ///< What the two samples took, without any start or warm-up.
   bool needs_wall_clock = false;  ///< It waits, or hands work to others.
   bool had_new_processes = false;
-  bool shared_core = false;  ///< Only of a whole run.
+  double set_up_seconds = 0;  ///< What the benchmark's first run in these processes took before.
+  bool shared_core = false;   ///< Only of a whole run.
 };
 
 class Trial {

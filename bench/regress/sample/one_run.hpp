@@ -39,6 +39,7 @@ struct Sample {
   bool timed_out = false;
   bool crashed = false;
   bool unreadable = false;
+  double set_up_seconds = 0;  ///< Of a run before it, which did the lazy set-up.
   support::Usage usage = {};  ///< Only if it had a process to itself.
 
   [[nodiscard]] bool ran() const { return series && !series->failure; }

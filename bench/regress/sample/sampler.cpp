@@ -115,8 +115,9 @@ void Sampler::end_workers() {
 Samples Sampler::take_from_workers(const std::string& name, std::size_t first) {
   if (!iterations_.contains(name)) return find_iterations(name);
   const bool keeps_workers = !plain_runs_.habits(name).needs_solitude;
+  Samples warm_up(sides_.size());
   if (keeps_workers && needs_warm_up_.contains(name) && warmed_up_.insert(name).second) {
-    Samples warm_up = ask_workers(name, 1, first);
+    warm_up = ask_workers(name, 1, first);
     if (!all_ran(warm_up)) return warm_up;
   }
   Samples samples = ask_workers(name, iterations_[name], first);
@@ -126,6 +127,8 @@ Samples Sampler::take_from_workers(const std::string& name, std::size_t first) {
     end_workers();  // Or one would have more iterations behind it.
     return ask_workers(name, iterations_[name], first);
   }
+  for (std::size_t side = 0; side < samples.size(); ++side)
+    samples[side].set_up_seconds = warm_up[side].seconds;
   return samples;
 }
 
