@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs the commands of the manual. docs/architecture.md has the rules, under "Checks"."""
 
+import argparse
 import functools
 import os
 import re
@@ -14,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?://|#) (\w+\.\w+)\n")
+MEASURES = re.compile(r"bench|fuzz|props(?! --solution)")
 CALL = re.compile(r"(?:\./run|(?<![\w/-])friends4|`(?=(?:solve|bench|props|fuzz) ))([^`|#\n]*)")
 
 
@@ -58,7 +60,7 @@ def run(command: Command, folder: Path) -> list[str]:
     last = shlex.quote(str(folder / "last-folder"))
     script = f"trap 'pwd >{last}' EXIT; set -o pipefail; cd \"$(cat {last})\"; {command.text}"
     done = subprocess.run(["bash", "-c", script], stdin=subprocess.DEVNULL, capture_output=True,
-                          text=True, env=os.environ | {"XDG_CACHE_HOME": str(folder / "cache")})
+                          text=True)
     status = 1 if "# exits 1" in command.text else 0
     is_whole = command.output and "...\n" not in command.output
     if done.returncode == status and (not is_whole or done.stdout == command.output):
@@ -66,7 +68,7 @@ def run(command: Command, folder: Path) -> list[str]:
     return [f"{command.text}\nexited with {done.returncode}:\n{done.stdout}{done.stderr}"]
 
 
-def failed_commands(page: str, folder: Path) -> list[str]:
+def failed_commands(page: str, folder: Path, quick: bool) -> list[str]:
     (folder / "build").mkdir()
     (folder / "last-folder").write_text(str(folder))
     for name in ["run", "docs", "fuzz", "build/release"]:
@@ -76,22 +78,29 @@ def failed_commands(page: str, folder: Path) -> list[str]:
         if named := FILE_NAME.match(block):
             (folder / named[1]).write_text(block)
         for command in commands_in(language, block):
-            # .ci/run has just run the tests.
-            if "# illustration" not in command.text and not command.text.startswith("./run test"):
+            # The tests have their own step.
+            is_skipped = "# illustration" in command.text or command.text.startswith("./run test")
+            if not is_skipped and not (quick and MEASURES.search(command.text)):
                 faults += run(command, folder)
     return faults
 
 
-def main(pages: list[Path]) -> int:
+def main(pages: list[Path], quick: bool) -> int:
     status = 0
     for path in pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         page = path.read_text()
         with tempfile.TemporaryDirectory() as folder:
-            for fault in unknown_flags(page) + failed_commands(page, Path(folder)):
+            for fault in unknown_flags(page) + failed_commands(page, Path(folder), quick):
                 print(f"{path.name}: {fault}", flush=True)
                 status = 1
     return status
 
 
 if __name__ == "__main__":
-    sys.exit(main([Path(name) for name in sys.argv[1:]]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pages", nargs="*", type=Path)
+    parser.add_argument("--quick", action="store_true", help="skip what measures or searches")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        sys.exit(main(options.pages, options.quick))

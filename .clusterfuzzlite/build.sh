@@ -12,13 +12,13 @@ CXXFLAGS+=" -D_GLIBCXX_ASSERTIONS -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MOD
 cmake --build "$build"
 ldd "$build/bin/fuzz-solve" | awk '/libhwy/ {print $3}' | xargs -r cp -t "$OUT"
 
-longest_board=$(($(sed -n 's/.* most_cells = \(.*\);/\1/p' fuzz/board_bytes.hpp) + 16))
 for program in "$build"/bin/fuzz-*; do
   name=${program##*/fuzz-}
   cp "$program" "$OUT"
   [[ ! -d fuzz/corpus/$name ]] ||
     (cd "fuzz/corpus/$name" && cmake -E tar cf "$OUT/fuzz-${name}_seed_corpus.zip" --format=zip -- *)
-  ! grep -q board_target.hpp "fuzz/targets/$name.cpp" ||
+  longest_board=$(FRIENDS4_DESCRIBE=1 "$program" -help=1 2>/dev/null | sed -n 's/^takes boards.* //p')
+  [[ -z $longest_board ]] ||
     printf '[libfuzzer]\nmax_len = %d\nentropic = 0\n' "$longest_board" >"$OUT/fuzz-$name.options"
   [[ ! -e fuzz/corpus/$name.dict ]] || cp "fuzz/corpus/$name.dict" "$OUT/fuzz-$name.dict"
 done

@@ -52,5 +52,6 @@ function(friends4_add_tests name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   friends4_build_quickly(${name})
+  # A test that a busy machine could fail has InRealTime in its name, and is left to .ci/nightly.
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ${arg_PROPERTIES})
 endfunction()

@@ -1,8 +1,9 @@
-add_library(friends4_fuzz_formats STATIC board_bytes.cpp libfuzzer_log.cpp)
+add_library(friends4_fuzz_formats STATIC boards/board_bytes.cpp engine/libfuzzer_log.cpp)
 target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
 
-add_library(friends4_board_target OBJECT EXCLUDE_FROM_ALL harness/board_target.cpp)
-target_link_libraries(friends4_board_target PUBLIC friends4_answers)
+# The linker takes this only for a target that lacks a `check_input` of its own.
+add_library(friends4_board_target STATIC EXCLUDE_FROM_ALL harness/board_target.cpp)
+target_link_libraries(friends4_board_target PUBLIC friends4_answers friends4_fuzz_formats)
 
 # With a fuzzing engine a target is a fuzzer. Without one it is a test that replays its seeds.
 if(FRIENDS4_FUZZ_ENGINE)
@@ -19,7 +20,7 @@ if(FRIENDS4_FUZZ_ENGINE)
     -mllvm -inline-threshold=45 -mllvm -inlinehint-threshold=45
     -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope)
   # Neither the model nor the mutator is on trial, and both run for every input.
-  set_property(SOURCE board_bytes.cpp harness/board_target.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+  set_property(SOURCE boards/board_bytes.cpp harness/board_target.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
   target_compile_options(friends4_answers PRIVATE -O2 -fno-sanitize=all)
 elseif(FRIENDS4_TESTS)
   add_library(friends4_fuzz_entry OBJECT harness/replay_main.cpp)
@@ -30,10 +31,7 @@ function(friends4_add_fuzz_target source)
   get_filename_component(name ${source} NAME_WE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(STRINGS ${source} includes REGEX "^#include")
-  set(libraries friends4_fuzz_entry friends4_fuzz_formats)
-  if(includes MATCHES "board_target.hpp")
-    list(APPEND libraries friends4_board_target)
-  endif()
+  set(libraries friends4_fuzz_entry friends4_board_target)
   if(includes MATCHES "bench/regress/")
     list(APPEND libraries friends4_readers)
   endif()
@@ -69,19 +67,18 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
-friends4_add_untimed(friends4_fuzz_main
-  SOURCES main.cpp campaign.cpp coverage.cpp findings.cpp fuzzer.cpp library_campaign.cpp merge.cpp replay.cpp
-    report.cpp reproducer.cpp stored_inputs.cpp workspace.cpp slowest/command.cpp solution/command.cpp
-  LIBRARIES friends4_fuzz_formats friends4_props)
+file(GLOB sources CONFIGURE_DEPENDS main.cpp campaign/*.cpp engine/*.cpp stored/*.cpp */command.cpp)
+list(FILTER sources EXCLUDE REGEX "/libfuzzer_log\\.cpp$")
+friends4_add_untimed(friends4_fuzz_main SOURCES ${sources} LIBRARIES friends4_fuzz_formats friends4_props)
 friends4_add_program(friends4-fuzz
   OPTIMISED friends4_core friends4_answers
   LIBRARIES friends4_fuzz_main)
 
-friends4_add_data(harness/libfuzzer_entry.cpp harness/target.hpp mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
+friends4_add_data(harness/libfuzzer_entry.cpp harness/target.hpp boards/mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
   ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
 add_library(friends4_solution_driver OBJECT solution/driver.cpp slowest/slowest_driver.cpp)
-target_include_directories(friends4_solution_driver PRIVATE . harness ../props ../props/solution/adapters)
+target_include_directories(friends4_solution_driver PRIVATE boards harness ../props ../props/solution/adapters)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

@@ -1,8 +1,8 @@
 // friends4 fuzz and its verbs. Each returns the exit status.
 #pragma once
 
-#include "campaign.hpp"
-#include "workspace.hpp"
+#include "fuzz/campaign/campaign.hpp"
+#include "fuzz/engine/workspace.hpp"
 
 namespace friends4::fuzz {
 
@@ -16,13 +16,13 @@ int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
 struct SlowestOptions {
   std::string name;  ///< Of a representation, unless there is a solution.
   std::string solution;
-  std::vector<std::string> solution_arguments;
   std::string size = "30x30";
   double seconds = 60;
   std::string out = "slowest.txt";
 };
 
-int slowest_command(const SlowestOptions& options);
+int slowest_command(const SlowestOptions& options,
+                    const std::vector<std::string>& solution_arguments);
 
 int replay_command(const Workspace& workspace, const std::vector<std::string>& paths);
 int merge_command(const Workspace& workspace, const std::vector<std::string>& folders);

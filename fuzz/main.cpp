@@ -7,7 +7,6 @@
 
 #include "commands.hpp"
 #include "core/support/command_line.hpp"
-#include "core/support/files.hpp"
 #include "core/support/process/cores.hpp"
 #include "core/support/terminal.hpp"
 
@@ -43,8 +42,7 @@ int run(int argc, char** argv) {
     for (const std::string& name : solvers) find_representation(name);
     setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(solvers, " ")).c_str(), 1);
     if (!solvers.empty() && targets.empty()) targets = {"solve"};
-    support::require_safe_outputs({campaign.json_file, campaign.junit_file, campaign.markdown_file},
-                                  {solution});
+    campaign.outputs.claim({solution});
     support::note(fmt::format("The seed is {}", campaign.seed));
     return solution.empty()
                ? fuzz_command(workspace, targets, campaign)
@@ -76,9 +74,7 @@ int run(int argc, char** argv) {
       .between(1, 1024);
   app.option("--seed", campaign.seed, "To repeat a run; by default a new one")
       .between(1, highest_seed);
-  app.option("--json", campaign.json_file, "Also write the result to this file");
-  app.option("--junit", campaign.junit_file, "Also write JUnit XML to this file");
-  app.option("--markdown", campaign.markdown_file, "Also write a job summary to this file");
+  campaign.outputs.add_options(app, /*with_junit=*/true);
   app.option("--state", workspace.state,
              "The folder for corpora and findings; by default .fuzz in the checkout");
   app.option("--prebuilt", workspace.prebuilt,
@@ -97,12 +93,9 @@ int run(int argc, char** argv) {
                 [&] { return coverage_command(workspace, seeds_only); })
       .flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
   SlowestOptions slow;
-  support::Verb slowest =
-      line.add_verb("slowest", "Search for the boards that cost the most work, and time them",
-                    "auto --seconds 120", [&] {
-                      slow.solution_arguments = solution_arguments;
-                      return slowest_command(slow);
-                    });
+  support::Verb slowest = line.add_verb(
+      "slowest", "Search for the boards that cost the most work, and time them",
+      "auto --seconds 120", [&] { return slowest_command(slow, solution_arguments); });
   slowest.option("NAME", slow.name, "A representation or a build");
   slowest.option("--solution", slow.solution, "This C++ file instead; it runs with your rights");
   slowest.option("--size", slow.size, "ROWSxCOLUMNS").show_default();

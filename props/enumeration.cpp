@@ -5,7 +5,6 @@
 
 #include "core/support/process/cores.hpp"
 #include "core/support/process/process.hpp"
-#include "core/support/process/shared_memory.hpp"
 #include "core/support/terminal.hpp"
 
 namespace friends4::props {
@@ -22,8 +21,8 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
                                                support::Shard shard) {
   constexpr std::size_t worker_memory = std::size_t{2} << 30;
   const std::size_t cores = support::usable_cores().size();
-  const auto in_hand = support::share_with_children<NumberInHand>(cores);
-  const auto found = support::share_with_children<std::atomic<bool>>(1);
+  const auto in_hand = share_with_children<NumberInHand>(cores);
+  const auto found = share_with_children<std::atomic<bool>>(1);
   std::list<support::Process> workers;
   for (std::size_t worker = 0; worker < cores; ++worker) {
     const auto check_share = [&] {

@@ -3,7 +3,6 @@
 #include <friends4/workload.hpp>
 
 #include <algorithm>
-#include <array>
 #include <random>
 #include <set>
 
@@ -128,7 +127,53 @@ class Builder {
   std::vector<Column> columns_;
 };
 
+Board with_first_letters(const Board& board) {
+  std::vector<std::string> rows = board.to_rows();
+  std::string seen;
+  for (std::string& row : rows) {
+    for (char& cell : row) {
+      if (cell == '.') continue;
+      if (seen.find(cell) == std::string::npos) seen += cell;
+      cell = static_cast<char>('A' + seen.find(cell));
+    }
+  }
+  return Board::from_rows(rows);
+}
+
 }  // namespace
+
+std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
+  const std::vector<std::string> rows = board.to_rows();
+  std::vector<Board> boards;
+  for (int count = std::max(board.rows(), board.columns()) / 2; count > 0; count /= 2) {
+    const int stride = std::max((count + 1) / 2, std::max(board.rows(), board.columns()) / 128);
+    for (int first = 0; first + count <= board.rows() && board.rows() - count >= shortest_side;
+         first += stride) {
+      std::vector<std::string> fewer = rows;
+      fewer.erase(fewer.begin() + first, fewer.begin() + first + count);
+      boards.push_back(Board::from_rows(fewer));
+    }
+    for (int first = 0;
+         first + count <= board.columns() && board.columns() - count >= shortest_side;
+         first += stride) {
+      std::vector<std::string> narrower = rows;
+      for (std::string& row : narrower) row.erase(first, count);
+      boards.push_back(Board::from_rows(narrower));
+    }
+  }
+  // A cascade breaks wherever a row is dropped, but it can be played a round on.
+  if (model::Rows later = rows; shortest_side == 1 && model::play_round(later) > 0)
+    boards.push_back(Board::from_rows(later));
+  if (Board renamed = with_first_letters(board); renamed != board)
+    boards.push_back(std::move(renamed));
+  return boards;
+}
+
+rc::Gen<Board> with_shrinks(const rc::Gen<Board>& boards, Limits limits) {
+  return rc::gen::shrink(rc::gen::noShrink(boards), [=](const Board& board) {
+    return rc::seq::fromContainer(simpler_boards(board, limits == Limits::contest ? 2 : 1));
+  });
+}
 
 rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
   const auto build = [=](Size size, std::uint64_t seed) {
@@ -163,7 +208,7 @@ Board hard_board(std::uint64_t seed, Limits limits) {
   return hard_boards(limits)(rc::Random(seed), rc::kNominalSize).value();
 }
 
-std::vector<BoardClass> classes_of(const Board& board) {
+void count_classes(const Board& board, std::vector<BoardClass>& census) {
   const model::Game game = model::play(board.to_rows());
   std::set<Cell> colours(board.cells().begin(), board.cells().end());
   const bool partly_empty = colours.erase(empty_cell) != 0;
@@ -171,16 +216,20 @@ std::vector<BoardClass> classes_of(const Board& board) {
     return (board.rows() >= low && board.rows() <= high) ||
            (board.columns() >= low && board.columns() <= high);
   };
-  return {{"all 26 letters, and cascades", colours.size() == colour_count && game.rounds >= 2},
-          {"at most 4 colours", colours.size() <= 4},
-          {"partly empty", partly_empty},
-          {"20 rounds or more", game.rounds >= 20},
-          {"fully cleared", game.removed > 0 && game.removed == board.block_count()},
-          {"a side of 1", has_side(1, 1)},
-          {"a side of 2", has_side(2, 2)},
-          {"a side of 29 to 33", has_side(29, 33)},
-          {"a side of 63 to 65", has_side(63, 65)},
-          {"a side over 65", has_side(66, max_side)}};
+  const std::pair<const char*, bool> classes[]{
+      {"all 26 letters, and cascades", colours.size() == colour_count && game.rounds >= 2},
+      {"at most 4 colours", colours.size() <= 4},
+      {"partly empty", partly_empty},
+      {"20 rounds or more", game.rounds >= 20},
+      {"fully cleared", game.removed > 0 && game.removed == board.block_count()},
+      {"a side of 1", has_side(1, 1)},
+      {"a side of 2", has_side(2, 2)},
+      {"a side of 29 to 33", has_side(29, 33)},
+      {"a side of 63 to 65", has_side(63, 65)},
+      {"a side over 65", has_side(66, max_side)}};
+  census.resize(std::size(classes));
+  for (std::size_t index = 0; index < census.size(); ++index)
+    census[index] = {classes[index].first, census[index].boards + (classes[index].second ? 1 : 0)};
 }
 
 }  // namespace friends4::props

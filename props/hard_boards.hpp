@@ -34,10 +34,11 @@ std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
 
 struct BoardClass {
   std::string_view name;
-  bool holds;
+  int boards = 0;
 };
 
-/// Judged from the board itself and not from how it was made, so the shares show what was reached.
-std::vector<BoardClass> classes_of(const Board& board);
+/// Adds the board to `census`, which starts empty. It is judged by itself and not by how it was
+/// made, so the counts show what was reached.
+void count_classes(const Board& board, std::vector<BoardClass>& census);
 
 }  // namespace friends4::props

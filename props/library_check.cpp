@@ -1,26 +1,70 @@
 #include "library_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "core/cli/drawing.hpp"
+#include <sstream>
+
 #include "core/support/installation.hpp"
-#include "core/support/process/shared_memory.hpp"
-#include "core/support/table.hpp"
+#include "core/support/process/process.hpp"
 #include "core/support/terminal.hpp"
 #include "enumeration.hpp"
 
 namespace friends4::props {
 namespace {
 
+constexpr support::Seconds board_timeout(10);
+constexpr std::size_t memory_limit = std::size_t{2} << 30;
+
+std::optional<Violation> isolated(const std::string& subject,
+                                  const std::function<std::optional<Violation>()>& check) {
+  const auto print_violation = [&] {
+    if (const auto broken = check())
+      fmt::print("{}\n{}\n{}\n{}\n{}", broken->law, broken->subject, broken->expected, broken->got,
+                 broken->details);
+    return std::fflush(stdout);
+  };
+  const support::Exit exit = support::Process(print_violation, memory_limit).finish(board_timeout);
+  if (!exit.succeeded())
+    return Violation{"it neither crashes nor hangs", subject, "an answer",
+                     "the process " + exit.describe()};
+  if (exit.out.empty()) return std::nullopt;
+  Violation broken;
+  std::istringstream lines(exit.out);
+  for (std::string* field : {&broken.law, &broken.subject, &broken.expected, &broken.got})
+    std::getline(lines, *field);
+  std::getline(lines, broken.details, '\0');
+  return broken;
+}
+
+/// Every law, for every solver. `cases` is as for `check_laws`, in memory that children share.
+std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
+                                            std::span<long> cases, const Board& board) {
+  const std::string unknown = "the library";
+  std::optional<Violation> broken = isolated(unknown, [&] {
+    const std::optional<Violation> by_a_solver = check_laws(solvers, board, cases);
+    return by_a_solver ? by_a_solver : check_interface(board);
+  });
+  if (!broken || broken->subject != unknown) return broken;
+  // A crash does not say whose it was.
+  for (const Representation& subject : solvers) {
+    if (std::optional<Violation> own = isolated(subject.name, [&] {
+          return check_laws({&subject, 1}, board);
+        }))
+      return own;
+  }
+  return broken;
+}
+
 Report explained(Report report) {
   const Failure& failure = *report.failure;
   const Violation& broken = failure.violation;
-  report.text = fmt::format(
-      "FAILED in case {}: {} breaks \"{}\" on this {} board:\n\n{}\n"
-      "  expected: {}\n  got:      {}\n\n{}Replay: {} props --board {}\n",
-      report.cases, broken.subject, broken.law, to_text(failure.board.size()),
-      cli::draw_board(failure.board), broken.expected, broken.got, broken.details,
-      support::launcher(), one_line(failure.board.to_rows()));
+  report.document = {};
+  report.document.say(
+      fmt::format("FAILED in case {}: {} breaks \"{}\" on this {} board:", report.cases,
+                  broken.subject, broken.law, to_text(failure.board->size())));
+  report.document.quote(draw_failure(failure));
+  report.document.quote(fmt::format("{}Replay: {} props --board {}", broken.details,
+                                    support::launcher(), one_line(failure.board->to_rows())));
   return report;
 }
 
@@ -54,43 +98,26 @@ class SmallBoards {
   std::size_t count_ = 0;
 };
 
-/// How many of the boards were of each hard class.
-class Census {
- public:
-  void add(const Board& board) {
-    const std::vector<BoardClass> classes = classes_of(board);
-    counts_.resize(classes.size());
-    for (std::size_t index = 0; index < classes.size(); ++index)
-      counts_[index] = {classes[index].name,
-                        counts_[index].second + (classes[index].holds ? 1 : 0)};
-    ++boards_;
-  }
-
-  [[nodiscard]] double boards() const { return boards_; }
-
-  [[nodiscard]] std::string table() const {
-    support::Table shares({"class of board", ">share"});
-    for (const auto& [name, count] : counts_)
-      shares.add({std::string(name), fmt::format("{:.1f}%", 100 * count / boards_)});
-    return shares.text();
-  }
-
- private:
-  std::vector<std::pair<std::string_view, int>> counts_;
-  double boards_ = 0;
-};
+/// The share of `boards` that is of each hard class.
+support::Table class_shares(const std::vector<BoardClass>& census, int boards) {
+  support::Table shares({"class of board", ">share"});
+  for (const BoardClass& each : census)
+    shares.add({std::string(each.name), fmt::format("{:.1f}%", 100.0 * each.boards / boards)});
+  return shares;
+}
 
 std::string checked_line(std::span<const Representation> solvers) {
   std::vector<std::string> names;
   for (const Representation& solver : solvers) names.push_back(solver.name);
-  return fmt::format("Checked {}.\n", support::list_in_words(names));
+  return fmt::format("Checked {}.", support::list_in_words(names));
 }
 
 Report check_one_board(std::span<const Representation> solvers, const Board& board) {
   Report report = search({.only_board = board},
                          std::bind_front(check_in_isolation, solvers, std::span<long>()));
   if (report.failure) return explained(report);
-  report.text = checked_line(solvers) + "Passed.\n";
+  report.document.say(checked_line(solvers));
+  report.document.say("Passed.");
   return report;
 }
 
@@ -105,14 +132,15 @@ Report report_on_failing(std::span<const Representation> solvers, const Board& b
 
 Report check_library(std::span<const Representation> solvers, SearchPlan plan, int small_cells) {
   if (plan.only_board) return check_one_board(solvers, *plan.only_board);
-  Census census;
+  std::vector<BoardClass> census;
+  double done = 0;
   support::Progress progress;
   plan.on_case = [&](const Board& board) {
-    census.add(board);
-    progress.show(census.boards() / plan.cases, "checking boards");
+    count_classes(board, census);
+    progress.show(++done / plan.cases, "checking boards");
   };
   const std::vector<std::string> laws = law_names();
-  const auto cases = support::share_with_children<long>(laws.size());
+  const auto cases = share_with_children<long>(laws.size());
   const Property property =
       std::bind_front(check_in_isolation, solvers, std::span(cases.get(), laws.size()));
   Report report = search(plan, property);
@@ -121,10 +149,11 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
 
   for (std::size_t law = 0; law < laws.size(); ++law) {
     if (cases[law] != 0) continue;
-    report.without_board = {laws[law], "the search", "a case that meets its RC_PRE", "none"};
-    report.text = fmt::format(
-        "FAILED: \"{}\" ran no case, since none met its RC_PRE. Raise --cases, or loosen that.\n",
-        laws[law]);
+    report.failure =
+        Failure{std::nullopt, {laws[law], "the search", "a case that meets its RC_PRE", "none"}};
+    report.document.say(fmt::format(
+        "FAILED: \"{}\" ran no case, since none met its RC_PRE. Raise --cases, or loosen that.",
+        laws[law]));
     return report;
   }
 
@@ -133,9 +162,11 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
   if (const auto failing = find_failing_number("checking every small board", small.count(), passes))
     return report_on_failing(solvers, small[*failing]);
   report.laws_passed = laws;
-  report.text = fmt::format(
-      "{}\n{}Passed: {} boards from seed {}, and all {} two-colour boards of up to {} cells.\n",
-      census.table(), checked_line(solvers), report.cases, plan.seed, small.count(), small_cells);
+  report.document.add(class_shares(census, report.cases));
+  report.document.say(checked_line(solvers));
+  report.document.say(
+      fmt::format("Passed: {} boards from seed {}, and all {} two-colour boards of up to {} cells.",
+                  report.cases, plan.seed, small.count(), small_cells));
   return report;
 }
 

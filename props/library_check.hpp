@@ -12,8 +12,4 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
 /// Shrinks and explains a board on which another check has seen a solver fail.
 Report report_on_failing(std::span<const Representation> solvers, const Board& board);
 
-/// Every law, for every solver. `cases` is as for `check_laws`, in memory that children share.
-std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
-                                            std::span<long> cases, const Board& board);
-
 }  // namespace friends4::props

@@ -3,7 +3,7 @@
 #include "core/support/command_line.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/junit.hpp"
+#include "core/support/report/outputs.hpp"
 #include "library_check.hpp"
 #include "props/exhaustive/exhaustive.hpp"
 #include "props/mutate/mutants.hpp"
@@ -24,9 +24,7 @@ struct Options {
   std::vector<std::string> solvers;
   std::string solution;
   std::vector<std::string> solution_arguments;
-  std::string json_file;
-  std::string junit_file;
-  std::string markdown_file;
+  support::Outputs outputs;
 };
 
 Json number_or_text(const std::string& text) {
@@ -38,9 +36,10 @@ Report check_exhaustively(const Options& options) {
   const std::vector<Representation> builds = select_builds(options.solvers);
   const support::Shard shard = support::parse_shard(options.shard);
   Report falling = check_every_fall(builds, shard);
-  if (falling.violation() != nullptr) return falling;
+  if (falling.failure) return falling;
   Report marking = check_every_window(builds, shard);
-  marking.text.insert(0, falling.text);
+  falling.document.add(marking.document);
+  marking.document = falling.document;
   return marking;
 }
 
@@ -57,38 +56,33 @@ Report check_as_asked(Options options) {
 }
 
 Json json_of(const Report& report, const Options& options) {
-  const Violation* const broken = report.violation();
-  Json json{{"passed", broken == nullptr}, {"seed", options.seed}, {"cases", report.cases}};
+  Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
   if (!options.solution.empty()) json["keeps_state"] = report.keeps_state;
-  if (report.failure) json["board"] = report.failure->board.to_rows();
-  if (broken != nullptr) {
-    json.update({{"expected", number_or_text(broken->expected)},
-                 {"got", number_or_text(broken->got)},
-                 {"property", broken->law},
-                 {"subject", broken->subject}});
-  }
+  if (!report.failure) return json;
+  if (report.failure->board) json["board"] = report.failure->board->to_rows();
+  const Violation& broken = report.failure->violation;
+  json.update({{"expected", number_or_text(broken.expected)},
+               {"got", number_or_text(broken.got)},
+               {"property", broken.law},
+               {"subject", broken.subject}});
   return json;
 }
 
 // The search ends at the first failure, so no other law has passed then.
 std::vector<support::TestCase> test_cases_of(const Report& report) {
-  if (const Violation* const broken = report.violation()) return {{broken->law, report.text}};
+  if (report.failure) return {{report.failure->violation.law, report.document.text()}};
   std::vector<support::TestCase> cases{{"the answer equals the model's"}};
   for (const std::string& law : report.laws_passed) cases.push_back({law});
   return cases;
 }
 
 int props_command(const Options& options) {
-  support::require_safe_outputs({options.json_file, options.junit_file, options.markdown_file},
-                                {options.solution});
-  const Report report = check_as_asked(options);
-  const bool passed = report.violation() == nullptr;
-  support::write_stdout(report.text);
-  support::write_summary(options.markdown_file,
-                         passed ? "Properties: passed" : "Properties: failed", report.text);
-  support::write_json(options.json_file, "friends4 props", json_of(report, options));
-  support::write_junit(options.junit_file, "friends4.props", test_cases_of(report));
-  return passed ? support::exit_ok : support::exit_finding;
+  options.outputs.claim({options.solution});
+  Report report = check_as_asked(options);
+  report.document.title = report.failure ? "Properties: failed" : "Properties: passed";
+  options.outputs.publish("props", report.document, json_of(report, options),
+                          test_cases_of(report));
+  return report.failure ? support::exit_finding : support::exit_ok;
 }
 
 int run(int argc, char** argv) {
@@ -116,9 +110,7 @@ int run(int argc, char** argv) {
       .excludes("--solution")
       .excludes("--board");
   app.option("--shard", options.shard, "Part I of N of --exhaustive, as I/N");
-  app.option("--json", options.json_file, "Also write the result to this file");
-  app.option("--junit", options.junit_file, "Also write JUnit XML to this file");
-  app.option("--markdown", options.markdown_file, "Also write a job summary to this file");
+  options.outputs.add_options(app, /*with_junit=*/true);
 
   MutationOptions mutation;
   support::Verb mutate = line.add_verb(
@@ -129,8 +121,7 @@ int run(int argc, char** argv) {
       .between(1, 1e9);
   mutate.option("--seed", mutation.seed, "Of the sample").show_default();
   mutate.option("--shard", mutation.shard, "Part I of N, as I/N").show_default();
-  mutate.option("--json", mutation.json_file, "Also write the result to this file");
-  mutate.option("--markdown", mutation.markdown_file, "Also write a job summary to this file");
+  mutation.outputs.add_options(mutate);
   return line.run(argc, argv);
 }
 

@@ -1,11 +1,13 @@
 #include "search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
 #include <iostream>
 #include <sstream>
+
+#include "core/cli/drawing.hpp"
 
 namespace friends4::props {
 namespace {
@@ -72,6 +74,11 @@ std::optional<Failure> search_limits(std::span<const Representation> solvers,
     if (report.failure) return report.failure;
   }
   return std::nullopt;
+}
+
+std::string draw_failure(const Failure& failure) {
+  return fmt::format("{}\n  expected: {}\n  got:      {}", cli::draw_board(*failure.board),
+                     failure.violation.expected, failure.violation.got);
 }
 
 }  // namespace friends4::props

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "core/support/report/document.hpp"
 #include "hard_boards.hpp"
 #include "laws.hpp"
 
@@ -11,7 +12,7 @@ namespace friends4::props {
 using Property = std::function<std::optional<Violation>(const Board&)>;
 
 struct Failure {
-  Board board;
+  std::optional<Board> board;  ///< None if no one board shows it.
   Violation violation;
 };
 
@@ -27,17 +28,13 @@ struct SearchPlan {
 struct Report {
   int cases = 0;
   std::optional<Failure> failure = {};
-  std::optional<Violation> without_board = {};  ///< A failure that no one board shows.
   std::vector<std::string> laws_passed = {};
-  std::string text = {};
+  support::Document document = {};
   bool keeps_state = false;  ///< Of a solution that is right only on its first call.
-
-  /// Null if all is well.
-  [[nodiscard]] const Violation* violation() const {
-    if (failure) return &failure->violation;
-    return without_board ? &*without_board : nullptr;
-  }
 };
+
+/// The board, and the two answers under it.
+std::string draw_failure(const Failure& failure);
 
 /// A failing board from which no row or column can be dropped, if the search finds a failure.
 Report search(const SearchPlan& plan, const Property& property);

@@ -20,7 +20,7 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
@@ -39,7 +39,7 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - id: build
         uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
@@ -55,7 +55,7 @@ jobs:
           output-sarif: true
           github-token: ${{ secrets.GITHUB_TOKEN }}
       - if: ${{ !cancelled() && hashFiles('cifuzz-sarif/results.sarif') != '' }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: cifuzz-sarif/results.sarif
           category: fuzz-${{ matrix.sanitizer }}
@@ -71,7 +71,7 @@ jobs:
           - {mode: prune, sanitizer: address}
           - {mode: coverage, sanitizer: coverage}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++

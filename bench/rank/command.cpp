@@ -2,11 +2,9 @@
 
 #include "bench/suite/context.hpp"
 #include "core/support/ending.hpp"
-#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
-#include "core/support/table.hpp"
+#include "core/support/report/table.hpp"
 #include "core/support/terminal.hpp"
-#include "pools.hpp"
 #include "props/answers.hpp"
 #include "race.hpp"
 #include "report.hpp"
@@ -46,22 +44,13 @@ std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
   return support::list_in_words(names);
 }
 
-void write_reports(const Report& report, const RankOptions& options) {
-  support::write_stdout(report_text(report));
-  write_report_json(options.json_file, report);
-  if (!options.html_file.empty()) support::write_file(options.html_file, report_page(report));
-  if (!options.markdown_file.empty())
-    support::write_file(options.markdown_file, report_markdown(report));
-}
-
 }  // namespace
 
 int rank_command(const RankOptions& options, const std::string& command_line) {
   std::vector<std::string> inputs = options.solutions;
   inputs.insert(inputs.end(), options.solution_arguments.begin(), options.solution_arguments.end());
   inputs.push_back(options.boards_file == "-" ? "/dev/stdin" : options.boards_file);
-  support::require_safe_outputs({options.json_file, options.html_file, options.markdown_file},
-                                inputs);
+  options.outputs.claim(inputs);
   if (!options.cpu.empty()) cap_library(options.cpu);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
   const std::vector<Contender> ours = our_contenders(options, from_rows);
@@ -97,7 +86,7 @@ int rank_command(const RankOptions& options, const std::string& command_line) {
                          {"input_hash", fmt::format("{:016x}", hash)},
                          {"from", from_rows ? "rows" : "board"},
                          {"seed", std::to_string(options.seed)}});
-  write_reports(report, options);
+  publish(report, options.outputs);
   return solutions.any_refused() ? support::exit_finding : support::exit_ok;
 }
 

@@ -38,9 +38,7 @@ void add_rank_options(support::Verb app, RankOptions& options) {
   app.option("--seconds", options.seconds, "For each workload and size")
       .show_default()
       .between(0.001, 1e5);
-  app.option("--json", options.json_file, "Also write the ranking to this file");
-  app.option("--html", options.html_file, "Also write a page with charts to this file");
-  app.option("--markdown", options.markdown_file, "Also write a report to this file");
+  options.outputs.add_options(app);
 }
 
 int run(int argc, char** argv) {

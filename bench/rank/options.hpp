@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/support/report/outputs.hpp"
+
 namespace friends4::bench {
 
 struct RankOptions {
@@ -21,9 +23,7 @@ struct RankOptions {
   std::string from = "board";
   std::uint64_t seed = 1;
   double seconds = 2;  ///< For each workload and size.
-  std::string json_file;
-  std::string html_file;
-  std::string markdown_file;
+  support::Outputs outputs;
 };
 
 int rank_command(const RankOptions& options, const std::string& command_line);

@@ -1,19 +1,19 @@
 #include <friends4/text.hpp>
 
-#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
-#include "bench/report/html.hpp"
 #include "report.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using html::Axis;
+using charts::Axis;
 using Workloads = std::vector<const GroupRanking*>;
 
 Axis axis_for(const Workloads& workloads) {
@@ -25,17 +25,17 @@ Axis axis_for(const Workloads& workloads) {
                                  tail.percentiles.front(), tail.max()});
     }
   }
-  return html::time_axis(std::ranges::min(times), std::ranges::max(times));
+  return charts::time_axis(std::ranges::min(times), std::ranges::max(times));
 }
 
-std::string time_markup(double nanoseconds) {
+std::string typeset(double nanoseconds) {
   std::string time = duration_text(nanoseconds);
   if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
-  return time.replace(time.find(' '), 1, "&nbsp;");
+  return time.replace(time.find(' '), 1, "\u00A0");
 }
 
 // A histogram of the percentiles. Heights are square roots, so that one slow board still shows.
-std::string distribution(const Tail& tail, const Axis& axis) {
+Markup distribution(const Tail& tail, const Axis& axis) {
   constexpr int bin_count = 80;
   std::map<int, double> bins;
   double fullest = 0;
@@ -46,37 +46,13 @@ std::string distribution(const Tail& tail, const Axis& axis) {
   std::string bars;
   for (const auto& [bin, count] : bins)
     bars += fmt::format("M{} 1h1v-{:.2f}h-1z", bin, std::sqrt(count / fullest));
-  return fmt::format(
+  return markup(
       R"(<svg class="spread" viewBox="0 0 {} 1" preserveAspectRatio="none"><path d="{}"/></svg>)",
       bin_count, bars);
 }
 
-std::string workload_chart(const GroupRanking& workload, const Axis& axis, Criterion criterion) {
-  std::string chart = fmt::format("<h2>{}</h2>\n", support::markup_text(title_of(workload.group)));
-  for (const Entry& entry : workload.entries) {
-    const Tail& tail = entry.timing.tail;
-    const std::string standing = standing_of(entry, workload.picks.at(criterion));
-    const std::string label =
-        fmt::format("{} <small>{}<br>p99 {}, max {} at board&nbsp;{}</small>",
-                    support::markup_text(entry.timing.name), standing, time_markup(tail.p99()),
-                    time_markup(tail.max()), workload.group.places[tail.slowest_board]);
-    const std::string figure =
-        fmt::format("{} <small>{}<br>peak heap {}B</small>", time_markup(entry.ns_per_board.value),
-                    speedup_text(entry.speedup),
-                    amount_text(static_cast<double>(entry.timing.memory.peak_bytes)));
-    chart += html::chart_row(axis, standing, label, &entry.ns_per_board, figure,
-                             distribution(tail, axis));
-  }
-  for (const Timing& timing : workload.unranked) {
-    chart += html::chart_row(
-        axis, "note", support::markup_text(timing.name), nullptr,
-        fmt::format("<small>{}</small>", support::markup_text(timing.why_unranked)));
-  }
-  return chart + html::axis_row(axis);
-}
-
 // Each line has its own dashes, and a leader from its end to its name, so none is told by colour.
-std::string size_plot(Workloads sizes, Criterion criterion) {
+Markup size_plot(Workloads sizes, Criterion criterion) {
   constexpr double left = 48;
   constexpr double right = 240;
   constexpr double bottom = 210;
@@ -92,9 +68,9 @@ std::string size_plot(Workloads sizes, Criterion criterion) {
   };
   const auto y_of = [&](double time) { return bottom - (bottom - 10) * up.percent(time) / 100; };
 
-  std::string svg;
+  Markup svg;
   for (const auto& tick : up.ticks)
-    svg += html::grid_line(left, right, y_of(tick.first), tick.second);
+    svg += charts::grid_line(left, right, y_of(tick.first), tick.second);
   struct Curve {
     std::string name;
     std::string points;
@@ -103,8 +79,8 @@ std::string size_plot(Workloads sizes, Criterion criterion) {
   };
   std::vector<Curve> curves;
   for (const GroupRanking* workload : sizes) {
-    svg += fmt::format(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
-                       x_of(workload), bottom + 17, workload->group.size);
+    svg += markup(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
+                  x_of(workload), bottom + 17, workload->group.size);
     for (const Entry& entry : workload->entries) {
       if (entry.timing.name == "auto") continue;  // It would hide the one that it uses.
       auto curve = std::ranges::find(curves, entry.timing.name, &Curve::name);
@@ -125,49 +101,57 @@ std::string size_plot(Workloads sizes, Criterion criterion) {
     const bool ends_early = curve.x < x_of(sizes.back());
     double& label_y = lowest_label[curve.x];
     label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
-    svg += fmt::format(
+    svg += markup(
         R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
         R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}</text></g>)",
         picked ? "pick" : "", curve.points, picked ? "none" : dashes[index % dashes.size()],
-        curve.x, curve.y, curve.x + (ends_early ? 6 : 20), label_y,
-        support::markup_text(curve.name));
+        curve.x, curve.y, curve.x + (ends_early ? 6 : 20), label_y, curve.name);
   }
-  return fmt::format(
+  return markup(
       R"(<div><h2>{0} <small>time against size</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="Time for a {0} board against its size">{1}</svg></div>)"
       "\n",
-      support::markup_text(sizes.front()->group.name), svg);
+      sizes.front()->group.name, svg);
 }
 
 }  // namespace
 
-std::string report_page(const Report& report) {
-  std::string body = "<p>";
-  for (const std::string& sentence : findings_of(report))
-    body += support::markup_text(sentence) + "<br>\n";
-  body +=
-      "</p><p class=\"note\">Time for one board on a log scale: further left is faster. The mark "
-      "is "
-      "the mean, with its 95% interval, and the shading is how the single boards are spread. The "
-      "factor is the speed-up over grid.</p>\n";
-
-  std::map<std::string, Workloads> by_size;
-  std::vector<std::string> names;
-  std::map<std::string, Workloads> by_name;
+Markup size_plots(const Report& report) {
+  nlohmann::ordered_map<std::string, Workloads> by_name;
   for (const GroupRanking& workload : report.ranking.groups) {
-    const Group& group = workload.group;
-    by_size[group.size].push_back(&workload);
-    if (group.from_file) continue;
-    if (!by_name.contains(group.name)) names.push_back(group.name);
-    by_name[group.name].push_back(&workload);
+    if (!workload.group.from_file) by_name[workload.group.name].push_back(&workload);
   }
-  body += "<div class=\"plots\">\n";
-  for (const std::string& name : names) {
-    if (by_name[name].size() > 1) body += size_plot(by_name[name], report.criterion);
+  Markup plots;
+  for (const auto& [name, sizes] : by_name) {
+    if (sizes.size() > 1) plots += size_plot(sizes, report.criterion);
   }
-  body += "</div>\n";
-  for (const GroupRanking& workload : report.ranking.groups)
-    body += workload_chart(workload, axis_for(by_size[workload.group.size]), report.criterion);
-  return html::page(overall_sentence(report), body, report.context);
+  return markup(
+      R"({}<div class="plots">{}</div>)",
+      charts::caption("Time for one board on a log scale: further left is faster. The mark is "
+                      "the mean, with its 95% interval, and the shading is how the single boards "
+                      "are spread. The factor is the speed-up over grid."),
+      plots);
+}
+
+Markup workload_chart(const Report& report, const GroupRanking& workload) {
+  Workloads of_this_size;
+  for (const GroupRanking& each : report.ranking.groups) {
+    if (each.group.size == workload.group.size) of_this_size.push_back(&each);
+  }
+  const Axis axis = axis_for(of_this_size);
+  Markup chart;
+  for (const Entry& entry : workload.entries) {
+    const Tail& tail = entry.timing.tail;
+    const std::string standing = standing_of(entry, workload.picks.at(report.criterion));
+    const Markup label = markup("{} <small>{}<br>p99 {}, max {} at board&nbsp;{}</small>",
+                                entry.timing.name, standing, typeset(tail.p99()),
+                                typeset(tail.max()), workload.group.places[tail.slowest_board]);
+    const Markup figure = markup("{} <small>{}<br>peak heap {}B</small>",
+                                 typeset(entry.ns_per_board.value), speedup_text(entry.speedup),
+                                 amount_text(static_cast<double>(entry.timing.memory.peak_bytes)));
+    chart += charts::chart_row(axis, standing, label, &entry.ns_per_board, figure,
+                               distribution(tail, axis));
+  }
+  return chart += charts::axis_row(axis);
 }
 
 }  // namespace friends4::bench

@@ -1,6 +1,5 @@
-#include "pools.hpp"
-
-#include <fmt/core.h>
+// Which boards `bench` races on.
+#include <fmt/format.h>
 #include <boost/crc.hpp>
 
 #include <bit>
@@ -12,6 +11,7 @@
 #include "bench/suite/timed_loop.hpp"
 #include "core/cli/board_input.hpp"
 #include "props/solution/solution.hpp"
+#include "race.hpp"
 
 namespace friends4::bench {
 namespace {

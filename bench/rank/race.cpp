@@ -1,6 +1,6 @@
 #include "race.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>
@@ -80,7 +80,7 @@ Schedule enter(const Track& track, const Contender& contender, Stopwatch stopwat
     schedule.timing.why_unranked = why_unranked(track, *contender.representation);
   if (!schedule.timing.why_unranked.empty()) return schedule;
 
-  schedule.timing.memory = stopwatch.count_heap();
+  schedule.timing.memory = stopwatch.first_pass();
   schedule.stopwatch_passes =
       static_cast<int>(std::min(share / 2 / stopwatch.seconds_for_pass(), most_stopwatch_passes));
   const double each = stopwatch.seconds_for_board();
@@ -158,7 +158,7 @@ std::vector<Timing> race(std::span<const Contender> contenders, std::span<const 
       // Spread over the race too, so that every contender's tail meets the same noise.
       const int wanted = schedule->stopwatch_passes;
       for (int due = wanted * pass / passes; due < wanted * (pass + 1) / passes; ++due)
-        schedule->stopwatch->time_all();
+        schedule->stopwatch->further_pass();
     }
     done = static_cast<double>(pass + 1) / passes;
     plan.progress(done);

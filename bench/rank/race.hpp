@@ -12,6 +12,18 @@
 
 namespace friends4::bench {
 
+struct Pool {
+  Group group;
+  /// Makes the boards when their turn comes, so that only one pool is in memory.
+  std::function<std::vector<Board>()> boards;
+};
+
+/// The file whole, its parts, and each workload at each size.
+std::vector<Pool> plan_pools(const RankOptions& options);
+
+/// Of the boards and their places, whatever their order. The hashes of several pools add up.
+std::uint64_t hash_of(std::span<const Board> boards, std::span<const std::size_t> places);
+
 /// Has one of the three.
 struct Contender {
   std::string name;
@@ -35,6 +47,11 @@ std::vector<Timing> race(std::span<const Contender> contenders, std::span<const 
 /// Users' solutions as contenders.
 class Solutions {
  public:
+  struct Built {
+    std::string name;
+    std::string library;
+  };
+
   /// Checks each file and builds those that can be ranked. Of the others it prints why not.
   explicit Solutions(const RankOptions& options);
 
@@ -46,17 +63,6 @@ class Solutions {
                            const RacePlan& plan);
 
  private:
-  struct Built {
-    std::string name;
-    std::string library;
-  };
-
-  static std::vector<Timing> race_apart(const std::vector<Contender>& ours,
-                                        std::span<const Built> built, std::span<const Board> pool,
-                                        const RacePlan& plan);
-  static int race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
-                           std::span<const Board> pool, RacePlan plan);
-
   Size limit_;
   std::optional<support::ScratchFolder> scratch_;
   std::vector<Built> built_;

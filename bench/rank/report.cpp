@@ -1,11 +1,9 @@
 #include "report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/report/figures.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/quoting.hpp"
-#include "core/support/table.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -21,15 +19,9 @@ std::string spread_text(const Entry& entry) {
   return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
 }
 
-/// The costs, and the CPU's events where it counts them.
-std::vector<Table> tables_of(const GroupRanking& ranking, Criterion criterion) {
+Table costs_table(const GroupRanking& ranking, Criterion criterion) {
   Table costs({"contender", ">mean", ">95%", ">vs grid", ">p50", ">p99", ">max", ">board",
                ">allocs", ">bytes", ">peak", ""});
-  std::vector<std::string> event_headings{"for a board"};
-  for (const auto& event : ranking.entries.front().timing.events)
-    event_headings.push_back(">" + event.first);
-  Table events(event_headings);
-
   for (const Entry& entry : ranking.entries) {
     const Tail& tail = entry.timing.tail;
     const Memory& memory = entry.timing.memory;
@@ -39,42 +31,44 @@ std::vector<Table> tables_of(const GroupRanking& ranking, Criterion criterion) {
                amount_text(memory.allocations), amount_text(memory.bytes),
                amount_text(static_cast<double>(memory.peak_bytes)),
                standing_of(entry, ranking.picks.at(criterion))});
+  }
+  return costs;
+}
+
+Table events_table(const GroupRanking& ranking) {
+  std::vector<std::string> headings{"for a board"};
+  for (const auto& event : ranking.entries.front().timing.events)
+    headings.push_back(">" + event.first);
+  Table events(headings);
+  for (const Entry& entry : ranking.entries) {
     std::vector<std::string> counts{entry.timing.name};
     for (const auto& event : entry.timing.events)
       counts.push_back(amount_text(median(event.second)));
     events.add(counts);
   }
-  if (event_headings.size() == 1) return {costs};
-  return {costs, events};
+  return events;
 }
 
-std::vector<std::string> origin_of(const Report& report) {
+support::Document document_of(const Report& report) {
   const Context& context = report.context;
-  return {fmt::format("friends4 {}, {}; input: {}, hash {}", context.at("version"),
-                      context.at("date"), context.at("input"), context.at("input_hash")),
-          fmt::format("{}, {}, {} {}; from {} to answer", context.at("cpu"),
-                      context.at("instruction_set"), context.at("compiler"),
-                      context.at("build_type"), context.at("from"))};
-}
-
-std::vector<std::string> unranked_of(const GroupRanking& ranking) {
-  std::vector<std::string> lines;
-  lines.reserve(ranking.unranked.size());
-  for (const Timing& timing : ranking.unranked)
-    lines.push_back(timing.name + ": " + timing.why_unranked);
-  return lines;
-}
-
-std::string as_lines(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += support::printable(line) + '\n';
-  return text;
-}
-
-std::string as_bullets(const std::vector<std::string>& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += "- " + support::markdown_text(line) + '\n';
-  return text;
+  support::Document document;
+  document.origin = context;
+  document.say(fmt::format("friends4 {}, {}; input: {}, hash {}", context.at("version"),
+                           context.at("date"), context.at("input"), context.at("input_hash")));
+  document.say(fmt::format("{}, {}, {} {}; from {} to answer", context.at("cpu"),
+                           context.at("instruction_set"), context.at("compiler"),
+                           context.at("build_type"), context.at("from")));
+  document.draw(size_plots(report));
+  for (const GroupRanking& ranking : report.ranking.groups) {
+    document.heading(title_of(ranking.group));
+    document.add(costs_table(ranking, report.criterion), workload_chart(report, ranking));
+    if (!ranking.entries.front().timing.events.empty()) document.add(events_table(ranking));
+    for (const Timing& timing : ranking.unranked)
+      document.item(timing.name + ": " + timing.why_unranked);
+  }
+  for (const std::string& finding : findings_of(report)) document.summarise(finding);
+  document.headline(overall_sentence(report));
+  return document;
 }
 
 Json optional_json(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
@@ -110,29 +104,7 @@ Json picks_json(const Picks& picks, Criterion chosen) {
 
 }  // namespace
 
-std::string report_text(const Report& report) {
-  std::string text = as_lines(origin_of(report));
-  for (const GroupRanking& ranking : report.ranking.groups) {
-    text += '\n' + as_lines({title_of(ranking.group)});
-    for (const Table& table : tables_of(ranking, report.criterion)) text += table.text();
-    text += as_lines(unranked_of(ranking));
-  }
-  return text + '\n' + as_lines(findings_of(report)) + as_lines({overall_sentence(report)});
-}
-
-std::string report_markdown(const Report& report) {
-  std::string text = fmt::format("## {}\n\n{}", support::markdown_text(overall_sentence(report)),
-                                 as_bullets(findings_of(report)));
-  for (const GroupRanking& ranking : report.ranking.groups) {
-    text += fmt::format("\n### {}\n\n", support::markdown_text(title_of(ranking.group)));
-    for (const Table& table : tables_of(ranking, report.criterion)) text += table.markdown() + '\n';
-    text += as_bullets(unranked_of(ranking));
-  }
-  return text + "\n### What made this\n\n" + as_bullets(origin_of(report)) +
-         as_bullets({report.context.at("command")});
-}
-
-void write_report_json(const std::filesystem::path& path, const Report& report) {
+void publish(const Report& report, const support::Outputs& outputs) {
   Json workloads = Json::array();
   for (const GroupRanking& ranking : report.ranking.groups) {
     const Group& group = ranking.group;
@@ -146,12 +118,12 @@ void write_report_json(const std::filesystem::path& path, const Report& report) 
   }
   Json overall = picks_json(report.ranking.overall, report.criterion);
   overall["speedup"] = optional_json(report.ranking.overall.at(report.criterion).speedup);
-  support::write_json(path, "friends4 bench",
-                      {{"context", report.context},
-                       {"by", criterion_names.at(report.criterion)},
-                       {"warnings", warnings_of(report.ranking)},
-                       {"overall", overall},
-                       {"workloads", workloads}});
+  outputs.publish("bench", document_of(report),
+                  {{"context", report.context},
+                   {"by", criterion_names.at(report.criterion)},
+                   {"warnings", warnings_of(report.ranking)},
+                   {"overall", overall},
+                   {"workloads", workloads}});
 }
 
 }  // namespace friends4::bench

@@ -1,9 +1,8 @@
-// A ranking as text, Markdown, JSON and a page.
+// A ranking as a document and as JSON.
 #pragma once
 
-#include <filesystem>
-
 #include "bench/report/machine.hpp"
+#include "core/support/report/outputs.hpp"
 #include "ranking.hpp"
 
 namespace friends4::bench {
@@ -14,12 +13,15 @@ struct Report {
   Context context = {};
 };
 
-std::string report_text(const Report& report);
-std::string report_markdown(const Report& report);
-std::string report_page(const Report& report);
-void write_report_json(const std::filesystem::path& path, const Report& report);
+void publish(const Report& report, const support::Outputs& outputs);
 
-// The words that the forms share.
+// page.cpp
+
+/// Time against size, for each workload that was ranked at several.
+support::Markup size_plots(const Report& report);
+support::Markup workload_chart(const Report& report, const GroupRanking& workload);
+
+// sentences.cpp
 
 /// "mine.txt at 8x8 (20 boards)"
 std::string title_of(const Group& group);

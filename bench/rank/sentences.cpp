@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
-#include "core/support/table.hpp"
+#include "core/support/report/table.hpp"
 #include "report.hpp"
 
 namespace friends4::bench {
@@ -23,20 +24,15 @@ std::string size_text(const Group& group) {
 /// "For a and b at 8x8 (20 boards), ADVICE." Groups of one size and advice share a sentence.
 std::vector<std::string> advice_by_group(const Ranking& ranking, auto advice_for) {
   using SizeAndAdvice = std::pair<std::string, std::string>;
-  std::vector<SizeAndAdvice> order;
-  std::map<SizeAndAdvice, std::vector<std::string>> names;
+  nlohmann::ordered_map<SizeAndAdvice, std::vector<std::string>> groups;
   for (const GroupRanking& each : ranking.groups) {
     const SizeAndAdvice key{size_text(each.group), advice_for(each.picks)};
-    if (key.second.empty()) continue;
-    if (!names.contains(key)) order.push_back(key);
-    names[key].push_back(each.group.name);
+    if (!key.second.empty()) groups[key].push_back(each.group.name);
   }
   std::vector<std::string> sentences;
-  sentences.reserve(order.size());
-  for (const SizeAndAdvice& key : order) {
+  for (const auto& [key, names] : groups)
     sentences.push_back(
-        fmt::format("For {} at {}, {}.", list_in_words(names[key]), key.first, key.second));
-  }
+        fmt::format("For {} at {}, {}.", list_in_words(names), key.first, key.second));
   return sentences;
 }
 

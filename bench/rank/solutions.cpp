@@ -1,7 +1,7 @@
 #include "race.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <set>
@@ -9,7 +9,6 @@
 #include "core/support/ending.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "props/solution/solution.hpp"
 
@@ -23,11 +22,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, events, memory, t
 namespace {
 
 using Message = nlohmann::json;
+using Built = Solutions::Built;
 using support::Process;
 
 // Empty if it can be ranked. Another program does the check, so that this one needs no RapidCheck.
 std::string reason_to_refuse(const props::SourceFile& source) {
-  support::note(fmt::format("Checking {}", support::printable(source.name)));
+  support::note(fmt::format("Checking {}", source.name));
   const support::ScratchFolder scratch;
   // It cannot clear up if it is stopped, so its own scratch folders go within this one.
   support::Command props{{support::program_folder() / "friends4-props", "--solution=" + source.name,
@@ -41,20 +41,60 @@ std::string reason_to_refuse(const props::SourceFile& source) {
         fmt::format("the check of {} {}:\n{}", source.name, check.describe(), check.err));
   const Message result = Message::parse(support::read_file(scratch / "result"));
   if (result["passed"] == false) {
-    support::write_stdout(check.out + "\n");
+    support::print_line(check.out);
     return "not ranked: it is wrong";
   }
   if (result["keeps_state"] == false) return {};
-  support::write_stdout(support::printable(source.name) +
-                        " cannot be ranked: it is right only on its first call, because globals "
-                        "survive from one call to the next, and a benchmark calls it thousands of "
-                        "times. Reset them at the start of solution().\n\n");
+  support::print_line(source.name +
+                      " cannot be ranked: it is right only on its first call, because globals "
+                      "survive from one call to the next, and a benchmark calls it thousands of "
+                      "times. Reset them at the start of solution().\n");
   return "not ranked: it keeps state";
 }
 
 void tell_parent(const Message& message) {
   dprintf(Process::answer_fd, "%s\n",
           message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
+}
+
+int race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
+                  std::span<const Board> pool, RacePlan plan) {
+  // Debug output is timed, as at the judge, but goes nowhere.
+  if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
+    return 1;
+  try {
+    for (const Built& each : built) {
+      void* const library = dlopen(each.library.c_str(), RTLD_NOW | RTLD_LOCAL);
+      if (library == nullptr) throw std::runtime_error(dlerror());
+      contenders.push_back({.name = each.name,
+                            .solution = reinterpret_cast<props::SolutionEntry>(
+                                dlsym(library, props::solution_entry_name))});
+    }
+    plan.progress = [](double fraction) { tell_parent(fraction); };
+    for (const Timing& timing : race(contenders, pool, plan)) tell_parent(timing);
+  } catch (const std::exception& error) {
+    tell_parent(error.what());
+  }
+  return 0;
+}
+
+std::vector<Timing> race_apart(const std::vector<Contender>& ours, std::span<const Built> built,
+                               std::span<const Board> pool, const RacePlan& plan) {
+  constexpr std::size_t room_for_pool = std::size_t{2} << 30;
+  Process child([&] { return race_in_child(ours, built, pool, plan); },
+                props::solution_memory_limit + room_for_pool);
+  std::vector<Timing> timings;
+  while (const std::optional<std::string> line =
+             child.receive(support::Seconds(60 + plan.seconds))) {
+    const Message message = Message::parse(*line);
+    if (message.is_number()) plan.progress(message);
+    if (message.is_string()) throw support::Finding(message.get<std::string>());
+    if (message.is_object()) timings.push_back(message.get<Timing>());
+  }
+  const support::Exit exit = child.finish(support::Seconds(0));
+  if (!exit.succeeded() || timings.empty())
+    throw support::Finding("the process that timed it " + exit.describe());
+  return timings;
 }
 
 }  // namespace
@@ -93,8 +133,8 @@ std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::spa
           race_apart({}, {&each, 1}, pool, plan);
           return false;
         } catch (const support::Finding& failure) {
-          support::write_stdout(fmt::format("{} failed while it was timed: {}\n\n",
-                                            support::printable(each.name), failure.what()));
+          support::print_line(
+              fmt::format("{} failed while it was timed: {}\n", each.name, failure.what()));
           refused_.push_back(
               {.name = each.name, .why_unranked = "not ranked: it failed while it was timed"});
           return true;
@@ -114,47 +154,6 @@ std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::spa
   }
   timings.insert(timings.end(), refused_.begin(), refused_.end());
   return timings;
-}
-
-std::vector<Timing> Solutions::race_apart(const std::vector<Contender>& ours,
-                                          std::span<const Built> built, std::span<const Board> pool,
-                                          const RacePlan& plan) {
-  constexpr std::size_t room_for_pool = std::size_t{2} << 30;
-  Process child([&] { return race_in_child(ours, built, pool, plan); },
-                props::solution_memory_limit + room_for_pool);
-  std::vector<Timing> timings;
-  while (const std::optional<std::string> line =
-             child.receive(support::Seconds(60 + plan.seconds))) {
-    const Message message = Message::parse(*line);
-    if (message.is_number()) plan.progress(message);
-    if (message.is_string()) throw support::Finding(message.get<std::string>());
-    if (message.is_object()) timings.push_back(message.get<Timing>());
-  }
-  const support::Exit exit = child.finish(support::Seconds(0));
-  if (!exit.succeeded() || timings.empty())
-    throw support::Finding("the process that timed it " + exit.describe());
-  return timings;
-}
-
-int Solutions::race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
-                             std::span<const Board> pool, RacePlan plan) {
-  // Debug output is timed, as at the judge, but goes nowhere.
-  if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
-    return 1;
-  try {
-    for (const Built& each : built) {
-      void* const library = dlopen(each.library.c_str(), RTLD_NOW | RTLD_LOCAL);
-      if (library == nullptr) throw std::runtime_error(dlerror());
-      contenders.push_back({.name = each.name,
-                            .solution = reinterpret_cast<props::SolutionEntry>(
-                                dlsym(library, props::solution_entry_name))});
-    }
-    plan.progress = [](double fraction) { tell_parent(fraction); };
-    for (const Timing& timing : bench::race(contenders, pool, plan)) tell_parent(timing);
-  } catch (const std::exception& error) {
-    tell_parent(error.what());
-  }
-  return 0;
 }
 
 }  // namespace friends4::bench

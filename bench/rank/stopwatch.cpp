@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "core/support/process/process.hpp"
-#include "meters.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -57,21 +56,22 @@ Stopwatch::Stopwatch(const Track& track, const Contender& contender, std::size_t
       still_working_(std::move(still_working)),
       readings_(count) {}
 
-Memory Stopwatch::count_heap() {
+Memory Stopwatch::first_pass() {
   Memory memory;
+  const auto boards = static_cast<double>(readings_.size());
   time_boards(0, readings_.size(), &memory);
-  time_nothing();
-  memory.allocations /= static_cast<double>(readings_.size());
-  memory.bytes /= static_cast<double>(readings_.size());
+  memory.allocations /= boards;
+  memory.bytes /= boards;
+  time_the_clock();
   return memory;
 }
 
 // From a new place each time, so that no board is always the one that meets cold code.
-void Stopwatch::time_all() {
+void Stopwatch::further_pass() {
   make_predictor_forget(random_);
   const std::size_t start = random_() % readings_.size();
   time_boards(start, readings_.size());
-  time_nothing();
+  time_the_clock();
   time_boards(0, start);
 }
 
@@ -113,7 +113,7 @@ Tail Stopwatch::tail() {
 }
 
 // In each pass, since the clock's cost changes with the machine's load as a board's does.
-void Stopwatch::time_nothing() {
+void Stopwatch::time_the_clock() {
   for (Readings& nothing : of_nothing_) nothing.add(nanoseconds_since(Clock::now()));
 }
 
@@ -123,11 +123,11 @@ double Stopwatch::nanoseconds_to_read_clock() const {
   return trimmed_mean_interval(costs, 0.05).value;
 }
 
-void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* memory) {
+void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* total) {
   static HeapUse heap;  // Static, since a solution that throws leaves it in use.
   heap = {};
   bring_into_cache(*track_, index);
-  count_heap_in(memory != nullptr ? &heap : nullptr);
+  count_heap_in(total != nullptr ? &heap : nullptr);
   const auto start = Clock::now();
   const long removed = solve_board(index);
   const float nanoseconds = nanoseconds_since(start);
@@ -136,18 +136,18 @@ void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* memory) 
   track_->require_agreement(*contender_, index, removed);
   readings_[index].add(nanoseconds);
   if (nanoseconds > long_board_ns / 10) still_working_();
-  if (memory == nullptr) return;
-  memory->allocations += static_cast<double>(heap.allocations);
-  memory->bytes += static_cast<double>(heap.bytes);
-  memory->peak_bytes = std::max(memory->peak_bytes, heap.peak);
+  if (total == nullptr) return;
+  total->allocations += static_cast<double>(heap.allocations);
+  total->bytes += static_cast<double>(heap.bytes);
+  total->peak_bytes = std::max(total->peak_bytes, heap.peak);
 }
 
-void Stopwatch::time_boards(std::size_t index, std::size_t end, Memory* memory) {
+void Stopwatch::time_boards(std::size_t index, std::size_t end, Memory* total) {
   constexpr std::size_t most_at_a_time = 256;
   while (index < end) {
     const std::size_t stop = std::min(index + most_at_a_time, end);
     track_->with_solver(*contender_, index, stop - index, [&](auto solve_board) {
-      for (; index < stop; ++index) time_board(index, solve_board, memory);
+      for (; index < stop; ++index) time_board(index, solve_board, total);
     });
     still_working_();
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <random>
 
+#include "meters.hpp"
 #include "track.hpp"
 
 namespace friends4::bench {
@@ -14,10 +15,9 @@ class Stopwatch {
   Stopwatch(const Track& track, const Contender& contender, std::size_t count,
             std::function<void()> still_working);
 
-  /// The first pass.
-  Memory count_heap();
-  /// A further pass.
-  void time_all();
+  /// Times each board once, and also counts what it asks of the heap, which no later pass changes.
+  Memory first_pass();
+  void further_pass();
 
   [[nodiscard]] double seconds_for_pass() const;
   [[nodiscard]] double seconds_for_board() const;
@@ -38,10 +38,11 @@ class Stopwatch {
     [[nodiscard]] float typical() const { return sum_near_least / static_cast<float>(near_least); }
   };
 
-  void time_nothing();
+  void time_the_clock();
   [[nodiscard]] double nanoseconds_to_read_clock() const;
-  void time_boards(std::size_t index, std::size_t end, Memory* memory = nullptr);
-  void time_board(std::size_t index, auto solve_board, Memory* memory);
+  /// The heap is counted only if there is a `total` to add it to.
+  void time_boards(std::size_t index, std::size_t end, Memory* total = nullptr);
+  void time_board(std::size_t index, auto solve_board, Memory* total);
   [[nodiscard]] std::vector<std::size_t> fastest_first() const;
 
   const Track* track_;

@@ -1,7 +1,7 @@
 // A pool of boards with its right answers, and one way to call every kind of contender on it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/suite/timed_loop.hpp"
 #include "core/cli/drawing.hpp"

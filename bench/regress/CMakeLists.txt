@@ -20,7 +20,7 @@ friends4_add_untimed(friends4_regress SOURCES ${sources} LIBRARIES friends4_read
 friends4_add_untimed(friends4_regress_main SOURCES main.cpp LIBRARIES friends4_regress)
 friends4_add_program(friends4-regress OPTIMISED friends4_readers LIBRARIES friends4_regress_main)
 friends4_add_data(project/layouts.cmake project/link-layouts)
-add_subdirectory(sample/attached)
+add_subdirectory(sample/agent)
 
 friends4_add_program(friends4-calibration SOURCES calibration_benchmark.cpp LIBRARIES benchmark::benchmark)
 add_dependencies(friends4-regress friends4-calibration)

@@ -1,7 +1,5 @@
 // friends4-regress: the options of the verbs that `friends4 bench` hands over.
-#include <cmath>
-
-#include "bench/regress/bisect/command.hpp"
+#include "bench/regress/bisect/bisection.hpp"
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/explain/explain.hpp"
 #include "bench/regress/history/history.hpp"
@@ -50,12 +48,6 @@ void add_seconds(Verb verb, InvestigationOptions& options, const std::string& he
   verb.option("--seconds", options.settings.seconds, help).between(0.001, 1e6);
 }
 
-void add_reports(Verb verb, InvestigationOptions& options) {
-  verb.option("--json", options.json_file, "Also write the result to this file");
-  verb.option("--markdown", options.markdown_file,
-              "Also write a summary for a pull request to this file");
-}
-
 void add_sides(Verb verb, InvestigationOptions& options, const std::string& older,
                const std::string& newer, const std::string& kinds) {
   verb.option(older, options.old_side, kinds).required();
@@ -77,25 +69,23 @@ int run(int argc, char** argv) {
   unset_library_variables();
   const bool handed_over = std::getenv("FRIENDS4_LAUNCHER") != nullptr;
   const std::string name = handed_over ? "friends4 bench" : "friends4-regress";
-  const std::string typed = support::as_typed(name, argc, argv);
   support::CommandLine line(name, "Finds and explains regressions in any Google Benchmark project.",
                             "compare main . --target my_benchmarks");
   InvestigationOptions options;
+  options.command_line = support::as_typed(name, argc, argv);
 
-  Verb compare = line.add_verb("compare", "Tell whether NEW is slower than OLD; exits 1 if so",
-                               "main . --filter ^auto/",
-                               [&] { return compare_command(prepared(options), typed); });
+  Verb compare =
+      line.add_verb("compare", "Tell whether NEW is slower than OLD; exits 1 if so",
+                    "main . --filter ^auto/", [&] { return compare_command(prepared(options)); });
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
   add_seconds(compare, options, "The most time for measuring; by default 4 s a benchmark");
-  compare.option("--html", options.html_file, "Also write a page with a chart to this file");
 
   Verb explain = line.add_verb("explain", "Show the functions and lines that got slower",
                                "HEAD~1 HEAD --filter ^grid/deep/30",
-                               [&] { return explain_command(prepared(options), typed); });
+                               [&] { return explain_command(prepared(options)); });
   add_sides(explain, options, "OLD", "NEW", "A git revision or a Google Benchmark executable");
   add_seconds(explain, options, "The most time for sampling; by default 4 s a benchmark");
-  explain.option("--html", options.html_file, "Also write a page with flame graphs to this file");
 
   Verb bisect = line.add_verb(
       "bisect", "Find the commit that made a benchmark slower; exits 1 if there is one",
@@ -105,11 +95,9 @@ int run(int argc, char** argv) {
 
   Verb history = line.add_verb(
       "history", "Show the steps and the drift in a range of commits; exits 1 if it ends slower",
-      "HEAD~30..HEAD --html history.html",
-      [&] { return history_command(prepared(options), typed); });
+      "HEAD~30..HEAD --html history.html", [&] { return history_command(prepared(options)); });
   history.option("RANGE", options.old_side, "OLD..NEW, along first parents").required();
   add_seconds(history, options, "The most time for one comparison; by default 4 s a benchmark");
-  history.option("--html", options.html_file, "Also write a page with plots to this file");
 
   CalibrationOptions calibration;
   Verb calibrating =
@@ -130,10 +118,9 @@ int run(int argc, char** argv) {
     verb.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
     verb.option("--metric", options.project.metrics,
                 "time (the default), instructions, allocations, bytes, peak-memory, or a counter "
-                "as NAME or "
-                "NAME:lower-is-worse; may be repeated");
+                "as NAME or NAME:lower-is-worse; may be repeated");
   }
-  for (const Verb verb : {compare, explain, bisect, history}) add_reports(verb, options);
+  for (const Verb verb : {compare, explain, bisect, history}) options.outputs.add_options(verb);
   for (const Verb verb : {compare, explain, bisect, history, calibrating})
     add_project_options(verb, options);
   return line.run(argc, argv);

@@ -1,7 +1,9 @@
 // How every report writes its numbers.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "statistics.hpp"
 
 namespace friends4::bench {
 
@@ -24,5 +26,10 @@ inline std::string counted(std::size_t count, std::string_view noun) {
 
 /// "+3.1%" for 0.031.
 inline std::string percent_text(double change) { return fmt::format("{:+.1f}%", 100 * change); }
+
+/// "+3.1% to +4.0%"
+inline std::string range_text(const Estimate& change) {
+  return percent_text(change.low) + " to " + percent_text(change.high);
+}
 
 }  // namespace friends4::bench

@@ -4,13 +4,11 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <numeric>
 
 namespace friends4::bench {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 // The most values that may be cut from each end: each side of the median holds a binomial share.
 // -1 if even the whole range is too likely to miss it.
@@ -40,7 +38,7 @@ double mean(std::span<const double> values) {
 Estimate median_interval(std::vector<double> values, double risk) {
   std::ranges::sort(values);
   const long trimmed = values_to_trim(values.size(), risk);
-  if (trimmed < 0) return {median(values), -infinity, infinity};
+  if (trimmed < 0) return {median(values), -INFINITY, INFINITY};
   return {median(values), values[trimmed], values[values.size() - 1 - trimmed]};
 }
 
@@ -48,7 +46,7 @@ Estimate trimmed_mean_interval(std::vector<double> values, double risk) {
   std::ranges::sort(values);
   const std::size_t trimmed = values.size() / 5;
   const std::vector<double> middle(&values[trimmed], values.data() + values.size() - trimmed);
-  if (middle.size() < 2) return {mean(middle), -infinity, infinity};
+  if (middle.size() < 2) return {mean(middle), -INFINITY, INFINITY};
   for (double& value : values) value = std::clamp(value, middle.front(), middle.back());
   const Summary winsorised = summarise(values);
   const auto kept = static_cast<double>(middle.size());
@@ -78,7 +76,7 @@ Estimate difference_interval(const Summary& before, const Summary& after, double
   const double second = after.deviation * after.deviation / after.count;
   const double variance = first + second;
   if (std::min(before.count, after.count) < 2 || !std::isfinite(variance))
-    return {difference, -infinity, infinity};
+    return {difference, -INFINITY, INFINITY};
   if (variance == 0) return {difference, difference, difference};
   const double degrees = 1 / (std::pow(first / variance, 2) / (before.count - 1) +
                               std::pow(second / variance, 2) / (after.count - 1));

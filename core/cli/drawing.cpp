@@ -2,7 +2,7 @@
 
 #include <friends4/solve.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,8 +1,6 @@
-#include "explain_reading.hpp"
-
 #include <friends4/friends4.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <map>
@@ -14,6 +12,7 @@
 #include "core/support/files.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
+#include "solve_command.hpp"
 
 namespace friends4::cli {
 namespace {
@@ -34,8 +33,6 @@ void print_lines(std::string_view rest, const Readings& readings, long last_line
                      : fmt::format("{:4}  {:15}  {}\n", number, what, support::printable(line)));
   }
 }
-
-}  // namespace
 
 void explain_reading(const std::string& file, const Representation& representation) {
   BoardInput input(file);
@@ -60,6 +57,13 @@ void explain_reading(const std::string& file, const Representation& representati
   print_lines(decode_file(bytes.str()), readings, LONG_MAX);
   support::write_stdout(answers);
   support::warn_once(reader.warning());
+}
+
+}  // namespace
+
+void explain_files(const SolveOptions& options) {
+  for (const std::string& file : options.files)
+    explain_reading(file, find_representation(options.representation));
 }
 
 }  // namespace friends4::cli

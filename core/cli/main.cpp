@@ -1,6 +1,6 @@
 #include <friends4/friends4.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <utility>
@@ -9,7 +9,7 @@
 #include "core/support/command_line.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/files.hpp"
-#include "core/support/table.hpp"
+#include "core/support/report/table.hpp"
 #include "core/support/terminal.hpp"
 #include "drawing.hpp"
 #include "solve_command.hpp"
@@ -71,7 +71,7 @@ int run(int argc, char** argv) {
   SolveOptions solving;
   support::Verb solve =
       line.add_verb("solve", "Print how many blocks each board loses", "boards.txt --json", [&] {
-        solve_files(solving);
+        solving.explain ? explain_files(solving) : solve_files(solving);
         return exit_ok;
       });
   solve.option("FILE", solving.files, "Files of boards; '-' or none is stdin");

@@ -2,7 +2,7 @@
 
 #include <friends4/friends4.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <utility>
@@ -14,7 +14,6 @@
 #include "core/support/process/cores.hpp"
 #include "core/support/terminal.hpp"
 #include "drawing.hpp"
-#include "explain_reading.hpp"
 #include "in_order.hpp"
 
 namespace friends4::cli {
@@ -169,10 +168,6 @@ class FileSolver {
 
 void solve_files(const SolveOptions& options) {
   for (const std::string& file : options.files) {
-    if (options.explain) {
-      explain_reading(file, find_representation(options.representation));
-      continue;
-    }
     FileSolver solver(file, options);
     solver.solve_plain_start();
     solver.solve_rest();

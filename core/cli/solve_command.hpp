@@ -16,4 +16,7 @@ struct SolveOptions {
 /// Prints an answer for each board, in order. Those before a bad board are printed too.
 void solve_files(const SolveOptions& options);
 
+/// `solve --explain`: what each line of the file was taken for, and then each board's answer.
+void explain_files(const SolveOptions& options);
+
 }  // namespace friends4::cli

@@ -1,13 +1,14 @@
 #include "command_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 #include <CLI/CLI.hpp>
 
 #include "ending.hpp"
 #include "files.hpp"
 #include "installation.hpp"
 #include "quoting.hpp"
-#include "table.hpp"
+#include "report/table.hpp"
 #include "terminal.hpp"
 
 namespace friends4::support {
@@ -18,6 +19,54 @@ std::string without_leading_zeros(std::string number) {
   const auto is_digit = [](unsigned char c) { return std::isdigit(c) != 0; };
   while (number.size() > 1 && number[0] == '0' && is_digit(number[1])) number.erase(0, 1);
   return number;
+}
+
+[[noreturn]] void become(std::vector<std::string> command) {
+  std::vector<char*> argv(command.size() + 1);
+  std::ranges::transform(command, argv.begin(), [](std::string& text) { return text.data(); });
+  execv(argv[0], argv.data());
+  throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
+}
+
+// They mean nothing to a verb, and must not be dropped in silence.
+void refuse_own_options_beside_verbs(CLI::App& app) {
+  for (CLI::App* verb : app.get_subcommands({})) {
+    for (CLI::Option* option : app.get_options()) verb->excludes(option);
+  }
+}
+
+void parse_arguments(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::RequiredError&) {
+    // A list may have swallowed what is missing, as in `--metric time OLD NEW`.
+    for (CLI::App* verb : app.get_subcommands()) {
+      for (CLI::Option* option : verb->get_options()) {
+        if (!option->get_positional()) option->allow_extra_args(false);
+      }
+    }
+    app.parse(argc, argv);
+  }
+}
+
+std::string verbs_of(CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* verb : app.get_subcommands({})) names.push_back(verb->get_name());
+  return list_in_words(names);
+}
+
+void explain_bad_usage(CLI::App& app, const std::exception& error,
+                       const std::string& first_argument) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const std::string verbs = verbs_of(app);
+  const bool left_over = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+  if (left_over && chosen.empty() && !first_argument.starts_with('-') && !verbs.empty()) {
+    note(fmt::format("friends4: no verb is called '{}'; the verbs are {}", first_argument, verbs));
+  } else {
+    note(fmt::format("friends4: {}", error.what()));
+  }
+  const std::string verb = chosen.empty() ? "" : chosen[0]->get_name() + " ";
+  note(fmt::format("See '{} {}--help'.", app.get_name(), verb));
 }
 
 }  // namespace
@@ -99,51 +148,27 @@ int CommandLine::run(int argc, char** argv) {
       command.insert(command.end(), argv + 2, argv + argc);
       become(command);
     }
-    if (!app_->get_fallthrough()) refuse_own_options_beside_verbs();
-    app_->parse(argc, argv);
+    if (!app_->get_fallthrough()) refuse_own_options_beside_verbs(*app_);
+    parse_arguments(*app_, argc, argv);
     if (!action_)
-      throw CLI::ParseError("a verb is needed; the verbs are " + verbs(), exit_bad_input);
+      throw CLI::ParseError("a verb is needed; the verbs are " + verbs_of(*app_), exit_bad_input);
     const int status = action_();
     flush_stdout();
     return status;
   } catch (const CLI::ParseError& error) {
     const bool asked_for_help = error.get_exit_code() == 0;
     if (asked_for_help) return app_->exit(error);
-    explain_bad_usage(error, first_argument);
+    explain_bad_usage(*app_, error, first_argument);
     return exit_bad_input;
   } catch (const Interrupted& interrupted) {
     return 128 + interrupted.signal;
+  } catch (const std::bad_alloc&) {
+    note("friends4: out of memory; give it less at a time, or raise the limit of `ulimit -v`");
+    return exit_bad_input;
   } catch (const std::exception& error) {
     note(fmt::format("friends4: {}", error.what()));
     return dynamic_cast<const Finding*>(&error) != nullptr ? exit_finding : exit_bad_input;
   }
-}
-
-std::string CommandLine::verbs() const {
-  std::vector<std::string> names;
-  for (const CLI::App* verb : app_->get_subcommands({})) names.push_back(verb->get_name());
-  return list_in_words(names);
-}
-
-// They mean nothing to a verb, and must not be dropped in silence.
-void CommandLine::refuse_own_options_beside_verbs() {
-  for (CLI::App* verb : app_->get_subcommands({})) {
-    for (CLI::Option* option : app_->get_options()) verb->excludes(option);
-  }
-}
-
-void CommandLine::explain_bad_usage(const std::exception& error,
-                                    const std::string& first_argument) const {
-  const std::vector<CLI::App*> chosen = app_->get_subcommands();
-  const bool left_over = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
-  if (left_over && chosen.empty() && !first_argument.starts_with('-') && !verbs().empty()) {
-    note(
-        fmt::format("friends4: no verb is called '{}'; the verbs are {}", first_argument, verbs()));
-  } else {
-    note(fmt::format("friends4: {}", error.what()));
-  }
-  const std::string verb = chosen.empty() ? "" : chosen[0]->get_name() + " ";
-  note(fmt::format("See '{} {}--help'.", app_->get_name(), verb));
 }
 
 std::string as_typed(const std::string& name, int argc, char** argv) {

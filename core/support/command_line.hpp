@@ -69,10 +69,6 @@ class CommandLine {
   int run(int argc, char** argv);
 
  private:
-  [[nodiscard]] std::string verbs() const;
-  void refuse_own_options_beside_verbs();
-  void explain_bad_usage(const std::exception& error, const std::string& first_argument) const;
-
   std::unique_ptr<CLI::App> app_;
   Action action_;
   std::map<std::string, std::vector<std::string>> companions_;

@@ -1,6 +1,6 @@
 #include "files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -76,25 +76,17 @@ void write_file(const fs::path& path, std::string_view content) {
   }
 }
 
-void write_summary(const fs::path& path, std::string_view title, std::string_view text) {
-  // Indented, since a fence could be closed by the text.
-  std::string markdown = fmt::format("### {}\n\n    ", title);
-  for (const char c : text) markdown.append(1, c).append(c == '\n' || c == '\r' ? "    " : "");
-  if (!path.empty()) write_file(path, markdown + '\n');
-}
-
-void require_writable(const fs::path& path) {
-  if (path.empty()) return;
-  if (fs::is_directory(path)) fail("write", path, EISDIR);
-  const fs::path place = fs::exists(path) ? path : fs::absolute(path).parent_path();
-  if (access(place.c_str(), W_OK) != 0) fail("write", path);
-}
-
 void require_safe_outputs(const std::vector<std::string>& outputs,
                           std::vector<std::string> inputs) {
   for (const std::string& output : outputs) {
-    require_writable(output);
-    if (output.empty() || is_added_to(output)) continue;
+    if (output.empty()) continue;
+    if (fs::is_directory(output)) fail("write", output, EISDIR);
+    const fs::path place =
+        fs::exists(output) ? fs::path(output) : fs::absolute(output).parent_path();
+    if (access(place.c_str(), W_OK) != 0) fail("write", output);
+    if (is_added_to(output)) continue;
+    if (fs::weakly_canonical(output).filename() == settings_file_name)
+      throw std::invalid_argument(output + " is for a project's settings; choose another name");
     for (const std::string& other : inputs) {
       std::error_code missing;
       if (other.empty() || (!fs::equivalent(output, other, missing) &&

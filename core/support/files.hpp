@@ -10,6 +10,8 @@
 
 namespace friends4::support {
 
+inline constexpr const char* settings_file_name = "friends4.json";
+
 // Each of these throws an error that names the file and the cause.
 
 std::ifstream open_file(const std::filesystem::path& path);
@@ -17,12 +19,8 @@ std::ifstream open_file(const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path);
 /// All or nothing: an interrupt or a full disk leaves what was there before.
 void write_file(const std::filesystem::path& path, std::string_view content);
-/// `text` as it was printed, under a Markdown heading. Does nothing for an empty path.
-void write_summary(const std::filesystem::path& path, std::string_view title,
-                   std::string_view text);
 /// For use before long work, so that its result is not lost to a mistyped path. "" passes.
-void require_writable(const std::filesystem::path& path);
-/// Each output is writable, and is neither an input nor another output.
+/// Each output is writable, and is not an input, another output or a project's settings.
 void require_safe_outputs(const std::vector<std::string>& outputs,
                           std::vector<std::string> inputs = {});
 

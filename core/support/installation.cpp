@@ -1,6 +1,6 @@
 #include "installation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -54,15 +54,6 @@ std::string require_program(const std::vector<std::string>& names, const std::st
   throw std::runtime_error(
       fmt::format("this needs {}, which is not installed; on Debian or Ubuntu: apt-get install {}",
                   names.front(), package));
-}
-
-void become(std::vector<std::string> command) {
-  std::vector<char*> argv;
-  argv.reserve(command.size() + 1);
-  for (std::string& argument : command) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execv(argv[0], argv.data());
-  throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
 // The variable is set by ./run and by friends4.

@@ -28,9 +28,6 @@ std::optional<std::string> find_program(const std::vector<std::string>& names);
 /// Throws, naming `package`, if there is none.
 std::string require_program(const std::vector<std::string>& names, const std::string& package);
 
-/// Runs `command`, which starts with a path, in place of this process.
-[[noreturn]] void become(std::vector<std::string> command);
-
 /// What the user types to run friends4, for commands that are shown.
 std::string launcher();
 

@@ -17,13 +17,4 @@ inline std::string cause_of(const Json::exception& error) {
   return message.substr(message.find("] ") + 2);
 }
 
-/// Adds the format's name and version to `content`. Does nothing for an empty path.
-inline void write_json(const std::filesystem::path& path, std::string_view format,
-                       const Json& content) {
-  if (path.empty()) return;
-  Json file{{"format", format}, {"format_version", format_version}};
-  file.update(content);
-  write_file(path, file.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
-}
-
 }  // namespace friends4::support

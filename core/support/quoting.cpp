@@ -1,6 +1,6 @@
 #include "quoting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,6 +10,14 @@ std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return shown;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string shown = printable(text);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\n' || text[at] == '\t') shown[at] = text[at];
+  }
   return shown;
 }
 
@@ -26,7 +34,7 @@ std::string shell_word(std::string_view word) {
 
 std::string markup_text(std::string_view text) {
   std::string escaped;
-  for (const char c : printable(text)) {
+  for (const char c : printable_lines(text)) {
     const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }

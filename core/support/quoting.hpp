@@ -8,6 +8,8 @@ namespace friends4::support {
 
 /// Control characters become '?', so that a name from a file cannot steer the terminal.
 std::string printable(std::string_view text);
+/// The same, except that it keeps line ends and tabs.
+std::string printable_lines(std::string_view text);
 
 /// A word as it must be typed into a shell, for commands that are shown to the user.
 std::string shell_word(std::string_view word);

@@ -1,12 +1,13 @@
 #include "terminal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
+#include "files.hpp"
+#include "installation.hpp"
 #include "quoting.hpp"
 
 namespace friends4::support {
@@ -15,24 +16,19 @@ namespace {
 constexpr std::string_view wipe_line = "\r\x1B[K";
 
 bool is_terminal(int descriptor) {
-  const char* const kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(descriptor) != 0 && variable_or("TERM", "") != "dumb";
 }
 
 }  // namespace
 
-bool use_colour() {
-  const char* const no_colour = std::getenv("NO_COLOR");
-  return is_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == 0);
-}
+bool use_colour() { return is_terminal(STDOUT_FILENO) && variable_or("NO_COLOR", "").empty(); }
 
 void note(std::string_view text) {
   std::fflush(stdout);
-  std::string shown = printable(text);
-  for (std::size_t at = 0; at < text.size(); ++at)
-    shown[at] = text[at] == '\n' || text[at] == '\t' ? text[at] : shown[at];
-  fmt::print(stderr, "{}{}\n", is_terminal(STDERR_FILENO) ? wipe_line : "", shown);
+  fmt::print(stderr, "{}{}\n", is_terminal(STDERR_FILENO) ? wipe_line : "", printable_lines(text));
 }
+
+void print_line(std::string_view text) { write_stdout(printable_lines(text) + '\n'); }
 
 void warn_once(std::string_view warning) {
   static bool warned = false;

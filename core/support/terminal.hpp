@@ -11,6 +11,8 @@ bool use_colour();
 
 /// Lines on stderr, in place of any progress bar. They may hold names, so they are made printable.
 void note(std::string_view text);
+/// Likewise on stdout, for a result that is told as it comes.
+void print_line(std::string_view text);
 /// Notes the first `warning` that is not empty.
 void warn_once(std::string_view warning);
 

@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "core/support/quoting.hpp"
-#include "core/support/table.hpp"
+#include "core/support/report/document.hpp"
 #include "program_test.hpp"
 
 namespace friends4::support {
@@ -40,11 +40,49 @@ TEST(Table, GivesHangulTwoColumnsAndAnAccentNone) {
   EXPECT_EQ(table.text(), "name    n\n한글é  10\ne\u0301       2\n");
 }
 
+Document document_of(const std::string& text) {
+  Table table({"name", ">n"});
+  table.add({text, "1"});
+  table.add({"dull", "2"}, "same");
+  Document document;
+  document.origin = {{"host_name", text}};
+  document.heading(text);
+  document.add(table, markup("<svg>{}</svg>", text));
+  document.item(text);
+  document.quote(text);
+  document.summarise("In sum " + text);
+  document.headline("At last " + text + ".");
+  return document;
+}
+
+TEST(Document, EndsWithItsConclusionInATerminalAndStartsWithItElsewhere) {
+  EXPECT_EQ(document_of("x").text(),
+            "x\nname  n\nx     1\ndull  2\n- x\n\nx\n\nIn sum x\nAt last x.\n");
+  EXPECT_THAT(
+      document_of("x").markdown(),
+      AllOf(testing::StartsWith(
+                "### At last x\n\nIn sum x\n\n#### x\n\n| name | n |\n|---|--:|\n| x | 1 |\n"),
+            HasSubstr("<summary>1 same</summary>"), HasSubstr("- host name: x"),
+            Not(HasSubstr("svg"))));
+  EXPECT_THAT(document_of("x").html(),
+              AllOf(HasSubstr("<h1>At last x</h1>\n<p>In sum x</p>"), HasSubstr("<svg>x</svg>")));
+}
+
+TEST(Document, KeepsTextAsTextInEveryPlace) {
+  const Document document = document_of("<b>```\x1B");
+  EXPECT_THAT(document.text(), AllOf(HasSubstr("<b>```?"), Not(HasSubstr("\x1B"))));
+  EXPECT_THAT(document.html(), AllOf(HasSubstr("&#60;b&#62;"), Not(HasSubstr("<b>"))));
+  std::string markdown = document.markdown();
+  const std::string fenced = "\n````\n<b>```?\n````\n";
+  ASSERT_THAT(markdown, HasSubstr(fenced));
+  EXPECT_THAT(markdown.erase(markdown.find(fenced), fenced.size()), Not(HasSubstr("<b>")));
+}
+
 TEST(Files, AWriteThatFailsNamesTheFileAndCause) {
   EXPECT_THAT(
       [] { write_file("/dev/full", "text"); },
       testing::ThrowsMessage<std::runtime_error>(HasSubstr("/dev/full: cannot write: No space")));
-  EXPECT_THROW(require_writable("/no/such/folder/file"), std::runtime_error);
+  EXPECT_THROW(require_safe_outputs({"/no/such/folder/file"}), std::runtime_error);
 }
 
 TEST(Text, FromUsersStaysText) {

@@ -4,11 +4,17 @@
 #include <iterator>
 #include <sstream>
 
-#include "fuzz/board_bytes.hpp"
-#include "fuzz/mutator.hpp"
+#include "fuzz/boards/board_bytes.hpp"
+#include "fuzz/boards/mutator.hpp"
 
 namespace friends4::fuzz {
 namespace {
+
+[[gnu::constructor]] void describe_on_request() {
+  if (std::getenv("FRIENDS4_DESCRIBE") == nullptr) return;
+  std::printf("takes boards, in bytes up to %zu\n", static_cast<std::size_t>(longest_input));
+  std::fflush(stdout);
+}
 
 std::string family_of(const std::string& build) { return build.substr(0, build.find('@')); }
 

@@ -1,5 +1,5 @@
-// A target that includes this defines `check_board` in place of `check_input`. Its inputs are then
-// mutated, minimised and drawn as boards.
+// A target states that it takes boards by defining `check_board` in place of `check_input`. Its
+// inputs are then mutated, minimised and drawn as boards.
 #pragma once
 
 #include "props/answers.hpp"

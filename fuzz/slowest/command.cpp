@@ -1,11 +1,11 @@
 // friends4 fuzz slowest
 #include <friends4/friends4.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/board_bytes.hpp"
+#include "fuzz/boards/board_bytes.hpp"
 #include "fuzz/commands.hpp"
 #include "props/checkout.hpp"
 #include "props/solution/solution.hpp"
@@ -29,7 +29,8 @@ int solution(int, int, const std::vector<std::string>& rows) {{
 
 }  // namespace
 
-int slowest_command(const SlowestOptions& options) {
+int slowest_command(const SlowestOptions& options,
+                    const std::vector<std::string>& solution_arguments) {
   const bool ours = options.solution.empty();
   if (ours == options.name.empty())
     throw std::invalid_argument("name either a representation or a --solution");
@@ -47,9 +48,8 @@ int slowest_command(const SlowestOptions& options) {
   support::output_of({{clang, "-std=c++20", "-O2", "-c", support::data_file("slowest_driver.cpp"),
                        "-o", scratch / "driver.o"}});
   std::vector<std::string> more{scratch / "driver.o"};
-  props::SourceFile source =
-      ours ? as_solution(find_representation(options.name), more)
-           : props::read_source_file(options.solution, options.solution_arguments);
+  props::SourceFile source = ours ? as_solution(find_representation(options.name), more)
+                                  : props::read_source_file(options.solution, solution_arguments);
   source.compiler = clang;
   props::build_cpp(source,
                    {"-O1", "-fsanitize-coverage=trace-pc,no-prune", "-fno-sanitize-link-runtime"},

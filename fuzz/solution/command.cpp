@@ -1,7 +1,7 @@
 // friends4 fuzz --solution
 #include <friends4/friends4.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
@@ -63,12 +63,12 @@ int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
                          .memory_limit = 2 * props::solution_memory_limit};
   start.arguments.insert(start.arguments.end(), workspace.flags.begin(), workspace.flags.end());
   const std::string name = "solution-" + std::filesystem::path(source.name).stem().string();
-  const Fuzzer fuzzer{.name = name,
-                      .start = start,
-                      .seeds = scratch / "seeds",
-                      .corpus = workspace.folder("corpus/" + name),
-                      .solution = source};
-  fuzzer.require_startable();
+  Fuzzer fuzzer{.name = name,
+                .start = start,
+                .seeds = scratch / "seeds",
+                .corpus = workspace.folder("corpus/" + name),
+                .solution = source};
+  fuzzer.probe();
 
   support::note(fmt::format("Fuzzing {} for {:g} s", source.name, campaign.seconds));
   Findings findings(workspace.folder("findings"), {});

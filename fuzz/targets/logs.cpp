@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "bench/regress/sample/callgrind_file.hpp"
+#include "fuzz/engine/libfuzzer_log.hpp"
 #include "fuzz/harness/target.hpp"
-#include "fuzz/libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 

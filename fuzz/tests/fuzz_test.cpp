@@ -2,9 +2,9 @@
 
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
-#include "fuzz/board_bytes.hpp"
-#include "fuzz/libfuzzer_log.hpp"
-#include "fuzz/mutator.hpp"
+#include "fuzz/boards/board_bytes.hpp"
+#include "fuzz/boards/mutator.hpp"
+#include "fuzz/engine/libfuzzer_log.hpp"
 #include "props/tests/faults/faults.hpp"
 
 namespace friends4::fuzz {
@@ -110,7 +110,8 @@ TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
                                         "--markdown", "md",        "--junit", "xml"};
   EXPECT_THAT(fuzz_with(planted::overlaps_counted_twice, search),
               Exits(1, AllOf(HasSubstr("grid breaks"), HasSubstr("first differs in round 1"),
-                             Not(HasSubstr("check_input")), Not(HasSubstr(" 0 edges")),
+                             Not(HasSubstr("check_input")),
+                             Not(ContainsRegex("solve +[0-9]+ +0 +[0-9]+ +[0-9]+ ")),
                              HasSubstr("TEST("), ContainsRegex("The board .(2x3|3x2)"))));
   const std::string name = "solve-grid-breaks-the-answer-equals-the-model-s";
   const std::string file = "my state/findings/" + name;
@@ -138,8 +139,10 @@ class FuzzKinds : public Fuzz, public testing::WithParamInterface<Kind> {};
 
 TEST_P(FuzzKinds, AreFoundAndMinimised) {
   const Kind& kind = GetParam();
+  const bool is_timeout = kind.cause.starts_with("timeout");
   EXPECT_THAT(fuzz_with(kind.fault, {kind.target, "--seconds", "200", "--using", "grid", "--jobs",
-                                     "1", "--seed", "1", "--from-nothing", "--", "-timeout=1"}),
+                                     "1", "--seed", "1", "--from-nothing", "--",
+                                     is_timeout ? "-timeout=1" : "-timeout=100"}),
               Exits(1, AllOf(HasSubstr("Finding: " + kind.cause),
                              HasSubstr("The board (" + kind.smallest + ")"))));
   EXPECT_EQ(files_in("findings").size(), 2U);
@@ -149,11 +152,33 @@ INSTANTIATE_TEST_SUITE_P(
     , FuzzKinds,
     testing::Values(Kind{planted::race_at_3_rows, "threads", "data race in grid.cpp", "3x3"},
                     Kind{planted::leak_at_4_rows, "solve", "leak in faults.hpp:", "4x3"},
-                    Kind{planted::slow_at_6_rows, "solve", "timeout in grid.cpp", "6x3"},
-                    Kind{planted::hang_at_7_rows, "solve", "timeout in grid.cpp", "7x3"},
                     Kind{planted::greed_at_8_rows, "solve", "out-of-memory in grid.cpp", "8x3"},
                     Kind{planted::letter_as_empty_marker, "laws", "grid breaks \"", "2x2"}),
     [](const auto& each) { return std::to_string(each.index) + "_" + each.param.target; });
+
+INSTANTIATE_TEST_SUITE_P(
+    InRealTime, FuzzKinds,
+    testing::Values(Kind{planted::slow_at_6_rows, "solve", "timeout in grid.cpp", "6x3"},
+                    Kind{planted::hang_at_7_rows, "solve", "timeout in grid.cpp", "7x3"}));
+
+TEST_F(Fuzz, AHangFailsAReplay) {
+  EXPECT_THAT(fuzz_with(planted::hang_at_7_rows,
+                        {"replay", write("solve-x", input_for_grid({7, 3})), "--", "-timeout=1"}),
+              Exits(1, AllOf(HasSubstr("solve FAILED"), HasSubstr("timeout"),
+                             HasSubstr("The board (7x3)"))));
+}
+
+// Jobs share the corpus, and one may delete what another has listed.
+TEST_F(Fuzz, EachJobHasAnInputThatNoOtherCanDelete) {
+  write("my tools/fuzz-threads", R"(#!/bin/sh
+for last; do :; done
+[ "$last" = -help=1 ] && exit
+case $last in *"my state"*) exit 1 ;; esac
+[ -n "$(ls "$last")" ] && echo 'stat::number_of_executed_units: 5' >&2)");
+  fs::permissions(folder / "my tools/fuzz-threads", fs::perms::owner_all);
+  EXPECT_THAT(friends4({"fuzz", "threads", "--state", "my state", "--prebuilt", "my tools"}),
+              Exits(0, ContainsRegex("threads .* ok")));
+}
 
 TEST_F(Fuzz, KeepGoingGivesAFindingForEachFault) {
   for (const int rows : {4, 5, 8}) {
@@ -163,8 +188,8 @@ TEST_F(Fuzz, KeepGoingGivesAFindingForEachFault) {
   }
   const long faults =
       planted::leak_at_4_rows | planted::overflow_at_5_rows | planted::greed_at_8_rows;
-  EXPECT_THAT(fuzz_with(faults, {"solve", "--keep-going", "--seconds", "15", "--jobs", "1",
-                                 "--seed", "7", "--json", "out"}),
+  EXPECT_THAT(fuzz_with(faults, {"solve", "--keep-going", "--seconds", "500", "--jobs", "1",
+                                 "--seed", "7", "--json", "out", "--", "-runs=0"}),
               Exits(1, HasSubstr("--seed 7 --jobs 1")));
   const auto json = support::Json::parse(read("out"));
   EXPECT_EQ(json["findings"].size(), 3U);

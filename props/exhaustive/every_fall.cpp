@@ -1,5 +1,5 @@
 // Each block carries the number of its row in the five planes, so any block out of place shows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -132,19 +132,22 @@ Report check_every_fall(std::span<const Representation> builds, support::Shard s
   };
   const std::optional<std::size_t> failing = find_failing_number(
       "falling", half_patterns, [&](std::size_t lower) { return !check(lower); }, shard);
+  Report report;
   if (!failing) {
-    return {.text = fmt::format("Passed: {} ways to fall, on {} patterns of holes.\n", falls.size(),
-                                shard.share_of(half_patterns) * half_patterns)};
+    report.document.say(fmt::format("Passed: {} ways to fall, on {} patterns of holes.",
+                                    falls.size(), shard.share_of(half_patterns) * half_patterns));
+    return report;
   }
 
   const WrongFall wrong = check(*failing).value();
-  const Violation broken{"every pattern of holes closes", wrong.fall->builds.front(),
-                         wrong.expected, wrong.got};
-  return {.without_board = broken,
-          .text = fmt::format("FAILED: {} ({}) falls wrongly on the holes {:#010x}, where bit 0 is "
-                              "the floor.\n\n  expected: {}\n  got:      {}\n",
-                              broken.subject, wrong.fall->way, wrong.holes, broken.expected,
-                              broken.got)};
+  const std::string& build = wrong.fall->builds.front();
+  report.failure =
+      Failure{std::nullopt, {"every pattern of holes closes", build, wrong.expected, wrong.got}};
+  report.document.say(
+      fmt::format("FAILED: {} ({}) falls wrongly on the holes {:#010x}, where bit 0 is the floor.",
+                  build, wrong.fall->way, wrong.holes));
+  report.document.quote(fmt::format("  expected: {}\n  got:      {}", wrong.expected, wrong.got));
+  return report;
 }
 
 }  // namespace friends4::props

@@ -1,5 +1,5 @@
 // Boards tiled with 2x2 windows, played for one round through each build's own kernel.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -106,7 +106,9 @@ Report check_every_window(std::span<const Representation> builds, support::Shard
       boards += shard.share_of(tilings.count());
     }
   }
-  return {.text = fmt::format("Passed: marking, on {} boards tiled with 2x2 windows.\n", boards)};
+  Report report;
+  report.document.say(fmt::format("Passed: marking, on {} boards tiled with 2x2 windows.", boards));
+  return report;
 }
 
 }  // namespace friends4::props

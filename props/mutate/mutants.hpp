@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/support/report/outputs.hpp"
+
 namespace friends4::props {
 
 struct Mutant {
@@ -24,8 +26,7 @@ struct MutationOptions {
   std::size_t sample = 0;  ///< 0 is all.
   std::uint64_t seed = 1;
   std::string shard = "1/1";
-  std::string json_file;
-  std::string markdown_file;
+  support::Outputs outputs;
 };
 
 int mutate_command(const MutationOptions& options);

@@ -1,6 +1,6 @@
 #include "check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/cli/drawing.hpp"
 #include "core/support/installation.hpp"
@@ -47,22 +47,31 @@ bool keeps_state(Solution& solution, std::uint64_t seed) {
   return false;
 }
 
-std::string describe(const SourceFile& source, const Failure& failure, const std::string& details) {
-  const Board& board = failure.board;
-  const Violation& broken = failure.violation;
-  std::string text =
-      fmt::format("{} is wrong on this {} board:\n\n{}\n  expected: {}\n  got:      {}\n\n",
-                  support::printable(broken.subject), to_text(board.size()), cli::draw_board(board),
-                  broken.expected, broken.got);
-  text += details + (details.empty() ? "" : "\n") + "The right rounds:\n\n";
-  cli::draw_rounds(board, support::use_colour(), [&](std::string_view part) { text += part; });
-  text += fmt::format("\nFor the judge's test box (it returns {}):\n{}, {}, [{}]\n",
-                      broken.expected, board.rows(), board.columns(), cli::quoted_rows(board));
+std::string drawn_rounds(const Board& board, bool in_colour) {
+  std::string text;
+  cli::draw_rounds(board, in_colour, [&](std::string_view part) { text += part; });
+  return text;
+}
+
+support::Document describe(const SourceFile& source, const Failure& failure,
+                           const std::string& details) {
+  const Board& board = *failure.board;
+  support::Document document;
+  document.say(fmt::format("{} is wrong on this {} board:", source.name, to_text(board.size())));
+  document.quote(draw_failure(failure));
+  document.quote(details);
+  document.say("The right rounds:");
+  document.quote(drawn_rounds(board, false), drawn_rounds(board, true));
+  document.heading(
+      fmt::format("For the judge's test box (it returns {}):", failure.violation.expected));
+  document.quote(
+      fmt::format("{}, {}, [{}]", board.rows(), board.columns(), cli::quoted_rows(board)));
   std::string solution = support::shell_word(source.name);
   for (const std::string& argument : source.arguments)
     solution += " --solution-arg=" + support::shell_word(argument);
-  return text + fmt::format("\nReplay: {} props --solution {} --board {}\n", support::launcher(),
-                            solution, one_line(board.to_rows()));
+  document.quote(fmt::format("Replay: {} props --solution {} --board {}", support::launcher(),
+                             solution, one_line(board.to_rows())));
+  return document;
 }
 
 }  // namespace
@@ -85,24 +94,24 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
       return violation_in(solution.solve(board, Mode::fresh, limit(board)), board, source.name);
     });
     if (!report.failure) break;
-    const Board& board = report.failure->board;
+    const Board& board = *report.failure->board;
     const Reply again = solution.solve(board, Mode::explain, full_limit(board));
     const std::optional<Violation> confirmed = violation_in(again, board, source.name);
     if (confirmed) report.failure->violation = *confirmed;
-    report.text = describe(source, *report.failure, again.details);
+    report.document = describe(source, *report.failure, again.details);
     if (confirmed) break;
   }
   if (report.failure) return report;
 
-  report.text =
-      fmt::format("Passed: {} is right on {}.\n", support::printable(source.name),
-                  plan.only_board ? "that board"
-                                  : fmt::format("{} boards from seed {}", report.cases, plan.seed));
+  const std::string boards = plan.only_board
+                                 ? "that board"
+                                 : fmt::format("{} boards from seed {}", report.cases, plan.seed);
+  report.document.say(fmt::format("Passed: {} is right on {}.", source.name, boards));
   report.keeps_state = !plan.only_board && keeps_state(solution, plan.seed);
   if (report.keeps_state) {
-    report.text +=
+    report.document.say(
         "Warning: it goes wrong when it is called again, because globals survive from an earlier "
-        "call. The judge starts each case afresh, so it passes there.\n";
+        "call. The judge starts each case afresh, so it passes there.");
   }
   return report;
 }

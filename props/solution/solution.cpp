@@ -43,8 +43,7 @@ std::string error_lines(const SourceFile& source, const std::string& error_outpu
     const std::string shown = cpp    ? cpp_error_line(source, line)
                               : ours ? ""
                                      : line.erase(0, line.find_first_not_of('\t'));
-    if (!shown.empty() && line != previous)
-      lines.push_back(fmt::format("  {:.300}\n", support::printable(shown)));
+    if (!shown.empty() && line != previous) lines.push_back(fmt::format("  {:.300}\n", shown));
   }
   const auto count = static_cast<long>(std::min(lines.size(), most_lines));
   const auto first = cpp ? lines.begin() : lines.end() - count;

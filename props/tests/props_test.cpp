@@ -1,5 +1,3 @@
-#include <map>
-
 #include "core/tests/program_test.hpp"
 #include "faults/faults.hpp"
 #include "props/hard_boards.hpp"
@@ -19,12 +17,10 @@ TEST(Model, PlaysTheContestsExample) {
 }
 
 TEST(HardBoards, ReachEveryClass) {
-  std::map<std::string_view, int> counts;
-  for (int seed = 0; seed < 1000; ++seed) {
-    for (const BoardClass& each : classes_of(hard_board(seed, Limits::library)))
-      counts[each.name] += each.holds ? 1 : 0;
-  }
-  for (const auto& [name, count] : counts) EXPECT_GE(count, 15) << name;
+  std::vector<BoardClass> census;
+  for (int seed = 0; seed < 1000; ++seed) count_classes(hard_board(seed, Limits::library), census);
+  EXPECT_FALSE(census.empty());
+  for (const BoardClass& each : census) EXPECT_GE(each.boards, 15) << each.name;
 }
 
 TEST(HardBoards, KeepToTheContestsLimitsWhenAsked) {
@@ -141,8 +137,8 @@ TEST(Laws, ADiscardedCaseIsNeitherAFailureNorCounted) {
 TEST(Laws, OneThatRanNoCaseHasNotPassed) {
   const Representation one_column{"thin", "", find_representation("grid").kernel, {8, 1}};
   const Report report = check_library({&one_column, 1}, {.cases = 5}, 0);
-  EXPECT_NE(report.violation(), nullptr);
-  EXPECT_THAT(report.text, HasSubstr("add up\" ran no case"));
+  EXPECT_TRUE(report.failure.has_value());
+  EXPECT_THAT(report.document.text(), HasSubstr("add up\" ran no case"));
 }
 
 TEST(Mutants, ChangeOneThingInCodeAndNothingElse) {

@@ -42,6 +42,10 @@ class UsersSolution : public ProgramTest {
     return props(solution(
         name, {{"return removed;", "if (removed > 0) { " + misdeed + " } return removed;"}}));
   }
+
+  support::Exit fuzz(const Edits& edits) {
+    return friends4({"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
+  }
 };
 
 const auto passes = Exits(0, AllOf(HasSubstr("Passed"), Not(HasSubstr("Warning"))));
@@ -274,23 +278,22 @@ TEST_F(UsersSolution, BenchRanksOnlyTheRightAndStateless) {
   EXPECT_EQ(support::Json::parse(read("out"))["workloads"][0]["unranked"].size(), 2U);
 }
 
-TEST_F(UsersSolution, FuzzingFindsAndKeepsAFaultAtOneSizeAndOneAfterManyRounds) {
-  const auto fuzz = [&](const Edits& edits) {
-    return friends4(
-        {"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
-  };
+TEST_F(UsersSolution, FuzzingFindsAndKeepsAFaultAtOneSize) {
   EXPECT_THAT(fuzz({{"int removed", "if (m == 17 && n == 13) return -1; int removed"}}),
               Exits(1, HasSubstr("wrong on this 17x13 board")));
   EXPECT_EQ(parse_boards(read("kept/findings/solution-a-a-wrong-answer")).at(0).size(),
             (Size{17, 13}));
   EXPECT_FALSE(std::filesystem::is_empty(folder / "kept/corpus/solution-a"));
+}
+
+TEST_F(UsersSolution, FuzzingFindsAFaultAfterManyRoundsInRealTime) {
   EXPECT_THAT(fuzz({{"int removed", "int rounds = -1; int removed"},
                     {"before = removed;", "before = removed; ++rounds;"},
                     {"return removed;", "return removed + (rounds == 157);"}}),
               Exits(1, HasSubstr("in 157 rounds")));
 }
 
-TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
+TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
   EXPECT_THAT(friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4",
                         "--seconds", "1", "--out", "slow"}),
               Exits(0, AllOf(ContainsRegex("slow at 8x4"), HasSubstr("random-2 at 8x4"))));
@@ -298,9 +301,9 @@ TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimed) {
 }
 
 TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {
-  EXPECT_THAT(friends4({"fuzz", "--seconds", "1", "--state", ".", "--solution",
-                        solution("a.cpp", {{"int removed", "static int removed"}})}),
-              Exits(0, ContainsRegex("[1-9][0-9]* edges covered.*ok")));
+  EXPECT_THAT(friends4({"fuzz", "--seconds", "400", "--state", ".", "--jobs", "1", "--solution",
+                        solution("a.cpp", {{"int removed", "static int removed"}}), "--", "-runs=0"}),
+              Exits(0, ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok")));
 }
 
 }  // namespace

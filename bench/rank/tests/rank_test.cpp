@@ -38,7 +38,7 @@ TEST(Race, CountsTheHeapOverEveryBoardHoweverShortTheTime) {
 
 using Bench = ProgramTest;
 
-TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFile) {
+TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFileInRealTime) {
   // A grid does a million times the work on it.
   std::string boards;
   for (int place = 1; place <= 30; ++place)
@@ -58,8 +58,10 @@ TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFile) {
 
 TEST_F(Bench, EveryFormSaysWhatItRestsOn) {
   const auto bench = [&](const std::string& boards) {
-    return friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "json",
+    support::Exit exit = friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "json",
                      "--html", "html", "--markdown", "md"});
+    EXPECT_THAT(exit, Exits(0, HasSubstr("Overall")));
+    return exit;
   };
   const auto context = [&] { return support::Json::parse(read("json"))["context"]; };
   const std::string text = bench("AA\nAB\n").out;

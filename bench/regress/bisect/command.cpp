@@ -1,229 +1,105 @@
-#include "command.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "bench/regress/compare/budget.hpp"
-#include "bench/regress/compare/counters.hpp"
-#include "bench/regress/compare/gate.hpp"
-#include "bench/regress/explain/explain.hpp"
-#include "bench/regress/project/bracket.hpp"
-#include "bench/regress/project/git.hpp"
-#include "bench/report/figures.hpp"
-#include "core/support/json_file.hpp"
-#include "core/support/quoting.hpp"
-#include "core/support/table.hpp"
+#include "bench/regress/compare/commit_range.hpp"
+#include "bisection.hpp"
 #include "core/support/terminal.hpp"
+#include "judgement.hpp"
 
 namespace friends4::bench {
 namespace {
 
 using support::note;
 
-std::string measured(const Change& change) {
-  if (!change.change) return support::printable(change.remark);
-  return fmt::format("{} ({})", percent_text(change.change->value), interval_text(change));
-}
-
-// The one whose change is the largest against its own noise needs the fewest runs at each step.
-std::optional<Change> clearest_regression(const Comparison& comparison) {
-  const auto clarity = [](const Change& each) {
-    return each.change->value / (each.change->high - each.change->low);
-  };
-  std::optional<Change> clearest;
-  for (const Change& each : comparison.changes) {
-    if (each.verdict == Verdict::slower && (!clearest || clarity(each) > clarity(*clearest)))
-      clearest = each;
-  }
-  return clearest;
-}
-
-class Bisection {
+class Bisector {
  public:
-  explicit Bisection(const InvestigationOptions& options)
-      : options_(options),
-        commits_(commits_between(options.project, options.old_side, options.new_side)),
-        good_(open_revision(options.project, commits_.front().id)),
-        bad_(open_revision(options.project, commits_.back().id)),
-        seconds_left_(options.settings.seconds) {
-    good_ = named_as(bad_, good_);
-    require_known_counters(good_, bad_, options.project, options.settings);
-  }
+  Bisector(CommitRange& range, const Settings& settings) : range_(range), settings_(settings) {}
 
-  /// Returns the changes from GOOD to BAD.
-  std::vector<Change> run() {
-    if (seconds_left_ > 0)
-      note(fmt::format("Measuring for up to {:g} s in all, between the builds", seconds_left_));
-    const Comparison whole = compare_in_time(
-        good_, bad_, select_benchmarks(good_, bad_, options_.project), options_.settings);
-    const std::optional<Change> regression = clearest_regression(whole);
-    if (!regression) {
-      report_nothing_found(whole);
-      return whole.changes;
-    }
+  Bisection run(const std::vector<std::string>& names) {
+    Bisection result{range_.measure(0, range_.last(), names, within_limit(settings_)).value()};
+    result.regression = clearest_regression(result.whole.changes);
+    if (!result.regression) return result;
+    const Change& regression = *result.regression;
     note(fmt::format("Confirmed. {} shows it best: {}",
-                     label_of(regression->name, regression->metric), measured(*regression)));
-    const Bracket found = bisect({0, commits_.size() - 1}, [&](std::size_t index) {
-      return judge(commits_[index], *regression);
+                     label_of(regression.name, regression.metric), measured_text(regression)));
+    settings_.metrics = {regression.metric};
+
+    // After an interrupt every commit is unknown, which leaves the range that was reached.
+    const Bracket found = bisect({0, range_.last()}, [&](std::size_t commit) {
+      return unless_stopped([&] { return judge(commit, regression); }).value_or(Judgement::unknown);
     });
-    report_range(found, *regression);
+    for (std::size_t commit = found.good + 1; commit <= found.bad; ++commit)
+      result.suspects.push_back(range_.commits()[commit]);
     try {
-      if (!support::is_interrupted()) explain_step(found, *regression);
+      explain_step(found, result);
     } catch (const std::runtime_error& error) {
       note(fmt::format("It cannot be explained: {}", error.what()));
     } catch (const support::Interrupted&) {
       note("Interrupted before it was explained");
     }
-    return whole.changes;
-  }
-
-  void write_files() const {
-    support::write_json(options_.json_file, "friends4 bench bisect", json_);
-    if (!options_.markdown_file.empty()) support::write_file(options_.markdown_file, markdown_);
+    return result;
   }
 
  private:
-  [[nodiscard]] Side open(const Commit& commit) const {
-    return named_as(bad_, open_revision(options_.project, commit.id));
-  }
-
-  // Most comparisons are settled early, so each may have half of the time that is left.
-  Comparison compare_in_time(const Side& before, const Side& after,
-                             const std::vector<std::string>& names, Settings settings) {
-    if (options_.settings.seconds > 0) settings.seconds = std::max(seconds_left_ / 2, 0.001);
-    const auto start = support::Clock::now();
-    Comparison comparison = compare(before, after, names, settings);
-    seconds_left_ -= support::Seconds(support::Clock::now() - start).count();
-    return comparison;
-  }
-
-  [[nodiscard]] Settings settings_for(const Change& regression) const {
-    Settings settings = options_.settings;
-    settings.metrics = {regression.metric};
+  // Most comparisons are settled early, so each may have half of the time that the user has left.
+  [[nodiscard]] Settings within_limit(Settings settings, double share = 0.5) const {
+    if (settings_.seconds > 0)
+      settings.seconds = std::max(share * (settings_.seconds - range_.seconds_measured()), 0.001);
     return settings;
   }
 
-  // After an interrupt every commit is unknown, which leaves the range that was reached.
-  Judgement judge(const Commit& commit, const Change& regression) {
-    try {
-      support::throw_if_interrupted();
-      return judge_by_timing(open(commit), commit, regression);
-    } catch (const BuildFailed&) {
-      note(commit.title() + ": does not build, skipped");
-    } catch (const NoBenchmarks& error) {
-      note(commit.title() + ": skipped, " + error.what());
-    } catch (const support::Interrupted&) {
-      return Judgement::unknown;
-    }
-    return Judgement::unknown;
-  }
-
-  // A commit is bad if it has more than half of the regression.
-  Judgement judge_by_timing(const Side& side, const Commit& commit, const Change& regression) {
+  Judgement judge(std::size_t commit, const Change& regression) {
     constexpr double usual_seconds = 100;
+    support::throw_if_interrupted();
+    const std::string title = range_.commits()[commit].title();
     const double half = regression.change->value / 2;
-    Settings settings = settings_for(regression);
+    Settings settings = settings_;
     settings.thresholds.clear();
     settings.threshold_percent = 100 * half;
     settings.precision = half / 2;
     settings.seconds = std::max(usual_seconds, seconds_for({regression.name}, {}));
     support::Progress progress;
-    settings.progress = [&](double done) { progress.show(done, commit.title()); };
-    const std::vector<Change> changes =
-        compare_in_time(good_, side, {regression.name}, settings).changes;
-    const Change change = changes.empty()
-                              ? Change{.name = regression.name, .remark = "it does not run"}
-                              : changes.front();
+    settings.progress = [&](double done) { progress.show(done, title); };
+    const auto comparison = range_.measure(0, commit, {regression.name}, within_limit(settings));
+    if (!comparison) return Judgement::unknown;
 
-    const std::optional<Estimate>& seen = change.change;
-    const bool clear =
-        seen && (seen->low > half || seen->high < half || seen->high - seen->low < half);
-    const bool bad = clear && seen->value > half;
-    note(fmt::format("{}: {}, {}", commit.title(),
-                     !clear ? "skipped"
-                     : bad  ? "bad"
-                            : "good",
-                     measured(change)));
-    if (!clear) return Judgement::unknown;
-    return bad ? Judgement::bad : Judgement::good;
-  }
-
-  void report_nothing_found(const Comparison& whole) {
-    add(comparison_text(whole), comparison_markdown(whole) + "\n");
-    say("No benchmark is shown to be slower, so there is nothing to bisect.");
-    const auto added = std::ranges::find(whole.changes, Verdict::added, &Change::verdict);
-    if (added == whole.changes.end()) return;
-    say(
-        fmt::format("{} was added within the range. To search it too, pass --benchmarks-from {} "
-                    "PATH, or run 'bench history {}..{}'.",
-                    added->name, options_.new_side, options_.old_side, options_.new_side));
-  }
-
-  void report_range(Bracket found, const Change& regression) {
-    const bool single = found.bad == found.good + 1;
-    say(single ? "The regression starts at:"
-               : "The regression starts at one of these, which could not be told apart:");
-    for (std::size_t index = found.good + 1; index <= found.bad; ++index) {
-      say("  " + commits_[index].title());
-      json_["range"].push_back(commits_[index].id);
-    }
-    if (single) json_["commit"] = commits_[found.bad].id;
-    json_["benchmark"] = regression.name;
-    json_["metric"] = regression.metric.name;
+    const Change change = comparison->changes.empty()
+                              ? Change{.name = "", .remark = "it does not run"}
+                              : comparison->changes.front();
+    const Judgement judgement = judge_commit(change.change, half);
+    constexpr std::array words{"good", "bad", "skipped"};
+    note(fmt::format("{}: {}, {}", title, words[static_cast<int>(judgement)],
+                     measured_text(change)));
+    return judgement;
   }
 
   // The step may be only a part of a slowdown that crept in over many commits, so it is measured
   // too.
-  void explain_step(Bracket found, const Change& regression) {
-    const Side before = open(commits_[found.good]);
-    const Side after = open(commits_[found.bad]);
-    const Change step =
-        compare_in_time(before, after, {regression.name}, settings_for(regression)).changes.at(0);
-    say(fmt::format("That step changes {} by {}, of {} in all.",
-                    label_of(regression.name, regression.metric), measured(step),
-                    percent_text(regression.change->value)));
-    if (step.change && step.change->value < regression.change->value / 2) {
-      say(fmt::format(
-          "No one commit holds most of it. To see how it crept in, run 'bench history {}..{}'.",
-          options_.old_side, options_.new_side));
-    }
-    Settings settings = options_.settings;
-    if (settings.seconds > 0) settings.seconds = std::max(seconds_left_, 0.001);
-    const Explanation explanation = explain(before, after, {regression.name}, settings);
-    add("\n" + explanation_text(explanation), explanation_text(explanation, true));
-    json_.update(explanation_json(explanation));
+  void explain_step(Bracket found, Bisection& result) {
+    support::throw_if_interrupted();
+    const std::vector<std::string> names{result.regression->name};
+    result.step =
+        range_.measure(found.good, found.bad, names, within_limit(settings_)).value().changes.at(0);
+    result.explanation =
+        explain(range_.open(found.good), range_.open(found.bad), names, within_limit(settings_, 1));
   }
 
-  // What is found is printed at once, and kept for the files.
-  void add(const std::string& text, const std::string& as_markdown) {
-    support::write_stdout(text);
-    markdown_ += as_markdown;
-  }
-  void say(const std::string& line) {
-    add(support::printable(line) + "\n", support::markdown_text(line) + "\n\n");
-  }
-
-  const InvestigationOptions& options_;
-  std::vector<Commit> commits_;
-  Side good_;
-  Side bad_;
-  double seconds_left_;
-  support::Json json_{{"commit", nullptr},
-                      {"range", support::Json::array()},
-                      {"functions", support::Json::array()}};
-  std::string markdown_ = "### Bisection\n\n";
+  CommitRange& range_;
+  Settings settings_;
 };
 
 }  // namespace
 
 int bisect_command(const InvestigationOptions& options) {
+  const Settings& settings = options.settings;
   require_source_map();
-  Bisection bisection(options);
+  CommitRange range(options.project, options.old_side, options.new_side);
+  const std::vector<std::string> names = range.select_benchmarks_up_to(range.last(), settings);
+  if (settings.seconds > 0)
+    note(fmt::format("Measuring for up to {:g} s in all, between the builds", settings.seconds));
+
   const support::DeferInterrupts until_reports_are_written;
-  const std::vector<Change> changes = bisection.run();
-  bisection.write_files();
-  return exit_status(changes, options.strict);
+  const Bisection bisection = Bisector(range, settings).run(names);
+  publish(bisection, options);
+  return exit_status(bisection.whole.changes, options.strict);
 }
 
 }  // namespace friends4::bench

@@ -24,14 +24,10 @@ SampleLimits limits_from_now(const Settings& settings) {
 }
 
 Budget::Budget(const std::vector<std::string>& names, const Settings& settings)
-    : settings_(settings), seconds_(seconds_for(names, settings)), end_(after_seconds(seconds_)) {
+    : settings_(settings), seconds_(seconds_for(names, settings)) {
   if (settings.progress) return;
   support::note(fmt::format("Measuring {} for up to {:g} s", counted(names.size(), "benchmark"),
                             std::ceil(seconds_)));
-}
-
-SampleLimits Budget::limits() const {
-  return {support::Seconds(settings_.timeout), is_firm() ? std::optional(end_) : std::nullopt};
 }
 
 double Budget::spent() {

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "bench/regress/sample/sampler.hpp"
+#include "comparison.hpp"
 #include "core/support/terminal.hpp"
-#include "settings.hpp"
 
 namespace friends4::bench {
 
 /// The limit in the settings, or else what so many benchmarks usually get.
 double seconds_for(const std::vector<std::string>& names, const Settings& settings);
 
-/// For work that has no usual time: a deadline only if the settings have one.
+/// With a deadline only if the settings have one.
 SampleLimits limits_from_now(const Settings& settings);
 
 /// The time of one comparison, and what the user is told of it.
@@ -20,7 +20,6 @@ class Budget {
 
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] bool is_firm() const { return settings_.seconds > 0; }
-  [[nodiscard]] SampleLimits limits() const;
 
   /// The seconds so far. It also shows them as progress.
   double spent();
@@ -30,7 +29,6 @@ class Budget {
   const Settings& settings_;
   double seconds_;
   support::Clock::time_point start_ = support::Clock::now();
-  support::Clock::time_point end_;
   support::Progress progress_;
 };
 

@@ -1,5 +1,5 @@
 // Compares a program with itself, with slowdowns planted in one side's timings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,6 @@
 #include "budget.hpp"
 #include "command.hpp"
 #include "core/support/files.hpp"
-#include "core/support/table.hpp"
 #include "core/support/terminal.hpp"
 
 namespace friends4::bench {
@@ -50,7 +49,7 @@ std::vector<std::string> table_row(int percent, Trials trials) {
     row.push_back(std::to_string(trials.verdicts[verdict]));
   if (trials.estimates.empty()) return row;
   const auto range = std::ranges::minmax(trials.estimates);
-  row.push_back(percent_text(range.min) + " to " + percent_text(range.max));
+  row.push_back(range_text({.low = range.min, .high = range.max}));
   return row;
 }
 
@@ -89,12 +88,16 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
     for (const double estimate : trials.estimates)
       largest_error = std::max(largest_error.value_or(0), std::abs(100 * estimate - percent));
   }
-  support::write_stdout(fmt::format(
-      "{} trials each on {}, of up to {:g} s, with a threshold of {:g}%.\n"
-      "The program runs against itself, and the slowdown is added to one side's timings.\n\n"
-      "{}\nFalse alarms: {} in {}.\n{}\n",
-      calibration.trials, counted(names.size(), "benchmark"), seconds, threshold_percent,
-      table.text(), false_alarms, calibration.trials, advice(largest_error)));
+  support::Document document;
+  document.say(fmt::format("{} trials each on {}, of up to {:g} s, with a threshold of {:g}%.",
+                           calibration.trials, counted(names.size(), "benchmark"), seconds,
+                           threshold_percent));
+  document.say("The program runs against itself, and the slowdown is added to one side's timings.");
+  document.add(table);
+  if (largest_error)
+    document.say(fmt::format("False alarms: {} in {}.", false_alarms, calibration.trials));
+  document.say(advice(largest_error));
+  support::write_stdout(document.text());
   return support::exit_ok;
 }
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/support/files.hpp"
-#include "counters.hpp"
-#include "gate.hpp"
+#include "measuring.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -24,8 +22,7 @@ void require_shared_benchmark(const Side& old_side, const Side& new_side, Projec
 }  // namespace
 
 InvestigationOptions prepared(InvestigationOptions options) {
-  support::require_safe_outputs({options.json_file, options.markdown_file, options.html_file},
-                                {options.old_side, options.new_side});
+  options.outputs.claim({options.old_side, options.new_side});
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
@@ -46,7 +43,7 @@ InvestigationOptions prepared(InvestigationOptions options) {
   return options;
 }
 
-int compare_command(const InvestigationOptions& options, const std::string& command_line) {
+int compare_command(const InvestigationOptions& options) {
   Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
   old_side = named_as(new_side, old_side);
@@ -58,14 +55,8 @@ int compare_command(const InvestigationOptions& options, const std::string& comm
   Comparison comparison = compare(old_side, new_side, names, options.settings);
   if (!names.empty() && comparison.changes.empty() && options.project.shard.empty())
     throw std::runtime_error("neither side gave a result, so there is nothing to compare");
-  comparison.context["command"] = command_line;
-
-  support::write_stdout(comparison_text(comparison));
-  write_comparison_json(options.json_file, comparison);
-  if (!options.markdown_file.empty())
-    support::write_file(options.markdown_file, comparison_markdown(comparison));
-  if (!options.html_file.empty())
-    support::write_file(options.html_file, comparison_page(comparison));
+  comparison.context["command"] = options.command_line;
+  publish(comparison, options.outputs);
   return exit_status(comparison.changes, options.strict);
 }
 

@@ -12,16 +12,15 @@ struct InvestigationOptions {
   std::vector<std::string> pattern_thresholds;  ///< As typed.
   Settings settings;
   bool strict = false;
-  std::string json_file;
-  std::string markdown_file;
-  std::string html_file;
+  support::Outputs outputs;
+  std::string command_line;  ///< As it was typed.
 };
 
 /// Checks them before long work, opens the project if a side is a revision, and fills in the
 /// settings.
 InvestigationOptions prepared(InvestigationOptions options);
 
-int compare_command(const InvestigationOptions& options, const std::string& command_line);
+int compare_command(const InvestigationOptions& options);
 
 struct CalibrationOptions {
   int trials = 10;

@@ -1,14 +1,12 @@
 #include "comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "bench/regress/sample/limits.hpp"
+#include "bench/regress/sample/one_run.hpp"
 #include "bench/report/figures.hpp"
-#include "counters.hpp"
-#include "exact.hpp"
-#include "live.hpp"
+#include "measuring.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -129,8 +127,9 @@ void compare_programs(Comparison& comparison, const Side& old_side, const Side& 
 void warn_of_hidden_waiting(Comparison& comparison) {
   constexpr double least_wall_change = 0.25;  // Wall time is noisy.
   for (const Change& each : comparison.changes) {
-    if (each.verdict == Verdict::slower ||
-        each.wall_change < std::max(least_wall_change, each.threshold))
+    const double cpu_growth = std::max(each.change.value_or(Estimate{}).value, 0.0);
+    const double beyond_cpu = (1 + each.wall_change) / (1 + cpu_growth) - 1;
+    if (each.verdict == Verdict::slower || beyond_cpu < std::max(least_wall_change, each.threshold))
       continue;
     comparison.warnings.push_back(
         fmt::format("The wall time of {} changed by {}, which the CPU time does not show. It waits "
@@ -181,14 +180,6 @@ void say_what_is_open(Comparison& comparison) {
 
 }  // namespace
 
-bool Comparison::has_regression() const {
-  return !changes.empty() && changes.front().verdict <= Verdict::slower;
-}
-
-bool Comparison::is_inconclusive() const {
-  return !has_regression() && std::ranges::count(changes, Verdict::unsure, &Change::verdict) != 0;
-}
-
 void Comparison::record_contexts(const Context& before, const Context& after) {
   for (const std::string key :
        {"cpu", "host_name", "num_cpus", "cpu_scaling_enabled", "instruction_set", "compiler",
@@ -205,14 +196,22 @@ void Comparison::record_contexts(const Context& before, const Context& after) {
   }
 }
 
+Context origin_of(const Side& side) {
+  Context origin{{"cpu", describe_machine().at("cpu")}};
+  if (!side.is_revision()) return origin;
+  origin["compiler"] = side.compiler;
+  if (const char* const flags = std::getenv("CXXFLAGS"); flags != nullptr && *flags != 0)
+    origin["cxxflags"] = flags;
+  return origin;
+}
+
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings) {
   Comparison comparison{old_side.label, new_side.label,
                         settings.usual_threshold(settings.metrics.front())};
   comparison.paired = !old_side.saved && !new_side.saved;
   if (comparison.paired) {
-    comparison.context["cpu"] = describe_machine().at("cpu");
-    if (new_side.is_revision()) comparison.context["compiler"] = new_side.compiler;
+    comparison.context = origin_of(new_side);
     compare_programs(comparison, old_side, new_side, names, settings);
   } else {
     compare_unpaired(comparison, old_side, new_side, names, settings);

@@ -1,10 +1,9 @@
-#include "counters.hpp"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bench/regress/sample/plain_runs.hpp"
+#include "measuring.hpp"
 
 namespace friends4::bench {
 namespace {

@@ -1,10 +1,11 @@
 #include "evidence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
+#include "bench/report/mapped.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -25,17 +26,7 @@ Rules rules_of_pairs(Rules rules) {
   return rules;
 }
 
-std::vector<double> log_ratios(const std::vector<Costs>& all) {
-  std::vector<double> ratios(all.size());
-  std::ranges::transform(all, ratios.begin(), &Costs::log_ratio);
-  return ratios;
-}
-
-double mean_old_cost(const std::vector<Costs>& all) {
-  std::vector<double> costs(all.size());
-  std::ranges::transform(all, costs.begin(), &Costs::before);
-  return mean(costs);
-}
+double mean_old_cost(const std::vector<Costs>& all) { return mean(mapped(all, &Costs::before)); }
 
 bool passes(Verdict verdict) { return verdict == Verdict::same || verdict == Verdict::faster; }
 
@@ -140,7 +131,7 @@ Change Evidence::conclude() const {
   return result;
 }
 
-std::vector<double> Evidence::start_ratios() const { return log_ratios(starts_); }
+std::vector<double> Evidence::start_ratios() const { return mapped(starts_, &Costs::log_ratio); }
 
 // Too few starts for the sign test are enough if no noise could explain them: one that differs a
 // thousandfold, three that each differ tenfold, or seven that each differ threefold.
@@ -165,10 +156,8 @@ Change Evidence::by_short_pairs() const {
 
 Estimate Evidence::change_over_starts() const {
   const double old_cost = mean_old_cost(starts_);
-  std::vector<double> changes;
-  changes.reserve(starts_.size());
-  for (const Costs& start : starts_) changes.push_back((start.after - start.before) / old_cost);
-  const Summary all = summarise(changes);
+  const auto change_of = [&](Costs start) { return (start.after - start.before) / old_cost; };
+  const Summary all = summarise(mapped(starts_, change_of));
   return t_interval(all.mean, all.deviation / std::sqrt(all.count), all.count - 1,
                     risk_share_of_coarse_look * rules_.risk);
 }
@@ -192,7 +181,7 @@ Evidence::MeanRatio Evidence::whole_ratio() const {
   constexpr double weight_of_guess = 2;
   const double usual_deviation = all_shared_core_ ? 0.02 : 0.06;
   const double guess = std::clamp(robust_deviation(start_ratios()), usual_deviation, 0.1);
-  const Summary seen = summarise(log_ratios(whole_));
+  const Summary seen = summarise(mapped(whole_, &Costs::log_ratio));
   const double degrees = weight_of_guess + seen.count - 1;
   const double variance =
       (weight_of_guess * guess * guess + (seen.count - 1) * seen.deviation * seen.deviation) /

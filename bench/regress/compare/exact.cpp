@@ -1,5 +1,3 @@
-#include "exact.hpp"
-
 #include <algorithm>
 
 #include "bench/regress/sample/callgrind.hpp"
@@ -7,6 +5,7 @@
 #include "bench/report/figures.hpp"
 #include "budget.hpp"
 #include "core/support/terminal.hpp"
+#include "measuring.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -24,11 +23,12 @@ Tally instructions_of(const std::string& name, const std::optional<CountedLoop>&
 class ExactCounter {
  public:
   ExactCounter(const Side& old_side, const Side& new_side, const Metric& metric,
-               const Settings& settings)
+               const Settings& settings, bool& answers_compared)
       : old_side_(old_side),
         new_side_(new_side),
         metric_(metric),
         settings_(settings),
+        answers_compared_(answers_compared),
         sampler_({&old_side, &new_side}, limits_,
                  metric.is_of_heap() ? Meter::heap : Meter::instructions) {}
 
@@ -42,11 +42,8 @@ class ExactCounter {
     sampler_.plain_runs().run_whole(runs);
     const Samples& whole = runs.front().samples;
     if (!all_ran(whole)) return judge(name, {whole.front().series, whole.back().series});
-    sampler_.lengthen(name, whole);
-    return judge(name, count(name, whole_iterations(whole)));
+    return judge(name, count(name, sampler_.lengthen(name, whole)));
   }
-
-  [[nodiscard]] bool answers_compared() const { return answers_compared_; }
 
  private:
   Tallies count(const std::string& name, std::optional<std::int64_t> whole_iterations) {
@@ -58,13 +55,7 @@ class ExactCounter {
           fail_on_other_checksum(*before.series, *after.series, settings_.checksum);
     if (!all_ran(samples)) return {before.series, after.series};
     if (has_meter(before) && has_meter(after)) return least_of_a_few(name, samples);
-    if (metric_.is_of_heap()) {
-      throw CannotCount(
-          fmt::format("--metric {} needs a worker, and an allocator that is a shared library "
-                      "with no operator new of its own. "
-                      "Compare revisions, or link Google Benchmark as a shared library",
-                      metric_.name));
-    }
+    if (metric_.is_of_heap()) refuse_heap_metric(name);
     if (!old_callgrind_) {
       old_callgrind_.emplace(old_side_, limits_, Misses::skipped);
       new_callgrind_.emplace(new_side_, limits_, Misses::skipped);
@@ -72,6 +63,17 @@ class ExactCounter {
     const CountedPair pair = count_both(*old_callgrind_, *new_callgrind_, name,
                                         sampler_.plain_runs().habits(name), whole_iterations);
     return {instructions_of(name, pair.before), instructions_of(name, pair.after)};
+  }
+
+  [[noreturn]] void refuse_heap_metric(const std::string& name) {
+    const char* const cause =
+        sampler_.plain_runs().habits(name).takes_agent
+            ? "the program's own allocator, such as jemalloc, tcmalloc or a sanitizer's, hides "
+              "them. Build and run it with the C library's"
+            : "the program cannot take the agent that counts them. Compare revisions, or link "
+              "Google Benchmark as a shared library";
+    throw CannotCount(
+        fmt::format("--metric {} needs to see allocations, and {}", metric_.name, cause));
   }
 
   // Another thread can only add to a count, so the least is the benchmark's own.
@@ -109,11 +111,11 @@ class ExactCounter {
   const Side& new_side_;
   const Metric& metric_;
   const Settings& settings_;
+  bool& answers_compared_;
   SampleLimits limits_ = limits_from_now(settings_);
   Sampler sampler_;
   std::optional<Callgrind> old_callgrind_;
   std::optional<Callgrind> new_callgrind_;
-  bool answers_compared_ = false;
 };
 
 // `whole` is nothing if the time ran out. An alarm then stands, but nothing passes.
@@ -133,7 +135,7 @@ std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side
   if (!settings.progress)
     support::note(
         fmt::format("Counting {} in {}", metric.name, counted(names.size(), "benchmark")));
-  ExactCounter counter(old_side, new_side, metric, settings);
+  ExactCounter counter(old_side, new_side, metric, settings, comparison.answers_compared);
   // The starts of all the loops go first, since they are quick and show most regressions.
   std::vector<Change> changes;
   for (const std::string& name : names) {
@@ -148,7 +150,6 @@ std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side
     const auto whole = unless_stopped([&] { return counter.count_whole_run(each.name); });
     each = decided_by_whole_run(each, whole.value_or(std::nullopt));
   }
-  comparison.answers_compared |= counter.answers_compared();
   return changes;
 }
 

@@ -1,12 +1,10 @@
-#include "live.hpp"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
 #include "budget.hpp"
-#include "counters.hpp"
+#include "measuring.hpp"
 #include "pairing.hpp"
 
 namespace friends4::bench {
@@ -84,7 +82,7 @@ struct PairSource {
     if (after && settings.planted_factor) plant_slowdown(*after);
     const Habits& habits = sampler.plain_runs().habits(name);
     return {std::move(before), std::move(after), seconds, habits.needs_wall_clock(),
-            /*had_new_processes=*/habits.needs_solitude || !habits.takes_worker};
+            /*had_new_processes=*/habits.needs_solitude || !habits.takes_agent};
   }
 
   void plant_slowdown(Series& series) const {
@@ -98,7 +96,7 @@ void warn_of_weaker_method(Comparison& comparison, PairSource& source, const Sid
                            const Side& new_side) {
   if (const std::size_t count = source.sampler.without_worker(); count > 0) {
     comparison.warnings.push_back(fmt::format(
-        "For {} each sample was a new process, which is slower and less sure{}: no worker could be "
+        "For {} each sample was a new process, which is slower and less sure{}: no agent could be "
         "attached. Compare revisions, or link Google Benchmark as a shared library.",
         counted(count, "benchmark"),
         source.sampler.processes_take_counts() ? ""
@@ -145,7 +143,7 @@ std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, c
   comparison.layouts =
       std::max<std::size_t>(std::min(old_side.layouts.size(), new_side.layouts.size()), 1);
   Budget budget(names, settings);
-  PairSource source{Sampler({&old_side, &new_side}, budget.limits()), metric, settings,
+  PairSource source{Sampler({&old_side, &new_side}, limits_from_now(settings)), metric, settings,
                     comparison.answers_compared};
   PairingPlan plan{
       .begin_visit = [&](std::size_t layout) { source.sampler.begin_visit(layout); },
@@ -172,7 +170,7 @@ Results repeat_alone(const Side& side, std::vector<std::string> names, const Set
   constexpr std::size_t most_repetitions = 32;
   std::erase_if(names, [&](const std::string& name) { return !side.has(name); });
   Budget budget(names, settings);
-  PlainRuns runs({&side}, budget.limits());
+  PlainRuns runs({&side}, limits_from_now(settings));
   Results results;
   for (const std::string& name : names) results.series.push_back({name});
   const auto repeat_each = [&](std::size_t layout) {

@@ -4,6 +4,8 @@
 #include <map>
 #include <random>
 
+#include "bench/report/mapped.hpp"
+
 namespace friends4::bench {
 namespace {
 
@@ -195,10 +197,7 @@ class Schedule {
       if (need >= least && each->whole_seconds < most_seconds)
         sorted.emplace(std::pair(-static_cast<int>(need), each->whole_runs), each);
     }
-    std::vector<Benchmark*> all;
-    all.reserve(sorted.size());
-    for (const auto& entry : sorted) all.push_back(entry.second);
-    return all;
+    return mapped(sorted, [](const auto& entry) { return entry.second; });
   }
 
   // False if no benchmark needs one that much.
@@ -209,9 +208,7 @@ class Schedule {
     const bool can_repeat = chosen.front()->shares_core;
     if (can_repeat || chosen.size() > plan_.whole_runs_at_once)
       chosen.resize(plan_.whole_runs_at_once, chosen.front());
-    std::vector<std::string> names;
-    names.reserve(chosen.size());
-    for (const Benchmark* each : chosen) names.push_back(each->trial.name());
+    const auto names = mapped(chosen, [](const Benchmark* each) { return each->trial.name(); });
 
     const std::vector<Pair> pairs = plan_.take_whole_runs(names);
     stopped_ = pairs.empty();

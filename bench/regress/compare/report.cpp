@@ -1,26 +1,25 @@
-#include <algorithm>
-
-#include "comparison.hpp"
-
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "bench/report/figures.hpp"
+#include "bench/report/mapped.hpp"
+#include "comparison.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/quoting.hpp"
-#include "core/support/table.hpp"
 
 namespace friends4::bench {
 namespace {
 
 using support::Json;
 
-support::Table table_of(std::span<const Change> changes, const Comparison& comparison) {
+support::Table table_of(const Comparison& comparison) {
   support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
-  for (const Change& each : changes) {
-    table.add({label_of(each.name, each.metric), std::string(name_of(each.verdict)),
+  for (const Change& each : comparison.changes) {
+    table.add({label_of(each.name, each.metric), verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
-               row_remark(each, comparison)});
+               row_remark(each, comparison)},
+              each.verdict == Verdict::same ? "same" : "");
   }
   return table;
 }
@@ -50,7 +49,58 @@ Json change_json(const Change& each) {
           {"remark", each.remark.empty() ? each.shown_by : each.remark}};
 }
 
+bool has_regression(const std::vector<Change>& changes) {
+  return !changes.empty() && changes.front().verdict <= Verdict::slower;
+}
+
+std::string conclusion_of(const std::vector<Change>& changes) {
+  if (has_regression(changes)) return "a regression";
+  const bool any_unsure = std::ranges::count(changes, Verdict::unsure, &Change::verdict) > 0;
+  return any_unsure ? "inconclusive" : "no regression found";
+}
+
+std::string headline_of(const std::vector<Change>& changes) {
+  std::string text = conclusion_of(changes);
+  if (!has_regression(changes) && !changes.empty() && changes.back().verdict == Verdict::faster)
+    text = "an improvement, and " + (text == "inconclusive" ? "the rest " + text : text);
+  if (const auto left_out = std::ranges::count(changes, Gap::out_of_time, &Change::gap))
+    text += fmt::format(", with {} of {} not measured in the time", left_out, changes.size());
+  return "Benchmarks: " + text + ".";
+}
+
+std::string method_sentence(const Comparison& comparison) {
+  std::string text = fmt::format("{} against {}: {}", comparison.new_label, comparison.old_label,
+                                 comparison.paired ? "paired runs" : "unpaired");
+  if (comparison.layouts > 1) text += fmt::format(" in up to {} link layouts", comparison.layouts);
+  text += fmt::format(", threshold {:g}%", 100 * comparison.threshold);
+  if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
+    text += ", by CPU time unless a row says otherwise";
+  if (comparison.context.contains("cxxflags"))
+    text += ". Both have CXXFLAGS=" + comparison.context.at("cxxflags");
+  return text + ".";
+}
+
+std::string summary_sentence(const Comparison& comparison) {
+  std::map<std::pair<Verdict, std::string>, int> counts;
+  for (const Change& each : comparison.changes) ++counts[{each.verdict, verdict_text(each)}];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, verdict.second));
+  if (parts.empty()) return "No benchmark falls in this shard.";
+  const std::optional<double> overall = overall_change(comparison.changes);
+  if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
+  return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
+                     support::list_in_words(parts), percent_text(*overall));
+}
+
 }  // namespace
+
+std::string verdict_text(const Change& change) {
+  if (!change.metric.is_time() && change.verdict == Verdict::slower) return "worse";
+  if (!change.metric.is_time() && change.verdict == Verdict::faster) return "better";
+  return std::string(name_of(change.verdict));
+}
 
 std::string cost_text(double cost, const Metric& metric) {
   if (std::isnan(cost)) return "";
@@ -62,7 +112,7 @@ std::string cost_text(double cost, const Metric& metric) {
 std::string interval_text(const Change& change) {
   if (change.change && change.metric.is_exact()) return "exact";
   if (!change.change || !std::isfinite(change.change->high)) return "";
-  return percent_text(change.change->low) + " to " + percent_text(change.change->high);
+  return range_text(*change.change);
 }
 
 std::string row_remark(const Change& change, const Comparison& comparison) {
@@ -76,86 +126,28 @@ std::string row_remark(const Change& change, const Comparison& comparison) {
   return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
-std::string conclusion_of(const Comparison& comparison) {
-  if (comparison.has_regression()) return "a regression";
-  return comparison.is_inconclusive() ? "inconclusive" : "no regression found";
+support::Document document_of(const Comparison& comparison) {
+  support::Document document;
+  document.origin = comparison.context;
+  document.headline(headline_of(comparison.changes));
+  document.say(method_sentence(comparison));
+  document.add(table_of(comparison), comparison_chart(comparison));
+  document.summarise(summary_sentence(comparison));
+  for (const std::string& warning : comparison.warnings) document.summarise(warning);
+  return document;
 }
 
-std::string heading_of(const Comparison& comparison) {
-  const auto left_out = std::ranges::count(comparison.changes, Gap::out_of_time, &Change::gap);
-  if (left_out == 0) return conclusion_of(comparison);
-  return fmt::format("{}, with {} of {} not measured in the time", conclusion_of(comparison),
-                     left_out, comparison.changes.size());
-}
-
-std::string method_sentence(const Comparison& comparison) {
-  return fmt::format(
-      "{} against {}: {}{}, threshold {:g}%, by CPU time unless a row says otherwise.",
-      comparison.new_label, comparison.old_label, comparison.paired ? "paired runs" : "unpaired",
-      comparison.layouts > 1 ? fmt::format(" in up to {} link layouts", comparison.layouts) : "",
-      100 * comparison.threshold);
-}
-
-std::string summary_sentence(const Comparison& comparison) {
-  std::map<Verdict, int> counts;
-  for (const Change& each : comparison.changes) ++counts[each.verdict];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [verdict, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
-  if (parts.empty()) return "No benchmark falls in this shard.";
-  const std::optional<double> overall = overall_change(comparison.changes);
-  if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
-  return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
-                     support::list_in_words(parts), percent_text(*overall));
-}
-
-std::string comparison_text(const Comparison& comparison) {
-  std::string text =
-      fmt::format("Benchmarks: {}.\n{}\n\n{}\n{}\n", heading_of(comparison),
-                  support::printable(method_sentence(comparison)),
-                  table_of(comparison.changes, comparison).text(), summary_sentence(comparison));
-  for (const std::string& warning : comparison.warnings) text += support::printable(warning) + '\n';
-  return text;
-}
-
-std::string comparison_markdown(const Comparison& comparison) {
-  std::string text = fmt::format("### Benchmarks: {}\n\n{} {}\n\n", heading_of(comparison),
-                                 summary_sentence(comparison),
-                                 support::markdown_text(method_sentence(comparison)));
-  for (const std::string& warning : comparison.warnings)
-    text += fmt::format("> {}\n\n", support::markdown_text(warning));
-  for (const char* key : {"cpu", "host_name", "compiler", "command"}) {
-    if (comparison.context.contains(key))
-      text += fmt::format("- {}: {}\n", support::markdown_text(key),
-                          support::markdown_text(comparison.context.at(key)));
-  }
-  text += '\n';
-  std::vector<Change> news;
-  std::vector<Change> rest;
-  for (const Change& each : comparison.changes) {
-    (each.verdict == Verdict::same ? rest : news).push_back(each);
-  }
-  if (!news.empty()) text += table_of(news, comparison).markdown() + '\n';
-  if (!rest.empty())
-    text += fmt::format("<details><summary>{} same</summary>\n\n{}\n</details>\n", rest.size(),
-                        table_of(rest, comparison).markdown());
-  return text;
-}
-
-void write_comparison_json(const std::filesystem::path& path, const Comparison& comparison) {
-  Json changes = Json::array();
-  for (const Change& each : comparison.changes) changes.push_back(change_json(each));
-  support::write_json(path, "friends4 bench compare",
-                      {{"context", comparison.context},
-                       {"old", comparison.old_label},
-                       {"new", comparison.new_label},
-                       {"conclusion", conclusion_of(comparison)},
-                       {"paired", comparison.paired},
-                       {"threshold", comparison.threshold},
-                       {"overall", overall_change(comparison.changes).value_or(NAN)},
-                       {"warnings", comparison.warnings},
-                       {"benchmarks", changes}});
+void publish(const Comparison& comparison, const support::Outputs& outputs) {
+  outputs.publish("bench compare", document_of(comparison),
+                  {{"context", comparison.context},
+                   {"old", comparison.old_label},
+                   {"new", comparison.new_label},
+                   {"conclusion", conclusion_of(comparison.changes)},
+                   {"paired", comparison.paired},
+                   {"threshold", comparison.threshold},
+                   {"overall", overall_change(comparison.changes).value_or(NAN)},
+                   {"warnings", comparison.warnings},
+                   {"benchmarks", mapped(comparison.changes, change_json)}});
 }
 
 }  // namespace friends4::bench

@@ -1,10 +1,13 @@
 #include "verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "bench/report/mapped.hpp"
+#include "core/support/ending.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -16,12 +19,10 @@ double wall_ratio(const Series& old_side, const Series& new_side) {
 
 Summary summarise_logarithms(const Series& series) {
   if (series.times.empty()) {
-    const Aggregates& given = *series.aggregates;
-    return {std::log(given.mean), given.deviation / given.mean, given.repetitions};
+    const Summary& given = *series.aggregates;
+    return {std::log(given.mean), given.deviation / given.mean, given.count};
   }
-  std::vector<double> logs(series.times.size());
-  std::ranges::transform(series.times, logs.begin(), [](double time) { return std::log(time); });
-  return summarise(logs);
+  return summarise(mapped(series.times, [](double time) { return std::log(time); }));
 }
 
 }  // namespace
@@ -132,6 +133,23 @@ std::optional<double> overall_change(const std::vector<Change>& changes) {
     if (each.change && each.metric.is_time()) logs.push_back(std::log1p(each.change->value));
   }
   return logs.empty() ? std::nullopt : std::optional(std::expm1(mean(logs)));
+}
+
+int exit_status(std::span<const Change> changes, bool strict) {
+  const auto any_is = [&](Verdict verdict) {
+    return std::ranges::count(changes, verdict, &Change::verdict) > 0;
+  };
+  const auto any_has = [&](Gap gap) { return std::ranges::count(changes, gap, &Change::gap) > 0; };
+  const bool any_ran =
+      any_has(Gap::out_of_time) || any_has(Gap::fails_in_old) ||
+      std::ranges::any_of(changes, [](const Change& each) { return each.change.has_value(); });
+
+  if (any_is(Verdict::failed) || any_is(Verdict::slower)) return support::exit_finding;
+  if (any_has(Gap::does_not_build))
+    throw std::runtime_error("the last commit does not build, so it was not measured");
+  if (any_has(Gap::fails_in_both) && !any_ran)
+    throw std::runtime_error("nothing was timed: every benchmark fails or skips on both sides");
+  return strict && any_is(Verdict::unsure) ? support::exit_finding : support::exit_ok;
 }
 
 }  // namespace friends4::bench

@@ -92,4 +92,8 @@ Change judge_unpaired(const Series& old_side, const Series& new_side, Rules rule
 /// The geometric mean of the changes, of those benchmarks that have one.
 std::optional<double> overall_change(const std::vector<Change>& changes);
 
+/// The gate of compare, bisect and history alike. It fails closed: where it could not look it
+/// throws, unless the user's own limit on time was the cause.
+int exit_status(std::span<const Change> changes, bool strict);
+
 }  // namespace friends4::bench

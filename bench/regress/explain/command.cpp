@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/regress/sample/sampler.hpp"
 #include "core/support/json_file.hpp"
@@ -30,11 +30,6 @@ void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Sid
   }
 }
 
-bool has_failed(const ProfilePair& pair) {
-  const Change& timing = *pair.time.timing;
-  return !timing.change && timing.gap != Gap::out_of_time;
-}
-
 }  // namespace
 
 Explanation explain(const Side& old_side, const Side& new_side, std::vector<std::string> names,
@@ -45,15 +40,13 @@ Explanation explain(const Side& old_side, const Side& new_side, std::vector<std:
     throw std::runtime_error(
         "the sides have no benchmark in common, so there is nothing to explain");
   std::vector<std::string> warnings;
-  std::vector<TimeProfile> times = sample_time(old_side, new_side, names, settings, warnings);
   std::vector<ProfilePair> pairs;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    ProfilePair pair{.benchmark = names[index], .time = std::move(times[index])};
-    const std::string& remark = pair.time.timing->remark;
-    if (!has_failed(pair)) {
+  for (ProfilePair& pair : sample_time(old_side, new_side, names, settings, warnings)) {
+    const Change& timing = pair.time.timing;
+    if (timing.change || timing.gap == Gap::out_of_time) {
       pairs.push_back(std::move(pair));
-    } else if (!remark.empty()) {
-      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, remark));
+    } else if (!timing.remark.empty()) {
+      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
     }
   }
   try {
@@ -77,7 +70,7 @@ Explanation explain(const Side& old_side, const Side& new_side, std::vector<std:
   throw std::runtime_error("nothing could be sampled or counted." + causes);
 }
 
-int explain_command(const InvestigationOptions& options, const std::string& command_line) {
+int explain_command(const InvestigationOptions& options) {
   require_source_map();
   Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
@@ -87,17 +80,11 @@ int explain_command(const InvestigationOptions& options, const std::string& comm
   const Explanation explanation = explain(
       old_side, new_side, select_benchmarks(old_side, new_side, options.project), options.settings);
 
-  support::write_stdout(explanation_text(explanation));
-  support::write_json(options.json_file, "friends4 bench explain", explanation_json(explanation));
-  if (!options.markdown_file.empty())
-    support::write_file(options.markdown_file,
-                        "### What grew\n\n" + explanation_text(explanation, true));
-  const Context context{{"old", old_side.label},
-                        {"new", new_side.label},
-                        {"cpu", describe_machine().at("cpu")},
-                        {"command", command_line}};
-  if (!options.html_file.empty())
-    support::write_file(options.html_file, explanation_page(explanation, context));
+  support::Document document = document_of(explanation);
+  document.origin = origin_of(new_side);
+  document.origin.insert(
+      {{"old", old_side.label}, {"new", new_side.label}, {"command", options.command_line}});
+  options.outputs.publish("bench explain", document, explanation_json(explanation));
   return support::exit_ok;
 }
 

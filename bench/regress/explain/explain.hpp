@@ -2,8 +2,6 @@
 // time_growth.cpp and growth.cpp find what grew, and report.cpp and page.cpp print it.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/sample/callgrind.hpp"
 #include "growth.hpp"
@@ -15,20 +13,18 @@ namespace friends4::bench {
 Explanation explain(const Side& old_side, const Side& new_side, std::vector<std::string> names,
                     const Settings& settings);
 
-/// One for each name.
-std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
+/// One for each name, without counts.
+std::vector<ProfilePair> sample_time(Side old_side, Side new_side,
                                      const std::vector<std::string>& names,
                                      const Settings& settings, std::vector<std::string>& warnings);
 Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
                                                     const std::string& function);
 
-/// "+3.1% to +4.0%"
-std::string range_text(const Estimate& growth);
-std::string explanation_text(const Explanation& explanation, bool markdown = false);
-std::string explanation_page(const Explanation& explanation, const Context& context);
+support::Markup time_figures(const BenchmarkGrowth& benchmark);
+support::Document document_of(const Explanation& explanation);
 nlohmann::ordered_json explanation_json(const Explanation& explanation);
 
-int explain_command(const InvestigationOptions& options, const std::string& command_line);
+int explain_command(const InvestigationOptions& options);
 
 }  // namespace friends4::bench

@@ -1,4 +1,4 @@
-// From two profiles to what grew between them.
+// From two profiles to what grew between them. No clock, no process and no printing.
 #pragma once
 
 #include <map>
@@ -6,9 +6,55 @@
 
 #include "bench/regress/compare/verdict.hpp"
 #include "bench/regress/sample/callgrind_file.hpp"
-#include "time_growth.hpp"
 
 namespace friends4::bench {
+
+/// Where one side's CPU time goes, in nanoseconds for each iteration.
+struct TimeShares {
+  using ByKey = std::map<std::string, double>;
+
+  double total = 0;
+  ByKey functions = {};
+  ByKey lines = {};
+  std::map<std::vector<std::string>, double> stacks = {};  ///< The outermost function first.
+};
+
+/// A few pairs, from one start of the programs. Batches are independent of each other.
+struct TimeBatch {
+  TimeShares before;
+  TimeShares after;
+};
+
+struct TimeProfile {
+  std::vector<TimeBatch> batches = {};
+  std::map<std::string, std::string> names = {};      ///< By key.
+  Change timing = {};                                 ///< Of the whole benchmark.
+  std::optional<std::int64_t> whole_iterations = {};  ///< If its change shows only in so many.
+};
+
+struct TimeGrowth {
+  Estimate growth;  ///< As a part of OLD's whole time.
+  double old_nanoseconds = 0;
+  double new_nanoseconds = 0;
+  bool is_sure = false;  ///< The interval excludes zero, and the growth is large enough to matter.
+};
+
+/// With fewer, no interval says anything.
+inline constexpr std::size_t fewest_batches = 4;
+
+/// For each function or line that has a noticeable part of the time. They share `rules.risk`.
+std::map<std::string, TimeGrowth> grow_time(const std::vector<TimeBatch>& batches,
+                                            TimeShares::ByKey TimeShares::*parts, Rules rules);
+
+/// A function, reached through the functions above it, with the time of all that it calls.
+struct FlameNode {
+  std::string name;
+  double old_nanoseconds = 0;
+  double new_nanoseconds = 0;
+  std::vector<FlameNode> callees = {};
+};
+
+FlameNode build_flame(const std::string& benchmark, const std::vector<TimeBatch>& batches);
 
 /// Counts for one iteration. The keys hold from one revision to the next; the names are for people.
 struct Profile {
@@ -68,7 +114,7 @@ struct ProfilePair {
 struct BenchmarkGrowth {
   std::string name;
   std::optional<std::pair<Counts, Counts>> counts = {};  ///< Old and new.
-  std::optional<Change> timing = {};
+  Change timing = {};
   /// Those whose time surely grew, and then those whose counts changed. The largest growth first.
   std::vector<Growth> functions = {};
   std::vector<Growth> lines = {};

@@ -1,5 +1,5 @@
 // Which instructions changed. They are compared by mnemonic, since registers change with any edit.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,13 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
-#include "core/support/quoting.hpp"
-#include "core/support/table.hpp"
+#include "bench/report/mapped.hpp"
+#include "core/support/json_file.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
 
+using support::Json;
 using Cells = std::vector<std::string>;
 
 const Cells count_headings{">instructions", ">branch misses", ">cache misses", ">allocations"};
@@ -39,9 +41,9 @@ support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks) {
       joined({{"for each iteration", ">time", "verdict"}, any_counts ? count_headings : Cells()}));
   for (const BenchmarkGrowth& each : benchmarks) {
     Cells time{each.name, "", ""};
-    if (const auto& timing = each.timing; timing && timing->change) {
-      time[1] = from_to(duration_text(timing->old_cost), duration_text(timing->new_cost));
-      time[2] = fmt::format("{} {}", name_of(timing->verdict), percent_text(timing->change->value));
+    if (const Change& timing = each.timing; timing.change) {
+      time[1] = from_to(duration_text(timing.old_cost), duration_text(timing.new_cost));
+      time[2] = fmt::format("{} {}", name_of(timing.verdict), percent_text(timing.change->value));
     }
     table.add(joined(
         {time, each.counts ? count_cells(each.counts->first, each.counts->second) : Cells()}));
@@ -89,31 +91,22 @@ support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   return table;
 }
 
-/// Tables and sentences, as plain text or as Markdown.
-struct Document {
-  bool markdown;
-  std::string text = {};
-
-  void add(const support::Table& table) {
-    text += (text.empty() ? "" : "\n") + (markdown ? table.markdown() : table.text());
-  }
-  void say(const std::string& sentence) {
-    text +=
-        "\n" + (markdown ? support::markdown_text(sentence) : support::printable(sentence)) + "\n";
-  }
-};
-
-void add_details(Document& document, const BenchmarkGrowth& benchmark) {
-  const auto& timing = benchmark.timing;
-  if (benchmark.counts && !benchmark.counts_changed() && timing &&
-      (timing->verdict == Verdict::slower || timing->verdict == Verdict::faster)) {
+void add_details(support::Document& document, const BenchmarkGrowth& benchmark) {
+  const Change& timing = benchmark.timing;
+  if (benchmark.counts && !benchmark.counts_changed() &&
+      (timing.verdict == Verdict::slower || timing.verdict == Verdict::faster)) {
     document.say(fmt::format(
         "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
         "the latency of instructions, cache lines that threads share, alignment and system calls.",
-        benchmark.name, percent_text(timing->change->value)));
+        benchmark.name, percent_text(timing.change->value)));
   }
-  if (!benchmark.grew()) return;
-  document.say(fmt::format("What grew in {}:", benchmark.name));
+  if (!benchmark.grew()) {
+    if (benchmark.flame)
+      document.draw(markup("<h2>{}</h2>{}", benchmark.name, time_figures(benchmark)));
+    return;
+  }
+  document.heading(fmt::format("What grew in {}:", benchmark.name));
+  if (benchmark.flame) document.draw(time_figures(benchmark));
   document.add(growth_table(benchmark, "function", benchmark.functions));
   if (!benchmark.lines.empty()) document.add(growth_table(benchmark, "line", benchmark.lines));
   if (benchmark.instructions.empty()) return;
@@ -122,30 +115,88 @@ void add_details(Document& document, const BenchmarkGrowth& benchmark) {
 }
 
 double overall_growth(const BenchmarkGrowth& each) {
-  if (each.timing && each.timing->verdict == Verdict::slower) return each.timing->change->value;
+  if (each.timing.verdict == Verdict::slower) return each.timing.change->value;
   return each.counts ? each.counts->second.cost() / std::max(each.counts->first.cost(), 1.0) - 1
                      : 0;
 }
 
-}  // namespace
-
-std::string range_text(const Estimate& growth) {
-  return percent_text(growth.low) + " to " + percent_text(growth.high);
+Json counts_json(const Counts& counts) {
+  return {{"instructions", counts.instructions},
+          {"branch_misses", counts.branch_misses},
+          {"cache_misses", counts.cache_misses},
+          {"allocations", counts.allocations}};
 }
 
-std::string explanation_text(const Explanation& explanation, bool markdown) {
+Json time_json(const Estimate& growth, double old_nanoseconds, double new_nanoseconds) {
+  return {{"growth", growth.value},
+          {"low", growth.low},
+          {"high", growth.high},
+          {"old_ns", old_nanoseconds},
+          {"new_ns", new_nanoseconds}};
+}
+
+Json growths_json(std::span<const Growth> growths) {
+  constexpr std::size_t most_rows = 50;
+  Json rows = Json::array();
+  for (const Growth& each : growths.first(std::min(growths.size(), most_rows))) {
+    const std::optional<TimeGrowth>& time = each.time;
+    rows.push_back(
+        {{"name", each.name},
+         {"growth", each.time_grew() ? time->growth.value : each.share},
+         {"time",
+          time ? time_json(time->growth, time->old_nanoseconds, time->new_nanoseconds) : Json()},
+         {"work", each.share},
+         {"old", counts_json(each.before)},
+         {"new", counts_json(each.after)}});
+  }
+  return rows;
+}
+
+Json flame_json(const FlameNode& node) {
+  return {{"name", node.name},
+          {"old_ns", node.old_nanoseconds},
+          {"new_ns", node.new_nanoseconds},
+          {"callees", mapped(node.callees, flame_json)}};
+}
+
+Json benchmark_json(const BenchmarkGrowth& each) {
+  const Change& timing = each.timing;
+  return {{"name", each.name},
+          {"time",
+           timing.change ? time_json(*timing.change, timing.old_cost, timing.new_cost) : Json()},
+          {"old", each.counts ? counts_json(each.counts->first) : Json()},
+          {"new", each.counts ? counts_json(each.counts->second) : Json()},
+          {"functions", growths_json(each.functions)},
+          {"lines", growths_json(each.lines)},
+          {"flame", each.flame ? flame_json(*each.flame) : Json()}};
+}
+
+}  // namespace
+
+support::Document document_of(const Explanation& explanation) {
   std::vector<BenchmarkGrowth> benchmarks = explanation.benchmarks;
   std::ranges::stable_sort(benchmarks, std::greater(), overall_growth);
-  Document document{markdown};
+  support::Document document;
   document.add(totals_table(benchmarks));
   const auto counts_held = [](const BenchmarkGrowth& each) {
     return each.counts && !each.counts_changed();
   };
   if (std::ranges::all_of(benchmarks, counts_held)) document.say("The counts did not change.");
   for (const BenchmarkGrowth& benchmark : benchmarks) add_details(document, benchmark);
-  if (std::ranges::none_of(benchmarks, &BenchmarkGrowth::grew)) document.say("No function grew.");
-  for (const std::string& warning : explanation.warnings) document.say(warning);
-  return document.text;
+  if (std::ranges::any_of(benchmarks, &BenchmarkGrowth::grew)) {
+    document.title = "What grew most: " + explanation.functions.front().name;
+  } else {
+    document.headline("No function grew.");
+  }
+  for (const std::string& warning : explanation.warnings) document.summarise(warning);
+  return document;
+}
+
+Json explanation_json(const Explanation& explanation) {
+  return {{"benchmarks", mapped(explanation.benchmarks, benchmark_json)},
+          {"functions", growths_json(explanation.functions)},
+          {"lines", growths_json(explanation.lines)},
+          {"warnings", explanation.warnings}};
 }
 
 }  // namespace friends4::bench

@@ -1,12 +1,13 @@
 #include "source_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
 #include <sstream>
 
 #include "bench/regress/sample/callgrind_file.hpp"
+#include "bench/report/mapped.hpp"
 #include "core/support/installation.hpp"
 
 namespace friends4::bench {
@@ -90,9 +91,7 @@ std::optional<Place> SourceMap::own_place(const CodeAddress& address) {
 
 std::vector<std::string> SourceMap::functions_at(const CodeAddress& address) const {
   if (!frames_.contains(address)) return {"(" + fs::path(address.file).filename().string() + ")"};
-  std::vector<std::string> functions;
-  for (const Frame& frame : frames_.at(address)) functions.push_back(frame.function);
-  return functions;
+  return mapped(frames_.at(address), &Frame::function);
 }
 
 // A revision's own code is in its source folder, or generated in the build folder beside that. For

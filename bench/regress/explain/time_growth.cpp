@@ -1,7 +1,9 @@
-#include "time_growth.hpp"
-
+// From sampled times to what surely grew.
 #include <algorithm>
 #include <set>
+
+#include "bench/report/mapped.hpp"
+#include "growth.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -15,10 +17,7 @@ double time_in(const TimeShares::ByKey& parts, const std::string& key) {
 
 // Each batch counts against its own OLD, since the machine's speed drifts from one to the next.
 double usual_old_time(const std::vector<TimeBatch>& batches) {
-  std::vector<double> totals(batches.size());
-  std::ranges::transform(batches, totals.begin(),
-                         [](const TimeBatch& batch) { return batch.before.total; });
-  return median(totals);
+  return median(mapped(batches, [](const TimeBatch& batch) { return batch.before.total; }));
 }
 
 void add_stack(FlameNode& root, const std::vector<std::string>& stack, double FlameNode::*side,

@@ -1,5 +1,5 @@
 // Samples the stacks of both sides in pairs, at native speed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -7,6 +7,7 @@
 
 #include "bench/regress/compare/budget.hpp"
 #include "bench/regress/compare/trial.hpp"
+#include "bench/report/mapped.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
@@ -83,8 +84,7 @@ void follow_whole_run(Sampler& sampler, RawProfile& profile) {
   const double whole_ratio = time_of(*whole.back().series) / time_of(*whole.front().series);
   const double noise = runs.front().shared_core ? 1 : 3;
   if (std::abs(whole_ratio / median(short_ratios) - 1) < noise * least_difference) return;
-  sampler.lengthen(name, whole);
-  profile.whole_iterations = whole_iterations(whole);
+  profile.whole_iterations = sampler.lengthen(name, whole);
   profile.batches.clear();
 }
 
@@ -159,7 +159,7 @@ std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
   return addresses;
 }
 
-TimeProfile to_time_profile(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
+ProfilePair to_profiles(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
   TimeProfile profile{.timing = raw.trial.conclude(), .whole_iterations = raw.whole_iterations};
   for (const RawBatch& batch : raw.batches) {
     const double old_total = median(batch.old_times);
@@ -167,7 +167,7 @@ TimeProfile to_time_profile(const RawProfile& raw, SourceMap& old_map, SourceMap
         {to_shares(batch.before, old_total, old_map, profile.names),
          to_shares(batch.after, old_total * median(batch.ratios), new_map, profile.names)});
   }
-  return profile;
+  return {.benchmark = raw.trial.name(), .time = std::move(profile)};
 }
 
 void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
@@ -178,7 +178,7 @@ void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
       "kernel.perf_event_paranoid is {}: run 'sudo sysctl kernel.perf_event_paranoid=1'", paranoia);
   if (!rights) {
     warnings.emplace_back(
-        "Time was not sampled, since no worker could be attached. Compare revisions, or link "
+        "Time was not sampled, since no agent could be attached. Compare revisions, or link "
         "Google Benchmark as a shared library.");
   } else if (rights->error != 0) {
     warnings.push_back(
@@ -192,19 +192,18 @@ void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
 
 }  // namespace
 
-std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
+std::vector<ProfilePair> sample_time(Side old_side, Side new_side,
                                      const std::vector<std::string>& names,
                                      const Settings& settings, std::vector<std::string>& warnings) {
   // The layouts have no symbols.
   old_side.layouts.clear();
   new_side.layouts.clear();
-  std::vector<RawProfile> raw;
-  raw.reserve(names.size());
-  for (const std::string& name : names)
-    raw.push_back({Trial(name, settings.rules_for(name, Metric(), names.size()), most_batches)});
+  std::vector<RawProfile> raw = mapped(names, [&](const std::string& name) {
+    return RawProfile{Trial(name, settings.rules_for(name, Metric(), names.size()), most_batches)};
+  });
 
   Budget budget(names, settings);
-  Sampler sampler({&old_side, &new_side}, budget.limits(), Meter::stacks);
+  Sampler sampler({&old_side, &new_side}, limits_from_now(settings), Meter::stacks);
   unless_stopped([&] {
     for (std::size_t visit = 0; visit < most_batches; ++visit) {
       if (!sample_visit(sampler, raw, visit, budget)) break;
@@ -218,11 +217,7 @@ std::vector<TimeProfile> sample_time(Side old_side, Side new_side,
 
   SourceMap old_map(old_side, new_side, addresses_in(raw, &RawBatch::before));
   SourceMap new_map(new_side, old_side, addresses_in(raw, &RawBatch::after));
-  std::vector<TimeProfile> profiles;
-  profiles.reserve(raw.size());
-  for (const RawProfile& profile : raw)
-    profiles.push_back(to_time_profile(profile, old_map, new_map));
-  return profiles;
+  return mapped(raw, [&](const RawProfile& each) { return to_profiles(each, old_map, new_map); });
 }
 
 }  // namespace friends4::bench

@@ -22,19 +22,15 @@ struct History {
   [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
 
-/// "2 steps and 1 drift in 30 commits. 1 benchmark ends slower."
-std::string summary_sentence(const History& history);
-/// A sentence for each step and drift, in the order of the commits.
-std::vector<std::string> findings_of(const History& history, const Line& line);
-
-std::string history_text(const History& history, bool markdown = false);
-std::string history_page(const History& history);
-void write_history_json(const std::filesystem::path& path, const History& history);
+/// The change of each benchmark at each commit, those that moved first.
+support::Markup history_plots(const History& history);
+support::Document document_of(const History& history);
+void publish(const History& history, const support::Outputs& outputs);
 
 /// It differs with every setting, so that only the same measurement is resumed.
 std::string journal_name(const InvestigationOptions& options);
 
 /// `options.old_side` is the range, as OLD..NEW.
-int history_command(const InvestigationOptions& options, const std::string& command_line);
+int history_command(const InvestigationOptions& options);
 
 }  // namespace friends4::bench

@@ -59,17 +59,6 @@ Json estimate_json(const Commit& commit, const Estimate& change) {
       {"commit", commit.id}, {"change", change.value}, {"low", change.low}, {"high", change.high}};
 }
 
-}  // namespace
-
-std::vector<Change> History::changes_at_end() const {
-  std::vector<Change> changes;
-  for (const Line& line : lines) {
-    changes.push_back(line.overall);
-    if (unbuilt.contains(commits.size() - 1)) changes.back().gap = Gap::does_not_build;
-  }
-  return changes;
-}
-
 std::string summary_sentence(const History& history) {
   std::size_t steps = 0;
   std::size_t drifts = 0;
@@ -86,11 +75,13 @@ std::string summary_sentence(const History& history) {
       unsure == 0 ? "" : fmt::format(", and {} unsure", unsure));
 }
 
-std::vector<std::string> findings_of(const History& history, const Line& line) {
-  const auto size_of = [](const Move& move) {
-    return fmt::format("{} {} ({} to {})", move.change.value > 0 ? "slower" : "faster",
-                       percent_text(move.change.value), percent_text(move.change.low),
-                       percent_text(move.change.high));
+// A sentence for each step and drift, by its commit.
+std::map<std::size_t, std::string> findings_of(const History& history, const Line& line) {
+  const auto size_of = [&](const Move& move) {
+    const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
+    return fmt::format("{} {} ({})",
+                       verdict_text({.name = "", .verdict = verdict, .metric = line.metric}),
+                       percent_text(move.change.value), range_text(move.change));
   };
   std::map<std::size_t, std::string> by_commit;
   for (const Move& step : line.steps) {
@@ -107,40 +98,46 @@ std::vector<std::string> findings_of(const History& history, const Line& line) {
     by_commit[first] = "Added in " + history.commits[first].title();
   if (ends_worse(line)) {
     const auto& end = line.points.rbegin()->second;
-    by_commit[history.commits.size()] = fmt::format(
-        "At the end: {} {}", name_of(line.overall.verdict), end ? percent_text(end->value) : "");
+    by_commit[history.commits.size()] = fmt::format("At the end: {} {}", verdict_text(line.overall),
+                                                    end ? percent_text(end->value) : "");
   }
-  std::vector<std::string> findings(by_commit.size());
-  std::ranges::transform(by_commit, findings.begin(),
-                         [](const auto& entry) { return entry.second; });
-  return findings;
+  return by_commit;
 }
 
-std::string history_text(const History& history, bool markdown) {
-  const auto quoted = markdown ? support::markdown_text : support::printable;
-  std::string text =
-      fmt::format("{}{}\n", markdown ? "### History: " : "", summary_sentence(history));
+}  // namespace
+
+std::vector<Change> History::changes_at_end() const {
+  std::vector<Change> changes;
+  for (const Line& line : lines) {
+    changes.push_back(line.overall);
+    if (unbuilt.contains(commits.size() - 1)) changes.back().gap = Gap::does_not_build;
+  }
+  return changes;
+}
+
+support::Document document_of(const History& history) {
+  support::Document document;
+  document.origin = history.context;
+  document.headline(summary_sentence(history));
   for (const Line& line : history.lines) {
-    const std::vector<std::string> findings = findings_of(history, line);
+    const std::map<std::size_t, std::string> findings = findings_of(history, line);
     if (!findings.empty())
-      text += fmt::format("\n{}  {}\n", quoted(label_of(line.name, line.metric)),
-                          sparkline(history, line));
-    for (const std::string& finding : findings) text += fmt::format("- {}\n", quoted(finding));
+      document.heading(label_of(line.name, line.metric) + "  " + sparkline(history, line));
+    for (const auto& [commit, finding] : findings) document.item(finding);
   }
+  document.draw(history_plots(history));
   if (support::is_interrupted())
-    text += "\nThe run was interrupted. The same command resumes it.\n";
+    document.summarise("The run was interrupted. The same command resumes it.");
   for (const std::size_t commit : history.unbuilt)
-    text += fmt::format("\nDoes not build: {}\n", quoted(history.commits[commit].title()));
-  const std::string command = explain_command_for_worst_step(history);
-  if (!command.empty())
-    text +=
-        fmt::format("\nFor the cause of the worst step:\n\n    {}\n", support::printable(command));
-  for (const auto& [key, value] : markdown ? history.context : Context())
-    text += fmt::format("\n{}: {}\n", key, quoted(value));
-  return text;
+    document.say("Does not build: " + history.commits[commit].title());
+  if (const std::string command = explain_command_for_worst_step(history); !command.empty()) {
+    document.say("For the cause of the worst step:");
+    document.quote(command);
+  }
+  return document;
 }
 
-void write_history_json(const std::filesystem::path& path, const History& history) {
+void publish(const History& history, const support::Outputs& outputs) {
   Json benchmarks = Json::array();
   for (const Line& line : history.lines) {
     Json json{{"name", line.name},
@@ -162,11 +159,11 @@ void write_history_json(const std::filesystem::path& path, const History& histor
   }
   Json unbuilt = Json::array();
   for (const std::size_t commit : history.unbuilt) unbuilt.push_back(history.commits[commit].id);
-  support::write_json(path, "friends4 bench history",
-                      {{"context", history.context},
-                       {"threshold", history.threshold},
-                       {"unbuilt", unbuilt},
-                       {"benchmarks", benchmarks}});
+  outputs.publish("bench history", document_of(history),
+                  {{"context", history.context},
+                   {"threshold", history.threshold},
+                   {"unbuilt", unbuilt},
+                   {"benchmarks", benchmarks}});
 }
 
 }  // namespace friends4::bench

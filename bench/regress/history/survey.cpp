@@ -19,23 +19,52 @@ std::vector<Level> levels_of(const Line& line) {
   return levels;
 }
 
-// The largest rise or fall, without its flat ends, and then the same on either side of it.
+/// The neighbours among the points whose levels differ by more than `least`.
+std::vector<Move> jumps(const Line& line, double least) {
+  const std::vector<Level> levels = levels_of(line);
+  std::vector<Move> found;
+  for (std::size_t index = 1; index < levels.size(); ++index) {
+    if (std::abs(levels[index].logarithm - levels[index - 1].logarithm) > least)
+      found.push_back({levels[index - 1].commit, levels[index].commit});
+  }
+  return found;
+}
+
+/// The levels from the lowest to the highest, in whichever order those come.
+std::span<const Level> largest_move(std::span<const Level> levels) {
+  const auto extremes = std::ranges::minmax_element(levels, {}, &Level::logarithm);
+  return {std::min(extremes.min, extremes.max), std::max(extremes.min, extremes.max) + 1};
+}
+
+double height_of(std::span<const Level> move) {
+  return std::abs(move.back().logarithm - move.front().logarithm);
+}
+
+/// Noise decides which level of a plateau is the extreme one. So this keeps only the climb: from
+/// the last level that is within `tolerance` of the start, to the first that is as near the end.
+std::span<const Level> without_plateaus(std::span<const Level> move, double tolerance) {
+  const auto is_near = [&](std::size_t index, const Level& end) {
+    return std::abs(move[index].logarithm - end.logarithm) <= tolerance;
+  };
+  std::size_t last = 0;
+  while (!is_near(last, move.back())) ++last;
+  std::size_t first = last;
+  while (!is_near(first, move.front())) --first;
+  return move.subspan(first, last - first + 1);
+}
+
+/// Adds the largest climb or descent of over `least`, and then those before and after it.
 void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& found) {
   if (levels.size() < 3) return;
-  const auto extremes = std::ranges::minmax_element(levels, {}, &Level::logarithm);
-  auto first = std::min(extremes.min, extremes.max);
-  auto last = std::max(extremes.min, extremes.max);
-  const double start = first->logarithm;
-  const double rise = last->logarithm - start;
-  if (std::abs(rise) <= least) return;
-  const auto part = [&](const Level& level) { return (level.logarithm - start) / rise; };
-  const double flat = std::min(0.1, least / 2 / std::abs(rise));
-  last = std::find_if(first, last, [&](const Level& level) { return part(level) >= 1 - flat; });
-  for (auto level = first; level != last; ++level) first = part(*level) <= flat ? level : first;
+  const std::span<const Level> move = largest_move(levels);
+  if (height_of(move) <= least) return;
+  const std::span<const Level> slope =
+      without_plateaus(move, std::min(height_of(move) / 10, least / 2));
+  const bool is_one_step = slope.back().commit == slope.front().commit + 1;
 
-  add_slopes({levels.begin(), first + 1}, least, found);
-  if (last->commit - first->commit > 1) found.push_back({first->commit, last->commit});
-  add_slopes({last, levels.end()}, least, found);
+  add_slopes({levels.begin(), slope.begin() + 1}, least, found);
+  if (!is_one_step) found.push_back({slope.front().commit, slope.back().commit});
+  add_slopes({slope.end() - 1, levels.end()}, least, found);
 }
 
 // For each stretch over which a line moves, the commit nearest its middle that is still untried.
@@ -135,16 +164,6 @@ class Surveyor {
 };
 
 }  // namespace
-
-std::vector<Move> jumps(const Line& line, double least) {
-  const std::vector<Level> levels = levels_of(line);
-  std::vector<Move> found;
-  for (std::size_t index = 1; index < levels.size(); ++index) {
-    if (std::abs(levels[index].logarithm - levels[index - 1].logarithm) > least)
-      found.push_back({levels[index - 1].commit, levels[index].commit});
-  }
-  return found;
-}
 
 std::vector<Move> slopes(const Line& line, double least) {
   const std::vector<Level> levels = levels_of(line);

@@ -40,9 +40,6 @@ struct SurveyPlan {
 /// slope is measured again, end against end, and is reported only if that confirms it.
 std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
 
-/// The neighbours among the points whose levels differ by more than `least`.
-std::vector<Move> jumps(const Line& line, double least);
-
 /// The stretches without a step over which the level moves by more than `least`.
 std::vector<Move> slopes(const Line& line, double least);
 

@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <set>
 
-#include "build.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
-#include "core/support/process/building.hpp"
+#include "core/support/process/process.hpp"
 #include "core/support/terminal.hpp"
 #include "git.hpp"
 #include "own_files.hpp"
+#include "program.hpp"
 #include "toolchain.hpp"
 
 namespace friends4::bench {
@@ -24,7 +24,7 @@ using Arguments = std::vector<std::string>;
 
 constexpr std::size_t most_cached_trees = 32;
 
-fs::path linked_worker() { return support::library_file("libfriends4-linked-worker.a"); }
+fs::path linked_agent() { return support::library_file("libfriends4-linked-agent.a"); }
 
 // The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
 fs::path cmake_folder(const fs::path& repository) {
@@ -46,7 +46,7 @@ fs::path cache_folder(const Project& project) {
            build_environment(), support::find_program({"ld.lld"}).value_or(""),
            std::to_string(project.layouts), support::read_file(support::data_file("layouts.cmake")),
            support::read_file(support::data_file("link-layouts")),
-           support::read_file(linked_worker())},
+           support::read_file(linked_agent())},
           "\n"));
   const fs::path caches = support::variable_or(
       "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
@@ -111,16 +111,15 @@ void lock_for_good(const fs::path& cache) {
 /// incremental and equal code gives equal binaries. One process uses them at a time.
 class BuildCache {
  public:
-  explicit BuildCache(const Project& project)
-      : project_(project), folder_(cache_folder(project)), outside_files_(folder_) {
+  explicit BuildCache(const Project& project) : project_(project), folder_(cache_folder(project)) {
     fs::create_directories(folder_);
     lock_for_good(folder_);
     park_folders(folder_);
-    if (outside_files_.any_changed()) {
+    if (any_outside_file_changed(folder_)) {
       support::note("A compiler or a library has changed, so the kept builds go");
       for (const char* part : {"trees", "linked"}) fs::remove_all(folder_ / part);
       fs::remove_all(folder_ / parked_folder / "build");
-      outside_files_.forget();
+      fs::remove(folder_ / outside_files);
     }
     fs::create_directories(folder_ / "trees");
   }
@@ -166,15 +165,15 @@ class BuildCache {
                    {"-DCMAKE_PROJECT_INCLUDE=" + support::data_file("layouts.cmake").string(),
                     "-DFRIENDS4_TARGET=" + project_.target,
                     "-DFRIENDS4_LAYOUTS=" + std::to_string(project_.layouts),
-                    "-DFRIENDS4_WORKER=" + linked_worker().string(),
+                    "-DFRIENDS4_AGENT=" + linked_agent().string(),
                     "-DFRIENDS4_OUTPUT=" + (folder_ / "linked").string()});
     return command;
   }
 
   void build(const std::string& label, const std::vector<std::string>& missing_submodules) {
     support::require_program({"ninja"}, "ninja-build");
-    const fs::path build_folder = folder_ / "build";
-    fs::remove(build_folder / "CMakeCache.txt");  // Or one revision's defaults would serve for all.
+    // Or one revision's defaults would serve for all.
+    fs::remove(folder_ / "build/CMakeCache.txt");
     const Arguments compile{"cmake", "--build", "build", "--target", project_.target};
     for (const Arguments& step : {configure_command(), compile}) {
       const support::Exit exit =
@@ -193,7 +192,7 @@ class BuildCache {
                                     from_first_error(exit.out + exit.err), way_out,
                                     (folder_ / parked_folder / "build").string()));
     }
-    outside_files_.record(build_folder, project_.target);
+    record_outside_files(folder_, project_.target);
   }
 
   void keep(const RealFolders& folders, const fs::path& kept, const std::string& label) {
@@ -229,7 +228,6 @@ class BuildCache {
 
   const Project& project_;
   fs::path folder_;
-  OutsideFiles outside_files_;
 };
 
 std::string label_of(const std::string& revision, const std::string& id) {

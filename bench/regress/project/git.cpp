@@ -1,11 +1,10 @@
 #include "git.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
 #include "core/support/installation.hpp"
-#include "core/support/quoting.hpp"
 
 namespace friends4::bench {
 
@@ -43,17 +42,19 @@ std::string commit_id(const Project& project, const std::string& revision) {
   return exit.out.substr(0, exit.out.find('\n'));
 }
 
-std::string Commit::title() const {
-  return id == "." ? subject : id.substr(0, 10) + " " + support::printable(subject);
-}
+std::string Commit::title() const { return id == "." ? subject : id.substr(0, 10) + " " + subject; }
 
 std::vector<Commit> commits_between(const Project& project, const std::string& good,
                                     const std::string& bad) {
   const std::string first = commit_id(project, good);
   const std::string last = commit_id(project, bad);
   const std::filesystem::path& repository = project.repository;
-  if ((first == last && bad != ".") ||
-      !support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded()) {
+  if (first == last && bad != ".") {
+    throw std::invalid_argument(fmt::format(
+        "{0} and {1} are the same commit, so the range is empty; try {1}~10 as the older", good,
+        bad));
+  }
+  if (!support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded()) {
     throw std::invalid_argument(
         fmt::format("{} is not an ancestor of {}; name the older revision first. {}", good, bad,
                     is_shallow(repository) ? deepen : ""));

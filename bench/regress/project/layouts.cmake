@@ -52,7 +52,7 @@ function(friends4_add_layouts)
       foreach(language C CXX)
         set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER
           bash "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/link-layouts" "${FRIENDS4_OUTPUT}"
-          ${FRIENDS4_LAYOUTS} "${FRIENDS4_WORKER}")
+          ${FRIENDS4_LAYOUTS} "${FRIENDS4_AGENT}")
       endforeach()
     endif()
   endforeach()

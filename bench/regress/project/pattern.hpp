@@ -2,7 +2,6 @@
 
 #include <regex.h>
 
-#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -12,26 +11,24 @@ namespace friends4::bench {
 class Pattern {
  public:
   explicit Pattern(const std::string& text) : negative_(text.starts_with('-')) {
-    auto compiled = std::make_unique<regex_t>();
-    if (regcomp(compiled.get(), text.c_str() + (negative_ ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0)
+    if (regcomp(&compiled_, text.c_str() + (negative_ ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0)
       throw std::invalid_argument("'" + text + "' is not an extended regular expression");
-    compiled_.reset(compiled.release(), [](regex_t* expression) {
-      regfree(expression);
-      delete expression;
-    });
   }
+  Pattern(const Pattern&) = delete;
+  Pattern& operator=(const Pattern&) = delete;
+  ~Pattern() { regfree(&compiled_); }
 
   /// Whether it selects a thing that goes by any of these names.
   [[nodiscard]] bool selects(std::initializer_list<std::string> names) const {
     bool found = false;
     for (const std::string& name : names)
-      found |= regexec(compiled_.get(), name.c_str(), 0, nullptr, 0) == 0;
+      found |= regexec(&compiled_, name.c_str(), 0, nullptr, 0) == 0;
     return found != negative_;
   }
 
  private:
   bool negative_;
-  std::shared_ptr<regex_t> compiled_;
+  regex_t compiled_{};
 };
 
 /// A regular expression that matches this text. It has no tab or newline, so that it can be sent to

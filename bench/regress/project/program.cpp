@@ -1,11 +1,12 @@
 #include "program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
 
 #include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -18,6 +19,21 @@ bool is_library_chatter(const std::string& line) {
                                  "  L",      "Load Average", "***WARNING"};
   return line.empty() || line.find("benchmark_min_time") != std::string::npos ||
          std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); });
+}
+
+// A `main` may insist on JSON.
+std::vector<std::string> names_in(const std::string& list) {
+  std::vector<std::string> names;
+  const auto json = support::Json::parse(list, nullptr, /*allow_exceptions=*/false);
+  if (json.contains("benchmarks")) {
+    for (const support::Json& each : json["benchmarks"]) names.push_back(each.at("name"));
+    return names;
+  }
+  std::istringstream lines(list);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty()) names.push_back(line);
+  }
+  return names;
 }
 
 }  // namespace
@@ -42,24 +58,24 @@ support::Command Program::command(std::optional<std::size_t> layout) const {
   return start;
 }
 
+std::string& variable_of(support::Command& command, const char* name) {
+  return command.environment.emplace(name, support::variable_or(name, "")).first->second;
+}
+
 void add_library_folder(support::Command& command, const fs::path& folder) {
-  constexpr const char* name = "LD_LIBRARY_PATH";
-  std::string& folders =
-      command.environment.emplace(name, support::variable_or(name, "")).first->second;
+  std::string& folders = variable_of(command, "LD_LIBRARY_PATH");
   folders = folders.empty() ? folder.string() : folder.string() + ":" + folders;
 }
 
 std::vector<std::string> list_benchmarks(const Program& program,
                                          std::optional<std::size_t> layout) {
   support::Command listing = program.command(layout);
-  listing.arguments.insert(listing.arguments.end(),
-                           {"--benchmark_list_tests=true", "--benchmark_filter=."});
+  // After version 1.9 the list has the format that the user's own arguments may ask for.
+  listing.arguments.insert(
+      listing.arguments.end(),
+      {"--benchmark_list_tests=true", "--benchmark_filter=.", "--benchmark_format=console"});
   const support::Exit exit = support::run(listing, std::chrono::minutes(5));
-  std::vector<std::string> names;
-  std::istringstream lines(exit.out);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) names.push_back(line);
-  }
+  std::vector<std::string> names = names_in(exit.out);
   if (!exit.succeeded() || names.empty()) {
     throw NoBenchmarks(
         fmt::format("{} lists no benchmarks for --benchmark_list_tests (it {}). Is it a Google "

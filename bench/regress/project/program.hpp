@@ -1,7 +1,8 @@
-// A Google Benchmark executable, and how it is started.
+// A Google Benchmark executable, and how it is built and started.
 #pragma once
 
 #include "core/support/process/process.hpp"
+#include "project.hpp"
 
 namespace friends4::bench {
 
@@ -24,6 +25,8 @@ struct Program {
   [[nodiscard]] support::Command command(std::optional<std::size_t> layout = {}) const;
 };
 
+/// As the command would get it from its environment, to be changed in place.
+std::string& variable_of(support::Command& command, const char* name);
 /// Puts `folder` first among those in which the command looks for shared libraries.
 void add_library_folder(support::Command& command, const std::filesystem::path& folder);
 
@@ -38,5 +41,15 @@ std::vector<std::string> list_benchmarks(const Program& program,
 
 /// Such as "exited with status 1: cannot open the data", with the last thing that it said.
 std::string describe_with_message(const support::Exit& exit);
+
+/// The revision's own fault. A full disk or a compiler that is killed is a plain runtime_error.
+class BuildFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Builds it in a cache, so that it can be run at any later time. "." is the working tree, with the
+/// new files that git does not ignore. Throws BuildFailed.
+Program build_revision(const Project& project, const std::string& revision);
 
 }  // namespace friends4::bench

@@ -1,6 +1,6 @@
 #include "project.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
@@ -8,17 +8,14 @@
 #include "git.hpp"
 #include "old_releases.hpp"
 #include "pattern.hpp"
-#include "project_file.hpp"
 
 namespace friends4::bench {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* project_file_name = "friends4.json";
-
 std::optional<Project> described_in(const fs::path& repository) {
-  const fs::path file = repository / project_file_name;
+  const fs::path file = repository / support::settings_file_name;
   if (fs::exists(file)) return parse_project_file(support::read_file(file), fs::proximate(file));
   if (fs::exists(repository / old_releases::telltale_file))
     return parse_project_file(old_releases::project_file, "");
@@ -30,7 +27,8 @@ fs::path choose_repository(bool has_target) {
   const std::optional<fs::path> current = repository_of(".");
   if (current && (has_target || described_in(*current))) return *current;
   if (has_target) throw std::runtime_error("--target needs a git repository; run it inside one");
-  if (const auto own = support::folder_above_with(support::program_folder(), project_file_name))
+  if (const auto own =
+          support::folder_above_with(support::program_folder(), support::settings_file_name))
     return *own;
   throw std::runtime_error(
       "a git revision needs --target, or a friends4.json at the root of its repository");

@@ -46,6 +46,9 @@ struct Project {
 /// From "PATTERN=PERCENT".
 Threshold parse_threshold(const std::string& text);
 
+/// Reads friends4.json. Throws std::invalid_argument, with `name`, the place and the cause.
+Project parse_project_file(std::string_view bytes, const std::string& name);
+
 /// For use before long work. Throws std::invalid_argument.
 void require_valid(const Project& project);
 

@@ -1,28 +1,25 @@
-#include "project_file.hpp"
-
-#include <fmt/core.h>
+// Reads friends4.json. docs/your-project.md lists its keys.
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>
 
 #include "core/support/encoding.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/table.hpp"
+#include "core/support/report/table.hpp"
+#include "project.hpp"
 
 namespace friends4::bench {
+
+// The JSON library finds this by its name, in the namespace of Threshold.
+static void from_json(const support::Json& object, std::vector<Threshold>& in_order) {
+  for (const auto& [pattern, percent] : object.get_ref<const support::Json::object_t&>())
+    in_order.push_back({pattern, percent.get<double>()});
+}
+
 namespace {
 
 using support::Json;
-
-struct Thresholds {
-  std::vector<Threshold> in_order;
-};
-
-// The JSON library finds this by its name.
-void from_json(const Json& object, Thresholds& thresholds) {
-  for (const auto& [pattern, percent] : object.get_ref<const Json::object_t&>())
-    thresholds.in_order.push_back({pattern, percent.get<double>()});
-}
 
 /// Hands out the values of an object, and remembers which keys were asked for.
 class ProjectKeys {
@@ -78,9 +75,12 @@ Project to_project(ProjectKeys keys) {
   keys.read("target", project.target, "a string");
   keys.read("cmake_args", project.cmake_arguments, "a list of strings");
   keys.read("benchmarks_from", project.benchmarks_from, "a list of a revision and then paths");
-  keys.read("layouts", project.layouts, "a number");
-  if (project.layouts < 0 || project.layouts > most_layouts)
-    throw std::invalid_argument(fmt::format("\"layouts\" must be from 1 to {}", most_layouts));
+  double layouts = 0;
+  keys.read("layouts", layouts, "a number");
+  if (layouts < 0 || layouts > most_layouts || layouts != std::floor(layouts))
+    throw std::invalid_argument(
+        fmt::format("\"layouts\" must be from 1 to {}, and whole", most_layouts));
+  project.layouts = static_cast<int>(layouts);
   keys.read("args", project.arguments, "a list of strings");
   keys.read("env", project.variables, "a list of strings such as \"NAME=VALUE\"");
   keys.read("working_directory", project.working_directory, "a string");
@@ -91,9 +91,7 @@ Project to_project(ProjectKeys keys) {
   double threshold = NAN;
   keys.read("threshold", threshold, "a number");
   if (!std::isnan(threshold)) project.threshold_percent = threshold;
-  Thresholds thresholds;
-  keys.read("thresholds", thresholds, "an object of patterns and numbers");
-  project.thresholds = thresholds.in_order;
+  keys.read("thresholds", project.thresholds, "an object of patterns and numbers");
   keys.require_all_read();
   return project;
 }

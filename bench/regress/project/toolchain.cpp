@@ -1,6 +1,6 @@
 #include "toolchain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <iomanip>
@@ -61,32 +61,28 @@ std::string build_environment() {
   return text;
 }
 
-OutsideFiles::OutsideFiles(const fs::path& cache) : cache_(cache), list_(cache / "outside-files") {}
-
-bool OutsideFiles::any_changed() const {
-  for (const auto& [file, stamp] : read_stamps(list_)) {
+bool any_outside_file_changed(const fs::path& cache) {
+  for (const auto& [file, stamp] : read_stamps(cache / outside_files)) {
     if (stamp_of(file) != stamp) return true;
   }
   return false;
 }
 
-void OutsideFiles::forget() const { fs::remove(list_); }
-
-void OutsideFiles::record(const fs::path& build, const std::string& target) const {
+void record_outside_files(const fs::path& cache, const std::string& target) {
   const auto is_outside = [&](const std::string& path) {
     // Our own files count by their content, in the name of the cache.
-    for (const fs::path& inside : {cache_, support::data_file(""), support::library_file("")}) {
+    for (const fs::path& inside : {cache, support::data_file(""), support::library_file("")}) {
       if (path.starts_with(inside.string())) return false;
     }
     return path.starts_with('/');
   };
-  std::map<std::string, std::string> stamps = read_stamps(list_);
-  for (const std::string& path : paths_known_to_ninja(build, target)) {
+  std::map<std::string, std::string> stamps = read_stamps(cache / outside_files);
+  for (const std::string& path : paths_known_to_ninja(cache / "build", target)) {
     if (is_outside(path) && !stamp_of(path).empty()) stamps[path] = stamp_of(path);
   }
   std::string text;
   for (const auto& [file, stamp] : stamps) text += fmt::format("{} {}\n", stamp, file);
-  support::write_file(list_, text);
+  support::write_file(cache / outside_files, text);
 }
 
 }  // namespace friends4::bench

@@ -12,20 +12,12 @@ std::string compiler_version();
 /// The environment variables that CMake and the compilers read, with their values.
 std::string build_environment();
 
-/// The compilers, headers and libraries that the builds in a cache have used, with a stamp for
-/// each.
-class OutsideFiles {
- public:
-  explicit OutsideFiles(const std::filesystem::path& cache);
+/// The file in a cache that lists the compilers, headers and libraries that its builds have used,
+/// with a stamp for each.
+inline constexpr const char* outside_files = "outside-files";
 
-  [[nodiscard]] bool any_changed() const;
-  void forget() const;
-  /// Adds those that Ninja knows for this target.
-  void record(const std::filesystem::path& build, const std::string& target) const;
-
- private:
-  std::filesystem::path cache_;
-  std::filesystem::path list_;
-};
+bool any_outside_file_changed(const std::filesystem::path& cache);
+/// Adds those that Ninja knows for this target, in the cache's build folder.
+void record_outside_files(const std::filesystem::path& cache, const std::string& target);
 
 }  // namespace friends4::bench

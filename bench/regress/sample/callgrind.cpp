@@ -1,6 +1,6 @@
 #include "callgrind.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -32,10 +32,10 @@ void require_valgrind_coped(const Side& side, const std::string& log) {
 
 // The library runs a benchmark several times: to find its iterations, for each repetition, and
 // briefly for a MemoryManager. The longest run is one that it reports.
-std::vector<Site> longest_run(const std::vector<std::string>& dumps) {
+std::vector<Site> longest_run(const std::map<long, std::string>& dumps) {
   CountedLoop longest;
   CountedLoop run;
-  for (const std::string& dump : dumps) {
+  for (const auto& [number, dump] : dumps) {
     std::ranges::move(parse_callgrind(dump), std::back_inserter(run.sites));
     if (dump.find(end_of_loop) == std::string::npos) continue;  // Only a pause.
     if (run.instructions() > longest.instructions()) longest = std::move(run);
@@ -75,8 +75,8 @@ void Callgrind::start_worker() {
 std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations,
                                             const Habits& habits) {
   const Listed& benchmark = side_.listed.at(name);
-  if (habits.takes_worker) start_worker();
-  const bool has_worker = habits.takes_worker && worker_->wait_until_ready(limits_.for_next_run());
+  if (habits.takes_agent) start_worker();
+  const bool has_worker = habits.takes_agent && worker_->wait_until_ready(limits_.for_next_run());
   limits_.throw_if_out_of_time();
   if (!has_worker) return count_in_new_process(benchmark, iterations);
   // The first run does the lazy set-up, and lets buffers grow to their size.
@@ -94,13 +94,13 @@ std::optional<CountedLoop> Callgrind::count_in_worker(const Listed& benchmark,
       worker_->sample(benchmark, iterations, std::nullopt, limits_.for_next_run());
   limits_.throw_if_out_of_time();
   require_valgrind_coped(side_, sample.log);
-  const std::vector<std::string> dumps = take_dumps("");
+  const std::map<long, std::string> dumps = take_dumps("");
   if (!sample.series) return std::nullopt;
   CountedLoop loop{.failure = sample.series->failure};
   if (loop.failure) return loop;
   loop.iterations = sample.loop.iterations;
   loop.has_pauses = std::ssize(dumps) > threads_of(benchmark.name);
-  for (const std::string& dump : dumps)
+  for (const auto& [number, dump] : dumps)
     std::ranges::move(parse_callgrind(dump), std::back_inserter(loop.sites));
   return loop;
 }
@@ -171,7 +171,7 @@ support::Command Callgrind::command(const std::vector<std::string>& options) con
 }
 
 // They are called counts.1, counts.2 and so on, with "-01" after that if each thread has its own.
-std::vector<std::string> Callgrind::take_dumps(std::string_view ending) {
+std::map<long, std::string> Callgrind::take_dumps(std::string_view ending) {
   std::map<long, std::string> by_number;
   for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(scratch_.path()), {})) {
     if (file.stem() != "counts" || !file.has_extension()) continue;
@@ -179,10 +179,7 @@ std::vector<std::string> Callgrind::take_dumps(std::string_view ending) {
     if (extension.ends_with(ending)) by_number[std::atol(&extension[1])] = support::read_file(file);
     fs::remove(file);
   }
-  std::vector<std::string> dumps;
-  dumps.reserve(by_number.size());
-  for (auto& [number, dump] : by_number) dumps.push_back(std::move(dump));
-  return dumps;
+  return by_number;
 }
 
 CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name,
@@ -192,7 +189,7 @@ CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::stri
   // Counts do not depend on the load.
   const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
   const auto count = [&](std::int64_t iterations) -> CountedPair {
-    if (habits.takes_worker && !habits.needs_solitude) old_side.start_worker();
+    if (habits.takes_agent && !habits.needs_solitude) old_side.start_worker();
     auto before = std::async(when, [&] { return old_side.count(name, iterations, habits); });
     std::optional<CountedLoop> after = new_side.count(name, iterations, habits);
     return {before.get(), std::move(after)};

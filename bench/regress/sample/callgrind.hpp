@@ -4,7 +4,6 @@
 #include "callgrind_file.hpp"
 #include "core/support/files.hpp"
 #include "habits.hpp"
-#include "limits.hpp"
 #include "side.hpp"
 #include "worker.hpp"
 
@@ -45,7 +44,7 @@ class Callgrind {
   [[nodiscard]] support::Command command(const std::vector<std::string>& options) const;
   std::optional<CountedLoop> count_in_worker(const Listed& benchmark, std::int64_t iterations);
   std::optional<CountedLoop> count_in_new_process(const Listed& benchmark, std::int64_t iterations);
-  std::vector<std::string> take_dumps(std::string_view ending);
+  std::map<long, std::string> take_dumps(std::string_view ending);
 
   const Side& side_;
   SampleLimits limits_;

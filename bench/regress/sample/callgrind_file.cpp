@@ -1,7 +1,6 @@
 #include "callgrind_file.hpp"
 
 #include <algorithm>
-
 #include <charconv>
 #include <iterator>
 #include <sstream>
@@ -110,11 +109,8 @@ class Parser {
 
 std::vector<Site> parse_callgrind(std::string_view text) {
   Parser parser;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size() - 1);
-    parser.read(text.substr(0, text.find('\n')));
-    text.remove_prefix(end + 1);
-  }
+  std::istringstream lines{std::string(text)};
+  for (std::string line; std::getline(lines, line);) parser.read(line);
   return parser.finish();
 }
 

@@ -6,7 +6,7 @@
 namespace friends4::bench {
 
 struct Habits {
-  bool takes_worker = true;
+  bool takes_agent = true;
   /// It writes files, or fails beside another copy. So only one side may be alive at a time.
   bool needs_solitude = false;
   bool has_helpers = false;  ///< Threads or child processes. So it must not be pinned to one core.

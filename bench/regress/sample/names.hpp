@@ -20,10 +20,6 @@ inline bool has_fixed_iterations(const std::string& name) {
   return setting_in(name, "/iterations:", 0) > 0;
 }
 
-inline bool counts_process_time(const std::string& name) {
-  return name.find("/process_time") != std::string::npos;
-}
-
 inline bool asks_for_wall_clock(const std::string& name) {
   return name.find("/real_time") != std::string::npos ||
          name.find("/manual_time") != std::string::npos;
@@ -32,7 +28,8 @@ inline bool asks_for_wall_clock(const std::string& name) {
 /// Whether it may run on several cores at once, and so must not be pinned to one.
 inline bool uses_threads(const std::string& name) {
   if (name.find("/threads:") != std::string::npos) return threads_of(name) > 1;
-  return name.find("/real_time") != std::string::npos || counts_process_time(name);
+  return name.find("/real_time") != std::string::npos ||
+         name.find("/process_time") != std::string::npos;
 }
 
 /// Without those settings. The threads are left on request, since they change the work.

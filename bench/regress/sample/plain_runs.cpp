@@ -29,7 +29,7 @@ const Samples& PlainRuns::first_run(const std::string& name) {
   Habits& own = habits(name);
   Samples samples = run_in_turn({name}, brief_min_time, std::nullopt);
   if (worker_may_be_at_fault(samples)) {
-    own.takes_worker = false;
+    own.takes_agent = false;
     samples = run_in_turn({name}, brief_min_time, std::nullopt);
   }
   return first_runs_[name] = samples;
@@ -104,7 +104,7 @@ Sample PlainRuns::run(const Side& side, const WholeRun& which, const std::string
                       std::optional<int> core, support::Seconds timeout) const {
   const Listed& benchmark = side.listed.at(which.name);
   support::Command start = side.command(which.layout);
-  if (habits_.at(which.name).takes_worker)
+  if (habits_.at(which.name).takes_agent)
     return Worker(start).run_once(benchmark, min_time, core, timeout);
   start.core = core;
   return run_in_new_process(start, benchmark, flags_for(benchmark, min_time), timeout);

@@ -1,6 +1,6 @@
 #include "sampler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -44,12 +44,6 @@ bool one_iteration_is_a_whole_run(const Sample& sample) {
 
 }  // namespace
 
-std::int64_t whole_iterations(const Samples& whole) {
-  const auto fewest =
-      iterations_on_each_thread(std::ranges::min(whole, {}, iterations_on_each_thread));
-  return static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(fewest, 1)));
-}
-
 Sampler::Sampler(std::vector<const Side*> sides, SampleLimits limits, Meter meter)
     : sides_(std::move(sides)), limits_(limits), meter_(meter), plain_runs_(sides_, limits) {}
 
@@ -66,7 +60,7 @@ Samples Sampler::take(const std::string& name, std::size_t first) {
     return first_run;
 
   Habits& habits = plain_runs_.habits(name);
-  if (!habits.takes_worker) return take_from_processes(name, first);
+  if (!habits.takes_agent) return take_from_processes(name, first);
   Samples samples = take_from_workers(name, first);
   // It ran by itself, so the fault may be a lock that the other side holds.
   if (all_ran(samples) || std::exchange(habits.needs_solitude, true)) return samples;
@@ -74,9 +68,12 @@ Samples Sampler::take(const std::string& name, std::size_t first) {
   return take_from_workers(name, first);
 }
 
-void Sampler::lengthen(const std::string& name, const Samples& whole) {
-  iterations_[name] = whole_iterations(whole);
+std::int64_t Sampler::lengthen(const std::string& name, const Samples& whole) {
   needs_warm_up_.insert(name);
+  const std::uint64_t fewest =
+      iterations_on_each_thread(std::ranges::min(whole, {}, iterations_on_each_thread));
+  iterations_[name] = static_cast<std::int64_t>(std::bit_floor(std::max<std::uint64_t>(fewest, 1)));
+  return iterations_[name];
 }
 
 bool Sampler::processes_take_counts() {

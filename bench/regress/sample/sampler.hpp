@@ -20,8 +20,9 @@ class Sampler {
 
   /// The side numbered `first` runs first.
   Samples take(const std::string& name, std::size_t first);
-  /// From now on its samples are about as long as these whole runs.
-  void lengthen(const std::string& name, const Samples& whole);
+  /// From now on its samples are about as long as these whole runs. Returns their iterations: a
+  /// count that all of the runs reached, and a power of two, so that noise seldom moves it.
+  std::int64_t lengthen(const std::string& name, const Samples& whole);
 
   PlainRuns& plain_runs() { return plain_runs_; }
   /// How many benchmarks so far had no worker.
@@ -56,8 +57,5 @@ class Sampler {
   std::set<std::string> needs_warm_up_;  // Its first run in a process pays for lazy set-up.
   std::set<std::string> warmed_up_;      // In these workers.
 };
-
-/// A count that all these whole runs reached. It is a power of two, so that noise seldom moves it.
-std::int64_t whole_iterations(const Samples& whole);
 
 }  // namespace friends4::bench

@@ -1,7 +1,7 @@
 // One side of a comparison: a git revision, a Google Benchmark executable or a saved result.
 #pragma once
 
-#include "bench/regress/project/build.hpp"
+#include "bench/regress/project/program.hpp"
 #include "bench/regress/sample/results/results.hpp"
 
 namespace friends4::bench {

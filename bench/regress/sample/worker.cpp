@@ -12,11 +12,11 @@ namespace friends4::bench {
 Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
   // By its bare name, since LD_PRELOAD cannot hold a path with a space.
   add_library_folder(start, support::library_file(""));
-  start.environment.emplace("LD_PRELOAD", support::variable_or("LD_PRELOAD", ""));
-  start.environment["LD_PRELOAD"] =
-      (meter == Meter::heap ? "libfriends4-heap.so libfriends4-worker.so "
-                            : "libfriends4-worker.so ") +
-      start.environment["LD_PRELOAD"];
+  std::string& preloaded = variable_of(start, "LD_PRELOAD");
+  preloaded.insert(0, "libfriends4-agent.so ");
+  if (meter == Meter::heap) preloaded.insert(0, "libfriends4-heap.so ");
+  // Or AddressSanitizer would refuse to start behind what is preloaded.
+  variable_of(start, "ASAN_OPTIONS") += ":verify_asan_link_order=0";
   start.environment["FRIENDS4_SERVE"] = "1";
   if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
   if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";

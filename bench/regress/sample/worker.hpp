@@ -1,4 +1,5 @@
-// A Google Benchmark program that stays alive between samples. attached/worker.hpp is its end.
+// A Google Benchmark program that stays alive between samples. agent/agent.hpp is what makes it
+// one.
 #pragma once
 
 #include "one_run.hpp"
@@ -45,7 +46,6 @@ class Worker {
   void dismiss();
 
   [[nodiscard]] bool is_alive() const { return process_.has_value(); }
-  [[nodiscard]] const std::vector<LoadedCode>& loaded_code() const { return loaded_code_; }
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:

@@ -16,6 +16,11 @@ function(add_fake name source)
   add_dependencies(regress-tests ${name})
 endfunction()
 
+foreach(library old-dlsym own-new)
+  add_library(${library} MODULE fakes/${library}.cpp)
+  add_dependencies(regress-tests ${library})
+endforeach()
+
 add_library(habits OBJECT fakes/habits.cpp)
 target_compile_options(habits PRIVATE -O1 $<IF:$<CXX_COMPILER_ID:GNU>,-gdwarf-5,-gdwarf-4> $<$<CXX_COMPILER_ID:Clang>:-Wno-inconsistent-missing-override> -Wno-deprecated-declarations)
 target_link_libraries(habits PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})

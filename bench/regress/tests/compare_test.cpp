@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 
 #include "bench/regress/sample/sampler.hpp"
+#include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 
 namespace friends4::bench {
@@ -76,9 +77,12 @@ TEST_F(Compare, ACrashOrAnErrorFailsThatBenchmarkAlone) {
   EXPECT_THAT(live("a\terror\n", "a\t1\n"), Exits(0, ContainsRegex("a +unsure")));
 }
 
-TEST_F(Compare, AHungBenchmarkFails) {
+TEST_F(Compare, AHungBenchmarkFailsInRealTime) {
   EXPECT_THAT(live("a\t1\n", "a\thang\n", {"--timeout", "2"}),
               Exits(1, ContainsRegex("a +failed.*did not end in time")));
+}
+
+TEST_F(Compare, AHangOnBothSidesTimesNothing) {
   EXPECT_THAT(live("a\thang\n", "a\thang\n", {"--timeout", "0.01"}),
               Exits(2, ContainsRegex("a +unsure.*either side.*did not end in time")));
 }
@@ -185,9 +189,9 @@ TEST_F(Compare, ARateThatRisesIsNoRegressionAndOneThatFallsIs) {
   saved("slow", with_rate(200));
   saved("fast", with_rate(100));
   EXPECT_THAT(friends4({"bench", "compare", "slow", "fast", "--metric", "boards"}),
-              Exits(0, ContainsRegex("faster.* 4.995e.06 +9.99e.06")));
+              Exits(0, ContainsRegex("better.* 4.995e.06 +9.99e.06")));
   EXPECT_THAT(friends4({"bench", "compare", "fast", "slow", "--metric", "boards"}),
-              Exits(1, HasSubstr("1 slower")));
+              Exits(1, AllOf(HasSubstr("1 worse"), Not(HasSubstr("CPU time")))));
 }
 
 TEST_F(Compare, TextRoundTheJsonDoesNoHarm) {
@@ -300,7 +304,9 @@ TEST_F(Compare, AnOpenVerdictIsInconclusiveAndFailsOnlyIfStrict) {
       "x",     "--markdown", "md"};
   const support::Exit exit = friends4(command);
   EXPECT_THAT(exit, Exits(0, AllOf(HasSubstr("inconclusive"), Not(HasSubstr("--threshold")))));
-  EXPECT_EQ(exit.out.find("repetitions are needed"), exit.out.rfind("repetitions are needed"));
+  EXPECT_THAT(exit.out,
+              AllOf(HasSubstr("repetitions are needed"),
+                    Not(ContainsRegex("repetitions are needed.*repetitions are needed"))));
   EXPECT_THAT(read("md"), AllOf(HasSubstr("### Benchmarks: inconclusive"),
                                 HasSubstr("command: friends4 bench compare")));
   command.emplace_back("--strict");
@@ -340,6 +346,9 @@ TEST_F(Compare, WarnsOfWallTimeThatTheCpuTimeHides) {
   EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 100, R"(, "real_time": 100)")),
                         saved("y", rows("a", 100, R"(, "real_time": 200)"))}),
               Exits(0, HasSubstr("wall time of a changed by +100.0%")));
+  EXPECT_THAT(
+      friends4({"bench", "compare", "x", saved("y", rows("a", 200, R"(, "real_time": 200)", 1))}),
+      Exits(0, AllOf(HasSubstr("1 unsure"), Not(HasSubstr("wall time")))));
 }
 
 TEST_F(Compare, AnAbsurdRatioStillMakesAPage) {
@@ -363,9 +372,46 @@ TEST_F(Compare, OnlyABenchmarkWithoutThreadsIsPinned) {
   for (const char* name : {"a", "a/real_time/threads:1"}) EXPECT_FALSE(uses_threads(name));
 }
 
+TEST_F(Compare, AGainIsInTheHeadline) {
+  EXPECT_THAT(against_base(rows("a", 40) + rows("b", 5000)),
+              Exits(0, HasSubstr("Benchmarks: an improvement, and no regression found.")));
+}
+
+TEST_F(Compare, AListOfMetricsDoesNotSwallowTheSides) {
+  saved("x", rows("a", 1, R"(, "sum": 5)"));
+  saved("y", rows("a", 2, R"(, "sum": 5)"));
+  EXPECT_THAT(friends4({"bench", "compare", "--metric", "time", "x", "y", "--seconds", "1"}),
+              Exits(1, HasSubstr("1 slower.")));
+  EXPECT_THAT(friends4({"bench", "compare", "x", "y", "--metric", "time", "sum"}),
+              Exits(1, HasSubstr("1 slower and 1 same")));
+}
+
+TEST_F(Compare, AReportOnStdoutHasItToItself) {
+  const support::Exit exit =
+      friends4({"bench", "compare", saved("x", rows("a", 1)), "x", "--json", "-"});
+  EXPECT_EQ(support::Json::parse(exit.out)["benchmarks"][0]["verdict"], "same");
+  EXPECT_THAT(exit.err, HasSubstr("1 same"));
+  EXPECT_THAT(friends4({"bench", "compare", "x", "x", "--json", "-", "--html", "-"}),
+              Exits(2, HasSubstr("only one report")));
+}
+
+TEST_F(Compare, NoReportReplacesTheSettings) {
+  EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 1)), "x", "--json",
+                        write("friends4.json", "{}")}),
+              Exits(2, HasSubstr("is for a project's settings")));
+  EXPECT_EQ(read("friends4.json"), "{}");
+}
+
+TEST_F(Compare, AListOfBenchmarksMayBeJson) {
+  write("lister",
+        "#!/bin/sh\necho '{\n \"benchmarks\": [\n{\"name\": \"a/1\"},\n{\"name\": \"b\"}]}'\n");
+  fs::permissions(folder / "lister", fs::perms::owner_all);
+  EXPECT_THAT(open_side({}, folder / "lister").names, testing::ElementsAre("a/1", "b"));
+}
+
 TEST_F(Compare, AnOptionBeforeTheVerbIsRefused) {
   EXPECT_THAT(friends4({"bench", "--json", "out", "compare", saved("x", rows("a", 1)), "x"}),
-              Exits(2, HasSubstr("--json")));
+              Exits(2, ContainsRegex("compare.* excludes --json")));
 }
 
 TEST_F(Compare, BadFilesExitWith2) {

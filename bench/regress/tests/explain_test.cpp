@@ -36,7 +36,7 @@ TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
   Explanation explanation = find_growth({{"divide", profile, profile}}, 0.02);
   explanation.benchmarks[0].timing =
       Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}, 10, 13};
-  EXPECT_THAT(explanation_text(explanation),
+  EXPECT_THAT(document_of(explanation).text(),
               HasSubstr("The time of divide changed by +30.0% and its counts did not"));
 }
 
@@ -126,14 +126,23 @@ TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
   EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
 }
 
-TEST_F(Explain, ClangsDwarf5GetsCountsOrTheWayOut) {
-  const std::string source = FAKES "/revision.cpp";
-  support::output_of({{"clang++", "-gdwarf-5", "-O1", source, "-o", folder / "program"}});
-  const support::Exit exit =
-      friends4({"bench", "explain", "program", "program", "--seconds", "0.001"});
-  EXPECT_THAT(exit.out + exit.err,
-              AllOf(testing::AnyOf(HasSubstr("-gdwarf-4"), HasSubstr("counts did not change")),
-                    Not(HasSubstr("=="))));
+// A stand-in for Valgrind says what the real one does of clang's DWARF 5, up to version 3.19.
+TEST_F(Explain, DebugInformationThatValgrindCannotReadGetsTheWayOutAndNotItsLog) {
+  write("bin/valgrind",
+        "#!/bin/sh\necho '==1== Valgrind: debuginfo reader: Possibly corrupted' >&2\nexit 1\n");
+  std::filesystem::permissions(folder / "bin/valgrind", std::filesystem::perms::owner_all);
+  const std::string program = support::program_folder() / "work-100";
+  EXPECT_THAT(friends4({"bench", "explain", program, program, "--seconds", "0.001"},
+                       {{"PATH", (folder / "bin:").string() + std::getenv("PATH")}}),
+              Exits(2, AllOf(HasSubstr("-gdwarf-4"), Not(HasSubstr("==")))));
+}
+
+TEST(ExplanationPage, DrawsEachFunctionAndKeepsNamesAsText) {
+  const Explanation found =
+      find_growth({{.benchmark = "<a&b>", .time = simulated_time({{"d", 1.5}}, 1)}}, 0.02);
+  EXPECT_THAT(document_of(found).html(),
+              AllOf(HasSubstr("What grew most: d"), HasSubstr("class=\"flame\""),
+                    HasSubstr("&#60;a&#38;b&#62;"), Not(HasSubstr("<a&b>"))));
 }
 
 // A tiny project.
@@ -194,6 +203,15 @@ TEST_F(Bisect, NamesTheCommitAndTheFunctionAndTouchesNothing) {
   EXPECT_EQ(state(), before);
 }
 
+TEST_F(Bisect, AReportNamesTheFlagsAndLayoutsAreWhole) {
+  const auto ids = commit_each({"1000"});
+  EXPECT_THAT(friends4({"bench", "compare", "HEAD", "HEAD"},
+                       {{"XDG_CACHE_HOME", folder / "cache"}, {"CXXFLAGS", "-DX=1"}}),
+              Exits(0, HasSubstr("CXXFLAGS=-DX=1")));
+  write("friends4.json", R"({"target": "speed", "layouts": 4.5})");
+  EXPECT_THAT(bench("compare", ids[0], "."), Exits(2, HasSubstr("and whole")));
+}
+
 TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
   const auto ids = commit_each({"1000", "no number", "1080", "1080"});
   EXPECT_THAT(bench("bisect", ids[0], "HEAD"), Exits(1, HasSubstr("one of these")));
@@ -237,7 +255,9 @@ TEST_F(Bisect, PointsToHistoryWhichFindsTheDriftAndCanResume) {
   EXPECT_EQ(line["steps"][0]["commit"], ids[7]);
   EXPECT_EQ(line["drifts"][0]["from"], ids[0]);
   EXPECT_EQ(line["drifts"][0]["to"], ids[4]);
-  EXPECT_THAT(friends4({"bench", "history", "HEAD"}), Exits(2, HasSubstr("write OLD..NEW")));
+  for (const char* range : {"HEAD", "HEAD~1...HEAD"})
+    EXPECT_THAT(friends4({"bench", "history", range}), Exits(2, HasSubstr("write OLD..NEW")));
+  EXPECT_THAT(friends4({"bench", "history", "HEAD..HEAD"}), Exits(2, HasSubstr("the same commit")));
 }
 
 // Another project, whose hot loop is in a shared library in a submodule.
@@ -325,16 +345,18 @@ TEST_F(Foreign, EachMistakeNamesItsWayOut) {
 
 using Calibrate = ProgramTest;
 
-TEST_F(Calibrate, RunsEachSlowdown) {
+TEST_F(Calibrate, ClaimsNothingWhereItMeasuredNothing) {
   EXPECT_THAT(friends4({"bench", "calibrate", "--trials", "1", "--seconds", "0.001"}),
-              Exits(0, AllOf(HasSubstr("\n10% "), HasSubstr("False alarms: 0 in 1"))));
+              Exits(0, AllOf(testing::ContainsRegex("\n10% +0 +0 +1 +0\n"), HasSubstr("too short"),
+                             Not(HasSubstr("False alarms")))));
 }
 
 TEST_F(Calibrate, TakesTheUsersOwnBenchmarks) {
-  EXPECT_THAT(friends4({"bench", "calibrate", support::program_folder() / "habits-1", "--filter",
-                        "^counters", "--trials", "1", "--slowdown", "5", "--seconds", "500"}),
-              Exits(0, AllOf(testing::ContainsRegex("nothing +0 +1 "),
-                             testing::ContainsRegex("5% +1 +0 +0 +0 +.5.0% to"))));
+  EXPECT_THAT(
+      friends4({"bench", "calibrate", support::program_folder() / "habits-1", "--filter",
+                "^counters", "--trials", "1", "--slowdown", "5", "--seconds", "500"}),
+      Exits(0, AllOf(testing::ContainsRegex("nothing +0 +1 "), HasSubstr("False alarms: 0 in 1"),
+                     testing::ContainsRegex("5% +1 +0 +0 +0 +.5.0% to"))));
 }
 
 }  // namespace

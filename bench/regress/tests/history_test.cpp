@@ -106,7 +106,7 @@ TEST(HistoryReports, KeepSubjectsAsText) {
                                    {{0, Estimate{}}, {1, Estimate{0.1, 0.09, 0.11}}},
                                    {{0, 1, {0.1, 0.09, 0.11}}}}},
                         .threshold = 0.02};
-  for (const std::string& report : {history_page(history), history_text(history, true)})
+  for (const std::string& report : {document_of(history).html(), document_of(history).markdown()})
     EXPECT_THAT(report, testing::AllOf(testing::HasSubstr("b2 &"),
                                        testing::Not(testing::HasSubstr("<img"))));
 }

@@ -40,7 +40,7 @@ TEST_F(PlainRun, ARareCostIsFoundAndIsPartOfTheTimeShown) {
 TEST_F(PlainRun, TheCountsCoverAWholeRun) {
   EXPECT_THAT(compare("^grows", {"--metric", "allocations", "--metric", "peak-memory", "--metric",
                                  "instructions"}),
-              Exits(1, HasSubstr("3 slower.")));
+              Exits(1, HasSubstr("3 worse.")));
 }
 
 TEST_F(PlainRun, EachSideReadsTheInputThatItsOwnMainWrote) {

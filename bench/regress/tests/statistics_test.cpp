@@ -4,7 +4,6 @@
 #include <cmath>
 #include <random>
 
-#include "bench/regress/compare/gate.hpp"
 #include "bench/regress/compare/pairing.hpp"
 #include "bench/regress/project/bracket.hpp"
 #include "bench/report/figures.hpp"
@@ -263,6 +262,15 @@ TEST(Schedule, AHugeSlowdownIsAVerdictAndLeavesTheOthersTheirTime) {
   EXPECT_EQ(changes[2].verdict, Verdict::same);
 }
 
+// As the command line ends on an error.
+int status_or_2(const std::vector<Change>& changes, bool strict) {
+  try {
+    return exit_status(changes, strict);
+  } catch (const std::runtime_error&) {
+    return 2;
+  }
+}
+
 TEST(Gate, FailsClosed) {
   const Change same{"", Verdict::same, Estimate{}};
   const Change slower{"", Verdict::slower, Estimate{}};
@@ -290,8 +298,8 @@ TEST(Gate, FailsClosed) {
            {"all that both sides have skip", {skipped, {"", Verdict::added}}, 2, 2},
            {"the last commit does not build", {unbuilt}, 2, 2},
            {"and the one before is slower", {unbuilt, slower}, 1, 1}}) {
-    EXPECT_EQ(rule_on(each.changes, false).status, each.status) << each.what;
-    EXPECT_EQ(rule_on(each.changes, true).status, each.strict_status) << each.what;
+    EXPECT_EQ(status_or_2(each.changes, false), each.status) << each.what;
+    EXPECT_EQ(status_or_2(each.changes, true), each.strict_status) << each.what;
   }
 }
 

@@ -107,10 +107,10 @@ TEST_F(Habits, WhatDoesNotFitInTheTimeIsNotMeasured) {
 
 TEST_F(Habits, ACounterIsJudgedInItsDirection) {
   EXPECT_THAT(bench("compare", "^counters|^growing", {"--metric", "doubled"}),
-              Exits(1, AllOf(HasSubstr("[doubled]"), HasSubstr("1 slower."))));
+              Exits(1, AllOf(HasSubstr("[doubled]"), HasSubstr("1 worse."))));
   EXPECT_EQ(result()["benchmarks"][0]["metric"], "doubled");
   EXPECT_THAT(bench("compare", "^counters", {"--metric", "doubled:lower-is-worse"}),
-              Exits(0, ContainsRegex("faster.* 1 +2")));
+              Exits(0, ContainsRegex("better.* 1 +2")));
   EXPECT_THAT(bench("compare", "^counters", {"--metric", "dubled"}),
               Exits(2, HasSubstr("no benchmark has a counter called 'dubled'")));
 }
@@ -119,23 +119,34 @@ TEST_F(Habits, OneMoreAllocationInAHundredFails) {
   EXPECT_THAT(
       bench("compare", "^allocates|^counters",
             {"--metric", "allocations", "--metric", "bytes", "--metric", "peak-memory"}),
-      Exits(1, AllOf(ContainsRegex("allocates .allocations. +slower +.1.0% +exact +100 +101"),
-                     ContainsRegex("allocates .bytes. +slower.* 100990 +201000"),
-                     ContainsRegex("allocates .peak-memory. +slower.* 1000[0-9]{2} +20[0-9]{4}"),
-                     HasSubstr("3 slower and 3 same"))));
+      Exits(1, AllOf(ContainsRegex("allocates .allocations. +worse +.1.0% +exact +100 +101"),
+                     ContainsRegex("allocates .bytes. +worse.* 100990 +201000"),
+                     ContainsRegex("allocates .peak-memory. +worse.* 1000[0-9]{2} +20[0-9]{4}"),
+                     HasSubstr("3 worse and 3 same"))));
+}
+
+TEST_F(Habits, TheHeapIsCountedWhereDlsymAllocatesAndRefusedUnderAnotherAllocator) {
+  const auto count_with = [&](const std::string& library) {
+    return bench("compare", "^allocates",
+                 {"--metric", "allocations", "--env",
+                  "LD_PRELOAD=" BUILD_FOLDER "/bench/regress/tests/" + library});
+  };
+  EXPECT_THAT(count_with("libold-dlsym.so"), Exits(1, ContainsRegex("worse +.1.0%")));
+  EXPECT_THAT(count_with("libown-new.so"),
+              Exits(2, AllOf(HasSubstr("own allocator"), Not(HasSubstr("Compare revisions")))));
 }
 
 TEST_F(Habits, HalfAPercentMoreInstructionsFailsAFineThreshold) {
   EXPECT_THAT(
       bench("compare", "^counted/plain|^counters",
             {"--metric", "instructions", "--threshold", "0.2"}),
-      Exits(1, AllOf(ContainsRegex("slower +.0.5% +exact"), HasSubstr("1 slower and 1 same"))));
+      Exits(1, AllOf(ContainsRegex("worse +.0.5% +exact"), HasSubstr("1 worse and 1 same"))));
 }
 
 TEST_F(Habits, AHardwareCounterThatDoesNotRunGivesWayToCallgrind) {
   EXPECT_THAT(bench("compare", "^counted/plain", {"--metric", "instructions", "--threshold", "0.2"},
                     {{"IDLE_COUNTER", "1"}}),
-              Exits(1, ContainsRegex("slower +.0.5% +exact")));
+              Exits(1, ContainsRegex("worse +.0.5% +exact")));
 }
 
 TEST_F(Habits, ACrashOnOneSideLeavesTheNextCountsAlike) {
@@ -158,7 +169,7 @@ TEST_F(Habits, ThreadsRepetitionsAndAMemoryManagerLeaveTheCountsRight) {
   }
 }
 
-TEST_F(Habits, SamplingDrawsTheFunctionThatTakesLongerAndKeepsNamesAsText) {
+TEST_F(Habits, SamplingDrawsTheFunctionThatTakesLongerInRealTime) {
   const support::Exit exit = bench("explain", "^sampled", {"--html", "page", "--seconds", "3"});
   if (exit.out.find("the kernel refused") != std::string::npos) GTEST_SKIP() << exit.out;
   ASSERT_THAT(exit, Exits(0, HasSubstr("interval")));
@@ -174,14 +185,14 @@ TEST_F(Habits, SamplingDrawsTheFunctionThatTakesLongerAndKeepsNamesAsText) {
 
 TEST_F(Habits, WhereTheKernelForbidsSamplingTheCountsGoOn) {
   EXPECT_THAT(
-      bench("explain", "^counted/threaded", {"--seconds", "1"}, {{"FORBID_SAMPLING", "1"}}),
+      bench("explain", "^counted/threaded", {"--seconds", "500"}, {{"FORBID_SAMPLING", "1"}}),
       Exits(0, AllOf(HasSubstr("kernel.perf_event_paranoid"), HasSubstr("count_to (habits.hpp)"))));
 }
 
 #ifdef __x86_64__
 TEST_F(Habits, InstructionsThatValgrindLacksGetTheWayOutAndNotItsLog) {
-  const support::Exit exit = bench("explain", "wide_vectors", {"--seconds", "0.001"});
-  EXPECT_THAT(exit.out + exit.err, AllOf(HasSubstr("-march=x86-64-v3"), Not(HasSubstr("=="))));
+  EXPECT_THAT(bench("explain", "wide_vectors", {"--seconds", "0.001"}),
+     Exits(2, AllOf(HasSubstr("-march=x86-64-v3"), Not(HasSubstr("==")))));
 }
 #endif
 

@@ -44,6 +44,34 @@ void require_no_names(const std::vector<Token>& items) {
   }
 }
 
+// The reader runs no code, so it must not take a part of such a board for the whole.
+[[noreturn]] void refuse_computed(long line) {
+  refuse(line, "has code that repeats or joins rows; write out each row");
+}
+
+// As in `4 * [...]`, `a + [...]` and `.fill(...)`, but not `C++ [...]` or `char*[]`.
+bool computes_with_next(std::string_view word) {
+  for (const char* call : {".fill", ".nCopies", ".concat", ".repeat"}) {
+    if (word.ends_with(call)) return true;
+  }
+  return is_one_of(word.back(), "*+") && !contains_any(word, {"**", "++", "char"});
+}
+
+// As in `[...] * 4`, `[...] + b` and `["AB" for ...]`, but not Markdown's `*[...]*`.
+bool computes_with_previous(std::string_view text, char enclosing_bracket) {
+  const auto without_spaces = [](std::string_view rest) {
+    return rest.substr(std::min(rest.find_first_not_of(' '), rest.size()));
+  };
+  text = without_spaces(text);
+  if (text.starts_with('*')) {
+    const std::string_view factor = without_spaces(text.substr(1));
+    return !factor.empty() &&
+           (std::isalnum(static_cast<unsigned char>(factor[0])) != 0 || factor[0] == '(');
+  }
+  return prefix_length(text, {"+", ".concat(", ".repeat("}) != 0 ||
+         (enclosing_bracket == '[' && text.starts_with("for "));
+}
+
 }  // namespace
 
 bool CodeReader::step() {
@@ -61,6 +89,11 @@ bool CodeReader::step() {
   // A word before a bracket names a function or a type: it is no value.
   const bool subscript =
       token.kind == Token::Kind::open && token.glued && value && value->kind == Token::Kind::word;
+  const bool follows_operator = value && value->kind == Token::Kind::word &&
+                                computes_with_next(value->text) &&
+                                !(value->text == "*" && tokens_ == 1);  // That is a bullet.
+  if (token.kind != Token::Kind::end_of_line) ++tokens_;
+  if (is_quoted_row(token)) require_not_computed(token.place.line, follows_operator);
   if (value && !subscript) read_value(std::move(*value));
 
   if (token.kind == Token::Kind::open) {
@@ -69,6 +102,8 @@ bool CodeReader::step() {
     const std::string key = nested ? std::exchange(frame.next_key, "") : "";
     frames_.push_back(
         {token.text[0], token.place.line, subscript, key, key.empty() ? frame.name : key});
+    frames_.back().follows_operator = follows_operator;
+    frames_.back().first_token = tokens_;
   } else if (token.kind == Token::Kind::close) {
     if (nested) read_list(token);
   } else if (token.kind != Token::Kind::end_of_line && token.kind != Token::Kind::end_of_text) {
@@ -84,6 +119,34 @@ bool CodeReader::step() {
     refuse_list(frame.line, "never closes; the text may be cut off");
   }
   return true;
+}
+
+// As in `vector<string> board(4, "AAAA")`.
+bool CodeReader::Frame::is_count_and_row() const {
+  const bool has_one_number = clues.last_two.rows < 0 && clues.last_two.columns >= 0;
+  const bool has_one_row =
+      items.size() + matrix.size() == 1 && (items.empty() || is_cells(items[0].text));
+  return bracket == '(' && has_rows && has_one_number && has_one_row;
+}
+
+void CodeReader::require_not_computed(long line, bool follows_operator) const {
+  constexpr std::size_t room_for_operator = 32;
+  if (follows_operator ||
+      computes_with_previous(source_.ahead(room_for_operator), frames_.back().bracket))
+    refuse_computed(line);
+}
+
+// To pass over an empty board would give each later answer to the wrong one.
+void CodeReader::require_no_empty_board(const Frame& list) {
+  Frame& outer = frames_.back();
+  const bool holds_nothing =
+      list.bracket != '(' && !list.subscript && tokens_ == list.first_token + 1;
+  const bool is_an_item = frames_.size() > 1 && outer.bracket != '(' && !outer.has_keys;
+  if (holds_nothing && !list.key.empty() && names_input(list.key))
+    refuse_list(list.line, "has no rows");
+  if (holds_nothing && is_an_item) outer.empty_item_line = list.line;
+  if (outer.empty_item_line != 0 && (outer.has_rows || list.has_rows))
+    refuse_list(outer.empty_item_line, "has no rows, unlike those beside it; take it out");
 }
 
 // A number may be a side of the next board. False if it stands among the rows of a list instead.
@@ -131,6 +194,11 @@ void CodeReader::read_list(const Token& bracket) {
   Frame list = std::move(frames_.back());
   frames_.pop_back();
   Frame& outer = frames_.back();
+  list.has_rows |= std::ranges::any_of(list.items, is_quoted_row);
+  if (list.has_rows) require_not_computed(list.line, list.follows_operator);
+  if (list.is_count_and_row()) refuse_computed(list.line);
+  require_no_empty_board(list);
+  outer.has_rows |= list.has_rows;
   if (list.best) outer.best = Rank::named;
   if (list.matrix.empty()) {
     if (list.best || is_tag(list)) return;

@@ -56,8 +56,16 @@ class CodeReader {
     std::vector<std::pair<Rank, Draft>> lists = {};
     std::optional<Rank> best = {};
     std::string likely_name = {};
+    bool has_rows = false;  // At any depth, in quotes.
+    bool follows_operator = false;
+    long first_token = 0;
+    long empty_item_line = 0;
+
+    [[nodiscard]] bool is_count_and_row() const;
   };
 
+  void require_not_computed(long line, bool follows_operator) const;
+  void require_no_empty_board(const Frame& list);
   void read_value(Token token);
   [[nodiscard]] bool read_size(const Token& number, const std::string& name);
   void read_list(const Token& bracket);
@@ -72,6 +80,7 @@ class CodeReader {
   Found found_;
   Role role_ = Role::none;  // Of the name that the statement assigns to.
   std::vector<Frame> frames_;
+  long tokens_ = 0;
   std::optional<Token> value_;  // Kept back, because a ':' or '=' after it makes it a name.
 };
 

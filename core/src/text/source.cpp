@@ -35,21 +35,35 @@ void Source::skip_line() {
 }
 
 void Source::fill(std::size_t wanted) {
-  constexpr std::size_t chunk_size = 1 << 16;
   if (ended_) return;
-  buffer_.erase(0, std::exchange(position_, 0));
+  buffer_.erase(0, position_);  // What has been passed.
+  position_ = 0;
   while (!ended_ && buffer_.size() < wanted) {
-    const std::size_t kept = undecoded_.size();
-    undecoded_.resize(kept + chunk_size);
-    ended_ = !input_.read(&undecoded_[kept], chunk_size);
-    if (input_.bad()) refuse(place_.line, "is the last that could be read");
-    std::string_view bytes(undecoded_.data(), kept + input_.gcount());
-    if (encoding_.empty()) encoding_ = encoding_of(bytes);
-    buffer_ +=
-        encoding_ == utf8 ? std::exchange(bytes, {}) : std::string_view(decode(bytes, encoding_));
-    undecoded_ = bytes;
-    if (ended_ && !bytes.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
+    read_chunk();
+    decode_what_is_whole();
   }
+}
+
+void Source::read_chunk() {
+  constexpr std::size_t chunk_size = 1 << 16;
+  const std::size_t kept = undecoded_.size();
+  undecoded_.resize(kept + chunk_size);
+  ended_ = !input_.read(&undecoded_[kept], chunk_size);
+  if (input_.bad()) refuse(place_.line, "is the last that could be read");
+  undecoded_.resize(kept + input_.gcount());
+}
+
+void Source::decode_what_is_whole() {
+  if (encoding_.empty()) encoding_ = encoding_of(undecoded_);
+  if (encoding_ == utf8) {
+    buffer_ += undecoded_;
+    undecoded_.clear();
+    return;
+  }
+  std::string_view rest = undecoded_;
+  buffer_ += decode(rest, encoding_);
+  undecoded_ = rest;
+  if (ended_ && !undecoded_.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
 }
 
 PlainRows find_plain_rows(std::string_view text) {

@@ -56,6 +56,8 @@ class Source {
 
  private:
   void fill(std::size_t wanted);
+  void read_chunk();
+  void decode_what_is_whole();
 
   std::istream& input_;
   std::string_view encoding_;

@@ -1,7 +1,7 @@
 #include "process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "core/support/installation.hpp"
+#include "core/support/terminal.hpp"
 #include "cores.hpp"
 
 namespace friends4::support {
@@ -202,6 +203,20 @@ std::string output_of(const Command& command) {
   }
   if (exit.out.ends_with('\n')) exit.out.pop_back();
   return exit.out;
+}
+
+Exit run_build(Command command, const std::string& label) {
+  command.environment["NINJA_STATUS"] = "[step %f/%t] ";
+  Progress progress;
+  const auto show_latest_step = [&](const Exit& so_far) {
+    const std::size_t status = so_far.out.rfind("[step ");
+    double finished = 0;
+    double total = 1;
+    if (status != std::string::npos)
+      std::sscanf(&so_far.out[status], "[step %lf/%lf]", &finished, &total);
+    progress.show(finished / total, label);
+  };
+  return Process(command).finish(tool_timeout, show_latest_step);
 }
 
 }  // namespace friends4::support

@@ -90,5 +90,7 @@ inline constexpr Seconds tool_timeout = std::chrono::minutes(30);
 Exit run(const Command& command, Seconds timeout = tool_timeout);
 /// Its stdout without the last newline. Throws, with its stderr, unless it succeeds.
 std::string output_of(const Command& command);
+/// Runs a command that runs Ninja, and shows how far that has come, under `label`.
+Exit run_build(Command command, const std::string& label);
 
 }  // namespace friends4::support

@@ -19,6 +19,5 @@ inline bool is_time(double time) { return std::isfinite(time) && time > 0; }
 std::string to_strict_json(std::string_view text);
 
 std::vector<Series> read_google_benchmark(const ResultJson& rows);
-std::vector<Series> read_ranking(const ResultJson& file);
 
 }  // namespace friends4::bench

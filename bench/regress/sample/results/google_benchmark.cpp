@@ -84,12 +84,11 @@ Series to_series(const std::string& name, const std::vector<Row>& rows) {
       add_counters(series, fields);
     } else if (!row.is_spread() && is_time(time) &&
                (row.aggregate == "mean" || !series.aggregates)) {
-      series.aggregates = {.mean = time};
+      series.aggregates = Summary{.mean = time, .count = 1};
       if (series.times.empty() && row.aggregate == "mean") add_counters(series, fields);
     } else if (row.aggregate == "stddev" && series.aggregates && std::isfinite(time)) {
       series.aggregates->deviation = time;
-      series.aggregates->repetitions =
-          number(fields, "repetitions", number(fields, "iterations", 1));
+      series.aggregates->count = number(fields, "repetitions", number(fields, "iterations", 1));
     }
   }
   return series;

@@ -1,10 +1,40 @@
 #include <algorithm>
 
 #include "core/support/encoding.hpp"
+#include "core/support/json_file.hpp"
 #include "formats.hpp"
 
 namespace friends4::bench {
 namespace {
+
+// Neighbouring slices share their noise, so a run of them counts as one repetition.
+std::vector<double> to_repetitions(const std::vector<double>& slices) {
+  const std::size_t runs = std::min<std::size_t>(slices.size(), 10);
+  std::vector<double> times;
+  for (std::size_t run = 0; run < runs; ++run) {
+    std::vector<double> part(&slices[run * slices.size() / runs],
+                             slices.data() + (run + 1) * slices.size() / runs);
+    std::ranges::sort(part);
+    if (is_time(part[part.size() / 2])) times.push_back(part[part.size() / 2]);
+  }
+  return times;
+}
+
+// The JSON of `friends4 bench --json`.
+std::vector<Series> read_ranking(const ResultJson& file) {
+  if (file.value("format_version", 1.0) > support::format_version)
+    throw BadResults("a newer friends4 wrote this; upgrade to read it");
+  std::vector<Series> all;
+  for (const ResultJson& workload : file.at("workloads")) {
+    const std::string suffix =
+        "/" + workload.at("name").get<std::string>() + "/" + workload.at("size").get<std::string>();
+    for (const ResultJson& entry : workload.at("ranking")) {
+      all.push_back(
+          {entry.at("name").get<std::string>() + suffix, to_repetitions(entry.at("slices"))});
+    }
+  }
+  return all;
+}
 
 Results read_json(const ResultJson& file) {
   Results results;
@@ -49,8 +79,7 @@ Results parse_results(std::string_view bytes) {
   try {
     return read_json(ResultJson::parse(to_strict_json(decode_file(bytes))));
   } catch (const ResultJson::exception& error) {
-    const std::string message = error.what();
-    throw BadResults("not a result file: " + message.substr(message.find("] ") + 2));
+    throw BadResults("not a result file: " + support::cause_of(error));
   }
 }
 

@@ -9,21 +9,15 @@
 
 #include "bench/regress/sample/names.hpp"
 #include "bench/report/machine.hpp"
+#include "bench/report/statistics.hpp"
 
 namespace friends4::bench {
-
-/// What is left of the repetitions in a file that has only their aggregates.
-struct Aggregates {
-  double mean = 0;
-  double deviation = 0;
-  double repetitions = 1;
-};
 
 /// One benchmark, in nanoseconds for one iteration. Several may have one name.
 struct Series {
   std::string name;
-  std::vector<double> times = {};  ///< Positive and finite.
-  std::optional<Aggregates> aggregates = {};
+  std::vector<double> times = {};          ///< Positive and finite.
+  std::optional<Summary> aggregates = {};  ///< Of the repetitions, which a file may leave out.
   double iterations = 1;  ///< Of the last repetition. 1 if only aggregates are known.
   std::optional<std::string> failure = {};
   bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.

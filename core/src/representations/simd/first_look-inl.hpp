@@ -45,14 +45,16 @@ HWY_INLINE std::uint32_t or_of_each(const Strip& a, const Strip& b, const Strip&
 #endif
 }
 
-/// The left column of each pair that has a square.
-HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
+/// Where the squares are. A strip has a byte for each row, with a bit for each of eight pairs of
+/// columns, which is set if a square has its lower left cell there.
+inline constexpr int group_size = 8;
+using SquareMap = std::array<Strip, Strip::height / group_size>;
+
+HWY_INLINE SquareMap map_squares(Cells board) {
   const std::size_t stride = board.size.rows;
   const int columns = board.size.columns;
   const Cell* cells = board.data;
-  // For each row, a bit for each of eight pairs.
-  constexpr int group_size = 8;
-  std::array<Strip, Strip::height / group_size> groups;
+  SquareMap groups;
   for (Strip& group : groups) group = Strip::filled(0);
   Strip left = Strip::load(cells);
   Strip left_stacked = equal(left, Strip::load(cells + 1));
@@ -69,7 +71,20 @@ HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
     left = right;
     left_stacked = right_stacked;
   }
+  return groups;
+}
 
+/// Bits come into a byte from the top, so those of a last group of fewer than eight stop short.
+HWY_INLINE ColumnBits with_last_group_lowered(ColumnBits pairs, int pair_count) {
+  const int in_whole_groups = pair_count / group_size * group_size;
+  const ColumnBits in_place = lowest_rows(in_whole_groups);
+  const int steps_missed = group_size - (pair_count - in_whole_groups);
+  return (pairs & in_place) | ((pairs & ~in_place) >> steps_missed);
+}
+
+/// The left column of each pair that has a square.
+HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
+  const SquareMap groups = map_squares(board);
   // Above the top row a strip holds the next column's cells.
   const RowBits lower_rows = lowest_rows(board.size.rows - 1);
   const Strip any = groups[0] | groups[1] | groups[2] | groups[3];
@@ -77,8 +92,5 @@ HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
   const Strip outside = Strip::from_row(board.size.rows - 1);
   const ColumnBits pairs = or_of_each(without(groups[0], outside), without(groups[1], outside),
                                       without(groups[2], outside), without(groups[3], outside));
-  // The last group's bits have not come all the way down.
-  const int whole = (columns - 1) / group_size * group_size;
-  const ColumnBits settled = lowest_rows(whole);
-  return (pairs & settled) | ((pairs & ~settled) >> (group_size - (columns - 1 - whole)));
+  return with_last_group_lowered(pairs, board.size.columns - 1);
 }

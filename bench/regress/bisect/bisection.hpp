@@ -1,0 +1,24 @@
+// `bench bisect`: command.cpp measures, judgement.hpp decides, and report.cpp prints.
+#pragma once
+
+#include "bench/regress/explain/explain.hpp"
+#include "bench/regress/project/git.hpp"
+
+namespace friends4::bench {
+
+/// Each part is there only if the search has got that far.
+struct Bisection {
+  Comparison whole;                       ///< From GOOD to BAD.
+  std::optional<Change> regression = {};  ///< The one that was followed.
+  std::vector<Commit> suspects = {};      ///< One, unless some could not be judged.
+  std::optional<Change> step = {};        ///< Over the suspects alone.
+  std::optional<Explanation> explanation = {};
+};
+
+/// "+5.5% (+4.8% to +6.6%)", or why it was not measured.
+std::string measured_text(const Change& change);
+void publish(const Bisection& bisection, const InvestigationOptions& options);
+
+int bisect_command(const InvestigationOptions& options);
+
+}  // namespace friends4::bench

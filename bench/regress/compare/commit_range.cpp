@@ -1,0 +1,45 @@
+#include "commit_range.hpp"
+
+#include "core/support/terminal.hpp"
+#include "measuring.hpp"
+
+namespace friends4::bench {
+
+std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
+                                                              const Settings& settings) {
+  end_ = open(end);
+  const Side start = open(0);
+  require_known_counters(start, end_, project_, settings);
+  return select_benchmarks(start, end_, project_);
+}
+
+Side CommitRange::open(std::size_t commit) const {
+  return named_as(end_, open_revision(project_, commits_[commit].id));
+}
+
+std::optional<Side> CommitRange::try_to_open(std::size_t commit) {
+  if (unusable_.contains(commits_[commit].id)) return std::nullopt;
+  try {
+    return open(commit);
+  } catch (const BuildFailed&) {
+    support::note(commits_[commit].title() + ": does not build, skipped");
+  } catch (const NoBenchmarks& error) {
+    support::note(commits_[commit].title() + ": skipped, " + error.what());
+  }
+  unusable_.insert(commits_[commit].id);
+  return std::nullopt;
+}
+
+std::optional<Comparison> CommitRange::measure(std::size_t from, std::size_t to,
+                                               const std::vector<std::string>& names,
+                                               const Settings& settings) {
+  const std::optional<Side> new_side = try_to_open(to);
+  if (!new_side) return std::nullopt;
+  const Side old_side = open(from);
+  const auto start = support::Clock::now();
+  Comparison comparison = compare(old_side, *new_side, names, settings);
+  measured_ += support::Clock::now() - start;
+  return comparison;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,95 @@
+// The agent runs inside the user's program, and keeps it alive as a worker. It uses only the C
+// library, since the program may have any C++ one. ../worker.hpp is its other end.
+//
+// It answers on descriptor 4, and starts by telling of the program:
+//
+//     loaded START END BASE PATH        for each file of code
+//     sampling ERRNO WITH_KERNEL        if FRIENDS4_STACKS is set
+//     ready
+//
+// Each line on descriptor 3 then asks for a sample. NAMESAKE tells which of the benchmarks that the
+// flags select is meant, from 1. CORE is -1 for all. An empty line lets the program end.
+//
+//     ITERATIONS NAMESAKE CORE <tab> FLAG <tab> FLAG ...
+//
+// The library writes its JSON, and the agent adds what it has measured itself:
+//
+//     loop ITERATIONS LOOP_NS HELPER_CPU_NS
+//     METRIC TOTAL                      for each meter that it has
+//     stack NS ADDRESS...               for each sample of the stack, the innermost frame first
+//     done
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+namespace friends4_agent {
+
+inline long nanoseconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+// hooks.cpp
+
+/// Has the library read these flags, and run the benchmarks that they select.
+void run_library(int argc, char** argv);
+
+// serve.cpp
+
+/// Whether the program was started to be a worker, and is not yet one.
+bool is_wanted();
+/// Answers requests, up to an empty one.
+void serve();
+
+// loop.cpp
+
+/// Forgets the last sample.
+void begin_sample(long iterations, int namesake);
+void report_loop(FILE* answers);
+
+/// Round each call of a benchmark's function, on each of its threads. Gives the iterations to run.
+long begin_run(const void* family, long library_iterations);
+void end_run(const void* family);
+
+/// Round its timed loop, and each pause in that.
+void begin_loop();
+void end_loop(long iterations);
+void pause_loop();
+void resume_loop();
+/// Whether this thread runs the benchmark's function, but is in its set-up or a pause.
+bool is_outside_loop();
+
+// heap.cpp, which is a library of its own, counts these for meters.cpp.
+
+struct HeapCounts {
+  bool counting;
+  long allocations;
+  long bytes;  ///< As they were asked for.
+  long live;   ///< As the allocator holds them. Kept up to date while not counting too.
+  long peak;   ///< The highest `live` while counting.
+};
+
+inline constexpr const char* heap_counts_symbol = "friends4_heap_counts";
+
+// meters.cpp. The region is open while any thread is in the timed loop.
+
+void start_meters();
+void reset_meters();
+void open_region();
+void close_region();
+bool is_region_open();
+void report_meters(FILE* answers);
+
+// stacks.cpp
+
+/// For this process and all its later threads. Returns a descriptor, or -1 with errno.
+int open_event(perf_event_attr event);
+void start_sampling(FILE* answers);
+void report_stacks(FILE* answers);
+
+}  // namespace friends4_agent

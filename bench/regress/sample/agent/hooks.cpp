@@ -1,0 +1,186 @@
+// Takes the place of a few functions of Google Benchmark, in a program that was not written for it.
+//
+// Only calls from the program into the library are hooked, since only those cross a boundary in
+// every build. The functions go by their mangled names, and no header of the library is needed, so
+// one build of this file serves every version from 1.5 on. Each takes up to three pointers.
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "agent.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
+#ifdef FRIENDS4_PRELOADED  // Before a shared library.
+#define FRIENDS4_HOOK_NAME(symbol) symbol
+#define FRIENDS4_FIND_ORIGINAL(name, symbol)                                            \
+  Function name() {                                                                     \
+    static Function found = nullptr;                                                    \
+    if (found == nullptr) found = reinterpret_cast<Function>(dlsym(RTLD_NEXT, symbol)); \
+    return found;                                                                       \
+  }
+#else  // Linked in beside a static one, with --wrap for each hook.
+#define FRIENDS4_HOOK_NAME(symbol) "__wrap_" symbol
+#define FRIENDS4_FIND_ORIGINAL(name, symbol)                                    \
+  [[gnu::weak]] void* name##_symbol(void*, void*, void*) asm("__real_" symbol); \
+  Function name() { return name##_symbol; }
+#endif
+
+// A call of `symbol` becomes `handler(original, arguments...)`.
+#define FRIENDS4_HOOK(name, handler, symbol)                                                      \
+  FRIENDS4_FIND_ORIGINAL(original_##name, symbol)                                                 \
+  [[gnu::visibility("default")]] void* name(void*, void*, void*) asm(FRIENDS4_HOOK_NAME(symbol)); \
+  void* name(void* first, void* second, void* third) {                                            \
+    return handler(original_##name(), first, second, third);                                      \
+  }
+
+namespace friends4_agent {
+namespace {
+
+using Function = void* (*)(void*, void*, void*);
+
+/// How benchmark::State starts, in every version.
+struct State {
+  long remaining_iterations;
+  long batch_leftover;
+  long max_iterations;
+};
+
+// No flag before version 1.8 sets the number of iterations, and no function lists the benchmarks.
+// So each class of benchmark that is registered has its virtual Run(State&) replaced.
+using Run = void (*)(void* family, State* state);
+constexpr int slot_of_run = 2;  // After the two destructors.
+
+struct Replaced {
+  Run* slot;
+  Run original;
+  Replaced* next;
+};
+Replaced* replaced = nullptr;
+
+Run* run_slot_of(void* family) { return *static_cast<Run**>(family) + slot_of_run; }
+
+void run_benchmark(void* family, State* state) {
+  const Replaced* own = replaced;
+  while (own->slot != run_slot_of(family)) own = own->next;
+  state->max_iterations = begin_run(family, state->max_iterations);
+  own->original(family, state);
+  end_run(family);
+}
+
+void replace_run_of(void* family) {
+  Run* const slot = run_slot_of(family);
+  char* const page = reinterpret_cast<char*>(slot) - reinterpret_cast<long>(slot) % getpagesize();
+  // Some linkers put code on the same page.
+  if (*slot == run_benchmark || mprotect(page, 1, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return;
+  auto* const entry = static_cast<Replaced*>(malloc(sizeof(Replaced)));
+  *entry = {slot, *slot, replaced};
+  replaced = entry;
+  *slot = run_benchmark;
+}
+
+void* on_register(Function original, void* first, void* second, void* third) {
+  void* const family = original(first, second, third);
+  if (is_wanted()) replace_run_of(family);
+  return family;
+}
+
+// The program's own `main` has done its set-up by now.
+void* on_run_all(Function original, void* first, void* second, void* third) {
+  static bool has_served = false;
+  if (is_wanted() && replaced != nullptr) {
+    serve();
+    has_served = true;
+  }
+  // It then goes on to its own end, where it may remove a lock or its files.
+  void* const one_benchmark_ran = reinterpret_cast<void*>(1);  // NOLINT(performance-no-int-to-ptr)
+  return has_served ? one_benchmark_ran : original(first, second, third);
+}
+
+void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {
+  original(state, nullptr, nullptr);
+  begin_loop();
+  return nullptr;
+}
+
+void* on_finish(Function original, void* state, void* /*none*/, void* /*none*/) {
+  const auto* const counts = static_cast<State*>(state);
+  end_loop(counts->max_iterations + counts->batch_leftover);
+  return original(state, nullptr, nullptr);
+}
+
+void* on_pause(Function original, void* state, void* /*none*/, void* /*none*/) {
+  original(state, nullptr, nullptr);
+  pause_loop();
+  return nullptr;
+}
+
+void* on_resume(Function original, void* state, void* /*none*/, void* /*none*/) {
+  resume_loop();
+  return original(state, nullptr, nullptr);
+}
+
+}  // namespace
+
+// clang-format off
+#define REGISTER "_ZN9benchmark8internal25RegisterBenchmarkInternalE"
+FRIENDS4_HOOK(register_pointer, on_register, REGISTER "PNS0_9BenchmarkE")
+// Later versions pass a unique_ptr, and then move the class. Each is spelt for libstdc++ and libc++.
+FRIENDS4_HOOK(register_owned, on_register, REGISTER "St10unique_ptrINS0_9BenchmarkESt14default_deleteIS2_EE")
+FRIENDS4_HOOK(register_moved, on_register, REGISTER "St10unique_ptrINS_9BenchmarkESt14default_deleteIS2_EE")
+FRIENDS4_HOOK(register_owned_libcxx, on_register, REGISTER "NSt3__110unique_ptrINS0_9BenchmarkENS1_14default_deleteIS3_EEEE")
+FRIENDS4_HOOK(register_moved_libcxx, on_register, REGISTER "NSt3__110unique_ptrINS_9BenchmarkENS1_14default_deleteIS3_EEEE")
+
+// With no reporter, one or two, and each again with a filter.
+#define RUN_ALL "_ZN9benchmark22RunSpecifiedBenchmarksE"
+#define RUN_ALL_1 RUN_ALL "PNS_17BenchmarkReporterE"
+#define RUN_ALL_2 RUN_ALL_1 "S1_"
+#define STRING "NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE"
+#define LIBCXX_STRING(std) "NSt3__112basic_stringIcN" std "11char_traitsIcEEN" std "9allocatorIcEEEE"
+FRIENDS4_HOOK(run_all, on_run_all, RUN_ALL "v")
+FRIENDS4_HOOK(run_all_1, on_run_all, RUN_ALL_1)
+FRIENDS4_HOOK(run_all_2, on_run_all, RUN_ALL_2)
+FRIENDS4_HOOK(run_some, on_run_all, RUN_ALL STRING)
+FRIENDS4_HOOK(run_some_1, on_run_all, RUN_ALL_1 STRING)
+FRIENDS4_HOOK(run_some_2, on_run_all, RUN_ALL_2 STRING)
+FRIENDS4_HOOK(run_some_libcxx, on_run_all, RUN_ALL LIBCXX_STRING("S0_"))
+FRIENDS4_HOOK(run_some_1_libcxx, on_run_all, RUN_ALL_1 LIBCXX_STRING("S2_"))
+FRIENDS4_HOOK(run_some_2_libcxx, on_run_all, RUN_ALL_2 LIBCXX_STRING("S2_"))
+
+FRIENDS4_HOOK(start_keep_running, on_start, "_ZN9benchmark5State16StartKeepRunningEv")
+FRIENDS4_HOOK(finish_keep_running, on_finish, "_ZN9benchmark5State17FinishKeepRunningEv")
+FRIENDS4_HOOK(pause_timing, on_pause, "_ZN9benchmark5State11PauseTimingEv")
+FRIENDS4_HOOK(resume_timing, on_resume, "_ZN9benchmark5State12ResumeTimingEv")
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
+
+// Initialize has gained a third parameter, which may be null.
+[[gnu::weak]] void initialize_2(int*, char**) asm("_ZN9benchmark10InitializeEPiPPc");
+[[gnu::weak]] void initialize_3(int*, char**,
+                                void (*)()) asm("_ZN9benchmark10InitializeEPiPPcPFvvE");
+[[gnu::weak]] void construct_reporter(void*) asm("_ZN9benchmark17BenchmarkReporterC2Ev");
+
+namespace {
+
+// Many versions delete their default reporter and then use it again. So the library is given a
+// BenchmarkReporter of ours, all of whose virtual functions do nothing and return true.
+void* silent_reporter() {
+  using Method = bool (*)();
+  constexpr int more_than_enough = 16;
+  static Method methods[more_than_enough];
+  static void* reporter[more_than_enough];
+  for (Method& method : methods) method = [] { return true; };
+  construct_reporter(reporter);
+  reporter[0] = methods;
+  return reporter;
+}
+
+}  // namespace
+
+void run_library(int argc, char** argv) {
+  initialize_3 != nullptr ? initialize_3(&argc, argv, nullptr) : initialize_2(&argc, argv);
+  original_run_all_1()(silent_reporter(), nullptr, nullptr);
+}
+
+}  // namespace friends4_agent

@@ -1,0 +1,119 @@
+// Samples the call stack, by the kernel's software clock, which needs no hardware counters.
+//
+// The kernel's own call chains need frame pointers, which optimised code lacks. So the kernel only
+// interrupts the thread, which then unwinds itself as it would for an exception.
+#include <execinfo.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "agent.hpp"
+
+namespace friends4_agent {
+namespace {
+
+constexpr long period_nanoseconds =
+    237'000;  // No round number, so that no loop keeps step with it.
+constexpr int deepest_stack = 64;
+constexpr int most_stacks = 1 << 14;
+constexpr int own_frames = 2;  // The handler, and the kernel's way back from it.
+
+struct Stack {
+  long nanoseconds;
+  int depth;
+  void* frames[deepest_stack];
+};
+
+int sampling_clock = -1;
+int sampling_error = 0;
+bool samples_kernel = true;
+Stack* stacks = nullptr;
+int stack_count = 0;
+[[gnu::tls_model("initial-exec")]] thread_local long cpu_time_at_last_sample = 0;
+
+int open_sampling_clock() {
+  perf_event_attr event{};
+  event.type = PERF_TYPE_SOFTWARE;
+  event.config = PERF_COUNT_SW_CPU_CLOCK;
+  event.sample_period = period_nanoseconds;
+  event.disabled = 1;
+  event.exclude_kernel = samples_kernel ? 0 : 1;
+#ifdef PERF_ATTR_SIZE_VER7  // The headers of Linux 5.13 and later.
+  event.sigtrap = event.remove_on_exec = 1;
+  return open_event(event);
+#else
+  errno = ENOSYS;
+  return -1;
+#endif
+}
+
+bool is_sampling_wanted() { return getenv("FRIENDS4_STACKS") != nullptr; }
+
+// Before `main`, so that every thread inherits it.
+[[gnu::constructor]] void prepare_sampling() {
+  if (!is_wanted() || !is_sampling_wanted()) return;
+  sampling_clock = open_sampling_clock();
+  if (sampling_clock >= 0) return;
+  samples_kernel = false;
+  sampling_clock = open_sampling_clock();
+  sampling_error = sampling_clock < 0 ? errno : 0;
+}
+
+void record_stack(int /*signal*/) {
+  const int saved_errno = errno;
+  // A long system call has many ticks but one signal, so a stack stands for all the time since the
+  // last. Where the kernel's ticks are dropped, that would charge its time to some other code.
+  const long elapsed = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_time_at_last_sample;
+  const int index = is_region_open() && !is_outside_loop()
+                        ? __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED)
+                        : most_stacks;
+  if (index < most_stacks) {
+    stacks[index].nanoseconds =
+        samples_kernel && cpu_time_at_last_sample != 0 ? elapsed : period_nanoseconds;
+    stacks[index].depth = backtrace(stacks[index].frames, deepest_stack);
+  }
+  cpu_time_at_last_sample = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+  errno = saved_errno;
+}
+
+}  // namespace
+
+int open_event(perf_event_attr event) {
+  event.size = sizeof event;
+  event.inherit = 1;
+  event.exclude_hv = 1;
+  constexpr int this_process = 0;
+  constexpr int any_core = -1;
+  constexpr int no_group = -1;
+  return static_cast<int>(
+      syscall(SYS_perf_event_open, &event, this_process, any_core, no_group, PERF_FLAG_FD_CLOEXEC));
+}
+
+void start_sampling(FILE* answers) {
+  if (!is_sampling_wanted()) return;
+  fprintf(answers, "sampling %d %d\n", sampling_error, samples_kernel ? 1 : 0);
+  if (sampling_clock < 0) return;
+  stacks = static_cast<Stack*>(calloc(most_stacks, sizeof(Stack)));
+  backtrace(stacks[0].frames,
+            1);  // Its first call loads the unwinder, which a handler must not do.
+  struct sigaction action {};
+  action.sa_handler = record_stack;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGTRAP, &action, nullptr);
+  ioctl(sampling_clock, PERF_EVENT_IOC_ENABLE, 0);
+}
+
+void report_stacks(FILE* answers) {
+  for (int index = 0; index < stack_count && index < most_stacks; ++index) {
+    fprintf(answers, "stack %ld", stacks[index].nanoseconds);
+    for (int frame = own_frames; frame < stacks[index].depth; ++frame)
+      fprintf(answers, " %lu", reinterpret_cast<unsigned long>(stacks[index].frames[frame]));
+    fputc('\n', answers);
+  }
+  stack_count = 0;
+}
+
+}  // namespace friends4_agent

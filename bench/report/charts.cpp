@@ -1,0 +1,74 @@
+#include "charts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace friends4::bench::charts {
+
+double Axis::percent(double value) const {
+  const double part =
+      logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
+  return 100 * std::clamp(part, 0.0, 1.0);
+}
+
+Axis time_axis(double shortest, double longest) {
+  const int first = static_cast<int>(std::floor(std::log10(shortest)));
+  const int last = static_cast<int>(std::floor(std::log10(longest))) + 1;
+  Axis axis{std::pow(10, first), std::pow(10, last), true};
+  for (int power = first; power <= last; power += last - first > 6 ? 2 : 1) {
+    const int thousands = std::clamp(power / 3, 0, 3);
+    constexpr std::array units{"ns", "µs", "ms", "s"};
+    axis.ticks.emplace_back(
+        std::pow(10, power),
+        fmt::format("{:g} {}", std::pow(10, power - 3 * thousands), units[thousands]));
+  }
+  return axis;
+}
+
+Axis change_axis(double low, double high) {
+  double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
+  for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
+  Axis axis{low - step / 4, high + step / 4};
+  for (long tick = std::lround(std::ceil(axis.low / step));
+       static_cast<double>(tick) * step <= axis.high; ++tick) {
+    const double change = static_cast<double>(tick) * step;
+    axis.ticks.emplace_back(change, tick == 0 ? "0" : fmt::format("{:+g}%", 100 * change));
+  }
+  return axis;
+}
+
+Markup chart_row(const Axis& axis, std::string_view kind, const Markup& label,
+                 const Estimate* estimate, const Markup& figure, const Markup& backdrop) {
+  Markup track = backdrop;
+  for (const auto& tick : axis.ticks)
+    track += markup(R"(<i class="rule" style="left:{:.2f}%"></i>)", axis.percent(tick.first));
+  if (estimate != nullptr) {
+    track += markup(
+        R"(<i class="interval" style="left:{:.2f}%;right:{:.2f}%"></i><i class="mark" style="left:{:.2f}%"></i>)",
+        axis.percent(estimate->low), 100 - axis.percent(estimate->high),
+        axis.percent(estimate->value));
+  }
+  return markup(
+      R"(<div class="row {}"><span class="label">{}</span><span class="track">{}</span><span class="figure">{}</span></div>)"
+      "\n",
+      kind, label, track, figure);
+}
+
+Markup grid_line(double left, double right, double y, std::string_view label) {
+  return markup(
+      R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
+      left, right, y, left - 6, label);
+}
+
+Markup axis_row(const Axis& axis) {
+  Markup track;
+  for (const auto& tick : axis.ticks)
+    track += markup(R"(<span class="tick" style="left:{:.2f}%">{}</span>)",
+                    axis.percent(tick.first), tick.second);
+  return markup(R"(<div class="row"><span class="track">{}</span></div>)"
+                "\n",
+                track);
+}
+
+}  // namespace friends4::bench::charts

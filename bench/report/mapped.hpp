@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+namespace friends4::bench {
+
+/// What a function, or a pointer to a member, gives for each item. clang 14 rejects std::views.
+template <class Items, class Function>
+auto mapped(const Items& items, Function function) {
+  std::vector<std::decay_t<decltype(std::invoke(function, *items.begin()))>> results;
+  results.reserve(items.size());
+  for (const auto& item : items) results.push_back(std::invoke(function, item));
+  return results;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,76 @@
+#include "outputs.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/support/encoding.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/terminal.hpp"
+
+namespace friends4::support {
+namespace {
+
+int claimed_stdout = -1;
+
+void write_output(const std::string& path, const std::string& content) {
+  if (path != "-") return write_file(path, content);
+  flush_stdout();
+  dup2(claimed_stdout, STDOUT_FILENO);
+  write_stdout(content);
+}
+
+std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cases) {
+  Markup elements;
+  int failures = 0;
+  for (const TestCase& each : cases) {
+    Markup failure;
+    if (!each.failure.empty()) {
+      ++failures;
+      failure = markup(R"(<failure message="{}">{}</failure>)",
+                       each.failure.substr(0, each.failure.find('\n')), each.failure);
+    }
+    elements +=
+        markup("<testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", suite, each.name, failure);
+  }
+  constexpr const char* file = R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+<testsuite name="{}" tests="{}" failures="{}">
+{}</testsuite>
+</testsuites>
+)";
+  // A fuzzer's report may hold any bytes, and XML takes only UTF-8.
+  return decode_file(markup(file, suite, cases.size(), failures, elements).source);
+}
+
+}  // namespace
+
+void Outputs::add_options(Verb verb, bool with_junit) {
+  verb.option("--json", json, "Also write the result to this file; '-' is stdout");
+  verb.option("--markdown", markdown, "Likewise a summary, as for a pull request");
+  verb.option("--html", html, "Likewise a page");
+  if (with_junit) verb.option("--junit", junit, "Likewise JUnit XML");
+}
+
+void Outputs::claim(const std::vector<std::string>& inputs) const {
+  std::vector<std::string> files{json, markdown, html, junit};
+  const std::size_t to_stdout = std::erase(files, "-");
+  if (to_stdout > 1) throw std::invalid_argument("only one report can go to '-', which is stdout");
+  require_safe_outputs(files, inputs);
+  if (to_stdout == 0) return;
+  claimed_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void Outputs::publish(const std::string& verb, const Document& document, const Json& data,
+                      const std::vector<TestCase>& cases) const {
+  write_stdout(document.text(use_colour()));
+  Json file{{"format", "friends4 " + verb}, {"format_version", format_version}};
+  file.update(data);
+  if (!json.empty())
+    write_output(json, file.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  if (!markdown.empty()) write_output(markdown, document.markdown());
+  if (!html.empty()) write_output(html, document.html());
+  if (!junit.empty()) write_output(junit, junit_xml("friends4." + verb, cases));
+}
+
+}  // namespace friends4::support

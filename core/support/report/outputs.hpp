@@ -1,0 +1,35 @@
+// Where a verb's result goes: to stdout, and to the files that were asked for.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/support/command_line.hpp"
+#include "document.hpp"
+
+namespace friends4::support {
+
+/// For the JUnit XML in which CI services take results.
+struct TestCase {
+  std::string name;
+  std::string failure = {};  ///< Empty if it passed. Its first line is the short form.
+};
+
+/// Each is a path, "-" for stdout, or empty if it is not wanted.
+struct Outputs {
+  std::string json;
+  std::string markdown;
+  std::string html;
+  std::string junit;
+
+  void add_options(Verb verb, bool with_junit = false);
+
+  /// For use before long work. Throws unless each is safe to write. If one is stdout, all else that
+  /// the program prints goes to stderr from now on.
+  void claim(const std::vector<std::string>& inputs) const;
+
+  /// `verb`, such as "bench compare", names the formats.
+  void publish(const std::string& verb, const Document& document,
+               const nlohmann::ordered_json& data, const std::vector<TestCase>& cases = {}) const;
+};
+
+}  // namespace friends4::support

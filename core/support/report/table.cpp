@@ -1,0 +1,96 @@
+#include "table.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace friends4::support {
+namespace {
+
+// fmt knows which characters take two columns, and shows it in how much it pads.
+std::size_t display_width(std::string_view text) {
+  const auto padding =
+      static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());
+  // fmt gives a cell to each combining accent, as in the names of files from a Mac.
+  return std::max<long>(std::ssize(text) - padding - std::ranges::count(text, '\xCC'), 0);
+}
+
+}  // namespace
+
+Table::Table(const std::vector<std::string>& headings) : rows_(1) {
+  for (const std::string& heading : headings) {
+    to_right_.push_back(heading.starts_with('>'));
+    rows_[0].cells.push_back(heading.substr(to_right_.back() ? 1 : 0));
+  }
+}
+
+void Table::add(std::vector<std::string> cells, const std::string& group) {
+  cells.resize(to_right_.size());
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.push_back({std::move(cells), group});
+}
+
+std::string Table::text() const {
+  std::vector<std::size_t> widths(to_right_.size());
+  for (const Row& row : rows_) {
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      widths[column] = std::max(widths[column], display_width(row.cells[column]));
+  }
+  std::string text;
+  for (const Row& row : rows_) {
+    std::string line;
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      const std::string& cell = row.cells[column];
+      const std::string padding(widths[column] - display_width(cell), ' ');
+      line += (to_right_[column] ? padding + cell : cell + padding) + "  ";
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += line + '\n';
+  }
+  return text;
+}
+
+std::string Table::markdown() const {
+  const auto line_of = [](const Row& row) {
+    std::string line;
+    for (const std::string& cell : row.cells) line += fmt::format("| {} ", markdown_text(cell));
+    return line + "|\n";
+  };
+  std::string head = line_of(rows_.front());
+  for (const bool right : to_right_) head += right ? "|--:" : "|---";
+  head += "|\n";
+
+  std::map<std::string, std::string> lines_by_group;
+  for (auto row = rows_.begin() + 1; row != rows_.end(); ++row)
+    lines_by_group[row->group] += line_of(*row);
+  std::string text;
+  for (const auto& [group, lines] : lines_by_group) {
+    text += group.empty()
+                ? head + lines
+                : fmt::format("\n<details><summary>{} {}</summary>\n\n{}{}\n</details>\n",
+                              std::ranges::count(lines, '\n'), markup_text(group), head, lines);
+  }
+  return text;
+}
+
+Markup Table::html() const {
+  Markup lines;
+  for (const Row& row : rows_) {
+    const char* const tag = &row == &rows_.front() ? "th" : "td";
+    Markup cells;
+    for (std::size_t column = 0; column < row.cells.size(); ++column)
+      cells += markup(R"(<{0} class="{1}">{2}</{0}>)", tag, to_right_[column] ? "right" : "",
+                      row.cells[column]);
+    lines += markup("<tr>{}</tr>\n", cells);
+  }
+  return markup(R"(<div class="table"><table>{}</table></div>)", lines);
+}
+
+std::string list_in_words(const std::vector<std::string>& items) {
+  std::string text;
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    text += (index == 0 ? "" : index + 1 == items.size() ? " and " : ", ") + items[index];
+  }
+  return text;
+}
+
+}  // namespace friends4::support

@@ -1,0 +1,36 @@
+// Items set out as a table, or as a list in a sentence.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "markup.hpp"
+
+namespace friends4::support {
+
+class Table {
+ public:
+  /// A heading that starts with '>' is of a column that is set to the right.
+  explicit Table(const std::vector<std::string>& headings);
+
+  /// Missing cells are blank. Markdown folds the rows that have a `group` away, as "12 GROUP".
+  void add(std::vector<std::string> cells, const std::string& group = "");
+
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string markdown() const;
+  [[nodiscard]] Markup html() const;
+
+ private:
+  struct Row {
+    std::vector<std::string> cells;
+    std::string group;
+  };
+
+  std::vector<bool> to_right_;
+  std::vector<Row> rows_;  // The headings first.
+};
+
+/// "a", "a and b", "a, b and c"
+std::string list_in_words(const std::vector<std::string>& items);
+
+}  // namespace friends4::support
