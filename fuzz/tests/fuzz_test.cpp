@@ -170,11 +170,11 @@ TEST_F(Fuzz, AHangFailsAReplay) {
 
 // Jobs share the corpus, and one may delete what another has listed.
 TEST_F(Fuzz, EachJobHasAnInputThatNoOtherCanDelete) {
-  write("my tools/fuzz-threads", R"(#!/bin/sh
+  write("my tools/fuzz-threads", R"sh(#!/bin/sh
 for last; do :; done
 [ "$last" = -help=1 ] && exit
 case $last in *"my state"*) exit 1 ;; esac
-[ -n "$(ls "$last")" ] && echo 'stat::number_of_executed_units: 5' >&2)");
+[ -n "$(ls "$last")" ] && echo 'stat::number_of_executed_units: 5' >&2)sh");
   fs::permissions(folder / "my tools/fuzz-threads", fs::perms::owner_all);
   EXPECT_THAT(friends4({"fuzz", "threads", "--state", "my state", "--prebuilt", "my tools"}),
               Exits(0, ContainsRegex("threads .* ok")));

@@ -44,7 +44,8 @@ class UsersSolution : public ProgramTest {
   }
 
   support::Exit fuzz(const Edits& edits) {
-    return friends4({"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
+    return friends4(
+        {"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
   }
 };
 
@@ -301,9 +302,10 @@ TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
 }
 
 TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {
-  EXPECT_THAT(friends4({"fuzz", "--seconds", "400", "--state", ".", "--jobs", "1", "--solution",
-                        solution("a.cpp", {{"int removed", "static int removed"}}), "--", "-runs=0"}),
-              Exits(0, ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok")));
+  EXPECT_THAT(
+      friends4({"fuzz", "--seconds", "400", "--state", ".", "--jobs", "1", "--solution",
+                solution("a.cpp", {{"int removed", "static int removed"}}), "--", "-runs=0"}),
+      Exits(0, ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok")));
 }
 
 }  // namespace

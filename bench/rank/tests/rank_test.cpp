@@ -58,8 +58,8 @@ TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFileInRealTime) {
 
 TEST_F(Bench, EveryFormSaysWhatItRestsOn) {
   const auto bench = [&](const std::string& boards) {
-    support::Exit exit = friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "json",
-                     "--html", "html", "--markdown", "md"});
+    support::Exit exit = friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01",
+                                   "--json", "json", "--html", "html", "--markdown", "md"});
     EXPECT_THAT(exit, Exits(0, HasSubstr("Overall")));
     return exit;
   };

@@ -272,7 +272,8 @@ TEST_F(Vendored, AnEditedLineIsSetAgainstWhatItWas) {
   commit("[] { for (int step = 0; step < 1000; ++step) asm volatile(\"\"); return 1; }()");
   commit("[] { for (int step = 0; step < 1100; ++step) asm volatile(\"\"); return 1; }()");
   ASSERT_THAT(friends4({"bench", "explain", "HEAD~", "HEAD", "--seconds", "0.001", "--json", "out"},
-           {{"XDG_CACHE_HOME", folder / "cache"}}), Exits(0, HasSubstr("What grew")));
+                       {{"XDG_CACHE_HOME", folder / "cache"}}),
+              Exits(0, HasSubstr("What grew")));
   const support::Json line = support::Json::parse(read("out"))["lines"][0];
   EXPECT_NEAR(line["new"]["instructions"].get<double>() / line["old"]["instructions"].get<double>(),
               1.1, 0.01);

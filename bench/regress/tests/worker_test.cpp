@@ -192,7 +192,7 @@ TEST_F(Habits, WhereTheKernelForbidsSamplingTheCountsGoOn) {
 #ifdef __x86_64__
 TEST_F(Habits, InstructionsThatValgrindLacksGetTheWayOutAndNotItsLog) {
   EXPECT_THAT(bench("explain", "wide_vectors", {"--seconds", "0.001"}),
-     Exits(2, AllOf(HasSubstr("-march=x86-64-v3"), Not(HasSubstr("==")))));
+              Exits(2, AllOf(HasSubstr("-march=x86-64-v3"), Not(HasSubstr("==")))));
 }
 #endif
 
