@@ -265,10 +265,11 @@ TEST(ReaderEdges, ABoardMayLieAcrossChunks) {
 
 TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
   for (const char* text :
-       {R"(["AAAA"] * 4)", R"(b = 4*["AAAA"])", R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)",
-        R"(vector<string> board(4, "AAAA");)", R"(vector<string> b(4, string(4, 'A'));)",
-        R"(Array(4).fill("AAAA"))", R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])",
-        R"(top + ["AAC", "AAB"])", R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])",
+       {R"(["AAAA"] * 4)", R"(["aaaa"] * 4)", "[AAAA] * 4", R"(b = 4*["AAAA"])",
+        R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)", R"(vector<string> board(4, "AAAA");)",
+        R"(vector<string> b(4, string(4, 'A'));)", R"(Array(4).fill("AAAA"))",
+        R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])", R"(top + ["AAC", "AAB"])",
+        R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])",
         R"(solution(4, 4, ["A".repeat(4)]))"}) {
     std::istringstream input(text);
     EXPECT_THAT([&] { BoardReader(input, "").next(); },
@@ -278,11 +279,13 @@ TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
   }
   expect_all_read_as(
       "AB/CD", {R"(* ["AB", "CD"])", R"(**["AB", "CD"]**)", R"(const char* b[] = {"AB", "CD"};)",
-                R"(int n = 2 * k[0] + 1; auto b = {"AB", "CD"};)", R"(test(1, "AB/CD"))"});
+                R"(int k = 2 * v[i] + j; auto b = {"AB", "CD"};)"});
 }
 
 TEST(Reader, RefusesAnEmptyBoardAmongOthers) {
   expect_errors({{"[[\"AB\", \"CD\"],\n[],\n[\"EF\", \"GH\"]]", "line 2 has no rows"},
+                 {"[\"AB\", \"CD\"]\n[]\n[\"EF\", \"GH\"]", "line 2 has no rows"},
+                 {R"([["AB", "CD"], "", ["EF", "GH"]])", "has an empty string"},
                  {R"([[], ["EF", "GH"]])", "line 1 has no rows"},
                  {R"([{"board": []}, {"board": ["EF", "GH"]}])", "line 1 has no rows"}});
   expect_all_read_as("AB/CD", {R"({"tags": [], "board": ["AB", "CD"]})"});

@@ -58,7 +58,7 @@ TEST_F(PlainRun, AProgramMayTakeALock) {
 TEST_F(PlainRun, NoNameHidesABenchmark) {
   EXPECT_THAT(compare("^name/"), Exits(1, HasSubstr("2 slower and 2 same")));
   EXPECT_THAT(compare("^numbered", {"--metric", "work", "--arg=--benchmark_min_time=0.001"}),
-              doubled);
+              Exits(1, ContainsRegex("worse +.100.0%")));
 }
 
 TEST_F(PlainRun, TheMainThreadNeedNotEnterTheLoop) {

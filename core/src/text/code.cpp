@@ -142,8 +142,11 @@ void CodeReader::require_no_empty_board(const Frame& list) {
   const bool holds_nothing =
       list.bracket != '(' && !list.subscript && tokens_ == list.first_token + 1;
   const bool is_an_item = frames_.size() > 1 && outer.bracket != '(' && !outer.has_keys;
-  if (holds_nothing && !list.key.empty() && names_input(list.key))
+  const bool is_whole_line = tokens_ == 2 && source_.line().empty();
+  if (holds_nothing && (list.key.empty() ? is_whole_line : names_input(list.key)))
     refuse_list(list.line, "has no rows");
+  if (list.has_lists && std::ranges::count(list.items, "", &Token::text) > 0)
+    refuse_list(list.line, "has an empty string among its boards; take it out");
   if (holds_nothing && is_an_item) outer.empty_item_line = list.line;
   if (outer.empty_item_line != 0 && (outer.has_rows || list.has_rows))
     refuse_list(outer.empty_item_line, "has no rows, unlike those beside it; take it out");
@@ -194,7 +197,7 @@ void CodeReader::read_list(const Token& bracket) {
   Frame list = std::move(frames_.back());
   frames_.pop_back();
   Frame& outer = frames_.back();
-  list.has_rows |= std::ranges::any_of(list.items, is_quoted_row);
+  list.has_rows |= !list.has_keys && is_list_of_rows(list.items, list.bracket, list.subscript);
   if (list.has_rows) require_not_computed(list.line, list.follows_operator);
   if (list.is_count_and_row()) refuse_computed(list.line);
   require_no_empty_board(list);

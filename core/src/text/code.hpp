@@ -56,7 +56,7 @@ class CodeReader {
     std::vector<std::pair<Rank, Draft>> lists = {};
     std::optional<Rank> best = {};
     std::string likely_name = {};
-    bool has_rows = false;  // At any depth, in quotes.
+    bool has_rows = false;  // At any depth.
     bool follows_operator = false;
     long first_token = 0;
     long empty_item_line = 0;
