@@ -285,7 +285,8 @@ TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
 TEST(Reader, RefusesAnEmptyBoardAmongOthers) {
   expect_errors({{"[[\"AB\", \"CD\"],\n[],\n[\"EF\", \"GH\"]]", "line 2 has no rows"},
                  {"[\"AB\", \"CD\"]\n[]\n[\"EF\", \"GH\"]", "line 2 has no rows"},
-                 {R"([["AB", "CD"], "", ["EF", "GH"]])", "has an empty string"},
+                 {R"([["AB", "CD"], "", ["EF", "GH"]])", "line 1 has no rows"},
+                 {R"([["AB", "CD"], ""])", "has an empty string"},
                  {R"([[], ["EF", "GH"]])", "line 1 has no rows"},
                  {R"([{"board": []}, {"board": ["EF", "GH"]}])", "line 1 has no rows"}});
   expect_all_read_as("AB/CD", {R"({"tags": [], "board": ["AB", "CD"]})"});

@@ -119,7 +119,7 @@ class ExactCounter {
 };
 
 // `whole` is nothing if the time ran out. An alarm then stands, but nothing passes.
-Change decided_by_whole_run(Change start, std::optional<Change> whole) {
+Change decided_by_whole_run(const Change& start, std::optional<Change> whole) {
   if (!whole) return start.verdict == Verdict::slower ? start : not_measured(start.name);
   whole->whole_runs = 1;
   if (whole->verdict != start.verdict && whole->verdict != Verdict::same)

@@ -145,8 +145,8 @@ void CodeReader::require_no_empty_board(const Frame& list) {
   const bool is_whole_line = tokens_ == 2 && source_.line().empty();
   if (holds_nothing && (list.key.empty() ? is_whole_line : names_input(list.key)))
     refuse_list(list.line, "has no rows");
-  if (list.has_lists && std::ranges::count(list.items, "", &Token::text) > 0)
-    refuse_list(list.line, "has an empty string among its boards; take it out");
+  if (list.has_lists && list.empty_item_line != 0)
+    refuse(list.empty_item_line, "has an empty string among its boards; take it out");
   if (holds_nothing && is_an_item) outer.empty_item_line = list.line;
   if (outer.empty_item_line != 0 && (outer.has_rows || list.has_rows))
     refuse_list(outer.empty_item_line, "has no rows, unlike those beside it; take it out");
@@ -170,6 +170,7 @@ void CodeReader::read_value(Token token) {
   const long line = token.place.line;
   const std::string key = std::exchange(frame.next_key, "");
   if (token.kind == Token::Kind::number && read_size(token, in_lower_case(key))) return;
+  if (key.empty() && frame.bracket == '[' && token.text.empty()) frame.empty_item_line = line;
   if (!key.empty() && frame.bracket == '[' && is_capitals(token)) {
     refuse(line, "has a label within a list of rows; take it out");
   } else if (is_string(token) && !key.empty()) {
