@@ -40,7 +40,7 @@ int coverage_command(const Workspace& workspace, bool seeds_only) {
   const std::filesystem::path profile = scratch / "all";
   support::Command merge{
       {support::require_program({"llvm-profdata"}, "llvm"), "merge", "-o", profile}};
-  // Or the check that each fuzzer starts would leave its counts in the current folder.
+  // `workspace.fuzzers` starts each once, which would leave its counts in the current folder.
   setenv("LLVM_PROFILE_FILE", (scratch / "unused").c_str(), 1);
   const std::vector<Fuzzer> fuzzers = workspace.fuzzers({}, "coverage");
   for (const Fuzzer& fuzzer : fuzzers) {

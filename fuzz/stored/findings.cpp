@@ -46,8 +46,8 @@ Findings::Findings(std::filesystem::path folder, std::span<const Fuzzer> fuzzers
 const Finding& Findings::add(const Fuzzer& fuzzer, const std::filesystem::path& input,
                              std::string_view log) {
   const std::string cause = cause_or_unknown(log);
-  if (has(cause)) return add({cause, fuzzer.name});
-  // A kernel's fault shows in each target that takes boards, under another law or sanitizer.
+  if (has(cause)) return add(Finding{cause, fuzzer.name});  // Only counts it again.
+  // `solve` judges first, or a kernel's fault would count once in each target that takes boards.
   std::vector<const Fuzzer*> judges{&fuzzer};
   if (fuzzer.takes_boards && solve_ != nullptr && solve_->name != fuzzer.name)
     judges.insert(judges.begin(), solve_);

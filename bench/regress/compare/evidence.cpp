@@ -64,8 +64,8 @@ bool Evidence::is_decided_without_pairs() const {
 
 std::size_t Evidence::pairs_missing() const {
   if (pairs_.pairs_missing() == 0) return 0;
-  const bool is_decided = (starts_.size() > 1 && huge_change()) || overruling_whole_change();
-  return is_decided ? 0 : pairs_.pairs_missing();
+  if (starts_.size() > 1 && huge_change()) return 0;  // Once a second start confirms it.
+  return overruling_whole_change() ? 0 : pairs_.pairs_missing();
 }
 
 WholeRunNeed Evidence::whole_run_need() const {

@@ -58,9 +58,9 @@ void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& 
   if (levels.size() < 3) return;
   const std::span<const Level> move = largest_move(levels);
   if (height_of(move) <= least) return;
-  const std::span<const Level> slope =
-      without_plateaus(move, std::min(height_of(move) / 10, least / 2));
-  const bool is_one_step = slope.back().commit == slope.front().commit + 1;
+  const double noise = std::min(height_of(move) / 10, least / 2);
+  const std::span<const Level> slope = without_plateaus(move, noise);
+  const bool is_one_step = slope.back().commit == slope.front().commit + 1;  // Left to `jumps`.
 
   add_slopes({levels.begin(), slope.begin() + 1}, least, found);
   if (!is_one_step) found.push_back({slope.front().commit, slope.back().commit});

@@ -109,13 +109,13 @@ struct PairsAttempt {
 };
 
 void simd_each(std::span<const Board> boards, Outcome* outcomes) {
-  PairsAttempt left{boards, outcomes};
-#if FRIENDS4_WIDE  // Narrower vectors are busy enough with one board.
+  PairsAttempt rest{boards, outcomes};  // Each try drops the boards that it solves.
+#if FRIENDS4_WIDE                       // Narrower vectors are busy enough with one board.
   // Boards that come together tend to have the same letters, so one guess serves for all.
   const Cells first = cells_of(boards.front());
-  if (!try_without_look(first, left)) try_palette(first, left);
+  if (!try_without_look(first, rest)) try_palette(first, rest);
 #endif
-  for (const Board& board : left.boards) *left.outcomes++ = play_auto(board, all_rounds, nullptr);
+  for (const Board& board : rest.boards) *rest.outcomes++ = play_auto(board, all_rounds, nullptr);
 }
 
 /// `marked` is 0 unless the squares are known, and few.

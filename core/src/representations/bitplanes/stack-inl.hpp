@@ -106,7 +106,7 @@ HWY_INLINE unsigned mark(Tiles<Planes> stack, std::ptrdiff_t bands) {
       unlike_above = hn::Or(unlike_above, hn::Xor(own, one_row_down(own, above[plane])));
       above[plane] = own;
     }
-    const WordVector level = hn::Not(unlike_right);
+    const WordVector level = hn::Not(unlike_right);  // Blocks that equal their right neighbour.
     const WordVector squares =
         hn::AndNot(unlike_above, hn::And(level, one_row_down(level, level_above)));
     level_above = level;

@@ -82,14 +82,14 @@ HWY_INLINE ColumnBits with_last_group_lowered(ColumnBits pairs, int pair_count) 
   return (pairs & in_place) | ((pairs & ~in_place) >> steps_missed);
 }
 
-/// The left column of each pair that has a square.
+/// Bit c is set if columns c and c + 1 hold a square.
 HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
   const SquareMap groups = map_squares(board);
-  // Above the top row a strip holds the next column's cells.
+  // No square starts in the top row, and above it a strip holds the next column's cells.
   const RowBits lower_rows = lowest_rows(board.size.rows - 1);
   const Strip any = groups[0] | groups[1] | groups[2] | groups[3];
   if ((~equal(any, Strip::filled(0)).bits() & lower_rows) == 0) return 0;
-  const Strip outside = Strip::from_row(board.size.rows - 1);
+  const Strip outside = Strip::from_row(board.size.rows - 1);  // ~lower_rows, as bytes.
   const ColumnBits pairs = or_of_each(without(groups[0], outside), without(groups[1], outside),
                                       without(groups[2], outside), without(groups[3], outside));
   return with_last_group_lowered(pairs, board.size.columns - 1);
