@@ -53,6 +53,10 @@ class ExactCounter {
     if (all_ran(samples))
       answers_compared_ |=
           fail_on_other_checksum(*before.series, *after.series, settings_.checksum);
+    // Under a sanitizer the meter may keep a sound program from starting.
+    if (metric_.is_of_heap() && !before.ran() && !after.ran() &&
+        all_ran(sampler_.plain_runs().first_run(name)))
+      refuse_heap_metric(name);
     if (!all_ran(samples)) return {before.series, after.series};
     if (has_meter(before) && has_meter(after)) return least_of_a_few(name, samples);
     if (metric_.is_of_heap()) refuse_heap_metric(name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 
 #include "core/support/installation.hpp"
@@ -17,7 +18,9 @@ namespace fs = std::filesystem;
 bool is_library_chatter(const std::string& line) {
   constexpr const char* starts[]{"Running ", "Run on ",      "CPU Caches",
                                  "  L",      "Load Average", "***WARNING"};
-  return line.empty() || line.find("benchmark_min_time") != std::string::npos ||
+  const bool is_date =
+      line.size() == std::strlen("2000-01-01T00:00:00+00:00") && line[10] == 'T' && line[13] == ':';
+  return line.empty() || is_date || line.find("benchmark_min_time") != std::string::npos ||
          std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); });
 }
 

@@ -136,6 +136,12 @@ TEST_F(Habits, TheHeapIsCountedWhereDlsymAllocatesAndRefusedUnderAnotherAllocato
               Exits(2, AllOf(HasSubstr("own allocator"), Not(HasSubstr("Compare revisions")))));
 }
 
+TEST_F(Habits, ASanitizersAllocatorIsNamedAsTheCause) {
+  const std::string sanitized = support::program_folder() / "work-sanitized";
+  EXPECT_THAT(friends4({"bench", "compare", sanitized, sanitized, "--metric", "allocations"}),
+              Exits(2, HasSubstr("own allocator")));
+}
+
 TEST_F(Habits, HalfAPercentMoreInstructionsFailsAFineThreshold) {
   EXPECT_THAT(
       bench("compare", "^counted/plain|^counters",
