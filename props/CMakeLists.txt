@@ -26,7 +26,7 @@ friends4_add_untimed(friends4_solutions
 find_package(rapidcheck REQUIRED)
 friends4_add_untimed(friends4_props
   SOURCES enumeration.cpp hard_boards.cpp library_check.cpp search.cpp solution/check.cpp
-  LIBRARIES friends4_laws friends4_board_io friends4_solutions)
+  LIBRARIES friends4_laws friends4_board_io friends4_outputs friends4_solutions)
 # These run for each of millions of cases.
 target_compile_options(friends4_props PRIVATE -O1)
 

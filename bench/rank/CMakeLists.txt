@@ -1,6 +1,8 @@
 find_package(Boost REQUIRED CONFIG)
 
 add_library(friends4_race OBJECT meters.cpp race.cpp stopwatch.cpp)
+set_source_files_properties(race.cpp stopwatch.cpp PROPERTIES UNITY_GROUP timing)
+set_target_properties(friends4_race PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_link_libraries(friends4_race PUBLIC friends4_board_io friends4_report benchmark::benchmark)
 
 friends4_add_untimed(friends4_rank
