@@ -92,6 +92,10 @@ std::string describe_with_message(const support::Exit& exit) {
   std::string message;
   std::istringstream lines(exit.err);
   for (std::string line; std::getline(lines, line);) {
+    // The library's remark on a time without a unit has no line end.
+    constexpr std::string_view end_of_remark = "for 30-seconds.";
+    if (const std::size_t at = line.find(end_of_remark); at != std::string::npos)
+      line.erase(0, at + end_of_remark.size());
     if (!is_library_chatter(line)) message = fmt::format(": {:.200}", line);
   }
   return exit.describe() + message;
