@@ -265,7 +265,7 @@ TEST(ReaderEdges, ABoardMayLieAcrossChunks) {
 
 TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
   for (const char* text :
-       {R"(["AAAA"] * 4)", R"(["aaaa"] * 4)", "[AAAA] * 4", R"(b = 4*["AAAA"])",
+       {R"(["AAAA"] * 4)", R"(["aaaa"] * 4)", "[AAAA] * 4", "[\"AAAA\"]\t* 4", R"(b = 4*["AAAA"])",
         R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)", R"(vector<string> board(4, "AAAA");)",
         R"(vector<string> b(4, string(4, 'A'));)", R"(Array(4).fill("AAAA"))",
         R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])", R"(top + ["AAC", "AAB"])",

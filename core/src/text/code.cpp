@@ -59,12 +59,9 @@ bool computes_with_next(std::string_view word) {
 
 // As in `[...] * 4`, `[...] + b` and `["AB" for ...]`, but not Markdown's `*[...]*`.
 bool computes_with_previous(std::string_view text, char enclosing_bracket) {
-  const auto without_spaces = [](std::string_view rest) {
-    return rest.substr(std::min(rest.find_first_not_of(' '), rest.size()));
-  };
-  text = without_spaces(text);
+  text = without_indent(text);
   if (text.starts_with('*')) {
-    const std::string_view factor = without_spaces(text.substr(1));
+    const std::string_view factor = without_indent(text.substr(1));
     return !factor.empty() &&
            (std::isalnum(static_cast<unsigned char>(factor[0])) != 0 || factor[0] == '(');
   }
