@@ -77,7 +77,8 @@ std::optional<Failure> search_limits(std::span<const Representation> solvers,
 }
 
 std::string draw_failure(const Failure& failure) {
-  return fmt::format("{}\n  expected: {}\n  got:      {}", cli::draw_board(*failure.board),
+  return fmt::format("{}  expected: {}\n  got:      {}",
+                     failure.board ? cli::draw_board(*failure.board) + '\n' : "",
                      failure.violation.expected, failure.violation.got);
 }
 

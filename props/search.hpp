@@ -33,7 +33,7 @@ struct Report {
   bool keeps_state = false;  ///< Of a solution that is right only on its first call.
 };
 
-/// The board, and the two answers under it.
+/// The board, if it has one, and the two answers under it.
 std::string draw_failure(const Failure& failure);
 
 /// A failing board from which no row or column can be dropped, if the search finds a failure.

@@ -146,7 +146,7 @@ Report check_every_fall(std::span<const Representation> builds, support::Shard s
   report.document.say(
       fmt::format("FAILED: {} ({}) falls wrongly on the holes {:#010x}, where bit 0 is the floor.",
                   build, wrong.fall->way, wrong.holes));
-  report.document.quote(fmt::format("  expected: {}\n  got:      {}", wrong.expected, wrong.got));
+  report.document.quote(draw_failure(*report.failure));
   return report;
 }
 

@@ -6,6 +6,7 @@
 
 #include "bench/regress/sample/one_run.hpp"
 #include "bench/report/figures.hpp"
+#include "core/support/installation.hpp"
 #include "measuring.hpp"
 
 namespace friends4::bench {
@@ -200,7 +201,7 @@ Context origin_of(const Side& side) {
   Context origin{{"cpu", describe_machine().at("cpu")}};
   if (!side.is_revision()) return origin;
   origin["compiler"] = side.compiler;
-  if (const char* const flags = std::getenv("CXXFLAGS"); flags != nullptr && *flags != 0)
+  if (const std::string flags = support::variable_or("CXXFLAGS", ""); !flags.empty())
     origin["cxxflags"] = flags;
   return origin;
 }
