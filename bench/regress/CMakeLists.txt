@@ -13,7 +13,7 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bisect/*.cpp compare/*.cpp explain/*.cpp history/*.cpp
-  project/*.cpp sample/*.cpp)
+  project/*.cpp rank/*.cpp sample/*.cpp)
 list(REMOVE_ITEM sources ${readers})
 friends4_add_untimed(friends4_regress SOURCES ${sources} LIBRARIES friends4_readers friends4_report)
 

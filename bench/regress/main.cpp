@@ -3,6 +3,7 @@
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/explain/explain.hpp"
 #include "bench/regress/history/history.hpp"
+#include "bench/regress/rank/rank.hpp"
 #include "bench/report/library_variables.hpp"
 #include "core/support/command_line.hpp"
 #include "core/support/installation.hpp"
@@ -12,11 +13,18 @@ namespace {
 
 using support::Verb;
 
+constexpr const char* metric_help =
+    "time (the default), instructions, allocations, bytes, peak-memory, or a counter as NAME or "
+    "NAME:lower-is-worse";
+
 void add_project_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
   verb.option("--target", project.target,
               "Build this CMake target of the git repository that you are in");
   verb.option("--cmake-arg", project.cmake_arguments, "Configure with this too; may be repeated")
+      .one_value_at_a_time();
+  verb.option("--variant", options.variants,
+              "NAME=CMAKE_ARG: a way to build, for the side REV:NAME; may be repeated")
       .one_value_at_a_time();
   verb.option("--benchmarks-from", project.benchmarks_from,
               "REV PATH...: build every revision with these files as they are at REV");
@@ -54,6 +62,25 @@ void add_sides(Verb verb, InvestigationOptions& options, const std::string& olde
   verb.option(newer, options.new_side, "Likewise; '.' is the working tree").required();
 }
 
+void add_rank_options(Verb verb, InvestigationOptions& options, RankOptions& rank) {
+  verb.option("SIDE", options.sides,
+              "Git revisions, REV:VARIANT or executables; by default '.', the working tree");
+  verb.option("--contender", rank.contender,
+              "A regular expression, whose first group is the contender in a benchmark's name");
+  verb.option("--baseline", rank.baseline, "What the ratios are against; by default the pick");
+  verb.option("--metric", options.project.metrics, std::string("What to rank by: ") + metric_help)
+      .one_value_at_a_time();
+  verb.flag("--details", rank.details, "Also print each case with its intervals");
+  add_seconds(verb, options, "The most time for measuring; by default 4 s a benchmark");
+}
+
+int rank_sides(InvestigationOptions options, const RankOptions& rank) {
+  if (options.sides.empty()) options.sides = {"."};
+  if (options.project.metrics.size() > 1)
+    throw std::invalid_argument("a ranking has one --metric; run it once for each");
+  return rank_command(prepared(options), rank);
+}
+
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
   if (options.old_side.empty() && !options.project.target.empty()) options.old_side = ".";
   if (options.old_side.empty()) {
@@ -80,6 +107,13 @@ int run(int argc, char** argv) {
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
   add_seconds(compare, options, "The most time for measuring; by default 4 s a benchmark");
+
+  RankOptions rank;
+  Verb ranking =
+      line.add_verb("rank", "Rank a program's benchmarks, or several sides, and pick one",
+                    ". .:clang --variant clang=-DCMAKE_CXX_COMPILER=clang++",
+                    [&] { return rank_sides(options, rank); });
+  add_rank_options(ranking, options, rank);
 
   Verb explain = line.add_verb("explain", "Show the functions and lines that got slower",
                                "HEAD~1 HEAD --filter ^grid/deep/30",
@@ -117,11 +151,11 @@ int run(int argc, char** argv) {
   for (Verb verb : {compare, bisect, history}) {
     verb.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
     verb.option("--metric", options.project.metrics,
-                "time (the default), instructions, allocations, bytes, peak-memory, or a counter "
-                "as NAME or NAME:lower-is-worse; may be repeated");
+                std::string(metric_help) + "; may be repeated");
   }
-  for (const Verb verb : {compare, explain, bisect, history}) options.outputs.add_options(verb);
-  for (const Verb verb : {compare, explain, bisect, history, calibrating})
+  for (const Verb verb : {compare, ranking, explain, bisect, history})
+    options.outputs.add_options(verb);
+  for (const Verb verb : {compare, ranking, explain, bisect, history, calibrating})
     add_project_options(verb, options);
   return line.run(argc, argv);
 }

@@ -12,16 +12,21 @@ double Axis::percent(double value) const {
   return 100 * std::clamp(part, 0.0, 1.0);
 }
 
-Axis time_axis(double shortest, double longest) {
-  const int first = static_cast<int>(std::floor(std::log10(shortest)));
-  const int last = static_cast<int>(std::floor(std::log10(longest))) + 1;
+Axis log_axis(double low, double high, std::string_view unit) {
+  const int first = static_cast<int>(std::floor(std::log10(low)));
+  const int last = static_cast<int>(std::floor(std::log10(high))) + 1;
   Axis axis{std::pow(10, first), std::pow(10, last), true};
-  for (int power = first; power <= last; power += last - first > 6 ? 2 : 1) {
-    const int thousands = std::clamp(power / 3, 0, 3);
-    constexpr std::array units{"ns", "µs", "ms", "s"};
-    axis.ticks.emplace_back(
-        std::pow(10, power),
-        fmt::format("{:g} {}", std::pow(10, power - 3 * thousands), units[thousands]));
+  for (int power = first; power <= last; power += last - first > 6 ? 2 : 1)
+    axis.ticks.emplace_back(std::pow(10, power), fmt::format("{:g}{}", std::pow(10, power), unit));
+  return axis;
+}
+
+Axis time_axis(double shortest, double longest) {
+  constexpr std::array units{"ns", "µs", "ms", "s"};
+  Axis axis = log_axis(shortest, longest, "");
+  for (auto& [time, label] : axis.ticks) {
+    const long thousands = std::clamp(std::lround(std::log10(time)) / 3, 0L, 3L);
+    label = fmt::format("{:g} {}", time / std::pow(1000, thousands), units[thousands]);
   }
   return axis;
 }

@@ -24,7 +24,8 @@ struct Axis {
   [[nodiscard]] double percent(double value) const;
 };
 
-/// Whole powers of ten that hold the times.
+/// Whole powers of ten that hold the values.
+Axis log_axis(double low, double high, std::string_view unit);
 Axis time_axis(double shortest, double longest);
 
 /// With ticks at round percentages.

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "core/support/report/table.hpp"
 #include "statistics.hpp"
 
 namespace friends4::bench {
@@ -22,6 +23,12 @@ inline std::string duration_text(double nanoseconds) {
 /// "1 step", "2 steps"
 inline std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// "a and b", or for many "7 cases, from a to g".
+inline std::string briefly(const std::vector<std::string>& names, std::string_view noun) {
+  if (names.size() <= 4) return support::list_in_words(names);
+  return fmt::format("{}, from {} to {}", counted(names.size(), noun), names.front(), names.back());
 }
 
 /// "+3.1%" for 0.031.

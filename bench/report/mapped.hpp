@@ -14,4 +14,12 @@ auto mapped(const Items& items, Function function) {
   return results;
 }
 
+template <class Base, class Items>
+std::vector<Base*> addresses_of(Items& items) {
+  std::vector<Base*> addresses;
+  addresses.reserve(items.size());
+  for (auto& item : items) addresses.push_back(&item);
+  return addresses;
+}
+
 }  // namespace friends4::bench

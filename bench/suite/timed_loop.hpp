@@ -6,7 +6,6 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <functional>
 
 namespace friends4::bench {
 
@@ -47,22 +46,6 @@ std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t
     if (++index == boards) index = 0;
   }
   return removed;
-}
-
-/// Has Google Benchmark time one run of `body`. Returns the CPU's nanoseconds for one iteration.
-inline double time_slice(std::int64_t iterations,
-                         const std::function<void(benchmark::State&)>& body) {
-  struct Reporter : benchmark::BenchmarkReporter {
-    bool ReportContext(const Context& /*context*/) override { return true; }
-    void ReportRuns(const std::vector<Run>& runs) override {
-      nanoseconds = runs.front().GetAdjustedCPUTime();
-    }
-    double nanoseconds = 0;
-  } reporter;
-  benchmark::ClearRegisteredBenchmarks();
-  benchmark::RegisterBenchmark("slice", body)->Iterations(iterations);
-  benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
-  return reporter.nanoseconds;
 }
 
 /// What `time_boards` must return, given the right answer for each board.

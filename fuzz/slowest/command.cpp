@@ -77,8 +77,8 @@ int slowest_command(const SlowestOptions& options,
   if (!ours) timing.arguments.push_back("--solution=" + options.solution);
   for (const std::string& argument : source.arguments)
     timing.arguments.push_back("--solution-arg=" + argument);
-  const std::string table = support::output_of(timing);
-  support::write_stdout(table.substr(0, table.rfind("\n\n") + 1));
+  const std::string report = support::output_of(timing);
+  support::write_stdout(report.substr(0, report.rfind("\n\n") + 1));  // Without its conclusion.
   return support::exit_ok;
 }
 

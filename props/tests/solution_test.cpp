@@ -257,8 +257,9 @@ TEST_F(UsersSolution, BenchBuildsItWithItsArgumentsAndRanksItOnAllThatItTakes) {
       friends4({"bench", "--boards", write("f", boards), "--seconds", "0.01", "--json", "out",
                 "--solution", "mine.cpp", "--solution-arg", "more.cpp", "--solution-arg", "-DONE=1",
                 "--solution-limit", "2x40", "--using", "grid"}),
-      Exits(0, HasSubstr("f at up to 2x40 and full (5 boards)")));
+      Exits(0, HasSubstr("up to 2x40 and full")));
   const auto group = support::Json::parse(read("out"))["workloads"].back();
+  EXPECT_EQ(group["boards"], 5);
   EXPECT_EQ(group["ranking"].size(), 3U);
   EXPECT_EQ(group["unranked"].size(), 0U);
 }
@@ -297,7 +298,7 @@ TEST_F(UsersSolution, FuzzingFindsAFaultAfterManyRoundsInRealTime) {
 TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
   EXPECT_THAT(friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4",
                         "--seconds", "1", "--out", "slow"}),
-              Exits(0, AllOf(ContainsRegex("slow at 8x4"), HasSubstr("random-2 at 8x4"))));
+              Exits(0, AllOf(ContainsRegex("8x4 +slow +random-2"), ContainsRegex("a.cpp +[0-9]"))));
   EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 

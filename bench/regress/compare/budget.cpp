@@ -40,6 +40,18 @@ double Budget::spent() {
   return elapsed;
 }
 
+Timetable Budget::timetable(Sampler& sampler) {
+  const std::size_t layouts = shared_layouts(sampler.sides());
+  Timetable timetable{.begin_visit = std::bind_front(&Sampler::begin_visit, &sampler),
+                      .now = std::bind_front(&Budget::spent, this),
+                      .seconds = seconds_,
+                      .layouts = layouts > 1 ? layouts : usual_layouts,
+                      .whole_runs_at_once = PlainRuns::whole_runs_at_once()};
+  const bool is_firm = settings_.seconds > 0;
+  if (!is_firm) timetable.announce_overtime = std::bind_front(&Budget::extend, this);
+  return timetable;
+}
+
 void Budget::extend(double more_seconds) {
   seconds_ = spent() + more_seconds;
   support::note(fmt::format(

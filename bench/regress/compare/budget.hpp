@@ -3,6 +3,7 @@
 #include "bench/regress/sample/sampler.hpp"
 #include "comparison.hpp"
 #include "core/support/terminal.hpp"
+#include "schedule.hpp"
 
 namespace friends4::bench {
 
@@ -19,13 +20,15 @@ class Budget {
   Budget(const std::vector<std::string>& names, const Settings& settings);
 
   [[nodiscard]] double seconds() const { return seconds_; }
-  [[nodiscard]] bool is_firm() const { return settings_.seconds > 0; }
 
   /// The seconds so far. It also shows them as progress.
   double spent();
-  void extend(double more_seconds);
+  /// For a schedule that spends this budget on the sampler's sides.
+  Timetable timetable(Sampler& sampler);
 
  private:
+  void extend(double more_seconds);
+
   const Settings& settings_;
   double seconds_;
   support::Clock::time_point start_ = support::Clock::now();

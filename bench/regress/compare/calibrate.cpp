@@ -66,7 +66,7 @@ std::string advice(std::optional<double> largest_error) {
 
 int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration) {
   const Side side = open_side(options.project, options.old_side);
-  const std::vector<std::string> names = select_benchmarks(side, side, options.project);
+  const std::vector<std::string> names = select_benchmarks({&side}, options.project);
   Settings settings = options.settings;
   settings.metrics = {Metric()};  // Whatever friends4.json gates on, only time has noise.
   const double seconds = seconds_for(names, settings);

@@ -13,7 +13,7 @@ void require_shared_benchmark(const Side& old_side, const Side& new_side, Projec
   const auto is_shared = [&](const std::string& name) {
     return old_side.has(name) && new_side.has(name);
   };
-  if (std::ranges::any_of(select_benchmarks(old_side, new_side, project), is_shared)) return;
+  if (std::ranges::any_of(select_benchmarks({&old_side, &new_side}, project), is_shared)) return;
   throw std::invalid_argument(
       "the sides share no benchmark, so there is nothing to compare; --benchmarks-from builds one "
       "revision's benchmarks on both");
@@ -22,17 +22,23 @@ void require_shared_benchmark(const Side& old_side, const Side& new_side, Projec
 }  // namespace
 
 InvestigationOptions prepared(InvestigationOptions options) {
-  options.outputs.claim({options.old_side, options.new_side});
+  if (options.sides.empty()) options.sides = {options.old_side, options.new_side};
+  options.outputs.claim(options.sides);
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
-  const std::string& side = names_revision(options.old_side) ? options.old_side : options.new_side;
+  for (const std::string& text : options.variants) add_variant(project, text);
+  const auto revision = std::ranges::find_if(options.sides, names_revision);
   try {
-    if (names_revision(side)) project = open_project(project);
+    if (revision != options.sides.end()) project = open_project(project);
   } catch (const std::runtime_error& error) {
-    throw std::invalid_argument("'" + side + "' is not a file, and " + error.what());
+    throw std::invalid_argument("'" + *revision + "' is not a file, and " + error.what());
   }
   require_valid(project);
+  for (const std::string& side : options.sides) {
+    Project unused = project;  // A wrong name must not wait for the builds before it.
+    if (names_revision(side)) take_variant(unused, side);
+  }
 
   options.settings.threshold_percent = project.threshold_percent;
   if (!project.metrics.empty()) options.settings.metrics.clear();
@@ -48,8 +54,8 @@ int compare_command(const InvestigationOptions& options) {
   const Side new_side = open_side(options.project, options.new_side);
   old_side = named_as(new_side, old_side);
   require_shared_benchmark(old_side, new_side, options.project);
-  require_known_counters(old_side, new_side, options.project, options.settings);
-  const std::vector<std::string> names = select_benchmarks(old_side, new_side, options.project);
+  require_known_counters({&new_side, &old_side}, options.project, options.settings);
+  const std::vector<std::string> names = select_benchmarks({&old_side, &new_side}, options.project);
 
   const support::DeferInterrupts until_reports_are_written;
   Comparison comparison = compare(old_side, new_side, names, options.settings);

@@ -8,8 +8,10 @@ namespace friends4::bench {
 struct InvestigationOptions {
   std::string old_side;
   std::string new_side;
+  std::vector<std::string> sides;  ///< In place of those two, for a verb that takes any number.
   Project project;
   std::vector<std::string> pattern_thresholds;  ///< As typed.
+  std::vector<std::string> variants;            ///< Likewise.
   Settings settings;
   bool strict = false;
   support::Outputs outputs;

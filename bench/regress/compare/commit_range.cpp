@@ -5,12 +5,25 @@
 
 namespace friends4::bench {
 
+CommitRange::CommitRange(const Project& project, const std::string& oldest,
+                         const std::string& newest)
+    : project_(project) {
+  Project at_end = project;
+  const std::string first = take_variant(project_, oldest);
+  const std::string last = take_variant(at_end, newest);
+  if (project_.variant.empty()) project_ = at_end;
+  if (!at_end.variant.empty() && at_end.variant != project_.variant)
+    throw std::invalid_argument(oldest + " and " + newest +
+                                " name two variants, and a range is built in one; see 'compare'");
+  commits_ = commits_between(project_, first, last);
+}
+
 std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
                                                               const Settings& settings) {
   end_ = open(end);
   const Side start = open(0);
-  require_known_counters(start, end_, project_, settings);
-  return select_benchmarks(start, end_, project_);
+  require_known_counters({&end_, &start}, project_, settings);
+  return select_benchmarks({&start, &end_}, project_);
 }
 
 Side CommitRange::open(std::size_t commit) const {

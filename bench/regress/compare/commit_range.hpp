@@ -11,9 +11,10 @@ namespace friends4::bench {
 /// Commits are named by their place in the range.
 class CommitRange {
  public:
-  CommitRange(const Project& project, const std::string& oldest, const std::string& newest)
-      : project_(project), commits_(commits_between(project, oldest, newest)) {}
+  /// A variant that either end names holds for all the commits.
+  CommitRange(const Project& project, const std::string& oldest, const std::string& newest);
 
+  [[nodiscard]] const Project& project() const { return project_; }
   [[nodiscard]] const std::vector<Commit>& commits() const { return commits_; }
   [[nodiscard]] std::size_t last() const { return commits_.size() - 1; }
   void drop_first() { commits_.erase(commits_.begin()); }
@@ -34,7 +35,7 @@ class CommitRange {
   [[nodiscard]] double seconds_measured() const { return measured_.count(); }
 
  private:
-  const Project& project_;
+  Project project_;
   std::vector<Commit> commits_;
   Side end_;
   std::set<std::string> unusable_;

@@ -96,7 +96,8 @@ void compare_programs(Comparison& comparison, const Side& old_side, const Side& 
                       const std::vector<std::string>& names, const Settings& settings) {
   const std::vector<std::string> shared = those_of(old_side, those_of(new_side, names));
   // Equal programs would not be enough, since they may read other data.
-  if (!settings.planted_factor && old_side.is_revision() && old_side.file == new_side.file)
+  if (!settings.planted_factor && old_side.is_revision() &&
+      old_side.command() == new_side.command())
     return declare_same(comparison, shared, settings);
 
   // Each part of the work has an equal share of the time that is left.
@@ -197,10 +198,15 @@ void Comparison::record_contexts(const Context& before, const Context& after) {
   }
 }
 
-Context origin_of(const Side& side) {
+Context origin_of(const Sides& sides) {
   Context origin{{"cpu", describe_machine().at("cpu")}};
-  if (!side.is_revision()) return origin;
-  origin["compiler"] = side.compiler;
+  std::vector<std::string> compilers;
+  for (const Side* side : sides) {
+    if (side->is_revision() && std::ranges::count(compilers, side->compiler) == 0)
+      compilers.push_back(side->compiler);
+  }
+  if (compilers.empty()) return origin;
+  origin["compiler"] = support::list_in_words(compilers);
   if (const std::string flags = support::variable_or("CXXFLAGS", ""); !flags.empty())
     origin["cxxflags"] = flags;
   return origin;
@@ -212,7 +218,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
                         settings.usual_threshold(settings.metrics.front())};
   comparison.paired = !old_side.saved && !new_side.saved;
   if (comparison.paired) {
-    comparison.context = origin_of(new_side);
+    comparison.context = origin_of({&old_side, &new_side});
     compare_programs(comparison, old_side, new_side, names, settings);
   } else {
     compare_unpaired(comparison, old_side, new_side, names, settings);

@@ -61,8 +61,8 @@ struct Comparison {
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
 
-/// The machine, and how the side was built if it is a revision.
-Context origin_of(const Side& side);
+/// The machine, and how the sides that are revisions were built.
+Context origin_of(const Sides& sides);
 
 // report.cpp and page.cpp
 
@@ -70,8 +70,6 @@ Context origin_of(const Side& side);
 std::string verdict_text(const Change& change);
 /// What a row has to say of itself. Advice is given once, for all rows.
 std::string row_remark(const Change& change, const Comparison& comparison);
-/// In the metric's own unit, or nothing if it was not measured.
-std::string cost_text(double cost, const Metric& metric);
 /// "+2.5% to +3.6%", or nothing where there were too few runs.
 std::string interval_text(const Change& change);
 

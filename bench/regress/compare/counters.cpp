@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bench/regress/sample/plain_runs.hpp"
 #include "measuring.hpp"
 
 namespace friends4::bench {
@@ -39,14 +38,13 @@ std::optional<bool> moves_as_rate(const std::string& counter, const std::vector<
 
 }  // namespace
 
-void require_known_counters(const Side& old_side, const Side& new_side, Project project,
-                            const Settings& settings) {
+void require_known_counters(const Sides& sides, Project project, const Settings& settings) {
   project.shard.clear();  // Another shard may have it.
-  const std::vector<std::string> names = select_benchmarks(old_side, new_side, project);
+  const std::vector<std::string> names = select_benchmarks(sides, project);
   const auto require = [&](const std::string& counter, std::string_view way_out) {
-    if (has_counter(new_side, names, counter, settings.timeout) ||
-        has_counter(old_side, names, counter, settings.timeout))
-      return;
+    for (const Side* side : sides) {
+      if (has_counter(*side, names, counter, settings.timeout)) return;
+    }
     throw std::invalid_argument(
         fmt::format("no benchmark has a counter called '{}'; {}", counter, way_out));
   };
@@ -69,12 +67,39 @@ Metric with_direction(Metric metric, const std::vector<Series>& old_runs,
   return metric;
 }
 
+Metric find_direction(Sampler& sampler, const std::string& name, const Metric& metric) {
+  constexpr std::size_t enough_runs = 4;
+  std::vector<Series> old_runs;
+  std::vector<Series> new_runs;
+  while (metric.is_counter() && !metric.has_direction && old_runs.size() < enough_runs) {
+    const Samples samples = sampler.take(name, 0);
+    if (!all_ran(samples) || !samples.front().series->counters.contains(metric.name)) break;
+    old_runs.push_back(*samples.front().series);
+    new_runs.push_back(*samples.back().series);
+  }
+  return with_direction(metric, old_runs, new_runs);
+}
+
+std::optional<Series> with_metric(const Metric& metric, const Series& series) {
+  constexpr double next_to_nothing = 1e-9;  // Changes are ratios.
+  if (metric.is_time() || series.failure) return series;
+  if (!series.counters.contains(metric.name)) return std::nullopt;
+  Series costs{.name = series.name, .iterations = series.iterations};
+  for (const double value : series.counters.at(metric.name)) {
+    const std::string fault = std::isnan(value) ? "not a number" : value < 0 ? "negative" : "";
+    if (!fault.empty())
+      return Series{.name = series.name, .failure = "the counter " + metric.name + " is " + fault};
+    costs.times.push_back(metric.as_cost(std::max(value, next_to_nothing)));
+  }
+  return costs;
+}
+
 void apply_metric(const Metric& metric, std::optional<Series>& before,
                   std::optional<Series>& after) {
-  if (before) before = metric.applied_to(*before);
+  if (before) before = with_metric(metric, *before);
   if (!after) return;
   const std::string name = after->name;
-  after = metric.applied_to(*after);
+  after = with_metric(metric, *after);
   if (!after && before && !before->failure)
     after = Series{.name = name, .failure = "it no longer has the counter " + metric.name};
 }

@@ -23,7 +23,8 @@ struct PairSource {
 
   std::optional<Pair> take_short(const std::string& name, bool old_first) {
     return unless_stopped([&] {
-      if (!directed_metrics.contains(name)) directed_metrics[name] = find_direction(name);
+      if (!directed_metrics.contains(name))
+        directed_metrics[name] = find_direction(sampler, name, metric);
       Samples samples = sampler.take(name, old_first ? 0 : 1);
       Sample& before = samples.front();
       Sample& after = samples.back();
@@ -42,7 +43,8 @@ struct PairSource {
   std::vector<Pair> take_whole(const std::vector<std::string>& names) {
     std::vector<WholeRun> runs;
     runs.reserve(names.size());
-    for (const std::string& name : names) runs.push_back({name, /*layout=*/whole_runs++});
+    for (const std::string& name : names)
+      runs.push_back({.name = name, .layout = whole_runs++, .seat = runs.size()});
     const auto measure = [&] {
       // A counter may be worked out from the wall clock.
       sampler.plain_runs().run_whole(runs, /*may_share_core=*/metric.is_time());
@@ -60,19 +62,6 @@ struct PairSource {
     return unless_stopped(measure).value_or(std::vector<Pair>());
   }
 
-  Metric find_direction(const std::string& name) {
-    constexpr std::size_t enough_runs = 4;
-    std::vector<Series> old_runs;
-    std::vector<Series> new_runs;
-    while (metric.is_counter() && !metric.has_direction && old_runs.size() < enough_runs) {
-      const Samples samples = sampler.take(name, 0);
-      if (!all_ran(samples) || !samples.front().series->counters.contains(metric.name)) break;
-      old_runs.push_back(*samples.front().series);
-      new_runs.push_back(*samples.back().series);
-    }
-    return with_direction(metric, old_runs, new_runs);
-  }
-
   Pair to_pair(const std::string& name, std::optional<Series> before, std::optional<Series> after,
                double seconds) {
     // Both sides list it, so it has not been removed or added.
@@ -82,7 +71,7 @@ struct PairSource {
     if (after && settings.planted_factor) plant_slowdown(*after);
     const Habits& habits = sampler.plain_runs().habits(name);
     return {std::move(before), std::move(after), seconds, habits.needs_wall_clock(),
-            /*had_new_processes=*/habits.needs_solitude || !habits.takes_agent};
+            /*had_new_processes=*/!habits.keeps_workers()};
   }
 
   void plant_slowdown(Series& series) const {
@@ -91,26 +80,6 @@ struct PairSource {
     if (series.aggregates) series.aggregates->mean *= *settings.planted_factor;
   }
 };
-
-void warn_of_weaker_method(Comparison& comparison, PairSource& source, const Side& old_side,
-                           const Side& new_side) {
-  if (const std::size_t count = source.sampler.without_worker(); count > 0) {
-    comparison.warnings.push_back(fmt::format(
-        "For {} each sample was a new process, which is slower and less sure{}: no agent could be "
-        "attached. Compare revisions, or link Google Benchmark as a shared library.",
-        counted(count, "benchmark"),
-        source.sampler.processes_take_counts() ? ""
-                                               : ", and the sides chose their own iterations"));
-  }
-  const auto lacks_layouts = [](const Side& side) {
-    return side.is_revision() && side.layouts.empty();
-  };
-  if (lacks_layouts(old_side) || lacks_layouts(new_side)) {
-    comparison.warnings.emplace_back(
-        "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
-        "one layout, whose luck can pass for a change.");
-  }
-}
 
 void append_repetition(Series& series, const Series& next) {
   series.failure = next.failure;
@@ -121,6 +90,26 @@ void append_repetition(Series& series, const Series& next) {
 }
 
 }  // namespace
+
+std::vector<std::string> warnings_of_weaker_method(Sampler& sampler) {
+  std::vector<std::string> warnings;
+  if (const std::size_t count = sampler.without_worker(); count > 0) {
+    warnings.push_back(fmt::format(
+        "For {} each sample was a new process, which is slower and less sure{}: no agent could be "
+        "attached. Compare revisions, or link Google Benchmark as a shared library.",
+        counted(count, "benchmark"),
+        sampler.processes_take_counts() ? "" : ", and the sides chose their own iterations"));
+  }
+  const auto lacks_layouts = [](const Side* side) {
+    return side->is_revision() && side->layouts.empty();
+  };
+  if (std::ranges::any_of(sampler.sides(), lacks_layouts)) {
+    warnings.emplace_back(
+        "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
+        "one layout, whose luck can pass for a change.");
+  }
+  return warnings;
+}
 
 std::vector<Change> judge_one_sided(const Side& side, Verdict verdict,
                                     const std::vector<std::string>& names,
@@ -140,28 +129,23 @@ std::vector<Change> judge_one_sided(const Side& side, Verdict verdict,
 std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, const Side& new_side,
                                  const std::vector<std::string>& names, const Metric& metric,
                                  const Settings& settings) {
-  comparison.layouts =
-      std::max<std::size_t>(std::min(old_side.layouts.size(), new_side.layouts.size()), 1);
+  comparison.layouts = shared_layouts({&old_side, &new_side});
   Budget budget(names, settings);
   PairSource source{Sampler({&old_side, &new_side}, limits_from_now(settings)), metric, settings,
                     comparison.answers_compared};
-  PairingPlan plan{
-      .begin_visit = [&](std::size_t layout) { source.sampler.begin_visit(layout); },
+  const PairingPlan plan{
       .take_pair = std::bind_front(&PairSource::take_short, &source),
       .take_whole_runs = std::bind_front(&PairSource::take_whole, &source),
       .rules_for =
           [&](const std::string& name) { return settings.rules_for(name, metric, names.size()); },
-      .now = [&] { return budget.spent(); },
-      .seconds = budget.seconds(),
-      .layouts = comparison.layouts > 1 ? comparison.layouts : usual_layouts,
-      .whole_runs_at_once = PlainRuns::whole_runs_at_once()};
-  if (!budget.is_firm()) plan.announce_overtime = std::bind_front(&Budget::extend, &budget);
+      .timetable = budget.timetable(source.sampler)};
   std::vector<Change> changes = compare_in_pairs(names, plan);
   for (Change& each : changes)
     each.metric = source.directed_metrics.emplace(each.name, metric).first->second;
 
   comparison.record_contexts(source.old_context, source.new_context);
-  warn_of_weaker_method(comparison, source, old_side, new_side);
+  std::ranges::move(warnings_of_weaker_method(source.sampler),
+                    std::back_inserter(comparison.warnings));
   return changes;
 }
 

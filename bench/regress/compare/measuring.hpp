@@ -1,6 +1,7 @@
 // The parts of `compare` that run programs and read their counters.
 #pragma once
 
+#include "bench/regress/sample/sampler.hpp"
 #include "comparison.hpp"
 
 namespace friends4::bench {
@@ -12,6 +13,9 @@ namespace friends4::bench {
 std::vector<Change> compare_live(Comparison& comparison, const Side& old_side, const Side& new_side,
                                  const std::vector<std::string>& names, const Metric& metric,
                                  const Settings& settings);
+
+/// Where the sampler has had to do without workers or layouts.
+std::vector<std::string> warnings_of_weaker_method(Sampler& sampler);
 
 /// For those that are `added` or `removed`. One run tells a benchmark from a stray line in the
 /// list, and shows if a new one fails.
@@ -32,15 +36,19 @@ std::vector<Change> compare_exactly(Comparison& comparison, const Side& old_side
 
 // counters.cpp has a benchmark's own counters, as a metric or as a checksum.
 
-/// Throws for a counter that no benchmark of either side has, so that a misspelt one cannot pass.
-void require_known_counters(const Side& old_side, const Side& new_side, Project project,
-                            const Settings& settings);
+/// Throws for a counter that no benchmark of any side has, so that a misspelt one cannot pass.
+void require_known_counters(const Sides& sides, Project project, const Settings& settings);
 
 /// For a counter with no direction yet: lower is worse if these runs show it to be a rate.
 Metric with_direction(Metric metric, const std::vector<Series>& old_runs,
                       const std::vector<Series>& new_runs);
 
-/// Puts the metric in the place of the times. NEW fails if it has lost the counter.
+/// Likewise, from a few samples of this benchmark.
+Metric find_direction(Sampler& sampler, const std::string& name, const Metric& metric);
+
+/// The series with the metric in the place of its times. Nothing if it lacks the counter.
+std::optional<Series> with_metric(const Metric& metric, const Series& series);
+/// Likewise for both sides. NEW fails if it has lost the counter.
 void apply_metric(const Metric& metric, std::optional<Series>& before,
                   std::optional<Series>& after);
 

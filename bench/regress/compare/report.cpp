@@ -102,13 +102,6 @@ std::string verdict_text(const Change& change) {
   return std::string(name_of(change.verdict));
 }
 
-std::string cost_text(double cost, const Metric& metric) {
-  if (std::isnan(cost)) return "";
-  if (metric.is_time()) return duration_text(cost);
-  return metric.is_exact() && cost >= 1e4 ? fmt::format("{:.0f}", cost)
-                                          : fmt::format("{:.5g}", metric.as_cost(cost));
-}
-
 std::string interval_text(const Change& change) {
   if (change.change && change.metric.is_exact()) return "exact";
   if (!change.change || !std::isfinite(change.change->high)) return "";

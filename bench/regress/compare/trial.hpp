@@ -1,7 +1,8 @@
 // One benchmark's way to a verdict, by the clock that its habits call for.
 #pragma once
 
-#include "evidence.hpp"
+#include "schedule.hpp"
+#include "verdict.hpp"
 
 namespace friends4::bench {
 
@@ -15,27 +16,26 @@ struct Pair {
   bool shared_core = false;   ///< Only of a whole run.
 };
 
-class Trial {
+class Trial final : public Contest {
  public:
   Trial(const std::string& name, Rules rules, std::size_t layouts);
 
   /// Takes no timing from the pair. False if a side is missing or has failed, which ends the trial.
   bool admit(const Pair& pair);
   void add_short(std::size_t layout, const Pair& pair);
-  void end_visit();
+  void end_visit() override;
   void add_whole(const Pair& pair);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// False for a line in a program's list that is no benchmark.
   [[nodiscard]] bool exists() const { return exists_; }
-  /// Until a side fails.
-  [[nodiscard]] bool is_open() const { return exists_ && !cut_short_; }
-  [[nodiscard]] bool wants_pairs() const { return is_open() && leading().wants_pairs(); }
-  [[nodiscard]] bool wants_starts() const { return is_open() && leading().wants_starts(); }
-  [[nodiscard]] std::size_t pairs_missing() const {
+  [[nodiscard]] bool is_open() const override { return exists_ && !cut_short_; }
+  [[nodiscard]] bool wants_rounds() const override { return is_open() && leading().wants_pairs(); }
+  [[nodiscard]] bool wants_starts() const override { return is_open() && leading().wants_starts(); }
+  [[nodiscard]] std::size_t rounds_missing() const override {
     return is_open() ? leading().pairs_missing() : 0;
   }
-  [[nodiscard]] WholeRunNeed whole_run_need() const;
+  [[nodiscard]] WholeRunNeed whole_run_need() const override;
   [[nodiscard]] Change conclude() const;
 
  private:

@@ -11,17 +11,18 @@ namespace {
 void add_counts(std::vector<ProfilePair>& pairs, const Side& old_side, const Side& new_side,
                 double timeout) {
   const SampleLimits limits{support::Seconds(timeout)};
-  Callgrind old_callgrind(old_side, limits, Misses::simulated);
-  Callgrind new_callgrind(new_side, limits, Misses::simulated);
+  Callgrinds callgrinds(limits, Misses::simulated);
   Sampler sampler({&old_side, &new_side}, limits);
   support::Progress progress;
   double done = 0;
   for (ProfilePair& pair : pairs) {
     progress.show(done++ / static_cast<double>(pairs.size()), "counting " + pair.benchmark);
     sampler.take(pair.benchmark, 0);  // To learn its habits.
-    const auto [before, after] =
-        count_both(old_callgrind, new_callgrind, pair.benchmark,
-                   sampler.plain_runs().habits(pair.benchmark), pair.time.whole_iterations);
+    const auto loops =
+        callgrinds.count(sampler.sides(), pair.benchmark,
+                         sampler.plain_runs().habits(pair.benchmark), pair.time.whole_iterations);
+    const auto& before = loops.front();
+    const auto& after = loops.back();
     if (!before || !after) continue;
     if (const auto& failure = after->failure ? after->failure : before->failure)
       throw CannotCount(fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *failure));
@@ -77,11 +78,12 @@ int explain_command(const InvestigationOptions& options) {
   old_side = named_as(new_side, old_side);
   if (old_side.saved || new_side.saved)
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
-  const Explanation explanation = explain(
-      old_side, new_side, select_benchmarks(old_side, new_side, options.project), options.settings);
+  const Explanation explanation =
+      explain(old_side, new_side, select_benchmarks({&old_side, &new_side}, options.project),
+              options.settings);
 
   support::Document document = document_of(explanation);
-  document.origin = origin_of(new_side);
+  document.origin = origin_of({&old_side, &new_side});
   document.origin.insert(
       {{"old", old_side.label}, {"new", new_side.label}, {"command", options.command_line}});
   options.outputs.publish("bench explain", document, explanation_json(explanation));

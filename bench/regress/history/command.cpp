@@ -16,7 +16,8 @@ CommitRange parse_range(const Project& project, const std::string& text) {
   const std::size_t dots = text.find("..");
   const std::string newest = dots == std::string::npos ? "" : text.substr(dots + 2);
   // "OLD..." ends at ".", the working tree.
-  if (dots == 0 || dots == std::string::npos || (newest.starts_with('.') && newest != ".")) {
+  if (dots == 0 || dots == std::string::npos ||
+      (newest.starts_with('.') && newest != "." && !newest.starts_with(".:"))) {
     throw std::invalid_argument(fmt::format(
         "'{}' is not a range; write OLD..NEW, with two dots, such as HEAD~30..HEAD", text));
   }
@@ -192,15 +193,15 @@ int history_command(const InvestigationOptions& options) {
       range.select_benchmarks_up_to(last_that_builds(range), settings);
   History history{.commits = range.commits(),
                   .threshold = settings.usual_threshold(settings.metrics.front()),
-                  .context = origin_of(start),
-                  .options = project_options(options.project)};
+                  .context = origin_of({&start}),
+                  .options = project_options(range.project())};
   history.context["command"] = options.command_line;
   support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
                             counted(names.size(), "benchmark"), seconds_for(names, settings)));
 
   const support::DeferInterrupts until_reports_are_written;
-  survey_commits(history, options, range, names,
-                 Journal(start.file.parent_path() / journal_name(options)));
+  const std::string journal = range.project().variant + journal_name(options);
+  survey_commits(history, options, range, names, Journal(start.file.parent_path() / journal));
   publish(history, options.outputs);
   return exit_status(history.changes_at_end(), options.strict);
 }

@@ -36,6 +36,13 @@ fs::path cmake_folder(const fs::path& repository) {
   return folder;
 }
 
+fs::path in_caches(const std::string& key) {
+  const fs::path caches = support::variable_or(
+      "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
+  return fs::weakly_canonical(fs::absolute(caches)) / "friends4" /
+         fmt::format("{:016x}", std::hash<std::string>()(key));
+}
+
 // Its name is a hash of all that decides what a build gives, but for the revision.
 fs::path cache_folder(const Project& project) {
   const std::string recipe = fmt::format(
@@ -48,10 +55,7 @@ fs::path cache_folder(const Project& project) {
            support::read_file(support::data_file("link-layouts")),
            support::read_file(linked_agent())},
           "\n"));
-  const fs::path caches = support::variable_or(
-      "XDG_CACHE_HOME", support::variable_or("HOME", fs::temp_directory_path()) + "/.cache");
-  return fs::weakly_canonical(fs::absolute(caches)) / "friends4" /
-         fmt::format("{:016x}", std::hash<std::string>()(recipe));
+  return in_caches(recipe);
 }
 
 // These say nothing of the revision, so no search may step over it for them.
@@ -95,11 +99,12 @@ bool layouts_list_the_same(const Program& program) {
 }
 
 // Until this process ends, since another's build would take the paths from the programs that it
-// runs.
-void lock_for_good(const fs::path& cache) {
+// runs. One lock serves all the variants, so that two runs never wait for each other.
+void lock_for_good(const fs::path& repository) {
   static std::set<fs::path> locked;
-  if (!locked.insert(cache).second) return;
-  const int lock = open((cache / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+  if (!locked.insert(repository).second) return;
+  const std::string file = in_caches(repository).string() + ".lock";
+  const int lock = open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
   for (int tries = 0; flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
     if (tries == 10) support::note("Waiting for another run on this project to end");
     support::throw_if_interrupted();
@@ -113,7 +118,7 @@ class BuildCache {
  public:
   explicit BuildCache(const Project& project) : project_(project), folder_(cache_folder(project)) {
     fs::create_directories(folder_);
-    lock_for_good(folder_);
+    lock_for_good(project.repository);
     park_folders(folder_);
     if (any_outside_file_changed(folder_)) {
       support::note("A compiler or a library has changed, so the kept builds go");
@@ -223,7 +228,7 @@ class BuildCache {
             .layouts = whole_layouts(kept),
             .sources = kept / "source",
             .built_from = folder_ / "source",
-            .compiler = compiler_version()};
+            .compiler = compiler_version(kept / "build")};
   }
 
   const Project& project_;
@@ -238,7 +243,8 @@ std::string label_of(const std::string& revision, const std::string& id) {
 }  // namespace
 
 Program build_revision(const Project& project, const std::string& revision) {
-  const std::string label = label_of(revision, commit_id(project, revision));
+  std::string label = label_of(revision, commit_id(project, revision));
+  if (!project.variant.empty()) label += " as " + project.variant;
   return BuildCache(project).program_of(revision, label);
 }
 

@@ -11,7 +11,7 @@ namespace friends4::bench {
 class Pattern {
  public:
   explicit Pattern(const std::string& text) : negative_(text.starts_with('-')) {
-    if (regcomp(&compiled_, text.c_str() + (negative_ ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0)
+    if (regcomp(&compiled_, text.c_str() + (negative_ ? 1 : 0), REG_EXTENDED) != 0)
       throw std::invalid_argument("'" + text + "' is not an extended regular expression");
   }
   Pattern(const Pattern&) = delete;
@@ -24,6 +24,14 @@ class Pattern {
     for (const std::string& name : names)
       found |= regexec(&compiled_, name.c_str(), 0, nullptr, 0) == 0;
     return found != negative_;
+  }
+
+  /// Where its first group matches, or all of it if it has none. Empty if there is no match.
+  [[nodiscard]] std::string_view part_of(const std::string& text) const {
+    regmatch_t matches[2];
+    if (regexec(&compiled_, text.c_str(), 2, matches, 0) != 0) return {};
+    const regmatch_t& part = matches[matches[1].rm_so < 0 ? 0 : 1];
+    return std::string_view(text).substr(part.rm_so, part.rm_eo - part.rm_so);
   }
 
  private:

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "bench/report/mapped.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/report/table.hpp"
 #include "core/support/shard.hpp"
 #include "git.hpp"
 #include "old_releases.hpp"
@@ -34,6 +38,33 @@ fs::path choose_repository(bool has_target) {
       "a git revision needs --target, or a friends4.json at the root of its repository");
 }
 
+// What `top` sets wins, but CMake's arguments add up.
+Recipe overlaid(Recipe recipe, const Recipe& top) {
+  for (const auto text : {&Recipe::target, &Recipe::working_directory}) {
+    if (!(top.*text).empty()) recipe.*text = top.*text;
+  }
+  for (const auto list : {&Recipe::arguments, &Recipe::variables, &Recipe::benchmarks_from}) {
+    if (!(top.*list).empty()) recipe.*list = top.*list;
+  }
+  if (top.layouts != 0) recipe.layouts = top.layouts;
+  std::ranges::copy(top.cmake_arguments, std::back_inserter(recipe.cmake_arguments));
+  return recipe;
+}
+
+// Nothing that git may write after a colon in a revision, as in ":/fix" or "@{10:30}".
+bool is_variant_name(const std::string& text) {
+  return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
+}
+
+void require_valid_recipe(const Recipe& recipe) {
+  for (const std::string& variable : recipe.variables) {
+    if (variable.find('=') == std::string::npos || variable.starts_with('='))
+      throw std::invalid_argument("--env takes NAME=VALUE, not " + variable);
+  }
+  if (recipe.benchmarks_from.size() == 1)
+    throw std::invalid_argument("--benchmarks-from takes a revision and then at least one path");
+}
+
 }  // namespace
 
 Threshold parse_threshold(const std::string& text) {
@@ -47,10 +78,42 @@ Threshold parse_threshold(const std::string& text) {
   return {text.substr(0, sign), percent};
 }
 
+void add_variant(Project& project, const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos || text.starts_with('-') || sign + 1 == text.size())
+    throw std::invalid_argument(
+        "--variant takes NAME=CMAKE_ARG, such as clang=-DCMAKE_CXX_COMPILER=clang++, not " + text);
+  project.variants[text.substr(0, sign)].cmake_arguments.push_back(text.substr(sign + 1));
+}
+
+std::string take_variant(Project& project, const std::string& side) {
+  const std::size_t colon = side.rfind(':');
+  const std::string name = side.substr(colon + 1);
+  if (colon == std::string::npos || colon == 0 || side.starts_with(":/") || !is_variant_name(name))
+    return side;
+  if (!project.variants.contains(name)) {
+    const auto known = mapped(project.variants, [](const auto& each) { return each.first; });
+    throw std::invalid_argument(fmt::format(
+        "{}: no variant is called '{}'. {}", side, name,
+        known.empty() ? "Define it with --variant " + name + "=CMAKE_ARG, or in friends4.json"
+                      : "The variants are " + support::list_in_words(known)));
+  }
+  // A variant that lost the project's own settings would differ in more than it says.
+  Recipe variant = project.variants[name];
+  for (const auto list : {&Recipe::arguments, &Recipe::variables})
+    (variant.*list).insert((variant.*list).begin(), (project.*list).begin(), (project.*list).end());
+  static_cast<Recipe&>(project) = overlaid(project, variant);
+  project.variant = name;
+  return side.substr(0, colon);
+}
+
 void require_valid(const Project& project) {
-  for (const std::string& variable : project.variables) {
-    if (variable.find('=') == std::string::npos || variable.starts_with('='))
-      throw std::invalid_argument("--env takes NAME=VALUE, not " + variable);
+  require_valid_recipe(project);
+  for (const auto& [name, variant] : project.variants) {
+    if (!is_variant_name(name))
+      throw std::invalid_argument("'" + name +
+                                  "' cannot name a variant; use letters, digits and _.+-");
+    require_valid_recipe(variant);
   }
   std::vector<Threshold> all = project.thresholds;
   all.push_back({project.filter, project.threshold_percent.value_or(0)});
@@ -61,30 +124,26 @@ void require_valid(const Project& project) {
                                             highest_threshold, each.percent));
   }
   if (!project.shard.empty()) support::parse_shard(project.shard);
-  if (project.benchmarks_from.size() == 1)
-    throw std::invalid_argument("--benchmarks-from takes a revision and then at least one path");
   if (!project.benchmarks_from.empty() && project.repository.empty())
     throw std::invalid_argument("--benchmarks-from is for sides that are revisions");
 }
 
 Project open_project(Project flags) {
   flags.repository = choose_repository(!flags.target.empty());
-  const Project file = described_in(flags.repository).value_or(Project());
-  for (const auto text :
-       {&Project::target, &Project::working_directory, &Project::filter, &Project::shard}) {
+  Project file = described_in(flags.repository).value_or(Project());
+  static_cast<Recipe&>(flags) = overlaid(file, flags);
+  for (const auto& [name, variant] : flags.variants)
+    file.variants[name] = overlaid(file.variants[name], variant);
+  flags.variants = file.variants;
+  for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
     if ((flags.*text).empty()) flags.*text = file.*text;
   }
-  for (const auto list :
-       {&Project::arguments, &Project::variables, &Project::benchmarks_from, &Project::metrics}) {
-    if ((flags.*list).empty()) flags.*list = file.*list;
-  }
-  if (flags.layouts == 0) flags.layouts = file.layouts != 0 ? file.layouts : usual_layouts;
+  if (flags.metrics.empty()) flags.metrics = file.metrics;
+  if (flags.layouts == 0) flags.layouts = usual_layouts;
   if (!flags.checksum) flags.checksum = file.checksum;
   if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
   // These add up, in the order that lets a flag win.
   flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
-  flags.cmake_arguments.insert(flags.cmake_arguments.begin(), file.cmake_arguments.begin(),
-                               file.cmake_arguments.end());
   if (flags.target.empty())
     throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target");
   return flags;

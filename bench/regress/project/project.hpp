@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,21 +21,32 @@ inline constexpr double highest_threshold = 1000;
 inline constexpr int usual_layouts = 128;
 inline constexpr int most_layouts = 1024;
 
-struct Project {
-  std::filesystem::path repository;  ///< The top of its work tree. Empty until it is opened.
-
-  // To build it.
+/// How a revision is built and run.
+struct Recipe {
   std::string target;
   std::vector<std::string> cmake_arguments;
   int layouts = 0;                           ///< 0 for the usual number.
   std::vector<std::string> benchmarks_from;  ///< A revision, then the paths that are taken from it.
 
-  // To run it.
   std::vector<std::string> arguments;
   std::vector<std::string> variables;  ///< Of the environment, as NAME=VALUE.
   std::string working_directory;
+
+  /// Whether it says anything of building.
+  [[nodiscard]] bool builds() const {
+    return !target.empty() || !cmake_arguments.empty() || layouts != 0 || !benchmarks_from.empty();
+  }
+};
+
+struct Project : Recipe {
+  std::filesystem::path repository;        ///< The top of its work tree. Empty until it is opened.
+  std::map<std::string, Recipe> variants;  ///< What each sets otherwise.
+  std::string variant;                     ///< The one that the recipe has taken in, if any.
+
+  // To choose its benchmarks.
   std::string filter;
   std::string shard;
+  std::string contender;
 
   // To judge it.
   std::vector<std::string> metrics;
@@ -45,6 +57,13 @@ struct Project {
 
 /// From "PATTERN=PERCENT".
 Threshold parse_threshold(const std::string& text);
+
+/// From "NAME=CMAKE_ARG".
+void add_variant(Project& project, const std::string& text);
+
+/// For "SIDE:NAME", puts that variant into the project's recipe and returns "SIDE". Throws if it
+/// has no such variant.
+std::string take_variant(Project& project, const std::string& side);
 
 /// Reads friends4.json. Throws std::invalid_argument, with `name`, the place and the cause.
 Project parse_project_file(std::string_view bytes, const std::string& name);

@@ -66,24 +66,44 @@ Json parse_without_repeats(const std::string& text) {
   return Json::parse(text, refuse_repeats, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
+void read_recipe(ProjectKeys& keys, Recipe& recipe) {
+  keys.read("target", recipe.target, "a string");
+  keys.read("cmake_args", recipe.cmake_arguments, "a list of strings");
+  keys.read("benchmarks_from", recipe.benchmarks_from, "a list of a revision and then paths");
+  double layouts = 0;
+  keys.read("layouts", layouts, "a number");
+  if (layouts < 0 || layouts > most_layouts || layouts != std::floor(layouts))
+    throw std::invalid_argument(
+        fmt::format("\"layouts\" must be from 1 to {}, and whole", most_layouts));
+  recipe.layouts = static_cast<int>(layouts);
+  keys.read("args", recipe.arguments, "a list of strings");
+  keys.read("env", recipe.variables, "a list of strings such as \"NAME=VALUE\"");
+  keys.read("working_directory", recipe.working_directory, "a string");
+}
+
+Recipe to_variant(const std::string& name, const Json& object) {
+  try {
+    ProjectKeys keys(object);
+    Recipe variant;
+    read_recipe(keys, variant);
+    keys.require_all_read();
+    return variant;
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("in the variant \"{}\", {}", name, error.what()));
+  }
+}
+
 Project to_project(ProjectKeys keys) {
   double version = support::format_version;
   keys.read("format_version", version, "a number");
   if (version > support::format_version)
     throw std::invalid_argument("it is for a newer friends4; upgrade to read it");
   Project project;
-  keys.read("target", project.target, "a string");
-  keys.read("cmake_args", project.cmake_arguments, "a list of strings");
-  keys.read("benchmarks_from", project.benchmarks_from, "a list of a revision and then paths");
-  double layouts = 0;
-  keys.read("layouts", layouts, "a number");
-  if (layouts < 0 || layouts > most_layouts || layouts != std::floor(layouts))
-    throw std::invalid_argument(
-        fmt::format("\"layouts\" must be from 1 to {}, and whole", most_layouts));
-  project.layouts = static_cast<int>(layouts);
-  keys.read("args", project.arguments, "a list of strings");
-  keys.read("env", project.variables, "a list of strings such as \"NAME=VALUE\"");
-  keys.read("working_directory", project.working_directory, "a string");
+  read_recipe(keys, project);
+  std::map<std::string, Json> variants;
+  keys.read("variants", variants, "an object of names and objects");
+  for (const auto& [name, object] : variants) project.variants[name] = to_variant(name, object);
+  keys.read("contender", project.contender, "a string");
   keys.read("filter", project.filter, "a string");
   keys.read("shard", project.shard, "a string such as \"1/4\"");
   keys.read("checksum", project.checksum.emplace(), "a string");

@@ -43,9 +43,16 @@ std::set<std::string> paths_known_to_ninja(const fs::path& build, const std::str
 
 }  // namespace
 
-std::string compiler_version() {
+std::string compiler_version(const fs::path& build) {
   std::istringstream command(support::variable_or("CXX", "c++"));  // It may be "ccache g++".
   std::vector<std::string> words(std::istream_iterator<std::string>(command), {});
+  std::ifstream cache(build.empty() ? build : build / "CMakeCache.txt");
+  for (std::string line; std::getline(cache, line);) {
+    const std::string value = line.substr(line.find('=') + 1);
+    if (line.starts_with("CMAKE_CXX_COMPILER:") &&
+        support::find_program({value}) != support::find_program({words.front()}))
+      words = {value};
+  }
   words.emplace_back("--version");
   const std::string text = support::output_of({words});
   return text.substr(0, text.find('\n'));

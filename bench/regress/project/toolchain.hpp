@@ -6,8 +6,9 @@
 
 namespace friends4::bench {
 
-/// The first line of the C++ compiler's --version.
-std::string compiler_version();
+/// The first line of the C++ compiler's --version: of the one that CMake chose for this build
+/// folder, or else of the one that the environment names.
+std::string compiler_version(const std::filesystem::path& build = {});
 
 /// The environment variables that CMake and the compilers read, with their values.
 std::string build_environment();

@@ -44,10 +44,6 @@ std::vector<Site> longest_run(const std::map<long, std::string>& dumps) {
   return longest.sites;
 }
 
-bool both_ran(const CountedPair& pair) {
-  return pair.before && pair.after && !pair.before->failure && !pair.after->failure;
-}
-
 }  // namespace
 
 double CountedLoop::instructions() const {
@@ -182,27 +178,40 @@ std::map<long, std::string> Callgrind::take_dumps(std::string_view ending) {
   return by_number;
 }
 
-CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name,
-                       const Habits& habits, std::optional<std::int64_t> whole_iterations) {
+std::vector<std::optional<CountedLoop>> Callgrinds::count(
+    const Sides& sides, const std::string& name, const Habits& habits,
+    std::optional<std::int64_t> whole_iterations) {
   constexpr double enough_instructions = 1e6;
   constexpr std::int64_t most_with_pauses = 64;  // Each pause writes a file.
-  // Counts do not depend on the load.
-  const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
-  const auto count = [&](std::int64_t iterations) -> CountedPair {
-    if (habits.takes_agent && !habits.needs_solitude) old_side.start_worker();
-    auto before = std::async(when, [&] { return old_side.count(name, iterations, habits); });
-    std::optional<CountedLoop> after = new_side.count(name, iterations, habits);
-    return {before.get(), std::move(after)};
-  };
-  CountedPair pair = count(1);
-  if (!both_ran(pair) || has_fixed_iterations(name)) return pair;
-  // A power of two, so that a small change of OLD does not change what is counted.
-  const double enough = enough_instructions / std::max(pair.before->instructions(), 1.0);
+  std::vector<std::optional<CountedLoop>> loops = count_each(sides, name, habits, 1);
+  const auto ran = [](const auto& loop) { return loop && !loop->failure; };
+  if (!std::ranges::all_of(loops, ran) || has_fixed_iterations(name)) return loops;
+  // A power of two, so that a small change of the first side does not change what is counted.
+  const double enough = enough_instructions / std::max(loops.front()->instructions(), 1.0);
   std::int64_t iterations =
       whole_iterations.value_or(std::bit_floor(static_cast<unsigned>(enough)));
-  if (pair.before->has_pauses || pair.after->has_pauses)
+  if (std::ranges::any_of(loops, [](const auto& loop) { return loop->has_pauses; }))
     iterations = std::min(iterations, most_with_pauses);
-  return static_cast<double>(iterations) > pair.before->iterations ? count(iterations) : pair;
+  if (static_cast<double>(iterations) <= loops.front()->iterations) return loops;
+  return count_each(sides, name, habits, iterations);
+}
+
+// All at once where they can be, since counts do not depend on the load.
+std::vector<std::optional<CountedLoop>> Callgrinds::count_each(const Sides& sides,
+                                                               const std::string& name,
+                                                               const Habits& habits,
+                                                               std::int64_t iterations) {
+  const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
+  std::vector<std::future<std::optional<CountedLoop>>> started;
+  for (const Side* side : sides) {
+    Callgrind& callgrind = by_side_.try_emplace(side, *side, limits_, misses_).first->second;
+    if (habits.keeps_workers()) callgrind.start_worker();
+    started.push_back(std::async(when, &Callgrind::count, &callgrind, name, iterations, habits));
+  }
+  std::vector<std::optional<CountedLoop>> loops;
+  loops.reserve(started.size());
+  for (auto& loop : started) loops.push_back(loop.get());
+  return loops;
 }
 
 }  // namespace friends4::bench

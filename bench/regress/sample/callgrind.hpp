@@ -53,14 +53,24 @@ class Callgrind {
   std::optional<Worker> worker_;
 };
 
-struct CountedPair {
-  std::optional<CountedLoop> before;
-  std::optional<CountedLoop> after;
-};
+/// Any number of sides under Callgrind, each started when it is first needed.
+class Callgrinds {
+ public:
+  Callgrinds(SampleLimits limits, Misses misses) : limits_(limits), misses_(misses) {}
 
-/// The same iterations on both sides, once lazy set-up is behind them: those of a whole run if they
-/// are given, and else enough for a million instructions.
-CountedPair count_both(Callgrind& old_side, Callgrind& new_side, const std::string& name,
-                       const Habits& habits, std::optional<std::int64_t> whole_iterations);
+  /// The same iterations on each side, once lazy set-up is behind them: those of a whole run if
+  /// they are given, and else enough for a million instructions.
+  std::vector<std::optional<CountedLoop>> count(const Sides& sides, const std::string& name,
+                                                const Habits& habits,
+                                                std::optional<std::int64_t> whole_iterations);
+
+ private:
+  std::vector<std::optional<CountedLoop>> count_each(const Sides& sides, const std::string& name,
+                                                     const Habits& habits, std::int64_t iterations);
+
+  SampleLimits limits_;
+  Misses misses_;
+  std::map<const Side*, Callgrind> by_side_;
+};
 
 }  // namespace friends4::bench

@@ -13,6 +13,8 @@ struct Habits {
   bool waits = false;        ///< In its timed loop.
   bool may_wait = false;     ///< Perhaps only in its set-up.
 
+  /// Or else each sample is a start of the program.
+  [[nodiscard]] bool keeps_workers() const { return takes_agent && !needs_solitude; }
   /// Whether its CPU time may leave out a part of its cost.
   [[nodiscard]] bool needs_wall_clock() const { return waits || has_helpers; }
   /// Whether the sides can take turns on one core, without changing what either reports.

@@ -74,14 +74,14 @@ Sample run_in_new_process(support::Command start, const Listed& benchmark,
   return sample;
 }
 
-Samples in_turn(std::size_t sides, std::size_t first, const SampleLimits& limits,
-                const std::function<Sample(std::size_t)>& run) {
-  Samples samples(sides);
+Samples in_turn(const Sides& sides, std::size_t first, const SampleLimits& limits,
+                const std::function<Sample(const Side&)>& run) {
+  Samples samples(sides.size());
   double longest_so_far = 0;
-  for (std::size_t turn = 0; turn < sides; ++turn) {
+  for (std::size_t turn = 0; turn < sides.size(); ++turn) {
     limits.throw_if_out_of_time();
-    const std::size_t side = (first + turn) % sides;
-    const Sample& sample = samples[side] = run(side);
+    const std::size_t side = (first + turn) % sides.size();
+    const Sample& sample = samples[side] = run(*sides[side]);
     // The deadline must not hide a hang, where another side has shown how long the work takes.
     const bool surely_hung = turn > 0 && sample.seconds > std::max(1.0, 100 * longest_so_far);
     if (sample.timed_out && !surely_hung) limits.throw_if_out_of_time();

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "bench/regress/project/program.hpp"
-#include "bench/regress/sample/results/results.hpp"
+#include "side.hpp"
 
 namespace friends4::bench {
 
@@ -106,8 +105,8 @@ Sample run_in_new_process(support::Command start, const Listed& benchmark,
                           const std::vector<std::string>& flags, support::Seconds timeout);
 
 /// Runs the sides one after the other, from the one numbered `first` on.
-Samples in_turn(std::size_t sides, std::size_t first, const SampleLimits& limits,
-                const std::function<Sample(std::size_t side)>& run);
+Samples in_turn(const Sides& sides, std::size_t first, const SampleLimits& limits,
+                const std::function<Sample(const Side& side)>& run);
 
 /// Whether --benchmark_min_time takes a count, as it does from version 1.8 on.
 bool takes_iteration_counts(const Program& program);

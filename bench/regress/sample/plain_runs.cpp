@@ -20,8 +20,21 @@ bool worker_may_be_at_fault(const Samples& samples) {
 
 }  // namespace
 
-PlainRuns::PlainRuns(std::vector<const Side*> sides, SampleLimits limits)
+PlainRuns::PlainRuns(Sides sides, SampleLimits limits)
     : sides_(std::move(sides)), limits_(limits) {}
+
+Sides PlainRuns::sides_of(const std::string& name) const {
+  Sides sides = sides_;
+  std::erase_if(sides, [&](const Side* side) {
+    return !side->has(name) || withdrawn_.contains({name, side});
+  });
+  return sides;
+}
+
+void PlainRuns::withdraw(const std::string& name, const Side* side) {
+  withdrawn_.emplace(name, side);
+  first_runs_.erase(name);
+}
 
 // It is not pinned, since a program may start as many threads as it finds cores.
 const Samples& PlainRuns::first_run(const std::string& name) {
@@ -63,19 +76,20 @@ void PlainRuns::run_whole(std::vector<WholeRun>& runs, bool may_share_core) {
 // Leaves without samples those that turn out not to suit it.
 void PlainRuns::run_together(const std::vector<WholeRun*>& runs) {
   const std::vector<int> cores = support::usable_cores();
-  SampleLimits slowed = limits_;
-  slowed.timeout *= static_cast<double>(sides_.size());
-  std::vector<std::future<Sample>> started;
-  for (std::size_t index = 0; index < runs.size(); ++index) {
-    const int core = cores[cores.size() - 1 - index % cores.size()];
-    for (const Side* side : sides_) {
-      started.push_back(std::async(std::launch::async, [&, side, index, core] {
-        return run(*side, *runs[index], whole_length, core, slowed.for_next_run());
-      }));
+  std::map<std::size_t, double> programs_in_seat;
+  for (const WholeRun* each : runs)
+    programs_in_seat[each->seat] += static_cast<double>(sides_of(each->name).size());
+  std::vector<std::pair<WholeRun*, std::future<Sample>>> started;
+  for (WholeRun* each : runs) {
+    const int core = cores[cores.size() - 1 - each->seat % cores.size()];
+    const SampleLimits slowed{programs_in_seat[each->seat] * limits_.timeout, limits_.deadline};
+    for (const Side* side : sides_of(each->name)) {
+      started.emplace_back(each, std::async(std::launch::async, [=, this] {
+                             return run(*side, *each, whole_length, core, slowed.for_next_run());
+                           }));
     }
   }
-  for (std::size_t index = 0; index < started.size(); ++index)
-    runs[index / sides_.size()]->samples.push_back(started[index].get());
+  for (auto& [each, sample] : started) each->samples.push_back(sample.get());
 
   for (WholeRun* each : runs) {
     Habits& own = habits(each->name);
@@ -90,8 +104,8 @@ void PlainRuns::run_together(const std::vector<WholeRun*>& runs) {
 
 Samples PlainRuns::run_in_turn(const WholeRun& which, const std::string& min_time,
                                std::optional<int> core) {
-  Samples samples = in_turn(sides_.size(), which.layout, limits_, [&](std::size_t side) {
-    return run(*sides_[side], which, min_time, core, limits_.for_next_run());
+  Samples samples = in_turn(sides_of(which.name), which.layout, limits_, [&](const Side& side) {
+    return run(side, which, min_time, core, limits_.for_next_run());
   });
   for (const Sample& sample : samples) {
     if (sample.ran()) habits(which.name).learn(sample, /*shared_core=*/false);

@@ -1,6 +1,8 @@
 // Runs a benchmark as its author would: in a new process, for iterations that the library chooses.
 #pragma once
 
+#include <set>
+
 #include "habits.hpp"
 #include "side.hpp"
 
@@ -9,13 +11,19 @@ namespace friends4::bench {
 struct WholeRun {
   std::string name;
   std::size_t layout = 0;
+  std::size_t seat = 0;  ///< Runs with the same one share a core, where they can.
   Samples samples = {};
   bool shared_core = false;  ///< Then its wall times mean nothing.
 };
 
 class PlainRuns {
  public:
-  PlainRuns(std::vector<const Side*> sides, SampleLimits limits);
+  PlainRuns(Sides sides, SampleLimits limits);
+
+  /// The sides that have this benchmark and were not withdrawn from it. Its samples are theirs.
+  [[nodiscard]] Sides sides_of(const std::string& name) const;
+  /// So that the others can go on where one fails.
+  void withdraw(const std::string& name, const Side* side);
 
   /// A brief run of each side by itself, which shows the benchmark's habits. It is made only once.
   const Samples& first_run(const std::string& name);
@@ -35,10 +43,11 @@ class PlainRuns {
   Samples run_in_turn(const WholeRun& which, const std::string& min_time, std::optional<int> core);
   void run_together(const std::vector<WholeRun*>& runs);
 
-  std::vector<const Side*> sides_;
+  Sides sides_;
   SampleLimits limits_;
   std::map<std::string, Samples> first_runs_;
   std::map<std::string, Habits> habits_;
+  std::set<std::pair<std::string, const Side*>> withdrawn_;
 };
 
 }  // namespace friends4::bench

@@ -44,7 +44,7 @@ bool one_iteration_is_a_whole_run(const Sample& sample) {
 
 }  // namespace
 
-Sampler::Sampler(std::vector<const Side*> sides, SampleLimits limits, Meter meter)
+Sampler::Sampler(Sides sides, SampleLimits limits, Meter meter)
     : sides_(std::move(sides)), limits_(limits), meter_(meter), plain_runs_(sides_, limits) {}
 
 void Sampler::begin_visit(std::size_t layout) {
@@ -68,6 +68,13 @@ Samples Sampler::take(const std::string& name, std::size_t first) {
   return take_from_workers(name, first);
 }
 
+Samples Sampler::take_exactly(const std::string& name, std::int64_t iterations) {
+  iterations_[name] = iterations;
+  Samples samples = take(name, 0);
+  iterations_.erase(name);
+  return samples;
+}
+
 std::int64_t Sampler::lengthen(const std::string& name, const Samples& whole) {
   needs_warm_up_.insert(name);
   const std::uint64_t fewest =
@@ -84,27 +91,27 @@ bool Sampler::processes_take_counts() {
 }
 
 bool Sampler::is_fixed_on_any_side(const std::string& name) const {
-  return std::ranges::any_of(
-      sides_, [&](const Side* side) { return has_fixed_iterations(side->listed.at(name).name); });
+  return std::ranges::any_of(plain_runs_.sides_of(name), [&](const Side* side) {
+    return has_fixed_iterations(side->listed.at(name).name);
+  });
 }
 
 // False if they do not start side by side, as when `main` takes a lock.
 bool Sampler::start_workers(const std::string& name) {
   if (!workers_.empty() || !start_side_by_side_) return start_side_by_side_;
-  for (const Side* side : sides_)
-    workers_.push_back(std::make_unique<Worker>(side->command(layout_), meter_));
+  for (const Side* side : sides_) workers_.try_emplace(side, side->command(layout_), meter_);
   const support::Seconds ample(2 + 10 * longest_seconds(plain_runs_.first_run(name)));
-  start_side_by_side_ = std::ranges::all_of(workers_, [&](const auto& worker) {
-    return worker->wait_until_ready(std::min(ample, limits_.for_next_run()));
+  start_side_by_side_ = std::ranges::all_of(workers_, [&](auto& worker) {
+    return worker.second.wait_until_ready(std::min(ample, limits_.for_next_run()));
   });
-  sampling_rights_ = workers_.front()->sampling_rights();
+  sampling_rights_ = workers_.begin()->second.sampling_rights();
   if (!start_side_by_side_) end_workers();
   limits_.throw_if_out_of_time();
   return start_side_by_side_;
 }
 
 void Sampler::end_workers() {
-  for (const auto& worker : workers_) worker->dismiss();
+  for (auto& [side, worker] : workers_) worker.dismiss();
   workers_.clear();
   warmed_up_.clear();
 }
@@ -112,7 +119,7 @@ void Sampler::end_workers() {
 Samples Sampler::take_from_workers(const std::string& name, std::size_t first) {
   if (!iterations_.contains(name)) return find_iterations(name);
   const bool keeps_workers = !plain_runs_.habits(name).needs_solitude;
-  Samples warm_up(sides_.size());
+  Samples warm_up;
   if (keeps_workers && needs_warm_up_.contains(name) && warmed_up_.insert(name).second) {
     warm_up = ask_workers(name, 1, first);
     if (!all_ran(warm_up)) return warm_up;
@@ -124,7 +131,7 @@ Samples Sampler::take_from_workers(const std::string& name, std::size_t first) {
     end_workers();  // Or one would have more iterations behind it.
     return ask_workers(name, iterations_[name], first);
   }
-  for (std::size_t side = 0; side < samples.size(); ++side)
+  for (std::size_t side = 0; side < warm_up.size(); ++side)
     samples[side].set_up_seconds = warm_up[side].seconds;
   return samples;
 }
@@ -165,13 +172,14 @@ Samples Sampler::find_iterations(const std::string& name) {
 Samples Sampler::ask_workers(const std::string& name, std::int64_t iterations, std::size_t first) {
   Habits& habits = plain_runs_.habits(name);
   if (!habits.needs_solitude && !start_workers(name)) habits.needs_solitude = true;
-  Samples samples = in_turn(sides_.size(), first, limits_, [&](std::size_t side) {
-    if (habits.needs_solitude) return ask_worker_of_its_own(*sides_[side], name, iterations);
-    return workers_[side]->sample(sides_[side]->listed.at(name), iterations,
-                                  plain_runs_.core_for(name), limits_.for_next_run());
+  Samples samples = in_turn(plain_runs_.sides_of(name), first, limits_, [&](const Side& side) {
+    if (habits.needs_solitude) return ask_worker_of_its_own(side, name, iterations);
+    return workers_.at(&side).sample(side.listed.at(name), iterations, plain_runs_.core_for(name),
+                                     limits_.for_next_run());
   });
   // All start again, so that they have the same past.
-  if (!std::ranges::all_of(workers_, &Worker::is_alive)) end_workers();
+  if (!std::ranges::all_of(workers_, [](const auto& each) { return each.second.is_alive(); }))
+    end_workers();
   return samples;
 }
 
@@ -199,13 +207,13 @@ Samples Sampler::take_from_processes(const std::string& name, std::size_t first)
   iterations_.emplace(
       name, iterations_on_each_thread(std::ranges::min(first_run, {}, iterations_on_each_thread)));
   const bool is_counted = !is_fixed_on_any_side(name) && processes_take_counts();
-  return in_turn(sides_.size(), first, limits_, [&](std::size_t side) {
-    const Listed& benchmark = sides_[side]->listed.at(name);
+  return in_turn(plain_runs_.sides_of(name), first, limits_, [&](const Side& side) {
+    const Listed& benchmark = side.listed.at(name);
     std::vector<std::string> flags =
         flags_for(benchmark, is_counted ? fmt::format("{}x", iterations_[name]) : brief_min_time);
     // One run, for lazy set-up.
     if (is_counted) flags.emplace(flags.begin(), "--benchmark_min_warmup_time=0.000000001");
-    support::Command start = sides_[side]->command(layout_);
+    support::Command start = side.command(layout_);
     start.core = plain_runs_.core_for(name);
     return run_in_new_process(start, benchmark, flags, limits_.for_next_run());
   });

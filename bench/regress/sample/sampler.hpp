@@ -1,7 +1,6 @@
 // Takes short samples of one benchmark from several programs in turn, with the same work for each.
 #pragma once
 
-#include <memory>
 #include <set>
 
 #include "plain_runs.hpp"
@@ -12,7 +11,7 @@ namespace friends4::bench {
 /// The programs stay alive between samples, where the benchmark's habits allow that.
 class Sampler {
  public:
-  Sampler(std::vector<const Side*> sides, SampleLimits limits, Meter meter = Meter::none);
+  Sampler(Sides sides, SampleLimits limits, Meter meter = Meter::none);
 
   /// Starts the programs anew, in this layout. A process has its luck too, in where its memory
   /// lies, so that is worth doing even with one link layout.
@@ -20,10 +19,13 @@ class Sampler {
 
   /// The side numbered `first` runs first.
   Samples take(const std::string& name, std::size_t first);
+  /// With so many iterations, where the programs can be told that.
+  Samples take_exactly(const std::string& name, std::int64_t iterations);
   /// From now on its samples are about as long as these whole runs. Returns their iterations: a
   /// count that all of the runs reached, and a power of two, so that noise seldom moves it.
   std::int64_t lengthen(const std::string& name, const Samples& whole);
 
+  [[nodiscard]] const Sides& sides() const { return sides_; }
   PlainRuns& plain_runs() { return plain_runs_; }
   /// How many benchmarks so far had no worker.
   [[nodiscard]] std::size_t without_worker() const { return without_worker_.size(); }
@@ -42,12 +44,12 @@ class Sampler {
   Samples take_from_processes(const std::string& name, std::size_t first);
   [[nodiscard]] bool is_fixed_on_any_side(const std::string& name) const;
 
-  std::vector<const Side*> sides_;
+  Sides sides_;
   SampleLimits limits_;
   Meter meter_;
   PlainRuns plain_runs_;
   std::size_t layout_ = 0;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  std::map<const Side*, Worker> workers_;
   bool start_side_by_side_ = true;
   std::optional<SamplingRights> sampling_rights_;
   std::optional<bool> processes_take_counts_;

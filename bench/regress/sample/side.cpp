@@ -93,6 +93,12 @@ Side named_as(const Side& model, Side side) {
   return side;
 }
 
+std::size_t shared_layouts(const Sides& sides) {
+  std::size_t fewest = most_layouts;
+  for (const Side* side : sides) fewest = std::min(fewest, side->layouts.size());
+  return std::max<std::size_t>(fewest, 1);
+}
+
 bool names_revision(const std::string& argument) {
   return !fs::exists(argument) || fs::is_directory(argument);
 }
@@ -101,24 +107,26 @@ Side open_revision(const Project& project, const std::string& revision) {
   return side_of(build_revision(project, revision));
 }
 
-Side open_side(const Project& project, const std::string& argument) {
-  if (names_revision(argument)) return open_revision(project, argument);
-  if (!is_program(argument)) return saved_side(argument);
+Side open_side(Project project, const std::string& argument) {
+  const std::string plain = fs::exists(argument) ? argument : take_variant(project, argument);
+  if (names_revision(plain)) return open_revision(project, plain);
+  if (plain != argument && (!is_program(plain) || project.variants.at(project.variant).builds()))
+    throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
+  if (!is_program(plain)) return saved_side(plain);
   return side_of({.label = argument,
-                  .file = fs::absolute(argument),
+                  .file = fs::absolute(plain),
                   .arguments = project.arguments,
                   .variables = project.variables,
                   .directory = project.working_directory});
 }
 
-std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
-                                           const Project& project) {
+std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project) {
   const Pattern filter(project.filter);
   const support::Shard shard =
       project.shard.empty() ? support::Shard() : support::parse_shard(project.shard);
   std::vector<std::string> names;
   std::set<std::string> selected;
-  for (const Side* side : {&old_side, &new_side}) {
+  for (const Side* side : sides) {
     for (const std::string& name : side->names) {
       if (!filter.selects({name, side->listed.at(name).name}) || selected.contains(name)) continue;
       if (shard.has(selected.size())) names.push_back(name);

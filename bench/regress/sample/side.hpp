@@ -15,19 +15,23 @@ struct Side : Program {
   [[nodiscard]] bool has(const std::string& name) const { return listed.contains(name); }
 };
 
+using Sides = std::vector<const Side*>;
+
+/// How many layouts all of them have; at least 1.
+std::size_t shared_layouts(const Sides& sides);
+
 /// Anything but a file is taken for one.
 bool names_revision(const std::string& argument);
 
-/// These throw BuildFailed and NoBenchmarks.
-Side open_side(const Project& project, const std::string& argument);
+/// These throw BuildFailed and NoBenchmarks. The argument may name a variant.
+Side open_side(Project project, const std::string& argument);
 Side open_revision(const Project& project, const std::string& revision);
 
 /// `side`, with the names of `model` for the benchmarks that differ only in the library's settings.
 Side named_as(const Side& model, Side side);
 
-/// Those of either side that the project's filter selects, and of them its shard, which may be
+/// Those of any side that the project's filter selects, and of them its shard, which may be
 /// empty. Throws if the filter selects none.
-std::vector<std::string> select_benchmarks(const Side& old_side, const Side& new_side,
-                                           const Project& project);
+std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project);
 
 }  // namespace friends4::bench

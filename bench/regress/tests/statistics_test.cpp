@@ -72,17 +72,18 @@ class NoisyMachine {
     };
     std::vector<std::string> names;
     while (std::ssize(names) < world.benchmarks) names.push_back(std::to_string(names.size()));
-    PairingPlan plan{.begin_visit = begin_visit,
-                     .take_pair = take_pair,
+    PairingPlan plan{.take_pair = take_pair,
                      .take_whole_runs = take_whole_runs,
                      .rules_for =
                          [&](const std::string& /*name*/) {
                            return Rules{.risk = comparison_risk / world.benchmarks};
                          },
-                     .now = [&] { return runs_ * run_seconds; },
-                     .seconds = world.runs * run_seconds,
-                     .layouts = world.layouts};
-    if (world.may_overrun) plan.announce_overtime = [&](double seconds) { overtime_ = seconds; };
+                     .timetable = {.begin_visit = begin_visit,
+                                   .now = [&] { return runs_ * run_seconds; },
+                                   .seconds = world.runs * run_seconds,
+                                   .layouts = world.layouts}};
+    if (world.may_overrun)
+      plan.timetable.announce_overtime = [&](double seconds) { overtime_ = seconds; };
     return compare_in_pairs(names, plan);
   }
 
@@ -248,13 +249,13 @@ TEST(Schedule, AHugeSlowdownIsAVerdictAndLeavesTheOthersTheirTime) {
   };
   const std::vector<Change> changes = compare_in_pairs(
       {"huge", "a", "b"},
-      {.begin_visit = [](std::size_t /*layout*/) {},
-       .take_pair = take,
+      {.take_pair = take,
        .take_whole_runs = [&](const auto& names) { return std::vector{take(names[0], true)}; },
        .rules_for = [](const std::string& /*name*/) { return Rules(); },
-       .now = [&] { return now; },
-       .seconds = 7,
-       .layouts = 128});
+       .timetable = {.begin_visit = [](std::size_t /*layout*/) {},
+                     .now = [&] { return now; },
+                     .seconds = 7,
+                     .layouts = 128}});
   EXPECT_THAT(std::vector(order.begin(), order.begin() + 3),
               testing::ElementsAre("huge", "a", "b"));
   EXPECT_EQ(changes[0].verdict, Verdict::slower);

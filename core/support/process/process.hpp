@@ -28,6 +28,8 @@ struct Command {
   /// ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
   std::filesystem::path open_folder = {};  ///< The child has it open as Process::folder_fd.
+
+  bool operator==(const Command&) const = default;
 };
 
 struct Exit {

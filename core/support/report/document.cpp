@@ -33,6 +33,13 @@ void Document::add(const Document& part) {
   blocks_.insert(blocks_.end(), part.blocks_.begin(), part.blocks_.end());
 }
 
+void Document::add_details(const Document& part) {
+  for (Block block : part.blocks_) {
+    block.is_detail = true;
+    blocks_.push_back(std::move(block));
+  }
+}
+
 // Whether the text has no blank line between the two.
 bool Document::Block::joins(const Block& above) const {
   const bool both_are_sentences = kind <= Kind::sentence && above.kind <= Kind::sentence;
@@ -43,7 +50,7 @@ std::string Document::text(bool in_colour) const {
   std::string all;
   const Block* above = nullptr;
   for (const Block& block : blocks_) {
-    if (block.kind == Kind::figure) continue;
+    if (block.kind == Kind::figure || (block.is_detail && !shows_details)) continue;
     if (above != nullptr && !block.joins(*above)) all += '\n';
     above = &block;
     if (block.kind == Kind::table) {

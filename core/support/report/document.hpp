@@ -14,6 +14,7 @@ class Document {
   std::string title = {};
   /// What made it, at the foot of the Markdown and the page.
   std::map<std::string, std::string> origin = {};
+  bool shows_details = false;
 
   /// A sentence of the text that is the title of the other forms.
   void headline(const std::string& sentence);
@@ -31,6 +32,8 @@ class Document {
     blocks_.push_back({.kind = Kind::figure, .figure = std::move(figure)});
   }
   void add(const Document& part);
+  /// The text has them only if it `shows_details`. The other forms always do.
+  void add_details(const Document& part);
 
   [[nodiscard]] std::string text(bool in_colour = false) const;
   [[nodiscard]] std::string markdown() const;
@@ -45,6 +48,7 @@ class Document {
     std::string in_colour = {};
     std::optional<Table> table = {};
     Markup figure = {};
+    bool is_detail = false;
 
     [[nodiscard]] bool joins(const Block& above) const;
     [[nodiscard]] std::string markdown() const;

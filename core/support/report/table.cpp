@@ -19,7 +19,8 @@ std::size_t display_width(std::string_view text) {
 Table::Table(const std::vector<std::string>& headings) : rows_(1) {
   for (const std::string& heading : headings) {
     to_right_.push_back(heading.starts_with('>'));
-    rows_[0].cells.push_back(heading.substr(to_right_.back() ? 1 : 0));
+    rows_[0].cells.push_back(
+        printable(heading.substr(to_right_.back() || heading.starts_with('<') ? 1 : 0)));
   }
 }
 

@@ -10,7 +10,8 @@ namespace friends4::support {
 
 class Table {
  public:
-  /// A heading that starts with '>' is of a column that is set to the right.
+  /// A heading that starts with '>' is of a column that is set to the right. A '<' says the
+  /// opposite, for a heading that may be any text.
   explicit Table(const std::vector<std::string>& headings);
 
   /// Missing cells are blank. Markdown folds the rows that have a `group` away, as "12 GROUP".

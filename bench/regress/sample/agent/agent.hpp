@@ -20,8 +20,6 @@
 //     done
 #pragma once
 
-#include <linux/perf_event.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -64,18 +62,6 @@ void resume_loop();
 /// Whether this thread runs the benchmark's function, but is in its set-up or a pause.
 bool is_outside_loop();
 
-// heap.cpp, which is a library of its own, counts these for meters.cpp.
-
-struct HeapCounts {
-  bool counting;
-  long allocations;
-  long bytes;  ///< As they were asked for.
-  long live;   ///< As the allocator holds them. Kept up to date while not counting too.
-  long peak;   ///< The highest `live` while counting.
-};
-
-inline constexpr const char* heap_counts_symbol = "friends4_heap_counts";
-
 // meters.cpp. The region is open while any thread is in the timed loop.
 
 void start_meters();
@@ -87,8 +73,6 @@ void report_meters(FILE* answers);
 
 // stacks.cpp
 
-/// For this process and all its later threads. Returns a descriptor, or -1 with errno.
-int open_event(perf_event_attr event);
 void start_sampling(FILE* answers);
 void report_stacks(FILE* answers);
 

@@ -4,13 +4,12 @@
 // interrupts the thread, which then unwinds itself as it would for an exception.
 #include <execinfo.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 
 #include "agent.hpp"
+#include "core/support/meters/cpu_event.hpp"
 
 namespace friends4_agent {
 namespace {
@@ -43,7 +42,7 @@ int open_sampling_clock() {
   event.exclude_kernel = samples_kernel ? 0 : 1;
 #ifdef PERF_ATTR_SIZE_VER7  // The headers of Linux 5.13 and later.
   event.sigtrap = event.remove_on_exec = 1;
-  return open_event(event);
+  return friends4::support::open_event(event);
 #else
   errno = ENOSYS;
   return -1;
@@ -80,17 +79,6 @@ void record_stack(int /*signal*/) {
 }
 
 }  // namespace
-
-int open_event(perf_event_attr event) {
-  event.size = sizeof event;
-  event.inherit = 1;
-  event.exclude_hv = 1;
-  constexpr int this_process = 0;
-  constexpr int any_core = -1;
-  constexpr int no_group = -1;
-  return static_cast<int>(
-      syscall(SYS_perf_event_open, &event, this_process, any_core, no_group, PERF_FLAG_FD_CLOEXEC));
-}
 
 void start_sampling(FILE* answers) {
   if (!is_sampling_wanted()) return;

@@ -1,0 +1,68 @@
+#include <unistd.h>
+
+#include "bench/report/library_variables.hpp"
+#include "core/support/command_line.hpp"
+#include "options.hpp"
+
+namespace friends4::bench {
+namespace {
+
+constexpr std::pair<const char*, const char*> regression_verbs[]{
+    {"compare", "Tell whether NEW is slower than OLD"},
+    {"rank", "Rank any program's benchmarks, or several sides, and pick one"},
+    {"explain", "Show the functions and lines that got slower"},
+    {"bisect", "Find the commit that made a benchmark slower"},
+    {"history", "Show the steps and the drift in a range of commits"},
+    {"calibrate", "Show how small a slowdown this machine can detect"}};
+
+void add_pick_options(support::Verb app, PickOptions& options) {
+  app.option("--workload", options.workloads,
+             "random-K, random-LETTERS, deep, or a range such as random-2..26; may be repeated");
+  app.option("--size", options.sizes,
+             "ROWSxCOLUMNS, 30x30 by default, or a range such as 8x8..128x128; may be repeated");
+  app.option("--boards", options.boards_file,
+             "Rank on the boards in this file, alone or beside --workload");
+  app.option("--solution", options.solutions,
+             "Also rank this C++ file, which runs with your rights; may be repeated");
+  app.option("--solution-arg", options.solution_arguments,
+             "A flag or a further source for the solutions' compiler; may be repeated");
+  app.option("--solution-limit", options.solution_limit, "The largest board that they take")
+      .show_default();
+  app.option("--using", options.solvers, "Only this representation or build; may be repeated");
+  app.flag("--builds", options.builds, "Rank every build, such as simd@AVX2");
+  app.option("--cpu", options.cpu, "Use no instructions beyond this build, such as AVX2");
+  app.option("--by", options.by, "What to pick by; memory is the peak heap")
+      .show_default()
+      .one_of({"mean", "p99", "memory"});
+  app.option("--from", options.from, "What the clock starts from; --solution implies rows")
+      .show_default()
+      .one_of({"board", "rows"});
+  app.option("--seed", options.seed, "Of the boards").show_default();
+  app.option("--seconds", options.seconds, "For each workload and size")
+      .show_default()
+      .between(0.001, 1e5);
+  app.flag("--details", options.details,
+           "Also print each case: intervals, memory and single boards");
+  options.outputs.add_options(app);
+}
+
+int run(int argc, char** argv) {
+  // Google Benchmark has read them before `main` began.
+  if (unset_library_variables()) execv("/proc/self/exe", argv);
+
+  const std::string name = "friends4 bench";
+  PickOptions options;
+  support::CommandLine line(name, "Ranks the representations and picks one.",
+                            "--workload random-4 --size 8x8 --size 64x64", [&] {
+                              return pick_command(options, support::as_typed(name, argc, argv));
+                            });
+  add_pick_options(line.options(), options);
+  for (const auto& [verb, purpose] : regression_verbs)
+    line.add_companion(verb, purpose, {"friends4-regress", verb});
+  return line.run(argc, argv);
+}
+
+}  // namespace
+}  // namespace friends4::bench
+
+int main(int argc, char** argv) { return friends4::bench::run(argc, argv); }

@@ -1,0 +1,133 @@
+#include "picks.hpp"
+
+#include <algorithm>
+
+#include "bench/report/figures.hpp"
+#include "bench/report/mapped.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// A process's memory layout moves a contender by a percent or two, which slices cannot show.
+constexpr double steady_margin = 0.03;
+// The times of single boards rest on few readings, and have no interval.
+constexpr double single_board_margin = 0.1;
+
+ranking::Case steady_case(const GroupTimings& race) {
+  ranking::Case steady{.parts = {race.group.name, race.group.size},
+                       .margin = steady_margin,
+                       .counts_overall = !race.group.part};
+  for (const Timing& timing : race.timings) {
+    steady.contenders.push_back({timing.name, timing.ns_per_board, timing.why_unranked});
+    if (!timing.ns_per_board.empty())
+      steady.rounds.resize(std::max(steady.rounds.size(), timing.ns_per_board.rbegin()->first + 1));
+  }
+  if (steady.rounds.empty())
+    throw std::runtime_error(race.group.size + ": " + race.timings.front().name + " " +
+                             race.timings.front().why_unranked);
+  return steady;
+}
+
+double figure_of(const Timing& timing, Criterion criterion) {
+  if (criterion == Criterion::memory) return static_cast<double>(timing.memory.peak_bytes);
+  return criterion == Criterion::p99 ? timing.tail.p99() : timing.tail.mean;
+}
+
+// Each contender has one figure. Of equal ones, the fastest wins.
+ranking::Case case_by(Criterion criterion, const GroupTimings& race,
+                      const ranking::Standings& steady) {
+  ranking::Case single = steady_case(race);
+  single.margin = criterion == Criterion::memory ? 0 : single_board_margin;
+  for (std::size_t index = 0; ranking::Contender & contender : single.contenders) {
+    const Timing& timing = race.timings[index++];
+    if (!contender.is_ranked()) continue;
+    contender.costs = {{0, figure_of(timing, criterion)}};
+    const double bonus = timing.name == steady.pick ? steady_margin : 0;
+    contender.tie_breaker = std::log(steady.find(timing.name)->cost) - bonus;
+  }
+  return single;
+}
+
+}  // namespace
+
+Rankings rank_by_each(const std::vector<GroupTimings>& groups) {
+  Rankings rankings;
+  const ranking::Ranking& steady = rankings[Criterion::mean] =
+      ranking::rank(mapped(groups, steady_case), {.stand_in = "auto"});
+  for (const Criterion criterion : {Criterion::p99, Criterion::memory, Criterion::single_boards}) {
+    std::vector<ranking::Case> cases;
+    cases.reserve(groups.size());
+    for (const GroupTimings& race : groups)
+      cases.push_back(case_by(criterion, race, steady.cases[cases.size()]));
+    const bool is_time = criterion != Criterion::memory;
+    rankings[criterion] = ranking::rank(cases, {.metric = {is_time ? "time" : "peak-memory"},
+                                                .is_exact = true,
+                                                .stand_in = is_time ? "auto" : ""});
+  }
+  return rankings;
+}
+
+std::vector<std::string> warnings_of(const std::vector<GroupTimings>& groups) {
+  std::vector<std::string> learnable;
+  std::vector<std::string> without_tail;
+  std::vector<std::string> by_wall_clock;
+  for (const auto& [group, timings] : groups) {
+    if (group.from_file && group.cells < 100'000) learnable.push_back(group.size);
+    if (group.from_file && group.places.size() < 100) without_tail.push_back(group.size);
+    for (const Timing& timing : timings) {
+      if (timing.by_wall_clock && std::ranges::count(by_wall_clock, timing.name) == 0)
+        by_wall_clock.push_back(timing.name);
+    }
+  }
+  std::vector<std::string> warnings;
+  const auto warn = [&](const std::vector<std::string>& names, const char* sentence) {
+    if (!names.empty())
+      warnings.push_back(fmt::format(fmt::runtime(sentence), support::list_in_words(names)));
+  };
+  warn(learnable,
+       "With so few boards the CPU learns their branches, which flatters the mean of plain code: "
+       "at {}.");
+  warn(without_tail,
+       "With so few boards p99 is just the slowest one, and a pick by it may change from run to "
+       "run: at {}.");
+  warn(by_wall_clock, "What waits, or works in other threads, is timed by the wall clock: {}.");
+  return warnings;
+}
+
+std::vector<std::string> other_picks(const Rankings& rankings, Criterion chosen) {
+  std::vector<std::string> sentences;
+  for (const auto& [criterion, other] : rankings) {
+    if (criterion == Criterion::single_boards && chosen != Criterion::mean) continue;
+    std::map<std::string, std::vector<std::string>> cases_by_pick;
+    for (std::size_t index = 0; const ranking::RankedCase& each : other.cases) {
+      const std::string& pick = rankings.at(chosen).cases[index++].pick;
+      if (each.pick != pick && !each.is_tied(pick))
+        cases_by_pick[each.pick].push_back(ranking::name_of(each.parts));
+    }
+    const std::string name =
+        criterion_names.contains(criterion) ? criterion_names.at(criterion) : "single boards";
+    for (const auto& [pick, cases] : cases_by_pick)
+      sentences.push_back(
+          fmt::format("By {} the pick would be {} in {}.", name, pick, briefly(cases, "case")));
+  }
+  if (sentences.empty()) return {"Each pick holds by mean, by p99 and by memory."};
+  return sentences;
+}
+
+std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t group) {
+  const ranking::Standings& steady = rankings.at(Criterion::mean).cases[group];
+  const ranking::Standings& single = rankings.at(Criterion::single_boards).cases[group];
+  std::vector<std::string> sentences;
+  for (const ranking::Entry& first : steady.entries) {
+    for (const ranking::Entry& second : steady.entries) {
+      if (steady.lead(first.name, second.name) > 1 + steady_margin &&
+          single.lead(second.name, first.name) > 1 + steady_margin)
+        sentences.push_back(
+            fmt::format("On single boards {} is ahead of {}, and in a steady run behind it.",
+                        second.name, first.name));
+    }
+  }
+  return sentences;
+}
+
+}  // namespace friends4::bench

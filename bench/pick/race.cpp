@@ -1,0 +1,156 @@
+#include "race.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "bench/report/figures.hpp"
+#include "bench/report/ranking/rounds.hpp"
+#include "core/support/process/process.hpp"
+#include "slices.hpp"
+#include "stopwatch.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Clock;
+
+// Long enough to warm the caches and hide the clock; short enough for neighbours to share noise.
+constexpr double slice_seconds = 0.002;
+constexpr double most_stopwatch_passes = 24;
+constexpr double hopeless_seconds = 60;
+
+double seconds_since(Clock::time_point start) {
+  return support::Seconds(Clock::now() - start).count();
+}
+
+/// A contender that is ranked, and the boards that it is timed on.
+struct Runner {
+  const Contender* contender;
+  Timing* timing;
+  Stopwatch stopwatch;
+  std::size_t stopwatch_passes = 0;  // After the first.
+  std::int64_t boards_in_slice = 0;
+  std::size_t next_board = 0;
+  std::map<std::size_t, Slice> slices = {};  // By round.
+};
+
+std::string why_unranked(const Track& track, const Representation& contender) {
+  for (const Board& board : track.pool) {
+    if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);
+  }
+  // A grid needs a day for the deepest board, which a few of its rounds are enough to show.
+  constexpr int long_cascade = 1000;
+  const auto longest = std::ranges::max_element(track.rounds);
+  if (*longest < long_cascade) return {};
+  const auto seconds_for = [&](int rounds) {
+    const auto start = Clock::now();
+    contender.kernel(track.pool[longest - track.rounds.begin()], rounds, nullptr);
+    return seconds_since(start);
+  };
+  const double first_round = seconds_for(1);
+  for (int rounds = 8; rounds < *longest; rounds *= 4) {
+    const double later_rounds = seconds_for(1 + rounds) - first_round;
+    if (later_rounds < 0.2) continue;
+    const double projected = later_rounds * *longest / rounds;
+    if (projected < hopeless_seconds) break;
+    return fmt::format("would need about {} a board", duration_text(projected * 1e9));
+  }
+  return {};
+}
+
+/// All of them, unless they are alike and a grid would need many seconds. No clock decides that, so
+/// that the counts are the same in every run.
+std::size_t boards_to_count(const Track& track, const RacePlan& plan) {
+  constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
+  if (!plan.uniform_boards) return track.pool.size();
+  std::size_t count = 0;
+  for (std::size_t visits = 0; count < track.pool.size() && visits < most_cell_visits; ++count)
+    visits += track.pool[count].size().area() * (track.rounds[count] + 1);
+  return count;
+}
+
+/// Counts the contender's heap, which also checks it and shows how much time it needs.
+void warm_up(Runner& runner, const Track& track, double share, double slice) {
+  runner.timing->memory = runner.stopwatch.first_pass();
+  runner.stopwatch_passes = static_cast<std::size_t>(
+      std::min(share / 2 / runner.stopwatch.seconds_for_pass(), most_stopwatch_passes));
+  const auto pool_size = std::ssize(track.pool);
+  const std::int64_t wanted = std::llround(std::ceil(slice / runner.stopwatch.seconds_for_board()));
+  runner.boards_in_slice =
+      wanted > pool_size / 2 ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
+}
+
+/// Returns its seconds.
+double run_slice(Runner& runner, const Track& track, SliceTimer& timer, std::size_t round) {
+  const Contender& contender = *runner.contender;
+  const std::int64_t boards = runner.boards_in_slice;
+  std::int64_t removed = 0;
+  track.with_solver(contender, runner.next_board, boards, [&](auto solve_board) {
+    runner.slices[round] = timer.time(boards, [&](benchmark::State& state) {
+      removed = time_boards(state, runner.next_board, track.pool.size(), solve_board);
+    });
+  });
+
+  if (removed != expected_sum(track.answers, runner.next_board, boards)) {
+    track.with_solver(contender, 0, track.pool.size(), [&](auto solve_board) {
+      for (std::size_t index = 0; index < track.pool.size(); ++index)
+        track.require_agreement(contender, index, solve_board(index));
+    });
+    throw support::Finding(contender.name + " gave a wrong answer while it was timed");
+  }
+  runner.next_board = (runner.next_board + boards) % track.pool.size();
+  return runner.slices[round].wall_ns * static_cast<double>(boards) / 1e9;
+}
+
+}  // namespace
+
+std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
+                         const RacePlan& plan) {
+  constexpr auto fewest_rounds = static_cast<double>(ranking::Turns::fewest_rounds);
+  constexpr double seconds_for_an_interval = 2;
+  const Track track(pool, plan.from_rows);
+  // For each contender's slices. Its single boards get up to half as much.
+  const double share = plan.seconds / 1.5 / static_cast<double>(contenders.size());
+  const double longest_slice = std::max(share / fewest_rounds, slice_seconds / 2);
+  const double slice = plan.uniform_boards ? std::min(slice_seconds, longest_slice) : longest_slice;
+  const auto rounds = static_cast<std::size_t>(std::max(share / slice, fewest_rounds));
+  std::size_t round = 0;
+  const auto show_progress = [&] {
+    plan.progress(static_cast<double>(round) / static_cast<double>(rounds));
+  };
+
+  std::vector<Timing> timings(contenders.size());
+  std::vector<Runner> runners;
+  for (std::size_t index = 0; const Contender& contender : contenders) {
+    Timing& timing = timings[index++];
+    timing.name = contender.name;
+    if (contender.representation != nullptr)
+      timing.why_unranked = why_unranked(track, *contender.representation);
+    if (!timing.why_unranked.empty()) continue;
+    runners.push_back(
+        {&contender, &timing, {track, contender, boards_to_count(track, plan), show_progress}});
+    warm_up(runners.back(), track, share, slice);
+  }
+
+  SliceTimer timer;
+  for (ranking::Turns turns(runners.size(), slice, seconds_for_an_interval); round < rounds;
+       ++round) {
+    turns.shuffle();
+    turns.run_round(
+        [&](std::size_t index) { return run_slice(runners[index], track, timer, round); });
+    // Spread over the race too, so that every contender's single boards meet the same noise.
+    for (Runner& runner : runners) {
+      const std::size_t passes = runner.stopwatch_passes;
+      if (passes * (round + 1) / rounds > passes * round / rounds) runner.stopwatch.further_pass();
+    }
+    show_progress();
+  }
+  for (Runner& runner : runners) {
+    add_slices(*runner.timing, runner.slices);
+    runner.timing->tail = runner.stopwatch.tail();
+  }
+  return timings;
+}
+
+}  // namespace friends4::bench

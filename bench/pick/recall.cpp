@@ -1,0 +1,39 @@
+// A pool comes round many times, so a solution that remembers its answers would be timed on a
+// table.
+#include "bench/report/statistics.hpp"
+#include "core/support/process/process.hpp"
+#include "race.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// It takes the same branches, so that the CPU's own memory of those favours neither.
+std::vector<std::string> in_other_letters(const Board& board, int shift) {
+  constexpr int letters = 26;
+  std::vector<std::string> rows = board.to_rows();
+  for (std::string& row : rows) {
+    for (char& cell : row) cell = static_cast<char>('A' + (cell - 'A' + shift) % letters);
+  }
+  return rows;
+}
+
+}  // namespace
+
+double gain_from_recall(props::SolutionEntry solution, std::span<const Board> pool) {
+  constexpr int trials = 12;  // Each uses two of the 25 shifts.
+  std::vector<double> gains;
+  for (int trial = 0; trial < trials; ++trial) {
+    const auto seconds_for = [&](int shift) {
+      std::vector<std::string> rows = in_other_letters(pool[trial % pool.size()], shift);
+      const auto start = support::Clock::now();
+      solution(rows);
+      return support::Seconds(support::Clock::now() - start).count();
+    };
+    for (const int warm_up : {0, 2 * trial + 1}) seconds_for(warm_up);
+    const double unseen = seconds_for(2 * trial + 2);
+    gains.push_back(unseen / seconds_for(0));
+  }
+  return median(gains);
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,56 @@
+// From rounds of samples to ratios, ties and picks. No clock and no printing.
+#pragma once
+
+#include "duel.hpp"
+
+namespace friends4::bench::ranking {
+
+struct Method {
+  Metric metric = {};
+  bool is_exact = false;      ///< Each contender's last cost is its count, which has no noise.
+  std::string baseline = {};  ///< What the ratios are against. Where it is not ranked, the pick.
+  std::string stand_in = {};  ///< It only calls another, so it gives way to one within the margin.
+};
+
+struct Entry {
+  std::string name;
+  double cost = 0;                  ///< Over several cases, the geometric mean.
+  Estimate ratio = {1, 1, 1};       ///< Of its cost to the baseline's.
+  Verdict verdict = Verdict::same;  ///< Against the pick. Unless it is slower, it is tied.
+  std::string remark = {};
+};
+
+/// Of the contenders that are ranked in each of some cases.
+struct Standings {
+  std::string pick = {};            ///< Empty if there is none.
+  std::vector<Entry> entries = {};  ///< The lowest cost first.
+  std::size_t cases = 0;
+
+  [[nodiscard]] const Entry* find(const std::string& name) const;
+  [[nodiscard]] bool is_tied(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> tied() const;
+  /// How many times as much `slower` costs as `faster`, if both are here.
+  [[nodiscard]] std::optional<double> lead(const std::string& faster,
+                                           const std::string& slower) const;
+};
+
+struct RankedCase : Standings {
+  std::vector<std::string> parts = {};
+  std::vector<Contender> unranked = {};
+};
+
+struct Ranking {
+  Method method;
+  std::vector<RankedCase> cases = {};
+  Standings overall = {};
+  /// Over the cases of one that cannot take them all, if it beats the overall pick there.
+  Standings where_it_runs = {};
+};
+
+/// For any two contenders of one case, so that all the intervals of the table hold together.
+double risk_for_each(const std::vector<Case>& cases);
+
+Standings rank_case(const Case& of, const Method& method, double risk);
+Ranking rank(const std::vector<Case>& cases, const Method& method);
+
+}  // namespace friends4::bench::ranking

@@ -1,0 +1,91 @@
+#include "heap.hpp"
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+#include <cstdlib>
+
+Friends4HeapCounts friends4_heap_counts;
+
+namespace {
+
+Friends4HeapCounts& counts = friends4_heap_counts;
+
+bool is_watching() { return __atomic_load_n(&counts.watching, __ATOMIC_RELAXED); }
+
+long add(long& counter, long amount) {
+  return __atomic_add_fetch(&counter, amount, __ATOMIC_RELAXED);
+}
+long size_of(void* block) { return static_cast<long>(malloc_usable_size(block)); }
+
+void* counted(void* block, size_t bytes) {
+  if (block == nullptr || !is_watching()) return block;
+  const long live = add(counts.live, size_of(block));
+  if (!__atomic_load_n(&counts.counting, __ATOMIC_RELAXED)) return block;
+  add(counts.allocations, 1);
+  add(counts.bytes, static_cast<long>(bytes));
+  long peak = __atomic_load_n(&counts.peak, __ATOMIC_RELAXED);
+  while (peak < live && !__atomic_compare_exchange_n(&counts.peak, &peak, live, false,
+                                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    continue;
+  return block;
+}
+
+[[gnu::tls_model("initial-exec")]] thread_local volatile bool is_in_dlsym = false;
+
+[[gnu::noinline, gnu::cold]] void* look_up(const char* name) {
+  is_in_dlsym = true;
+  void* const found = dlsym(RTLD_NEXT, name);
+  is_in_dlsym = false;
+  return found;
+}
+
+// The program's own allocator, which need not be the C library's.
+template <auto& Replacement>
+auto original(const char* name) {
+  static void* found = nullptr;
+  if (found == nullptr) found = look_up(name);
+  return reinterpret_cast<decltype(&Replacement)>(found);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
+#pragma GCC visibility push(default)
+// Unwatched, the two that matter are a test and a jump.
+void* malloc(size_t bytes) noexcept {
+  if (!is_watching()) return original<malloc>("malloc")(bytes);
+  return counted(original<malloc>("malloc")(bytes), bytes);
+}
+
+void* calloc(size_t count, size_t each) noexcept {
+  // Before glibc 2.34, dlsym asks for a buffer for its errors. It has a spare one.
+  if (is_in_dlsym) return nullptr;
+  return counted(original<calloc>("calloc")(count, each), count * each);
+}
+
+void* realloc(void* block, size_t bytes) noexcept {
+  if (is_watching()) add(counts.live, -size_of(block));
+  return counted(original<realloc>("realloc")(block, bytes), bytes);
+}
+
+void* aligned_alloc(size_t alignment, size_t bytes) noexcept {
+  return counted(original<aligned_alloc>("aligned_alloc")(alignment, bytes), bytes);
+}
+
+void* memalign(size_t alignment, size_t bytes) noexcept {
+  return counted(original<memalign>("memalign")(alignment, bytes), bytes);
+}
+
+int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
+  const int error = original<posix_memalign>("posix_memalign")(block, alignment, bytes);
+  if (error == 0) counted(*block, bytes);
+  return error;
+}
+
+void free(void* block) noexcept {
+  if (is_watching()) add(counts.live, -size_of(block));
+  original<free>("free")(block);
+}
+#pragma GCC visibility pop
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
