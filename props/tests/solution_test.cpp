@@ -296,9 +296,10 @@ TEST_F(UsersSolution, FuzzingFindsAFaultAfterManyRoundsInRealTime) {
 }
 
 TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
-  EXPECT_THAT(friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4",
-                        "--seconds", "1", "--out", "slow"}),
-              Exits(0, AllOf(ContainsRegex("8x4 +slow +random-2"), ContainsRegex("a.cpp +[0-9]"))));
+  EXPECT_THAT(
+      friends4({"fuzz", "slowest", "--solution", solution("a.cpp"), "--size", "8x4", "--seconds",
+                "1", "--out", "slow"}),
+      Exits(0, AllOf(ContainsRegex("8x4 .*a.cpp"), ContainsRegex("slow +[0-9].*random-2 +[0-9]"))));
   EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 

@@ -1,4 +1,6 @@
-#include "bench/rank/race.hpp"
+#include <thread>
+
+#include "bench/pick/race.hpp"
 #include "core/support/ending.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
@@ -17,9 +19,9 @@ TEST(Race, RefusesAContenderWithAWrongAnswer) {
 
 // Holds two buffers at once, of 1000 and 100 bytes a row, and then a third.
 long with_buffers(std::vector<std::string>& rows) {
-  void* const first = operator new(1000 * rows.size());
+  void* const volatile first = std::malloc(1000 * rows.size());
   operator delete(operator new(100 * rows.size()));
-  operator delete(first);
+  std::free(first);
   operator delete(operator new(10 * rows.size()));
   return 0;
 }
@@ -36,7 +38,49 @@ TEST(Race, CountsTheHeapOverEveryBoardHoweverShortTheTime) {
   EXPECT_NEAR(static_cast<double>(memory.peak_bytes), 12100, 32);  // The allocator rounds up.
 }
 
+TEST(Race, TimesByTheWallClockWhatWorksInAnotherThread) {
+  const auto in_thread = [](std::vector<std::string>& /*rows*/) {
+    std::thread([] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }).join();
+    return 0L;
+  };
+  const std::vector<Contender> contenders{{"thread", nullptr, in_thread},
+                                          {"grid", &find_representation("grid")}};
+  const std::vector pool{Board::from_rows({"AB"})};
+  const std::vector<Timing> timings = race(contenders, pool, {.seconds = 0.001, .from_rows = true});
+  EXPECT_TRUE(timings[0].by_wall_clock);
+  EXPECT_GE(std::ranges::min(timings[0].slices()), 1e6);
+  EXPECT_FALSE(timings[1].by_wall_clock);
+}
+
+TEST(Recall, ShowsInASolutionThatRemembersAndInNoOtherInRealTime) {
+  static const auto plain = [](std::vector<std::string>& rows) -> long {
+    return find_representation("grid").kernel(Board::from_rows(rows), all_rounds, nullptr).removed;
+  };
+  const auto remembering = [](std::vector<std::string>& rows) {
+    static std::map<std::vector<std::string>, long> known;
+    return known.contains(rows) ? known[rows] : known[rows] = plain(rows);
+  };
+  const std::vector pool{Workload("random-2").board({30, 30}, 1)};
+  EXPECT_GT(gain_from_recall(remembering, pool), 3);
+  EXPECT_LT(gain_from_recall(plain, pool), 1.3);
+}
+
 using Bench = ProgramTest;
+
+TEST_F(Bench, TheAnswerFitsAScreenAndTheFilesHaveTheRest) {
+  const support::Exit exit = friends4(
+      {"bench", "--size", "6x6", "--seconds", "0.01", "--markdown", "md", "--json", "out"});
+  EXPECT_THAT(exit, Exits(0, AllOf(testing::ContainsRegex("6x6 +random-2 .* deep +overall"),
+                                   Not(HasSubstr("p50")))));
+  EXPECT_LE(std::ranges::count(exit.out, '\n'), 30);
+  EXPECT_THAT(read("md"), HasSubstr("p50"));
+  for (const auto& row : support::Json::parse(read("out"))
+                             .at("workloads")
+                             .at(5)
+                             .at("ranking")
+                             .get<std::vector<support::Json>>())
+    EXPECT_LE(row["mean_ns"], row["max_ns"]);
+}
 
 TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFileInRealTime) {
   // A grid does a million times the work on it.
@@ -44,7 +88,7 @@ TEST_F(Bench, NamesTheSlowestBoardByItsPlaceInTheFileInRealTime) {
   for (int place = 1; place <= 30; ++place)
     boards += place == 17 ? to_text(Workload("deep").board({90, 90}, 1)) + "\n" : "AB\nBA\n\n";
   EXPECT_THAT(friends4({"bench", "--boards", write("f", boards), "--using", "grid", "--seconds",
-                        "0.01", "--json", "out"}),
+                        "0.01", "--json", "out", "--details"}),
               Exits(0, HasSubstr("f at 90x90 (1 board)")));
   const auto file = support::Json::parse(read("out"));
   EXPECT_EQ(file["workloads"][0]["boards"], 30);
@@ -139,7 +183,7 @@ TEST_F(Bench, AFilesNameStaysTextInThePage) {
 TEST_F(Bench, RanksOnTheUsersBoards) {
   EXPECT_THAT(
       friends4({"bench", "--boards", write("mine", "AA\nAA\n\nABC\nABC\n"), "--seconds", "0.01"}),
-      Exits(0, HasSubstr("For mine at mixed sizes (2 boards), pick")));
+      Exits(0, HasSubstr("mine/mixed sizes")));
 }
 
 TEST_F(Bench, BreaksAMixedFileDownBySize) {
@@ -147,7 +191,7 @@ TEST_F(Bench, BreaksAMixedFileDownBySize) {
   EXPECT_THAT(friends4({"bench", "--boards",
                         write("f", "AA\nAA\n\nABC\nABC\n\n" + wide + "\n" + wide + "\n\n" + wide +
                                        "A\n" + wide + "A"),
-                        "--seconds", "0.01"}),
+                        "--seconds", "0.01", "--details"}),
               Exits(0, AllOf(HasSubstr("f at mixed sizes"), HasSubstr("f at up to 8x8"),
                              HasSubstr("f at longest side 33 to 64 (2 boards)"))));
 }

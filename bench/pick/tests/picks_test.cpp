@@ -2,24 +2,26 @@
 
 #include <random>
 
-#include "bench/rank/report.hpp"
+#include "bench/pick/picks.hpp"
+#include "bench/report/ranking/report.hpp"
+#include "bench/suite/sweeps.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using testing::Contains;
 using testing::ElementsAre;
 
-// Every pass has its own speed, shared by all who ran in it, as on a busy machine.
-Timing noisy(const std::string& name, double nanoseconds, int passes = 100) {
+// Every round has its own speed, shared by all who ran in it, as on a busy machine.
+Timing noisy(const std::string& name, double nanoseconds, std::size_t rounds = 100) {
   std::mt19937 shared(1);
   std::mt19937 own(static_cast<unsigned>(name.size()));
   Timing timing{name};
-  for (int pass = 0; pass < passes; ++pass) {
-    timing.ns_per_board[pass] = nanoseconds * (1 + static_cast<double>(shared() % 100) / 50) *
-                                (1 + static_cast<double>(own() % 100) / 5000);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    timing.ns_per_board[round] = nanoseconds * (1 + static_cast<double>(shared() % 100) / 50) *
+                                 (1 + static_cast<double>(own() % 100) / 5000);
   }
   timing.tail.percentiles.fill(nanoseconds);
+  timing.tail.mean = nanoseconds;
   return timing;
 }
 
@@ -27,42 +29,37 @@ Group group(const std::string& size, bool part = false) {
   return {.name = "w", .size = size, .part = part, .places = {1, 2}};
 }
 
-Pick by_mean(const Picks& picks) { return picks.at(Criterion::mean); }
-
-TEST(Ranking, FindsASmallLeadUnderLargeSharedNoise) {
-  const Pick pick = by_mean(
-      rank({{group("8x8"), {noisy("grid", 1000), noisy("first", 100), noisy("second", 106)}}})
-          .overall);
-  EXPECT_EQ(pick.name, "first");
-  EXPECT_THAT(pick.tied, ElementsAre());
-  EXPECT_NEAR(pick.speedup.value(), 10, 0.2);
+ranking::Standings overall(const std::vector<GroupTimings>& groups) {
+  return rank_by_each(groups).at(Criterion::mean).overall;
 }
 
-TEST(Ranking, CallsContendersThatItCannotTellApartTied) {
-  const Ranking ranking =
-      rank({{group("8x8"), {noisy("first", 100), noisy("second", 102), noisy("grid", 200)}}});
-  EXPECT_THAT(findings_of({ranking}),
-              ElementsAre("For w at 8x8 (2 boards), pick first (tied with second).",
-                          "Each pick holds by mean, by p99 and by memory."));
+TEST(Picks, FindASmallLeadUnderLargeSharedNoise) {
+  const ranking::Standings standings = overall(
+      {{group("8x8"),
+        {noisy("grid", 1000), noisy("first", 100), noisy("near", 102), noisy("second", 106)}}});
+  EXPECT_EQ(standings.pick, "first");
+  EXPECT_THAT(standings.tied(), ElementsAre("near"));
+  EXPECT_NEAR(standings.lead("first", "grid").value(), 10, 0.2);
 }
 
-TEST(Ranking, AutoGivesWayOnlyToItsEqual) {
-  const auto pick_beside = [](const Timing& rival) {
-    return by_mean(rank({{group("8x8"), {rival, noisy("auto", 100)}}}).overall);
+TEST(Picks, AutoGivesWayOnlyToItsEqual) {
+  const auto beside = [](const Timing& rival) {
+    return overall({{group("8x8"), {rival, noisy("auto", 100)}}});
   };
-  EXPECT_EQ(pick_beside(noisy("grid", 5500)).name, "auto");
-  EXPECT_EQ(pick_beside(noisy("simd", 101)).name, "simd");
-  EXPECT_THAT(pick_beside(noisy("simd", 101)).tied, ElementsAre("auto"));
+  EXPECT_EQ(beside(noisy("grid", 5500)).pick, "auto");
+  EXPECT_EQ(beside(noisy("simd", 101)).pick, "simd");
+  EXPECT_THAT(beside(noisy("simd", 101)).tied(), ElementsAre("auto"));
 }
 
 std::vector<Timing> generated_timings(std::mt19937& random) {
   std::vector<Timing> timings;
+  const std::size_t rounds = 1 + random() % 40;
   for (const std::string name : {"grid", "auto", "simd", "solution()", "mine.cpp"}) {
     if (name != "grid" && random() % 4 == 0) continue;
     const auto cost = [&] {
       return 100 + static_cast<int>(random() % (random() % 2 == 0 ? 10 : 1000));
     };
-    Timing timing = noisy(name, cost(), 1 + static_cast<int>(random() % 40));
+    Timing timing = noisy(name, cost(), rounds);
     timing.tail.percentiles.fill(cost());
     timing.memory.peak_bytes = random() % 2 == 0 ? 0 : cost();
     timings.push_back(timing);
@@ -71,92 +68,101 @@ std::vector<Timing> generated_timings(std::mt19937& random) {
 }
 
 // The product over the groups, or nothing for a contender that missed one.
-std::optional<double> product_of(const std::vector<GroupRanking>& groups, const std::string& name,
+std::optional<double> product_of(std::span<const GroupTimings> groups, const std::string& name,
                                  Criterion criterion) {
   double product = 1;
-  for (const GroupRanking& ranking : groups) {
-    const auto entry = std::ranges::find_if(
-        ranking.entries, [&](const Entry& each) { return each.timing.name == name; });
-    if (entry == ranking.entries.end()) return std::nullopt;
-    const std::map<Criterion, double> figures{
-        {Criterion::mean, entry->ns_per_board.value},
-        {Criterion::p99, entry->timing.tail.p99()},
-        {Criterion::memory, entry->timing.memory.peak_bytes + 1}};
+  for (const GroupTimings& each : groups) {
+    const auto timing = std::ranges::find(each.timings, name, &Timing::name);
+    if (timing == each.timings.end()) return std::nullopt;
+    const std::map<Criterion, double> figures{{Criterion::mean, median(timing->slices())},
+                                              {Criterion::p99, timing->tail.p99()},
+                                              {Criterion::memory, timing->memory.peak_bytes + 1}};
     product *= figures.at(criterion);
   }
   return product;
 }
 
-void expect_none_better(const Picks& picks, const std::vector<GroupRanking>& groups) {
-  for (const auto& [criterion, pick] : picks) {
-    const double own = product_of(groups, pick.name, criterion).value();
-    for (const Entry& rival : groups.front().entries) {
-      const std::string& name = rival.timing.name;
-      const bool is_its_equal = name == "auto" && std::ranges::count(pick.tied, name) != 0;
-      const double margin = is_its_equal ? std::pow(1.03, groups.size()) : 1 + 1e-9;
-      EXPECT_LE(own, product_of(groups, name, criterion).value_or(own) * margin) << name;
+void expect_none_better(const ranking::Standings& standings, std::span<const GroupTimings> groups,
+                        Criterion criterion) {
+  const double own = product_of(groups, standings.pick, criterion).value();
+  for (const Timing& rival : groups.front().timings) {
+    // Ratios within rounds, which decide, differ a little from those of the medians.
+    const double margin = standings.is_tied(rival.name)
+                              ? std::pow(rival.name == "auto" ? 1.1 : 1.02, groups.size())
+                              : 1;
+    EXPECT_LE(own, product_of(groups, rival.name, criterion).value_or(own) * margin) << rival.name;
+  }
+}
+
+TEST(Picks, AreNeverWorseThanAnyWhoTookTheSameBoards) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    std::vector<GroupTimings> groups(1 + seed % 3);
+    for (GroupTimings& each : groups) each = {group("8x8"), generated_timings(random)};
+    const Rankings rankings = rank_by_each(groups);
+    for (const auto& [criterion, name] : criterion_names) {
+      expect_none_better(rankings.at(criterion).overall, groups, criterion);
+      for (std::size_t index = 0; index < groups.size(); ++index)
+        expect_none_better(rankings.at(criterion).cases[index], {&groups[index], 1}, criterion);
     }
   }
 }
 
-TEST(Ranking, ThePickIsNeverWorseThanAnyWhoTookTheSameBoards) {
-  for (unsigned seed = 0; seed < 300; ++seed) {
-    SCOPED_TRACE(seed);
-    std::mt19937 random(seed);
-    std::vector<GroupTimings> timings(1 + seed % 3);
-    for (GroupTimings& each : timings) each = {group("8x8"), generated_timings(random)};
-    const Ranking ranking = rank(timings);
-    expect_none_better(ranking.overall, ranking.groups);
-    for (const GroupRanking& each : ranking.groups) expect_none_better(each.picks, {each});
-  }
-}
-
-TEST(Ranking, SaysWhereTheTailAndTheMemoryGiveOtherPicks) {
+TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
   Timing spiky = noisy("spiky", 100);
   spiky.tail.percentiles.fill(900);
   Timing steady = noisy("steady", 200);
   spiky.memory.peak_bytes = steady.memory.peak_bytes = 64;
-  const Ranking ranking =
-      rank({{group("8x8"), {spiky, steady, noisy("small", 300), noisy("slow", 400)}}});
-  EXPECT_THAT(findings_of({ranking}),
-              Contains("For w at 8x8 (2 boards), the pick differs: by p99 it would be steady and "
-                       "by memory it would be small."));
-  EXPECT_EQ(overall_sentence({ranking, Criterion::memory}),
+  const Rankings rankings =
+      rank_by_each({{group("8x8"), {spiky, steady, noisy("slow", 400), noisy("small", 300)}}});
+  EXPECT_THAT(other_picks(rankings, Criterion::mean),
+              ElementsAre("By p99 the pick would be steady in w/8x8.",
+                          "By memory the pick would be small in w/8x8."));
+  EXPECT_EQ(ranking::overall_sentence(rankings.at(Criterion::memory), "memory", "grid"),
             "Overall, pick small (tied with slow) by memory.");
+  EXPECT_EQ(ranking::overall_sentence(rankings.at(Criterion::p99), "p99", "slow"),
+            "Overall, pick steady by p99: 2.00x as fast as slow.");
 }
 
-TEST(Ranking, TheRatioOfMeansDoesNotPassForThatOfTails) {
-  Timing grid = noisy("grid", 400);
-  grid.tail.percentiles.fill(9000);
-  const Ranking ranking = rank({{group("8x8"), {grid, noisy("fast", 100)}}});
-  EXPECT_EQ(overall_sentence({ranking, Criterion::p99}),
-            "Overall, pick fast by p99: on the average board, 4.00x as fast as grid.");
+TEST(Picks, SayWhereSingleBoardsWouldRankDifferently) {
+  Timing cached = noisy("cached", 200);
+  cached.tail.mean = 50;
+  const Rankings rankings = rank_by_each({{group("8x8"), {cached, noisy("steady", 100)}}});
+  EXPECT_THAT(other_picks(rankings, Criterion::mean),
+              ElementsAre("By single boards the pick would be cached in w/8x8."));
+  EXPECT_THAT(
+      reversals_in(rankings, 0),
+      ElementsAre("On single boards cached is ahead of steady, and in a steady run behind it."));
 }
 
-TEST(Ranking, TheOverallPickMustTakeEverySize) {
-  const Ranking ranking = rank(
-      {{group("8x8"), {noisy("grid", 200), noisy("small", 1)}},
-       {group("64x64"), {noisy("grid", 900, 1), {.name = "small", .why_unranked = "too small"}}}});
-  EXPECT_EQ(by_mean(ranking.groups[0].picks).name, "small");
-  EXPECT_EQ(by_mean(ranking.overall).name, "grid");
-  EXPECT_EQ(ranking.groups[1].unranked[0].why_unranked, "too small");
+TEST(Picks, AutoIsPickedWhereTheSizesDifferInTheirPick) {
+  const Rankings rankings =
+      rank_by_each({{group("8x8"), {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}},
+                    {group("64x64"), {noisy("large", 900), noisy("auto", 900)}}});
+  EXPECT_THAT(ranking::overall_sentence(rankings.at(Criterion::mean), "", "grid"),
+              testing::StartsWith("Overall, pick auto:"));
 }
 
-TEST(Ranking, PicksAutoWhereTheSizesDifferInTheirPick) {
-  const Ranking ranking =
-      rank({{group("8x8"), {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}},
-            {group("64x64"), {noisy("large", 900), noisy("auto", 900)}}});
-  EXPECT_EQ(overall_sentence({ranking}), "Overall, pick auto.");
+TEST(Picks, AFileIsJudgedWholeAndNotByItsParts) {
+  const ranking::Standings standings =
+      overall({{group("mixed sizes"), {noisy("grid", 300), noisy("auto", 75)}},
+               {group("8x8", true), {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}},
+               {group("40x40", true), {noisy("grid", 900), noisy("auto", 900)}}});
+  EXPECT_EQ(standings.pick, "auto");
+  EXPECT_NEAR(standings.lead("auto", "grid").value(), 4, 0.1);
 }
 
-TEST(Ranking, AFileIsJudgedWholeAndNotByItsParts) {
-  const Pick pick = by_mean(
-      rank({{group("mixed sizes"), {noisy("grid", 300), noisy("auto", 75)}},
-            {group("8x8", true), {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}},
-            {group("40x40", true), {noisy("grid", 900), noisy("auto", 900)}}})
-          .overall);
-  EXPECT_EQ(pick.name, "auto");
-  EXPECT_NEAR(pick.speedup.value(), 4, 0.1);
+TEST(Sweeps, CountColoursAndDoubleSides) {
+  EXPECT_THAT(
+      mapped(parse_workloads({"random-2..4", "deep", "random-4..random-5"}), &Workload::name),
+      ElementsAre("random-2", "random-3", "random-4", "deep", "random-5"));
+  EXPECT_THAT(parse_sizes({"8x4..20x8", "1x1"}),
+              ElementsAre(Size{8, 4}, Size{16, 8}, Size{20, 8}, Size{1, 1}));
+  for (const char* wrong : {"random-5..2", "random-2..27", "deep..4", "random-AB..4", "random-2.."})
+    EXPECT_THROW(parse_workloads({wrong}), std::invalid_argument) << wrong;
+  for (const char* wrong : {"16x16..8x8", "8x8..", "8x8..5000x5000"})
+    EXPECT_ANY_THROW(parse_sizes({wrong})) << wrong;
 }
 
 }  // namespace

@@ -65,6 +65,24 @@ TEST_F(Bisect, NamesTheCommitAndTheFunctionAndTouchesNothing) {
   EXPECT_EQ(state(), before);
 }
 
+TEST_F(Bisect, AVariantIsASideOnEveryVerb) {
+  write("friends4.json",
+        R"({"target": "speed", "layouts": 1, "cmake_args": ["-DCMAKE_CXX_FLAGS=-DMORE=0"],
+      "variants": {"slow": {"cmake_args": ["-DCMAKE_CXX_FLAGS=-DMORE=500"]}, "other": {"env": ["A=1"]}}})");
+  const auto ids = commit_each({"1000", "1000 + MORE"});
+  EXPECT_THAT(bench("compare", ".", ".:slow"),
+              Exits(1, AllOf(HasSubstr("as slow"), HasSubstr("+50.0%"))));
+  EXPECT_THAT(bench("compare", ".", ".:other"), Exits(0, Not(HasSubstr("byte for byte"))));
+  EXPECT_THAT(bench("rank", ".:slow", "HEAD"),
+              Exits(0, HasSubstr("pick HEAD: 1.50x as fast as .:slow")));
+  EXPECT_THAT(bench("bisect", "HEAD~1", "HEAD:slow"), Exits(1, HasSubstr(ids[1].substr(0, 10))));
+  EXPECT_THAT(bench("bisect", "HEAD~1:other", "HEAD:slow"), Exits(2, HasSubstr("two variants")));
+  EXPECT_THAT(bench("compare", ".", ".:slwo"),
+              Exits(2, HasSubstr("The variants are other and slow")));
+  EXPECT_THAT(friends4({"bench", "compare", ".", ".:x", "--variant", "-DX=1"}),
+              Exits(2, HasSubstr("NAME=CMAKE_ARG")));
+}
+
 TEST_F(Bisect, AReportNamesTheFlagsAndLayoutsAreWhole) {
   const auto ids = commit_each({"1000"});
   EXPECT_THAT(friends4({"bench", "compare", "HEAD", "HEAD"},

@@ -89,7 +89,7 @@ Change judge_waiting(double new_cpu, double new_wall) {
                   .after = Series{.name = "a", .times = {new_cpu}, .wall_times = {new_wall}},
                   .needs_wall_clock = true};
   Trial trial("a", {}, 1);
-  while (trial.wants_pairs()) {
+  while (trial.wants_rounds()) {
     trial.add_short(0, pair);
     trial.end_visit();
   }

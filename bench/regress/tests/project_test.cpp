@@ -36,6 +36,8 @@ TEST(ProjectFile, AMistakeNamesThePlaceAndTheCause) {
   EXPECT_THAT(error_in("{\n\"target\": \"t\",\n}"), HasSubstr("f: parse error at line 3"));
   EXPECT_THAT(error_in(R"({"filter": "a", "thresholds": {"filter": 1}, "filter": "b"})"),
               HasSubstr(R"(f: the key "filter" stands twice)"));
+  EXPECT_THAT(error_in(R"({"variants": {"lto": {"filter": "a"}}})"),
+              HasSubstr(R"(f: in the variant "lto", no key is called "filter")"));
   EXPECT_THAT(error_in(R"({"format_version": 2})"), HasSubstr("newer friends4"));
 }
 

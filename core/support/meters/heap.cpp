@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <cstdlib>
+#include <new>
 
 Friends4HeapCounts friends4_heap_counts;
 
@@ -48,15 +49,32 @@ auto original(const char* name) {
   return reinterpret_cast<decltype(&Replacement)>(found);
 }
 
-}  // namespace
-
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
-#pragma GCC visibility push(default)
-// Unwatched, the two that matter are a test and a jump.
-void* malloc(size_t bytes) noexcept {
+[[gnu::always_inline]] inline void* allocate(size_t bytes) {
   if (!is_watching()) return original<malloc>("malloc")(bytes);
   return counted(original<malloc>("malloc")(bytes), bytes);
 }
+
+[[gnu::always_inline]] inline void release(void* block) {
+  if (is_watching()) add(counts.live, -size_of(block));
+  original<free>("free")(block);
+}
+
+}  // namespace
+
+// In a program that also takes times. The way through the library's own operators and then through
+// this file would make code that allocates much 8% slower than it is.
+#ifdef FRIENDS4_HEAP_IS_TIMED
+void* operator new(size_t bytes) {
+  if (void* const block = allocate(bytes == 0 ? 1 : bytes)) return block;
+  throw std::bad_alloc();
+}
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, size_t /*bytes*/) noexcept { release(block); }
+#endif
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved.
+#pragma GCC visibility push(default)
+void* malloc(size_t bytes) noexcept { return allocate(bytes); }
 
 void* calloc(size_t count, size_t each) noexcept {
   // Before glibc 2.34, dlsym asks for a buffer for its errors. It has a spare one.
@@ -83,9 +101,6 @@ int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
   return error;
 }
 
-void free(void* block) noexcept {
-  if (is_watching()) add(counts.live, -size_of(block));
-  original<free>("free")(block);
-}
+void free(void* block) noexcept { release(block); }
 #pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
