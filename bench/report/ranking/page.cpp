@@ -19,7 +19,8 @@ Axis ratio_axis(const RankedCase& ranked) {
     low = std::min(low, std::max(entry.ratio.low, entry.ratio.value / 1.2));
     high = std::max(high, std::min(entry.ratio.high, entry.ratio.value * 1.2));
   }
-  if (high > 4 * low) return charts::log_axis(low, high, "x");
+  // An interval that just crosses a power of ten is not worth another.
+  if (high > 4 * low) return charts::log_axis(1.25 * low, high, "x");
   Axis axis = charts::change_axis(std::min(low - 1, -0.01), std::max(high - 1, 0.01));
   ++axis.low;
   ++axis.high;
@@ -112,10 +113,11 @@ class Plot {
   // Each has its own dashes, and a leader from its end to its name, so none is told by colour.
   [[nodiscard]] Markup curves() const {
     constexpr double label_height = 13;
-    constexpr std::array dashes{"7 3", "2 2", "10 3 2 3", "4 4"};
+    constexpr std::array dashes{"none", "7 3", "2 2", "10 3 2 3", "4 4"};
     std::map<double, double> lowest_label;
     Markup svg;
-    for (std::size_t index = 0; const Curve& curve : highest_first()) {
+    std::map<bool, std::size_t> drawn{{true, 0}, {false, 1}};  // The first pick is solid.
+    for (const Curve& curve : highest_first()) {
       const bool ends_early = curve.x < x_of(line_.steps.back());
       double& label_y = lowest_label[curve.x];
       label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
@@ -123,7 +125,7 @@ class Plot {
           R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
           R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}<title>{8}</title></text></g>)",
           curve.is_picked ? "pick" : "", curve.points,
-          curve.is_picked ? "none" : dashes[index++ % dashes.size()], curve.x, curve.y,
+          dashes[drawn[curve.is_picked]++ % dashes.size()], curve.x, curve.y,
           curve.x + (ends_early ? 6 : 20), label_y, fmt::format("{:.15}", curve.name), curve.name);
     }
     return svg;
@@ -158,12 +160,13 @@ Markup map_figure(const WinnerMap& map) {
   for (const std::vector<std::string>& row : map) {
     Markup cells;
     for (const std::string& text : row) {
+      const std::string name = text.substr(0, text.rfind(tie_mark));
       const bool is_heading = &row == &map.front() || &text == &row.front() || text.empty();
       cells +=
           is_heading
               ? markup("<th>{}</th>", text)
               : markup(R"(<td style="--hue:{}">{}</td>)",
-                       hues.emplace(text, 210 + between_hues * hues.size()).first->second, text);
+                       hues.emplace(name, 210 + between_hues * hues.size()).first->second, text);
     }
     rows += markup("<tr>{}</tr>\n", cells);
   }

@@ -101,12 +101,14 @@ void add_answer(support::Document& document, const Ranking& ranking) {
   const bool maps_suffice = in_maps == ranking.cases.size() && in_maps > most_cases_in_view;
   if (!maps_suffice) document.add(summary);
   for (const Sweep& sweep : sweeps) {
-    if (sweep.size() > 1)
-      document.add(table_of(map_of_winners(sweep)), map_figure(map_of_winners(sweep)));
+    if (sweep.size() == 1) continue;
+    const WinnerMap map = map_of_winners(sweep, ranking.method);
+    document.add(table_of(map), map_figure(map));
   }
-  if (maps_suffice) document.add_details(summary);
+  if (maps_suffice) document.say("= marks a pick that others are tied with.");
   say_who_is_unranked(document, ranking);
   document.draw(sweep_plots(sweeps, ranking.method));
+  if (maps_suffice) document.add_details(summary);
   say_where_winners_change(document, sweeps);
 }
 

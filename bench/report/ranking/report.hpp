@@ -18,9 +18,11 @@ support::Table case_table(const RankedCase& ranked, const Method& method);
 /// Contenders by cases, whichever way round fits a screen.
 support::Table summary_table(const Ranking& ranking);
 
-/// The winners of a sweep, turned to fit a screen. The first row has the headings.
+/// The winners of a sweep, turned to fit a screen. The first row has the headings. A
+/// pick that others are tied with ends in `tie_mark`.
+inline constexpr std::string_view tie_mark = " =";
 using WinnerMap = std::vector<std::vector<std::string>>;
-WinnerMap map_of_winners(const Sweep& sweep);
+WinnerMap map_of_winners(const Sweep& sweep, const Method& method);
 
 // page.cpp
 

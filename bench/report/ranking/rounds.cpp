@@ -11,6 +11,13 @@ std::string name_of(const std::vector<std::string>& parts) {
   return fmt::format("{}", fmt::join(parts, "/"));
 }
 
+std::string name_without(std::vector<std::string> parts, std::size_t place) {
+  parts[place] = "N";
+  if (place == 0 || place + 1 == parts.size())
+    parts.erase(parts.begin() + static_cast<long>(place));
+  return name_of(parts);
+}
+
 Turns::Turns(std::size_t count, double usual_seconds, double patience)
     : usual_seconds_(usual_seconds), patience_(patience) {
   while (order_.size() < count) order_.push_back({order_.size()});

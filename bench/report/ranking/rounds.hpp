@@ -41,6 +41,8 @@ struct Case {
 
 /// "find/1024"
 std::string name_of(const std::vector<std::string>& parts);
+/// Less one part. In the middle, an N holds its place.
+std::string name_without(std::vector<std::string> parts, std::size_t place);
 
 /// Who runs in each round, and in which order.
 class Turns {

@@ -31,10 +31,9 @@ Sweep lines_along(const std::vector<RankedCase>& cases, std::size_t part_count, 
     if (each.parts.size() != part_count || each.entries.empty()) continue;
     const std::optional<Numbered> read = read_number(each.parts[axis]);
     if (!read) continue;
-    std::vector<std::string> rest = each.parts;
-    rest.erase(rest.begin() + static_cast<long>(axis));
-    const auto [place, is_new] = places.try_emplace({name_of(rest), read->stem}, lines.size());
-    if (is_new) lines.push_back({name_of(rest), {}});
+    const std::string rest = name_without(each.parts, axis);
+    const auto [place, is_new] = places.try_emplace({rest, read->stem}, lines.size());
+    if (is_new) lines.push_back({rest, {}});
     lines[place->second].steps.push_back({read->number, each.parts[axis], &each});
   }
   std::erase_if(lines, [](const Line& line) { return line.steps.size() < 2; });

@@ -44,20 +44,21 @@ std::string mark_of(const Standings& standings, const std::string& name) {
   return standings.pick == name ? " *" : standings.is_tied(name) ? " =" : "  ";
 }
 
-// The corner has the parts that all the names share, and the headings have the rest.
+// Where the names differ in one part, the headings have just that, and the corner has the rest.
 Row case_headings(const std::vector<RankedCase>& cases) {
-  std::vector<Row> parts(cases.size() + 1);
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    for (std::size_t place = 0; place < cases[index].parts.size(); ++place) {
-      const std::string& part = cases[index].parts[place];
-      const bool is_shared = std::ranges::all_of(cases, [&](const RankedCase& other) {
-        return other.parts.size() == cases[index].parts.size() && other.parts[place] == part;
-      });
-      if (!is_shared) parts[index + 1].push_back(part);
-      if (is_shared && index == 0) parts[0].push_back(part);
-    }
+  Row headings{""};
+  for (std::size_t place = 0; place < cases.front().parts.size(); ++place) {
+    const auto has_the_same_rest = [&](const RankedCase& each) {
+      return each.parts.size() == cases.front().parts.size() &&
+             name_without(each.parts, place) == name_without(cases.front().parts, place);
+    };
+    if (!std::ranges::all_of(cases, has_the_same_rest)) continue;
+    headings = {name_without(cases.front().parts, place)};
+    for (const RankedCase& each : cases) headings.push_back(each.parts[place]);
+    return headings;
   }
-  return mapped(parts, [](const Row& each) { return name_of(each); });
+  for (const RankedCase& each : cases) headings.push_back(name_of(each.parts));
+  return headings;
 }
 
 Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
@@ -87,6 +88,13 @@ Grid best_fitting(const Ranking& ranking) {
     if (width_of(transposed(grid)) <= screen_width) return transposed(grid);
   }
   return std::ranges::min({grid, transposed(grid)}, {}, width_of);
+}
+
+// A stand-in is always tied with the one that it calls.
+std::string winner_text(const Standings& standings, const Method& method) {
+  Row tied = standings.tied();
+  std::erase(tied, method.stand_in);
+  return standings.pick + std::string(tied.empty() ? "" : tie_mark);
 }
 
 }  // namespace
@@ -121,7 +129,7 @@ support::Table summary_table(const Ranking& ranking) {
   return table;
 }
 
-WinnerMap map_of_winners(const Sweep& sweep) {
+WinnerMap map_of_winners(const Sweep& sweep, const Method& method) {
   std::set<std::pair<double, std::string>> columns;
   for (const Line& line : sweep) {
     for (const Step& step : line.steps) columns.emplace(step.number, step.label);
@@ -132,7 +140,7 @@ WinnerMap map_of_winners(const Sweep& sweep) {
     Row& row = grid.emplace_back(Row{line.name});
     for (const auto& [number, label] : columns) {
       const auto step = std::ranges::find(line.steps, label, &Step::label);
-      row.push_back(step == line.steps.end() ? "" : step->ranked->pick);
+      row.push_back(step == line.steps.end() ? "" : winner_text(*step->ranked, method));
     }
   }
   return columns.size() > sweep.size() && width_of(grid) > screen_width ? transposed(grid) : grid;

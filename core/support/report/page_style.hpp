@@ -40,7 +40,7 @@ svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
 .flame .grew { background: color-mix(in srgb, var(--bad) var(--tint), var(--band)) }
 .flame .shrank { background: color-mix(in srgb, var(--good) var(--tint), var(--band)) }
 p, ul { margin: .3rem 0 } pre, .table { overflow-x: auto; font-size: .85rem } summary { color: var(--faint) }
-table { border-collapse: collapse; white-space: nowrap; margin: .5rem 0; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; white-space: pre; margin: .5rem 0; font-variant-numeric: tabular-nums }
 th, td { padding: .1rem 1rem .1rem 0; text-align: left; border-bottom: 1px solid var(--rule) } .right { text-align: right }
 .map th, .map td { padding: .15rem .6rem; border: 2px solid var(--paper) } .map td { background: hsl(var(--hue) 70% 55% / .25) }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
