@@ -1,7 +1,10 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "bench/report/library_variables.hpp"
+#include "bench/suite/sweeps.hpp"
 #include "core/support/command_line.hpp"
+#include "core/support/files.hpp"
 #include "options.hpp"
 
 namespace friends4::bench {
@@ -10,7 +13,7 @@ namespace {
 constexpr std::pair<const char*, const char*> regression_verbs[]{
     {"compare", "Tell whether NEW is slower than OLD"},
     {"rank", "Rank any program's benchmarks, or several sides, and pick one"},
-    {"explain", "Show the functions and lines that got slower"},
+    {"explain", "Show the functions and lines that got slower or faster"},
     {"bisect", "Find the commit that made a benchmark slower"},
     {"history", "Show the steps and the drift in a range of commits"},
     {"calibrate", "Show how small a slowdown this machine can detect"}};
@@ -46,6 +49,36 @@ void add_pick_options(support::Verb app, PickOptions& options) {
   options.outputs.add_options(app);
 }
 
+// The regression tools know nothing of boards, so for them these are arguments of the executable.
+std::vector<std::string> with_boards_passed_on(std::vector<std::string> arguments) {
+  std::vector<std::string> passed;
+  bool names_boards = false;
+  bool has_filter = false;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string argument = *next++;
+    const std::string flag = argument.substr(0, argument.find('='));
+    has_filter |= flag == "--filter";
+    if (flag != "--workload" && flag != "--size" && flag != "--boards") {
+      passed.push_back(argument);
+      continue;
+    }
+    if (flag == argument && next == arguments.end())
+      throw std::invalid_argument(flag + " needs a value");
+    std::string value = flag == argument ? *next++ : argument.substr(flag.size() + 1);
+    if (flag == "--workload") parse_workloads({value});  // A mistake must not wait for the builds.
+    if (flag == "--size") parse_sizes({value});
+    if (flag == "--boards") {
+      support::open_file(value);
+      value = std::filesystem::absolute(value);  // A revision runs in its own tree.
+    }
+    passed.push_back(fmt::format("--arg={}={}", flag, value));
+    names_boards = true;
+  }
+  // The filter of friends4.json is for the usual boards.
+  if (names_boards && !has_filter) passed.emplace_back("--filter=.");
+  return passed;
+}
+
 int run(int argc, char** argv) {
   // Google Benchmark has read them before `main` began.
   if (unset_library_variables()) execv("/proc/self/exe", argv);
@@ -58,7 +91,7 @@ int run(int argc, char** argv) {
                             });
   add_pick_options(line.options(), options);
   for (const auto& [verb, purpose] : regression_verbs)
-    line.add_companion(verb, purpose, {"friends4-regress", verb});
+    line.add_companion(verb, purpose, {"friends4-regress", verb}, with_boards_passed_on);
   return line.run(argc, argv);
 }
 

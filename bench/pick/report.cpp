@@ -1,8 +1,12 @@
 #include "report.hpp"
 
+#include <friends4/representation.hpp>
+
 #include <algorithm>
 
 #include "bench/report/ranking/report.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -74,6 +78,21 @@ support::Document details_of(const Report& report) {
   return details;
 }
 
+// Nothing unless friends4-benchmarks has both, on the same boards and from the same start.
+std::string explain_command_for(const ranking::Rivalry& rivalry, const Report& report) {
+  const Group& group = report.groups[rivalry.case_number].group;
+  const auto is_in_suite = [](const std::string& name) {
+    return std::ranges::count(representations(), name, &Representation::name) > 0;
+  };
+  if (!is_in_suite(rivalry.pick) || !is_in_suite(rivalry.runner_up) || group.part ||
+      group.name == "-" || report.context.at("from") != "board")
+    return "";
+  return fmt::format("{} bench explain . --between {} {} {}", support::launcher(),
+                     rivalry.runner_up, rivalry.pick,
+                     group.from_file ? "--boards " + support::shell_word(group.name)
+                                     : "--workload " + group.name + " --size " + group.size);
+}
+
 }  // namespace
 
 RankedGroup::RankedGroup(const Report& report, std::size_t index)
@@ -108,6 +127,10 @@ support::Document document_of(const Report& report) {
   const std::string by =
       report.criterion == Criterion::mean ? "" : criterion_names.at(report.criterion);
   document.headline(ranking::overall_sentence(chosen, by, baseline_name));
+  if (const auto rivalry = ranking::main_rivalry(chosen)) {
+    const std::string command = explain_command_for(*rivalry, report);
+    if (!command.empty()) ranking::add_next_step(document, *rivalry, command);
+  }
   document.add_details(details_of(report));
   return document;
 }

@@ -46,7 +46,7 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
   verb.option("--threshold-for", options.pattern_thresholds,
               "PATTERN=PERCENT for some benchmarks; may be repeated")
       .one_value_at_a_time();
-  verb.option("--checksum", project.checksum, "A counter that must be equal on both sides");
+  verb.option("--checksum", project.checksum, "A counter that must be equal on all sides");
   verb.option("--timeout", options.settings.timeout, "Seconds after which one run counts as hung")
       .show_default()
       .between(0.001, 1e6);
@@ -115,17 +115,38 @@ int run(int argc, char** argv) {
                     [&] { return rank_sides(options, rank); });
   add_rank_options(ranking, options, rank);
 
-  Verb explain = line.add_verb("explain", "Show the functions and lines that got slower",
-                               "HEAD~1 HEAD --filter ^grid/deep/30",
-                               [&] { return explain_command(prepared(options)); });
-  add_sides(explain, options, "OLD", "NEW", "A git revision or a Google Benchmark executable");
+  ExplainOptions explaining;
+  Verb explain = line.add_verb("explain", "Show the functions and lines that got slower or faster",
+                               "HEAD~1 HEAD --filter ^grid/deep/30", [&] {
+                                 if (options.sides.empty()) options.sides = {"."};
+                                 return explain_command(prepared(options), explaining);
+                               });
+  explain.option("SIDE", options.sides,
+                 "OLD and NEW, or one to profile: git revisions or Google Benchmark executables");
+  explain.option("--between", explaining.between,
+                 "A B: two benchmarks of one side, as OLD and NEW");
+  explain
+      .option("--step", explaining.steps,
+              "NAME=PATTERN: with one side, add up the time of these functions; may be repeated")
+      .one_value_at_a_time();
   add_seconds(explain, options, "The most time for sampling; by default 4 s a benchmark");
 
+  bool faster = false;
   Verb bisect = line.add_verb(
       "bisect", "Find the commit that made a benchmark slower; exits 1 if there is one",
-      "HEAD~15 HEAD", [&] { return bisect_command(prepared(options)); });
+      "HEAD~15 HEAD", [&] {
+        return bisect_command(prepared(options), faster ? Verdict::faster : Verdict::slower,
+                              explaining);
+      });
   add_sides(bisect, options, "GOOD", "BAD", "A git revision");
+  bisect.flag("--faster", faster, "Find the commit that made one faster");
   add_seconds(bisect, options, "The most time for all the measuring together");
+  for (Verb verb : {explain, bisect}) {
+    verb.flag("--no-counts", explaining.no_counts, "Explain by sampling alone, without Callgrind");
+    verb.option("--count-seconds", explaining.count_seconds,
+                "The most time for Callgrind; by default 30 s, and 5 more for each benchmark")
+        .between(0.001, 1e6);
+  }
 
   Verb history = line.add_verb(
       "history", "Show the steps and the drift in a range of commits; exits 1 if it ends slower",

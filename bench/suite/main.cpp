@@ -1,5 +1,7 @@
 // friends4-benchmarks: a plain Google Benchmark executable.
 #include <iostream>
+#include <map>
+#include <utility>
 
 #include "context.hpp"
 #include "suite.hpp"
@@ -7,8 +9,28 @@
 namespace friends4::bench {
 namespace {
 
-void register_benchmarks() {
-  for (const Benchmark& each : suite()) {
+/// Takes them out of `arguments`, as "--size 8x8" or "--size=8x8".
+BoardFlags take_board_flags(std::vector<std::string>& arguments) {
+  BoardFlags flags;
+  const std::map<std::string, std::vector<std::string>*> lists{
+      {"--workload", &flags.workloads}, {"--size", &flags.sizes}, {"--boards", &flags.files}};
+  const std::vector<std::string> all = std::exchange(arguments, {});
+  for (auto next = all.begin(); next != all.end();) {
+    const std::string& argument = *next++;
+    const std::string flag = argument.substr(0, argument.find('='));
+    if (!lists.contains(flag)) {
+      arguments.push_back(argument);
+    } else if (flag == argument && next == all.end()) {
+      throw std::invalid_argument(flag + " needs a value");
+    } else {
+      lists.at(flag)->push_back(flag == argument ? *next++ : argument.substr(flag.size() + 1));
+    }
+  }
+  return flags;
+}
+
+void register_benchmarks(const BoardFlags& flags) {
+  for (const Benchmark& each : suite(flags)) {
     const auto run = [time = each.time](benchmark::State& state) {
       state.counters["checksum"] = static_cast<double>(time(state));  // friends4.json names it.
     };
@@ -38,6 +60,7 @@ std::string with_accepted_min_time(std::string argument) {
 }
 
 int run(std::vector<std::string> arguments) {
+  const BoardFlags flags = take_board_flags(arguments);
   std::vector<char*> argv;
   for (std::string& argument : arguments) {
     argument = with_accepted_min_time(argument);
@@ -49,7 +72,7 @@ int run(std::vector<std::string> arguments) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
   for (const auto& [name, value] : describe_build()) benchmark::AddCustomContext(name, value);
   benchmark::AddCustomContext("seed", std::to_string(suite_seed));
-  register_benchmarks();
+  register_benchmarks(flags);
 
   WithoutDebugWarning filter;
   std::ostream errors(&filter);
@@ -63,4 +86,9 @@ int run(std::vector<std::string> arguments) {
 }  // namespace
 }  // namespace friends4::bench
 
-int main(int argc, char** argv) { return friends4::bench::run({argv, argv + argc}); }
+int main(int argc, char** argv) try {
+  return friends4::bench::run({argv, argv + argc});
+} catch (const std::exception& error) {
+  std::cerr << "friends4-benchmarks: " << error.what() << '\n';
+  return 2;
+}

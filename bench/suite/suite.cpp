@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "bench/suite/timed_loop.hpp"
+#include "suite_pools.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -16,11 +17,10 @@ bool wrong_answer = false;
 /// The same boards in each form. Each is made when it is first needed, and then kept.
 class Inputs {
  public:
-  Inputs(Workload workload, Size size, std::size_t cells = pool_cells)
-      : workload_(std::move(workload)), size_(size), cells_(cells) {}
+  explicit Inputs(std::function<std::vector<Board>()> make) : make_(std::move(make)) {}
 
   const std::vector<Board>& boards() {
-    if (boards_.empty()) boards_ = make_pool(workload_, size_, suite_seed, cells_);
+    if (boards_.empty()) boards_ = make_();
     return boards_;
   }
 
@@ -43,9 +43,7 @@ class Inputs {
   }
 
  private:
-  Workload workload_;
-  Size size_;
-  std::size_t cells_;
+  std::function<std::vector<Board>()> make_;
   std::vector<Board> boards_;
   std::vector<Rows> rows_;
   std::string text_;
@@ -79,9 +77,9 @@ std::size_t ends_of(const Board& board) {
 }
 
 std::int64_t time_solution(Inputs& inputs, State& state) {
-  const Size size = inputs.boards().front().size();
-  return time_each(state, inputs.rows(),
-                   [=](const Rows& rows) { return solution(size.rows, size.columns, rows); });
+  return time_each(state, inputs.rows(), [](const Rows& rows) {
+    return solution(static_cast<int>(rows.size()), static_cast<int>(rows.front().size()), rows);
+  });
 }
 
 std::int64_t time_from_rows(Inputs& inputs, State& state) {
@@ -125,9 +123,8 @@ std::int64_t time_read(Inputs& inputs, State& state) {
                    [&](const Board& /*to be read*/) { return ends_of(*reader.next()); });
 }
 
-// One iteration is a whole batch, large enough that starting the threads is a small part of it.
-std::int64_t time_batch(unsigned threads, State& state) {
-  static Inputs inputs(Workload("random-2"), {30, 30}, 16 * pool_cells);
+// One iteration is a whole batch.
+std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
   const std::vector<Board>& boards = inputs.boards();
   const std::int64_t sum = time_boards(
       state, 0, 1, [&](std::size_t) { return solve_batch(boards, threads).back().removed; });
@@ -136,16 +133,16 @@ std::int64_t time_batch(unsigned threads, State& state) {
   return sum;
 }
 
-void add_workload(std::vector<Benchmark>& all, const Workload& workload, Size size) {
-  const auto inputs = std::make_shared<Inputs>(workload, size);
+void add_pool(std::vector<Benchmark>& all, const SuitePool& pool) {
+  const auto inputs = std::make_shared<Inputs>(pool.make);
   const auto add = [&](const std::string& name, auto time) {
-    all.push_back({name + "/" + workload.name() + "/" + to_text(size),
-                   [=](State& state) { return time(*inputs, state); }});
+    all.push_back({name + "/" + pool.name, [=](State& state) { return time(*inputs, state); }});
   };
   for (const Representation& each : representations()) {
-    if (each.fits(size)) add(each.name, std::bind_front(time_kernel, each.kernel));
+    if (each.fits(pool.largest)) add(each.name, std::bind_front(time_kernel, each.kernel));
   }
   add("call/solution", time_solution);
+  add("call/solve_batch", std::bind_front(time_batch, 1));
   add("call/from_rows", time_from_rows);
   add("call/play", time_play);
   add("call/next_round", time_next_round);
@@ -153,16 +150,23 @@ void add_workload(std::vector<Benchmark>& all, const Workload& workload, Size si
   add("call/read", time_read);
 }
 
-}  // namespace
-
-std::vector<Benchmark> suite() {
-  std::vector<Benchmark> all;
-  for (const Size size : {Size{30, 30}, Size{8, 8}, Size{64, 64}, Size{300, 300}}) {
-    for (const Workload& workload : default_workloads()) add_workload(all, workload, size);
-  }
+void add_batches_on_threads(std::vector<Benchmark>& all) {
+  // So large that starting the threads is a small part of it.
+  const auto inputs = std::make_shared<Inputs>([] {
+    return make_pool(Workload("random-2"), {30, 30}, suite_seed, 16 * pool_cells);
+  });
   for (const unsigned threads : {1, 2})
     all.push_back({"batch-on-" + std::to_string(threads) + "/random-2/30x30",
-                   std::bind_front(time_batch, threads), threads});
+                   [=](State& state) { return time_batch(threads, *inputs, state); }, threads});
+}
+
+}  // namespace
+
+std::vector<Benchmark> suite(const BoardFlags& flags) {
+  const bool is_usual = flags.workloads.empty() && flags.sizes.empty() && flags.files.empty();
+  std::vector<Benchmark> all;
+  for (const SuitePool& pool : is_usual ? usual_pools() : pools_for(flags)) add_pool(all, pool);
+  if (is_usual) add_batches_on_threads(all);
   return all;
 }
 

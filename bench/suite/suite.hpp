@@ -18,7 +18,15 @@ struct Benchmark {
   unsigned threads = 0;  ///< If not 0, it starts threads, and the wall clock times it.
 };
 
-std::vector<Benchmark> suite();
+/// As `friends4 bench` takes them. With none, the suite has its usual boards.
+struct BoardFlags {
+  std::vector<std::string> workloads;
+  std::vector<std::string> sizes;
+  std::vector<std::string> files;
+};
+
+/// Throws on a wrong name or file.
+std::vector<Benchmark> suite(const BoardFlags& flags);
 
 bool any_answer_was_wrong();
 

@@ -133,21 +133,21 @@ Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
   return Verb(command);
 }
 
-void CommandLine::add_companion(const std::string& verb, const std::string& purpose,
-                                std::vector<std::string> command) {
+void CommandLine::add_companion(const std::string& verb, const std::string& purpose, Words command,
+                                std::function<Words(Words)> translate) {
   add_verb(verb, purpose, "--help", {});
   command.front() = program_folder() / command.front();
-  companions_[verb] = std::move(command);
+  companions_[verb] = [command, translate = std::move(translate)](Words arguments) {
+    arguments = translate(std::move(arguments));
+    arguments.insert(arguments.begin(), command.begin(), command.end());
+    become(arguments);
+  };
 }
 
 int CommandLine::run(int argc, char** argv) {
   const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
-    if (companions_.contains(first_argument)) {
-      std::vector<std::string> command = companions_[first_argument];
-      command.insert(command.end(), argv + 2, argv + argc);
-      become(command);
-    }
+    if (companions_.contains(first_argument)) companions_[first_argument]({argv + 2, argv + argc});
     if (!app_->get_fallthrough()) refuse_own_options_beside_verbs(*app_);
     parse_arguments(*app_, argc, argv);
     if (!action_)

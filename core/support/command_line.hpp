@@ -48,6 +48,7 @@ class Verb {
 class CommandLine {
  public:
   using Action = std::function<int()>;
+  using Words = std::vector<std::string>;
 
   /// `name` is as the user types it, such as "friends4 bench". `action` runs when there is no verb.
   CommandLine(const std::string& name, const std::string& purpose, const std::string& example,
@@ -62,16 +63,16 @@ class CommandLine {
   Verb add_verb(const std::string& verb, const std::string& purpose, const std::string& example,
                 Action action);
   /// A verb that is handed over, as git does: `command` takes this process's place, and gets the
-  /// arguments after the verb. Its program lies beside this one.
-  void add_companion(const std::string& verb, const std::string& purpose,
-                     std::vector<std::string> command);
+  /// arguments after the verb, by way of `translate`. Its program lies beside this one.
+  void add_companion(const std::string& verb, const std::string& purpose, Words command,
+                     std::function<Words(Words)> translate = std::identity());
 
   int run(int argc, char** argv);
 
  private:
   std::unique_ptr<CLI::App> app_;
   Action action_;
-  std::map<std::string, std::vector<std::string>> companions_;
+  std::map<std::string, std::function<void(Words)>> companions_;
 };
 
 /// The command line for a report: `name`, then the arguments as a shell would take them.

@@ -37,6 +37,12 @@ DeferInterrupts::~DeferInterrupts() {
   std::raise(pending_signal);
 }
 
+SetInterruptAside::SetInterruptAside() : signal_(pending_signal.exchange(0)) {}
+
+SetInterruptAside::~SetInterruptAside() {
+  if (signal_ != 0) pending_signal = signal_;
+}
+
 bool is_interrupted() { return pending_signal != 0; }
 
 void throw_if_interrupted() {

@@ -31,6 +31,19 @@ class DeferInterrupts {
   ~DeferInterrupts();
 };
 
+/// While one lives, an interrupt that came before is not seen, so that tools can still be run to
+/// make a report. Another one is.
+class SetInterruptAside {
+ public:
+  SetInterruptAside();
+  SetInterruptAside(const SetInterruptAside&) = delete;
+  SetInterruptAside& operator=(const SetInterruptAside&) = delete;
+  ~SetInterruptAside();
+
+ private:
+  int signal_;
+};
+
 bool is_interrupted();
 void throw_if_interrupted();
 

@@ -229,5 +229,26 @@ TEST_F(Bench, TheBenchmarksAreAPlainGoogleBenchmarkExecutable) {
                              HasSubstr("cpu_features"), Not(HasSubstr("DEBUG")))));
 }
 
+TEST_F(Bench, TheBenchmarksTakeAnyBoards) {
+  const std::string program = support::program_folder() / "friends4-benchmarks";
+  EXPECT_THAT(support::run(
+                  {{program, "--workload", "random-5..6", "--size=9x7", "--benchmark_list_tests"}}),
+              Exits(0, AllOf(HasSubstr("simd/random-5/9x7\n"),
+                             HasSubstr("call/play/random-6/9x7\n"), Not(HasSubstr("30x30")))));
+  EXPECT_THAT(support::run({{program, "--size", "9"}}), Exits(2, HasSubstr("'9'")));
+}
+
+TEST_F(Bench, TheRegressionVerbsPassBoardsOn) {
+  const std::string program = support::program_folder() / "friends4-benchmarks";
+  write("my boards", "AAB\nAAB\n\nCC\nCC\n");
+  EXPECT_THAT(friends4({"bench", "compare", program, program, "--boards", "my boards", "--filter",
+                        "^grid/", "--metric", "allocations"}),
+              Exits(0, HasSubstr("grid/boards/mixed")));
+  EXPECT_THAT(friends4({"bench", "bisect", "a", "b", "--workload", "random-99"}),
+              Exits(2, HasSubstr("random-99")));
+  EXPECT_THAT(friends4({"bench", "history", "a..b", "--boards", "none"}),
+              Exits(2, HasSubstr("none")));
+}
+
 }  // namespace
 }  // namespace friends4::bench

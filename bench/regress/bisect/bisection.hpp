@@ -8,10 +8,12 @@ namespace friends4::bench {
 
 /// Each part is there only if the search has got that far.
 struct Bisection {
-  Comparison whole;                       ///< From GOOD to BAD.
-  std::optional<Change> regression = {};  ///< The one that was followed.
-  std::vector<Commit> suspects = {};      ///< One, unless some could not be judged.
-  std::optional<Change> step = {};        ///< Over the suspects alone.
+  Verdict wanted;
+  Comparison whole;  ///< From GOOD to BAD.
+  std::optional<Change> followed = {};
+  std::vector<Commit> suspects = {};  ///< One, unless some could not be judged.
+  std::vector<Commit> merges = {};    ///< That brought them in, the outermost first.
+  std::optional<Change> step = {};    ///< Over the suspects alone.
   std::optional<Explanation> explanation = {};
 };
 
@@ -19,6 +21,8 @@ struct Bisection {
 std::string measured_text(const Change& change);
 void publish(const Bisection& bisection, const InvestigationOptions& options);
 
-int bisect_command(const InvestigationOptions& options);
+/// It follows a benchmark with the `wanted` verdict, slower or faster.
+int bisect_command(const InvestigationOptions& options, Verdict wanted,
+                   const ExplainOptions& explaining);
 
 }  // namespace friends4::bench

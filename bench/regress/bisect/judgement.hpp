@@ -7,25 +7,26 @@
 namespace friends4::bench {
 
 /// The one whose change is the largest against its own noise needs the fewest runs at each step.
-inline std::optional<Change> clearest_regression(const std::vector<Change>& changes) {
+inline std::optional<Change> clearest_change(const std::vector<Change>& changes, Verdict wanted) {
   const auto clarity = [](const Change& each) {
-    return each.change->value / (each.change->high - each.change->low);
+    return std::abs(each.change->value) / (each.change->high - each.change->low);
   };
   std::optional<Change> clearest;
   for (const Change& each : changes) {
-    if (each.verdict == Verdict::slower && (!clearest || clarity(each) > clarity(*clearest)))
+    if (each.verdict == wanted && (!clearest || clarity(each) > clarity(*clearest)))
       clearest = each;
   }
   return clearest;
 }
 
-/// A commit is bad if its change against GOOD is more than `half` of the regression.
+/// A commit is bad if it has changed against GOOD by more than `half`, which is negative in the
+/// search for a speed-up.
 inline Judgement judge_commit(const std::optional<Estimate>& change, double half) {
   if (!change) return Judgement::unknown;
   const bool is_clear =
-      change->low > half || change->high < half || change->high - change->low < half;
+      change->low > half || change->high < half || change->high - change->low < std::abs(half);
   if (!is_clear) return Judgement::unknown;
-  return change->value > half ? Judgement::bad : Judgement::good;
+  return change->value / half > 1 ? Judgement::bad : Judgement::good;
 }
 
 }  // namespace friends4::bench

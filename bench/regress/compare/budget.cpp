@@ -41,11 +41,13 @@ double Budget::spent() {
 }
 
 Timetable Budget::timetable(Sampler& sampler) {
+  // An interval over fewer is too wide to tell anything, so then each start stands for a layout.
+  constexpr std::size_t fewest_layouts = 8;
   const std::size_t layouts = shared_layouts(sampler.sides());
   Timetable timetable{.begin_visit = std::bind_front(&Sampler::begin_visit, &sampler),
                       .now = std::bind_front(&Budget::spent, this),
                       .seconds = seconds_,
-                      .layouts = layouts > 1 ? layouts : usual_layouts,
+                      .layouts = layouts >= fewest_layouts ? layouts : usual_layouts,
                       .whole_runs_at_once = PlainRuns::whole_runs_at_once()};
   const bool is_firm = settings_.seconds > 0;
   if (!is_firm) timetable.announce_overtime = std::bind_front(&Budget::extend, this);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
 #include "measuring.hpp"
 
 namespace friends4::bench {
@@ -27,7 +29,14 @@ InvestigationOptions prepared(InvestigationOptions options) {
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
-  for (const std::string& text : options.variants) add_variant(project, text);
+  options.project_flags = as_flags(project);
+  for (const std::string& text : options.variants) {
+    const std::string name = add_variant(project, text);
+    const auto uses_it = [&](const std::string& side) { return side.ends_with(":" + name); };
+    if (std::ranges::none_of(options.sides, uses_it))
+      support::note(fmt::format("No side uses the variant {0}; one that does is .:{0}", name));
+    options.project_flags += " --variant " + support::shell_word(text);
+  }
   const auto revision = std::ranges::find_if(options.sides, names_revision);
   try {
     if (revision != options.sides.end()) project = open_project(project);

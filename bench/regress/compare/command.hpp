@@ -15,7 +15,8 @@ struct InvestigationOptions {
   Settings settings;
   bool strict = false;
   support::Outputs outputs;
-  std::string command_line;  ///< As it was typed.
+  std::string command_line;   ///< As it was typed.
+  std::string project_flags;  ///< Those of it that a further command on the project needs.
 };
 
 /// Checks them before long work, opens the project if a side is a revision, and fills in the

@@ -18,6 +18,13 @@ CommitRange::CommitRange(const Project& project, const std::string& oldest,
   commits_ = commits_between(project_, first, last);
 }
 
+std::vector<CommitRange> CommitRange::branches_merged_by(std::size_t commit) const {
+  std::vector<CommitRange> ranges;
+  for (std::vector<Commit>& branch : merged_branches(project_, commits_[commit].id))
+    ranges.emplace_back(*this).commits_ = std::move(branch);
+  return ranges;
+}
+
 std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
                                                               const Settings& settings) {
   end_ = open(end);

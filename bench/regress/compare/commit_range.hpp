@@ -18,6 +18,8 @@ class CommitRange {
   [[nodiscard]] const std::vector<Commit>& commits() const { return commits_; }
   [[nodiscard]] std::size_t last() const { return commits_.size() - 1; }
   void drop_first() { commits_.erase(commits_.begin()); }
+  /// If that commit is a merge, each branch that it brings in, from where that forked.
+  [[nodiscard]] std::vector<CommitRange> branches_merged_by(std::size_t commit) const;
 
   /// Gives the benchmarks to measure. From now on they go by their names in the commit `end`.
   std::vector<std::string> select_benchmarks_up_to(std::size_t end, const Settings& settings);

@@ -81,7 +81,6 @@ Metric find_direction(Sampler& sampler, const std::string& name, const Metric& m
 }
 
 std::optional<Series> with_metric(const Metric& metric, const Series& series) {
-  constexpr double next_to_nothing = 1e-9;  // Changes are ratios.
   if (metric.is_time() || series.failure) return series;
   if (!series.counters.contains(metric.name)) return std::nullopt;
   Series costs{.name = series.name, .iterations = series.iterations};

@@ -23,13 +23,14 @@ class Ledger {
   /// False if the instruction is not the user's. Unless they are `its_own`, the counts are a
   /// callee's.
   bool charge(const Site& site, const Counts& counts, bool its_own) {
-    const std::optional<Place> place = source_map_.own_place({site.object, site.address});
-    if (!place) return false;
+    const std::vector<Place>& places = source_map_.own_places({site.object, site.address});
+    if (places.empty()) return false;
+    const Place* const place = &places.front();
+    profile.executed.emplace(std::filesystem::path(site.object).filename(), site.address);
     profile.functions[place->function.key].add(place->function.name, counts);
     if (!place->line) return true;
     Profile::Part& line = profile.lines[place->line->key];
     line.add(place->line->name, counts);
-    line.function = place->function.key;
     line.object = site.object;
     if (its_own && counts.instructions > 0) line.executed[site.address] += counts.instructions;
     return true;

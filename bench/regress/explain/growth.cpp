@@ -13,47 +13,126 @@ struct PartKind {
   std::map<std::string, Profile::Part> Profile::*counted;
   TimeShares::ByKey TimeShares::*sampled;
 };
+constexpr PartKind function_parts{&Profile::functions, &TimeShares::functions};
+constexpr PartKind line_parts{&Profile::lines, &TimeShares::lines};
 
+// What shrank goes by its name in OLD.
 void add_counts(Growths& growths, const ProfilePair& pair, PartKind kind) {
-  const double old_cost = std::max(pair.before.total.cost(), 1.0);
   for (const auto& [key, part] : pair.before.*kind.counted)
     growths[key] = {key, part.name, part.counts};
   for (const auto& [key, part] : pair.after.*kind.counted) {
     Growth& growth = growths[key];
-    growth = {key, part.name, growth.before, part.counts};
+    const bool shrank = part.counts.cost() < growth.before.cost();
+    growth = {key, shrank ? growth.name : part.name, growth.before, part.counts};
   }
   for (auto& [key, growth] : growths)
-    growth.share = (growth.after.cost() - growth.before.cost()) / old_cost;
+    growth.work =
+        (growth.after.cost() - growth.before.cost()) / std::max(pair.before.total.cost(), 1.0);
 }
 
 void add_time(Growths& growths, const ProfilePair& pair, PartKind kind, Rules rules) {
-  for (const auto& [key, time] : grow_time(pair.time.batches, kind.sampled, rules))
-    growths.emplace(key, Growth{key, pair.time.names.at(key)}).first->second.time = time;
+  for (const auto& [key, time] : grow_time(pair.time, kind.sampled, rules)) {
+    const bool shrank = time.growth.value < 0 || !pair.time.after.names.contains(key);
+    Growth& growth = growths[key];
+    growth.key = key;
+    growth.name = (shrank ? pair.time.before : pair.time.after).names.at(key);
+    growth.time = time;
+  }
 }
 
-std::vector<Growth> largest_first(const Growths& growths, double old_cost) {
+Breakdown largest_first(const Growths& growths, double old_cost) {
   // Memory is freed at a closing brace, which says little. So the line that allocates it comes
   // first.
-  const double share_of_allocation = 100 / std::max(old_cost, 1.0);
-  const auto rank = [&](const Growth& each) {
-    if (each.time_grew()) return std::pair(true, each.time->growth.value);
-    return std::pair(false, each.share + share_of_allocation *
-                                             (each.after.allocations - each.before.allocations));
+  const double work_of_allocation = 100 / std::max(old_cost, 1.0);
+  const auto size = [&](const Growth& each) {
+    const double allocations = each.after.allocations - each.before.allocations;
+    const double bonus = each.part == each.work ? work_of_allocation * allocations : 0;
+    return std::pair(each.is_sure(), std::abs(each.part + bonus));
   };
-  std::vector<Growth> all;
-  for (const auto& [key, growth] : growths) all.push_back(growth);
-  std::ranges::stable_sort(all, std::greater(), rank);
-  return all;
+  Breakdown split;
+  for (const auto& [key, growth] : growths) {
+    const double direction = growth.part != 0 ? growth.part : growth.work;
+    (direction < 0 ? split.shrank : split.grew).push_back(growth);
+  }
+  for (auto* list : {&split.grew, &split.shrank})
+    std::ranges::stable_sort(*list, std::greater(), size);
+  return split;
 }
 
-std::vector<Growth> grow(const ProfilePair& pair, bool counts_changed, PartKind kind, Rules rules) {
-  Growths growths;
-  add_counts(growths, pair, kind);
-  add_time(growths, pair, kind, rules);
-  std::erase_if(growths, [&](const auto& entry) {
-    return !entry.second.time_grew() && (!counts_changed || entry.second.share == 0);
-  });
-  return largest_first(growths, pair.before.total.cost());
+// The time decides where it names a function, or where it is all there is and the batches were too
+// few to be sure of any.
+Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
+  Growths functions;
+  Growths lines;
+  add_counts(functions, pair, function_parts);
+  add_counts(lines, pair, line_parts);
+  add_time(functions, pair, function_parts, rules);
+  add_time(lines, pair, line_parts, rules);
+
+  const bool is_from_nothing =
+      !pair.time.batches.empty() && pair.time.batches[0].before.functions.empty();
+  double time_change = is_from_nothing ? 1 : 0;
+  if (!pair.time.batches.empty()) time_change += whole_growth(pair.time, rules.risk).growth.value;
+  const bool is_a_guess = !counts_changed && pair.time.batches.size() < 2 * fewest_batches &&
+                          std::abs(time_change) > 5 * rules.threshold;
+  const bool by_time = is_a_guess || std::ranges::any_of(functions, [](const auto& each) {
+                         return each.second.is_sure();
+                       });
+  if (!by_time && !counts_changed) return {};
+  for (Growths* growths : {&functions, &lines}) {
+    for (auto& [key, each] : *growths)
+      each.part = !by_time ? each.work : each.time ? each.time->growth.value : 0;
+    std::erase_if(*growths, [&](const auto& entry) {
+      const Growth& each = entry.second;
+      return !each.is_sure() && std::abs(each.part) <= rules.threshold / 4 &&
+             (!counts_changed || each.work == 0);
+    });
+  }
+  double work_change = 0;
+  for (const auto& [key, each] : functions) work_change += each.work;
+  const double old_cost = pair.before.total.cost();
+  return {by_time, by_time ? time_change : work_change, largest_first(functions, old_cost),
+          largest_first(lines, old_cost)};
+}
+
+// As when a program chooses its instructions at run time, and Valgrind hides some from it.
+bool ran_other_code(const Sampled& sampled, const Profile& counted) {
+  double all = 0;
+  double uncounted = 0;
+  for (const auto& [address, time] : sampled.instructions) {
+    all += time;
+    uncounted += counted.executed.contains(address) ? 0 : time;
+  }
+  return uncounted > all / 3;
+}
+
+// All of NEW is growth, against a whole of its own size.
+void forget_old_side(ProfilePair& pair) {
+  pair.before = {.total = pair.after.total, .functions = {}, .lines = {}};
+  for (TimeBatch& batch : pair.time.batches) batch.before = {batch.after.total};
+}
+
+BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
+  BenchmarkGrowth benchmark{.name = pair.benchmark, .verdict = pair.time.timing.verdict};
+  if (pair.has_counts()) benchmark.counts = {pair.before.total, pair.after.total};
+  if (!pair.time.batches.empty()) benchmark.flame = build_flame(pair.benchmark, pair.time.batches);
+  if (!pair.time.batches.empty() || pair.time.timing.change)
+    benchmark.time = whole_growth(pair.time, rules.risk);
+  if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
+  if (subject == Subject::one) forget_old_side(pair);
+
+  const bool counts_changed =
+      subject == Subject::one ? pair.has_counts() : benchmark.counts_changed();
+  if (pair.has_counts() &&
+      (ran_other_code(pair.time.before, subject == Subject::one ? pair.after : pair.before) ||
+       ran_other_code(pair.time.after, pair.after))) {
+    benchmark.counted_apart =
+        causes_in({pair.benchmark, pair.before, pair.after}, counts_changed, rules);
+    benchmark.causes = causes_in({.benchmark = pair.benchmark, .time = pair.time}, false, rules);
+  } else {
+    benchmark.causes = causes_in(pair, counts_changed, rules);
+  }
+  return benchmark;
 }
 
 void add_weighted(TimeGrowth& sum, const TimeGrowth& part, double weight) {
@@ -65,18 +144,21 @@ void add_weighted(TimeGrowth& sum, const TimeGrowth& part, double weight) {
   sum.is_sure |= part.is_sure;
 }
 
-std::vector<Growth> mean_over(const std::vector<BenchmarkGrowth>& benchmarks,
-                              std::vector<Growth> BenchmarkGrowth::*parts, double old_cost) {
+Breakdown mean_over(const std::vector<BenchmarkGrowth>& benchmarks, Breakdown Causes::*parts,
+                    double old_cost) {
   const double weight = 1 / static_cast<double>(benchmarks.size());
   Growths means;
   for (const BenchmarkGrowth& benchmark : benchmarks) {
-    for (const Growth& growth : benchmark.*parts) {
-      Growth& sum = means.emplace(growth.key, Growth{growth.key, growth.name}).first->second;
-      sum.before.add(growth.before, weight);
-      sum.after.add(growth.after, weight);
-      sum.share += weight * growth.share;
-      if (growth.time)
-        add_weighted(sum.time ? *sum.time : sum.time.emplace(), *growth.time, weight);
+    for (const auto list : {&Breakdown::grew, &Breakdown::shrank}) {
+      for (const Growth& growth : benchmark.causes.*parts.*list) {
+        Growth& sum = means.emplace(growth.key, Growth{growth.key, growth.name}).first->second;
+        sum.before.add(growth.before, weight);
+        sum.after.add(growth.after, weight);
+        sum.work += weight * growth.work;
+        sum.part += weight * growth.part;
+        if (growth.time)
+          add_weighted(sum.time ? *sum.time : sum.time.emplace(), *growth.time, weight);
+      }
     }
   }
   return largest_first(means, old_cost);
@@ -91,24 +173,18 @@ bool BenchmarkGrowth::counts_changed() const {
          std::abs(after.cost() - before.cost()) > 0.01 * before.cost();
 }
 
-Explanation find_growth(const std::vector<ProfilePair>& pairs, double threshold) {
-  Explanation explanation;
+Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subject subject) {
+  Explanation explanation{subject};
   if (pairs.empty()) return explanation;
-  const Rules rules{threshold, comparison_risk / static_cast<double>(pairs.size())};
-  for (const ProfilePair& pair : pairs) {
-    BenchmarkGrowth benchmark{.name = pair.benchmark, .timing = pair.time.timing};
-    if (pair.has_counts()) benchmark.counts = {pair.before.total, pair.after.total};
-    benchmark.functions = grow(pair, benchmark.counts_changed(),
-                               {&Profile::functions, &TimeShares::functions}, rules);
-    benchmark.lines =
-        grow(pair, benchmark.counts_changed(), {&Profile::lines, &TimeShares::lines}, rules);
-    if (pair.time.batches.size() >= fewest_batches)
-      benchmark.flame = build_flame(pair.benchmark, pair.time.batches);
-    explanation.benchmarks.push_back(benchmark);
+  const auto count = static_cast<double>(pairs.size());
+  for (ProfilePair& pair : pairs) {
+    explanation.benchmarks.push_back(
+        growth_of(pair, subject, {threshold, comparison_risk / count}));
+    explanation.causes.change += explanation.benchmarks.back().causes.change / count;
   }
   const double old_cost = pairs.front().before.total.cost();
-  explanation.functions = mean_over(explanation.benchmarks, &BenchmarkGrowth::functions, old_cost);
-  explanation.lines = mean_over(explanation.benchmarks, &BenchmarkGrowth::lines, old_cost);
+  explanation.causes.functions = mean_over(explanation.benchmarks, &Causes::functions, old_cost);
+  explanation.causes.lines = mean_over(explanation.benchmarks, &Causes::lines, old_cost);
   return explanation;
 }
 

@@ -1,49 +1,29 @@
-// From two profiles to what grew between them. No clock, no process and no printing.
+// From two profiles to what grew and what shrank between them. No clock, no process and no
+// printing.
 #pragma once
 
-#include <map>
-#include <optional>
-
-#include "bench/regress/compare/verdict.hpp"
-#include "bench/regress/sample/callgrind_file.hpp"
+#include "profile.hpp"
 
 namespace friends4::bench {
 
-/// Where one side's CPU time goes, in nanoseconds for each iteration.
-struct TimeShares {
-  using ByKey = std::map<std::string, double>;
-
-  double total = 0;
-  ByKey functions = {};
-  ByKey lines = {};
-  std::map<std::vector<std::string>, double> stacks = {};  ///< The outermost function first.
-};
-
-/// A few pairs, from one start of the programs. Batches are independent of each other.
-struct TimeBatch {
-  TimeShares before;
-  TimeShares after;
-};
-
-struct TimeProfile {
-  std::vector<TimeBatch> batches = {};
-  std::map<std::string, std::string> names = {};      ///< By key.
-  Change timing = {};                                 ///< Of the whole benchmark.
-  std::optional<std::int64_t> whole_iterations = {};  ///< If its change shows only in so many.
-};
+// time_growth.cpp
 
 struct TimeGrowth {
   Estimate growth;  ///< As a part of OLD's whole time.
   double old_nanoseconds = 0;
   double new_nanoseconds = 0;
-  bool is_sure = false;  ///< The interval excludes zero, and the growth is large enough to matter.
+  bool is_sure = false;  ///< The interval excludes zero, and the change is large enough to matter.
 };
 
-/// With fewer, no interval says anything.
+/// With fewer, an interval seldom says anything.
 inline constexpr std::size_t fewest_batches = 4;
 
-/// For each function or line that has a noticeable part of the time. They share `rules.risk`.
-std::map<std::string, TimeGrowth> grow_time(const std::vector<TimeBatch>& batches,
+/// Of the whole benchmark, which has batches.
+TimeGrowth whole_growth(const TimeProfile& profile, double risk);
+
+/// For each function or line that has a noticeable part of the time. They share `rules.risk`, and
+/// with those that have none they add up to the whole.
+std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
                                             TimeShares::ByKey TimeShares::*parts, Rules rules);
 
 /// A function, reached through the functions above it, with the time of all that it calls.
@@ -56,38 +36,52 @@ struct FlameNode {
 
 FlameNode build_flame(const std::string& benchmark, const std::vector<TimeBatch>& batches);
 
-/// Counts for one iteration. The keys hold from one revision to the next; the names are for people.
-struct Profile {
-  struct Part {
-    std::string name;
-    Counts counts;
-    // Only for a line.
-    std::string function = {};
-    std::string object = {};
-    std::map<std::uint64_t, double> executed = {};  ///< By address.
+// moves.cpp
 
-    void add(const std::string& first_name, const Counts& more) {
-      if (name.empty()) name = first_name;
-      counts.add(more);
-    }
-  };
-
-  Counts total;
-  std::map<std::string, Part> functions;
-  std::map<std::string, Part> lines;
+/// Time that only has another name now, by a rename or by inlining.
+struct MovedTime {
+  std::string from;
+  std::string to;
+  double part = 0;  ///< Of OLD's whole time.
 };
 
+/// Gives the two functions of each move one key, so that only what they gain or lose together
+/// shows.
+std::vector<MovedTime> merge_moved_functions(ProfilePair& pair);
+
+// growth.cpp
+
+/// Of a function or a line.
 struct Growth {
   std::string key;
   std::string name;
-  Counts before = {};  ///< Means over the benchmarks.
+  Counts before = {};
   Counts after = {};
-  /// Of the counts, as a part of OLD's whole cost. Each benchmark has the same say, however long it
-  /// takes.
-  double share = 0;
+  double work = 0;  ///< The growth of its counts, as a part of OLD's whole cost.
   std::optional<TimeGrowth> time = {};
+  double part = 0;  ///< Of the whole change: the growth of its time, or else of its work.
 
-  [[nodiscard]] bool time_grew() const { return time && time->is_sure; }
+  [[nodiscard]] bool is_sure() const { return time && time->is_sure; }
+};
+
+/// In each list, those whose time surely changed come first, and the largest first.
+struct Breakdown {
+  std::vector<Growth> grew = {};
+  std::vector<Growth> shrank = {};
+};
+
+/// One change, split among the functions, and again among the lines.
+struct Causes {
+  bool by_time = false;  ///< Or else by the work.
+  double change = 0;
+  Breakdown functions = {};
+  Breakdown lines = {};
+
+  /// The functions that changed as the whole did.
+  [[nodiscard]] const std::vector<Growth>& leading() const {
+    return (change < 0 && !functions.shrank.empty()) || functions.grew.empty() ? functions.shrank
+                                                                               : functions.grew;
+  }
 };
 
 /// All the instructions of one mnemonic in some lines.
@@ -101,42 +95,39 @@ struct InstructionChange {
   InstructionCount after;
 };
 
-/// All that was measured of one benchmark. Either half may be missing.
-struct ProfilePair {
-  std::string benchmark;
-  Profile before = {};
-  Profile after = {};
-  TimeProfile time = {};
-
-  [[nodiscard]] bool has_counts() const { return before.total.instructions > 0; }
-};
-
 struct BenchmarkGrowth {
   std::string name;
   std::optional<std::pair<Counts, Counts>> counts = {};  ///< Old and new.
-  Change timing = {};
-  /// Those whose time surely grew, and then those whose counts changed. The largest growth first.
-  std::vector<Growth> functions = {};
-  std::vector<Growth> lines = {};
+  std::optional<TimeGrowth> time = {};
+  Verdict verdict = Verdict::unsure;
+  Causes causes = {};
+  /// Where Callgrind ran other code than was sampled. Then `causes` has no counts.
+  std::optional<Causes> counted_apart = {};
+  std::vector<MovedTime> moves = {};
   /// In the hottest lines of the first function. The largest change is first.
   std::vector<InstructionChange> instructions = {};
   std::optional<FlameNode> flame = {};
+  std::vector<std::pair<std::string, double>> steps = {};  ///< The part of the time in each.
 
   /// By more than the simulated misses vary with the code's place in memory.
   [[nodiscard]] bool counts_changed() const;
-  [[nodiscard]] bool grew() const {
-    return !functions.empty() && (functions[0].time_grew() || functions[0].share > 0);
-  }
+};
+
+enum class Subject {
+  revisions,   ///< One benchmark on two sides.
+  contenders,  ///< Two benchmarks, whose own functions are no renames of each other.
+  one,         ///< One benchmark on one side. All of it counts as growth from nothing.
 };
 
 struct Explanation {
+  Subject subject = Subject::revisions;
   std::vector<BenchmarkGrowth> benchmarks = {};
-  std::vector<Growth> functions = {};  ///< Over all the benchmarks.
-  std::vector<Growth> lines = {};
+  Causes causes = {};  ///< Means, in which each benchmark has the same say, however long it takes.
   std::vector<std::string> warnings = {};
 };
 
-/// `threshold` is the least change of a whole benchmark that matters.
-Explanation find_growth(const std::vector<ProfilePair>& pairs, double threshold);
+/// `threshold` is the least change of a whole benchmark that matters. It merges moved functions.
+Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold,
+                        Subject subject = Subject::revisions);
 
 }  // namespace friends4::bench

@@ -16,7 +16,8 @@ std::vector<const Profile::Part*> hottest_lines(const Profile& profile,
                                                 const std::string& function) {
   std::vector<const Profile::Part*> lines;
   for (const auto& [key, line] : profile.lines) {
-    if (line.function == function && !line.executed.empty()) lines.push_back(&line);
+    if (key.starts_with(function + end_of_function_key) && !line.executed.empty())
+      lines.push_back(&line);
   }
   std::ranges::sort(lines, std::greater(),
                     [](const Profile::Part* line) { return line->counts.cost(); });

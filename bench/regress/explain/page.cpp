@@ -37,11 +37,12 @@ Markup flame_box(const FlameNode& node, double parent_nanoseconds, FlameScale sc
       callees);
 }
 
-Markup flame_graph(const BenchmarkGrowth& benchmark) {
+Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject) {
   // The widest interval of any function shows how large the noise is.
-  double least_coloured = benchmark.grew() ? 0.01 : INFINITY;
-  for (const Growth& each : benchmark.functions) {
-    if (each.time)
+  const std::vector<Growth>& leading = benchmark.causes.leading();
+  double least_coloured = leading.empty() || subject == Subject::one ? INFINITY : 0.01;
+  for (const Growth& each : leading) {
+    if (each.is_sure())
       least_coloured = std::max(least_coloured, each.time->growth.value - each.time->growth.low);
   }
   const FlameNode& root = *benchmark.flame;
@@ -52,19 +53,25 @@ Markup flame_graph(const BenchmarkGrowth& benchmark) {
 Markup growth_chart(const BenchmarkGrowth& benchmark) {
   constexpr std::size_t most_rows = 5;
   std::vector<Growth> rows;
-  for (std::vector<Growth> growths : {benchmark.functions, benchmark.lines}) {
-    std::erase_if(growths, std::not_fn(&Growth::time_grew));
+  const Causes& causes = benchmark.causes;
+  for (std::vector<Growth> growths :
+       {causes.functions.grew, causes.functions.shrank, causes.lines.grew, causes.lines.shrank}) {
+    std::erase_if(growths, std::not_fn(&Growth::is_sure));
     std::copy_n(growths.begin(), std::min(growths.size(), most_rows), std::back_inserter(rows));
   }
-  if (rows.empty()) return charts::caption("The time of no function is shown to have grown.");
+  if (rows.empty()) return charts::caption("The time of no function is shown to have changed.");
+  double lowest = 0;
   double highest = 0;
-  for (const Growth& each : rows) highest = std::max(highest, each.time->growth.high);
-  const charts::Axis axis = charts::change_axis(0, highest);
+  for (const Growth& each : rows) {
+    lowest = std::min(lowest, each.time->growth.low);
+    highest = std::max(highest, each.time->growth.high);
+  }
+  const charts::Axis axis = charts::change_axis(lowest, highest);
   Markup chart;
   for (const Growth& each : rows) {
     const Estimate& growth = each.time->growth;
     chart += charts::chart_row(
-        axis, "slower", markup("{}", each.name), &growth,
+        axis, growth.value > 0 ? "slower" : "faster", markup("{}", each.name), &growth,
         markup("{}<br><small>{}</small>", percent_text(growth.value), range_text(growth)));
   }
   return chart += charts::axis_row(axis);
@@ -72,12 +79,17 @@ Markup growth_chart(const BenchmarkGrowth& benchmark) {
 
 }  // namespace
 
-Markup time_figures(const BenchmarkGrowth& benchmark) {
+Markup time_figures(const BenchmarkGrowth& benchmark, Subject subject) {
+  if (subject == Subject::one)
+    return markup("{}{}",
+                  charts::caption("Each box is a function, with those that it calls under it, and "
+                                  "is as wide as its time."),
+                  flame_graph(benchmark, subject));
   const Markup caption = charts::caption(
       "Growth is a part of OLD's whole time. Each box below is a function, with those that it "
       "calls under it, and is as wide as its time in NEW. Orange grew and blue shrank. Point at a "
       "box for its times.");
-  return markup("{}{}{}", growth_chart(benchmark), caption, flame_graph(benchmark));
+  return markup("{}{}{}", growth_chart(benchmark), caption, flame_graph(benchmark, subject));
 }
 
 }  // namespace friends4::bench

@@ -3,13 +3,11 @@
 #include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
 #include "bench/report/mapped.hpp"
-#include "core/support/json_file.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using support::Json;
 using Cells = std::vector<std::string>;
 
 const Cells count_headings{">instructions", ">branch misses", ">cache misses", ">allocations"};
@@ -28,58 +26,124 @@ Cells count_cells(const Counts& before, const Counts& after) {
   return cells;
 }
 
-Cells joined(std::initializer_list<Cells> parts) {
-  Cells all;
-  for (const Cells& part : parts) all.insert(all.end(), part.begin(), part.end());
+template <class Item = std::string>
+std::vector<Item> joined(std::initializer_list<std::type_identity_t<std::vector<Item>>> parts) {
+  std::vector<Item> all;
+  for (const std::vector<Item>& part : parts) all.insert(all.end(), part.begin(), part.end());
   return all;
 }
 
-support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks) {
+support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks, Subject subject) {
   const bool any_counts = std::ranges::any_of(
       benchmarks, [](const BenchmarkGrowth& each) { return each.counts.has_value(); });
   support::Table table(
-      joined({{"for each iteration", ">time", "verdict"}, any_counts ? count_headings : Cells()}));
+      joined({{"for each iteration", ">time", subject == Subject::one ? "" : "verdict"},
+              any_counts ? count_headings : Cells()}));
   for (const BenchmarkGrowth& each : benchmarks) {
     Cells time{each.name, "", ""};
-    if (const Change& timing = each.timing; timing.change) {
-      time[1] = from_to(duration_text(timing.old_cost), duration_text(timing.new_cost));
-      time[2] = fmt::format("{} {}", name_of(timing.verdict), percent_text(timing.change->value));
-    }
+    if (each.time)
+      time[1] = from_to(duration_text(each.time->old_nanoseconds),
+                        duration_text(each.time->new_nanoseconds));
+    if (each.time && subject != Subject::one)
+      time[2] = fmt::format("{} {}", name_of(each.verdict), percent_text(each.time->growth.value));
     table.add(joined(
         {time, each.counts ? count_cells(each.counts->first, each.counts->second) : Cells()}));
   }
   return table;
 }
 
-// Counts are worth a row only if they are not lost beside the largest growth.
-std::vector<Growth> rows_to_show(std::vector<Growth> growths) {
-  constexpr std::size_t most_rows = 5;
-  const double least_share =
-      std::max(std::ranges::max(growths, {}, &Growth::share).share / 20, 0.0);
-  std::erase_if(growths,
-                [&](const Growth& each) { return !each.time_grew() && each.share <= least_share; });
-  growths.resize(std::min(growths.size(), most_rows));
-  return growths;
-}
-
-support::Table growth_table(const BenchmarkGrowth& benchmark, const std::string& kind,
-                            const std::vector<Growth>& growths) {
-  const auto if_sampled = [&](Cells cells) { return benchmark.flame ? std::move(cells) : Cells(); };
-  const auto if_counted = [&](Cells cells) {
-    return benchmark.counts ? std::move(cells) : Cells();
-  };
-  support::Table table(joined({if_sampled({">time", ">interval"}),
-                               if_counted(joined({{">work"}, count_headings})),
-                               {kind}}));
-  for (const Growth& each : rows_to_show(growths)) {
-    const Cells time =
-        each.time ? Cells{percent_text(each.time->growth.value), range_text(each.time->growth)}
-                  : Cells(2);
-    const Cells counts = joined({{percent_text(each.share)}, count_cells(each.before, each.after)});
-    table.add(joined({if_sampled(time), if_counted(counts), {each.name}}));
+support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
+  const auto steps =
+      std::ranges::max(benchmarks, {}, [](const auto& each) { return each.steps.size(); }).steps;
+  support::Table table(joined({{"share of the time"},
+                               mapped(steps, [](const auto& step) { return ">" + step.first; }),
+                               {">the rest"}}));
+  for (const BenchmarkGrowth& each : benchmarks) {
+    if (each.steps.empty()) continue;
+    Cells cells{each.name};
+    double rest = 1;
+    for (const auto& [name, share] : each.steps) {
+      cells.push_back(fmt::format("{:.0f}%", 100 * share));
+      rest -= share;
+    }
+    table.add(joined({cells, {fmt::format("{:.0f}%", 100 * std::max(rest, 0.0))}}));
   }
   return table;
 }
+
+/// The rows of one table, which add up to the change.
+class CauseTable {
+ public:
+  CauseTable(const Causes& causes, Subject subject)
+      : causes_(causes), is_alone_(subject == Subject::one) {}
+
+  [[nodiscard]] support::Table of(Breakdown Causes::*parts, const std::string& kind,
+                                  const std::vector<MovedTime>& moves) const {
+    const std::vector<Growth> rows = rows_to_show(causes_.*parts);
+    const bool has_times =
+        std::ranges::any_of(rows, [](const Growth& each) { return each.time.has_value(); });
+    const bool has_counts = std::ranges::any_of(
+        rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
+    const auto row = [&](const Cells& time, const Cells& counts, const std::string& name) {
+      return joined({has_times ? time : Cells(), has_counts ? counts : Cells(), {name}});
+    };
+    const auto sum_row = [&](const std::string& figure, const std::string& name) {
+      return row({causes_.by_time ? figure : "", ""},
+                 {causes_.by_time ? "" : figure, "", "", "", ""}, name);
+    };
+    support::Table table(row({">time", ">interval"}, joined({{">work"}, count_headings}), kind));
+    double rest = causes_.change;
+    for (const Growth& each : rows) {
+      table.add(row(time_cells(each),
+                    joined({{part_text(each.work)},
+                            count_cells(is_alone_ ? each.after : each.before, each.after)}),
+                    each.name));
+      rest -= each.part;
+    }
+    for (const MovedTime& move : moves)
+      table.add(sum_row("moved",
+                        fmt::format("{:.1f}% from {} to {}", 100 * move.part, move.from, move.to)));
+    table.add(sum_row(part_text(rest), "the rest"));
+    return table;
+  }
+
+ private:
+  // The side that explains the change leads. A row must not be lost beside the largest.
+  [[nodiscard]] std::vector<Growth> rows_to_show(const Breakdown& parts) const {
+    const std::size_t most_rows = is_alone_ ? 10 : 5;
+    double largest_part = 0;
+    double largest_work = 0;
+    for (const Growth& each : joined<Growth>({parts.grew, parts.shrank})) {
+      largest_part = std::max(largest_part, std::abs(each.part));
+      largest_work = std::max(largest_work, std::abs(each.work));
+    }
+    std::vector<Growth> rows;
+    for (std::vector<Growth> list : causes_.change < 0 ? std::vector{parts.shrank, parts.grew}
+                                                       : std::vector{parts.grew, parts.shrank}) {
+      std::erase_if(list, [&](const Growth& each) {
+        return !each.is_sure() && std::abs(each.part) <= largest_part / 20 &&
+               std::abs(each.work) <= largest_work / 20;
+      });
+      std::copy_n(list.begin(), std::min(list.size(), most_rows), std::back_inserter(rows));
+    }
+    return rows;
+  }
+
+  [[nodiscard]] std::string part_text(double part) const {
+    return is_alone_ ? fmt::format("{:.1f}%", 100 * std::abs(part)) : percent_text(part);
+  }
+
+  [[nodiscard]] Cells time_cells(const Growth& each) const {
+    if (!each.time) return Cells(2);
+    const Estimate& growth = each.time->growth;
+    if (!std::isfinite(growth.high)) return {part_text(growth.value), "too few samples"};
+    return {part_text(growth.value), part_text(is_alone_ ? std::max(growth.low, 0.0) : growth.low) +
+                                         " to " + part_text(growth.high)};
+  }
+
+  const Causes& causes_;
+  bool is_alone_;
+};
 
 support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   support::Table table({">runs", "old instruction", ">runs", "new instruction"});
@@ -91,112 +155,79 @@ support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   return table;
 }
 
-void add_details(support::Document& document, const BenchmarkGrowth& benchmark) {
-  const Change& timing = benchmark.timing;
-  if (benchmark.counts && !benchmark.counts_changed() &&
-      (timing.verdict == Verdict::slower || timing.verdict == Verdict::faster)) {
+std::string what_changed(const Causes& causes, Subject subject) {
+  if (subject == Subject::one) return causes.by_time ? "takes the time" : "does the work";
+  return &causes.leading() == &causes.functions.shrank ? "shrank" : "grew";
+}
+
+void add_causes(support::Document& document, const Causes& causes, Subject subject,
+                const std::vector<MovedTime>& moves) {
+  if (causes.leading().empty()) return;
+  const CauseTable table(causes, subject);
+  document.add(table.of(&Causes::functions, "function", moves));
+  if (!causes.lines.grew.empty() || !causes.lines.shrank.empty())
+    document.add(table.of(&Causes::lines, "line", {}));
+}
+
+void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark, Subject subject) {
+  const bool time_changed =
+      benchmark.verdict == Verdict::slower || benchmark.verdict == Verdict::faster;
+  if (benchmark.counts && !benchmark.counts_changed() && time_changed && !benchmark.counted_apart) {
     document.say(fmt::format(
         "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
         "the latency of instructions, cache lines that threads share, alignment and system calls.",
-        benchmark.name, percent_text(timing.change->value)));
+        benchmark.name, percent_text(benchmark.time->growth.value)));
   }
-  if (!benchmark.grew()) {
+  const Causes& causes = benchmark.causes;
+  if (causes.leading().empty()) {
     if (benchmark.flame)
-      document.draw(markup("<h2>{}</h2>{}", benchmark.name, time_figures(benchmark)));
-    return;
+      document.draw(markup("<h2>{}</h2>{}", benchmark.name, time_figures(benchmark, subject)));
+    for (const MovedTime& move : benchmark.moves)
+      document.item(fmt::format("In {}, {:.1f}% of the time moved from {} to {}", benchmark.name,
+                                100 * move.part, move.from, move.to));
+  } else {
+    document.heading(fmt::format("What {} in {}:", what_changed(causes, subject), benchmark.name));
+    if (benchmark.flame) document.draw(time_figures(benchmark, subject));
+    add_causes(document, causes, subject, benchmark.moves);
   }
-  document.heading(fmt::format("What grew in {}:", benchmark.name));
-  if (benchmark.flame) document.draw(time_figures(benchmark));
-  document.add(growth_table(benchmark, "function", benchmark.functions));
-  if (!benchmark.lines.empty()) document.add(growth_table(benchmark, "line", benchmark.lines));
+  if (benchmark.counted_apart) {
+    document.say(fmt::format(
+        "Under Callgrind {} ran other code than was sampled, as a program does that "
+        "finds no AVX-512 there. So its counts do not explain its time, and stand apart.",
+        benchmark.name));
+    add_causes(document, *benchmark.counted_apart, subject, {});
+  }
   if (benchmark.instructions.empty()) return;
-  document.say(fmt::format("In the hottest lines of {}:", benchmark.functions[0].name));
+  document.say(fmt::format("In the hottest lines of {}:", causes.leading().front().name));
   document.add(instruction_table(benchmark));
-}
-
-double overall_growth(const BenchmarkGrowth& each) {
-  if (each.timing.verdict == Verdict::slower) return each.timing.change->value;
-  return each.counts ? each.counts->second.cost() / std::max(each.counts->first.cost(), 1.0) - 1
-                     : 0;
-}
-
-Json counts_json(const Counts& counts) {
-  return {{"instructions", counts.instructions},
-          {"branch_misses", counts.branch_misses},
-          {"cache_misses", counts.cache_misses},
-          {"allocations", counts.allocations}};
-}
-
-Json time_json(const Estimate& growth, double old_nanoseconds, double new_nanoseconds) {
-  return {{"growth", growth.value},
-          {"low", growth.low},
-          {"high", growth.high},
-          {"old_ns", old_nanoseconds},
-          {"new_ns", new_nanoseconds}};
-}
-
-Json growths_json(std::span<const Growth> growths) {
-  constexpr std::size_t most_rows = 50;
-  Json rows = Json::array();
-  for (const Growth& each : growths.first(std::min(growths.size(), most_rows))) {
-    const std::optional<TimeGrowth>& time = each.time;
-    rows.push_back(
-        {{"name", each.name},
-         {"growth", each.time_grew() ? time->growth.value : each.share},
-         {"time",
-          time ? time_json(time->growth, time->old_nanoseconds, time->new_nanoseconds) : Json()},
-         {"work", each.share},
-         {"old", counts_json(each.before)},
-         {"new", counts_json(each.after)}});
-  }
-  return rows;
-}
-
-Json flame_json(const FlameNode& node) {
-  return {{"name", node.name},
-          {"old_ns", node.old_nanoseconds},
-          {"new_ns", node.new_nanoseconds},
-          {"callees", mapped(node.callees, flame_json)}};
-}
-
-Json benchmark_json(const BenchmarkGrowth& each) {
-  const Change& timing = each.timing;
-  return {{"name", each.name},
-          {"time",
-           timing.change ? time_json(*timing.change, timing.old_cost, timing.new_cost) : Json()},
-          {"old", each.counts ? counts_json(each.counts->first) : Json()},
-          {"new", each.counts ? counts_json(each.counts->second) : Json()},
-          {"functions", growths_json(each.functions)},
-          {"lines", growths_json(each.lines)},
-          {"flame", each.flame ? flame_json(*each.flame) : Json()}};
 }
 
 }  // namespace
 
 support::Document document_of(const Explanation& explanation) {
+  const Subject subject = explanation.subject;
   std::vector<BenchmarkGrowth> benchmarks = explanation.benchmarks;
-  std::ranges::stable_sort(benchmarks, std::greater(), overall_growth);
+  if (subject != Subject::one)
+    std::ranges::stable_sort(benchmarks, std::greater(),
+                             [](const auto& each) { return std::abs(each.causes.change); });
   support::Document document;
-  document.add(totals_table(benchmarks));
+  document.add(totals_table(benchmarks, subject));
   const auto counts_held = [](const BenchmarkGrowth& each) {
-    return each.counts && !each.counts_changed();
+    return each.counts && !each.counts_changed() && !each.counted_apart;
   };
-  if (std::ranges::all_of(benchmarks, counts_held)) document.say("The counts did not change.");
-  for (const BenchmarkGrowth& benchmark : benchmarks) add_details(document, benchmark);
-  if (std::ranges::any_of(benchmarks, &BenchmarkGrowth::grew)) {
-    document.title = "What grew most: " + explanation.functions.front().name;
+  if (subject != Subject::one && std::ranges::all_of(benchmarks, counts_held))
+    document.say("The counts did not change.");
+  for (const BenchmarkGrowth& benchmark : benchmarks) add_benchmark(document, benchmark, subject);
+  if (std::ranges::any_of(benchmarks, [](const auto& each) { return !each.steps.empty(); }))
+    document.add(steps_table(benchmarks));
+  if (const Causes& causes = explanation.causes; causes.leading().empty()) {
+    document.headline("No function grew or shrank.");
   } else {
-    document.headline("No function grew.");
+    const std::string verb = subject == Subject::one ? "costs" : what_changed(causes, subject);
+    document.title = fmt::format("What {} most: {}", verb, causes.leading().front().name);
   }
   for (const std::string& warning : explanation.warnings) document.summarise(warning);
   return document;
-}
-
-Json explanation_json(const Explanation& explanation) {
-  return {{"benchmarks", mapped(explanation.benchmarks, benchmark_json)},
-          {"functions", growths_json(explanation.functions)},
-          {"lines", growths_json(explanation.lines)},
-          {"warnings", explanation.warnings}};
 }
 
 }  // namespace friends4::bench

@@ -9,6 +9,7 @@
 #include "bench/regress/sample/callgrind_file.hpp"
 #include "bench/report/mapped.hpp"
 #include "core/support/installation.hpp"
+#include "profile.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -79,14 +80,14 @@ void SourceMap::look_up(const std::string& file, const std::vector<std::uint64_t
   }
 }
 
-std::optional<Place> SourceMap::own_place(const CodeAddress& address) {
-  if (places_.contains(address)) return places_[address];
-  if (!is_own_file(address.file) || !frames_.contains(address)) return std::nullopt;
+const std::vector<Place>& SourceMap::own_places(const CodeAddress& address) {
+  const auto [found, is_new] = places_.try_emplace(address);
+  if (!is_new || !is_own_file(address.file) || !frames_.contains(address)) return found->second;
   const std::vector<Frame>& frames = frames_[address];
   for (const Frame& frame : frames) {
-    if (is_own_code(frame)) return places_[address] = place_of(frame, frames.back().function);
+    if (is_own_code(frame)) found->second.push_back(place_of(frame, frames.back().function));
   }
-  return std::nullopt;
+  return found->second;
 }
 
 std::vector<std::string> SourceMap::functions_at(const CodeAddress& address) const {
@@ -125,7 +126,7 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
       text_of(in_revision ? program_.sources / within_revision : path, frame.line);
   const std::string start = fmt::format("{:.57}", text);
   return {function,
-          Label{function.key + " " +
+          Label{function.key + end_of_function_key +
                     (in_revision ? key_of_line(within_revision, frame.line)
                                  : std::to_string(frame.line)),
                 fmt::format("{}:{}  {}{}", file, frame.line, start, start == text ? "" : "...")}};

@@ -29,8 +29,8 @@ class SourceMap {
   /// False for the system's libraries.
   static bool is_own_file(const std::string& file);
 
-  /// The innermost function there that is the user's own. Inlined ones count.
-  std::optional<Place> own_place(const CodeAddress& address);
+  /// The functions there that are the user's own, the innermost first. Inlined ones count.
+  const std::vector<Place>& own_places(const CodeAddress& address);
   /// The function there and those that it is inlined into, the innermost first.
   [[nodiscard]] std::vector<std::string> functions_at(const CodeAddress& address) const;
 
@@ -51,7 +51,7 @@ class SourceMap {
   const Program& program_;
   const Program& other_;
   std::map<CodeAddress, std::vector<Frame>> frames_;
-  std::map<CodeAddress, Place> places_;
+  std::map<CodeAddress, std::vector<Place>> places_;
   std::map<std::filesystem::path, std::vector<std::string>> sources_;
 };
 

@@ -1,4 +1,4 @@
-// From sampled times to what surely grew.
+// From sampled times to what surely grew or shrank.
 #include <algorithm>
 #include <set>
 
@@ -42,37 +42,56 @@ void drop_unnoticeable(FlameNode& node, double least_nanoseconds) {
 
 }  // namespace
 
-std::map<std::string, TimeGrowth> grow_time(const std::vector<TimeBatch>& batches,
+// The benchmark's own timing is finer, but is missing after few pairs.
+TimeGrowth whole_growth(const TimeProfile& profile, double risk) {
+  const Change& timing = profile.timing;
+  if (timing.change && (!timing.by_wall_clock || profile.batches.empty()))
+    return {*timing.change, timing.old_cost, timing.new_cost};
+  const auto change_in = [](const TimeBatch& batch) {
+    return batch.after.total / batch.before.total - 1;
+  };
+  const Estimate change = trimmed_mean_interval(mapped(profile.batches, change_in), risk);
+  const double old_time = usual_old_time(profile.batches);
+  return {change, old_time, old_time * (1 + change.value)};
+}
+
+std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
                                             TimeShares::ByKey TimeShares::*parts, Rules rules) {
-  if (batches.size() < fewest_batches) return {};
+  if (profile.batches.empty()) return {};
   std::set<std::string> keys;
-  for (const TimeBatch& batch : batches) {
+  for (const TimeBatch& batch : profile.batches) {
     for (const TimeShares* side : {&batch.before, &batch.after}) {
       for (const auto& [key, nanoseconds] : side->*parts) keys.insert(key);
     }
   }
-  const double old_time = usual_old_time(batches);
+  // Each has its share of its side's whole time, so that they add up.
+  const TimeGrowth whole = whole_growth(profile, rules.risk);
+  const auto share_of = [&](const std::string& key, TimeShares TimeBatch::*side) {
+    return mean(mapped(profile.batches, [&](const TimeBatch& batch) {
+      return time_in(batch.*side.*parts, key) / (batch.*side).total;
+    }));
+  };
   std::map<std::string, TimeGrowth> all;
-  std::map<std::string, std::vector<double>> growths;
   for (const std::string& key : keys) {
-    std::vector<double> old_parts;
-    std::vector<double> new_parts;
-    std::vector<double> differences;
-    for (const TimeBatch& batch : batches) {
-      old_parts.push_back(time_in(batch.before.*parts, key) / batch.before.total);
-      new_parts.push_back(time_in(batch.after.*parts, key) / batch.before.total);
-      differences.push_back(new_parts.back() - old_parts.back());
-    }
-    if (std::max(mean(old_parts), mean(new_parts)) < noticeable_part) continue;
-    all[key] = {.growth = {},
-                .old_nanoseconds = old_time * mean(old_parts),
-                .new_nanoseconds = old_time * mean(new_parts)};
-    growths[key] = differences;
+    const double old_part = share_of(key, &TimeBatch::before);
+    const double new_part = share_of(key, &TimeBatch::after) * (1 + whole.growth.value);
+    if (std::max(old_part, new_part) < noticeable_part) continue;
+    all[key] = {
+        {new_part - old_part}, whole.old_nanoseconds * old_part, whole.old_nanoseconds * new_part};
   }
-  for (auto& [key, each] : all) {
-    each.growth = trimmed_mean_interval(growths[key], rules.risk / static_cast<double>(all.size()));
-    // A regression of just the threshold may be split between two places.
-    each.is_sure = each.growth.low > 0 && each.growth.value > rules.threshold / 2;
+  for (auto& entry : all) {
+    const auto growth_in = [&](const TimeBatch& batch) {
+      return (time_in(batch.after.*parts, entry.first) -
+              time_in(batch.before.*parts, entry.first)) /
+             batch.before.total;
+    };
+    const Estimate seen = trimmed_mean_interval(mapped(profile.batches, growth_in),
+                                                rules.risk / static_cast<double>(all.size()));
+    Estimate& growth = entry.second.growth;
+    growth = {growth.value, std::min(seen.low, growth.value), std::max(seen.high, growth.value)};
+    // A change of just the threshold may be split between two places.
+    entry.second.is_sure =
+        (growth.low > 0 || growth.high < 0) && std::abs(seen.value) > rules.threshold / 2;
   }
   return all;
 }

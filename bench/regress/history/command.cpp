@@ -61,21 +61,6 @@ NamesByCommit group_by_first_commit(CommitRange& range, const std::vector<std::s
 }
 
 // For a command that is shown: all that decides what is built and run.
-std::string project_options(const Project& project) {
-  std::string text = " --target " + support::shell_word(project.target);
-  for (const std::string& argument : project.cmake_arguments)
-    text += " --cmake-arg=" + support::shell_word(argument);
-  for (const std::string& argument : project.arguments)
-    text += " --arg=" + support::shell_word(argument);
-  for (const std::string& variable : project.variables)
-    text += " --env " + support::shell_word(variable);
-  if (!project.working_directory.empty())
-    text += " --working-directory " + support::shell_word(project.working_directory);
-  if (!project.benchmarks_from.empty()) text += " --benchmarks-from";
-  for (const std::string& word : project.benchmarks_from) text += " " + support::shell_word(word);
-  return text;
-}
-
 /// The survey's comparisons: built, measured and written to a journal, with one bar for them all.
 class Comparisons {
  public:
@@ -175,10 +160,9 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
 
 std::string journal_name(const InvestigationOptions& options) {
   const Settings& settings = options.settings;
-  std::string key =
-      fmt::format("{} {} {} {} {} {}", project_options(options.project), settings.checksum,
-                  settings.threshold_percent.value_or(-1), settings.seconds, settings.timeout,
-                  fmt::join(options.project.metrics, " "));
+  std::string key = fmt::format("{} {} {} {} {} {}", as_flags(options.project), settings.checksum,
+                                settings.threshold_percent.value_or(-1), settings.seconds,
+                                settings.timeout, fmt::join(options.project.metrics, " "));
   for (const Threshold& each : settings.thresholds)
     key += fmt::format(" {}={}", each.pattern, each.percent);
   return fmt::format("journal-{:016x}.json", std::hash<std::string>()(key));
@@ -194,7 +178,7 @@ int history_command(const InvestigationOptions& options) {
   History history{.commits = range.commits(),
                   .threshold = settings.usual_threshold(settings.metrics.front()),
                   .context = origin_of({&start}),
-                  .options = project_options(range.project())};
+                  .options = as_flags(range.project())};
   history.context["command"] = options.command_line;
   support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
                             counted(names.size(), "benchmark"), seconds_for(names, settings)));

@@ -74,4 +74,21 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
   return commits;
 }
 
+std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge) {
+  const auto words_of = [&](std::vector<std::string> arguments) {
+    std::istringstream text(support::output_of(git(project.repository, std::move(arguments))));
+    return std::vector<std::string>(std::istream_iterator<std::string>(text), {});
+  };
+  std::vector<std::vector<Commit>> branches;
+  if (merge == ".") return branches;
+  const std::vector<std::string> parents = words_of({"rev-parse", merge + "^@"});
+  for (std::size_t index = 1; index < parents.size(); ++index) {
+    const auto own =
+        words_of({"rev-list", "--first-parent", parents[index], "^" + parents.front()});
+    const auto forks = own.empty() ? own : words_of({"rev-parse", own.back() + "^@"});
+    if (!forks.empty()) branches.push_back(commits_between(project, forks.front(), parents[index]));
+  }
+  return branches;
+}
+
 }  // namespace friends4::bench

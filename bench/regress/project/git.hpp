@@ -25,6 +25,10 @@ struct Commit {
 std::vector<Commit> commits_between(const Project& project, const std::string& good,
                                     const std::string& bad);
 
+/// For each further parent of a merge: from where its line of first parents left the first parent's
+/// history, up to itself. None for any other commit.
+std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge);
+
 /// A repository of our own that borrows the user's objects and remotes. What git must write or
 /// fetch lands here, and not in theirs.
 class Mirror {

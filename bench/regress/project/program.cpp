@@ -79,11 +79,16 @@ std::vector<std::string> list_benchmarks(const Program& program,
       {"--benchmark_list_tests=true", "--benchmark_filter=.", "--benchmark_format=console"});
   const support::Exit exit = support::run(listing, std::chrono::minutes(5));
   std::vector<std::string> names = names_in(exit.out);
+  if (exit.err.find("cannot be preloaded") != std::string::npos)  // The loader goes on without.
+    throw std::invalid_argument(fmt::format("{}: {:.300}", program.label, exit.err));
   if (!exit.succeeded() || names.empty()) {
     throw NoBenchmarks(
         fmt::format("{} lists no benchmarks for --benchmark_list_tests (it {}). Is it a Google "
-                    "Benchmark executable?",
-                    program.label, describe_with_message(exit)));
+                    "Benchmark executable?{}",
+                    program.label, describe_with_message(exit),
+                    program.is_revision() && !program.arguments.empty()
+                        ? " If it is too old for an argument, see --benchmarks-from."
+                        : ""));
   }
   return names;
 }

@@ -7,6 +7,7 @@
 #include "bench/report/mapped.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
 #include "core/support/report/table.hpp"
 #include "core/support/shard.hpp"
 #include "git.hpp"
@@ -78,12 +79,34 @@ Threshold parse_threshold(const std::string& text) {
   return {text.substr(0, sign), percent};
 }
 
-void add_variant(Project& project, const std::string& text) {
+NamedStep parse_step(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos)
+    throw std::invalid_argument("--step takes NAME=PATTERN, such as 'parsing=^parse_', not " +
+                                text);
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+std::string as_flags(const Recipe& recipe) {
+  using support::shell_word;
+  std::string text = recipe.target.empty() ? "" : " --target " + shell_word(recipe.target);
+  for (const std::string& each : recipe.cmake_arguments) text += " --cmake-arg=" + shell_word(each);
+  for (const std::string& each : recipe.arguments) text += " --arg=" + shell_word(each);
+  for (const std::string& each : recipe.variables) text += " --env " + shell_word(each);
+  if (!recipe.working_directory.empty())
+    text += " --working-directory " + shell_word(recipe.working_directory);
+  if (!recipe.benchmarks_from.empty()) text += " --benchmarks-from";
+  for (const std::string& each : recipe.benchmarks_from) text += " " + shell_word(each);
+  return text;
+}
+
+std::string add_variant(Project& project, const std::string& text) {
   const std::size_t sign = text.find('=');
   if (sign == std::string::npos || text.starts_with('-') || sign + 1 == text.size())
     throw std::invalid_argument(
         "--variant takes NAME=CMAKE_ARG, such as clang=-DCMAKE_CXX_COMPILER=clang++, not " + text);
   project.variants[text.substr(0, sign)].cmake_arguments.push_back(text.substr(sign + 1));
+  return text.substr(0, sign);
 }
 
 std::string take_variant(Project& project, const std::string& side) {
@@ -135,6 +158,7 @@ Project open_project(Project flags) {
   for (const auto& [name, variant] : flags.variants)
     file.variants[name] = overlaid(file.variants[name], variant);
   flags.variants = file.variants;
+  flags.steps = file.steps;
   for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
     if ((flags.*text).empty()) flags.*text = file.*text;
   }

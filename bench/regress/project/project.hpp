@@ -15,6 +15,12 @@ struct Threshold {
   double percent = 0;
 };
 
+/// A part of a benchmark's work: the functions that match a pattern.
+struct NamedStep {
+  std::string name;
+  std::string pattern;
+};
+
 inline constexpr double highest_threshold = 1000;
 
 /// With 32, the spread between layouts alone kept a fifth of cctz's benchmarks unsure.
@@ -53,13 +59,20 @@ struct Project : Recipe {
   std::optional<double> threshold_percent;
   std::vector<Threshold> thresholds;    ///< The first that matches holds.
   std::optional<std::string> checksum;  ///< The name of a counter. Empty for none.
+  std::vector<NamedStep> steps;
 };
 
 /// From "PATTERN=PERCENT".
 Threshold parse_threshold(const std::string& text);
 
-/// From "NAME=CMAKE_ARG".
-void add_variant(Project& project, const std::string& text);
+/// From "NAME=PATTERN".
+NamedStep parse_step(const std::string& text);
+
+/// The flags that give this recipe, each after a space.
+std::string as_flags(const Recipe& recipe);
+
+/// From "NAME=CMAKE_ARG". Returns the name.
+std::string add_variant(Project& project, const std::string& text);
 
 /// For "SIDE:NAME", puts that variant into the project's recipe and returns "SIDE". Throws if it
 /// has no such variant.

@@ -11,10 +11,14 @@
 
 namespace friends4::bench {
 
-// The JSON library finds this by its name, in the namespace of Threshold.
+// The JSON library finds these by their name, in the namespace of their types.
 static void from_json(const support::Json& object, std::vector<Threshold>& in_order) {
   for (const auto& [pattern, percent] : object.get_ref<const support::Json::object_t&>())
     in_order.push_back({pattern, percent.get<double>()});
+}
+static void from_json(const support::Json& object, std::vector<NamedStep>& in_order) {
+  for (const auto& [name, pattern] : object.get_ref<const support::Json::object_t&>())
+    in_order.push_back({name, pattern.get<std::string>()});
 }
 
 namespace {
@@ -112,6 +116,7 @@ Project to_project(ProjectKeys keys) {
   keys.read("threshold", threshold, "a number");
   if (!std::isnan(threshold)) project.threshold_percent = threshold;
   keys.read("thresholds", project.thresholds, "an object of patterns and numbers");
+  keys.read("steps", project.steps, "an object of names and patterns");
   keys.require_all_read();
   return project;
 }

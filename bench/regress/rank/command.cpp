@@ -54,18 +54,20 @@ int rank_command(const InvestigationOptions& options, const RankOptions& rank) {
   const Lineups lineups = line_up(sides, options.sides, select_benchmarks(sides, whole),
                                   uses_key ? whole.contender : rank.contender);
   require_known_baseline(lineups.cases, rank.baseline);
+  const std::vector<Lineup> cases = in_shard(lineups.cases, options.project.shard);
   support::print_line(lineups.how_read);
+  if (cases.size() < lineups.cases.size())
+    support::print_line(fmt::format("This shard has {}.", counted(cases.size(), "case")));
   require_known_counters(sides, whole, settings);
 
   const support::DeferInterrupts until_reports_are_written;
-  RankResult result = measure_and_rank(sides, in_shard(lineups.cases, options.project.shard),
-                                       settings, rank.baseline);
+  RankResult result = measure_and_rank(sides, cases, settings, rank.baseline);
   result.context = origin_of(sides);
   result.context.insert({{"command", options.command_line},
                          {"sides", support::list_in_words(mapped(opened, &Side::label))},
                          {"names", lineups.how_read}});
-  publish(result, options.outputs, rank.details);
-  if (result.any_failed) return support::exit_finding;
+  publish(result, options, rank.details);
+  if (!result.ranking.failed.empty()) return support::exit_finding;
   const auto has_rivals = [](const ranking::RankedCase& each) { return each.entries.size() > 1; };
   if (std::ranges::none_of(result.ranking.cases, has_rivals))
     throw std::runtime_error("no case has two contenders that were measured, so nothing is ranked");

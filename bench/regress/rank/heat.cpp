@@ -17,6 +17,7 @@ class Heat final : public Contest {
     review();
   }
 
+  // Those that fail are put out, and the rest go on, so it ends only when it has all it wants.
   [[nodiscard]] bool is_open() const override { return wants_rounds(); }
   [[nodiscard]] bool wants_rounds() const override { return !needs_.rounds.empty(); }
   [[nodiscard]] bool wants_starts() const override { return needs_.starts; }

@@ -63,6 +63,16 @@ bool lacks_rivals(const Lineup& lineup) {
   return std::ranges::count_if(lineup.entrants, is_there) < 2;
 }
 
+// As "find/4096" does, where one of the contenders of "find/64" stops short of it.
+bool continues(const Lineup& lonely, const Lineup& contested) {
+  const auto stem = [](const Lineup& each) {
+    return ranking::name_without(each.parts, each.parts.size() - 1);
+  };
+  return !lacks_rivals(contested) && stem(lonely) == stem(contested) &&
+         std::isdigit(static_cast<unsigned char>(lonely.parts.back().front())) != 0 &&
+         std::ranges::count(contested.entrants, lonely.entrants.front().name, &Entrant::name) > 0;
+}
+
 std::string example_of(const Lineup& lineup) {
   const Entrant& first = lineup.entrants.front();
   return fmt::format("'{}' is read as the contender '{}' in the case '{}'", first.benchmark,
@@ -112,20 +122,25 @@ Lineups line_up(const Sides& sides, const std::vector<std::string>& labels,
     if (lineup == cases.end()) lineup = cases.insert(lineup, {read->parts});
     for (std::size_t side = 0; side < sides.size(); ++side) {
       const std::string both = reads_names ? read->contender + " in " + labels[side] : labels[side];
-      enter(*lineup, {sides.size() == 1 ? read->contender : both, benchmark, sides[side]});
+      enter(*lineup,
+            {sides.size() == 1 ? read->contender : both, benchmark, sides[side], labels[side]});
     }
   }
   if (cases.empty())
     throw std::invalid_argument(
         fmt::format("--contender '{}' matches no name, such as '{}'", pattern, benchmarks.front()));
   const std::string first_example = example_of(cases.front());
-  std::erase_if(cases, lacks_rivals);
+  std::erase_if(cases, [&, all = cases](const Lineup& each) {
+    return lacks_rivals(each) &&
+           (sides.size() > 1 || std::ranges::none_of(all, std::bind_front(continues, each)));
+  });
   if (cases.empty() && !reads_names)
     throw std::invalid_argument("the sides share no benchmark, so there is nothing to rank");
   if (cases.empty())
-    throw std::invalid_argument("no case has two contenders: " + first_example +
-                                ". Say with --contender REGEX which part of a name is the "
-                                "contender, or name several sides");
+    throw std::invalid_argument(
+        "no case has two contenders: " + first_example +
+        ". Say with --contender REGEX which part of a name is the "
+        "contender, such as '/([^/]*)' for the second, or name several sides");
   const std::string reading = reads_names
                                   ? example_of(cases.front()) + "; --contender says otherwise. "
                                   : "Each side is a contender, and each benchmark a case. ";

@@ -10,6 +10,7 @@ struct Entrant {
   std::string name;
   std::string benchmark;
   const Side* side = nullptr;
+  std::string side_as_typed = {};
 };
 
 struct Lineup {
@@ -34,8 +35,9 @@ struct Lineups {
   std::string how_read;  ///< A sentence or two.
 };
 
-/// Of the cases with at least two contenders. Several sides go by their `labels`, and then the
-/// names are read only with a pattern. Throws if there is no such case.
+/// Of the cases with at least two contenders, and of the sizes that only one of those takes.
+/// Several sides go by their `labels`, and then the names are read only with a pattern. Throws if
+/// there is no such case.
 Lineups line_up(const Sides& sides, const std::vector<std::string>& labels,
                 const std::vector<std::string>& benchmarks, const std::string& pattern);
 

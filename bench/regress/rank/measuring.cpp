@@ -136,7 +136,6 @@ class Ranker {
       }
     }
     result_.ranking = ranking::rank(all, method_);
-    result_.any_failed = std::ranges::any_of(rosters_, &Roster::any_failed);
     warn_of(&Roster::by_wall_clock,
             "Wall time is ranked in {}, where a contender waits, has threads or asks for it.");
     warn_of(lacks_whole_run,

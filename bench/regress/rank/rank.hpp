@@ -19,14 +19,13 @@ struct RankResult {
   std::vector<Lineup> lineups = {};  ///< One for each case.
   std::vector<std::string> warnings = {};
   Context context = {};
-  bool any_failed = false;
 };
 
 /// By the first metric. An interrupt ends the measuring, and what is known by then is ranked.
 RankResult measure_and_rank(const Sides& sides, std::vector<Lineup> lineups,
                             const Settings& settings, const std::string& baseline);
 
-void publish(const RankResult& result, const support::Outputs& outputs, bool details);
+void publish(const RankResult& result, const InvestigationOptions& options, bool details);
 
 int rank_command(const InvestigationOptions& options, const RankOptions& rank);
 

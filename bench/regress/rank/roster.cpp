@@ -36,10 +36,22 @@ Roster::Roster(Lineup lineup, ranking::Case blank, Sampler& sampler, Metric metr
 }
 
 void Roster::try_each() {
+  const SampleLimits whole = sampler_.limits();
   for (const std::string& benchmark : benchmarks()) {
-    while (!entrants_of(benchmark).empty() &&
-           !admit(benchmark, Samples(sampler_.plain_runs().first_run(benchmark))))
-      continue;
+    whole.throw_if_out_of_time();
+    SampleLimits own = whole;
+    if (whole.deadline) *own.deadline -= (*whole.deadline - support::Clock::now()) / 2;
+    sampler_.set_limits(own);
+    try {
+      // A side that is put out changes the run of the others, so they run again.
+      while (!entrants_of(benchmark).empty() &&
+             !admit(benchmark, Samples(sampler_.plain_runs().first_run(benchmark))))
+        continue;
+    } catch (const OutOfTime&) {
+      for (const std::size_t entrant : entrants_of(benchmark))
+        put_out(entrant, "a first run took over half of the --seconds that were left");
+    }
+    sampler_.set_limits(whole);
   }
 }
 
@@ -75,12 +87,12 @@ bool Roster::check_answers(const std::string& counter, const std::string& truste
       all_compared = false;
       continue;
     }
-    any_failed_ = true;
     put_out(each.entrant,
             std::isnan(each.checksum)
                 ? fmt::format("its counter '{}' is missing or not a number", counter)
                 : fmt::format("its answers differ from those of {}, by the counter '{}'",
-                              lineup_.entrants[right.entrant].name, counter));
+                              lineup_.entrants[right.entrant].name, counter),
+            /*has_failed=*/true);
   }
   return all_compared;
 }
@@ -139,8 +151,7 @@ bool Roster::admit(const std::string& benchmark, const Samples& samples) {
       put_out(entrants[side],
               samples[side].series ? "has no counter " + metric_.name : "does not run");
     } else if (series->failure) {
-      any_failed_ |= !series->skipped;
-      put_out(entrants[side], *series->failure);
+      put_out(entrants[side], *series->failure, !series->skipped);
     } else {
       asks_for_wall_clock_ |= series->by_wall_clock;
     }
@@ -148,9 +159,11 @@ bool Roster::admit(const std::string& benchmark, const Samples& samples) {
   return entrants_of(benchmark) == entrants;
 }
 
-void Roster::put_out(std::size_t entrant, const std::string& reason) {
-  own_.contenders[entrant].why_unranked = wall_.contenders[entrant].why_unranked =
-      reason.empty() ? "it fails" : reason;
+void Roster::put_out(std::size_t entrant, const std::string& reason, bool has_failed) {
+  for (ranking::Case* rounds : {&own_, &wall_}) {
+    rounds->contenders[entrant].why_unranked = reason.empty() ? "it fails" : reason;
+    rounds->contenders[entrant].has_failed = has_failed;
+  }
   sampler_.plain_runs().withdraw(lineup_.entrants[entrant].benchmark,
                                  lineup_.entrants[entrant].side);
 }

@@ -12,7 +12,7 @@ class Roster {
   /// `blank` has the margin and the layouts.
   Roster(Lineup lineup, ranking::Case blank, Sampler& sampler, Metric metric);
 
-  /// Runs each contender once, and puts out those that fail.
+  /// Runs each contender once, and puts out those that fail or take half of the time that is left.
   void try_each();
   /// Puts out those whose counter differs from that of `trusted`, or else from that of the most.
   /// False if some answers could not be compared.
@@ -27,7 +27,6 @@ class Roster {
   /// Those with a contender that is still in.
   [[nodiscard]] std::vector<std::string> benchmarks() const;
   [[nodiscard]] const Lineup& lineup() const { return lineup_; }
-  [[nodiscard]] bool any_failed() const { return any_failed_; }
   /// One clock serves all, so it is the wall's if any of them needs that.
   [[nodiscard]] bool by_wall_clock() const;
   [[nodiscard]] const ranking::Case& rounds() const { return by_wall_clock() ? wall_ : own_; }
@@ -36,7 +35,7 @@ class Roster {
   /// The numbers of the entrants that give this benchmark's samples.
   [[nodiscard]] std::vector<std::size_t> entrants_of(const std::string& benchmark) const;
   bool admit(const std::string& benchmark, const Samples& samples);
-  void put_out(std::size_t entrant, const std::string& reason);
+  void put_out(std::size_t entrant, const std::string& reason, bool has_failed = false);
 
   Lineup lineup_;
   Sampler& sampler_;
@@ -44,7 +43,6 @@ class Roster {
   ranking::Case own_;  // By the metric, and so by the clock that each benchmark asks for.
   ranking::Case wall_;
   bool asks_for_wall_clock_ = false;
-  bool any_failed_ = false;
 };
 
 }  // namespace friends4::bench

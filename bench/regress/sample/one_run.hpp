@@ -89,6 +89,8 @@ std::int64_t iterations_on_each_thread(const Sample& sample);
 
 /// Long enough to make up for the cold caches of a new process.
 inline constexpr const char* brief_min_time = "0.004";
+/// The library is then content with its first run.
+inline constexpr const char* least_min_time = "0.000000001";
 
 /// They override what the program's `main` has set, and send the JSON to Process::answer_fd. With
 /// no `min_time`, the run is as long as the library or that `main` would make it.

@@ -20,8 +20,13 @@ bool worker_may_be_at_fault(const Samples& samples) {
 
 }  // namespace
 
-PlainRuns::PlainRuns(Sides sides, SampleLimits limits)
-    : sides_(std::move(sides)), limits_(limits) {}
+bool has_slow_set_up(const Sample& run) {
+  return run.ran() && run.series->iterations == 1 && run.seconds > 0.1 &&
+         !run.series->times.empty() && run.series->times.front() < 1e6;
+}
+
+PlainRuns::PlainRuns(Sides sides, SampleLimits limits, bool spares_set_up)
+    : sides_(std::move(sides)), limits_(limits), spares_set_up_(spares_set_up) {}
 
 Sides PlainRuns::sides_of(const std::string& name) const {
   Sides sides = sides_;
@@ -40,6 +45,11 @@ void PlainRuns::withdraw(const std::string& name, const Side* side) {
 const Samples& PlainRuns::first_run(const std::string& name) {
   if (first_runs_.contains(name)) return first_runs_[name];
   Habits& own = habits(name);
+  // The library does the set-up again for each step up to its minimum time.
+  if (spares_set_up_) {
+    const Samples glance = run_in_turn({name}, least_min_time, std::nullopt);
+    if (std::ranges::all_of(glance, has_slow_set_up)) return first_runs_[name] = glance;
+  }
   Samples samples = run_in_turn({name}, brief_min_time, std::nullopt);
   if (worker_may_be_at_fault(samples)) {
     own.takes_agent = false;

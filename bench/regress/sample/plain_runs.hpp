@@ -8,6 +8,9 @@
 
 namespace friends4::bench {
 
+/// Whether a run of one iteration went mostly to a set-up that is worth sparing.
+bool has_slow_set_up(const Sample& run);
+
 struct WholeRun {
   std::string name;
   std::size_t layout = 0;
@@ -18,7 +21,10 @@ struct WholeRun {
 
 class PlainRuns {
  public:
-  PlainRuns(Sides sides, SampleLimits limits);
+  /// With `spares_set_up`, a benchmark whose set-up is slow has just one iteration as its first
+  /// run.
+  PlainRuns(Sides sides, SampleLimits limits, bool spares_set_up = false);
+  void set_limits(SampleLimits limits) { limits_ = limits; }
 
   /// The sides that have this benchmark and were not withdrawn from it. Its samples are theirs.
   [[nodiscard]] Sides sides_of(const std::string& name) const;
@@ -45,6 +51,7 @@ class PlainRuns {
 
   Sides sides_;
   SampleLimits limits_;
+  bool spares_set_up_;
   std::map<std::string, Samples> first_runs_;
   std::map<std::string, Habits> habits_;
   std::set<std::pair<std::string, const Side*>> withdrawn_;

@@ -45,7 +45,15 @@ bool one_iteration_is_a_whole_run(const Sample& sample) {
 }  // namespace
 
 Sampler::Sampler(Sides sides, SampleLimits limits, Meter meter)
-    : sides_(std::move(sides)), limits_(limits), meter_(meter), plain_runs_(sides_, limits) {}
+    : sides_(std::move(sides)),
+      limits_(limits),
+      meter_(meter),
+      plain_runs_(sides_, limits, /*spares_set_up=*/meter == Meter::stacks) {}
+
+void Sampler::set_limits(SampleLimits limits) {
+  limits_ = limits;
+  plain_runs_.set_limits(limits);
+}
 
 void Sampler::begin_visit(std::size_t layout) {
   layout_ = layout;
@@ -68,9 +76,9 @@ Samples Sampler::take(const std::string& name, std::size_t first) {
   return take_from_workers(name, first);
 }
 
-Samples Sampler::take_exactly(const std::string& name, std::int64_t iterations) {
+Samples Sampler::take_exactly(const std::string& name, std::int64_t iterations, std::size_t first) {
   iterations_[name] = iterations;
-  Samples samples = take(name, 0);
+  Samples samples = take(name, first);
   iterations_.erase(name);
   return samples;
 }

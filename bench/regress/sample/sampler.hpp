@@ -12,6 +12,8 @@ namespace friends4::bench {
 class Sampler {
  public:
   Sampler(Sides sides, SampleLimits limits, Meter meter = Meter::none);
+  void set_limits(SampleLimits limits);
+  [[nodiscard]] const SampleLimits& limits() const { return limits_; }
 
   /// Starts the programs anew, in this layout. A process has its luck too, in where its memory
   /// lies, so that is worth doing even with one link layout.
@@ -20,7 +22,7 @@ class Sampler {
   /// The side numbered `first` runs first.
   Samples take(const std::string& name, std::size_t first);
   /// With so many iterations, where the programs can be told that.
-  Samples take_exactly(const std::string& name, std::int64_t iterations);
+  Samples take_exactly(const std::string& name, std::int64_t iterations, std::size_t first = 0);
   /// From now on its samples are about as long as these whole runs. Returns their iterations: a
   /// count that all of the runs reached, and a power of two, so that noise seldom moves it.
   std::int64_t lengthen(const std::string& name, const Samples& whole);

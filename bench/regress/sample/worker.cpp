@@ -91,8 +91,7 @@ Sample Worker::run_once(const Listed& benchmark, const std::string& min_time,
 Sample Worker::sample(const Listed& benchmark, std::int64_t iterations, std::optional<int> core,
                       support::Seconds timeout) {
   const auto began = support::Clock::now();
-  // With next to no minimum time the library is content with its first run.
-  request(benchmark, has_fixed_iterations(benchmark.name) ? 1 : iterations, "0.000000001", core);
+  request(benchmark, has_fixed_iterations(benchmark.name) ? 1 : iterations, least_min_time, core);
   const std::optional<std::string> json = process_->receive(timeout, "\nloop ");
   const std::optional<std::string> figures =
       json ? process_->receive(timeout, "\ndone\n") : std::nullopt;

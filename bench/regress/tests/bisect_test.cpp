@@ -65,6 +65,22 @@ TEST_F(Bisect, NamesTheCommitAndTheFunctionAndTouchesNothing) {
   EXPECT_EQ(state(), before);
 }
 
+TEST_F(Bisect, FindsASpeedUpWithinAMergedBranch) {
+  const auto start = commit_each({"1000"});
+  const auto branch = commit_each({"1000", "500", "500"});
+  git({"reset", "--quiet", "--hard", start[0]});
+  git({"commit", "--quiet", "--allow-empty", "--message", "meanwhile"});
+  git({"merge", "--quiet", "--no-ff", "--message", "merge", branch[2]});
+  EXPECT_THAT(bench("bisect", start[0], "HEAD"), Exits(0, HasSubstr("--faster finds")));
+  EXPECT_THAT(friends4({"bench", "bisect", start[0], "HEAD", "--faster", "--seconds", "500",
+                        "--json", "out"},
+                       {{"XDG_CACHE_HOME", folder / "cache"}}),
+              Exits(0, AllOf(HasSubstr("The speed-up starts at"), HasSubstr("What shrank"))));
+  const Json found = Json::parse(read("out"));
+  EXPECT_EQ(found["commit"], branch[1]);
+  EXPECT_EQ(found["merges"], Json{git({"rev-parse", "HEAD"})});
+}
+
 TEST_F(Bisect, AVariantIsASideOnEveryVerb) {
   write("friends4.json",
         R"({"target": "speed", "layouts": 1, "cmake_args": ["-DCMAKE_CXX_FLAGS=-DMORE=0"],

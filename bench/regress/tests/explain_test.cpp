@@ -28,51 +28,129 @@ TEST(CallgrindFile, LeavesOutTheCostsOfCalleesAndCountsAllocations) {
   EXPECT_THROW(parse_callgrind("events: Ir\n0x10 3 7\n"), BadProfile);
 }
 
+Explanation explained(ProfilePair pair, Subject subject = Subject::revisions) {
+  std::vector pairs{std::move(pair)};
+  return find_growth(pairs, 0.02, subject);
+}
+
 TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
   const Profile profile{.total = {.instructions = 100},
                         .functions = {{"f", {"f", {.instructions = 100}}}},
                         .lines = {}};
-  Explanation explanation = find_growth({{"divide", profile, profile}}, 0.02);
-  explanation.benchmarks[0].timing =
-      Change{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}, 10, 13};
+  const Change timing{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}, 10, 13};
+  const Explanation explanation = explained({"divide", profile, profile, {.timing = timing}});
   EXPECT_THAT(document_of(explanation).text(),
               HasSubstr("The time of divide changed by +30.0% and its counts did not"));
 }
 
+/// The nanoseconds in each stack, such as "main f".
+using Stacks = std::map<std::string, double>;
+
 // Each batch has the machine's speed of its moment, and each function the noise of its few samples.
-TimeProfile simulated_time(const std::map<std::string, double>& slowdowns, unsigned seed) {
+ProfilePair simulated_time(const Stacks& before, const Stacks& after, unsigned seed = 1) {
   std::mt19937 random(seed);
   const auto noise = [&](double reach) {
     return 1 + reach * (static_cast<double>(random() % 2001) / 1000 - 1);
   };
+  const auto shares_of = [&](const Stacks& stacks, double speed, Sampled& seen) {
+    TimeShares shares;
+    for (const auto& [text, usual] : stacks) {
+      std::istringstream words(text);
+      const std::vector<std::string> stack(std::istream_iterator<std::string>(words), {});
+      const double time = usual * speed * noise(0.2);
+      seen.names[stack.back()] = stack.back();
+      shares.own_stacks[stack] = shares.stacks[stack] = time;
+      shares.functions[stack.back()] += time;
+      shares.total += time;
+    }
+    return shares;
+  };
   TimeProfile profile;
   for (int count = 0; count < 32; ++count) {
-    TimeBatch& batch = profile.batches.emplace_back();
     const double speed = noise(0.3);
-    for (const std::string name : {"a", "b", "c", "d", "e"}) {
-      profile.names[name] = name;
-      batch.before.functions[name] = 20 * speed * noise(0.2);
-      batch.after.functions[name] =
-          20 * speed * noise(0.2) * (slowdowns.contains(name) ? slowdowns.at(name) : 1);
-      batch.before.total += batch.before.functions[name];
-    }
+    profile.batches.push_back(
+        {shares_of(before, speed, profile.before), shares_of(after, speed, profile.after)});
   }
-  return profile;
+  return {.benchmark = "<a&b>", .time = profile};
 }
+
+const Stacks five{{"a", 20}, {"b", 20}, {"c", 20}, {"d", 20}, {"e", 20}};
+const Stacks with_slow_d{{"a", 20}, {"b", 20}, {"c", 20}, {"d", 30}, {"e", 20}};
 
 TEST(TimeGrowth, NamesTheSlowedFunctionAndNotTheNoise) {
   int false_alarms = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    false_alarms +=
-        find_growth({{.benchmark = "x", .time = simulated_time({}, seed)}}, 0.02).functions.empty()
-            ? 0
-            : 1;
-    const Explanation found =
-        find_growth({{.benchmark = "x", .time = simulated_time({{"d", 1.5}}, seed)}}, 0.02);
-    EXPECT_EQ(found.functions.at(0).name, "d");
-    EXPECT_NEAR(found.functions[0].time->growth.value, 0.1, 0.04);
+    false_alarms += explained(simulated_time(five, five, seed)).causes.leading().empty() ? 0 : 1;
+    const Growth found = explained(simulated_time(five, with_slow_d, seed)).causes.leading().at(0);
+    EXPECT_EQ(found.name, "d");
+    EXPECT_NEAR(found.time->growth.value, 0.1, 0.04);
   }
   EXPECT_LE(false_alarms, 2);
+}
+
+TEST(TimeGrowth, ASavingLeadsAndTheRowsAddUp) {
+  const Explanation found = explained(
+      simulated_time({{"a", 60}, {"b", 20}, {"c", 20}}, {{"a", 10}, {"b", 30}, {"c", 20}}));
+  EXPECT_THAT(document_of(found).text(),
+              testing::ContainsRegex("What shrank in.* a\n.* b\n.* the rest\n"));
+  const Json json = explanation_json(found);
+  EXPECT_EQ(json["savings"][0]["name"], "a");
+  EXPECT_EQ(json["functions"][0]["name"], "b");
+  EXPECT_NEAR(json["benchmarks"][0]["time"]["growth"], -0.4, 0.04);
+  EXPECT_NEAR(json["rest"], 0, 0.005);
+}
+
+TEST(Moves, ARenameBesideASlowdownIsNoCause) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const Explanation found = explained(simulated_time(
+        {{"main old", 60}, {"main slow", 40}}, {{"main new", 60}, {"main slow", 60}}, seed));
+    EXPECT_EQ(found.causes.leading().at(0).name, "slow");
+    EXPECT_THAT(document_of(found).text(),
+                testing::ContainsRegex("moved +[0-9.]+% from old to new"));
+  }
+}
+
+TEST(Moves, WhatIsInlinedOrTakenOutCountsWithItsCaller) {
+  const Stacks whole{{"main f", 80}, {"main", 20}};
+  const Stacks split{{"main f", 5}, {"main f part", 35}, {"main", 20}};
+  const BenchmarkGrowth taken_out = explained(simulated_time(whole, split)).benchmarks[0];
+  EXPECT_THAT(taken_out.moves, testing::ElementsAre(testing::FieldsAre(
+                                   "f", "part", testing::DoubleNear(0.35, 0.03))));
+  EXPECT_EQ(taken_out.causes.leading().at(0).name, "f");
+  EXPECT_NEAR(taken_out.causes.leading()[0].part, -0.4, 0.04);
+  EXPECT_THAT(explained(simulated_time(split, whole)).benchmarks[0].moves,
+              testing::ElementsAre(testing::FieldsAre("part", "f", testing::_)));
+}
+
+TEST(Moves, AreNotSeenBetweenCallersOrBetweenContenders) {
+  const ProfilePair apart = simulated_time({{"main a x", 50}, {"main b", 25}, {"main a", 25}},
+                                           {{"main b y", 50}, {"main b", 25}, {"main a", 25}});
+  EXPECT_THAT(explained(apart).benchmarks[0].moves, testing::IsEmpty());
+  const Causes between =
+      explained(simulated_time({{"main x", 50}}, {{"main y", 90}}), Subject::contenders).causes;
+  EXPECT_EQ(between.functions.grew.at(0).name, "y");
+  EXPECT_EQ(between.functions.shrank.at(0).name, "x");
+}
+
+TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
+  ProfilePair pair = simulated_time(five, with_slow_d);
+  pair.before = pair.after = {
+      {.instructions = 100}, {{"d", {"d", {.instructions = 100}}}}, {}, {{"program", 16}}};
+  pair.time.after.instructions = {{{"program", 16}, 1}};
+  EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 100);
+  pair.time.after.instructions[{"program", 4096}] = 9;
+  EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 0);
+  EXPECT_THAT(document_of(explained(pair)).text(),
+              AllOf(HasSubstr("ran other code"), Not(HasSubstr("did not change"))));
+}
+
+TEST(Steps, TakeEachSampleByTheirInnermostFunction) {
+  const Stacks stacks{{"play", 20}, {"play mark", 30}, {"play mark equal", 30}, {"call", 20}};
+  const auto near = [](double share) { return testing::DoubleNear(share, 0.03); };
+  EXPECT_THAT(time_by_step(simulated_time(stacks, stacks).time,
+                           {{"all else", "play"}, {"marking", "^mark$"}}),
+              testing::ElementsAre(testing::Pair("all else", near(0.2)),
+                                   testing::Pair("marking", near(0.6))));
 }
 
 class Explain : public ProgramTest {
@@ -92,6 +170,34 @@ TEST_F(Explain, NamesTheInlinedFunctionThatGrewAndLeavesOutSetUp) {
   const Json& counts = found["benchmarks"][0];
   EXPECT_EQ(counts["new"]["allocations"].get<int>() - counts["old"]["allocations"].get<int>(), 100);
   EXPECT_LT(counts["new"]["instructions"], 100'000);
+}
+
+TEST_F(Explain, ASavingIsListedWithTheSavings) {
+  EXPECT_THAT(explain("work-200", "work-100")["savings"].dump(), HasSubstr("growing_part in work"));
+}
+
+TEST_F(Explain, SetsTwoBenchmarksOfOneProgramSideBySideOrProfilesOne) {
+  const std::string program = support::program_folder() / "causes-OLD";
+  EXPECT_THAT(friends4({"bench", "explain", program, "--between", "loop", "strid", "--seconds",
+                        "0.001", "--json", "out"}),
+              Exits(0, AllOf(HasSubstr("What grew in loop -> stride"),
+                             HasSubstr("since --seconds ran out"))));
+  EXPECT_THAT(Json::parse(read("out"))["functions"][0]["name"].get<std::string>(),
+              HasSubstr("stride"));
+  EXPECT_THAT(Json::parse(read("out"))["savings"][0]["name"].get<std::string>(), HasSubstr("loop"));
+  EXPECT_THAT(friends4({"bench", "explain", program, "--filter", "loop", "--seconds", "0.001"}),
+              Exits(0, testing::ContainsRegex("(99\\..|100\\.0)% .* loop .causes.cpp.")));
+  EXPECT_THAT(friends4({"bench", "explain", program, "--between", "loo", "stride"}),
+              Exits(2, HasSubstr("may be loop and lookup")));
+}
+
+TEST_F(Explain, TheCountsKeepToTheirBound) {
+  const std::string program = support::program_folder() / "work-100";
+  EXPECT_THAT(
+      friends4({"bench", "explain", program, "--seconds", "0.001", "--count-seconds", "0.5"}),
+      Exits(2, HasSubstr("did not fit in 0.5 s")));
+  EXPECT_THAT(friends4({"bench", "explain", program, "--seconds", "0.001", "--no-counts"}),
+              Exits(2, AllOf(HasSubstr("since --seconds ran out"), Not(HasSubstr("Counting")))));
 }
 
 TEST_F(Explain, TheSameCodeGivesTheSameCounts) {
@@ -137,8 +243,7 @@ TEST_F(Explain, DebugInformationThatValgrindCannotReadGetsTheWayOutAndNotItsLog)
 }
 
 TEST(ExplanationPage, DrawsEachFunctionAndKeepsNamesAsText) {
-  const Explanation found =
-      find_growth({{.benchmark = "<a&b>", .time = simulated_time({{"d", 1.5}}, 1)}}, 0.02);
+  const Explanation found = explained(simulated_time(five, with_slow_d));
   EXPECT_THAT(document_of(found).html(),
               AllOf(HasSubstr("What grew most: d"), HasSubstr("class=\"flame\""),
                     HasSubstr("&#60;a&#38;b&#62;"), Not(HasSubstr("<a&b>"))));

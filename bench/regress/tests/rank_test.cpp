@@ -55,6 +55,7 @@ TEST_F(Rank, RanksOneProgramsBenchmarksCaseByCase) {
                                  "'f<Flat>/8' is read as the contender 'Flat' in the case 'f/8'"),
                              HasSubstr("with no rival: alone/1/2"),
                              HasSubstr("For f, pick Flat up to 8, Tree from 512."),
+                             HasSubstr("bench explain p --between 'f<Flat>/512' 'f<Tree>/512'"),
                              Not(HasSubstr("interval")))));
   const Json small = first_case();
   EXPECT_EQ(small["name"], "f/8");
@@ -74,6 +75,18 @@ TEST_F(Rank, SeveralSidesGoOnWhereOneFailsOrLacksABenchmark) {
   EXPECT_EQ(first_case()["ranking"][1]["name"], "b");
 }
 
+TEST_F(Rank, ASizeThatOneContenderTakesAloneQualifiesThePick) {
+  EXPECT_THAT(rank({fake("p", "f<Flat>/8\t10\nf<Tree>/8\t40\nf<Tree>/512\t90\n")}),
+              Exits(0, HasSubstr("pick Flat where it runs, in 1 of 2 cases")));
+}
+
+TEST_F(Rank, OneThatHangsLeavesTimeForTheRestInRealTime) {
+  fake("p", "stuck/1\thang\nslow/1\t30\nfast/1\t10\n");
+  EXPECT_THAT(
+      friends4({"bench", "rank", "p", "--seconds", "6"}),
+      Exits(0, AllOf(HasSubstr("stuck: a first run took over half"), HasSubstr("pick fast"))));
+}
+
 TEST_F(Rank, AChecksumKeepsAWrongAnswerOut) {
   fake("p", "cheat/1\t1, \"sum\": 6\nmute/1\t2\nslow/1\t30, \"sum\": 7\nright/1\t20, \"sum\": 7\n");
   EXPECT_THAT(rank({"p", "--checksum", "sum"}),
@@ -89,6 +102,10 @@ TEST_F(Rank, RanksByACounterInItsDirection) {
   fake("p", "a\t1, \"hits\": 6\nb\t2, \"hits\": 9\n");
   EXPECT_THAT(rank({"p", "--metric", "hits:lower-is-worse"}),
               Exits(0, HasSubstr("pick b by hits: 1.50x as good as a")));
+  fake("q", "a\t1, \"misses\": 0\nb\t2, \"misses\": 3\n");
+  EXPECT_THAT(rank({"q", "--metric", "misses"}),
+              Exits(0, AllOf(HasSubstr("pick a by misses."), Not(HasSubstr("e-09")))));
+  EXPECT_EQ(first_case()["ranking"][1]["ratio"], nullptr);
 }
 
 TEST_F(Rank, RanksByAnExactCount) {
@@ -114,7 +131,7 @@ TEST_F(Rank, SaysWhatToDoWhenItCannotRank) {
   EXPECT_THAT(rank({"p", "--baseline", "z"}), Exits(2, HasSubstr("they are c and d")));
   EXPECT_THAT(rank({"p", fake("q", "e\t1\n")}), Exits(2, HasSubstr("share no benchmark")));
   EXPECT_THAT(friends4({"bench", "rank", "p", "--seconds", "0.001"}),
-              Exits(2, HasSubstr("nothing is ranked")));
+              Exits(2, AllOf(HasSubstr("Nothing was measured"), HasSubstr("nothing is ranked"))));
 }
 
 }  // namespace

@@ -99,6 +99,7 @@ TEST(Ranking, WholeRunsTakeThePickFromOneThatIsSlowLate) {
 TEST(Ranking, OneRoundTellsApartOnlyWhatNoNoiseCouldExplain) {
   const Case once{{"a"}, {{"a", {{0, 10}}}, {"near", {{0, 15}}}, {"far", {{0, 50}}}}, {Round()}};
   EXPECT_THAT(rank({once}, {}).overall.tied(), ElementsAre("near"));
+  EXPECT_THAT(answer_to({once}), HasSubstr("pick a (not told apart from near)"));
 }
 
 TEST(Ranking, ACountOfZeroWins) {
@@ -108,6 +109,23 @@ TEST(Ranking, ACountOfZeroWins) {
   EXPECT_THAT(standings.tied(), ElementsAre("nor"));
   EXPECT_THAT(mapped(standings.entries, [](const Entry& each) { return each.ratio.value; }),
               ElementsAre(0, 0, 1));
+}
+
+TEST(Ranking, NothingHasARatioAgainstZero) {
+  const Case counts{{"a"}, {{"some", {{0, 3}}}, {"none", {{0, 0}}}, {"more", {{0, 6}}}}, {Round()}};
+  const Standings by_pick = rank({counts}, {.is_exact = true}).overall;
+  EXPECT_EQ(ratio_text(by_pick.find("some")->ratio.value), "-");
+  EXPECT_EQ(by_pick.lead("none", "some"), std::nullopt);
+  const Standings by_some = rank({counts}, {.is_exact = true, .baseline = "some"}).overall;
+  EXPECT_DOUBLE_EQ(by_some.find("more")->ratio.value, 2);
+}
+
+TEST(Ranking, NoConclusionRecommendsOneThatFailed) {
+  std::vector<Case> cases{simulated({"f", "8"}, {{"plain", 700}, {"wrong", 10}}),
+                          simulated({"f", "64"}, {{"plain", 900}, {"wrong"}})};
+  cases.back().contenders.back().has_failed = true;
+  EXPECT_THAT(answer_to(cases),
+              testing::AllOf(HasSubstr("Overall, pick plain."), Not(HasSubstr("pick wrong"))));
 }
 
 TEST(Ranking, SaysWhereTheWinnerChangesAndNotWhereTwinsSwapPlaces) {

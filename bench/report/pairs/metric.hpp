@@ -9,6 +9,9 @@
 
 namespace friends4::bench {
 
+/// What a counter of 0 is taken for, since changes are ratios.
+inline constexpr double next_to_nothing = 1e-9;
+
 struct Metric {
   std::string name = "time";
   bool lower_is_worse = false;
@@ -24,6 +27,11 @@ struct Metric {
 
   /// Between a counter's value and a cost, of which more is always worse. It is its own reverse.
   [[nodiscard]] double as_cost(double value) const { return lower_is_worse ? 1 / value : value; }
+
+  [[nodiscard]] double value_of(double cost) const {
+    const bool was_zero = is_counter() && std::abs(as_cost(cost) / next_to_nothing - 1) < 1e-6;
+    return was_zero ? 0 : as_cost(cost);
+  }
 
   bool operator==(const Metric& other) const { return name == other.name; }
 };
@@ -46,7 +54,7 @@ inline std::string cost_text(double cost, const Metric& metric) {
   if (std::isnan(cost)) return "";
   if (metric.is_time()) return duration_text(cost);
   return metric.is_exact() && cost >= 1e4 ? fmt::format("{:.0f}", cost)
-                                          : fmt::format("{:.5g}", metric.as_cost(cost));
+                                          : fmt::format("{:.5g}", metric.value_of(cost));
 }
 
 /// For a row of a report: "parse", or "parse [allocations]".

@@ -15,7 +15,7 @@ Axis ratio_axis(const RankedCase& ranked) {
   double low = 1;
   double high = 1;
   for (const Entry& entry : ranked.entries) {
-    if (entry.ratio.value == 0) continue;
+    if (!std::isnormal(entry.ratio.value)) continue;
     low = std::min(low, std::max(entry.ratio.low, entry.ratio.value / 1.2));
     high = std::max(high, std::min(entry.ratio.high, entry.ratio.value * 1.2));
   }

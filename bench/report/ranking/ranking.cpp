@@ -38,7 +38,7 @@ class Field {
     const std::string pick = choose_pick();
     const std::string& base =
         std::ranges::count(names_, method_.baseline) > 0 ? method_.baseline : pick;
-    Standings result{pick, {}, cases_.size()};
+    Standings result{pick, {}, cases_.size(), base};
     for (const std::string& name : best_first(pick))
       result.entries.push_back(entry_of(name, pick, base));
     return result;
@@ -83,7 +83,8 @@ class Field {
     return sorted;
   }
 
-  // Costs from different moments only say where to start. Ratios within rounds decide.
+  // Costs from different moments only say where to start. Ratios within rounds decide, and since
+  // noisy ones may go round in a circle, the lead changes hands only so often.
   std::string choose_pick() {
     std::string leader = std::ranges::min(names_, {}, std::bind_front(&Field::own_cost, this));
     for (std::size_t tries = 0; tries < names_.size(); ++tries) leader = best_first(leader).front();
@@ -97,13 +98,28 @@ class Field {
     const Gap& behind = gap(pick, name);
     const double cost =
         method_.is_exact ? own_cost(name) : own_cost(pick) * std::exp(behind.logs.value);
-    // By way of the pick, so that the ratios are in the order of the costs.
-    const double value = behind.logs.value - gap(pick, base).logs.value;
+    return {name, cost, ratio_of(name, pick, base),
+            verdict_on(from_logarithms(behind.logs), margin()), behind.remark};
+  }
+
+  [[nodiscard]] bool has_a_zero(const std::string& name) const {
+    return std::ranges::any_of(cases_, [&](const Case* each) {
+      return method_.metric.value_of(usual_cost(*each, *ranked_in(*each, name))) == 0;
+    });
+  }
+
+  Estimate ratio_of(const std::string& name, const std::string& pick, const std::string& base) {
     const Estimate& direct = gap(base, name).logs;
-    Estimate ratio{std::exp(value), std::exp(std::min(direct.low, value)),
-                   std::exp(std::max(direct.high, value))};
-    if (cases_.size() == 1 && cost == 0 && own_cost(base) > 0) ratio = {};
-    return {name, cost, ratio, verdict_on(from_logarithms(behind.logs), margin()), behind.remark};
+    if (has_a_zero(name) != has_a_zero(base)) {
+      const double ratio = cases_.size() == 1 && direct.value < 0 ? 0 : INFINITY;
+      return {ratio, ratio, ratio};
+    }
+    // By way of the pick, so that noisy ratios are in the order of the costs.
+    const double value = method_.is_exact || has_a_zero(pick)
+                             ? direct.value
+                             : gap(pick, name).logs.value - gap(pick, base).logs.value;
+    return {std::exp(value), std::exp(std::min(direct.low, value)),
+            std::exp(std::max(direct.high, value))};
   }
 
   Cases cases_;
@@ -123,7 +139,7 @@ Standings best_where_it_runs(const Cases& cases, const Ranking& ranking, double 
   std::ranges::stable_sort(winners, std::greater(), [&](const auto& name) { return wins[name]; });
   for (const std::string& name : winners) {
     const Cases own = those_with(name, cases);
-    if (own.empty()) continue;
+    if (own.empty() || ranking.failed.contains(name)) continue;
     Standings there = Field(own, ranking.method, risk).standings();
     if (there.pick == name && !there.is_tied(ranking.overall.pick)) return there;
   }
@@ -148,9 +164,14 @@ std::vector<std::string> Standings::tied() const {
 }
 
 std::optional<double> Standings::lead(const std::string& faster, const std::string& slower) const {
-  if (find(faster) == nullptr || find(slower) == nullptr || find(faster)->cost == 0)
-    return std::nullopt;
-  return find(slower)->cost / find(faster)->cost;
+  if (find(faster) == nullptr || find(slower) == nullptr) return std::nullopt;
+  const double ratio = find(slower)->ratio.value / find(faster)->ratio.value;
+  return std::isnormal(ratio) ? std::optional(ratio) : std::nullopt;
+}
+
+std::string Standings::runner_up() const {
+  const auto found = std::ranges::find(entries, Verdict::slower, &Entry::verdict);
+  return found == entries.end() ? "" : found->name;
 }
 
 // Any of them may turn out to be the pick, so each pair counts.
@@ -171,6 +192,9 @@ Ranking rank(const std::vector<Case>& cases, const Method& method) {
   for (const Case& each : cases) {
     RankedCase ranked{rank_case(each, method, risk), each.parts, each.contenders};
     std::erase_if(ranked.unranked, std::mem_fn(&Contender::is_ranked));
+    for (const Contender& out : ranked.unranked) {
+      if (out.has_failed) ranking.failed.insert(out.name);
+    }
     if (each.counts_overall && !ranked.entries.empty()) counted.push_back(&each);
     ranking.cases.push_back(std::move(ranked));
   }

@@ -1,6 +1,8 @@
 // From rounds of samples to ratios, ties and picks. No clock and no printing.
 #pragma once
 
+#include <set>
+
 #include "duel.hpp"
 
 namespace friends4::bench::ranking {
@@ -15,7 +17,7 @@ struct Method {
 struct Entry {
   std::string name;
   double cost = 0;                  ///< Over several cases, the geometric mean.
-  Estimate ratio = {1, 1, 1};       ///< Of its cost to the baseline's.
+  Estimate ratio = {1, 1, 1};       ///< Of its cost to the base's. Against 0 it is not finite.
   Verdict verdict = Verdict::same;  ///< Against the pick. Unless it is slower, it is tied.
   std::string remark = {};
 };
@@ -25,13 +27,16 @@ struct Standings {
   std::string pick = {};            ///< Empty if there is none.
   std::vector<Entry> entries = {};  ///< The lowest cost first.
   std::size_t cases = 0;
+  std::string base = {};  ///< What the ratios are against.
 
   [[nodiscard]] const Entry* find(const std::string& name) const;
   [[nodiscard]] bool is_tied(const std::string& name) const;
   [[nodiscard]] std::vector<std::string> tied() const;
-  /// How many times as much `slower` costs as `faster`, if both are here.
+  /// How many times as much `slower` costs as `faster`, if both are here and cost something.
   [[nodiscard]] std::optional<double> lead(const std::string& faster,
                                            const std::string& slower) const;
+  /// The best that is surely behind the pick, or nothing.
+  [[nodiscard]] std::string runner_up() const;
 };
 
 struct RankedCase : Standings {
@@ -45,6 +50,7 @@ struct Ranking {
   Standings overall = {};
   /// Over the cases of one that cannot take them all, if it beats the overall pick there.
   Standings where_it_runs = {};
+  std::set<std::string> failed = {};  ///< In any case.
 };
 
 /// For any two contenders of one case, so that all the intervals of the table hold together.

@@ -1,5 +1,7 @@
 #include "report.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "bench/report/mapped.hpp"
@@ -37,9 +39,14 @@ support::Table table_of(const WinnerMap& map) {
 
 void add_summary(support::Document& document, const Ranking& ranking) {
   const std::string& baseline = ranking.method.baseline;
+  const auto has_other_base = [&](const Standings& each) { return each.base != baseline; };
+  std::string base = baseline.empty() ? "the pick" : baseline;
+  if (!baseline.empty() && std::ranges::any_of(ranking.cases, has_other_base))
+    base += ", or the pick where that is not ranked";
   document.add(summary_table(ranking));
-  document.say(fmt::format("* is the pick, and = is tied with it. Ratios are against {}.",
-                           baseline.empty() ? "the pick" : baseline));
+  document.say(fmt::format(
+      "* is the pick, = is tied with it, and ? could not be told apart. Ratios are against {}.",
+      base));
 }
 
 void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
@@ -54,10 +61,15 @@ void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
   }
 }
 
-void say_where_winners_change(support::Document& document, const std::vector<Sweep>& sweeps) {
+void say_where_winners_change(support::Document& document, const std::vector<Sweep>& sweeps,
+                              const std::set<std::string>& failed) {
+  const auto has_failed_pick = [&](const Step& step) { return failed.contains(step.ranked->pick); };
   Groups groups;
   for (const Sweep& sweep : sweeps) {
-    for (const Line& line : sweep) groups.add(changes_of_winner(line), line.name);
+    for (const Line& line : sweep) {
+      if (std::ranges::none_of(line.steps, has_failed_pick))
+        groups.add(changes_of_winner(line), line.name);
+    }
   }
   for (const auto& [changes, lines] : groups.all) {
     if (changes.empty()) continue;
@@ -68,14 +80,21 @@ void say_where_winners_change(support::Document& document, const std::vector<Swe
 }
 
 std::string choice_text(const Standings& standings) {
-  if (standings.tied().empty()) return standings.pick;
-  return fmt::format("{} (tied with {})", standings.pick, list_in_words(standings.tied()));
+  std::vector<std::string> ties;
+  for (const bool is_unsure : {false, true}) {
+    std::vector<std::string> names = standings.tied();
+    std::erase_if(names, [&](const std::string& name) {
+      return (standings.find(name)->verdict == Verdict::unsure) != is_unsure;
+    });
+    if (!names.empty())
+      ties.push_back((is_unsure ? "not told apart from " : "tied with ") + list_in_words(names));
+  }
+  return ties.empty() ? standings.pick
+                      : fmt::format("{} ({})", standings.pick, fmt::join(ties, "; "));
 }
 
 std::string lead_text(const Standings& standings, std::string rival, const Metric& metric) {
-  const auto runner_up = std::ranges::find(standings.entries, Verdict::slower, &Entry::verdict);
-  if (rival == standings.pick || standings.find(rival) == nullptr)
-    rival = runner_up == standings.entries.end() ? "" : runner_up->name;
+  if (rival == standings.pick || standings.find(rival) == nullptr) rival = standings.runner_up();
   const std::optional<double> lead = standings.lead(standings.pick, rival);
   if (!lead) return "";
   return fmt::format(": {} as {} as {}{}", ratio_text(*lead), metric.is_time() ? "fast" : "good",
@@ -85,6 +104,7 @@ std::string lead_text(const Standings& standings, std::string rival, const Metri
 }  // namespace
 
 void add_answer(support::Document& document, const Ranking& ranking) {
+  if (ranking.overall.cases == 0) return say_who_is_unranked(document, ranking);
   const std::vector<Sweep> sweeps = find_sweeps(ranking.cases);
   std::size_t in_maps = 0;
   for (const Sweep& sweep : sweeps) {
@@ -109,7 +129,7 @@ void add_answer(support::Document& document, const Ranking& ranking) {
   say_who_is_unranked(document, ranking);
   document.draw(sweep_plots(sweeps, ranking.method));
   if (maps_suffice) document.add_details(summary);
-  say_where_winners_change(document, sweeps);
+  say_where_winners_change(document, sweeps, ranking.failed);
 }
 
 std::string overall_sentence(const Ranking& ranking, const std::string& by,
@@ -117,6 +137,7 @@ std::string overall_sentence(const Ranking& ranking, const std::string& by,
   const Standings& overall = ranking.overall;
   const Standings& partial = ranking.where_it_runs;
   const std::string criterion = by.empty() ? "" : " by " + by;
+  if (overall.cases == 0) return "Nothing was measured, so there is no pick.";
   if (!partial.pick.empty()) {
     return fmt::format(
         "Overall, pick {}{} where it runs, in {} of {} cases{}. {}.", choice_text(partial),
@@ -126,6 +147,24 @@ std::string overall_sentence(const Ranking& ranking, const std::string& by,
   if (overall.pick.empty()) return "No contender runs in every case, so there is no overall pick.";
   return fmt::format("Overall, pick {}{}{}.", choice_text(overall), criterion,
                      lead_text(overall, rival, ranking.method.metric));
+}
+
+std::optional<Rivalry> main_rivalry(const Ranking& ranking) {
+  const Standings& overall =
+      ranking.where_it_runs.pick.empty() ? ranking.overall : ranking.where_it_runs;
+  std::optional<Rivalry> widest;
+  for (std::size_t index = 0; index < ranking.cases.size(); ++index) {
+    const double lead = ranking.cases[index].lead(overall.pick, overall.runner_up()).value_or(0);
+    if (lead > (widest ? widest->lead : 1))
+      widest = {overall.pick, overall.runner_up(), index, lead};
+  }
+  return widest;
+}
+
+void add_next_step(support::Document& document, const Rivalry& rivalry,
+                   const std::string& command) {
+  document.say(fmt::format("To see why {} is ahead of {}:", rivalry.pick, rivalry.runner_up));
+  document.quote(command + '\n');
 }
 
 }  // namespace friends4::bench::ranking

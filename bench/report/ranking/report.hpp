@@ -41,4 +41,14 @@ void add_answer(support::Document& document, const Ranking& ranking);
 std::string overall_sentence(const Ranking& ranking, const std::string& by,
                              const std::string& rival);
 
+/// The overall pick and its runner-up, in the case where they are furthest apart.
+struct Rivalry {
+  std::string pick;
+  std::string runner_up;
+  std::size_t case_number = 0;
+  double lead = 1;
+};
+std::optional<Rivalry> main_rivalry(const Ranking& ranking);
+void add_next_step(support::Document& document, const Rivalry& rivalry, const std::string& command);
+
 }  // namespace friends4::bench::ranking

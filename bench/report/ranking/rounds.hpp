@@ -24,7 +24,8 @@ struct Contender {
   std::string name;
   std::map<std::size_t, double> costs = {};  ///< Of one iteration, by the rounds that it ran in.
   std::string why_unranked = {};
-  double tie_breaker = 0;  ///< Of equal costs, the lowest of these wins.
+  double tie_breaker = 0;   ///< Of equal costs, the lowest of these wins.
+  bool has_failed = false;  ///< By a crash or a wrong answer. Then no conclusion recommends it.
 
   [[nodiscard]] bool awaits_samples() const { return why_unranked.empty() && costs.empty(); }
   [[nodiscard]] bool is_ranked() const { return why_unranked.empty() && !costs.empty(); }

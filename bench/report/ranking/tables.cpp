@@ -41,7 +41,9 @@ Row ranked_names(const Ranking& ranking) {
 
 // Two characters, so that the figures stay in line.
 std::string mark_of(const Standings& standings, const std::string& name) {
-  return standings.pick == name ? " *" : standings.is_tied(name) ? " =" : "  ";
+  if (standings.pick == name) return " *";
+  if (!standings.is_tied(name)) return "  ";
+  return standings.find(name)->verdict == Verdict::unsure ? " ?" : " =";
 }
 
 // Where the names differ in one part, the headings have just that, and the corner has the rest.
@@ -104,6 +106,7 @@ std::string standing_of(const Standings& standings, const std::string& name) {
 }
 
 std::string ratio_text(double ratio) {
+  if (!std::isfinite(ratio)) return "-";
   if (ratio > 0 && ratio < 0.1) return fmt::format("{:#.3g}x", ratio);
   return fmt::format("{:.{}f}x", ratio, ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0);
 }
@@ -115,7 +118,8 @@ support::Table case_table(const RankedCase& ranked, const Method& method) {
     const bool has_interval = ratio.low < ratio.high && std::isfinite(ratio.high);
     table.add({entry.name, cost_text(entry.cost, method.metric), ratio_text(ratio.value),
                has_interval ? fmt::format("{:#.4g} to {:#.4g}", ratio.low, ratio.high) : "",
-               standing_of(ranked, entry.name), entry.remark});
+               standing_of(ranked, entry.name) + (entry.verdict == Verdict::unsure ? "?" : ""),
+               entry.remark});
   }
   return table;
 }

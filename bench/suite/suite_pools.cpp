@@ -1,0 +1,79 @@
+// It needs only the public library, so that --benchmarks-from can build it on older revisions.
+#include "suite_pools.hpp"
+
+#include <fstream>
+
+#include "sweeps.hpp"
+#include "timed_loop.hpp"
+
+namespace friends4::bench {
+namespace {
+
+SuitePool pool_of(const Workload& workload, Size size) {
+  return {workload.name() + "/" + to_text(size), size,
+          [=] { return make_pool(workload, size, suite_seed); }};
+}
+
+// Sides of 2 to 40, in an order that no branch predictor learns.
+SuitePool pool_of_mixed_sizes(const Workload& workload) {
+  constexpr int longest = 40;
+  const auto make = [=] {
+    std::vector<Board> boards;
+    for (std::uint64_t index = 0, draw = suite_seed; index < pool_size({30, 30}); ++index) {
+      const auto side = [&] {
+        draw = draw * 6364136223846793005 + 1442695040888963407;  // Knuth's generator.
+        return 2 + static_cast<int>((draw >> 33) % (longest - 1));
+      };
+      boards.push_back(workload.board({side(), side()}, suite_seed, index));
+    }
+    return boards;
+  };
+  return {workload.name() + "/mixed", {longest, longest}, make};
+}
+
+SuitePool pool_in(const std::string& file) {
+  std::ifstream text(file, std::ios::binary);
+  if (!text) throw std::invalid_argument("cannot open " + file);
+  std::vector<Board> boards;
+  Size largest{1, 1};
+  for (BoardReader reader(text, file); std::optional<Board> board = reader.next();) {
+    largest = {std::max(largest.rows, board->rows()), std::max(largest.columns, board->columns())};
+    boards.push_back(std::move(*board));
+  }
+  const bool is_uniform = std::ranges::count(boards, largest, &Board::size) == std::ssize(boards);
+  return {"boards/" + (is_uniform ? to_text(largest) : "mixed"), largest,
+          [boards = std::move(boards)] { return boards; }};
+}
+
+}  // namespace
+
+std::vector<SuitePool> usual_pools() {
+  std::vector<SuitePool> pools = pools_for({{}, {"30x30", "8x8", "64x64", "300x300"}, {}});
+  // Letters as real boards have them, and sizes on which other paths are taken.
+  constexpr std::pair<const char*, Size> others[]{
+      {"random-RM", {30, 30}},   {"random-RMAF", {30, 30}},   {"random-RMAFNTJC", {30, 30}},
+      {"random-6", {28, 28}},    {"random-RMAFNT", {28, 28}}, {"random-RMAF", {8, 8}},
+      {"random-RMAF", {32, 32}}, {"random-RMAF", {64, 64}},   {"random-RMAF", {300, 300}}};
+  for (const auto& [name, size] : others) pools.push_back(pool_of(Workload(name), size));
+  pools.push_back(pool_of_mixed_sizes(Workload("random-RMAF")));
+  return pools;
+}
+
+std::vector<SuitePool> pools_for(const BoardFlags& flags) {
+  if (flags.files.size() > 1) throw std::invalid_argument("--boards takes one file");
+  std::vector<SuitePool> pools;
+  if (!flags.files.empty()) pools.push_back(pool_in(flags.files.front()));
+  if (!pools.empty() && flags.workloads.empty()) {
+    if (flags.sizes.empty()) return pools;
+    throw std::invalid_argument("beside --boards, --size needs a --workload");
+  }
+  for (const Size size :
+       flags.sizes.empty() ? std::vector{Size{30, 30}} : parse_sizes(flags.sizes)) {
+    for (const Workload& workload :
+         flags.workloads.empty() ? default_workloads() : parse_workloads(flags.workloads))
+      pools.push_back(pool_of(workload, size));
+  }
+  return pools;
+}
+
+}  // namespace friends4::bench
