@@ -11,6 +11,7 @@ namespace friends4::bench {
 namespace {
 
 constexpr std::pair<const char*, const char*> regression_verbs[]{
+    {"init", "Find a repository's benchmarks, and write friends4.json"},
     {"compare", "Tell whether NEW is slower than OLD"},
     {"rank", "Rank any program's benchmarks, or several sides, and pick one"},
     {"explain", "Show the functions and lines that got slower or faster"},

@@ -13,13 +13,13 @@ if(NOT FRIENDS4_PROGRAMS)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bisect/*.cpp compare/*.cpp explain/*.cpp history/*.cpp
-  project/*.cpp rank/*.cpp sample/*.cpp)
+  init/*.cpp project/*.cpp rank/*.cpp sample/*.cpp)
 list(REMOVE_ITEM sources ${readers})
 friends4_add_untimed(friends4_regress SOURCES ${sources} LIBRARIES friends4_readers friends4_report)
 
 friends4_add_untimed(friends4_regress_main SOURCES main.cpp LIBRARIES friends4_regress)
 friends4_add_program(friends4-regress OPTIMISED friends4_readers LIBRARIES friends4_regress_main)
-friends4_add_data(project/layouts.cmake project/link-layouts)
+friends4_add_data(project/compile)
 add_subdirectory(sample/agent)
 
 friends4_add_program(friends4-calibration SOURCES calibration_benchmark.cpp LIBRARIES benchmark::benchmark)

@@ -3,6 +3,7 @@
 #include "bench/regress/compare/command.hpp"
 #include "bench/regress/explain/explain.hpp"
 #include "bench/regress/history/history.hpp"
+#include "bench/regress/init/init.hpp"
 #include "bench/regress/rank/rank.hpp"
 #include "bench/report/library_variables.hpp"
 #include "core/support/command_line.hpp"
@@ -17,26 +18,32 @@ constexpr const char* metric_help =
     "time (the default), instructions, allocations, bytes, peak-memory, or a counter as NAME or "
     "NAME:lower-is-worse";
 
+void add_recipe_options(Verb verb, InvestigationOptions& options) {
+  Project& project = options.project;
+  for (const RecipeKey& each : recipe_keys()) {
+    if (each.text != nullptr) {
+      verb.option(each.flag, project.*each.text, each.help);
+    } else if (each.list == &Recipe::benchmarks_from) {
+      verb.option(each.flag, project.*each.list, each.help);
+    } else {
+      verb.option(each.flag, project.*each.list, each.help + std::string("; may be repeated"))
+          .one_value_at_a_time();
+    }
+  }
+  verb.option("--timeout", options.settings.timeout, "Seconds after which one run counts as hung")
+      .show_default()
+      .between(0.001, 1e6);
+}
+
 void add_project_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
-  verb.option("--target", project.target,
-              "Build this CMake target of the git repository that you are in");
-  verb.option("--cmake-arg", project.cmake_arguments, "Configure with this too; may be repeated")
-      .one_value_at_a_time();
+  add_recipe_options(verb, options);
   verb.option("--variant", options.variants,
               "NAME=CMAKE_ARG: a way to build, for the side REV:NAME; may be repeated")
       .one_value_at_a_time();
-  verb.option("--benchmarks-from", project.benchmarks_from,
-              "REV PATH...: build every revision with these files as they are at REV");
   verb.option("--layouts", project.layouts,
               "Link each revision in up to so many shuffled orders; 128 by default")
       .between(1, most_layouts);
-  verb.option("--env", project.variables, "NAME=VALUE for the executable; may be repeated")
-      .one_value_at_a_time();
-  verb.option("--arg", project.arguments, "An argument for the executable; may be repeated")
-      .one_value_at_a_time();
-  verb.option("--working-directory", project.working_directory,
-              "Where it runs; for a revision, from the root of its tree");
   verb.option("--filter", project.filter,
               "A regular expression for the benchmarks; a '-' before it leaves those out");
   verb.option("--shard", project.shard, "Only part I of N of the benchmarks, as I/N");
@@ -47,9 +54,6 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
               "PATTERN=PERCENT for some benchmarks; may be repeated")
       .one_value_at_a_time();
   verb.option("--checksum", project.checksum, "A counter that must be equal on all sides");
-  verb.option("--timeout", options.settings.timeout, "Seconds after which one run counts as hung")
-      .show_default()
-      .between(0.001, 1e6);
 }
 
 void add_seconds(Verb verb, InvestigationOptions& options, const std::string& help) {
@@ -82,7 +86,7 @@ int rank_sides(InvestigationOptions options, const RankOptions& rank) {
 }
 
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
-  if (options.old_side.empty() && !options.project.target.empty()) options.old_side = ".";
+  if (options.old_side.empty() && options.project.names_programs()) options.old_side = ".";
   if (options.old_side.empty()) {
     options.old_side = support::program_folder() / "friends4-calibration";
     options.project.arguments = {"--benchmark_min_time=0.05"};  // It has no late costs.
@@ -100,6 +104,11 @@ int run(int argc, char** argv) {
                             "compare main . --target my_benchmarks");
   InvestigationOptions options;
   options.command_line = support::as_typed(name, argc, argv);
+
+  add_recipe_options(
+      line.add_verb("init", "Find this repository's benchmarks, and write friends4.json",
+                    "--cmake-arg=-DBUILD_TESTING=OFF", [&] { return init_command(options); }),
+      options);
 
   Verb compare =
       line.add_verb("compare", "Tell whether NEW is slower than OLD; exits 1 if so",

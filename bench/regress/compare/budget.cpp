@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
+#include "bench/report/mapped.hpp"
 
 namespace friends4::bench {
 
@@ -44,7 +45,7 @@ Timetable Budget::timetable(Sampler& sampler) {
   // An interval over fewer is too wide to tell anything, so then each start stands for a layout.
   constexpr std::size_t fewest_layouts = 8;
   const std::size_t layouts = shared_layouts(sampler.sides());
-  Timetable timetable{.begin_visit = std::bind_front(&Sampler::begin_visit, &sampler),
+  Timetable timetable{.begin_visit = std::bind_front(&Budget::begin_visit, this, std::ref(sampler)),
                       .now = std::bind_front(&Budget::spent, this),
                       .seconds = seconds_,
                       .layouts = layouts >= fewest_layouts ? layouts : usual_layouts,
@@ -52,6 +53,20 @@ Timetable Budget::timetable(Sampler& sampler) {
   const bool is_firm = settings_.seconds > 0;
   if (!is_firm) timetable.announce_overtime = std::bind_front(&Budget::extend, this);
   return timetable;
+}
+
+// Linking a layout is part of the build, so the clock stands still for it.
+void Budget::begin_visit(Sampler& sampler, std::size_t layout) {
+  sampler.begin_visit(layout);
+  const auto began = support::Clock::now();
+  unless_stopped([&] {
+    return mapped(sampler.sides(), [&](const Side* side) { return side->command(0, layout); });
+  });
+  const auto linking = support::Clock::now() - began;
+  start_ += linking;
+  SampleLimits limits = sampler.limits();
+  if (limits.deadline) *limits.deadline += linking;
+  sampler.set_limits(limits);
 }
 
 void Budget::extend(double more_seconds) {

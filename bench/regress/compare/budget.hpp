@@ -27,6 +27,7 @@ class Budget {
   Timetable timetable(Sampler& sampler);
 
  private:
+  void begin_visit(Sampler& sampler, std::size_t layout);
   void extend(double more_seconds);
 
   const Settings& settings_;

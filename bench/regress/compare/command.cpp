@@ -29,6 +29,7 @@ InvestigationOptions prepared(InvestigationOptions options) {
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
+  project.timeout = options.settings.timeout;
   options.project_flags = as_flags(project);
   for (const std::string& text : options.variants) {
     const std::string name = add_variant(project, text);

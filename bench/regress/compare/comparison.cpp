@@ -97,7 +97,7 @@ void compare_programs(Comparison& comparison, const Side& old_side, const Side& 
   const std::vector<std::string> shared = those_of(old_side, those_of(new_side, names));
   // Equal programs would not be enough, since they may read other data.
   if (!settings.planted_factor && old_side.is_revision() &&
-      old_side.command() == new_side.command())
+      old_side.command(0) == new_side.command(0))
     return declare_same(comparison, shared, settings);
 
   // Each part of the work has an equal share of the time that is left.

@@ -108,6 +108,10 @@ std::vector<std::string> warnings_of_weaker_method(Sampler& sampler) {
         "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
         "one layout, whose luck can pass for a change.");
   }
+  for (const Side* side : sampler.sides()) {
+    for (const std::string& warning : side->warnings)
+      warnings.push_back(fmt::format("Of {}: {}", side->label, warning));
+  }
   return warnings;
 }
 

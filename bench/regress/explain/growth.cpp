@@ -118,6 +118,8 @@ BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
   if (!pair.time.batches.empty()) benchmark.flame = build_flame(pair.benchmark, pair.time.batches);
   if (!pair.time.batches.empty() || pair.time.timing.change)
     benchmark.time = whole_growth(pair.time, rules.risk);
+  if (benchmark.time && !pair.time.timing.change)
+    benchmark.verdict = verdict_on(benchmark.time->growth, rules.threshold);
   if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
   if (subject == Subject::one) forget_old_side(pair);
 

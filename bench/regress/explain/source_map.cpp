@@ -30,6 +30,13 @@ std::string without_scope(const std::string& function) {
   return function.substr(function.rfind(':') + 1);
 }
 
+// Bazel tells the compiler that the tree is here, and has other projects under "external".
+std::string real_path(const std::string& file, const Program& program) {
+  const std::string tree = "/proc/self/cwd/";
+  if (!file.starts_with(tree) || file.starts_with(tree + "external/")) return file;
+  return program.built_from / file.substr(tree.size());
+}
+
 }  // namespace
 
 void require_source_map() {
@@ -74,8 +81,9 @@ void SourceMap::look_up(const std::string& file, const std::vector<std::uint64_t
       const std::size_t line = std::strtoul(&place[colon + 1], nullptr, 10);
       // Without a line the file is only the symbol table's guess.
       const bool has_path = line != 0 || place.find('/') != std::string::npos;
-      frames_[current].push_back(
-          {readable_name(function), has_path ? place.substr(0, colon) : "??", line});
+      frames_[current].push_back({readable_name(function),
+                                  has_path ? real_path(place.substr(0, colon), program_) : "??",
+                                  line});
     }
   }
 }

@@ -185,7 +185,7 @@ int history_command(const InvestigationOptions& options) {
 
   const support::DeferInterrupts until_reports_are_written;
   const std::string journal = range.project().variant + journal_name(options);
-  survey_commits(history, options, range, names, Journal(start.file.parent_path() / journal));
+  survey_commits(history, options, range, names, Journal(start.sources.parent_path() / journal));
   publish(history, options.outputs);
   return exit_status(history.changes_at_end(), options.strict);
 }

@@ -7,13 +7,14 @@
 #include <algorithm>
 #include <set>
 
-#include "core/support/files.hpp"
+#include "build.hpp"
 #include "core/support/installation.hpp"
-#include "core/support/process/process.hpp"
+#include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
 #include "git.hpp"
+#include "links.hpp"
 #include "own_files.hpp"
-#include "program.hpp"
+#include "stand_ins.hpp"
 #include "toolchain.hpp"
 
 namespace friends4::bench {
@@ -23,18 +24,7 @@ namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
 constexpr std::size_t most_cached_trees = 32;
-
-fs::path linked_agent() { return support::library_file("libfriends4-linked-agent.a"); }
-
-// The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
-fs::path cmake_folder(const fs::path& repository) {
-  fs::path folder = ".";
-  for (const fs::path& step : fs::relative(fs::current_path(), repository)) {
-    if (fs::exists(repository / folder / "CMakeLists.txt")) break;
-    folder /= step;
-  }
-  return folder;
-}
+constexpr const char* facts_file = "facts.json";
 
 fs::path in_caches(const std::string& key) {
   const fs::path caches = support::variable_or(
@@ -43,50 +33,15 @@ fs::path in_caches(const std::string& key) {
          fmt::format("{:016x}", std::hash<std::string>()(key));
 }
 
-// Its name is a hash of all that decides what a build gives, but for the revision.
+// Its name is a hash of all that decides what a build gives, but for the revision and the programs.
 fs::path cache_folder(const Project& project) {
-  const std::string recipe = fmt::format(
-      "{}",
+  return in_caches(fmt::format(
+      "{}\n{}", fmt::join(project.cmake_arguments, "\n"),
       fmt::join(
-          {project.repository.string(), cmake_folder(project.repository).string(), project.target,
-           fmt::format("{}", fmt::join(project.cmake_arguments, "\n")), compiler_version(),
-           build_environment(), support::find_program({"ld.lld"}).value_or(""),
-           std::to_string(project.layouts), support::read_file(support::data_file("layouts.cmake")),
-           support::read_file(support::data_file("link-layouts")),
-           support::read_file(linked_agent())},
-          "\n"));
-  return in_caches(recipe);
-}
-
-// These say nothing of the revision, so no search may step over it for them.
-std::optional<std::string> machines_fault(const support::Exit& exit) {
-  if (exit.cause != support::Exit::Cause::exited) return "the build " + exit.describe();
-  for (const char* sign :
-       {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
-        "virtual memory exhausted", "Killed signal terminated program"}) {
-    if ((exit.out + exit.err).find(sign) != std::string::npos) return sign;
-  }
-  return std::nullopt;
-}
-
-std::string from_first_error(const std::string& log) {
-  constexpr std::size_t most_bytes = 2000;
-  const std::size_t error = std::min(log.find("error: "), log.find("Error"));
-  return log.substr(error == std::string::npos ? 0 : log.rfind('\n', error) + 1, most_bytes);
-}
-
-// Those that have the program and each library. A slow link makes fewer.
-std::vector<fs::path> whole_layouts(const fs::path& kept) {
-  const auto files_in = [](const fs::path& folder) {
-    return fs::exists(folder) ? std::distance(fs::directory_iterator(folder), {}) : 0;
-  };
-  std::vector<fs::path> layouts;
-  if (files_in(kept / "unshuffled") > 0) return layouts;
-  for (int seed = 1;; ++seed) {
-    const fs::path layout = kept / fmt::format("layout-{}", seed);
-    if (files_in(layout) == 0 || files_in(layout) != files_in(kept / "layout-1")) return layouts;
-    layouts.push_back(layout);
-  }
+          {project.repository.string(), project.source, project.preset, project.build,
+           compiler_version(), build_environment(), support::find_program({"ld.lld"}).value_or(""),
+           support::read_file(support::data_file("compile")), support::read_file(linked_agent())},
+          "\n")));
 }
 
 // Another linker may lose code without a word.
@@ -96,6 +51,11 @@ bool layouts_list_the_same(const Program& program) {
   } catch (const NoBenchmarks&) {
     return false;
   }
+}
+
+bool lacks_line_tables(const fs::path& program) {
+  return support::run({{"objdump", "--section-headers", program}}).out.find("debug_line") ==
+         std::string::npos;
 }
 
 // Until this process ends, since another's build would take the paths from the programs that it
@@ -122,7 +82,7 @@ class BuildCache {
     park_folders(folder_);
     if (any_outside_file_changed(folder_)) {
       support::note("A compiler or a library has changed, so the kept builds go");
-      for (const char* part : {"trees", "linked"}) fs::remove_all(folder_ / part);
+      fs::remove_all(folder_ / "trees");
       fs::remove_all(folder_ / parked_folder / "build");
       fs::remove(folder_ / outside_files);
     }
@@ -132,14 +92,21 @@ class BuildCache {
   Program program_of(const std::string& revision, const std::string& label) {
     Mirror mirror(project_.repository, folder_);
     const std::string tree = tree_to_build(mirror, revision);
-    const fs::path kept = folder_ / "trees" / tree;
+    const std::string programs = fmt::format("{}", fmt::join(program_names(project_), "\n"));
+    const fs::path kept =
+        folder_ / "trees" / fmt::format("{}-{:08x}", tree, std::hash<std::string>()(programs));
     if (!fs::exists(kept)) {
       support::note("Building " + label);
       const RealFolders folders(folder_);
-      const std::vector<std::string> missing_submodules =
-          mirror.check_out(tree, folder_ / "source");
-      build(label, missing_submodules);
-      keep(folders, kept, label);
+      // Few Makefiles know all that a file depends on. Only from nothing is their build sure.
+      const auto strays = project_.build.empty() ? Mirror::Strays::stay : Mirror::Strays::go;
+      const Checkout checkout{
+          label, folder_,
+          mirror.check_out(tree, commit_id(project_, revision), folder_ / "source", strays)};
+      const StandIns stand_ins = write_stand_ins(folder_ / "compilers", project_.build.empty());
+      const Built built = build(project_, checkout, stand_ins.environment);
+      record_outside_files(folder_, project_.targets, stand_ins.compilers);
+      keep(built, folders, kept, label);
     }
     park_folders(folder_);
     fs::last_write_time(kept, fs::file_time_type::clock::now());
@@ -153,62 +120,38 @@ class BuildCache {
       return name == "." ? mirror.working_tree(commit) : mirror.tree_of(commit);
     };
     const Arguments& graft = project_.benchmarks_from;
-    if (graft.empty()) return tree_of(revision);
-    return mirror.with_paths_from(tree_of(revision), tree_of(graft[0]),
-                                  {graft.begin() + 1, graft.end()});
+    std::string tree = tree_of(revision);
+    if (!graft.empty())
+      tree = mirror.with_paths_from(tree, tree_of(graft[0]), {graft.begin() + 1, graft.end()});
+    return project_.keep.empty() ? tree : mirror.with_untracked(tree, project_.keep);
   }
 
-  [[nodiscard]] Arguments configure_command() const {
-    Arguments command{"cmake",
-                      "-S" + ("source" / cmake_folder(project_.repository)).string(),
-                      "-Bbuild",
-                      "-GNinja",
-                      "-DCMAKE_BUILD_TYPE=Release",
-                      "-DCMAKE_CONFIGURATION_TYPES=Release"};
-    command.insert(command.end(), project_.cmake_arguments.begin(), project_.cmake_arguments.end());
-    command.insert(command.end(),
-                   {"-DCMAKE_PROJECT_INCLUDE=" + support::data_file("layouts.cmake").string(),
-                    "-DFRIENDS4_TARGET=" + project_.target,
-                    "-DFRIENDS4_LAYOUTS=" + std::to_string(project_.layouts),
-                    "-DFRIENDS4_AGENT=" + linked_agent().string(),
-                    "-DFRIENDS4_OUTPUT=" + (folder_ / "linked").string()});
-    return command;
-  }
-
-  void build(const std::string& label, const std::vector<std::string>& missing_submodules) {
-    support::require_program({"ninja"}, "ninja-build");
-    // Or one revision's defaults would serve for all.
-    fs::remove(folder_ / "build/CMakeCache.txt");
-    const Arguments compile{"cmake", "--build", "build", "--target", project_.target};
-    for (const Arguments& step : {configure_command(), compile}) {
-      const support::Exit exit =
-          support::run_build({.arguments = step, .directory = folder_}, "building " + label);
-      if (exit.succeeded()) continue;
-      if (const std::optional<std::string> fault = machines_fault(exit))
-        throw std::runtime_error(
-            fmt::format("cannot build {} in {}: {}", label, folder_.string(), *fault));
-      const std::string way_out =
-          missing_submodules.empty()
-              ? "If it needs an option, pass that with --cmake-arg."
-              : fmt::format(
-                    "If it needs the submodule {}, run 'git submodule update --init --recursive'.",
-                    fmt::join(missing_submodules, " or "));
-      throw BuildFailed(fmt::format("{} does not build:\n{}\n{} The build is in {}.", label,
-                                    from_first_error(exit.out + exit.err), way_out,
-                                    (folder_ / parked_folder / "build").string()));
-    }
-    record_outside_files(folder_, project_.target);
-  }
-
-  void keep(const RealFolders& folders, const fs::path& kept, const std::string& label) {
+  void keep(Built built, const RealFolders& folders, const fs::path& kept,
+            const std::string& label) {
     make_room();
     const fs::path partial = folder_ / "partial";
     fs::remove_all(partial);
-    fs::copy(folder_ / "linked", partial, fs::copy_options::recursive);
+    fs::create_directory(partial);
     folders.copy_to(partial);
+    const Relinked relinked = keep_programs(built.programs, partial);
+    record_outside_files(folder_, {}, {relinked.command.begin(), relinked.command.end()});
+    if (relinked.command.empty())
+      built.warnings.emplace_back(
+          "Its link was not seen, so it has no layouts, and no agent for a static Google "
+          "Benchmark. "
+          "Let the build take its compiler from the PATH, CC or CXX.");
+    if (std::ranges::any_of(built.programs, lacks_line_tables))
+      built.warnings.emplace_back("It has no line tables, so explain can name no lines.");
+
+    support::Json facts{{"compiler", compiler_version(relinked.command)},
+                        {"seconds_for_a_layout", relinked.seconds_for_a_layout},
+                        {"warnings", built.warnings}};
+    support::write_file(partial / facts_file, facts.dump());
     const Program program = program_in(partial, label);
-    if (!program.layouts.empty() && !layouts_list_the_same(program))
-      support::write_file(partial / "unshuffled/benchmarks", "");
+    if (!program.layouts.empty() && !layouts_list_the_same(program)) {
+      facts["seconds_for_a_layout"] = 0;
+      support::write_file(partial / facts_file, facts.dump());
+    }
     fs::rename(partial, kept);
   }
 
@@ -220,15 +163,30 @@ class BuildCache {
   }
 
   [[nodiscard]] Program program_in(const fs::path& kept, const std::string& label) const {
-    return {.label = label,
-            .file = kept / "benchmarks",
-            .arguments = project_.arguments,
-            .variables = project_.variables,
-            .directory = kept / "source" / project_.working_directory,
-            .layouts = whole_layouts(kept),
-            .sources = kept / "source",
-            .built_from = folder_ / "source",
-            .compiler = compiler_version(kept / "build")};
+    const auto facts = support::Json::parse(support::read_file(kept / facts_file));
+    Program program{.label = label,
+                    .arguments = project_.arguments,
+                    .variables = project_.variables,
+                    .directory = kept / "source" / project_.working_directory,
+                    .timeout = support::Seconds(project_.timeout),
+                    .sources = kept / "source",
+                    .built_from = folder_ / "source",
+                    .compiler = facts["compiler"],
+                    .warnings = facts["warnings"]};
+    for (const std::string& name : program_names(project_))
+      program.files.push_back({kept / kept_name(program.files.size()), name + " of " + label});
+    for (int seed = 1; seed <= layouts_for(facts["seconds_for_a_layout"]); ++seed)
+      program.layouts.push_back(kept / fmt::format("layout-{}", seed));
+    return program;
+  }
+
+  // A slow link makes fewer.
+  [[nodiscard]] int layouts_for(double seconds_for_each) const {
+    constexpr int enough = 32;
+    constexpr double most_seconds = 20;
+    if (seconds_for_each == 0) return 0;
+    const double affordable = std::max<double>(most_seconds / seconds_for_each, enough);
+    return static_cast<int>(std::min<double>(affordable, project_.layouts));
   }
 
   const Project& project_;

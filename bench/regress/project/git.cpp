@@ -42,6 +42,31 @@ std::string commit_id(const Project& project, const std::string& revision) {
   return exit.out.substr(0, exit.out.find('\n'));
 }
 
+std::vector<std::filesystem::path> sources_with_benchmarks(
+    const std::filesystem::path& repository) {
+  const auto files_from = [&](std::vector<std::string> arguments) {
+    std::istringstream text(support::run(git(repository, std::move(arguments))).out);
+    std::vector<std::filesystem::path> files;
+    for (std::string file; std::getline(text, file, '\0');) files.emplace_back(file);
+    return files;
+  };
+  std::vector<std::string> search{
+      "grep",
+      "--untracked",
+      "-lzE",
+      "benchmark/"
+      "benchmark[.]h|benchmark::(State|Register)|BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)",
+      "--",
+      "*.cc",
+      "*.cpp",
+      "*.cxx",
+      "*.c++",
+      "*.C"};
+  for (const auto& library : files_from({"ls-files", "-z", "*/src/benchmark_runner.cc"}))
+    search.push_back(":(exclude,literal)" + library.parent_path().parent_path().string());
+  return files_from(search);
+}
+
 std::string Commit::title() const { return id == "." ? subject : id.substr(0, 10) + " " + subject; }
 
 std::vector<Commit> commits_between(const Project& project, const std::string& good,

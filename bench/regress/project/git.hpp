@@ -14,6 +14,9 @@ support::Command git(const std::filesystem::path& repository, std::vector<std::s
 /// "." is HEAD. Throws if git knows no such revision.
 std::string commit_id(const Project& project, const std::string& revision);
 
+/// The tracked and new files that define benchmarks, but for those of a vendored Google Benchmark.
+std::vector<std::filesystem::path> sources_with_benchmarks(const std::filesystem::path& repository);
+
 struct Commit {
   std::string id;  ///< "." for the working tree.
   std::string subject;
@@ -41,13 +44,22 @@ class Mirror {
   /// `tree` with these paths as they are in `donor`.
   std::string with_paths_from(const std::string& tree, const std::string& donor,
                               const std::vector<std::string>& paths);
+  /// `tree` with the files under these paths of the working tree that git does not track.
+  std::string with_untracked(const std::string& tree, const std::vector<std::string>& paths);
+
+  /// The files in a folder that are not in its tree, such as those that a build has made.
+  enum class Strays { stay, go };
   /// With its submodules, but for those that it returns, which the user has not checked out. Files
-  /// that do not change keep their times, so builds are incremental.
-  std::vector<std::string> check_out(const std::string& tree, const std::filesystem::path& folder);
+  /// that do not change keep their times, so builds are incremental. To git it is `commit`.
+  std::vector<std::string> check_out(const std::string& tree, const std::string& commit,
+                                     const std::filesystem::path& folder, Strays strays);
 
  private:
   /// The tree that these git commands leave in an index of their own.
   std::string tree_after(std::vector<std::vector<std::string>> steps);
+  void pose_as_repository(const std::string& commit, const std::filesystem::path& folder);
+  [[nodiscard]] std::string users_file(const std::string& name) const;
+  void init(const std::vector<std::string>& arguments) const;
   support::Command command(std::vector<std::string> arguments,
                            const std::filesystem::path& work_tree);
 

@@ -12,23 +12,28 @@ namespace fs = std::filesystem;
 Mirror::Mirror(fs::path repository, const fs::path& cache)
     : repository_(std::move(repository)),
       folder_(cache / fmt::format("git-{:016x}", fs::hash_value(repository_))) {
-  const auto users = [&](const char* part) {
-    return (repository_ / support::output_of(git(repository_, {"rev-parse", "--git-path", part})))
-        .string();
-  };
-  users_config_ = users("config");
-  if (!fs::exists(folder_ / "objects")) {
-    const std::string hash =
-        support::output_of(git(repository_, {"rev-parse", "--show-object-format"}));
-    support::output_of(
-        git(cache, {"init", "--quiet", "--bare", "--object-format=" + hash, folder_}));
-  }
+  users_config_ = users_file("config");
+  if (!fs::exists(folder_ / "objects")) init({"--bare", folder_});
   fs::create_directories(folder_ / "info");
-  const std::string excluded = users("info/exclude");
+  const std::string excluded = users_file("info/exclude");
   support::write_file(folder_ / "info/exclude",
                       fs::exists(excluded) ? support::read_file(excluded) : "");
-  support::write_file(folder_ / "objects/info/alternates", users("objects") + '\n');
+  support::write_file(folder_ / "objects/info/alternates", users_file("objects") + '\n');
   fs::remove(folder_ / "index.lock");  // Left by an interrupt.
+}
+
+std::string Mirror::users_file(const std::string& name) const {
+  return repository_ / support::output_of(git(repository_, {"rev-parse", "--git-path", name}));
+}
+
+void Mirror::init(const std::vector<std::string>& arguments) const {
+  const std::string hash =
+      support::output_of(git(repository_, {"rev-parse", "--show-object-format"}));
+  support::Command start =
+      git(folder_.parent_path(), {"init", "--quiet", "--template=", "--object-format=" + hash});
+  start.arguments.insert(start.arguments.end(), arguments.begin(), arguments.end());
+  start.arguments.insert(start.arguments.begin(), {"env", "-u", "GIT_DIR"});  // A hook has it set.
+  support::output_of(start);
 }
 
 std::string Mirror::tree_of(const std::string& commit) {
@@ -52,6 +57,25 @@ std::string Mirror::with_paths_from(const std::string& tree, const std::string& 
   return tree_after({{"read-tree", tree}, take});
 }
 
+std::string Mirror::with_untracked(const std::string& tree, const std::vector<std::string>& paths) {
+  std::string files;
+  for (const std::string& path : paths) {
+    const std::string found =
+        support::output_of(git(repository_, {"ls-files", "-z", "--others", "--", path}));
+    if (found.empty())
+      throw std::invalid_argument(fmt::format(
+          "--keep: the working tree has no untracked file at '{}'; paths start at the root of the "
+          "repository",
+          path));
+    files += found;
+  }
+  const support::ScratchFolder scratch;
+  support::write_file(scratch / "files", files);
+  return tree_after({{"read-tree", tree},
+                     {"--literal-pathspecs", "add", "--force", "--pathspec-file-nul",
+                      "--pathspec-from-file=" + (scratch / "files").string()}});
+}
+
 std::string Mirror::tree_after(std::vector<std::vector<std::string>> steps) {
   const support::ScratchFolder scratch;
   steps.push_back({"write-tree", "--missing-ok"});  // A partial clone fetches files only as needed.
@@ -64,20 +88,23 @@ std::string Mirror::tree_after(std::vector<std::vector<std::string>> steps) {
   return output;
 }
 
-std::vector<std::string> Mirror::check_out(const std::string& tree, const fs::path& folder) {
+std::vector<std::string> Mirror::check_out(const std::string& tree, const std::string& commit,
+                                           const fs::path& folder, Strays strays) {
   fs::create_directories(folder);
   // A shallow submodule has only its latest commit.
   if (!support::run(command({"cat-file", "-e", tree}, folder)).succeeded())
     support::output_of(command({"fetch", "--quiet", "--depth=1", "origin", tree}, folder));
   support::output_of(
       command({"read-tree", "--reset", "-u", "--no-recurse-submodules", tree}, folder));
+  if (strays == Strays::go) support::output_of(command({"clean", "-ffdxq"}, folder));
+  pose_as_repository(commit, folder);
   std::istringstream entries(support::output_of(command({"ls-files", "--stage", "-z"}, folder)));
   std::vector<std::string> missing;
   for (std::string entry; std::getline(entries, entry, '\0');) {
     constexpr std::string_view submodule_mode = "160000";
     std::string mode;
-    std::string commit;
-    std::istringstream(entry) >> mode >> commit;
+    std::string id;
+    std::istringstream(entry) >> mode >> id;
     if (mode != submodule_mode) continue;
     const fs::path path = entry.substr(entry.find('\t') + 1);
     if (!fs::exists(repository_ / path / ".git")) {
@@ -85,10 +112,31 @@ std::vector<std::string> Mirror::check_out(const std::string& tree, const fs::pa
       continue;
     }
     Mirror submodule(repository_ / path, folder_.parent_path());
-    for (const std::string& inner : submodule.check_out(commit, folder / path))
+    for (const std::string& inner : submodule.check_out(id, id, folder / path, strays))
       missing.push_back(path / inner);
   }
   return missing;
+}
+
+// Many builds ask git for their version. They get a repository of their own with the user's tags,
+// so that whatever else they do with git cannot harm ours.
+void Mirror::pose_as_repository(const std::string& commit, const fs::path& folder) {
+  const fs::path own = folder / ".git";
+  fs::remove_all(own);
+  init({folder});
+  support::write_file(own / "HEAD", commit + '\n');
+  support::write_file(own / "objects/info/alternates", (folder_ / "objects").string() + '\n');
+  const std::string tags = support::output_of(
+      git(repository_, {"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"}));
+  if (!tags.empty()) support::write_file(own / "packed-refs", tags + '\n');
+  for (const fs::path& ends : {fs::path(users_file("shallow")), folder_ / "shallow"}) {
+    if (fs::exists(ends)) std::ofstream(own / "shallow", std::ios::app) << support::read_file(ends);
+  }
+  fs::copy_file(folder_ / "index", own / "index");  // With the files' times, which spare a reading.
+  support::Command reset = git(folder, {"reset", "--quiet"});
+  reset.environment = {
+      {"GIT_DIR", own}, {"GIT_WORK_TREE", folder}, {"GIT_INDEX_FILE", own / "index"}};
+  support::output_of(reset);
 }
 
 // The user's configuration lets a partial clone fetch what it lacks. Their branches are hidden,

@@ -7,9 +7,9 @@
 #include "bench/report/mapped.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
-#include "core/support/quoting.hpp"
 #include "core/support/report/table.hpp"
 #include "core/support/shard.hpp"
+#include "core/support/terminal.hpp"
 #include "git.hpp"
 #include "old_releases.hpp"
 #include "pattern.hpp"
@@ -28,42 +28,36 @@ std::optional<Project> described_in(const fs::path& repository) {
 }
 
 // The current one. With nothing to go on there, the one that this program was built in will do.
-fs::path choose_repository(bool has_target) {
+fs::path choose_repository(bool names_programs) {
   const std::optional<fs::path> current = repository_of(".");
-  if (current && (has_target || described_in(*current))) return *current;
-  if (has_target) throw std::runtime_error("--target needs a git repository; run it inside one");
-  if (const auto own =
-          support::folder_above_with(support::program_folder(), support::settings_file_name))
-    return *own;
-  throw std::runtime_error(
-      "a git revision needs --target, or a friends4.json at the root of its repository");
+  if (current && (names_programs || described_in(*current))) return *current;
+  if (names_programs)
+    throw std::runtime_error("--target and --build need a git repository; run them inside one");
+  const auto own =
+      support::folder_above_with(support::program_folder(), support::settings_file_name);
+  if (!own || (current && !sources_with_benchmarks(*current).empty()))
+    throw std::runtime_error(
+        "a git revision needs --target, or a friends4.json at the root of its repository. " +
+        pointer_to_init());
+  if (current)
+    support::note(fmt::format("This repository has no friends4.json, so {} is measured. {}",
+                              own->string(), pointer_to_init()));
+  return *own;
 }
 
-// What `top` sets wins, but CMake's arguments add up.
-Recipe overlaid(Recipe recipe, const Recipe& top) {
-  for (const auto text : {&Recipe::target, &Recipe::working_directory}) {
-    if (!(top.*text).empty()) recipe.*text = top.*text;
+// The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
+fs::path cmake_folder(const fs::path& repository) {
+  fs::path folder;
+  for (const fs::path& step : fs::relative(fs::current_path(), repository)) {
+    if (fs::exists(repository / folder / "CMakeLists.txt") || step == "." || step == "..") break;
+    folder /= step;
   }
-  for (const auto list : {&Recipe::arguments, &Recipe::variables, &Recipe::benchmarks_from}) {
-    if (!(top.*list).empty()) recipe.*list = top.*list;
-  }
-  if (top.layouts != 0) recipe.layouts = top.layouts;
-  std::ranges::copy(top.cmake_arguments, std::back_inserter(recipe.cmake_arguments));
-  return recipe;
+  return folder;
 }
 
 // Nothing that git may write after a colon in a revision, as in ":/fix" or "@{10:30}".
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
-}
-
-void require_valid_recipe(const Recipe& recipe) {
-  for (const std::string& variable : recipe.variables) {
-    if (variable.find('=') == std::string::npos || variable.starts_with('='))
-      throw std::invalid_argument("--env takes NAME=VALUE, not " + variable);
-  }
-  if (recipe.benchmarks_from.size() == 1)
-    throw std::invalid_argument("--benchmarks-from takes a revision and then at least one path");
 }
 
 }  // namespace
@@ -87,17 +81,8 @@ NamedStep parse_step(const std::string& text) {
   return {text.substr(0, sign), text.substr(sign + 1)};
 }
 
-std::string as_flags(const Recipe& recipe) {
-  using support::shell_word;
-  std::string text = recipe.target.empty() ? "" : " --target " + shell_word(recipe.target);
-  for (const std::string& each : recipe.cmake_arguments) text += " --cmake-arg=" + shell_word(each);
-  for (const std::string& each : recipe.arguments) text += " --arg=" + shell_word(each);
-  for (const std::string& each : recipe.variables) text += " --env " + shell_word(each);
-  if (!recipe.working_directory.empty())
-    text += " --working-directory " + shell_word(recipe.working_directory);
-  if (!recipe.benchmarks_from.empty()) text += " --benchmarks-from";
-  for (const std::string& each : recipe.benchmarks_from) text += " " + shell_word(each);
-  return text;
+std::string pointer_to_init() {
+  return fmt::format("'{} bench init' finds a project's programs.", support::launcher());
 }
 
 std::string add_variant(Project& project, const std::string& text) {
@@ -127,16 +112,17 @@ std::string take_variant(Project& project, const std::string& side) {
     (variant.*list).insert((variant.*list).begin(), (project.*list).begin(), (project.*list).end());
   static_cast<Recipe&>(project) = overlaid(project, variant);
   project.variant = name;
+  if (!project.repository.empty()) require_buildable(project);
   return side.substr(0, colon);
 }
 
 void require_valid(const Project& project) {
-  require_valid_recipe(project);
+  require_valid_values(project);
   for (const auto& [name, variant] : project.variants) {
     if (!is_variant_name(name))
       throw std::invalid_argument("'" + name +
                                   "' cannot name a variant; use letters, digits and _.+-");
-    require_valid_recipe(variant);
+    require_valid_values(variant);
   }
   std::vector<Threshold> all = project.thresholds;
   all.push_back({project.filter, project.threshold_percent.value_or(0)});
@@ -152,7 +138,7 @@ void require_valid(const Project& project) {
 }
 
 Project open_project(Project flags) {
-  flags.repository = choose_repository(!flags.target.empty());
+  flags.repository = choose_repository(flags.names_programs());
   Project file = described_in(flags.repository).value_or(Project());
   static_cast<Recipe&>(flags) = overlaid(file, flags);
   for (const auto& [name, variant] : flags.variants)
@@ -168,8 +154,11 @@ Project open_project(Project flags) {
   if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
   // These add up, in the order that lets a flag win.
   flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
-  if (flags.target.empty())
-    throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target");
+  if (!flags.names_programs())
+    throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
+                             pointer_to_init());
+  if (flags.source.empty() && flags.build.empty()) flags.source = cmake_folder(flags.repository);
+  require_buildable(flags);
   return flags;
 }
 

@@ -45,6 +45,13 @@ class ProjectKeys {
     unread_.erase(key);
   }
 
+  void read_one_or_more(const std::string& key, std::vector<std::string>& list) {
+    if (unread_.contains(key) && unread_[key].is_string())
+      unread_[key] = Json::array({unread_[key]});
+    read(key, list, "a string or a list of strings");
+    std::erase(list, "");
+  }
+
   /// A misspelt key must not be dropped in silence.
   void require_all_read() const {
     if (unread_.empty()) return;
@@ -71,18 +78,21 @@ Json parse_without_repeats(const std::string& text) {
 }
 
 void read_recipe(ProjectKeys& keys, Recipe& recipe) {
-  keys.read("target", recipe.target, "a string");
-  keys.read("cmake_args", recipe.cmake_arguments, "a list of strings");
-  keys.read("benchmarks_from", recipe.benchmarks_from, "a list of a revision and then paths");
+  for (const RecipeKey& each : recipe_keys()) {
+    if (each.text != nullptr) {
+      keys.read(each.key, recipe.*each.text, "a string");
+    } else if (each.takes_one) {
+      keys.read_one_or_more(each.key, recipe.*each.list);
+    } else {
+      keys.read(each.key, recipe.*each.list, "a list of strings");
+    }
+  }
   double layouts = 0;
   keys.read("layouts", layouts, "a number");
   if (layouts < 0 || layouts > most_layouts || layouts != std::floor(layouts))
     throw std::invalid_argument(
         fmt::format("\"layouts\" must be from 1 to {}, and whole", most_layouts));
   recipe.layouts = static_cast<int>(layouts);
-  keys.read("args", recipe.arguments, "a list of strings");
-  keys.read("env", recipe.variables, "a list of strings such as \"NAME=VALUE\"");
-  keys.read("working_directory", recipe.working_directory, "a string");
 }
 
 Recipe to_variant(const std::string& name, const Json& object) {

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include <iomanip>
-#include <set>
 #include <sstream>
 
 #include "core/support/files.hpp"
@@ -32,27 +31,24 @@ std::map<std::string, std::string> read_stamps(const fs::path& list) {
 }
 
 // Headers stand one to a line. Compilers and libraries are words of the commands.
-std::set<std::string> paths_known_to_ninja(const fs::path& build, const std::string& target) {
+std::set<std::string> paths_known_to_ninja(const fs::path& build,
+                                           const std::vector<std::string>& targets) {
   std::set<std::string> paths;
   std::istringstream headers(support::run({{"ninja", "-C", build, "-t", "deps"}}).out);
   for (std::string path; std::getline(headers >> std::ws, path);) paths.insert(path);
-  std::istringstream commands(support::run({{"ninja", "-C", build, "-t", "commands", target}}).out);
+  support::Command list{{"ninja", "-C", build, "-t", "commands"}};
+  list.arguments.insert(list.arguments.end(), targets.begin(), targets.end());
+  std::istringstream commands(support::run(list).out);
   for (std::string word; commands >> std::quoted(word);) paths.insert(word);
   return paths;
 }
 
 }  // namespace
 
-std::string compiler_version(const fs::path& build) {
+std::string compiler_version(std::vector<std::string> link) {
   std::istringstream command(support::variable_or("CXX", "c++"));  // It may be "ccache g++".
   std::vector<std::string> words(std::istream_iterator<std::string>(command), {});
-  std::ifstream cache(build.empty() ? build : build / "CMakeCache.txt");
-  for (std::string line; std::getline(cache, line);) {
-    const std::string value = line.substr(line.find('=') + 1);
-    if (line.starts_with("CMAKE_CXX_COMPILER:") &&
-        support::find_program({value}) != support::find_program({words.front()}))
-      words = {value};
-  }
+  if (!link.empty()) words = {link.front().ends_with("ccache") ? link.at(1) : link.front()};
   words.emplace_back("--version");
   const std::string text = support::output_of({words});
   return text.substr(0, text.find('\n'));
@@ -75,7 +71,8 @@ bool any_outside_file_changed(const fs::path& cache) {
   return false;
 }
 
-void record_outside_files(const fs::path& cache, const std::string& target) {
+void record_outside_files(const fs::path& cache, const std::vector<std::string>& targets,
+                          std::set<std::string> words) {
   const auto is_outside = [&](const std::string& path) {
     // Our own files count by their content, in the name of the cache.
     for (const fs::path& inside : {cache, support::data_file(""), support::library_file("")}) {
@@ -84,7 +81,8 @@ void record_outside_files(const fs::path& cache, const std::string& target) {
     return path.starts_with('/');
   };
   std::map<std::string, std::string> stamps = read_stamps(cache / outside_files);
-  for (const std::string& path : paths_known_to_ninja(cache / "build", target)) {
+  if (!targets.empty()) words.merge(paths_known_to_ninja(cache / "build", targets));
+  for (const std::string& path : words) {
     if (is_outside(path) && !stamp_of(path).empty()) stamps[path] = stamp_of(path);
   }
   std::string text;

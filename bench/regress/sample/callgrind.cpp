@@ -52,14 +52,17 @@ double CountedLoop::instructions() const {
   return all / iterations;
 }
 
-Callgrind::Callgrind(const Side& side, SampleLimits limits, Misses misses)
-    : side_(side), limits_{times_slower * limits.timeout, limits.deadline}, misses_(misses) {
+Callgrind::Callgrind(const Side& side, std::size_t file, SampleLimits limits, Misses misses)
+    : side_(side),
+      file_(file),
+      limits_{times_slower * limits.timeout, limits.deadline},
+      misses_(misses) {
   if (!support::find_program({"valgrind"}))
     throw CannotCount(
         "counts need valgrind, which is not installed; on Debian or Ubuntu: apt-get install "
         "valgrind");
   // Paths of equal length on both sides, since they move the stack and so the simulated misses.
-  fs::create_symlink(side.file, scratch_ / "benchmarks");
+  fs::create_symlink(side.files.at(file).path, scratch_ / "benchmarks");
 }
 
 void Callgrind::start_worker() {
@@ -157,7 +160,7 @@ support::Command Callgrind::command(const std::vector<std::string>& options) con
       "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
       "--compress-pos=no", "--compress-strings=no"};
   valgrind.insert(valgrind.end(), options.begin(), options.end());
-  support::Command start = side_.command();
+  support::Command start = side_.command(file_);
   start.arguments.front() = scratch_ / "benchmarks";
   start.arguments.insert(start.arguments.begin(), valgrind.begin(), valgrind.end());
   start.environment["LD_BIND_NOW"] = "1";
@@ -204,7 +207,9 @@ std::vector<std::optional<CountedLoop>> Callgrinds::count_each(const Sides& side
   const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
   std::vector<std::future<std::optional<CountedLoop>>> started;
   for (const Side* side : sides) {
-    Callgrind& callgrind = by_side_.try_emplace(side, *side, limits_, misses_).first->second;
+    const std::size_t file = side->listed.at(name).file;
+    Callgrind& callgrind =
+        by_file_.try_emplace({side, file}, *side, file, limits_, misses_).first->second;
     if (habits.keeps_workers()) callgrind.start_worker();
     started.push_back(std::async(when, &Callgrind::count, &callgrind, name, iterations, habits));
   }

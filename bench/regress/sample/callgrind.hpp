@@ -31,7 +31,7 @@ enum class Misses { skipped, simulated };
 class Callgrind {
  public:
   /// The timeout is that of a native run.
-  Callgrind(const Side& side, SampleLimits limits, Misses misses);
+  Callgrind(const Side& side, std::size_t file, SampleLimits limits, Misses misses);
 
   /// Nothing if there is no such benchmark. Without a worker the iterations are only roughly kept.
   std::optional<CountedLoop> count(const std::string& name, std::int64_t iterations,
@@ -47,6 +47,7 @@ class Callgrind {
   std::map<long, std::string> take_dumps(std::string_view ending);
 
   const Side& side_;
+  std::size_t file_;
   SampleLimits limits_;
   Misses misses_;
   support::ScratchFolder scratch_;
@@ -70,7 +71,7 @@ class Callgrinds {
 
   SampleLimits limits_;
   Misses misses_;
-  std::map<const Side*, Callgrind> by_side_;
+  std::map<std::pair<const Side*, std::size_t>, Callgrind> by_file_;
 };
 
 }  // namespace friends4::bench

@@ -60,7 +60,8 @@ inline std::string first_line_of(std::string name) {
 /// A benchmark as its own program knows it. Of a name with several lines, only the first is known.
 struct Listed {
   std::string name;
-  int namesake = 1;  ///< Its place among the benchmarks of that name.
+  int namesake = 1;      ///< Its place among the benchmarks of that name.
+  std::size_t file = 0;  ///< Which of the side's executables has it.
 };
 
 }  // namespace friends4::bench

@@ -91,12 +91,16 @@ Samples in_turn(const Sides& sides, std::size_t first, const SampleLimits& limit
 }
 
 bool takes_iteration_counts(const Program& program) {
-  support::Command probe = program.command();
-  probe.arguments.insert(probe.arguments.end(),
-                         {"--benchmark_list_tests=true", "--benchmark_min_time=1x"});
-  // Earlier versions complain, though not every `main` then fails.
-  const support::Exit exit = support::run(probe);
-  return exit.succeeded() && (exit.out + exit.err).find("benchmark_min_time") == std::string::npos;
+  for (std::size_t file = 0; file < program.files.size(); ++file) {
+    support::Command probe = program.command(file);
+    probe.arguments.insert(probe.arguments.end(),
+                           {"--benchmark_list_tests=true", "--benchmark_min_time=1x"});
+    // Earlier versions complain, though not every `main` then fails.
+    const support::Exit exit = support::run(probe);
+    if (!exit.succeeded() || (exit.out + exit.err).find("benchmark_min_time") != std::string::npos)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace friends4::bench

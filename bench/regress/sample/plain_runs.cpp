@@ -127,7 +127,7 @@ Samples PlainRuns::run_in_turn(const WholeRun& which, const std::string& min_tim
 Sample PlainRuns::run(const Side& side, const WholeRun& which, const std::string& min_time,
                       std::optional<int> core, support::Seconds timeout) const {
   const Listed& benchmark = side.listed.at(which.name);
-  support::Command start = side.command(which.layout);
+  support::Command start = side.command_for(which.name, which.layout);
   if (habits_.at(which.name).takes_agent)
     return Worker(start).run_once(benchmark, min_time, core, timeout);
   start.core = core;

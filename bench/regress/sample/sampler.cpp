@@ -106,8 +106,14 @@ bool Sampler::is_fixed_on_any_side(const std::string& name) const {
 
 // False if they do not start side by side, as when `main` takes a lock.
 bool Sampler::start_workers(const std::string& name) {
-  if (!workers_.empty() || !start_side_by_side_) return start_side_by_side_;
-  for (const Side* side : sides_) workers_.try_emplace(side, side->command(layout_), meter_);
+  if (!start_side_by_side_) return false;
+  const std::size_t running = workers_.size();
+  for (const Side* side : plain_runs_.sides_of(name)) {
+    const std::pair key(side, side->listed.at(name).file);
+    if (!workers_.contains(key))
+      workers_.try_emplace(key, side->command_for(name, layout_), meter_);
+  }
+  if (workers_.size() == running) return true;
   const support::Seconds ample(2 + 10 * longest_seconds(plain_runs_.first_run(name)));
   start_side_by_side_ = std::ranges::all_of(workers_, [&](auto& worker) {
     return worker.second.wait_until_ready(std::min(ample, limits_.for_next_run()));
@@ -182,8 +188,9 @@ Samples Sampler::ask_workers(const std::string& name, std::int64_t iterations, s
   if (!habits.needs_solitude && !start_workers(name)) habits.needs_solitude = true;
   Samples samples = in_turn(plain_runs_.sides_of(name), first, limits_, [&](const Side& side) {
     if (habits.needs_solitude) return ask_worker_of_its_own(side, name, iterations);
-    return workers_.at(&side).sample(side.listed.at(name), iterations, plain_runs_.core_for(name),
-                                     limits_.for_next_run());
+    const Listed& benchmark = side.listed.at(name);
+    return workers_.at({&side, benchmark.file})
+        .sample(benchmark, iterations, plain_runs_.core_for(name), limits_.for_next_run());
   });
   // All start again, so that they have the same past.
   if (!std::ranges::all_of(workers_, [](const auto& each) { return each.second.is_alive(); }))
@@ -196,7 +203,7 @@ Sample Sampler::ask_worker_of_its_own(const Side& side, const std::string& name,
   const auto began = support::Clock::now();
   const Listed& benchmark = side.listed.at(name);
   const std::optional<int> core = plain_runs_.core_for(name);
-  Worker worker(side.command(layout_), meter_);
+  Worker worker(side.command_for(name, layout_), meter_);
   if (!worker.wait_until_ready(limits_.for_next_run())) {
     limits_.throw_if_out_of_time();
     return {Series{.name = name, .failure = "the program started once, but not again"}};
@@ -221,7 +228,7 @@ Samples Sampler::take_from_processes(const std::string& name, std::size_t first)
         flags_for(benchmark, is_counted ? fmt::format("{}x", iterations_[name]) : brief_min_time);
     // One run, for lazy set-up.
     if (is_counted) flags.emplace(flags.begin(), "--benchmark_min_warmup_time=0.000000001");
-    support::Command start = side.command(layout_);
+    support::Command start = side.command_for(name, layout_);
     start.core = plain_runs_.core_for(name);
     return run_in_new_process(start, benchmark, flags, limits_.for_next_run());
   });

@@ -51,7 +51,7 @@ class Sampler {
   Meter meter_;
   PlainRuns plain_runs_;
   std::size_t layout_ = 0;
-  std::map<const Side*, Worker> workers_;
+  std::map<std::pair<const Side*, std::size_t>, Worker> workers_;  // For each of its executables.
   bool start_side_by_side_ = true;
   std::optional<SamplingRights> sampling_rights_;
   std::optional<bool> processes_take_counts_;

@@ -24,16 +24,19 @@ bool is_program(const fs::path& path) {
   return magic == "\177ELF" || magic.starts_with("#!");
 }
 
-void add_benchmarks(Side& side, const std::vector<std::string>& own_names) {
-  const std::set<std::string> taken(own_names.begin(), own_names.end());
-  std::map<std::string, int> namesakes;
-  for (const std::string& own_name : own_names) {
-    const Listed listed{own_name, ++namesakes[own_name]};
-    std::string name = own_name;
-    for (int number = 2; listed.namesake > 1 && (taken.contains(name) || side.has(name)); ++number)
-      name = fmt::format("{} #{}", own_name, number);
-    side.names.push_back(name);
-    side.listed[name] = listed;
+// A list for each of its executables.
+void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lists) {
+  std::set<std::string> taken;
+  for (const std::vector<std::string>& list : lists) taken.insert(list.begin(), list.end());
+  for (std::size_t file = 0; file < lists.size(); ++file) {
+    std::map<std::string, int> namesakes;
+    for (const std::string& own_name : lists[file]) {
+      std::string name = own_name;
+      for (int number = 2; side.has(name) || (number > 2 && taken.contains(name)); ++number)
+        name = fmt::format("{} #{}", own_name, number);
+      side.names.push_back(name);
+      side.listed[name] = {own_name, ++namesakes[own_name], file};
+    }
   }
 }
 
@@ -67,7 +70,7 @@ Side saved_side(const std::string& file) {
       throw BadResults("it has no benchmarks, so there is nothing to compare");
     std::vector<std::string> names;
     for (const Series& series : side.saved->series) names.push_back(first_line_of(series.name));
-    add_benchmarks(side, names);
+    add_benchmarks(side, {names});
     return side;
   } catch (const BadResults& error) {
     throw BadResults(fmt::format("{}: {}", file, error.what()));
@@ -114,10 +117,11 @@ Side open_side(Project project, const std::string& argument) {
     throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
   if (!is_program(plain)) return saved_side(plain);
   return side_of({.label = argument,
-                  .file = fs::absolute(plain),
+                  .files = {{fs::absolute(plain), argument}},
                   .arguments = project.arguments,
                   .variables = project.variables,
-                  .directory = project.working_directory});
+                  .directory = project.working_directory,
+                  .timeout = support::Seconds(project.timeout)});
 }
 
 std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project) {

@@ -1,6 +1,6 @@
 friends4_add_tests(regress-tests
-  SOURCES bisect_test.cpp calibrate_test.cpp compare_test.cpp explain_test.cpp history_test.cpp
-    plain_run_test.cpp project_test.cpp rank_test.cpp ranking_test.cpp statistics_test.cpp
+  SOURCES any_build_test.cpp bisect_test.cpp calibrate_test.cpp compare_test.cpp explain_test.cpp
+    history_test.cpp init_test.cpp plain_run_test.cpp project_test.cpp rank_test.cpp ranking_test.cpp statistics_test.cpp
     worker_test.cpp
   LIBRARIES friends4_regress friends4_program_test)
 target_compile_definitions(regress-tests PRIVATE FAKES="${CMAKE_CURRENT_SOURCE_DIR}/fakes"

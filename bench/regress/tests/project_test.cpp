@@ -1,20 +1,17 @@
 // Revisions of small projects: how they are built, kept and searched.
 #include "bench/regress/project/project.hpp"
 #include "core/support/json_file.hpp"
-#include "core/tests/program_test.hpp"
+#include "vendored.hpp"
 
 namespace friends4::bench {
 namespace {
-
-namespace fs = std::filesystem;
-using testing::ContainsRegex;
 
 TEST(ProjectFile, IsReadAsPeopleSaveIt) {
   const Project project = parse_project_file(
       "\uFEFF{\r\n// Ours.\r\n\"target\": \"t\", \"args\": [\"full\"], \"thresholds\": {\"z\": 9, "
       "\"a\": 5}}\r\n",
       "f");
-  EXPECT_EQ(project.target, "t");
+  EXPECT_THAT(project.targets, testing::ElementsAre("t"));
   EXPECT_THAT(project.arguments, testing::ElementsAre("full"));
   EXPECT_THAT(project.thresholds,
               testing::ElementsAre(testing::FieldsAre("z", 9), testing::FieldsAre("a", 5)));
@@ -23,7 +20,7 @@ TEST(ProjectFile, IsReadAsPeopleSaveIt) {
 TEST(ProjectFile, AMistakeNamesThePlaceAndTheCause) {
   const auto error_in = [](const char* text) -> std::string {
     try {
-      return "none: " + parse_project_file(text, "f").target;
+      return "none: " + parse_project_file(text, "f").filter;
     } catch (const std::invalid_argument& error) {
       return error.what();
     }
@@ -41,66 +38,6 @@ TEST(ProjectFile, AMistakeNamesThePlaceAndTheCause) {
   EXPECT_THAT(error_in(R"({"format_version": 2})"), HasSubstr("newer friends4"));
 }
 
-// A project that vendors the stand-in for Google Benchmark. `cost()` is its benchmark's time.
-class Vendored : public ProgramTest {
- protected:
-  void create(const std::string& targets, const std::string& hash = "sha1") {
-    git({"init", "--quiet", "--object-format=" + hash});
-    write(".gitignore", "/cache\n/out\n/lib\n");
-    write("friends4.json", R"({"target": "speed", "layouts": 4})");
-    write("CMakeLists.txt",
-          "cmake_minimum_required(VERSION 3.22)\nproject(scratch CXX)\n" + targets);
-    write("benchmark.hpp", support::read_file(FAKES "/library/benchmark.hpp"));
-    write("benchmark.cc", support::read_file(FAKES "/library/benchmark.cpp"));
-    write("benchmark_runner.cc", "");
-    write("main.cpp", R"(#include "benchmark.hpp"
-int main(int argc, char** argv) { benchmark::Initialize(&argc, argv); return benchmark::RunSpecifiedBenchmarks(); })");
-    name_benchmark("first");
-  }
-
-  void name_benchmark(const std::string& name) {
-    write("cases.cpp",
-          "#include \"benchmark.hpp\"\nint cost();\nstatic benchmark::Registered one(\"" + name +
-              "\", cost);\n");
-  }
-
-  std::string git(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
-                      "commit.gpgsign=false"});
-    return support::output_of({.arguments = arguments, .directory = folder.path()});
-  }
-
-  std::string commit(const std::string& cost) {
-    write("cost.cpp", "int spare() { return 1; }\nint more() { return 2; }\nint cost() { return " +
-                          cost + "; }\n");
-    git({"add", "--all"});
-    git({"commit", "--quiet", "--allow-empty", "--message", "cost " + cost});
-    return git({"rev-parse", "HEAD"});
-  }
-
-  support::Exit bench(std::vector<std::string> arguments,
-                      std::map<std::string, std::string> environment = {}) {
-    arguments.insert(arguments.begin(), "bench");
-    arguments.insert(arguments.end(), {"--seconds", "500", "--json", "out"});
-    environment["XDG_CACHE_HOME"] = folder / "cache";
-    return friends4(arguments, environment);
-  }
-
-  std::vector<fs::path> cached(const std::string& name) {
-    std::vector<fs::path> found;
-    for (const fs::path& file : fs::recursive_directory_iterator(folder / "cache")) {
-      if (file.filename() == name) found.push_back(file);
-    }
-    return found;
-  }
-
-  const std::string plain = "add_executable(speed main.cpp cases.cpp cost.cpp benchmark.cc)\n";
-};
-
-const auto doubled_by_a_worker =
-    Exits(1, AllOf(ContainsRegex("first +slower +.100.0%"), Not(HasSubstr("new process"))));
-
 TEST_F(Vendored, ASharedLibraryInTheSourceTreeIsEachSidesOwnAndHasLayouts) {
   create(R"(add_library(cost SHARED cost.cpp)
 set_target_properties(cost PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/lib)
@@ -112,10 +49,10 @@ target_link_libraries(speed cost))");
               AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
   std::set<std::string> orders;
   for (const fs::path& file : cached("libcost.so")) {
-    if (file.string().find("linked/layout-") != std::string::npos)
+    if (file.string().find("/layout-") != std::string::npos)
       orders.insert(support::read_file(file));
   }
-  EXPECT_GT(orders.size(), 1U);
+  EXPECT_GT(orders.size(), 2U);
 }
 
 TEST_F(Vendored, LinkTimeOptimisationLosesNoBenchmarkAndNoWorker) {

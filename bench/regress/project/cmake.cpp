@@ -1,0 +1,83 @@
+#include "cmake.hpp"
+
+#include <algorithm>
+
+#include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
+#include "pattern.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// CMake's file API: it answers a query that lies in the build folder.
+fs::path api_in(const fs::path& folder) { return folder / "build/.cmake/api/v1"; }
+
+}  // namespace
+
+support::Command configure_command(const Recipe& recipe, const fs::path& folder) {
+  support::require_program({"ninja"}, "ninja-build");
+  fs::remove_all(api_in(folder));
+  fs::create_directories(api_in(folder) / "query");
+  support::write_file(api_in(folder) / "query/codemodel-v2", "");
+  std::vector<std::string> words{"cmake", "-S" + (folder / "source" / recipe.source).string(),
+                                 "-B" + (folder / "build").string(), "-GNinja"};
+  if (recipe.preset.empty()) {
+    words.insert(words.end(),
+                 {"-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CONFIGURATION_TYPES=Release"});
+  } else {
+    words.push_back("--preset=" + recipe.preset);
+  }
+  words.insert(words.end(), recipe.cmake_arguments.begin(), recipe.cmake_arguments.end());
+  return {words, {{"CMAKE_BUILD_TYPE", "Release"}}, folder};  // For a preset that names none.
+}
+
+std::vector<CMakeExecutable> executables_in(const fs::path& folder) {
+  const fs::path replies = api_in(folder) / "reply";
+  const auto read = [&](const fs::path& name) {
+    return support::Json::parse(support::read_file(replies / name));
+  };
+  support::Json model;
+  for (const fs::path& file : fs::directory_iterator(replies)) {
+    if (file.filename().string().starts_with("codemodel-")) model = read(file);
+  }
+  const fs::path project = model["paths"]["source"].get<std::string>();
+  std::vector<CMakeExecutable> executables;
+  for (const support::Json& listed : model["configurations"][0]["targets"]) {
+    const support::Json target = read(listed["jsonFile"].get<std::string>());
+    if (target["type"] != "EXECUTABLE") continue;
+    CMakeExecutable& added = executables.emplace_back();
+    added.name = target["name"];
+    added.file = folder / "build" / target["artifacts"][0]["path"].get<std::string>();
+    for (const support::Json& source : target["sources"])
+      added.sources.push_back(
+          fs::proximate(project / source["path"].get<std::string>(), folder / "source"));
+  }
+  return executables;
+}
+
+std::map<std::string, bool> options_in(const fs::path& folder) {
+  const Pattern is_on("=([Oo][Nn]|[Tt][Rr][Uu][Ee]|[Yy]([Ee][Ss])?|1)$");
+  std::map<std::string, bool> options;
+  std::ifstream cache(folder / "build/CMakeCache.txt");
+  for (std::string line; std::getline(cache, line);) {
+    const std::size_t type = line.find(":BOOL=");
+    if (type != std::string::npos && !line.starts_with("//"))
+      options[line.substr(0, type)] = is_on.selects({line});
+  }
+  return options;
+}
+
+std::vector<std::string> unused_variables(const Recipe& recipe, const std::string& log) {
+  const std::size_t list = log.find("Manually-specified variables were not used");
+  std::vector<std::string> names;
+  for (const std::string& argument : recipe.cmake_arguments) {
+    const std::string name = argument.substr(0, argument.find_first_of(":="));
+    if (name.starts_with("-D") && log.find("    " + name.substr(2) + "\n", list) != log.npos)
+      names.push_back(name.substr(2));
+  }
+  return names;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,72 @@
+#include "stand_ins.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
+#include "pattern.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// By name, the first of each.
+std::map<fs::path, fs::path> compilers_on_path() {
+  const Pattern is_compiler("^(.*-)?(cc|gcc|clang|(c|g|clang)[+][+])(-[0-9.]+)?$");
+  std::map<fs::path, fs::path> compilers;
+  std::istringstream folders(support::variable_or("PATH", ""));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::error_code unreadable;
+    for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
+      if (is_compiler.selects({file.filename()}) && fs::is_regular_file(file, unreadable))
+        compilers.emplace(file.filename(), fs::absolute(file));
+    }
+  }
+  return compilers;
+}
+
+}  // namespace
+
+StandIns write_stand_ins(const fs::path& folder, bool is_for_cmake) {
+  using support::variable_or;
+  const std::string script = support::data_file("compile");
+  StandIns made{{{"PATH", folder.string() + ":" + variable_or("PATH", "")}}, {}};
+  std::map<fs::path, fs::path> compilers = compilers_on_path();
+  for (const char* variable : {"CC", "CXX"}) {
+    const std::string command = variable_or(variable, "");
+    const fs::path compiler = command.substr(0, command.find(' '));
+    if (is_for_cmake || !compiler.is_absolute()) continue;
+    compilers[variable / compiler.filename()] = compiler;
+    made.environment[variable] = (folder / variable / compiler.filename()).string() +
+                                 command.substr(compiler.string().size());
+  }
+  fs::remove_all(folder);
+  for (const auto& [name, compiler] : compilers) {
+    using support::shell_word;
+    fs::create_directories((folder / name).parent_path());
+    // Bazel clears the environment, so it has all that it needs in itself.
+    support::write_file(folder / name,
+                        fmt::format("#!/bin/sh\nexec bash {} {} {} \"$@\"\n", shell_word(script),
+                                    shell_word(folder.string()), shell_word(compiler.string())));
+    fs::permissions(folder / name, fs::perms::owner_exec, fs::perm_options::add);
+    made.compilers.insert(compiler);
+  }
+  for (const char* launcher : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
+                               "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
+    const std::string own = variable_or(launcher, "");
+    made.environment[launcher] =
+        fmt::format("bash;{};{}{}", script, folder.string(),
+                    own.empty() || own.ends_with("ccache") ? "" : ";" + own);
+  }
+  // A build's own ccache would take a stand-in for the compiler, and miss an upgrade behind it.
+  const std::optional<std::string> ccache = support::find_program({"ccache"});
+  if (ccache && variable_or("CCACHE_DISABLE", "").empty())
+    made.environment.insert({{"CCACHE_DISABLE", "1"}, {"FRIENDS4_CCACHE", *ccache}});
+  return made;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,129 @@
+// Projects that build in their own way, or have several programs, and what goes wrong with them.
+#include "vendored.hpp"
+
+namespace friends4::bench {
+namespace {
+
+class AnyBuild : public Vendored {
+ protected:
+  // As many do, it does not know that cost.o depends on a header.
+  void create_with_make(const std::string& compiler) {
+    create("");
+    fs::remove(folder / "CMakeLists.txt");
+    write("Makefile",
+          "CXX = " + compiler + "\nspeed: main.o cases.o cost.o benchmark.o\n\t$(CXX) $^ -o $@\n");
+    write("friends4.json", R"({"build": "make -j2", "executable": "speed", "layouts": 4})");
+    for (const char* cost : {"100", "200"}) {
+      write("cost.h", cost);
+      commit("\n#include \"cost.h\"\n");
+    }
+  }
+
+  void commit_twice() {
+    commit("100");
+    commit("200");
+  }
+};
+
+TEST_F(AnyBuild, AMakefileGetsTheWorkerAndLayoutsAndNoStaleObject) {
+  create_with_make("g++");
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
+              AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--layouts", "2"}),
+              Exits(1, AllOf(HasSubstr("in up to 2 link layouts"), Not(HasSubstr("Building")))));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--build", "true"}),
+              Exits(2, HasSubstr("made no 'speed'")));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--executable", "/bin/true"}),
+              Exits(2, HasSubstr("from the root of the repository")));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--cmake-arg=-DA=1"}),
+              Exits(2, HasSubstr("say those in its command")));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--target", "speed"}),
+              Exits(2, AllOf(HasSubstr("has no CMakeLists.txt"), HasSubstr("--build"))));
+}
+
+TEST_F(AnyBuild, TheReportSaysWhatAHiddenCompilerLoses) {
+  create_with_make(support::require_program({"c++"}, "g++"));
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
+              Exits(1, AllOf(HasSubstr("Its link was not seen"), HasSubstr("no line tables"))));
+}
+
+TEST_F(AnyBuild, SeveralProgramsAreOneComparisonAndLayoutsAreLinkedWhenNeeded) {
+  create(R"(add_library(shared OBJECT main.cpp benchmark.cc)
+add_executable(speed cases.cpp cost.cpp $<TARGET_OBJECTS:shared>)
+add_executable(other other.cpp $<TARGET_OBJECTS:shared>))");
+  write("other.cpp", R"(#include "benchmark.hpp"
+static benchmark::Registered one("first", [] { return 7; }), two("second", [] { return 9; });)");
+  write("friends4.json", R"({"target": ["speed", "other"]})");
+  commit_twice();
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
+              AllOf(doubled_by_a_worker, Exits(1, AllOf(ContainsRegex("first #2 +same"),
+                                                        ContainsRegex("second +same")))));
+  EXPECT_EQ(cached("layout-16").size(), 2U);
+  EXPECT_EQ(cached("layout-128").size(), 0U);
+}
+
+TEST_F(AnyBuild, AProjectInAFolderWithAPresetSeesGitAndItsKeptFiles) {
+  create("message(FATAL_ERROR \"not this one\")");
+  write("dev/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(inner CXX)
+execute_process(COMMAND git describe --dirty WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  OUTPUT_VARIABLE version COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE "^v([0-9]+)\n$" "\\1" version ${version})
+file(READ ../lib/fixture fixture)
+add_executable(speed ../main.cpp ../cases.cpp ../cost.cpp ../benchmark.cc)
+target_compile_definitions(speed PRIVATE COST=${version}*${fixture}*${FROM_PRESET}*${FROM_INCLUDE}))");
+  write("dev/CMakePresets.json",
+        R"({"version": 3, "configurePresets": [{"name": "local", "cacheVariables":
+    {"FROM_PRESET": "5", "CMAKE_PROJECT_INCLUDE": "${sourceDir}/own.cmake"}}]})");
+  write("dev/own.cmake", "set(FROM_INCLUDE 2)");
+  write("lib/fixture", "10");
+  for (const std::string tag : {"v1", "v2"}) {
+    write("notes", tag);
+    commit("COST");
+    git({"tag", "--annotate", "--message", tag, tag});
+  }
+  std::vector<std::string> command{"compare",  "v1",    "v2",     "--source", "dev",
+                                   "--preset", "local", "--keep", "lib"};
+  EXPECT_THAT(bench(command), AllOf(doubled_by_a_worker, Exits(1, HasSubstr("100 ns"))));
+  command.back() = "none";
+  EXPECT_THAT(bench(command), Exits(2, HasSubstr("no untracked file at 'none'")));
+}
+
+TEST_F(AnyBuild, AProgramWithoutGoogleBenchmarkIsNeverRun) {
+  create("add_executable(speed other.cpp)");
+  write("other.cpp", "#include <stdio.h>\nint main() { fopen(\"" + (folder / "ran").string() +
+                         "\", \"w\"); puts(\"| ns/op |\"); }");
+  commit("1");
+  EXPECT_THAT(bench({"compare", "HEAD", "."}),
+              Exits(2, AllOf(HasSubstr("speed of HEAD"),
+                             HasSubstr("is not a Google Benchmark executable"))));
+  EXPECT_FALSE(fs::exists(folder / "ran"));
+}
+
+TEST_F(AnyBuild, OnlyAnErrorThatNamesASubmoduleSuggestsIt) {
+  create(
+      "if(NEEDS_IT)\nadd_subdirectory(vendor/part)\nendif()\nif(NOT NOTHING)\n"
+      "add_executable(speed cost.cpp)\nendif()");
+  fs::create_directories(folder / "vendor/part");
+  git({"update-index", "--add", "--cacheinfo", "160000," + commit("1") + ",vendor/part"});
+  commit("no number");
+  const auto error_with = [&](const char* flag) { return bench({"compare", "HEAD", ".", flag}); };
+  const auto without_hint = [](const char* words) {
+    return Exits(2, AllOf(HasSubstr(words), Not(HasSubstr("submodule"))));
+  };
+  EXPECT_THAT(error_with("--strict"), without_hint("cost.cpp"));
+  EXPECT_THAT(error_with("--target=sped"), without_hint("'sped'. There are: speed."));
+  EXPECT_THAT(error_with("--cmake-arg=-DNOTHING=1"), without_hint("knows of no executable"));
+  EXPECT_THAT(error_with("--cmake-arg=-DNEEDS_IT=1"),
+              Exits(2, HasSubstr("the submodule vendor/part")));
+}
+
+TEST_F(AnyBuild, AVariableThatNothingReadsIsReported) {
+  create(plain);
+  commit("100");
+  EXPECT_THAT(bench({"compare", ".", ".:typo", "--variant", "typo=-DCMAKE_CXX_FLAG=-O1"}),
+              Exits(0, HasSubstr("Nothing in its build read the variable CMAKE_CXX_FLAG.")));
+}
+
+}  // namespace
+}  // namespace friends4::bench

@@ -1,0 +1,71 @@
+// For tests on revisions of a small project.
+#pragma once
+
+#include "core/tests/program_test.hpp"
+
+namespace friends4::bench {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+
+// A project that vendors the stand-in for Google Benchmark. `cost()` is its benchmark's time.
+class Vendored : public ProgramTest {
+ protected:
+  void create(const std::string& targets, const std::string& hash = "sha1") {
+    git({"init", "--quiet", "--object-format=" + hash});
+    write(".gitignore", "/cache\n/out\n/lib\n");
+    write("friends4.json", R"({"target": "speed", "layouts": 4})");
+    write("CMakeLists.txt",
+          "cmake_minimum_required(VERSION 3.22)\nproject(scratch CXX)\n" + targets);
+    write("benchmark.hpp", support::read_file(FAKES "/library/benchmark.hpp"));
+    write("benchmark.cc", support::read_file(FAKES "/library/benchmark.cpp"));
+    write("benchmark_runner.cc", "");
+    write("main.cpp", R"(#include "benchmark.hpp"
+int main(int argc, char** argv) { benchmark::Initialize(&argc, argv); return benchmark::RunSpecifiedBenchmarks(); })");
+    name_benchmark("first");
+  }
+
+  void name_benchmark(const std::string& name) {
+    write("cases.cpp",
+          "#include \"benchmark.hpp\"\nint cost();\nstatic benchmark::Registered one(\"" + name +
+              "\", cost);\n");
+  }
+
+  std::string git(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
+                      "commit.gpgsign=false"});
+    return support::output_of({.arguments = arguments, .directory = folder.path()});
+  }
+
+  std::string commit(const std::string& cost) {
+    write("cost.cpp", "int spare() { return 1; }\nint more() { return 2; }\nint cost() { return " +
+                          cost + "; }\n");
+    git({"add", "--all"});
+    git({"commit", "--quiet", "--allow-empty", "--message", "cost " + cost});
+    return git({"rev-parse", "HEAD"});
+  }
+
+  support::Exit bench(std::vector<std::string> arguments,
+                      std::map<std::string, std::string> environment = {}) {
+    arguments.insert(arguments.begin(), "bench");
+    arguments.insert(arguments.end(), {"--seconds", "500", "--json", "out"});
+    environment["XDG_CACHE_HOME"] = folder / "cache";
+    return friends4(arguments, environment);
+  }
+
+  std::vector<fs::path> cached(const std::string& name) {
+    std::vector<fs::path> found;
+    for (const fs::path& file : fs::recursive_directory_iterator(folder / "cache")) {
+      if (file.filename() == name) found.push_back(file);
+    }
+    return found;
+  }
+
+  const std::string plain = "add_executable(speed main.cpp cases.cpp cost.cpp benchmark.cc)\n";
+};
+
+inline const auto doubled_by_a_worker =
+    Exits(1, AllOf(ContainsRegex("first +slower +.100.0%"), Not(HasSubstr("new process"))));
+
+}  // namespace friends4::bench
