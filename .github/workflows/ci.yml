@@ -19,22 +19,13 @@ jobs:
           init-shell: none
       - run: git config --global --add safe.directory '*' && .ci/run
 
+  # It runs on main too, since a pull request can only start from main's caches.
   regressions:
-    if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
     steps:
-      # The checkout is the merge of the pull request, so its first parent is the base.
       - uses: actions/checkout@v7
         with:
           fetch-depth: 2
-      - run: ./run bench compare HEAD^ HEAD --seconds 300 --markdown "$GITHUB_STEP_SUMMARY" --html comparison.html --json comparison.json
-      - name: Explain what is slower
-        if: failure()
-        run: |
-          slower=$(jq -r '[.benchmarks[] | select(.verdict == "slower").name][:3] | join("|")' comparison.json)
-          [ -z "$slower" ] || ./run bench explain HEAD^ HEAD --filter "^($slower)$" --markdown "$GITHUB_STEP_SUMMARY"
-      - if: always()
-        uses: actions/upload-artifact@v7
+      - uses: ./
         with:
-          name: comparison
-          path: comparison.html
+          arguments: --seconds 600

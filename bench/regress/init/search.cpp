@@ -102,7 +102,7 @@ class OptionSearch {
     Project trial = project_;
     for (const auto& [name, is_on] : switches)
       trial.cmake_arguments.push_back(fmt::format("-D{}={}", name, is_on ? "ON" : "OFF"));
-    support::note(fmt::format("Configuring {}", fmt::join(trial.cmake_arguments, " ")));
+    support::note(trial.cmake_arguments.empty() ? "Configuring" : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
     support::Command configure = configure_command(trial, scratch_.path());
     // The cache stays, since its checks take long. What was switched before gets its default back.
     for (const auto& [name, is_on] : std::exchange(last_, switches))

@@ -72,11 +72,12 @@ std::vector<std::string> list_file(const Program& program, std::size_t file,
       listing.arguments.end(),
       {"--benchmark_list_tests=true", "--benchmark_filter=.", "--benchmark_format=console"});
   constexpr support::Seconds time_to_start(10);
-  const support::Exit exit = support::run(listing, std::max(program.timeout, time_to_start));
+  support::Exit exit = support::run(listing, std::max(program.timeout, time_to_start));
   if (exit.err.find("cannot be preloaded") != std::string::npos)  // The loader goes on without.
     throw std::invalid_argument(fmt::format("{}: {:.300}", label, exit.err));
   std::vector<std::string> names = names_in(exit.out);
   if (exit.succeeded() && !names.empty()) return names;
+  if (exit.err.empty()) exit.err = exit.out;  // Such as how to use it.
   const char* const way_out = exit.cause == support::Exit::Cause::timed_out
                                   ? "If its set-up is slow, raise --timeout."
                               : program.is_revision() && !program.arguments.empty()
