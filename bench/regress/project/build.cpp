@@ -28,7 +28,9 @@ std::optional<std::string> machines_fault(const support::Exit& exit) {
 
 std::string from_first_error(const std::string& log) {
   constexpr std::size_t most_bytes = 2000;
-  const std::size_t error = std::min({log.find("error: "), log.find("Error"), log.find("ERROR")});
+  std::size_t error = std::string::npos;
+  for (const char* sign : {"error: ", "Error", "ERROR", "undefined reference", "ld: cannot"})
+    error = std::min(error, log.find(sign));
   if (error == std::string::npos) return log.substr(log.size() - std::min(log.size(), most_bytes));
   return log.substr(log.rfind('\n', error) + 1, most_bytes);
 }

@@ -13,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
+// Without its output.
 std::optional<support::Command> link_of(const fs::path& file) {
   const support::ScratchFolder scratch;
   support::run({{"objcopy", "--dump-section", ".friends4.link=" + (scratch / "link").string(), file,
@@ -27,7 +28,13 @@ std::optional<support::Command> link_of(const fs::path& file) {
     folder = real.substr(0, real.size() - output.size());
   if (!fs::is_directory(folder)) return std::nullopt;
   support::Command link{.arguments = {}, .directory = folder};
-  for (std::string word; std::getline(note, word, '\0');) link.arguments.push_back(word);
+  for (std::string word; std::getline(note, word, '\0');) {
+    if (word == "-o") {
+      std::getline(note, word, '\0');
+    } else if (word != "-o" + output) {
+      link.arguments.push_back(word);
+    }
+  }
   return link;
 }
 

@@ -10,8 +10,8 @@ class AnyBuild : public Vendored {
   void create_with_make(const std::string& compiler) {
     create("");
     fs::remove(folder / "CMakeLists.txt");
-    write("Makefile",
-          "CXX = " + compiler + "\nspeed: main.o cases.o cost.o benchmark.o\n\t$(CXX) $^ -o $@\n");
+    write("Makefile", "CXX = " + compiler +
+                          "\nspeed: main.cpp cases.o cost.o benchmark.o\n\t$(CXX) -MMD $^ -o $@\n");
     write("friends4.json", R"({"build": "make -j2", "executable": "speed", "layouts": 4})");
     for (const char* cost : {"100", "200"}) {
       write("cost.h", cost);
