@@ -140,11 +140,13 @@ void Mirror::pose_as_repository(const std::string& commit, const fs::path& folde
 }
 
 // The user's configuration lets a partial clone fetch what it lacks. Their branches are hidden,
-// since a fetch would take all that is behind a shallow one to be here.
+// since a fetch would take all that is behind a shallow one to be here. A kept revision's hard
+// link changes a file's ctime, for which git would write it anew, and the build compile it again.
 support::Command Mirror::command(std::vector<std::string> arguments, const fs::path& work_tree) {
   arguments.insert(arguments.begin(),
                    {"-c", "include.path=" + users_config_, "-c", "core.sparseCheckout=false", "-c",
-                    "core.fsmonitor=false", "-c", "core.alternateRefsCommand=true"});
+                    "core.fsmonitor=false", "-c", "core.alternateRefsCommand=true", "-c",
+                    "core.trustctime=false"});
   support::Command own = git(work_tree, std::move(arguments));
   own.environment = {
       {"GIT_DIR", folder_}, {"GIT_WORK_TREE", work_tree}, {"GIT_INDEX_FILE", folder_ / "index"}};

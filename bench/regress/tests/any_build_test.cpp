@@ -62,6 +62,20 @@ static benchmark::Registered one("first", [] { return 7; }), two("second", [] { 
   EXPECT_EQ(cached("layout-128").size(), 0U);
 }
 
+TEST_F(AnyBuild, TheNextRevisionCompilesOnlyWhatChanged) {
+  // Git counts whole seconds.
+  create("execute_process(COMMAND sleep 1.1)\n" + plain);
+  commit_twice();
+  ASSERT_THAT(bench({"compare", "HEAD~", "HEAD"}), doubled_by_a_worker);
+  std::istringstream log(support::read_file(std::ranges::min(cached(".ninja_log"))));
+  std::vector<std::string> objects;
+  for (std::string word; log >> word;) {
+    if (word.ends_with(".o")) objects.push_back(fs::path(word).filename());
+  }
+  EXPECT_THAT(objects, testing::UnorderedElementsAre("main.cpp.o", "cases.cpp.o", "benchmark.cc.o",
+                                                     "cost.cpp.o", "cost.cpp.o"));
+}
+
 TEST_F(AnyBuild, AProjectInAFolderWithAPresetSeesGitAndItsKeptFiles) {
   create("message(FATAL_ERROR \"not this one\")");
   write("dev/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
