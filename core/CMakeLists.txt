@@ -21,8 +21,15 @@ target_compile_options(friends4_core PRIVATE -falign-functions=64 -fno-semantic-
 file(GLOB other_sources CONFIGURE_DEPENDS src/*.cpp src/text/*.cpp src/representations/table.cpp)
 list(FILTER other_sources EXCLUDE REGEX "/text/(line|source)\\.cpp$")
 set_source_files_properties(${other_sources} PROPERTIES UNITY_GROUP others)
-# The fuzzers' builds have flags for single files, and a mutant is built again for each change.
-if(NOT CMAKE_BUILD_TYPE MATCHES "Fuzz|Mutant")
+if(CMAKE_BUILD_TYPE STREQUAL Fuzz) # Nothing is timed, and the text has flags of its own.
+  file(GLOB text_sources src/text/*.cpp)
+  set_source_files_properties(${text_sources} PROPERTIES UNITY_GROUP text)
+endif()
+if(FRIENDS4_BEST_BUILD)
+  target_compile_definitions(friends4_core PUBLIC $<BUILD_INTERFACE:FRIENDS4_BEST_TARGET=HWY_${FRIENDS4_BEST_BUILD}>)
+endif()
+# A mutant is built again for each change.
+if(NOT CMAKE_BUILD_TYPE STREQUAL Mutant)
   set_target_properties(friends4_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()
 

@@ -1,8 +1,8 @@
-add_library(friends4_fuzz_formats STATIC boards/board_bytes.cpp engine/libfuzzer_log.cpp)
+add_library(friends4_fuzz_formats STATIC boards/board_bytes.cpp boards/large_board.cpp engine/libfuzzer_log.cpp)
 target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
 
-# The linker takes this only for a target that lacks a `check_input` of its own.
-add_library(friends4_board_target STATIC EXCLUDE_FROM_ALL harness/board_target.cpp)
+# The linker takes the first file only for a target that lacks a `check_input` of its own.
+add_library(friends4_board_target STATIC EXCLUDE_FROM_ALL harness/board_target.cpp harness/builds.cpp)
 target_link_libraries(friends4_board_target PUBLIC friends4_answers friends4_fuzz_formats)
 
 # With a fuzzing engine a target is a fuzzer. Without one it is a test that replays its seeds.
@@ -10,18 +10,21 @@ if(FRIENDS4_FUZZ_ENGINE)
   add_library(friends4_fuzz_entry OBJECT harness/libfuzzer_entry.cpp)
   target_link_libraries(friends4_fuzz_entry PUBLIC ${FRIENDS4_FUZZ_ENGINE})
   # Tracing comparisons helps to guess text. On cells it only makes each run several times slower.
-  file(GLOB cell_loops ../core/src/*.cpp ../core/src/representations/*.cpp)
-  set_property(SOURCE ${cell_loops} TARGET_DIRECTORY friends4_core
+  file(GLOB kernels ../core/src/representations/*.cpp)
+  list(FILTER kernels EXCLUDE REGEX "/table\\.cpp$")
+  set(others ${PROJECT_BINARY_DIR}/core/CMakeFiles/friends4_core.dir/Unity/unity_others_cxx.cxx)
+  set_property(SOURCE ${kernels} ${others} TARGET_DIRECTORY friends4_core
     APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
   # Inlining more than the smallest functions, and these checks, would each double the kernels' build.
   # ASan still sees each bad access to the heap or a frame.
-  file(GLOB kernels ../core/src/representations/*.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY friends4_core APPEND PROPERTY COMPILE_OPTIONS
     -mllvm -inline-threshold=45 -mllvm -inlinehint-threshold=45
     -fno-sanitize=null,pointer-overflow,object-size,vptr -fno-sanitize-address-use-after-scope)
   # Neither the model nor the mutator is on trial, and both run for every input.
-  set_property(SOURCE boards/board_bytes.cpp harness/board_target.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
-  target_compile_options(friends4_answers PRIVATE -O2 -fno-sanitize=all)
+  set_property(SOURCE boards/board_bytes.cpp boards/large_board.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+  foreach(target friends4_answers friends4_board_target)
+    target_compile_options(${target} PRIVATE -O2 -fno-sanitize=all)
+  endforeach()
 elseif(FRIENDS4_TESTS)
   add_library(friends4_fuzz_entry OBJECT harness/replay_main.cpp)
 endif()
@@ -35,7 +38,7 @@ function(friends4_add_fuzz_target source)
   if(includes MATCHES "bench/regress/")
     list(APPEND libraries friends4_readers)
   endif()
-  if(includes MATCHES "props/")
+  if(includes MATCHES "props/laws")
     if(NOT TARGET friends4_laws)
       return()
     endif()
@@ -47,7 +50,8 @@ function(friends4_add_fuzz_target source)
   set(seeds ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
   if(FRIENDS4_FUZZ_ENGINE)
     add_executable(planted-fuzz-${name} EXCLUDE_FROM_ALL ${source})
-    target_link_libraries(planted-fuzz-${name} PRIVATE planted_grid ${libraries})
+    target_link_libraries(planted-fuzz-${name} PRIVATE planted_grid
+      $<$<STREQUAL:${name},batches>:planted_simd> ${libraries})
     set_target_properties(planted-fuzz-${name} PROPERTIES
       OUTPUT_NAME fuzz-${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/planted)
   elseif(EXISTS ${seeds})
@@ -67,7 +71,8 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS main.cpp campaign/*.cpp engine/*.cpp stored/*.cpp */command.cpp)
+file(GLOB sources CONFIGURE_DEPENDS main.cpp campaign/*.cpp coverage/*.cpp engine/*.cpp stored/*.cpp
+  slowest/command.cpp solution/command.cpp)
 list(FILTER sources EXCLUDE REGEX "/libfuzzer_log\\.cpp$")
 friends4_add_untimed(friends4_fuzz_main SOURCES ${sources} LIBRARIES friends4_fuzz_formats friends4_props)
 friends4_add_program(friends4-fuzz

@@ -26,6 +26,13 @@ int slowest_command(const SlowestOptions& options,
 
 int replay_command(const Workspace& workspace, const std::vector<std::string>& paths);
 int merge_command(const Workspace& workspace, const std::vector<std::string>& folders);
-int coverage_command(const Workspace& workspace, bool seeds_only);
+
+struct CoverageOptions {
+  bool seeds_only = false;
+  std::string since;  ///< A git revision, or empty.
+};
+
+int coverage_command(const Workspace& workspace, const CoverageOptions& options,
+                     const support::Outputs& outputs);
 
 }  // namespace friends4::fuzz

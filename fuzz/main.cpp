@@ -88,10 +88,16 @@ int run(int argc, char** argv) {
   line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
                 [&] { return merge_command(workspace, paths); })
       .option("DIR", paths, "Corpora from other machines; with none it only prunes");
-  bool seeds_only = false;
-  line.add_verb("coverage", "Show the library's lines that the corpus reaches", "--seeds-only",
-                [&] { return coverage_command(workspace, seeds_only); })
-      .flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
+  CoverageOptions counting;
+  support::Verb coverage = line.add_verb(
+      "coverage", "Show the library's lines and branches that the corpus reaches", "--since main",
+      [&] { return coverage_command(workspace, counting, campaign.outputs); });
+  coverage.flag("--seeds-only", counting.seeds_only,
+                "Leave out what fuzzing has added on this machine");
+  coverage.option(
+      "--since", counting.since,
+      "List the lines changed since this revision that no input reaches; exits 1 if any");
+  campaign.outputs.add_options(coverage);
   SlowestOptions slow;
   support::Verb slowest = line.add_verb(
       "slowest", "Search for the boards that cost the most work, and time them",

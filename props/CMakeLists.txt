@@ -1,5 +1,5 @@
 # These need only the library, so the fuzzers check them too.
-add_library(friends4_answers STATIC answers.cpp interface.cpp model.cpp)
+add_library(friends4_answers STATIC answers.cpp batches.cpp interface.cpp model.cpp refusals.cpp)
 set_target_properties(friends4_answers PROPERTIES UNITY_BUILD ON)
 target_link_libraries(friends4_answers PUBLIC friends4::core)
 
@@ -25,7 +25,7 @@ friends4_add_untimed(friends4_solutions
 
 find_package(rapidcheck REQUIRED)
 friends4_add_untimed(friends4_props
-  SOURCES enumeration.cpp hard_boards.cpp library_check.cpp search.cpp solution/check.cpp
+  SOURCES enumeration.cpp hard_boards.cpp library_check.cpp search.cpp shrinking.cpp solution/check.cpp
   LIBRARIES friends4_laws friends4_board_io friends4_outputs friends4_solutions)
 # These run for each of millions of cases.
 target_compile_options(friends4_props PRIVATE -O1)
@@ -39,9 +39,9 @@ add_library(friends4_exhaustive STATIC exhaustive/every_fall.cpp exhaustive/ever
 target_link_libraries(friends4_exhaustive PUBLIC friends4_props PRIVATE hwy::hwy)
 target_compile_options(friends4_exhaustive PRIVATE -Wno-psabi)
 
-friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp)
+friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp mutate/patience.cpp)
 friends4_add_untimed(friends4_props_main
-  SOURCES main.cpp mutate/command.cpp
+  SOURCES main.cpp mutate/command.cpp mutate/project_copy.cpp
   LIBRARIES friends4_exhaustive friends4_mutants)
 friends4_add_program(friends4-props
   OPTIMISED friends4_core friends4_answers friends4_exhaustive

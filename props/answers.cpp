@@ -2,54 +2,90 @@
 
 #include <algorithm>
 
+#include "core/src/cells.hpp"
 #include "model.hpp"
 
 namespace friends4::props {
 namespace {
 
-std::string show(Outcome outcome) {
-  return std::to_string(outcome.removed) + " removed in " + std::to_string(outcome.rounds) +
-         " rounds";
-}
-
-// The two boards side by side, round the first cell in which they differ.
-std::string side_by_side(const model::Rows& right, const model::Rows& got) {
+// Both boards have one size, and differ. Names the first cell in which they do, and draws them side
+// by side round it.
+Violation wrong_cell(const model::Rows& right, const model::Rows& got) {
   constexpr std::size_t reach = 5;
   const std::size_t row = std::ranges::mismatch(right, got).in1 - right.begin();
-  if (row == right.size() || got.size() != right.size() || got[0].size() != right[0].size())
-    return "";
   const std::size_t column = std::ranges::mismatch(right[row], got[row]).in1 - right[row].begin();
   const std::size_t left = column - std::min(column, reach);
+  const std::string place =
+      "row " + std::to_string(row + 1) + ", column " + std::to_string(column + 1);
   const auto window = [&](std::string text) {
     return text.append(2 * reach + 4, ' ').substr(0, 2 * reach + 4);
   };
-  std::string text = "The first wrong cell is in row " + std::to_string(row + 1) + ", column " +
-                     std::to_string(column + 1) + ":\n\n  " + window("expected") + "got\n";
+  std::string text =
+      "The first wrong cell is in " + place + ":\n\n  " + window("expected") + "got\n";
   for (std::size_t at = row - std::min(row, reach); at <= row + reach && at < right.size(); ++at)
     text += (at == row ? "> " : "  ") + window(right[at].substr(left, 2 * reach + 1)) +
             got[at].substr(left, 2 * reach + 1) + '\n';
   const std::string mark = std::string(column - left, ' ') + '^';
-  return text + "  " + window(mark) + mark + '\n';
+  return {.law = {},
+          .expected = std::string{'\'', right[row][column]} + "' left in " + place,
+          .got = std::string{'\'', got[row][column]} + "' there",
+          .details = text + "  " + window(mark) + mark + '\n'};
+}
+
+// The counts if they differ, and else the first cell.
+Violation difference(Outcome right, const model::Rows& rows, const Played& played) {
+  const Size size{static_cast<int>(rows.size()), static_cast<int>(rows[0].size())};
+  Violation found;
+  if (played.board.size() != size) {
+    found = {
+        .law = {}, .expected = "a board of " + to_text(size), .got = to_text(played.board.size())};
+  } else if (played.board.to_rows() != rows) {
+    found = wrong_cell(rows, played.board.to_rows());
+  }
+  if (played.outcome == right) return found;
+  return {
+      .law = {}, .expected = show(right), .got = show(played.outcome), .details = found.details};
 }
 
 // Plays one round more each time, until the solver leaves the model.
-Violation locate(const Representation& solver, const Board& board) {
+Violation locate(const Representation& solver, const Board& board, int max_rounds) {
+  constexpr const char* law = "the answer equals the model's";
   model::Rows rows = board.to_rows();
   Outcome right;
-  for (int rounds = 0, removed = 1; removed != 0; ++rounds) {
+  for (int rounds = 0, removed = 1; removed != 0 && rounds <= max_rounds; ++rounds) {
     if (rounds > 0 && (removed = model::play_round(rows)) != 0)
       right = {right.removed + removed, rounds};
-    const Played played = play(board, solver, removed != 0 ? rounds : all_rounds);
+    const Played played = play(board, solver, removed != 0 ? rounds : max_rounds);
     if (played.outcome == right && played.board.to_rows() == rows) continue;
-    return {"the answer equals the model's", solver.name, show(right), show(played.outcome),
-            "It first differs in round " + std::to_string(rounds) + ". " +
-                side_by_side(rows, played.board.to_rows()) + '\n'};
+    const Violation found = difference(right, rows, played);
+    return {law, solver.name, found.expected, found.got,
+            "It first differs in round " + std::to_string(rounds) + ". " + found.details + '\n'};
   }
-  return {"the answer equals the model's", solver.name, show(right), show(solve(board, solver)),
+  const Outcome alone = solver.kernel(board, max_rounds, nullptr);
+  if (alone == right)
+    return {law, solver.name, "the same result each time", "a wrong one only once"};
+  return {law, solver.name, show(right), show(alone),
           "It differs only where the final board is not asked for.\n"};
 }
 
 }  // namespace
+
+std::string show(Outcome outcome) {
+  return std::to_string(outcome.removed) + " removed in " + std::to_string(outcome.rounds) +
+         (outcome.rounds == 1 ? " round" : " rounds");
+}
+
+std::vector<std::string> usable_instruction_sets() {
+  std::vector<std::string> names;
+  for (const RowsBuild& build : rows_builds()) names.emplace_back(build.instruction_set);
+  return names;
+}
+
+std::vector<std::string> instruction_sets_besides(const std::vector<std::string>& checked) {
+  std::vector<std::string> names = all_instruction_sets();
+  std::erase_if(names, [&](const auto& name) { return std::ranges::count(checked, name) > 0; });
+  return names;
+}
 
 std::vector<Representation> select_builds(const std::vector<std::string>& names) {
   for (const std::string& name : names) find_representation(name);
@@ -63,14 +99,14 @@ std::vector<Representation> select_builds(const std::vector<std::string>& names)
   return chosen;
 }
 
-std::optional<Violation> check_answers(std::span<const Representation> solvers,
-                                       const Board& board) {
-  const model::Game whole = model::play(plain_rows(board));
+std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board,
+                                       int max_rounds) {
+  const model::Game whole = model::play(plain_rows(board), max_rounds);
   const model::Game half =
       whole.rounds < 2 ? model::Game() : model::play(plain_rows(board), whole.rounds / 2);
   for (const Representation& solver : solvers) {
-    const auto agrees = [&](const model::Game& game, int max_rounds) {
-      const Played played = play(board, solver, max_rounds);
+    const auto agrees = [&](const model::Game& game, int rounds) {
+      const Played played = play(board, solver, rounds);
       return played.outcome == Outcome{game.removed, game.rounds} &&
              played.board.size() == board.size() &&
              std::ranges::equal(played.board.cells(), plain_cells(game.rows));
@@ -78,9 +114,11 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers,
     try {
       if (!solver.fits(board.size())) continue;
       // Without a final board to make, a kernel may take a short cut.
-      if (solve(board, solver) != Outcome{whole.removed, whole.rounds} ||
-          !agrees(whole, all_rounds) || (half.rounds > 0 && !agrees(half, half.rounds)))
-        return locate(solver, board);
+      const Outcome alone = max_rounds == all_rounds ? solve(board, solver)
+                                                     : solver.kernel(board, max_rounds, nullptr);
+      if (alone != Outcome{whole.removed, whole.rounds} || !agrees(whole, max_rounds) ||
+          (half.rounds > 0 && !agrees(half, half.rounds)))
+        return locate(solver, board, max_rounds);
     } catch (const std::exception& error) {
       return Violation{result_is_valid, solver.name, "no exception", error.what()};
     }
@@ -106,6 +144,12 @@ std::vector<Cell> plain_cells(const std::vector<std::string>& rows) {
       *cell++ = (*row)[column] == '.' ? empty_cell : static_cast<Cell>((*row)[column] - 'A');
   }
   return cells;
+}
+
+unsigned seed_of(const Board& board) {
+  auto seed = static_cast<unsigned>(board.rows());
+  for (const Cell cell : board.cells()) seed = (seed ^ cell) * 16777619 + 1;  // FNV's prime.
+  return seed;
 }
 
 std::string one_line(const std::vector<std::string>& rows) {

@@ -22,4 +22,12 @@ inline std::filesystem::path checkout(const std::string& purpose) {
   throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
 }
 
+/// For CMake: a build for checks need not have what this CPU cannot run.
+inline std::string best_build_option() {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("avx512f")) return "-DFRIENDS4_BEST_BUILD=AVX2";
+#endif
+  return "-DFRIENDS4_BEST_BUILD=";
+}
+
 }  // namespace friends4::props

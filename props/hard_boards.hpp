@@ -27,11 +27,6 @@ rc::Gen<Board> with_shrinks(const rc::Gen<Board>& boards, Limits limits);
 /// One of `hard_boards`, outside a property.
 Board hard_board(std::uint64_t seed, Limits limits);
 
-/// Candidates for a simpler failing board, the boldest first: without a run of rows or columns,
-/// down to each single one, then a round later where cells may be empty, and with the letters
-/// renamed from A on.
-std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
-
 struct BoardClass {
   std::string_view name;
   int boards = 0;

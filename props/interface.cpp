@@ -57,6 +57,7 @@ std::optional<Violation> check_interface(const Board& board) {
   if (solution(board.rows(), board.columns(), board.to_rows()) != removed)
     return broken("solution equals play");
   if (!next_round_is_right(board)) return broken("next_round equals the model's round");
+  if (const char* law = broken_refusal(board)) return broken(law);
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
     if (const char* law = check_rows_build(build, board, removed))

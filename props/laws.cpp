@@ -10,9 +10,7 @@
 namespace friends4 {
 
 // NOLINTNEXTLINE(readability-identifier-naming): RapidCheck chose the name.
-void showValue(const Outcome& outcome, std::ostream& out) {
-  out << outcome.removed << " removed in " << outcome.rounds << " rounds";
-}
+void showValue(const Outcome& outcome, std::ostream& out) { out << props::show(outcome); }
 
 namespace props {
 namespace {
@@ -113,19 +111,6 @@ void separate_boards_add_up(const Trial& trial) {
   RC_ASSERT(solve(Board::from_cells({rows, columns + 1}, both), trial.solver) == sum);
 }
 
-// Parts of the board give different answers, so a thread that takes the wrong one shows.
-void a_batch_keeps_its_order(const Trial& trial) {
-  RC_PRE(trial.is_first);
-  std::vector<Board> boards;
-  std::vector<Outcome> one_by_one;
-  for (Size size = trial.board.size(); size.columns > 0; size.columns = size.columns * 2 / 3) {
-    boards.push_back(Board::from_cells(size, trial.board.cells().first(size.area())));
-    one_by_one.push_back(solve(boards.back()));
-  }
-  RC_ASSERT(solve_batch(boards, 1) == one_by_one);  // One thread plays even a few in pairs.
-  RC_ASSERT(solve_batch(boards, 2) == one_by_one);
-}
-
 void a_deep_board_has_its_rounds(const Trial& trial) {
   const Size size = trial.board.size();
   RC_PRE(trial.is_first && size.area() <= 1600);
@@ -142,7 +127,6 @@ constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"mirroring changes no count", mirroring_changes_no_count},
     {"renaming the colours changes no count", renaming_changes_no_count},
     {"two boards with an empty column between them add up", separate_boards_add_up},
-    {"a batch keeps its order", a_batch_keeps_its_order},
     {"a deep board of this size has the rounds that it was built with",
      a_deep_board_has_its_rounds}};
 
@@ -186,6 +170,15 @@ std::vector<std::string> law_names() {
   std::vector<std::string> names;
   for (const auto& law : laws) names.emplace_back(law.first);
   return names;
+}
+
+std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
+                                       const Board& board) {
+  if (!solver.fits(board.size())) return std::nullopt;
+  const auto& law = laws[draw % std::size(laws)];
+  const Result result = result_of(law.second, {solver, board, play(board, solver), true});
+  if (result.type != Result::Type::Failure) return std::nullopt;
+  return violation_in(result, law.first, solver.name);
 }
 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,

@@ -13,4 +13,8 @@ std::vector<std::string> law_names();
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
                                     std::span<long> cases = {});
 
+/// The one that `draw` picks, and no model. That is for a fuzzer, which gains more from many runs.
+std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
+                                       const Board& board);
+
 }  // namespace friends4::props

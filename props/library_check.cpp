@@ -41,8 +41,9 @@ std::optional<Violation> check_in_isolation(std::span<const Representation> solv
                                             std::span<long> cases, const Board& board) {
   const std::string unknown = "the library";
   std::optional<Violation> broken = isolated(unknown, [&] {
-    const std::optional<Violation> by_a_solver = check_laws(solvers, board, cases);
-    return by_a_solver ? by_a_solver : check_interface(board);
+    std::optional<Violation> found = check_laws(solvers, board, cases);
+    if (!found) found = check_interface(board);
+    return found ? found : check_batch(board);
   });
   if (!broken || broken->subject != unknown) return broken;
   // A crash does not say whose it was.
@@ -123,6 +124,12 @@ Report check_one_board(std::span<const Representation> solvers, const Board& boa
 
 }  // namespace
 
+void say_not_checked(support::Document& document, const std::vector<std::string>& builds) {
+  if (builds.empty()) return;
+  document.say(fmt::format("Not checked, since {} cannot run here: {}.",
+                           builds.size() == 1 ? "it" : "they", support::list_in_words(builds)));
+}
+
 Report report_on_failing(std::span<const Representation> solvers, const Board& board) {
   Report report = check_one_board(solvers, board);
   if (report.failure) return report;
@@ -162,6 +169,7 @@ Report check_library(std::span<const Representation> solvers, SearchPlan plan, i
   if (const auto failing = find_failing_number("checking every small board", small.count(), passes))
     return report_on_failing(solvers, small[*failing]);
   report.laws_passed = laws;
+  report.laws_passed.emplace_back(batch_law);
   report.document.add(class_shares(census, report.cases));
   report.document.say(checked_line(solvers));
   report.document.say(

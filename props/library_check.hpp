@@ -9,6 +9,9 @@ namespace friends4::props {
 /// `small_cells`.
 Report check_library(std::span<const Representation> solvers, SearchPlan plan, int small_cells);
 
+/// Unless there are none.
+void say_not_checked(support::Document& document, const std::vector<std::string>& builds);
+
 /// Shrinks and explains a board on which another check has seen a solver fail.
 Report report_on_failing(std::span<const Representation> solvers, const Board& board);
 

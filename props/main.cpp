@@ -57,7 +57,11 @@ Report check_as_asked(Options options) {
 
 Json json_of(const Report& report, const Options& options) {
   Json json{{"passed", !report.failure}, {"seed", options.seed}, {"cases", report.cases}};
-  if (!options.solution.empty()) json["keeps_state"] = report.keeps_state;
+  if (options.solution.empty()) {
+    json["not_checked"] = instruction_sets_besides(usable_instruction_sets());
+  } else {
+    json["keeps_state"] = report.keeps_state;
+  }
   if (!report.failure) return json;
   if (report.failure->board) json["board"] = report.failure->board->to_rows();
   const Violation& broken = report.failure->violation;
@@ -79,6 +83,8 @@ std::vector<support::TestCase> test_cases_of(const Report& report) {
 int props_command(const Options& options) {
   options.outputs.claim({options.solution});
   Report report = check_as_asked(options);
+  if (options.solution.empty() && !report.failure)
+    say_not_checked(report.document, instruction_sets_besides(usable_instruction_sets()));
   report.document.title = report.failure ? "Properties: failed" : "Properties: passed";
   options.outputs.publish("props", report.document, json_of(report, options),
                           test_cases_of(report));

@@ -1,7 +1,7 @@
 // The library's own ways in and out of a Board, which check nothing.
 #pragma once
 
-#include <friends4/board.hpp>
+#include <friends4/representation.hpp>
 
 #include <string_view>
 
@@ -29,8 +29,8 @@ struct BoardWriter {
 
 inline constexpr int declined = -1;
 
-/// The paths between rows of letters and the rest, as compiled for one instruction set. In text, a
-/// row starts every `stride` bytes.
+/// The paths between rows of letters and the rest, and that of batches, as compiled for one
+/// instruction set. In text, a row starts every `stride` bytes.
 struct RowsBuild {
   std::string_view instruction_set;
   /// These two tell whether every letter was one of A to Z.
@@ -39,7 +39,14 @@ struct RowsBuild {
   void (*to_text)(Cells cells, char* text, std::size_t stride);
   /// `declined` unless the rows are a full board of m by n, and of up to 32x32.
   int (*solution)(int m, int n, const std::vector<std::string>& rows);
+  /// As `solve` for each board, but two at a time where that is faster.
+  void (*solve_each)(std::span<const Board> boards, Outcome* outcomes);
 };
+
+/// Of the library's builds, also those that this CPU cannot run. Best first.
+std::vector<std::string> all_instruction_sets();
+/// Highway's numbers for those that it can run, under this value of `cpu_variable`.
+std::vector<std::int64_t> targets_up_to(const char* name);
 
 /// Those that this CPU can run, best first.
 std::vector<RowsBuild> rows_builds();

@@ -87,7 +87,8 @@ std::vector<Outcome> solve_batch(std::span<const Board> boards, unsigned threads
   // By value: helpers that read this stack for each board would fight its owner for the cache line.
   const auto work = [boards, share, results = outcomes.data(), &taken] {
     for (std::size_t first = 0; (first = taken.fetch_add(share)) < boards.size();) {
-      solve_each(boards.subspan(first, std::min(share, boards.size() - first)), results + first);
+      best_rows_build().solve_each(boards.subspan(first, std::min(share, boards.size() - first)),
+                                   results + first);
     }
   };
   std::vector<std::future<void>> helpers(workers - 1);

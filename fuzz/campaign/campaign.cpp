@@ -38,8 +38,9 @@ class Search {
     // would start with none and give up. So all get the line end that libFuzzer would invent.
     fs::create_directory(scratch_ / "lasting");
     support::write_file(scratch_ / "lasting/line end", "\n");
-    if (campaign.from_nothing) fs::create_directory(folders_.emplace_back(scratch_ / "corpus"));
-    if (!campaign.from_nothing) folders_.push_back(fuzzer.corpus);
+    // Large boards are drawn anew, and to replay old ones would take all their time.
+    const bool keeps_corpus = !campaign.from_nothing && !fuzzer.takes_large_boards;
+    fs::create_directory(folders_.emplace_back(keeps_corpus ? fuzzer.corpus : scratch_ / "corpus"));
     if (fs::exists(fuzzer.seeds) && (!campaign.from_nothing || fuzzer.solution))
       folders_.push_back(fuzzer.seeds);
   }
@@ -47,6 +48,7 @@ class Search {
   Tally run() {
     const std::size_t inputs_before = count_inputs();
     while (run_jobs()) continue;
+    tally_.builds = fuzzer_.builds;
     tally_.inputs = count_inputs();
     tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
     return tally_;
@@ -97,6 +99,8 @@ class Search {
         "-stop_file=" + stop_file().string(),
         "-exact_artifact_path=" + artifact.string()};
     arguments.insert(arguments.end(), folders_.begin(), folders_.end());
+    // One large seed takes seconds, so only the first job runs them.
+    if (fuzzer_.takes_large_boards && started_ > 1) std::erase(arguments, fuzzer_.seeds.string());
     if (!fuzzer_.solution) arguments.push_back(scratch_ / "lasting");
     support::Command command = fuzzer_.command(arguments);
     command.environment["FRIENDS4_KNOWN_FAILURES"] = scratch_ / "known failures";

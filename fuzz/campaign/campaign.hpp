@@ -24,7 +24,8 @@ struct Tally {
   Status status = {};
   std::size_t inputs = 0;  ///< The seeds and the corpus, at the end.
   std::size_t new_inputs = 0;
-  std::set<std::string> causes = {};  ///< Of the findings that it met.
+  std::set<std::string> causes = {};     ///< Of the findings that it met.
+  std::vector<std::string> builds = {};  ///< That it could run, if it has said.
 };
 
 Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings);

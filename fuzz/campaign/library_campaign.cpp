@@ -1,8 +1,11 @@
 // friends4 fuzz, on the library's own targets.
 #include <fmt/format.h>
 
+#include <future>
+
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/terminal.hpp"
 #include "fuzz/boards/board_bytes.hpp"
 #include "fuzz/commands.hpp"
 #include "props/answers.hpp"
@@ -31,26 +34,42 @@ std::optional<Finding> replay_on_shipped_code(const Fuzzer& fuzzer) {
       .report = exit.out.substr(exit.out.rfind('\n', exit.out.size() - 2) + 1)};
 }
 
-// The kernels are the hardest code, so `solve` has twice the time of the others together.
-double share_of_time(const Fuzzer& fuzzer, const std::vector<Fuzzer>& all) {
-  const auto count = static_cast<double>(all.size());
-  if (all.front().name != "solve" || all.size() == 1) return 1 / count;
-  return fuzzer.name == "solve" ? 2.0 / 3 : 1 / (3 * (count - 1));
+// The kernels are the hardest code, so `solve` has twice the time of the others together. Among
+// those, `large` counts as three, since its runs are long.
+double share_of_time(const std::string& target, const std::vector<std::string>& all) {
+  const auto weight = [](const std::string& name) { return name == "large" ? 3.0 : 1.0; };
+  double others = 0;
+  for (const std::string& name : all) others += name == "solve" ? 0 : weight(name);
+  if (all.front() != "solve") return weight(target) / others;
+  if (all.size() == 1) return 1;
+  return target == "solve" ? 2.0 / 3 : weight(target) / others / 3;
 }
 
 }  // namespace
 
 int fuzz_command(const Workspace& workspace, const std::vector<std::string>& targets,
                  const Campaign& campaign) {
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers(targets);
-  Findings findings(workspace.folder("findings"), fuzzers);
+  const std::vector<std::string> names = Workspace::targets(targets);
+  workspace.require(names);
+  const std::vector<Fuzzer> first = workspace.fuzzers({names.front()});
+  auto others = std::async(std::launch::async, [&, quiet = workspace]() mutable {
+    quiet.builds_quietly = true;
+    return quiet.fuzzers({names.begin() + 1, names.end()});
+  });
+
+  Findings findings(workspace.folder("findings"), first);
   std::vector<Tally> tallies;
-  for (const Fuzzer& fuzzer : fuzzers) {
-    Tally& tally = tallies.emplace_back(
-        fuzz_for(campaign.seconds * share_of_time(fuzzer, fuzzers), fuzzer, campaign, findings));
-    if (fuzzer.name != "solve" || !tally.causes.empty() || campaign.from_nothing) continue;
-    if (const std::optional<Finding> finding = replay_on_shipped_code(fuzzer))
-      tally.causes.insert(findings.add(*finding).cause);
+  const auto fuzz = [&](const Fuzzer& fuzzer) {
+    tallies.push_back(
+        fuzz_for(campaign.seconds * share_of_time(fuzzer.name, names), fuzzer, campaign, findings));
+  };
+  fuzz(first.front());
+  if (others.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
+    support::note("Building the other targets");
+  for (const Fuzzer& fuzzer : others.get()) fuzz(fuzzer);
+  if (names.front() == "solve" && tallies.front().causes.empty() && !campaign.from_nothing) {
+    if (const std::optional<Finding> finding = replay_on_shipped_code(first.front()))
+      tallies.front().causes.insert(findings.add(*finding).cause);
   }
   return conclude(campaign, tallies, findings);
 }

@@ -3,6 +3,7 @@
 
 #include "campaign.hpp"
 #include "core/support/json_file.hpp"
+#include "props/library_check.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -21,11 +22,19 @@ support::Table table_of(const std::vector<Tally>& tallies) {
   return table;
 }
 
+std::vector<std::string> builds_not_checked(const std::vector<Tally>& tallies) {
+  std::vector<std::string> checked;
+  for (const Tally& tally : tallies)
+    checked.insert(checked.end(), tally.builds.begin(), tally.builds.end());
+  return checked.empty() ? checked : props::instruction_sets_besides(checked);
+}
+
 Json json_of(const Campaign& campaign, const std::vector<Tally>& tallies,
              const Findings& findings) {
   Json json{{"passed", findings.all().empty()},
             {"seed", campaign.seed},
             {"jobs", campaign.jobs},
+            {"not_checked", builds_not_checked(tallies)},
             {"targets", Json::array()},
             {"findings", Json::array()}};
   for (const Tally& tally : tallies) {
@@ -70,6 +79,7 @@ int conclude(const Campaign& campaign, const std::vector<Tally>& tallies,
   support::Document document;
   document.title = found ? "Fuzzing: a finding" : "Fuzzing: nothing found";
   document.add(table_of(tallies));
+  props::say_not_checked(document, builds_not_checked(tallies));
   document.say(fmt::format("Run with --seed {} --jobs {}", campaign.seed, campaign.jobs));
   for (const Finding& finding : findings.all()) document.add(finding.document());
   campaign.outputs.publish("fuzz", document, json_of(campaign, tallies, findings),

@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <iterator>
+#include <sstream>
 
 #include "core/support/installation.hpp"
 #include "fuzz/boards/board_bytes.hpp"
@@ -29,8 +31,8 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
 
 support::Command Fuzzer::command(const std::vector<std::string>& arguments) const {
   // With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
-  std::vector<std::string> ours{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048",
-                                "-entropic=0"};
+  std::vector<std::string> ours{takes_large_boards ? "-timeout=120" : "-timeout=10",
+                                "-report_slow_units=100000", "-rss_limit_mb=2048", "-entropic=0"};
   const fs::path dictionary = fs::path(seeds).replace_extension(".dict");
   if (fs::exists(dictionary)) ours.push_back("-dict=" + dictionary.string());
   ours.insert(ours.end(), arguments.begin(), arguments.end());
@@ -63,6 +65,11 @@ void Fuzzer::probe() {
   help.environment["FRIENDS4_DESCRIBE"] = "1";
   const support::Exit exit = support::run(help, std::chrono::minutes(1));
   takes_boards = exit.out.starts_with("takes boards");
+  takes_large_boards = exit.out.starts_with("takes large boards");
+  if (const std::size_t at = exit.out.find("\nruns "); at != std::string::npos) {
+    std::istringstream names(exit.out.substr(exit.out.find(' ', at)));
+    builds.assign(std::istream_iterator<std::string>(names), {});
+  }
   constexpr std::string_view bad_flag = "WARNING: unrecognized flag '";
   if (const std::size_t at = exit.err.find(bad_flag); at != std::string::npos) {
     const std::string rest = exit.err.substr(at + bad_flag.size());

@@ -16,6 +16,8 @@ struct Fuzzer {
   bool takes_boards = false;     ///< As board_bytes.hpp reads them.
   /// If it tries a user's solution. An input is then a board as text.
   std::optional<props::SourceFile> solution = {};
+  bool takes_large_boards = false;       ///< As large_board.hpp reads them.
+  std::vector<std::string> builds = {};  ///< Those that it can run, if it has said.
 
   /// With our limits and the dictionary, if there is one. The user's flags override all.
   [[nodiscard]] support::Command command(const std::vector<std::string>& arguments) const;

@@ -11,8 +11,10 @@ struct BoardCase {
   Board board;
   /// One build while fuzzing, and all in a replay. Some may not fit the board.
   std::span<const Representation> solvers;
+  /// While fuzzing: a number from the input, by which to pick one of several checks.
+  std::optional<std::size_t> draw = {};
   /// Whether to run checks that cost more than a solver: now and then, and always in a replay.
-  bool thorough = false;
+  bool thorough = draw.value_or(0) % 32 == 0;
 };
 
 std::optional<props::Violation> check_board(const BoardCase& input);

@@ -21,6 +21,17 @@ std::string file_name(const Fuzzer& fuzzer, std::string_view cause) {
   return name.substr(0, name.find_last_not_of('-') + 1);
 }
 
+// Faults that came one after another may have one cause. The second gets "-2".
+std::filesystem::path numbered(const std::filesystem::path& file, int number) {
+  return number == 1 ? file : std::filesystem::path(fmt::format("{}-{}", file.string(), number));
+}
+
+std::filesystem::path first_free(const std::filesystem::path& file) {
+  int number = 1;
+  while (std::filesystem::exists(numbered(file, number))) ++number;
+  return numbered(file, number);
+}
+
 std::string cause_or_unknown(std::string_view log) {
   const std::string cause = read_cause(log);
   return cause.empty() ? "an end without a report" : cause;
@@ -45,6 +56,13 @@ Findings::Findings(std::filesystem::path folder, std::span<const Fuzzer> fuzzers
 
 const Finding& Findings::add(const Fuzzer& fuzzer, const std::filesystem::path& input,
                              std::string_view log) {
+  // Two faults at once may have one cause too, and then only one has a reproducer.
+  const std::string bytes = support::read_file(input);
+  const std::filesystem::path failed = folder_.parent_path() / "failed";
+  std::filesystem::create_directory(failed);
+  support::write_file(
+      failed / fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(bytes)), bytes);
+
   const std::string cause = cause_or_unknown(log);
   if (has(cause)) return add(Finding{cause, fuzzer.name});  // Only counts it again.
   // `solve` judges first, or a kernel's fault would count once in each target that takes boards.
@@ -55,8 +73,8 @@ const Finding& Findings::add(const Fuzzer& fuzzer, const std::filesystem::path& 
     const support::Exit alone = judge->replay(input);
     if (!alone.succeeded()) return add_confirmed(*judge, input, alone.err);
   }
-  const std::filesystem::path file = folder_ / file_name(fuzzer, cause);
-  support::write_file(file, support::read_file(input));
+  const std::filesystem::path file = first_free(folder_ / file_name(fuzzer, cause));
+  support::write_file(file, bytes);
   return add({cause, fuzzer.name, file,
               "This input passes when it runs alone, so earlier ones may be to blame.\n" +
                   describe_finding(fuzzer, file, log)});
@@ -66,15 +84,18 @@ const Finding& Findings::add_confirmed(const Fuzzer& fuzzer, const std::filesyst
                                        std::string log) {
   Finding finding{cause_or_unknown(log), fuzzer.name};
   if (has(finding.cause)) return add(finding);
-  finding.reproducer = folder_ / file_name(fuzzer, finding.cause);
-  support::note(fmt::format("Found {}", std::filesystem::proximate(finding.reproducer).string()));
   const auto reproduces = [&] {
     const support::Exit again = fuzzer.replay(finding.reproducer);
     const bool alike = !again.succeeded() && cause_or_unknown(again.err) == finding.cause;
     if (alike) log = again.err;
     return alike;
   };
-  finding.known = std::filesystem::exists(finding.reproducer) && reproduces();
+  for (int number = 1; !finding.known; ++number) {
+    finding.reproducer = numbered(folder_ / file_name(fuzzer, finding.cause), number);
+    if (!std::filesystem::exists(finding.reproducer)) break;
+    finding.known = reproduces();
+  }
+  support::note(fmt::format("Found {}", std::filesystem::proximate(finding.reproducer).string()));
   if (!finding.known) {
     const std::string original = support::read_file(input);
     support::write_file(finding.reproducer, minimise(fuzzer, original, read_cause(log)));

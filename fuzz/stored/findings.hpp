@@ -1,4 +1,5 @@
-// Failures, grouped by cause. A cause has one minimised reproducer, which is named after it.
+// Failures, grouped by cause. A cause has one minimised reproducer, which is named after it and
+// never replaced. Every failing input is also kept as it came, in failed/ beside the findings.
 #pragma once
 
 #include <list>

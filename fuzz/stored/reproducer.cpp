@@ -9,9 +9,10 @@
 #include "core/support/quoting.hpp"
 #include "findings.hpp"
 #include "fuzz/boards/board_bytes.hpp"
+#include "fuzz/boards/large_board.hpp"
 #include "fuzz/engine/libfuzzer_log.hpp"
-#include "props/hard_boards.hpp"
 #include "props/model.hpp"
+#include "props/shrinking.hpp"
 #include "props/solution/check.hpp"
 
 namespace friends4::fuzz {
@@ -33,6 +34,10 @@ std::vector<std::string> simpler_inputs(const Fuzzer& fuzzer, const std::string&
   if (fuzzer.takes_boards) {
     for (const Board& board : props::simpler_boards(decode_board(input)))
       inputs.push_back(encode_board(board, decode_solver(input)));
+    return inputs;
+  }
+  if (const auto large = read_large_board(input); large && fuzzer.takes_large_boards) {
+    for (const LargeBoard& simpler : simpler_large_boards(*large)) inputs.push_back(simpler.line());
     return inputs;
   }
   for (std::size_t count = (input.size() + 1) / 2; count > 0 && inputs.size() < 500; count /= 2) {
@@ -72,12 +77,9 @@ std::string string_literal(std::string_view bytes) {
   return fmt::format("std::string(\"{}\", {})", text, bytes.size());
 }
 
-std::string describe_board(const Board& board) {
+std::string test_of_kernels(const Board& board) {
   const model::Game right = model::play(board.to_rows());
-  return fmt::format(R"(The board ({}):
-
-{}
-A test for core/tests/solve_test.cpp:
+  return fmt::format(R"(A test for core/tests/solve_test.cpp:
 
 TEST(Representations, SolveABoardThatFuzzingFound) {{
   const Board board = Board::from_rows({{{}}});
@@ -88,11 +90,11 @@ TEST(Representations, SolveABoardThatFuzzingFound) {{
   }}
 }}
 )",
-                     to_text(board.size()), cli::draw_board(board), cli::quoted_rows(board),
-                     right.removed, right.rounds, cli::quoted_rows(Board::from_rows(right.rows)));
+                     cli::quoted_rows(board), right.removed, right.rounds,
+                     cli::quoted_rows(Board::from_rows(right.rows)));
 }
 
-std::string describe_text(const Fuzzer& fuzzer, std::string_view input) {
+std::string test_of_target(const Fuzzer& fuzzer, std::string_view input) {
   return fmt::format(R"(A test, for a program that links fuzz/targets/{}.cpp. Copying the file to
 fuzz/corpus/{}/ makes it a test too.
 
@@ -101,6 +103,20 @@ TEST(Fuzz, SurvivesAnInputThatFuzzingFound) {{
 }}
 )",
                      fuzzer.name, fuzzer.name, string_literal(input));
+}
+
+std::string describe_input(const Fuzzer& fuzzer, const std::string& input) {
+  if (const auto large = read_large_board(input); large && fuzzer.takes_large_boards)
+    return fmt::format(
+        "The board ({0}), with the flaw '{1}':\n\n  {2} generate --workload {3} --size {0} --seed "
+        "{4}\n\n{5}",
+        to_text(large->size), large->flaw, support::launcher(), large->workload, large->seed,
+        test_of_target(fuzzer, input));
+  if (!fuzzer.takes_boards) return test_of_target(fuzzer, input);
+  const Board board = decode_board(input);
+  return fmt::format(
+      "The board ({}):\n\n{}\n{}", to_text(board.size()), cli::draw_board(board),
+      fuzzer.name == "solve" ? test_of_kernels(board) : test_of_target(fuzzer, input));
 }
 
 // The properties explain a board best, unless only the fuzzer's build or limits fail on it.
@@ -126,13 +142,13 @@ std::string describe_finding(const Fuzzer& fuzzer, const std::filesystem::path& 
                              std::string_view log) {
   const std::string input = support::read_file(file);
   if (fuzzer.solution) return describe_solution(*fuzzer.solution, solutions_board(input), log);
-  return fmt::format(
-      "{}{}\n{}\nReplay: {} fuzz replay {}\n", read_failure(log),
-      lacks_symbols(log) ? "For names and lines in this trace, install llvm-symbolizer (apt-get "
+  return fmt::format("{}{}\n{}\nReplay: {} fuzz replay {}\n", read_failure(log),
+                     lacks_symbols(log)
+                         ? "For names and lines in this trace, install llvm-symbolizer (apt-get "
                            "install llvm), or name it in ASAN_SYMBOLIZER_PATH.\n"
                          : "",
-      fuzzer.takes_boards ? describe_board(decode_board(input)) : describe_text(fuzzer, input),
-      support::launcher(), support::shell_word(std::filesystem::proximate(file).string()));
+                     describe_input(fuzzer, input), support::launcher(),
+                     support::shell_word(std::filesystem::proximate(file).string()));
 }
 
 }  // namespace friends4::fuzz

@@ -1,4 +1,4 @@
-// friends4 fuzz replay and merge, on a folder of inputs, be it ours, ClusterFuzzLite's or AFL++'s.
+// friends4 fuzz replay and merge.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,62 +6,17 @@
 #include "core/support/files.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/commands.hpp"
+#include "sorting.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using Files = std::vector<fs::path>;
-using FilesByTarget = std::map<std::string, Files>;
 
-bool is_no_input(const fs::path& path) {
-  const std::string name = path.filename();
-  const bool is_report = name.ends_with(".txt") && fs::exists(fs::path(path).replace_extension());
-  // Each instance of AFL++ keeps its statistics beside its queue, and a note among its crashes.
-  const bool is_afls_own =
-      name == "README.txt" ||
-      (fs::is_directory(path.parent_path() / "queue") && !fs::is_directory(path));
-  return name.starts_with('.') || name.starts_with("solution-") || is_report || is_afls_own;
-}
-
-// Such as "solve", "fuzz-solve" or "cifuzz-corpus-fuzz-solve", or the reproducer "solve-leak".
-bool names_fuzzer(const fs::path& path, const Fuzzer& fuzzer) {
-  const std::string name = path.filename();
-  if (!fs::is_directory(path)) return name.starts_with(fuzzer.name + '-');
-  return name == fuzzer.name || name.ends_with("fuzz-" + fuzzer.name);
-}
-
-/// The fuzzer that `path` names, or else all of `so_far`.
-std::span<const Fuzzer> owners_of(const fs::path& path, std::span<const Fuzzer> fuzzers,
-                                  std::span<const Fuzzer> so_far) {
-  const auto named = std::ranges::find_if(fuzzers, std::bind_front(names_fuzzer, path));
-  return named != fuzzers.end() ? fuzzers.subspan(named - fuzzers.begin(), 1) : so_far;
-}
-
-void add_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers,
-                std::span<const Fuzzer> owners, FilesByTarget& inputs) {
-  owners = owners_of(path, fuzzers, owners);
-  if (fs::is_directory(path)) {
-    Files entries(fs::directory_iterator(path), {});
-    std::ranges::sort(entries);
-    for (const fs::path& entry : entries) {
-      if (!is_no_input(entry)) add_inputs(entry, fuzzers, owners, inputs);
-    }
-    return;
-  }
-  if (path.extension() == ".zip" || path.extension() == ".tar")
-    throw std::invalid_argument(path.string() + " is an archive; unpack it, and name the folder");
-  for (const Fuzzer& owner : owners) inputs[owner.name].push_back(path);
-}
-
-/// For each fuzzer: the files that name it, or lie in a folder that does, and those that name none.
-/// `path` may also be one file.
-FilesByTarget sort_stored_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers) {
-  const fs::path folder =
-      fs::canonical(fs::is_directory(path) ? path : fs::absolute(path).parent_path());
-  FilesByTarget inputs;
-  add_inputs(path, fuzzers, owners_of(folder, fuzzers, fuzzers), inputs);
-  return inputs;
+std::vector<Fuzzer> fuzzers_for(const FilesByTarget& inputs, const Workspace& workspace) {
+  std::vector<std::string> names;
+  for (const auto& [name, files] : inputs) names.push_back(name);
+  return workspace.fuzzers(Workspace::targets(names));
 }
 
 /// Whether all pass.
@@ -145,15 +100,12 @@ int replay_command(const Workspace& workspace, const std::vector<std::string>& p
                                   " is a solution's; its report has the command to replay it");
     if (!fs::is_directory(path)) support::open_file(path);
   }
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers({});
+  FilesByTarget inputs;
+  for (const std::string& path : paths) sort_stored_inputs(path, workspace, inputs);
+  if (inputs.empty()) throw std::invalid_argument(paths.front() + " has no input to replay");
   bool all_pass = true;
-  bool any_input = false;
-  for (const std::string& path : paths) {
-    FilesByTarget inputs = sort_stored_inputs(path, fuzzers);
-    any_input |= !inputs.empty();
-    for (const Fuzzer& fuzzer : fuzzers) all_pass &= replay_all(fuzzer, inputs[fuzzer.name]);
-  }
-  if (!any_input) throw std::invalid_argument(paths.front() + " has no input to replay");
+  for (const Fuzzer& fuzzer : fuzzers_for(inputs, workspace))
+    all_pass &= replay_all(fuzzer, inputs[fuzzer.name]);
   return all_pass ? support::exit_ok : support::exit_finding;
 }
 
@@ -161,16 +113,15 @@ int merge_command(const Workspace& workspace, const std::vector<std::string>& fo
   for (const std::string& folder : folders) {
     if (!fs::is_directory(folder)) throw std::invalid_argument(folder + ": no such folder");
   }
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers({});
   FilesByTarget foreign;
+  for (const std::string& name : workspace.available_targets()) foreign[name] = {};
   for (const fs::path folder : folders) {
     // Of a whole state, only the corpus.
-    const FilesByTarget inputs = sort_stored_inputs(
-        fs::is_directory(folder / "corpus") ? folder / "corpus" : folder, fuzzers);
-    if (inputs.empty()) support::note(fmt::format("Warning: {} has no input", folder.string()));
-    for (const auto& [name, files] : inputs)
-      foreign[name].insert(foreign[name].end(), files.begin(), files.end());
+    const fs::path inputs = fs::is_directory(folder / "corpus") ? folder / "corpus" : folder;
+    if (!sort_stored_inputs(inputs, workspace, foreign))
+      support::note(fmt::format("Warning: {} has no input", folder.string()));
   }
+  const std::vector<Fuzzer> fuzzers = fuzzers_for(foreign, workspace);
   Findings findings(workspace.folder("findings"), fuzzers);
   for (const Fuzzer& fuzzer : fuzzers) merge(fuzzer, foreign[fuzzer.name], findings);
   for (const Finding& finding : findings.all())

@@ -5,6 +5,7 @@
 namespace friends4::fuzz {
 
 std::optional<props::Violation> check_board(const BoardCase& input) {
+  if (input.draw) return props::check_one_law(*input.draw, input.solvers.front(), input.board);
   return props::check_laws(input.solvers, input.board);
 }
 

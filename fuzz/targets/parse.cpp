@@ -1,6 +1,8 @@
 // Any bytes give boards or a clean error, from each function of the library that reads text.
 #include <friends4/friends4.hpp>
 
+#include <sstream>
+
 #include "fuzz/harness/target.hpp"
 
 namespace friends4::fuzz {
@@ -20,6 +22,24 @@ void check_boards(std::string_view text) {
   } catch (const InvalidBoard& error) {
     fail(std::string("printed boards do not parse: ") + error.what());
   }
+}
+
+// A listener takes a text off the plain path too, and a reader may be moved between boards.
+void check_reader(std::string_view text) {
+  if (text.size() % 4 != 0) return;  // It reads all twice.
+  std::istringstream stream{std::string(text)};
+  BoardReader reader(stream, "text");
+  reader.explain_to([](long line, std::string_view what) {
+    if (line < 1 || what.empty()) fail("a listener hears nothing of a line");
+  });
+  std::vector<Board> boards;
+  while (const std::optional<Board> board = reader.next()) {
+    boards.push_back(*board);
+    BoardReader moved(std::move(reader));
+    reader = std::move(moved);
+  }
+  if (boards != parse_boards(text) || reader.doubt() != reader.warning())
+    fail("a listener changes the boards");
 }
 
 // The plain path and the tolerant one must not differ, and an indent takes a text off the first.
@@ -53,8 +73,8 @@ void check_representation(std::string_view text) {
 }  // namespace
 
 void check_input(std::string_view bytes) {
-  for (const auto check :
-       {check_boards, check_both_paths, check_size, check_workload, check_representation}) {
+  for (const auto check : {check_boards, check_reader, check_both_paths, check_size, check_workload,
+                           check_representation}) {
     try {
       check(bytes);
     } catch (const std::invalid_argument& error) {

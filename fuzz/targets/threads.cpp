@@ -11,8 +11,10 @@ alignas(8) static char rounds_seen[32] __attribute__((used, section("__libfuzzer
 
 std::optional<props::Violation> check_board(const BoardCase& input) {
   const Board& board = input.board;
+  std::vector<Board> batch = props::batch_round(board);
+  batch.insert(batch.begin(), board);
   const auto use_library = [&] {
-    std::vector<Outcome> outcomes = solve_batch(std::vector(3, board), 2);
+    std::vector<Outcome> outcomes = solve_batch(batch, 2);
     for (const Representation& solver : input.solvers) {
       if (solver.fits(board.size())) outcomes.push_back(play(board, solver).outcome);
     }

@@ -3,6 +3,7 @@
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 #include "fuzz/boards/board_bytes.hpp"
+#include "fuzz/boards/large_board.hpp"
 #include "fuzz/boards/mutator.hpp"
 #include "fuzz/engine/libfuzzer_log.hpp"
 #include "props/tests/faults/faults.hpp"
@@ -32,6 +33,16 @@ TEST(BoardBytes, EncodeAnyBoard) {
   const Board tall = Workload("random-3").board({4096, 4}, 1);
   EXPECT_EQ(decode_board(encode_board(tall, 200)), tall);
   EXPECT_EQ(decode_solver(encode_board(tall, 200)), 200U);
+}
+
+TEST(LargeBoards, KeepTheirMeaning) {
+  EXPECT_EQ(read_large_board("deep 9x600 5 whole 3\n")->board(),
+            Workload("deep").board({9, 600}, 5));
+  EXPECT_THAT(read_large_board("random-1 3x3 0 ragged 0")->board().to_rows(),
+              ElementsAre("A..", "AA.", "AAA"));
+  EXPECT_THAT(read_large_board("random-1 2x2 0 stray 0")->board().to_rows(),
+              ElementsAre("AZ", "AA"));
+  EXPECT_FALSE(read_large_board("random-1 4097x1 0 whole 0"));
 }
 
 TEST(Mutator, KeepsToItsBoundsAndReachesThem) {
@@ -124,6 +135,13 @@ TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
 
   EXPECT_THAT(fuzz("fuzz/planted", search), Exits(1, HasSubstr("known from an earlier run")));
   EXPECT_THAT(files_in("findings"), testing::UnorderedElementsAre(name, name + ".txt"));
+
+  // Another fault with the same cause.
+  const std::string first = read(file);
+  EXPECT_THAT(fuzz_with(planted::letter_as_empty_marker, search),
+              Exits(1, HasSubstr(file + "-2'")));
+  EXPECT_EQ(read(file), first);
+  EXPECT_GE(files_in("failed").size(), 2U);
 }
 
 struct Kind {
@@ -153,13 +171,28 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Kind{planted::race_at_3_rows, "threads", "data race in grid.cpp", "3x3"},
                     Kind{planted::leak_at_4_rows, "solve", "leak in faults.hpp:", "4x3"},
                     Kind{planted::greed_at_8_rows, "solve", "out-of-memory in grid.cpp", "8x3"},
-                    Kind{planted::letter_as_empty_marker, "laws", "grid breaks \"", "2x2"}),
+                    Kind{planted::letter_as_empty_marker, "laws", "grid breaks \"", "2x2"},
+                    Kind{planted::overflow_beyond_512x32, "large", "heap-buffer-overflow",
+                         "513x33"}),
     [](const auto& each) { return std::to_string(each.index) + "_" + each.param.target; });
 
 INSTANTIATE_TEST_SUITE_P(
     InRealTime, FuzzKinds,
     testing::Values(Kind{planted::slow_at_6_rows, "solve", "timeout in grid.cpp", "6x3"},
                     Kind{planted::hang_at_7_rows, "solve", "timeout in grid.cpp", "7x3"}));
+
+TEST_F(Fuzz, FindsAPairWhoseSecondBoardIsTooLarge) {
+  EXPECT_THAT(fuzz_with(planted::second_of_pair_unchecked, {"batches", "--seconds", "200", "--jobs",
+                                                            "1", "--seed", "1", "--from-nothing"}),
+              Exits(1, ContainsRegex("batches .* FAILED")));
+}
+
+TEST_F(Fuzz, ATargetThatIsNotThereHasNotPassed) {
+  EXPECT_THAT(fuzz("fuzz/planted", {}),
+              Exits(2, AllOf(HasSubstr("lacks"), HasSubstr("fuzz-threads"))));
+  EXPECT_THAT(fuzz("fuzz/planted", {"replay", write("parse-x", "A")}),
+              Exits(2, HasSubstr("lacks fuzz-parse")));
+}
 
 TEST_F(Fuzz, AHangFailsAReplay) {
   EXPECT_THAT(fuzz_with(planted::hang_at_7_rows,
@@ -233,11 +266,11 @@ TEST_F(Fuzz, MergeReadsOtherToolsLayoutsAndKeepsNoLeak) {
 
 TEST_F(Fuzz, AFuzzerThatCannotStartIsNoFinding) {
   const std::string program = support::program_folder() / "friends4";
-  EXPECT_THAT(
-      support::run({.arguments = {"sh", "-c", R"(ulimit -v 4000000; exec "$@")", "sh", program,
-                                  "fuzz", "--state", ".", "--prebuilt", BUILDS + "/fuzz/bin"s},
-                    .directory = folder.path()}),
-      Exits(2, AllOf(HasSubstr("cannot start"), HasSubstr("ulimit -v"))));
+  EXPECT_THAT(support::run({.arguments = {"sh", "-c", R"(ulimit -v 4000000; exec "$@")", "sh",
+                                          program, "fuzz", "solve", "--state", ".", "--prebuilt",
+                                          BUILDS + "/fuzz/bin"s},
+                            .directory = folder.path()}),
+              Exits(2, AllOf(HasSubstr("cannot start"), HasSubstr("ulimit -v"))));
 }
 
 TEST_F(Fuzz, BadUsageExitsWith2) {
@@ -245,7 +278,8 @@ TEST_F(Fuzz, BadUsageExitsWith2) {
   EXPECT_THAT(fuzz("fuzz/bin", {"replay", "missing"}), Exits(2, HasSubstr("missing: cannot read")));
   EXPECT_THAT(fuzz("fuzz/bin", {"merge", "missing"}),
               Exits(2, HasSubstr("missing: no such folder")));
-  EXPECT_THAT(fuzz("fuzz/bin", {"--", "-rnus=1"}), Exits(2, HasSubstr("has no flag -rnus=1")));
+  EXPECT_THAT(fuzz("fuzz/bin", {"solve", "--", "-rnus=1"}),
+              Exits(2, HasSubstr("has no flag -rnus=1")));
 }
 
 }  // namespace

@@ -3,10 +3,9 @@
 #include <random>
 
 #include "core/support/json_file.hpp"
-#include "core/support/process/process.hpp"
 #include "core/support/shard.hpp"
 #include "core/support/terminal.hpp"
-#include "mutants.hpp"
+#include "project_copy.hpp"
 #include "props/checkout.hpp"
 
 namespace friends4::props {
@@ -42,104 +41,13 @@ void shuffle(std::vector<Mutant>& mutants, std::uint64_t seed) {
     std::swap(mutants[count - 1], mutants[random() % count]);
 }
 
-struct CheckResult {
-  bool compiles = true;
-  std::string failed_check = {};  ///< The first, or empty if all pass.
-};
-
-/// A copy of the project, in which one mutant at a time is built and checked.
-class ProjectCopy {
- public:
-  /// Throws unless the checks pass without any mutant.
-  explicit ProjectCopy(const fs::path& root) {
-    for (const char* part : {"CMakeLists.txt", "CMakePresets.json", "README.md", "cmake", "core",
-                             "props", "fuzz", "bench"})
-      fs::copy(root / part, copy_ / part, fs::copy_options::recursive);
-    support::require_program({"clang++"}, "clang libclang-rt-dev");
-    support::note("Building a copy, and checking it as it is");
-    for (const char* preset : {"mutant", "fuzz"})
-      support::output_of(in_copy({"cmake", "--preset", preset}));
-    const CheckResult result = run_checks();
-    if (!result.compiles) throw std::runtime_error("without any mutant, the build fails");
-    if (!result.failed_check.empty())
-      throw std::runtime_error("without any mutant, this fails: " + result.failed_check);
-  }
-
-  CheckResult check_with(const Mutant& mutant) {
-    const fs::path file = copy_ / mutant.file;
-    const std::string original = support::read_file(file);
-    std::string mutated = original;
-    mutated.replace(mutant.start, mutant.before.size(), mutant.after);
-    support::write_file(file, mutated);
-    CheckResult result = run_checks();
-    support::write_file(file, original);
-    return result;
-  }
-
- private:
-  struct Check {
-    std::string name;
-    std::string preset;
-    std::vector<std::string> command;  // Starts with the name of a CMake target.
-    std::optional<support::Seconds> usual_time = {};
-  };
-
-  static Check fuzzing(const std::string& target) {
-    return {"fuzzer",
-            "fuzz",
-            {"fuzz-" + target, "-seed=1", "-entropic=0", "-runs=10000", "corpus",
-             "fuzz/corpus/" + target}};
-  }
-
-  CheckResult run_checks() {
-    for (Check& check : checks_) {
-      const std::string& target = check.command[0];
-      const support::Command build =
-          in_copy({"cmake", "--build", "build/" + check.preset, "--target", target});
-      if (!support::run_build(build, "building " + target).succeeded()) return {.compiles = false};
-      if (!passes(check)) return {.failed_check = check.name};
-    }
-    return {};
-  }
-
-  bool passes(Check& check) {
-    // What a fuzzer grew on one mutant must not help it with the next.
-    fs::remove_all(copy_ / "corpus");
-    fs::create_directory(copy_ / "corpus");
-    std::vector<std::string> command = check.command;
-    command[0] = copy_ / "build" / check.preset / "bin" / command[0];
-
-    // A check that takes so much longer than it did without a mutant has met an endless loop.
-    const support::Seconds limit =
-        check.usual_time ? 4 * *check.usual_time + std::chrono::seconds(3) : support::tool_timeout;
-    const auto start = support::Clock::now();
-    const bool passed = support::run(in_copy(command), limit).succeeded();
-    if (!check.usual_time) check.usual_time = support::Clock::now() - start;
-    return passed;
-  }
-
-  [[nodiscard]] support::Command in_copy(std::vector<std::string> arguments) const {
-    return {.arguments = std::move(arguments),
-            .environment = {{"ASAN_OPTIONS", "symbolize=0"}, {"TMPDIR", copy_.path()}},
-            .directory = copy_.path(),
-            .memory_limit = std::size_t{4} << 30};
-  }
-
-  support::ScratchFolder copy_;
-  // The unit tests come before the fuzzers only because those take long to build.
-  std::vector<Check> checks_{
-      {"properties", "mutant", {"friends4-props", "--cases", "300", "--small-cells", "8"}},
-      {"unit tests", "mutant", {"library-tests", "--gtest_fail_fast"}},
-      fuzzing("solve"),
-      fuzzing("parse")};
-};
-
 struct Score {
   int killed = 0;
   int tried = 0;
 };
 
-void report(const std::vector<Mutant>& mutants, const MutationOptions& options) {
+void report(const std::vector<Mutant>& mutants, int unchanged, bool is_whole,
+            const MutationOptions& options) {
   const std::string all_files = "in all";
   std::map<std::string, Score> scores;
   std::string survivors;
@@ -157,6 +65,7 @@ void report(const std::vector<Mutant>& mutants, const MutationOptions& options) 
     rows.push_back({{"file", mutant.file},
                     {"line", mutant.line},
                     {"change", change},
+                    {"seconds", mutant.seconds},
                     {"killed_by", killed ? support::Json(mutant.killed_by) : support::Json()}});
   }
   support::Table table({"file", ">killed", ">of", ">score"});
@@ -167,10 +76,17 @@ void report(const std::vector<Mutant>& mutants, const MutationOptions& options) 
   document.title = "Mutants";
   document.quote(survivors);
   document.add(table);
+  if (unchanged > 0)
+    document.say(fmt::format("{} more left the code for this CPU as it was, and are not counted.",
+                             unchanged));
+  if (!is_whole) document.say("The run ended early. This is what was known by then.");
   const Score total = scores[all_files];
-  options.outputs.publish(
-      "props mutate", document,
-      {{"killed", total.killed}, {"survived", total.tried - total.killed}, {"mutants", rows}});
+  options.outputs.publish("props mutate", document,
+                          {{"killed", total.killed},
+                           {"survived", total.tried - total.killed},
+                           {"unchanged", unchanged},
+                           {"complete", is_whole},
+                           {"mutants", rows}});
 }
 
 }  // namespace
@@ -185,19 +101,28 @@ int mutate_command(const MutationOptions& options) {
   ProjectCopy copy(root);
   const std::size_t wanted = shard.share_of(options.sample != 0 ? options.sample : mutants.size());
   std::vector<Mutant> tried;
-  for (std::size_t index = 0; index < mutants.size() && tried.size() < wanted; ++index) {
-    if (!shard.has(index)) continue;
-    Mutant& mutant = mutants[index];
-    const CheckResult result = copy.check_with(mutant);
-    if (!result.compiles) continue;
-    mutant.killed_by = result.failed_check;
-    tried.push_back(mutant);
-    const std::string fate = mutant.killed_by.empty() ? "survived as" + mutant.after
-                                                      : "killed by the " + mutant.killed_by;
-    support::note(
-        fmt::format("{} of {}, {}:{}: {}", tried.size(), wanted, mutant.file, mutant.line, fate));
+  int unchanged = 0;
+  try {
+    for (std::size_t index = 0; index < mutants.size() && tried.size() < wanted; ++index) {
+      if (!shard.has(index)) continue;
+      Mutant& mutant = mutants[index];
+      const auto start = support::Clock::now();
+      const CheckResult result = copy.check_with(mutant);
+      unchanged += result.code == CheckResult::Code::unchanged ? 1 : 0;
+      if (result.code != CheckResult::Code::changed) continue;
+      mutant.killed_by = result.failed_check;
+      mutant.seconds = support::Seconds(support::Clock::now() - start).count();
+      tried.push_back(mutant);
+      const std::string fate = mutant.killed_by.empty() ? "survived as" + mutant.after
+                                                        : "killed by the " + mutant.killed_by;
+      support::note(fmt::format("{} of {}, {}:{}, {:.0f} s: {}", tried.size(), wanted, mutant.file,
+                                mutant.line, mutant.seconds, fate));
+    }
+  } catch (...) {  // An interrupt, or a full disk.
+    report(tried, unchanged, /*is_whole=*/false, options);
+    throw;
   }
-  report(tried, options);
+  report(tried, unchanged, /*is_whole=*/true, options);
   return support::exit_ok;
 }
 

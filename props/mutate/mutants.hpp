@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/support/process/process.hpp"
 #include "core/support/report/outputs.hpp"
 
 namespace friends4::props {
@@ -16,10 +17,17 @@ struct Mutant {
   std::string before;
   std::string after;
   std::string killed_by = {};  ///< Empty for a survivor.
+  double seconds = 0;
 };
 
 /// Each changes one thing in one line. It counts on clang-format's spaces round operators.
 std::vector<Mutant> mutants_of(const std::string& file, const std::string& text);
+
+/// Nothing if it hangs. No clock can tell that on a busy machine. So once it is overdue, the check
+/// without a mutant runs twice beside it, under the same load, and it must end before that does.
+std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
+                                                 const support::Command& original,
+                                                 support::Seconds usual_time);
 
 struct MutationOptions {
   std::vector<std::string> files;

@@ -7,7 +7,7 @@ target_link_libraries(planted-props PRIVATE friends4_props_main planted_grid pla
 
 friends4_add_tests(props-tests
   SOURCES props_test.cpp solution_test.cpp
-  LIBRARIES friends4_mutants friends4_props planted_grid planted_bitplanes friends4_program_test)
+  LIBRARIES friends4_mutants friends4_props planted_grid planted_bitplanes planted_simd friends4_program_test)
 target_compile_definitions(props-tests PRIVATE SOLUTIONS="${CMAKE_CURRENT_SOURCE_DIR}/solutions")
 add_dependencies(props-tests planted-props)
 

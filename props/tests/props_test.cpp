@@ -1,3 +1,4 @@
+#include "core/src/cells.hpp"
 #include "core/tests/program_test.hpp"
 #include "faults/faults.hpp"
 #include "props/hard_boards.hpp"
@@ -88,10 +89,11 @@ TEST(Answers, AWrongCellIsShownInItsFirstRound) {
                                           : played.board;
                                 return played.outcome;
                               }};
-  EXPECT_THAT(
-      check_answers({&solver, 1}, Board::from_rows({"CCBDE", "AAADE", "AAABF", "CCBBF"}))->details,
-      AllOf(HasSubstr("round 2"), HasSubstr("row 3, column 4"),
-            HasSubstr("> ...DF         ...XF\n")));
+  const Violation wrong =
+      *check_answers({&solver, 1}, Board::from_rows({"CCBDE", "AAADE", "AAABF", "CCBBF"}));
+  EXPECT_EQ(wrong.expected + ", got " + wrong.got, "'D' left in row 3, column 4, got 'X' there");
+  EXPECT_THAT(wrong.details, AllOf(HasSubstr("round 2"), HasSubstr("row 3, column 4"),
+                                   HasSubstr("> ...DF         ...XF\n")));
 }
 
 TEST(Search, ReachesASolversLimits) {
@@ -122,6 +124,48 @@ TEST(Search, CatchesEachPlantedFaultByItsAnswerAlone) {
   for (long fault = 1; fault < planted::carry_between_words_lost; fault *= 2)
     EXPECT_TRUE(is_caught(fault, Limits::contest)) << fault;
   EXPECT_TRUE(is_caught(planted::carry_between_words_lost, Limits::library));
+}
+
+TEST(Search, CatchesAPairWhoseSecondBoardIsTooLarge) {
+  EXPECT_FALSE(search({.cases = 100}, check_batch).failure);
+  planted::faults = planted::second_of_pair_unchecked;
+  const Report report = check_library(select_builds({"grid"}), {.cases = 100}, 0);
+  planted::faults = 0;
+  EXPECT_TRUE(report.failure);
+}
+
+TEST(Batches, ReachTheEndsOfThePairsAndOfTheRuns) {
+  std::set<std::size_t> lengths;
+  for (int seed = 0; seed < 1000; ++seed)
+    lengths.insert(batch_round(Workload("random-4").board({3, 4}, seed)).size());
+  EXPECT_THAT(lengths, testing::IsSupersetOf({0, 1, 2, 3, 127, 128, 129, 257}));
+}
+
+TEST(Shrinking, EndsAtAPlainBoard) {
+  // So many blocks, and a cascade, which no board of one colour has.
+  const auto fails = [](const Board& board) {
+    const model::Game game = model::play(board.to_rows());
+    return game.removed >= 64 && game.rounds >= 2 ? std::optional(Violation{}) : std::nullopt;
+  };
+  const Board small =
+      *search({.only_board = Workload("random-3").board({61, 12}, 3)}, fails).failure.value().board;
+  std::set<Cell> colours(small.cells().begin(), small.cells().end());
+  colours.erase(empty_cell);
+  EXPECT_EQ(colours.size(), 2U) << to_text(small);
+  EXPECT_LE(small.size().area(), 80U) << to_text(small);
+}
+
+TEST(Mutants, ASlowCheckIsNoHangWhileTheOriginalIsSlowToo) {
+  const support::Seconds usual(0.001);
+  EXPECT_TRUE(run_unless_it_hangs({{"sleep", "0.3"}}, {{"sleep", "1"}}, usual));
+  EXPECT_FALSE(run_unless_it_hangs({{"sleep", "1000"}}, {{"true"}}, usual));
+}
+
+TEST(Mutants, AFullDiskIsNoFaultOfTheirs) {
+  EXPECT_EQ(support::machines_fault(
+                support::run({{"cp", "/etc/passwd", "/dev/full"}, {{"LC_ALL", "C"}}})),
+            "No space left on device");
+  EXPECT_EQ(support::machines_fault(support::run({{"false"}})), std::nullopt);
 }
 
 TEST(Laws, ADiscardedCaseIsNeitherAFailureNorCounted) {
@@ -173,6 +217,17 @@ TEST_F(Props, AFailureIsDrawnSmallAndItsCommandReplaysIt) {
   EXPECT_THAT(props_with(planted::letter_as_empty_marker, {"--board", board}),
               Exits(1, HasSubstr("FAILED")));
   EXPECT_THAT(friends4({"props", "--board", board}), Exits(0, HasSubstr("Passed")));
+}
+
+TEST_F(Props, ACounterThatWrapsShrinksToOneColour) {
+  EXPECT_THAT(props_with(planted::counter_wraps_at_256, {"--using", "grid"}),
+              Exits(1, testing::ContainsRegex("--board [A./]+\n")));
+}
+
+TEST_F(Props, NamesTheBuildsThatItDidNotCheck) {
+  if (all_instruction_sets().front() != "AVX3_DL") GTEST_SKIP() << "This is not x86-64";
+  EXPECT_THAT(friends4({"props", "--board", "AA/AA"}, {{cpu_variable, "SSE4"}}),
+              Exits(0, HasSubstr("cannot run here: AVX3_DL, AVX3 and AVX2.")));
 }
 
 TEST_F(Props, ABoardOneCellWideReplaysAsSuch) {

@@ -15,17 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// These say nothing of the revision, so no search may step over it for them.
-std::optional<std::string> machines_fault(const support::Exit& exit) {
-  if (exit.cause != support::Exit::Cause::exited) return "the build " + exit.describe();
-  for (const char* sign :
-       {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
-        "virtual memory exhausted", "Killed signal terminated program"}) {
-    if ((exit.out + exit.err).find(sign) != std::string::npos) return sign;
-  }
-  return std::nullopt;
-}
-
 std::string from_first_error(const std::string& log) {
   constexpr std::size_t most_bytes = 2000;
   std::size_t error = std::string::npos;
@@ -100,7 +89,8 @@ class Builder {
     step.environment.insert(environment_.begin(), environment_.end());
     support::Exit exit = support::run_build(step, "building " + checkout_.label);
     if (exit.succeeded()) return exit;
-    if (const std::optional<std::string> fault = machines_fault(exit))
+    // That says nothing of the revision, so no search may step over it.
+    if (const std::optional<std::string> fault = support::machines_fault(exit))
       throw std::runtime_error(fmt::format("cannot build {} in {}: {}", checkout_.label,
                                            checkout_.cache.string(), *fault));
     throw BuildFailed(fmt::format("{} does not build:\n{}\nIts files are in {}.", checkout_.label,

@@ -16,8 +16,7 @@ PATHS = [r"Lanes<2, 8>::play\(", r"Lanes<2, 32>::pack<.*Palette", r"Lanes<1, 32>
 PATHS += [rf"{game}<.*LowBits<{planes}>.*::play" for game in ("Words", "Bitplanes")
           for planes in (1, 2, 3, 5)]
 PATHS += [rf"{game}<{planes}[,>]" for game in ("Lanes", "Rows::play") for planes in (1, 2, 3, 5)]
-# Lists of builds, two boards at once (512 bits only), and what depends on the CPU's pext.
-EXCUSED = r"_builds\(|PairsAttempt|play_both|pext"
+EXCUSED = r"_builds\("  # These only list what there is.
 
 
 def calls_by_function(program, objects, settings):

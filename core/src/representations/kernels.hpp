@@ -49,7 +49,4 @@ inline Outcome play_auto(const Board& board, int max_rounds, Board* after) {
   return (side <= simd_64_max_side ? play_simd_64 : play_bitplanes)(board, max_rounds, after);
 }
 
-/// As `play_auto` to the end of each board, but two at a time where that is faster.
-void solve_each(std::span<const Board> boards, Outcome* outcomes);
-
 }  // namespace friends4

@@ -108,14 +108,27 @@ struct PairsAttempt {
   }
 };
 
-void simd_each(std::span<const Board> boards, Outcome* outcomes) {
-  PairsAttempt rest{boards, outcomes};  // Each try drops the boards that it solves.
-#if FRIENDS4_WIDE                       // Narrower vectors are busy enough with one board.
-  // Boards that come together tend to have the same letters, so one guess serves for all.
-  const Cells first = cells_of(boards.front());
-  if (!try_without_look(first, rest)) try_palette(first, rest);
+// Narrower vectors are busy enough with one board. Checks play pairs there too, or a CPU without
+// 512 bits could never try that code.
+#if defined(FRIENDS4_QUICK_BUILD) && (FRIENDS4_WHOLE_STRIPS || HWY_TARGETS == HWY_STATIC_TARGET)
+constexpr bool plays_pairs = true;
+#else
+constexpr bool plays_pairs = FRIENDS4_WIDE;
 #endif
-  for (const Board& board : rest.boards) *rest.outcomes++ = play_auto(board, all_rounds, nullptr);
+
+void simd_each(std::span<const Board> boards, Outcome* outcomes) {
+  constexpr std::size_t run = 128;  // A board of other letters ends the pairs for one run only.
+  for (std::size_t first = 0; first < boards.size(); first += run) {
+    // Each try drops the boards that it solves.
+    PairsAttempt rest{boards.subspan(first, std::min(run, boards.size() - first)),
+                      outcomes + first};
+    if constexpr (plays_pairs) {
+      // Boards that come together tend to have the same letters, so one guess serves for all.
+      const Cells sample = cells_of(boards[first]);
+      if (!try_without_look(sample, rest)) try_palette(sample, rest);
+    }
+    for (const Board& board : rest.boards) *rest.outcomes++ = play_auto(board, all_rounds, nullptr);
+  }
 }
 
 /// `marked` is 0 unless the squares are known, and few.
@@ -158,7 +171,7 @@ int simd_rows(int m, int n, const std::vector<std::string>& rows) {
 }
 
 RowsBuild rows_build() {
-  return {hwy::TargetName(HWY_TARGET), from_rows, from_text, to_text, simd_rows};
+  return {hwy::TargetName(HWY_TARGET), from_rows, from_text, to_text, simd_rows, simd_each};
 }
 
 }  // namespace
@@ -169,19 +182,11 @@ HWY_AFTER_NAMESPACE();
 namespace friends4 {
 
 HWY_EXPORT(simd);
-HWY_EXPORT(simd_each);
 HWY_EXPORT(rows_build);
 
 Outcome play_simd(const Board& board, int max_rounds, Board* after) {
   static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd));
   return best(board, max_rounds, after);
-}
-
-void solve_each(std::span<const Board> boards, Outcome* outcomes) {
-  static const auto best = entry_for(HWY_DISPATCH_TABLE(simd_each));
-  constexpr std::size_t run = 128;  // A board of other letters ends the pairs for one run only.
-  for (std::size_t first = 0; first < boards.size(); first += run)
-    best(boards.subspan(first, std::min(run, boards.size() - first)), outcomes + first);
 }
 
 std::vector<Build> simd_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd)); }

@@ -219,4 +219,15 @@ Exit run_build(Command command, const std::string& label) {
   return Process(command).finish(tool_timeout, show_latest_step);
 }
 
+std::optional<std::string> machines_fault(const Exit& build) {
+  if (build.cause != Exit::Cause::exited) return "the build " + build.describe();
+  for (const char* sign :
+       {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
+        "virtual memory exhausted", "Killed signal terminated program",
+        "unable to execute command: Killed"}) {
+    if ((build.out + build.err).find(sign) != std::string::npos) return sign;
+  }
+  return std::nullopt;
+}
+
 }  // namespace friends4::support

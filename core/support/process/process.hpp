@@ -94,5 +94,7 @@ Exit run(const Command& command, Seconds timeout = tool_timeout);
 std::string output_of(const Command& command);
 /// Runs a command that runs Ninja, and shows how far that has come, under `label`.
 Exit run_build(Command command, const std::string& label);
+/// Why a build failed, if it was for want of disk, memory or time, and not for its source.
+std::optional<std::string> machines_fault(const Exit& build);
 
 }  // namespace friends4::support

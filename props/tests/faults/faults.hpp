@@ -37,6 +37,11 @@ enum Fault : long {
   slow_at_6_rows = 1 << 19,
   hang_at_7_rows = 1 << 20,
   greed_at_8_rows = 1 << 21,
+  overflow_beyond_512x32 = 1 << 22,
+  // In `grid`, a wrong count.
+  counter_wraps_at_256 = 1 << 23,
+  // In the batches of `simd`.
+  second_of_pair_unchecked = 1 << 24,
 };
 
 inline long faults = [] {
@@ -54,7 +59,8 @@ inline void misbehave(const Board& board) {
   };
   if (is_due(race_at_3_rows, 3)) calls = calls + 1;
   if (is_due(leak_at_4_rows, 4)) latest = new char[8];
-  if (is_due(overflow_at_5_rows, 5))
+  if (is_due(overflow_at_5_rows, 5) ||
+      (has(overflow_beyond_512x32) && board.rows() > 512 && board.columns() > 32))
     calls = board.cells().data()[board.size().area() + Board::slack];
   if (is_due(slow_at_6_rows, 6)) std::this_thread::sleep_for(std::chrono::milliseconds(1200));
   while (is_due(hang_at_7_rows, 7)) calls = 0;

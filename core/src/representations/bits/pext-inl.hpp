@@ -6,10 +6,10 @@
 
 /// AMD's families 15h and 17h microcode it: it takes 18 to 300 cycles there, against 3.
 inline bool has_fast_pext() {
-#if FRIENDS4_HAS_PEXT
-  if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")) return true;
+#if FRIENDS4_HAS_PEXT && !defined(FRIENDS4_QUICK_BUILD)  // Checks try it on any CPU that has it.
+  if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return false;
 #endif
-  return false;
+  return FRIENDS4_HAS_PEXT;
 }
 
 #if FRIENDS4_HAS_PEXT

@@ -7,12 +7,18 @@
 namespace friends4 {
 namespace {
 
+std::vector<std::int64_t> built_targets() {
+  std::vector<std::int64_t> targets;
+  for (std::int64_t left = HWY_TARGETS; left != 0; left &= left - 1)
+    targets.push_back(left & -left);
+  return targets;
+}
+
 /// A target's name, alone or as in "simd@AVX2".
 std::int64_t target_called(const std::string& name) {
   const std::string wanted = name.substr(name.find('@') + 1);
   std::string names;
-  for (std::int64_t left = HWY_TARGETS; left != 0; left &= left - 1) {
-    const std::int64_t target = left & -left;
+  for (const std::int64_t target : built_targets()) {
     if (strcasecmp(hwy::TargetName(target), wanted.c_str()) == 0) return target;
     names += (names.empty() ? "" : ", ") + std::string(hwy::TargetName(target));
   }
@@ -22,15 +28,22 @@ std::int64_t target_called(const std::string& name) {
 
 }  // namespace
 
+std::vector<std::string> all_instruction_sets() {
+  std::vector<std::string> names;
+  for (const std::int64_t target : built_targets()) names.emplace_back(hwy::TargetName(target));
+  return names;
+}
+
+std::vector<std::int64_t> targets_up_to(const char* name) {
+  std::vector<std::int64_t> usable = hwy::SupportedAndGeneratedTargets();
+  if (name == nullptr || *name == '\0') return usable;
+  // Highway gives the better targets the lower numbers.
+  std::erase_if(usable, [cap = target_called(name)](std::int64_t each) { return each < cap; });
+  return usable;
+}
+
 const std::vector<std::int64_t>& usable_targets() {
-  static const std::vector<std::int64_t> targets = [] {
-    std::vector<std::int64_t> usable = hwy::SupportedAndGeneratedTargets();
-    const char* const name = std::getenv(cpu_variable);
-    if (name == nullptr || *name == '\0') return usable;
-    // Highway gives the better targets the lower numbers.
-    std::erase_if(usable, [cap = target_called(name)](std::int64_t each) { return each < cap; });
-    return usable;
-  }();
+  static const std::vector<std::int64_t> targets = targets_up_to(std::getenv(cpu_variable));
   return targets;
 }
 

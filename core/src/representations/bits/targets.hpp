@@ -7,8 +7,11 @@
 // Left out: the kinds of AVX-512 after AVX3_DL, which add nothing that the kernels use, and
 // scalable vectors, which cannot be members of a class.
 #define HWY_WANT_AVX3_DL
+#ifndef FRIENDS4_BEST_TARGET  // A build for checks leaves out what its CPU cannot run.
+#define FRIENDS4_BEST_TARGET HWY_AVX3_DL
+#endif
 #define HWY_DISABLED_TARGETS \
-  ((HWY_AVX3_DL - 1) | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+  ((FRIENDS4_BEST_TARGET - 1) | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 // Every 64-bit Arm CPU has NEON, so there is nothing to choose at run time. The second macro is
 // Highway's switch for that choice. It also drops a target attribute from the vector types, which

@@ -124,9 +124,8 @@ class Sparse {
       column(index).store(cells);
   }
 
-  static HWY_INLINE bool is_single(std::uint32_t bits) {
-    return bits != 0 && (bits & (bits - 1)) == 0;
-  }
+  /// At least one is set.
+  static HWY_INLINE bool is_single(std::uint32_t bits) { return (bits & (bits - 1)) == 0; }
 
   // With an empty column on either side, no edge needs a test.
   HWY_INLINE Strip& column(int index) { return columns_[index + 1]; }

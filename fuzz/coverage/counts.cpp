@@ -1,0 +1,108 @@
+#include "counts.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+namespace friends4::fuzz {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Region {
+  enum Kind { code = 0, skipped = 2 };  // By #if, or as a comment. The other kinds are not needed.
+
+  int first_line;
+  int first_column;
+  int last_line;
+  int last_column;
+  bool is_reached;
+  int kind;
+};
+
+// Highway puts each build into a namespace of its own.
+std::string build_of(const std::string& mangled, const std::vector<std::string>& builds) {
+  const auto found = std::ranges::find_if(builds, [&](const std::string& build) {
+    return mangled.find(std::to_string(build.size() + 2) + "N_" + build) != std::string::npos;
+  });
+  return found == builds.end() ? "" : *found;
+}
+
+// The outermost first. The others are of macros.
+std::vector<Region> own_regions(const Json& function) {
+  std::vector<Region> regions;
+  for (const Json& each : function["regions"]) {
+    if (each[5] == 0)
+      regions.push_back({each[0], each[1], each[2], each[3], each[4] != 0, each[7]});
+  }
+  std::ranges::sort(regions, {}, [](const Region& each) {
+    return std::tuple(each.first_line, each.first_column, -each.last_line, -each.last_column);
+  });
+  return regions;
+}
+
+// As llvm-cov has it, a line is reached if the region round its start is, or one that starts on it.
+Reach reach_of(const Json& function, const std::string& file, std::set<Place>& no_code) {
+  Reach reach;
+  for (const Region& region : own_regions(function)) {
+    for (int line = region.first_line; region.kind == Region::skipped && line <= region.last_line;
+         ++line)
+      no_code.insert({file, line});
+    if (region.kind != Region::code) continue;
+    reach.lines[{file, region.first_line}] |= region.is_reached;
+    for (int line = region.first_line + 1; line <= region.last_line; ++line)
+      reach.lines[{file, line}] = region.is_reached;
+  }
+  for (const Json& each : function["branches"]) {
+    if (each[6] != 0) continue;
+    const int length = each[3].get<int>() - each[1].get<int>();
+    for (const bool holds : {true, false})
+      reach.branches[{{file, each[0]}, each[1], length, holds}] |= each[holds ? 4 : 5] != 0;
+  }
+  return reach;
+}
+
+}  // namespace
+
+void Reach::add(const Reach& other) {
+  for (const auto& [place, is_reached] : other.lines) lines[place] |= is_reached;
+  for (const auto& [branch, is_reached] : other.branches) branches[branch] |= is_reached;
+}
+
+std::map<std::string, Reach> read_reach(const Json& exported, const std::filesystem::path& root,
+                                        const std::vector<std::string>& builds) {
+  std::map<std::string, Reach> by_build;
+  std::map<std::string, std::set<Place>> no_code;
+  for (const Json& function : exported["data"][0]["functions"]) {
+    const std::filesystem::path path = function["filenames"][0].get<std::string>();
+    const std::string file = path.lexically_normal().lexically_relative(root);
+    if (!file.starts_with("core/")) continue;
+    const std::string build = build_of(function["name"], builds);
+    by_build[build].add(reach_of(function, file, no_code[build]));
+  }
+  // Only now, since where a function is not used, its record does not say what is skipped.
+  for (const auto& [build, places] : no_code) {
+    for (const Place& place : places) by_build[build].lines.erase(place);
+  }
+  return by_build;
+}
+
+std::set<Place> changed_lines(const std::string& diff) {
+  std::set<Place> places;
+  std::istringstream lines(diff);
+  std::string file;
+  std::string previous;
+  for (std::string line; std::getline(lines, line); previous = line) {
+    if (line.starts_with("+++ ") && previous.starts_with("--- "))
+      file = line.substr(4, line.find('\t') - 4);
+    if (!line.starts_with("@@ ")) continue;
+    int first = 0;
+    int count = 1;  // Unless it says another.
+    std::sscanf(&line[line.find('+')], "+%d,%d", &first, &count);
+    for (; count > 0; --count) places.insert({file, first++});
+  }
+  return places;
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,48 @@
+// From llvm-cov's export to the lines and branches that were reached. Its own tables cannot tell
+// the builds apart, so they would count a build that the CPU cannot run as missed.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace friends4::fuzz {
+
+struct Place {
+  std::string file;  ///< From the root of the checkout.
+  int line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+/// One way of a condition.
+struct Branch {
+  Place place;
+  int column = 0;
+  int length = 0;  ///< Tells `a` from `a && b`.
+  bool holds = false;
+
+  auto operator<=>(const Branch&) const = default;
+};
+
+/// Whether each was reached.
+struct Reach {
+  std::map<Place, bool> lines;
+  std::map<Branch, bool> branches;
+
+  void add(const Reach& other);
+};
+
+/// Of the library, by build. "" has the code that there is only once.
+std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
+                                        const std::filesystem::path& root,
+                                        const std::vector<std::string>& builds);
+
+/// The new and changed lines in the output of `git diff -U0 --no-prefix`.
+std::set<Place> changed_lines(const std::string& diff);
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,122 @@
+// `solve_batch` guesses the letters once for many boards, and plays them in pairs. So it goes wrong
+// where boards that come together are unlike.
+#include <algorithm>
+#include <random>
+
+#include "answers.hpp"
+#include "core/src/cells.hpp"
+#include "model.hpp"
+
+namespace friends4::props {
+namespace {
+
+/// A few kinds of board, and the order in which they come. So the model plays each only once.
+class Batch {
+ public:
+  explicit Batch(const Board& board) : random_(seed_of(board)) {
+    const Workload usual = any_letters();
+    kinds.push_back(board);
+    for (int count = 2 + below(3); count > 0; --count)
+      kinds.push_back(any_board(below(4) == 0 ? any_letters() : usual));
+    if (below(16) != 0) {
+      order.resize(below(8));
+      for (std::size_t& kind : order) kind = any_kind();
+      return;
+    }
+    // Mostly alike, so that the pairs go on up to the ends of the runs that share a guess.
+    order.assign(one_of({127, 128, 129, 130, 255, 256, 257}), 1);
+    for (int count = below(4); count > 0; --count)
+      order[one_of({0, 1, 126, 127, 128, 129, 256, below(256)}) % order.size()] = any_kind();
+  }
+
+  [[nodiscard]] std::vector<Board> boards() const {
+    std::vector<Board> all;
+    all.reserve(order.size());
+    for (const std::size_t kind : order) all.push_back(kinds[kind]);
+    return all;
+  }
+
+  [[nodiscard]] std::string describe() const {
+    std::string text = "The batch has these boards, in the order ";
+    for (const std::size_t kind : order) text += static_cast<char>('a' + kind);
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+      if (std::ranges::count(order, kind) > 0)
+        text += std::string("\n  ") + static_cast<char>('a' + kind) + ", " +
+                to_text(kinds[kind].size()) + ": " + one_line(plain_rows(kinds[kind]));
+    }
+    return text + "\n\n";
+  }
+
+  std::vector<Board> kinds;
+  std::vector<std::size_t> order;
+
+ private:
+  int below(int limit) { return static_cast<int>(random_() % limit); }
+  int one_of(std::initializer_list<int> numbers) {
+    return numbers.begin()[random_() % numbers.size()];
+  }
+  std::size_t any_kind() { return random_() % kinds.size(); }
+
+  Workload any_letters() {
+    std::string letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    if (below(2) == 0) {
+      for (std::size_t at = 1; at < letters.size(); ++at)
+        std::swap(letters[at], letters[random_() % at]);
+    }
+    return Workload("random-" + letters.substr(0, one_of({1, 2, 2, 3, 4, 4, 5, 8, 9, 26})));
+  }
+
+  Board any_board(const Workload& letters) {
+    const auto side = [&] {
+      return one_of({1 + below(9), 1 + below(32), 29 + below(4), 29 + below(4), 33 + below(8),
+                     below(8) == 0 ? 64 + below(2) : 32});
+    };
+    const Board full = letters.board({side(), side()}, random_());
+    std::vector<Cell> cells(full.cells().begin(), full.cells().end());
+    // Beyond the cells that the guess looks at.
+    if (below(6) == 0) cells.back() = static_cast<Cell>(one_of({empty_cell, below(colour_count)}));
+    return Board::from_cells(full.size(), cells);
+  }
+
+  std::minstd_rand random_;
+};
+
+}  // namespace
+
+std::vector<Board> batch_round(const Board& board) { return Batch(board).boards(); }
+
+std::optional<Violation> check_batch(const Board& board) {
+  const Batch batch(board);
+  std::vector<Outcome> answers;
+  for (const Board& kind : batch.kinds) {
+    const model::Game game = model::play(plain_rows(kind));
+    answers.push_back({game.removed, game.rounds});
+  }
+  const std::vector<Board> boards = batch.boards();
+  const auto judge = [&](const std::string& subject,
+                         const std::vector<Outcome>& got) -> std::optional<Violation> {
+    if (got.size() != boards.size())
+      return Violation{batch_law, subject, std::to_string(boards.size()) + " outcomes",
+                       std::to_string(got.size()), batch.describe()};
+    for (std::size_t index = 0; index < boards.size(); ++index) {
+      const Outcome right = answers[batch.order[index]];
+      if (got[index] != right)
+        return Violation{batch_law, subject,
+                         show(right) + " for board " + std::to_string(index + 1), show(got[index]),
+                         batch.describe()};
+    }
+    return std::nullopt;
+  };
+
+  static const std::vector<RowsBuild> builds = rows_builds();
+  for (const RowsBuild& build : builds) {
+    std::vector<Outcome> outcomes(boards.size(), {-1, -1});
+    build.solve_each(boards, outcomes.data());
+    if (auto broken = judge("the library@" + std::string(build.instruction_set), outcomes))
+      return broken;
+  }
+  const auto threads = static_cast<unsigned>((boards.size() + board.size().area()) % 4);
+  return judge("the library@" + std::to_string(threads) + " threads", solve_batch(boards, threads));
+}
+
+}  // namespace friends4::props

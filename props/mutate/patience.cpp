@@ -1,0 +1,31 @@
+#include <future>
+
+#include "mutants.hpp"
+
+namespace friends4::props {
+
+std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
+                                                 const support::Command& original,
+                                                 support::Seconds usual_time) {
+  struct Hang {};
+  const auto overdue = support::Clock::now() + 2 * usual_time;
+  std::future<void> pace;
+  const auto watch = [&](const support::Exit& /*so_far*/) {
+    if (support::Clock::now() < overdue) return;
+    if (!pace.valid()) {
+      pace = std::async(std::launch::async, [&] {
+        for (int run = 0; run < 2; ++run) support::run(original);
+      });
+    }
+    if (pace.wait_for(support::Seconds(0)) != std::future_status::ready) return;
+    pace.get();
+    throw Hang();
+  };
+  try {
+    return support::Process(check).finish(support::tool_timeout, watch);
+  } catch (const Hang&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace friends4::props

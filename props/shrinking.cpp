@@ -1,0 +1,114 @@
+#include "shrinking.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model.hpp"
+
+namespace friends4::props {
+namespace {
+
+Board with_first_letters(const Board& board) {
+  std::vector<std::string> rows = board.to_rows();
+  std::string seen;
+  for (std::string& row : rows) {
+    for (char& cell : row) {
+      if (cell == '.') continue;
+      if (seen.find(cell) == std::string::npos) seen += cell;
+      cell = static_cast<char>('A' + seen.find(cell));
+    }
+  }
+  return Board::from_rows(rows);
+}
+
+void add_smaller(std::vector<Board>& boards, const Board& board, int shortest_side) {
+  const std::vector<std::string> rows = board.to_rows();
+  for (int count = std::max(board.rows(), board.columns()) / 2; count > 0; count /= 2) {
+    const int stride = std::max((count + 1) / 2, std::max(board.rows(), board.columns()) / 128);
+    for (int first = 0; first + count <= board.rows() && board.rows() - count >= shortest_side;
+         first += stride) {
+      std::vector<std::string> fewer = rows;
+      fewer.erase(fewer.begin() + first, fewer.begin() + first + count);
+      boards.push_back(Board::from_rows(fewer));
+    }
+    for (int first = 0;
+         first + count <= board.columns() && board.columns() - count >= shortest_side;
+         first += stride) {
+      std::vector<std::string> narrower = rows;
+      for (std::string& row : narrower) row.erase(first, count);
+      boards.push_back(Board::from_rows(narrower));
+    }
+  }
+}
+
+std::set<Cell> colours_in(const Board& board) {
+  std::set<Cell> colours(board.cells().begin(), board.cells().end());
+  colours.erase(empty_cell);
+  return colours;
+}
+
+// Its colours, and then the neighbours that differ.
+std::pair<std::size_t, int> noise_of(const Board& board) {
+  const std::span<const Cell> cells = board.cells();
+  const std::size_t rows = board.rows();
+  int edges = 0;
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    edges += at % rows > 0 && cells[at] != cells[at - 1] ? 1 : 0;
+    edges += at >= rows && cells[at] != cells[at - rows] ? 1 : 0;
+  }
+  return {colours_in(board).size(), edges};
+}
+
+/// Those blocks get the colour for which `is_painted(row, column, cell)` holds.
+Board painted(const Board& board, Cell colour, auto is_painted) {
+  std::vector<Cell> cells(board.cells().begin(), board.cells().end());
+  for (int at = 0; Cell & cell : cells) {
+    if (cell != empty_cell && is_painted(at % board.rows(), at / board.rows(), cell)) cell = colour;
+    ++at;
+  }
+  return Board::from_cells(board.size(), cells);
+}
+
+void add_plainer(std::vector<Board>& boards, const Board& board) {
+  const std::set<Cell> colours = colours_in(board);
+  if (colours.size() < 2) return;
+  const auto noise = noise_of(board);
+  const auto add = [&](Cell colour, auto is_painted) {
+    Board plainer = painted(board, colour, is_painted);
+    if (noise_of(plainer) < noise) boards.push_back(std::move(plainer));
+  };
+  const Cell commonest = std::ranges::max(
+      colours, {}, [&](Cell colour) { return std::ranges::count(board.cells(), colour); });
+  for (const Cell gone : colours) {
+    // Into a neighbour in the alphabet too, since the commonest would make new squares everywhere.
+    for (const Cell kept :
+         std::set{commonest, gone == *colours.begin() ? *colours.rbegin() : *--colours.find(gone)})
+      add(kept, [=](int, int, Cell cell) { return cell == gone; });
+  }
+  constexpr int finest_grid = 8;
+  for (int parts = 2; parts <= finest_grid; parts *= 2) {
+    for (int part = 0; part < parts * parts; ++part) {
+      add(commonest, [&](int row, int column, Cell) {
+        return row * parts / board.rows() * parts + column * parts / board.columns() == part;
+      });
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
+  std::vector<Board> boards;
+  if (const std::set<Cell> colours = colours_in(board); colours.size() > 1)
+    boards.push_back(painted(board, *colours.begin(), [](int, int, Cell) { return true; }));
+  add_smaller(boards, board, shortest_side);
+  // A cascade breaks wherever a row is dropped, but it can be played a round on.
+  if (model::Rows later = board.to_rows(); shortest_side == 1 && model::play_round(later) > 0)
+    boards.push_back(Board::from_rows(later));
+  add_plainer(boards, board);
+  if (Board renamed = with_first_letters(board); renamed != board)
+    boards.push_back(std::move(renamed));
+  return boards;
+}
+
+}  // namespace friends4::props

@@ -1,0 +1,15 @@
+// From a failing board towards one that a person can read.
+#pragma once
+
+#include <friends4/board.hpp>
+
+#include <vector>
+
+namespace friends4::props {
+
+/// Candidates, the boldest first: in one colour, without a run of rows or columns, a round later
+/// where cells may be empty, with fewer colours, with a plain area, and with the letters renamed
+/// from A on. Any chain of them ends.
+std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
+
+}  // namespace friends4::props
