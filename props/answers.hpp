@@ -43,6 +43,7 @@ const char* broken_refusal(const Board& board);
 
 /// This board among unlike ones, which follow from its cells.
 std::vector<Board> batch_round(const Board& board);
+std::string describe_batch(const Board& board);
 /// That batch, on threads and in each build.
 std::optional<Violation> check_batch(const Board& board);
 inline constexpr const char* batch_law = "a batch gives each board its own answer";

@@ -15,6 +15,7 @@ class Batch {
  public:
   explicit Batch(const Board& board) : random_(seed_of(board)) {
     const Workload usual = any_letters();
+    threads = below(4);
     kinds.push_back(board);
     for (int count = 2 + below(3); count > 0; --count)
       kinds.push_back(any_board(below(4) == 0 ? any_letters() : usual));
@@ -49,6 +50,7 @@ class Batch {
 
   std::vector<Board> kinds;
   std::vector<std::size_t> order;
+  unsigned threads = 0;
 
  private:
   int below(int limit) { return static_cast<int>(random_() % limit); }
@@ -81,42 +83,55 @@ class Batch {
   std::minstd_rand random_;
 };
 
+std::optional<Violation> first_wrong_outcome(const Batch& batch,
+                                             const std::vector<Outcome>& answers) {
+  const std::vector<Board> boards = batch.boards();
+  std::vector<std::pair<std::string, std::vector<Outcome>>> results;
+  static const std::vector<RowsBuild> builds = rows_builds();
+  for (const RowsBuild& build : builds) {
+    results.emplace_back(build.instruction_set, std::vector<Outcome>(boards.size(), {-1, -1}));
+    build.solve_each(boards, results.back().second.data());
+  }
+  results.emplace_back(std::to_string(batch.threads) + " threads",
+                       solve_batch(boards, batch.threads));
+  for (const auto& [way, got] : results) {
+    for (std::size_t index = 0; index < boards.size(); ++index) {
+      const Outcome right = answers[batch.order[index]];
+      if (got.at(index) != right)
+        return Violation{batch_law, "the library@" + way,
+                         show(right) + " for board " + std::to_string(index + 1), show(got[index]),
+                         batch.describe()};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Board> batch_round(const Board& board) { return Batch(board).boards(); }
 
+std::string describe_batch(const Board& board) { return Batch(board).describe(); }
+
 std::optional<Violation> check_batch(const Board& board) {
-  const Batch batch(board);
+  Batch batch(board);
   std::vector<Outcome> answers;
   for (const Board& kind : batch.kinds) {
     const model::Game game = model::play(plain_rows(kind));
     answers.push_back({game.removed, game.rounds});
   }
-  const std::vector<Board> boards = batch.boards();
-  const auto judge = [&](const std::string& subject,
-                         const std::vector<Outcome>& got) -> std::optional<Violation> {
-    if (got.size() != boards.size())
-      return Violation{batch_law, subject, std::to_string(boards.size()) + " outcomes",
-                       std::to_string(got.size()), batch.describe()};
-    for (std::size_t index = 0; index < boards.size(); ++index) {
-      const Outcome right = answers[batch.order[index]];
-      if (got[index] != right)
-        return Violation{batch_law, subject,
-                         show(right) + " for board " + std::to_string(index + 1), show(got[index]),
-                         batch.describe()};
+  std::optional<Violation> broken = first_wrong_outcome(batch, answers);
+  // A simpler board would give another batch, so this one is shrunk here.
+  for (long count = 128; broken && count > 0; count /= 2) {
+    for (long first = std::ssize(batch.order) - count; first >= 0; first -= count) {
+      Batch shorter = batch;
+      shorter.order.erase(shorter.order.begin() + first, shorter.order.begin() + first + count);
+      if (std::optional<Violation> still = first_wrong_outcome(shorter, answers)) {
+        batch = std::move(shorter);
+        broken = std::move(still);
+      }
     }
-    return std::nullopt;
-  };
-
-  static const std::vector<RowsBuild> builds = rows_builds();
-  for (const RowsBuild& build : builds) {
-    std::vector<Outcome> outcomes(boards.size(), {-1, -1});
-    build.solve_each(boards, outcomes.data());
-    if (auto broken = judge("the library@" + std::string(build.instruction_set), outcomes))
-      return broken;
   }
-  const auto threads = static_cast<unsigned>((boards.size() + board.size().area()) % 4);
-  return judge("the library@" + std::to_string(threads) + " threads", solve_batch(boards, threads));
+  return broken;
 }
 
 }  // namespace friends4::props

@@ -11,6 +11,7 @@
 #include "fuzz/boards/board_bytes.hpp"
 #include "fuzz/boards/large_board.hpp"
 #include "fuzz/engine/libfuzzer_log.hpp"
+#include "props/answers.hpp"
 #include "props/model.hpp"
 #include "props/shrinking.hpp"
 #include "props/solution/check.hpp"
@@ -114,6 +115,8 @@ std::string describe_input(const Fuzzer& fuzzer, const std::string& input) {
         test_of_target(fuzzer, input));
   if (!fuzzer.takes_boards) return test_of_target(fuzzer, input);
   const Board board = decode_board(input);
+  if (fuzzer.name == "batches")
+    return "Before any shrinking:\n" + props::describe_batch(board) + test_of_target(fuzzer, input);
   return fmt::format(
       "The board ({}):\n\n{}\n{}", to_text(board.size()), cli::draw_board(board),
       fuzzer.name == "solve" ? test_of_kernels(board) : test_of_target(fuzzer, input));

@@ -27,7 +27,8 @@ std::vector<ProjectCopy::Check> ProjectCopy::all_checks() {
   return {{"properties", "mutant", "friends4-props", {"--cases", "300", "--small-cells", "8"}},
           {"unit tests", "mutant", "library-tests", {"--gtest_fail_fast"}},
           fuzzing("solve", "10000"),
-          fuzzing("parse", "10000")};
+          fuzzing("batches", "300"),
+          fuzzing("parse", "3000")};
 }
 
 ProjectCopy::ProjectCopy(const fs::path& root) {

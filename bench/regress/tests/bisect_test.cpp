@@ -234,7 +234,7 @@ TEST_F(Foreign, EachMistakeNamesItsWayOut) {
       bench({"compare", "HEAD", ".", "--target", "speed"}),
       Exits(2, AllOf(HasSubstr("the working tree does not build"), HasSubstr("main.cpp:1"))));
   git({"-C", "my clone", "submodule", "deinit", "--all"});
-  write("my clone/source/main.cpp", "again");
+  write("my clone/source/main.cpp", "#include \"its_header.h\"\n");
   EXPECT_THAT(bench({"compare", "HEAD", ".", "--target", "speed"}),
               Exits(2, HasSubstr("git submodule update --init")));
 }
