@@ -40,7 +40,9 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: reproducers
-          path: .fuzz/findings
+          path: |
+            .fuzz/findings
+            .fuzz/failed
           include-hidden-files: true
 
   properties:
