@@ -102,12 +102,15 @@ class OptionSearch {
     Project trial = project_;
     for (const auto& [name, is_on] : switches)
       trial.cmake_arguments.push_back(fmt::format("-D{}={}", name, is_on ? "ON" : "OFF"));
-    support::note(trial.cmake_arguments.empty() ? "Configuring" : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
+    support::note(trial.cmake_arguments.empty()
+                      ? "Configuring"
+                      : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
     support::Command configure = configure_command(trial, scratch_.path());
     // The cache stays, since its checks take long. What was switched before gets its default back.
     for (const auto& [name, is_on] : std::exchange(last_, switches))
       configure.arguments.insert(configure.arguments.begin() + 1, "-U" + name);
-    if (const support::Exit exit = support::run(configure); !exit.succeeded()) {
+    if (const support::Exit exit = support::run(without_git_variables(configure));
+        !exit.succeeded()) {
       if (error_.empty()) error_ = describe_failed_build(exit, missing_submodules_);
       return std::nullopt;
     }

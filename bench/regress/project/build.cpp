@@ -8,6 +8,7 @@
 #include "cmake.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/report/table.hpp"
+#include "git.hpp"
 #include "own_files.hpp"
 
 namespace friends4::bench {
@@ -87,7 +88,8 @@ class Builder {
   // NOLINTNEXTLINE(modernize-use-nodiscard): it throws on failure, and few need its output.
   support::Exit run(support::Command step) const {
     step.environment.insert(environment_.begin(), environment_.end());
-    support::Exit exit = support::run_build(step, "building " + checkout_.label);
+    support::Exit exit =
+        support::run_build(without_git_variables(step), "building " + checkout_.label);
     if (exit.succeeded()) return exit;
     // That says nothing of the revision, so no search may step over it.
     if (const std::optional<std::string> fault = support::machines_fault(exit))

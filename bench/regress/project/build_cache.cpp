@@ -106,7 +106,11 @@ class BuildCache {
       const StandIns stand_ins = write_stand_ins(folder_ / "compilers", project_.build.empty());
       const Built built = build(project_, checkout, stand_ins.environment);
       record_outside_files(folder_, project_.targets, stand_ins.compilers);
-      keep(built, folders, kept, label);
+      make_room();
+      fs::remove_all(folder_ / "partial");
+      fs::create_directory(folder_ / "partial");
+      folders.copy_to(folder_ / "partial", mirror.strays_in(folder_ / "source"));
+      keep(built, folder_ / "partial", kept, label);
     }
     park_folders(folder_);
     fs::last_write_time(kept, fs::file_time_type::clock::now());
@@ -121,27 +125,25 @@ class BuildCache {
     };
     const Arguments& graft = project_.benchmarks_from;
     std::string tree = tree_of(revision);
+    if (revision == "." && !project_.build.empty()) tree = mirror.without_compiled(tree);
     if (!graft.empty())
       tree = mirror.with_paths_from(tree, tree_of(graft[0]), {graft.begin() + 1, graft.end()});
     return project_.keep.empty() ? tree : mirror.with_untracked(tree, project_.keep);
   }
 
-  void keep(Built built, const RealFolders& folders, const fs::path& kept,
-            const std::string& label) {
-    make_room();
-    const fs::path partial = folder_ / "partial";
-    fs::remove_all(partial);
-    fs::create_directory(partial);
-    folders.copy_to(partial);
+  void keep(Built built, const fs::path& partial, const fs::path& kept, const std::string& label) {
     const Relinked relinked = keep_programs(built.programs, partial);
     record_outside_files(folder_, {}, {relinked.command.begin(), relinked.command.end()});
     if (relinked.command.empty())
       built.warnings.emplace_back(
-          "Its link was not seen, so it has no layouts, and no agent for a static Google "
+          "Its link was not seen or cannot be repeated, so it has no layouts, and no agent for a "
+          "static Google "
           "Benchmark. "
           "Let the build take its compiler from the PATH, CC or CXX.");
     if (std::ranges::any_of(built.programs, lacks_line_tables))
-      built.warnings.emplace_back("It has no line tables, so explain can name no lines.");
+      built.warnings.emplace_back(
+          "It has no line tables, so explain can name no lines. If the build hid its compiler, "
+          "layouts move only whole files.");
 
     support::Json facts{{"compiler", compiler_version(relinked.command)},
                         {"seconds_for_a_layout", relinked.seconds_for_a_layout},

@@ -30,6 +30,14 @@ support::Command git(const std::filesystem::path& repository, std::vector<std::s
   return {.arguments = std::move(arguments), .directory = repository};
 }
 
+support::Command without_git_variables(support::Command command) {
+  std::istringstream names(support::output_of(git({}, {"rev-parse", "--local-env-vars"})));
+  std::vector<std::string> start{"env"};
+  for (std::string name; names >> name;) start.push_back("--unset=" + name);
+  command.arguments.insert(command.arguments.begin(), start.begin(), start.end());
+  return command;
+}
+
 std::string commit_id(const Project& project, const std::string& revision) {
   const std::filesystem::path& repository = project.repository;
   const support::Exit exit =

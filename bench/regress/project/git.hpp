@@ -11,6 +11,9 @@ std::optional<std::filesystem::path> repository_of(const std::filesystem::path& 
 
 support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments);
 
+/// A hook has variables that lead git to the user's repository from any folder.
+support::Command without_git_variables(support::Command command);
+
 /// "." is HEAD. Throws if git knows no such revision.
 std::string commit_id(const Project& project, const std::string& revision);
 
@@ -44,6 +47,9 @@ class Mirror {
   /// `tree` with these paths as they are in `donor`.
   std::string with_paths_from(const std::string& tree, const std::string& donor,
                               const std::vector<std::string>& paths);
+  /// The working `tree` less the new objects, archives and programs, which Make would take for
+  /// fresh.
+  std::string without_compiled(const std::string& tree);
   /// `tree` with the files under these paths of the working tree that git does not track.
   std::string with_untracked(const std::string& tree, const std::vector<std::string>& paths);
 
@@ -53,8 +59,13 @@ class Mirror {
   /// that do not change keep their times, so builds are incremental. To git it is `commit`.
   std::vector<std::string> check_out(const std::string& tree, const std::string& commit,
                                      const std::filesystem::path& folder, Strays strays);
+  /// Those in the folder that the last `check_out` did not write as they are now.
+  std::vector<std::string> strays_in(const std::filesystem::path& folder);
 
  private:
+  /// `tree` after `git VERB` on these paths, each of which ends in a NUL.
+  std::string with_verb(const std::string& tree, std::vector<std::string> verb,
+                        const std::string& paths);
   /// The tree that these git commands leave in an index of their own.
   std::string tree_after(std::vector<std::vector<std::string>> steps);
   void pose_as_repository(const std::string& commit, const std::filesystem::path& folder);

@@ -6,6 +6,7 @@
 
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/quoting.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -13,7 +14,24 @@ namespace {
 namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
-// Without its output.
+support::Command with_more(support::Command link, const Arguments& more) {
+  link.arguments.insert(link.arguments.end(), more.begin(), more.end());
+  return link;
+}
+
+bool have_the_same_code(const fs::path& one, const fs::path& other) {
+  const support::ScratchFolder scratch;
+  const auto copies_code = [&](const fs::path& file, const char* name) {
+    return support::run(
+               {{"objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", file, scratch / name}})
+        .succeeded();
+  };
+  return copies_code(one, "one") && copies_code(other, "other") &&
+         support::run({{"cmp", "--quiet", scratch / "one", scratch / "other"}}).succeeded();
+}
+
+// Without its output. Nothing unless it gives the same again: a build may have replaced an input
+// since, for its next program.
 std::optional<support::Command> link_of(const fs::path& file) {
   const support::ScratchFolder scratch;
   support::run({{"objcopy", "--dump-section", ".friends4.link=" + (scratch / "link").string(), file,
@@ -35,12 +53,33 @@ std::optional<support::Command> link_of(const fs::path& file) {
       link.arguments.push_back(word);
     }
   }
-  return link;
+  const bool repeats = support::run(with_more(link, {"-o", scratch / "again"})).succeeded() &&
+                       have_the_same_code(file, scratch / "again");
+  return repeats ? std::optional(link) : std::nullopt;
 }
 
-support::Command with_more(support::Command link, const Arguments& more) {
-  link.arguments.insert(link.arguments.end(), more.begin(), more.end());
-  return link;
+// A script finds its files by its own path. This one leads each process to its own revision's.
+void copy_program(const fs::path& program, const fs::path& to) {
+  fs::copy_file(program, to);
+  if (support::open_file(program).get() == '#')
+    support::write_file(to,
+                        "#!/bin/sh\nexec " + support::shell_word(program.string()) + " \"$@\"\n");
+}
+
+// All of a revision's libraries lie in one folder, so there each name must be the one that is
+// loaded.
+void settle_namesakes(const std::vector<fs::path>& programs, const fs::path& kept) {
+  std::map<fs::path, fs::path> loaded;
+  for (const fs::path& program : programs) {
+    for (const fs::path& library : libraries_of({{program}})) {
+      if (!fs::exists(kept / library.filename())) continue;
+      const fs::path& first = loaded.emplace(library.filename(), library).first->second;
+      if (!fs::equivalent(first, library))
+        throw std::runtime_error("two programs load different libraries called " +
+                                 library.filename().string() + "; measure them in separate runs");
+      fs::copy_file(library, kept / library.filename(), fs::copy_options::overwrite_existing);
+    }
+  }
 }
 
 // A shared Google Benchmark gets its agent when it is run. Without either, each sample is a
@@ -130,11 +169,12 @@ std::vector<fs::path> libraries_of(support::Command start) {
 }
 
 Relinked keep_programs(const std::vector<fs::path>& programs, const fs::path& kept) {
+  settle_namesakes(programs, kept);
   std::map<std::string, support::Command> links;
   bool all_seen = true;
   for (std::size_t index = 0; index < programs.size(); ++index) {
     const std::string name = kept_name(index);
-    fs::copy_file(programs[index], kept / name);
+    copy_program(programs[index], kept / name);
     std::optional<support::Command> link = link_of(programs[index]);
     all_seen &= link.has_value();
     if (!link) continue;

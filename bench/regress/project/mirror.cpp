@@ -32,8 +32,7 @@ void Mirror::init(const std::vector<std::string>& arguments) const {
   support::Command start =
       git(folder_.parent_path(), {"init", "--quiet", "--template=", "--object-format=" + hash});
   start.arguments.insert(start.arguments.end(), arguments.begin(), arguments.end());
-  start.arguments.insert(start.arguments.begin(), {"env", "-u", "GIT_DIR"});  // A hook has it set.
-  support::output_of(start);
+  support::output_of(without_git_variables(start));
 }
 
 std::string Mirror::tree_of(const std::string& commit) {
@@ -69,11 +68,40 @@ std::string Mirror::with_untracked(const std::string& tree, const std::vector<st
           path));
     files += found;
   }
+  return with_verb(tree, {"add", "--force"}, files);
+}
+
+std::string Mirror::without_compiled(const std::string& tree) {
+  std::istringstream fresh(
+      support::output_of(git(repository_, {"ls-files", "-z", "--others", "--exclude-standard"})));
+  std::string compiled;
+  for (std::string file; std::getline(fresh, file, '\0');) {
+    std::string magic(4, ' ');
+    if (fs::is_regular_file(repository_ / file))
+      std::ifstream(repository_ / file).read(magic.data(), 4);
+    if (magic == "\177ELF" || magic == "!<ar" || magic == "!<th") compiled += file + '\0';
+  }
+  return compiled.empty()
+             ? tree
+             : with_verb(tree, {"rm", "--cached", "--force", "--ignore-unmatch"}, compiled);
+}
+
+std::string Mirror::with_verb(const std::string& tree, std::vector<std::string> verb,
+                              const std::string& paths) {
   const support::ScratchFolder scratch;
-  support::write_file(scratch / "files", files);
-  return tree_after({{"read-tree", tree},
-                     {"--literal-pathspecs", "add", "--force", "--pathspec-file-nul",
-                      "--pathspec-from-file=" + (scratch / "files").string()}});
+  support::write_file(scratch / "paths", paths);
+  verb.insert(verb.begin(), "--literal-pathspecs");
+  verb.insert(verb.end(),
+              {"--pathspec-file-nul", "--pathspec-from-file=" + (scratch / "paths").string()});
+  return tree_after({{"read-tree", tree}, verb});
+}
+
+std::vector<std::string> Mirror::strays_in(const fs::path& folder) {
+  std::istringstream list(
+      support::output_of(command({"ls-files", "-z", "--others", "--modified"}, folder)));
+  std::vector<std::string> files;
+  for (std::string file; std::getline(list, file, '\0');) files.push_back(file);
+  return files;
 }
 
 std::string Mirror::tree_after(std::vector<std::vector<std::string>> steps) {
@@ -133,10 +161,7 @@ void Mirror::pose_as_repository(const std::string& commit, const fs::path& folde
     if (fs::exists(ends)) std::ofstream(own / "shallow", std::ios::app) << support::read_file(ends);
   }
   fs::copy_file(folder_ / "index", own / "index");  // With the files' times, which spare a reading.
-  support::Command reset = git(folder, {"reset", "--quiet"});
-  reset.environment = {
-      {"GIT_DIR", own}, {"GIT_WORK_TREE", folder}, {"GIT_INDEX_FILE", own / "index"}};
-  support::output_of(reset);
+  support::output_of(without_git_variables(git(folder, {"reset", "--quiet"})));
 }
 
 // The user's configuration lets a partial clone fetch what it lacks. Their branches are hidden,

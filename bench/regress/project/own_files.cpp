@@ -63,10 +63,16 @@ RealFolders::~RealFolders() {
   }
 }
 
-void RealFolders::copy_to(const fs::path& kept) const {
+void RealFolders::copy_to(const fs::path& kept, const std::vector<std::string>& strays) const {
   copy_build(cache_ / "build", kept / "build");
   // Git replaces a file and never rewrites it, so a hard link keeps this revision's text.
   support::output_of({{"cp", "--archive", "--link", cache_ / "source", kept}});
+  for (const std::string& file : strays) {
+    if (!fs::is_regular_file(fs::symlink_status(kept / "source" / file))) continue;
+    fs::remove(kept / "source" / file);
+    if (!is_only_for_building(file))
+      fs::copy_file(cache_ / "source" / file, kept / "source" / file);
+  }
   for (const char* name : shared_folders) copy_shared_libraries(cache_ / name, kept);
 }
 

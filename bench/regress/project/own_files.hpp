@@ -7,6 +7,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace friends4::bench {
 
@@ -24,8 +26,9 @@ class RealFolders {
   RealFolders& operator=(const RealFolders&) = delete;
   ~RealFolders();
 
-  /// Copies all that a program may read, its shared libraries also to the top of `kept`.
-  void copy_to(const std::filesystem::path& kept) const;
+  /// Copies all that a program may read, its shared libraries also to the top of `kept`. `strays`
+  /// are the files in the source folder that the build wrote.
+  void copy_to(const std::filesystem::path& kept, const std::vector<std::string>& strays) const;
 
  private:
   std::filesystem::path cache_;

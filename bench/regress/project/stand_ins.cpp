@@ -32,6 +32,7 @@ std::map<fs::path, fs::path> compilers_on_path() {
 }  // namespace
 
 StandIns write_stand_ins(const fs::path& folder, bool is_for_cmake) {
+  using support::shell_word;
   using support::variable_or;
   const std::string script = support::data_file("compile");
   StandIns made{{{"PATH", folder.string() + ":" + variable_or("PATH", "")}}, {}};
@@ -45,27 +46,33 @@ StandIns write_stand_ins(const fs::path& folder, bool is_for_cmake) {
                                  command.substr(compiler.string().size());
   }
   fs::remove_all(folder);
-  for (const auto& [name, compiler] : compilers) {
-    using support::shell_word;
-    fs::create_directories((folder / name).parent_path());
-    // Bazel clears the environment, so it has all that it needs in itself.
-    support::write_file(folder / name,
+  // Bazel clears the environment, so each has all that it needs in itself.
+  const auto write = [&](const fs::path& file, const std::string& compiler) {
+    fs::create_directories(file.parent_path());
+    support::write_file(file,
                         fmt::format("#!/bin/sh\nexec bash {} {} {} \"$@\"\n", shell_word(script),
-                                    shell_word(folder.string()), shell_word(compiler.string())));
-    fs::permissions(folder / name, fs::perms::owner_exec, fs::perm_options::add);
+                                    shell_word(folder.string()), compiler));
+    fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
+  };
+  for (const auto& [name, compiler] : compilers) {
+    write(folder / name, shell_word(compiler.string()));
     made.compilers.insert(compiler);
   }
-  for (const char* launcher : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
+  const std::string launcher = folder / "launcher";
+  write(launcher, "");
+  for (const char* variable : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
-    const std::string own = variable_or(launcher, "");
-    made.environment[launcher] =
-        fmt::format("bash;{};{}{}", script, folder.string(),
-                    own.empty() || own.ends_with("ccache") ? "" : ";" + own);
+    const std::string own = variable_or(variable, "");
+    made.environment[variable] =
+        own.empty() || own.ends_with("ccache") ? launcher : launcher + ";" + own;
   }
-  // A build's own ccache would take a stand-in for the compiler, and miss an upgrade behind it.
+  // A build's own ccache would take a stand-in for the compiler, and miss an upgrade behind it. So
+  // it only hands on to the script, which has the cache.
   const std::optional<std::string> ccache = support::find_program({"ccache"});
   if (ccache && variable_or("CCACHE_DISABLE", "").empty())
-    made.environment.insert({{"CCACHE_DISABLE", "1"}, {"FRIENDS4_CCACHE", *ccache}});
+    made.environment["FRIENDS4_CCACHE"] = *ccache;
+  made.environment["CCACHE_DISABLE"] = "1";
+  if (launcher.find(' ') == std::string::npos) made.environment["CCACHE_PREFIX"] = launcher;
   return made;
 }
 

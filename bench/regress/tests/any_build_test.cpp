@@ -41,6 +41,48 @@ TEST_F(AnyBuild, AMakefileGetsTheWorkerAndLayoutsAndNoStaleObject) {
               Exits(2, AllOf(HasSubstr("has no CMakeLists.txt"), HasSubstr("--build"))));
 }
 
+TEST_F(AnyBuild, TheUsersOwnObjectsAndRepositoryStayOutOfABuild) {
+  create_with_make("g++");
+  support::output_of({{"make", "-j2"}, {}, folder.path()});
+  write("cost.h", "400");
+  EXPECT_THAT(bench({"compare", "HEAD", ".", "--build", "git tag built && make -j2"},
+                    {{"GIT_DIR", folder / ".git"}}),
+              doubled_by_a_worker);
+  EXPECT_EQ(git({"tag"}), "");
+}
+
+TEST_F(AnyBuild, EachProgramKeepsItsOwnObjectsLibrariesHeadersAndScript) {
+  create_with_make("g++");
+  const auto compare = [&](const std::string& build, const std::string& executable = "speed") {
+    return bench({"compare", "HEAD~", "HEAD", "--build", build, "--executable", executable});
+  };
+  const auto doubled = Exits(1, ContainsRegex("first +slower +.100.0%"));
+  EXPECT_THAT(compare("make -j2 && echo 5 >cost.h && c++ -c cost.cpp"), doubled);
+  EXPECT_THAT(
+      compare("mkdir a b c && c++ -shared -fPIC cost.cpp -o b/libcost.so && echo 5 >cost.h && "
+              "c++ -shared -fPIC cost.cpp -o a/libcost.so && cp a/* c && "
+              "c++ main.cpp cases.cpp benchmark.cc -Lb -lcost -Wl,-rpath,$PWD/b -o speed"),
+      doubled);
+  EXPECT_THAT(
+      compare(
+          R"(c++ benchmark.hpp -o benchmark.hpp.gch && make -j2 CXX='c++ -Werror -Winvalid-pch' &&
+printf '#!/bin/sh\nexec "${0%%/*}/speed" "$@"' >start && chmod +x start)",
+          "start"),
+      doubled);
+}
+
+TEST_F(AnyBuild, AFileThatABuildWritesAmongTheSourcesIsEachRevisionsOwn) {
+  create(plain + "file(READ data text)\nfile(WRITE made ${text})");
+  write("cases.cpp", R"(#include "benchmark.hpp"
+#include <sys/stat.h>
+static benchmark::Registered one("first", []() -> int { struct stat made{}; stat("made", &made); return made.st_size; });)");
+  for (const char* data : {"1", "22"}) {
+    write("data", data);
+    commit("1");
+  }
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}), doubled_by_a_worker);
+}
+
 TEST_F(AnyBuild, TheReportSaysWhatAHiddenCompilerLoses) {
   create_with_make(support::require_program({"c++"}, "g++"));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
