@@ -1,12 +1,21 @@
 #include "answers.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/src/cells.hpp"
 #include "model.hpp"
 
 namespace friends4::props {
 namespace {
+
+// `play` starts from a copy of the board, which would hide a kernel that stores none.
+Played by_kernel(const Representation& solver, const Board& board, int max_rounds) {
+  static const Board unwritten = Board::from_cells({1, 1}, std::array<Cell, 1>{colour_count - 1});
+  Played played{.outcome = {}, .board = unwritten};
+  played.outcome = solver.kernel(board, max_rounds, &played.board);
+  return played;
+}
 
 // Both boards have one size, and differ. Names the first cell in which they do, and draws them side
 // by side round it.
@@ -55,7 +64,7 @@ Violation locate(const Representation& solver, const Board& board, int max_round
   for (int rounds = 0, removed = 1; removed != 0 && rounds <= max_rounds; ++rounds) {
     if (rounds > 0 && (removed = model::play_round(rows)) != 0)
       right = {right.removed + removed, rounds};
-    const Played played = play(board, solver, removed != 0 ? rounds : max_rounds);
+    const Played played = by_kernel(solver, board, removed != 0 ? rounds : max_rounds);
     if (played.outcome == right && played.board.to_rows() == rows) continue;
     const Violation found = difference(right, rows, played);
     return {law, solver.name, found.expected, found.got,
@@ -106,7 +115,7 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
       whole.rounds < 2 ? model::Game() : model::play(plain_rows(board), whole.rounds / 2);
   for (const Representation& solver : solvers) {
     const auto agrees = [&](const model::Game& game, int rounds) {
-      const Played played = play(board, solver, rounds);
+      const Played played = by_kernel(solver, board, rounds);
       return played.outcome == Outcome{game.removed, game.rounds} &&
              played.board.size() == board.size() &&
              std::ranges::equal(played.board.cells(), plain_cells(game.rows));

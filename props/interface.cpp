@@ -43,6 +43,14 @@ const char* check_rows_build(const RowsBuild& build, const Board& board, int rem
                                                                          : "solution equals play";
 }
 
+// From rows, the planes go by the highest letter, and few boards have one just past a power of two.
+Board with_letters_at_an_edge(const Board& board) {
+  constexpr const char* counts[]{"2", "3", "4", "5", "8", "9", "17"};
+  const unsigned seed = seed_of(board);
+  return Workload(std::string("random-") + counts[seed % std::size(counts)])
+      .board(board.size(), seed);
+}
+
 }  // namespace
 
 std::optional<Violation> check_interface(const Board& board) {
@@ -62,6 +70,16 @@ std::optional<Violation> check_interface(const Board& board) {
   for (const RowsBuild& build : builds) {
     if (const char* law = check_rows_build(build, board, removed))
       return broken(law, "@" + std::string(build.instruction_set));
+  }
+  if (!find_representation("simd").fits(board.size())) return std::nullopt;
+  const model::Rows other = plain_rows(with_letters_at_an_edge(board));
+  const int right = model::play(other).removed;
+  for (const RowsBuild& build : builds) {
+    if (const int got = build.solution(board.rows(), board.columns(), other); got != right)
+      return Violation{"solution equals the model",
+                       "the library@" + std::string(build.instruction_set), std::to_string(right),
+                       std::to_string(got),
+                       "That is on another board of this size: " + one_line(other) + '\n'};
   }
   return std::nullopt;
 }
