@@ -121,6 +121,7 @@ BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
   if (benchmark.time && !pair.time.timing.change)
     benchmark.verdict = verdict_on(benchmark.time->growth, rules.threshold);
   if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
+  if (subject == Subject::contenders) merge_namesakes(pair);
   if (subject == Subject::one) forget_old_side(pair);
 
   const bool counts_changed =

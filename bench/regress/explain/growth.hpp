@@ -49,6 +49,9 @@ struct MovedTime {
 /// shows.
 std::vector<MovedTime> merge_moved_functions(ProfilePair& pair);
 
+/// Likewise for two contenders' own functions of one name, such as `Flat::find` and `Tree::find`.
+void merge_namesakes(ProfilePair& pair);
+
 // growth.cpp
 
 /// Of a function or a line.

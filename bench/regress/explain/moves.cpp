@@ -133,7 +133,30 @@ void merge_into(ProfilePair& pair, bool in_old, const std::string& from, const s
   }
 }
 
+std::set<std::string> function_keys(const ProfilePair& pair, bool in_old) {
+  std::set<std::string> keys;
+  for (const auto& [key, part] : (in_old ? pair.before : pair.after).functions) keys.insert(key);
+  for (const TimeBatch& batch : pair.time.batches) {
+    for (const auto& [key, time] : (in_old ? batch.before : batch.after).functions)
+      keys.insert(key);
+  }
+  return keys;
+}
+
 }  // namespace
+
+// A key is the function's bare name and its file, so those in one file have one key already.
+void merge_namesakes(ProfilePair& pair) {
+  const std::set<std::string> before = function_keys(pair, /*in_old=*/true);
+  const std::set<std::string> after = function_keys(pair, /*in_old=*/false);
+  for (const std::string& key : before) {
+    const auto namesake = std::ranges::find_if(after, [&](const std::string& other) {
+      return !before.contains(other) && other.starts_with(key.substr(0, key.find(' ')) + ' ');
+    });
+    if (!after.contains(key) && namesake != after.end())
+      merge_into(pair, /*in_old=*/true, key, *namesake);
+  }
+}
 
 std::vector<MovedTime> merge_moved_functions(ProfilePair& pair) {
   MeanTimes before(pair.time.batches, &TimeBatch::before);

@@ -144,6 +144,20 @@ TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
               AllOf(HasSubstr("ran other code"), Not(HasSubstr("did not change"))));
 }
 
+TEST(Contenders, FunctionsOfOneNameAreOneRow) {
+  const auto profile = [](const std::string& file, double marking, double falling) {
+    return Profile{.total = {.instructions = marking + falling},
+                   .functions = {{"mark " + file, {"mark", {.instructions = marking}}},
+                                 {"fall " + file, {"fall", {.instructions = falling}}}},
+                   .lines = {}};
+  };
+  const Causes causes =
+      explained({"both", profile("a.cpp", 70, 30), profile("b.cpp", 70, 10)}, Subject::contenders)
+          .causes;
+  EXPECT_EQ(causes.leading().at(0).name, "fall");
+  EXPECT_DOUBLE_EQ(causes.leading().at(0).part, -0.2);
+}
+
 TEST(Steps, TakeEachSampleByTheirInnermostFunction) {
   const Stacks stacks{{"play", 20}, {"play mark", 30}, {"play mark equal", 30}, {"call", 20}};
   const auto near = [](double share) { return testing::DoubleNear(share, 0.03); };
@@ -190,6 +204,24 @@ TEST_F(Explain, SetsTwoBenchmarksOfOneProgramSideBySideOrProfilesOne) {
   EXPECT_THAT(friends4({"bench", "explain", program, "--between", "loo", "stride"}),
               Exits(2, HasSubstr("may be loop and lookup")));
 }
+
+#ifdef __x86_64__
+TEST_F(Explain, SurvivesWrongUnwindTablesInRealTime) {
+  write("astray.cpp", R"cpp(#include <benchmark/benchmark.h>
+                            extern "C" void astray();
+                            asm(".text; .type astray, @function; astray: .cfi_startproc; mov "
+                                "$9999, %ecx; .cfi_def_cfa rcx, 8;"
+                                "1: dec %ecx; jnz 1b; ret; .cfi_endproc; .size astray, .-astray");
+                            void run(benchmark::State& state) {
+                              for (auto _ : state) astray();
+                            }
+                            BENCHMARK(run);
+                            BENCHMARK_MAIN();)cpp");
+  support::output_of({{"c++", "astray.cpp", "-lbenchmark"}, {}, folder.path()});
+  EXPECT_THAT(friends4({"bench", "explain", "./a.out", "--no-counts", "--seconds", "2"}),
+              Exits(0, HasSubstr("astray\n")));
+}
+#endif
 
 TEST_F(Explain, TheCountsKeepToTheirBound) {
   const std::string program = support::program_folder() / "work-100";

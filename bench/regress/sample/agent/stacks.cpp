@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 
 #include <cerrno>
+#include <csetjmp>
 #include <csignal>
 
 #include "agent.hpp"
@@ -18,7 +19,7 @@ constexpr long period_nanoseconds =
     237'000;  // No round number, so that no loop keeps step with it.
 constexpr int deepest_stack = 64;
 constexpr int most_stacks = 1 << 14;
-constexpr int own_frames = 2;  // The handler, and the kernel's way back from it.
+constexpr int own_frames = 3;  // `unwind`, the handler, and the kernel's way back from it.
 
 struct Stack {
   long nanoseconds;
@@ -61,6 +62,29 @@ bool is_sampling_wanted() { return getenv("FRIENDS4_STACKS") != nullptr; }
   sampling_error = sampling_clock < 0 ? errno : 0;
 }
 
+[[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* way_out_of_unwinding = nullptr;
+struct sigaction programs_own_action {};
+
+// Any other fault comes again at once, and then meets what the program had for it.
+void end_unwinding(int /*signal*/) {
+  if (way_out_of_unwinding != nullptr) siglongjmp(*way_out_of_unwinding, 1);
+  sigaction(SIGSEGV, &programs_own_action, nullptr);
+}
+
+// The unwind tables need only be right where an exception can be thrown. Elsewhere, as where g++
+// realigns the stack for AVX, they may lead astray. The frames up to there still count.
+[[gnu::noinline]] void unwind(Stack& stack) {
+  for (void*& frame : stack.frames) frame = nullptr;
+  sigjmp_buf way_out;
+  if (sigsetjmp(way_out, 1) == 0) {
+    way_out_of_unwinding = &way_out;
+    backtrace(stack.frames, deepest_stack);
+  }
+  way_out_of_unwinding = nullptr;
+  stack.depth = 0;
+  while (stack.depth < deepest_stack && stack.frames[stack.depth] != nullptr) ++stack.depth;
+}
+
 void record_stack(int /*signal*/) {
   const int saved_errno = errno;
   // A long system call has many ticks but one signal, so a stack stands for all the time since the
@@ -72,7 +96,7 @@ void record_stack(int /*signal*/) {
   if (index < most_stacks) {
     stacks[index].nanoseconds =
         samples_kernel && cpu_time_at_last_sample != 0 ? elapsed : period_nanoseconds;
-    stacks[index].depth = backtrace(stacks[index].frames, deepest_stack);
+    unwind(stacks[index]);
   }
   cpu_time_at_last_sample = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
   errno = saved_errno;
@@ -91,6 +115,8 @@ void start_sampling(FILE* answers) {
   action.sa_handler = record_stack;
   action.sa_flags = SA_RESTART;
   sigaction(SIGTRAP, &action, nullptr);
+  action.sa_handler = end_unwinding;
+  sigaction(SIGSEGV, &action, &programs_own_action);
   ioctl(sampling_clock, PERF_EVENT_IOC_ENABLE, 0);
 }
 
