@@ -63,10 +63,10 @@ std::vector<std::string> list_file(const Program& program, std::size_t file,
   const std::string& label = program.files[file].label;
   support::Command listing = program.command(file, layout);
   if (!has_google_benchmark(listing) && can_start(listing))
-    throw NoBenchmarks(label +
-                       " is not a Google Benchmark executable: neither it nor a library "
-                       "that it loads knows its flags. " +
-                       pointer_to_init());
+    throw NoBenchmarks(
+        fmt::format("{} was not run: neither it nor a library that it loads knows "
+                    "--benchmark_list_tests. Is it a Google Benchmark executable? {}",
+                    label, pointer_to_init()));
   // After version 1.9 the list has the format that the user's own arguments may ask for.
   listing.arguments.insert(
       listing.arguments.end(),

@@ -151,8 +151,7 @@ TEST_F(AnyBuild, AProgramWithoutGoogleBenchmarkIsNeverRun) {
                          "\", \"w\"); puts(\"| ns/op |\"); }");
   commit("1");
   EXPECT_THAT(bench({"compare", "HEAD", "."}),
-              Exits(2, AllOf(HasSubstr("speed of HEAD"),
-                             HasSubstr("is not a Google Benchmark executable"))));
+              Exits(2, AllOf(HasSubstr("speed of HEAD"), HasSubstr("was not run"))));
   EXPECT_FALSE(fs::exists(folder / "ran"));
 }
 
