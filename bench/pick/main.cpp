@@ -59,6 +59,11 @@ std::vector<std::string> with_boards_passed_on(std::vector<std::string> argument
     const std::string argument = *next++;
     const std::string flag = argument.substr(0, argument.find('='));
     has_filter |= flag == "--filter";
+    if (flag == "--help" || flag == "-h") {
+      support::write_stdout(
+          "For friends4's own benchmarks, --workload and --size or --boards choose the boards.\n");
+      support::flush_stdout();
+    }
     if (flag != "--workload" && flag != "--size" && flag != "--boards") {
       passed.push_back(argument);
       continue;
