@@ -16,7 +16,8 @@ struct Place {
   std::string file;  ///< From the root of the checkout.
   int line = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const =
+      default;  // NOLINT: clang-tidy 14 takes its 0 for a pointer.
 };
 
 /// One way of a condition.
@@ -26,7 +27,8 @@ struct Branch {
   int length = 0;  ///< Tells `a` from `a && b`.
   bool holds = false;
 
-  auto operator<=>(const Branch&) const = default;
+  auto operator<=>(const Branch&) const =
+      default;  // NOLINT: clang-tidy 14 takes its 0 for a pointer.
 };
 
 /// Whether each was reached.

@@ -176,7 +176,8 @@ class BuildCache {
                     .compiler = facts["compiler"],
                     .warnings = facts["warnings"]};
     for (const std::string& name : program_names(project_))
-      program.files.push_back({kept / kept_name(program.files.size()), name + " of " + label});
+      program.files.push_back(
+          {kept / kept_name(program.files.size()), fmt::format("{} of {}", name, label)});
     for (int seed = 1; seed <= layouts_for(facts["seconds_for_a_layout"]); ++seed)
       program.layouts.push_back(kept / fmt::format("layout-{}", seed));
     return program;

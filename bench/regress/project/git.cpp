@@ -58,18 +58,11 @@ std::vector<std::filesystem::path> sources_with_benchmarks(
     for (std::string file; std::getline(text, file, '\0');) files.emplace_back(file);
     return files;
   };
-  std::vector<std::string> search{
-      "grep",
-      "--untracked",
-      "-lzE",
-      "benchmark/"
-      "benchmark[.]h|benchmark::(State|Register)|BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)",
-      "--",
-      "*.cc",
-      "*.cpp",
-      "*.cxx",
-      "*.c++",
-      "*.C"};
+  const std::string signs =
+      "benchmark/benchmark[.]h|benchmark::(State|Register)|"
+      "BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)";
+  std::vector<std::string> search{"grep", "--untracked", "-lzE",  signs,   "--",
+                                  "*.cc", "*.cpp",       "*.cxx", "*.c++", "*.C"};
   for (const auto& library : files_from({"ls-files", "-z", "*/src/benchmark_runner.cc"}))
     search.push_back(":(exclude,literal)" + library.parent_path().parent_path().string());
   return files_from(search);

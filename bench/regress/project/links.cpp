@@ -107,7 +107,7 @@ void restore_run_paths(const fs::path& arguments) {
   std::string text;
   for (std::string line; std::getline(lines, line); text += line + '\n') {
     if (!line.starts_with("-rpath ") && !line.starts_with("--rpath ")) continue;
-    const std::size_t path = line.find_first_not_of("\"", line.find(' ') + 1);
+    const std::size_t path = line.find_first_not_of('"', line.find(' ') + 1);
     if (path != std::string::npos && line[path] != '/' && line[path] != '$') line.insert(path, "/");
   }
   support::write_file(arguments, text);

@@ -1,5 +1,7 @@
 #include "recipe.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
@@ -33,8 +35,8 @@ void require_in_tree(const std::string& flag, const Recipe::List& paths) {
   for (const std::string& path : paths) {
     const std::filesystem::path normal = std::filesystem::path(path).lexically_normal();
     if (normal.is_absolute() || (!normal.empty() && *normal.begin() == ".."))
-      throw std::invalid_argument(flag + " takes a path from the root of the repository, not " +
-                                  path);
+      throw std::invalid_argument(
+          fmt::format("{} takes a path from the root of the repository, not {}", flag, path));
   }
 }
 

@@ -64,7 +64,7 @@ StandIns write_stand_ins(const fs::path& folder, bool is_for_cmake) {
                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
     const std::string own = variable_or(variable, "");
     made.environment[variable] =
-        own.empty() || own.ends_with("ccache") ? launcher : launcher + ";" + own;
+        own.empty() || own.ends_with("ccache") ? launcher : fmt::format("{};{}", launcher, own);
   }
   // A build's own ccache would take a stand-in for the compiler, and miss an upgrade behind it. So
   // it only hands on to the script, which has the cache.

@@ -87,8 +87,8 @@ std::string account_of(const std::vector<Lineup>& cases, std::vector<std::string
       std::erase(left_out, each.benchmark);
     }
   }
-  const std::string ranked = fmt::format("Ranking {} in {}.", briefly(contenders, "contender"),
-                                         counted(cases.size(), "case"));
+  std::string ranked = fmt::format("Ranking {} in {}.", briefly(contenders, "contender"),
+                                   counted(cases.size(), "case"));
   if (left_out.empty()) return ranked;
   return fmt::format("{} Left out, with no rival: {}.", ranked, briefly(left_out, "benchmark"));
 }

@@ -89,7 +89,7 @@ Grid best_fitting(const Ranking& ranking) {
     if (width_of(grid) <= screen_width) return grid;
     if (width_of(transposed(grid)) <= screen_width) return transposed(grid);
   }
-  return std::ranges::min({grid, transposed(grid)}, {}, width_of);
+  return width_of(transposed(grid)) < width_of(grid) ? transposed(grid) : grid;
 }
 
 // A stand-in is always tied with the one that it calls.
