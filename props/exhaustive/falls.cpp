@@ -12,14 +12,10 @@ HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
 
-#include "core/src/representations/bits/pext-inl.hpp"
-#include "core/src/representations/bits/strip-inl.hpp"
+#include "core/src/representations/bits/all-inl.hpp"
 
-#include "core/src/representations/bits/coding-inl.hpp"
-#include "core/src/representations/bits/word-inl.hpp"
 #include "core/src/representations/simd/first_look-inl.hpp"
 #if FRIENDS4_WIDE
-#include "core/src/representations/bits/wide_coding-inl.hpp"
 #include "core/src/representations/simd/wide-inl.hpp"
 #endif
 
@@ -62,14 +58,15 @@ struct ExhaustiveCheck {
 #endif
 
   static void in_bytes(Columns& columns, const ColumnWords& holes) {
-    const auto first_column = [&](int plane) { return columns.planes[plane][0]; };
-    const Strip full = unpack_strip(AnyColours(), first_column, columns.blocks[0]);
+    const auto first_column = [&](int plane) {
+      return plane < planes ? columns.planes[plane][0] : columns.blocks[0];
+    };
+    const Strip full = unpack_strip(AnyColours(), first_column);
     for (std::size_t column = 0; column < holes.size(); ++column) {
       if (holes[column] == 0) continue;
-      const Packed<planes> left = AnyColours().pack(Sparse::fall(full, holes[column]));
-      for (int plane = 0; plane < planes; ++plane)
-        columns.planes[plane][column] = left.planes[plane];
-      columns.blocks[column] = ~left.strays.bits();
+      const Strip left = Sparse::fall(full, holes[column]);
+      for (int plane = 0; plane < planes; ++plane) columns.planes[plane][column] = left.bits(plane);
+      columns.blocks[column] = ~left.bits();
     }
   }
 

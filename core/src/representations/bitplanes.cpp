@@ -17,28 +17,19 @@ HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
 
-#include "core/src/representations/bits/pext-inl.hpp"
-#include "core/src/representations/bits/strip-inl.hpp"
-
-#include "core/src/representations/bits/coding-inl.hpp"
-#include "core/src/representations/bits/look-inl.hpp"
-#include "core/src/representations/bits/word-inl.hpp"
-#if FRIENDS4_WIDE
-#include "core/src/representations/bits/wide_coding-inl.hpp"
-#endif
+#include "core/src/representations/bits/all-inl.hpp"
 
 #include "core/src/representations/bitplanes/stack-inl.hpp"
 
-template <class Coding>
+template <int Planes>
 class Bitplanes {
  public:
-  HWY_INLINE Bitplanes(Cells board, Coding coding, std::pmr::memory_resource& memory)
+  HWY_INLINE Bitplanes(Cells board, std::pmr::memory_resource& memory)
       : board_(board),
-        coding_(coding),
         bands_((board.size.rows + word_rows - 1) / word_rows),
         count_((board.size.columns + stack_width - 1) / stack_width),
-        tiles_(allocate<Tile<planes>>(memory, (count_ + 1) * bands_)),
-        holed_(allocate<Tile<planes>*>(memory, count_ * bands_ + 1)),
+        tiles_(allocate<Tile<Planes>>(memory, (count_ + 1) * bands_)),
+        holed_(allocate<Tile<Planes>*>(memory, count_ * bands_ + 1)),
         stacks_(allocate<Stack>(memory, count_ + 1)),
         suspects_(allocate<int>(memory, count_ + 3)),
         changes_(allocate<Change>(memory, count_ + 1)) {
@@ -46,9 +37,9 @@ class Bitplanes {
   }
 
   /// False if the board has a cell that the coding cannot hold.
-  HWY_INLINE bool pack_all() {
+  HWY_INLINE bool pack_all(const auto& coding) {
     for (int index = 0; index <= count_; ++index) {
-      if (!pack(index)) return false;
+      if (!pack(index, coding)) return false;
     }
     std::iota(suspects_, suspects_ + count_, 0);
     suspect_count_ = count_;
@@ -76,16 +67,16 @@ class Bitplanes {
       const std::span<const Change> changes = mark_suspects(first_band);
       if (changes.empty()) break;
 
-      Tile<planes>** holed_end = holed_;
+      Tile<Planes>** holed_end = holed_;
       lowest = bands_;
       for (const Change change : changes) {
         const Stack stack = stacks_[change.stack];
-        Tile<planes>** const first = holed_end;
+        Tile<Planes>** const first = holed_end;
         holed_end = vanish(above(stack, first_band), holed_end);
         lowest = std::min(lowest, *first - stack.bottom);
       }
 
-      for (Tile<planes>* const tile : std::span(holed_, holed_end))
+      for (Tile<Planes>* const tile : std::span(holed_, holed_end))
         outcome.removed += fall_within_words<ByPext>(*tile);
       for (const Change change : changes) settle(stacks_[change.stack], lowest);
       suspect(changes);
@@ -93,23 +84,18 @@ class Bitplanes {
     return outcome;
   }
 
-  HWY_NOINLINE void unpack(Board& after) const {
-    const Size size = board_.size;
-    Cell* floor = BoardWriter::write(after, size);
-    for (int column = 0; column < size.columns; ++column, floor += size.rows) {
-      const int lane = column % stack_width;
-      for (int row = 0; row < size.rows; row += Strip::height) {
-        const Tile<planes>& own = stacks_[column / stack_width].bottom[row / word_rows];
-        const auto bits = [&](int plane) { return own.planes[plane][lane] >> (row % word_rows); };
-        const Word blocks = rows_below(static_cast<int>(own.fill[lane])) >> (row % word_rows);
-        unpack_strip(coding_, bits, static_cast<RowBits>(blocks)).store(floor + row);
-      }
-    }
+  HWY_INLINE void unpack(auto coding, Board& after) const {
+    const auto word = [stacks = stacks_](int plane, unsigned column, int band) HWY_ATTR {
+      const Tile<Planes>& tile = stacks[column / stack_width].bottom[band];
+      const unsigned lane = column % stack_width;
+      return plane < Planes ? tile.planes[plane][lane]
+                            : rows_below(static_cast<int>(tile.fill[lane]));
+    };
+    unpack_words(board_.size, coding, word, after);
   }
 
  private:
-  static constexpr int planes = Coding::planes;
-  using Stack = Tiles<planes>;
+  using Stack = Tiles<Planes>;
 
   struct Change {
     int stack;
@@ -122,10 +108,10 @@ class Bitplanes {
 
   HWY_INLINE std::span<const Change> mark_suspects(std::ptrdiff_t first_band) {
     const std::span suspects(suspects_, suspect_count_);
-    if constexpr (planes == AnyColours::planes) {
+    if constexpr (Planes == AnyColours::planes) {
       for (const int index : suspects) {
-        if (stacks_[index].top == nullptr) pack(index);
-        if (stacks_[index + 1].top == nullptr) pack(index + 1);
+        if (stacks_[index].top == nullptr) pack(index, AnyColours());
+        if (stacks_[index + 1].top == nullptr) pack(index + 1, AnyColours());
       }
     }
     Change* end = changes_;
@@ -159,44 +145,20 @@ class Bitplanes {
     suspect_count_ = static_cast<int>(listed - suspects_);
   }
 
-  HWY_NOINLINE bool pack(int stack) {
-    const int rows = board_.size.rows;
-    const int top = bands_ - 1;
-    const int width = std::clamp(board_.size.columns - stack * stack_width, 0, stack_width);
-    Tile<planes>* const tiles = tiles_ + stack * bands_;
-    const Coding coding = coding_;
-    if (width < stack_width) std::fill_n(tiles, bands_, Tile<planes>{});
-    Word strays = 0;
-    for (int lane = 0; lane < width; ++lane) {
-      const Cell* cells = board_.data + static_cast<std::size_t>(stack * stack_width + lane) * rows;
-      for (int band = 0; band < top; ++band, cells += word_rows)
-        strays |= pack_word(cells, word_rows, coding, tiles[band], lane);
-      strays |= pack_word(cells, rows - top * word_rows, coding, tiles[top], lane);
+  HWY_NOINLINE bool pack(int stack, auto coding) {
+    const Cells board = board_;
+    Tile<Planes>* tile = tiles_ + stack * bands_;
+    stacks_[stack] = {tile, tile + bands_};
+    for (int row = 0; row < board.size.rows; row += word_rows, ++tile) {
+      if (!FRIENDS4_WIDE && stack + 1 >= count_) *tile = {};  // The board may end within it.
+      const auto words = [tile](int plane) {
+        return (plane < Planes ? tile->planes[plane] : tile->fill).data();
+      };
+      if (!pack_words(board, stack * stack_width, row, coding, words)) return false;
+      for (Word& blocks : tile->fill) blocks = std::popcount(blocks);
+      tile->holes = {};
     }
-    for (Tile<planes>& tile : std::span(tiles, bands_)) tile.holes = {};
-    stacks_[stack] = {tiles, tiles + bands_};
-    return planes == AnyColours::planes || strays == 0;
-  }
-
-  /// Returns the strays among the `rows` cells.
-  static HWY_INLINE Word pack_word(const Cell* cells, int rows, const Coding& coding,
-                                   Tile<planes>& tile, int lane) {
-#if FRIENDS4_WIDE
-    const WideCells codes = codes_of(hn::LoadU(WideCellTag(), cells), coding);
-    const auto bits = [&](int plane) HWY_ATTR { return bits_of(codes, plane); };
-    const Word strays = longer_than(codes, planes) & rows_below(rows);
-#else
-    const Packed<planes> low = coding.pack(Strip::load(cells));
-    Packed<planes> high{{}, Strip::filled(0)};
-    if (rows > Strip::height) high = coding.pack(Strip::load(cells + Strip::height));
-    const auto bits = [&](int plane) { return join(low.planes[plane], high.planes[plane]); };
-    const Word strays = join(low.strays.bits(), high.strays.bits()) & rows_below(rows);
-#endif
-    // With any other coding, a stray ends the attempt.
-    const Word blocks = rows_below(rows) & ~(planes == AnyColours::planes ? strays : 0);
-    for (int plane = 0; plane < planes; ++plane) tile.planes[plane][lane] = bits(plane) & blocks;
-    tile.fill[lane] = std::popcount(blocks);
-    return strays;
+    return true;
   }
 
   template <class T>
@@ -212,11 +174,10 @@ class Bitplanes {
   std::vector<std::shared_ptr<void>> apart_;
 #endif
   Cells board_;
-  Coding coding_;
   int bands_;
   int count_;  // Of stacks. An empty one follows them, so that the right edge needs no test.
-  Tile<planes>* tiles_;
-  Tile<planes>** holed_;
+  Tile<Planes>* tiles_;
+  Tile<Planes>** holed_;
   Stack* stacks_;  // `top` is null until a stack is packed.
   int* suspects_;  // The stacks that may lose a block in the next round, from the left.
   Change* changes_;
@@ -229,15 +190,15 @@ HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* aft
   alignas(64) std::array<std::byte, 32768> stack;  // Holds 128x128 with any coding.
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
                                              std::pmr::new_delete_resource());
-  Bitplanes<Coding> game(board, coding, memory);
+  Bitplanes<Coding::planes> game(board, memory);
   if (Coding::planes == AnyColours::planes && after == nullptr) {
     game.look_for_squares();
-  } else if (!game.pack_all()) {
+  } else if (!game.pack_all(coding)) {
     return false;
   }
   outcome = has_fast_pext() ? game.template play<true>(max_rounds)
                             : game.template play<false>(max_rounds);
-  if (after != nullptr) game.unpack(*after);
+  if (after != nullptr) game.unpack(coding, *after);
   return true;
 }
 
@@ -246,7 +207,7 @@ Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
   Outcome outcome;
   const auto attempt = [&](const auto& coding)
                            HWY_ATTR { return play_as(coding, cells, max_rounds, after, outcome); };
-  if (!try_low_bits(cells, attempt) && !try_palette(cells, attempt)) attempt(AnyColours());
+  if (!try_few_colours(cells, attempt)) attempt(AnyColours());
   return outcome;
 }
 
@@ -256,15 +217,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace friends4 {
-
-HWY_EXPORT(bitplanes);
-
-Outcome play_bitplanes(const Board& board, int max_rounds, Board* after) {
-  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(bitplanes));
-  return best(board, max_rounds, after);
+FRIENDS4_EXPORT_KERNEL(bitplanes)
 }
-
-std::vector<Build> bitplanes_builds() { return runnable_builds(HWY_DISPATCH_TABLE(bitplanes)); }
-
-}  // namespace friends4
 #endif

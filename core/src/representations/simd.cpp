@@ -12,13 +12,10 @@ HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
 
-#include "core/src/representations/bits/pext-inl.hpp"
-#include "core/src/representations/bits/strip-inl.hpp"
+#include "core/src/representations/bits/all-inl.hpp"
 
-#include "core/src/representations/bits/coding-inl.hpp"
 #include "core/src/representations/simd/first_look-inl.hpp"
 #if FRIENDS4_WIDE
-#include "core/src/representations/bits/wide_coding-inl.hpp"
 #include "core/src/representations/simd/wide-inl.hpp"
 #endif
 
@@ -54,7 +51,7 @@ struct LanesAttempt {
 
 HWY_NOINLINE Outcome with_many_squares(Cells board, int max_rounds, Board* after) {
   LanesAttempt lanes{board, max_rounds, after, {}};
-  if (!try_palette(board, lanes) && !try_low_bits(board, lanes)) lanes(AnyColours());
+  if (!try_few_colours(board, lanes)) lanes(AnyColours());
   return lanes.outcome;
 }
 
@@ -66,11 +63,15 @@ HWY_NOINLINE Outcome with_few_squares(Cells board, int max_rounds, Board* after,
 // With squares in more pairs of columns than this, planes repay their conversion.
 constexpr int most_sparse_pairs = 5;
 
-/// Few colours mean many squares, so such a board goes to planes without a first look. Eight
-/// colours count as few only for wide vectors, on a board so large that it mostly has a square.
+// On a smaller board, eight colours mostly leave no square, and a first look costs little.
+constexpr std::size_t large_area = 640;
+
+/// Few colours mean many squares, so such a board goes to planes without a first look.
 HWY_INLINE bool try_without_look(Cells board, auto& attempt) {
-  const bool up_to_eight = FRIENDS4_WIDE && board.size.area() >= 640;
-  return (up_to_eight || suits_sample(board, LowBits<2>())) && try_low_bits(board, attempt);
+  const bool large = board.size.area() >= large_area;
+  if (FRIENDS4_WIDE && large) return try_few_colours(board, attempt);
+  return try_low_bits<2>(board, attempt) ||
+         (large && try_palette<4>(colours_in<32>(board.data), attempt));
 }
 
 HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
@@ -88,6 +89,14 @@ Outcome simd(const Board& board, int max_rounds, Board* after) {
   return play_cells(cells_of(board), max_rounds, after);
 }
 
+/// Starts on a later board, since the CPU cannot foresee where its cells are.
+HWY_INLINE void fetch_ahead(std::span<const Board> boards, std::size_t ahead) {
+  if (boards.size() <= ahead || boards[ahead].size().area() < large_area) return;
+  FRIENDS4_UNROLL(11)
+  for (std::size_t at = 0; at <= large_area; at += 64)
+    __builtin_prefetch(cells_of(boards[ahead]).data + at);
+}
+
 /// Solves boards two at a time, up to the first that is too large or that the coding cannot hold.
 struct PairsAttempt {
   std::span<const Board> boards;
@@ -98,6 +107,8 @@ struct PairsAttempt {
     using Game = Lanes<Coding::planes, simd_max_side>;
     for (; boards.size() >= 2; boards = boards.subspan(2)) {
       if (std::max(longer_side(boards[0]), longer_side(boards[1])) > simd_max_side) return false;
+      fetch_ahead(boards, 4);
+      fetch_ahead(boards, 5);
       Game first(boards[0].size());
       Game second(boards[1].size());
       if (!first.pack(cells_of(boards[0]), coding) || !second.pack(cells_of(boards[1]), coding))
@@ -125,38 +136,47 @@ void simd_each(std::span<const Board> boards, Outcome* outcomes) {
     if constexpr (plays_pairs) {
       // Boards that come together tend to have the same letters, so one guess serves for all.
       const Cells sample = cells_of(boards[first]);
-      if (!try_without_look(sample, rest)) try_palette(sample, rest);
+      const ColourSet colours = colours_in(sample.data);
+      if (sample.size.area() >= large_area || std::popcount(colours) <= 4)
+        try_palette<8>(colours, rest);
     }
-    for (const Board& board : rest.boards) *rest.outcomes++ = play_auto(board, all_rounds, nullptr);
+    for (; !rest.boards.empty(); rest.boards = rest.boards.subspan(1)) {
+      fetch_ahead(rest.boards, 4);
+      *rest.outcomes++ = play_auto(rest.boards[0], all_rounds, nullptr);
+    }
   }
 }
 
-/// `marked` is 0 unless the squares are known, and few.
-HWY_NOINLINE int by_columns(const std::string* rows, Size size, ColumnBits marked) {
+HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
   std::array<Cell, Size{simd_max_side, simd_max_side}.area() + Board::slack> cells;
   std::fill_n(&cells[size.area()], Board::slack, 0);
   if (!from_rows(rows, size, cells.data())) return declined;
-  const Cells board{cells.data(), size};
-  return (marked != 0 ? with_few_squares(board, all_rounds, nullptr, marked)
-                      : play_cells(board, all_rounds, nullptr))
-      .removed;
+  return play_cells({cells.data(), size}, all_rounds, nullptr).removed;
 }
 
 #if FRIENDS4_WHOLE_STRIPS
 HWY_INLINE int by_rows(const std::string* text, Size size) {
+  constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
+  // The strings themselves fill 15 cache lines.
+  FRIENDS4_UNROLL(15)
+  for (int row = 2; row < simd_max_side; row += 2) __builtin_prefetch(text + row);
   Rows rows;
-  const bool few_colours =
-      from_colour(Rows::load_row(*text, size.columns), FRIENDS4_WIDE ? 8 : 4).bits() == 0;
-  if (!(few_colours ? rows.load<false>(text, size) : rows.load<true>(text, size))) return declined;
-  if (!few_colours && rows.marked() == 0) return 0;
-  if (rows.has_colours_below(2)) return rows.play<1>(size);
-  if (rows.has_colours_below(4)) return rows.play<2>(size);
-  if (rows.has_colours_below(8)) return rows.play<3>(size);
+  const ColourSet colours = Rows::sampled_colours(text, size.columns);
+  const bool look = std::popcount(colours) > few_colours;
+  if (!(look ? rows.load<true>(text, size) : rows.load<false>(text, size))) return declined;
+  if (look && rows.marked() == 0) return 0;
+#if !FRIENDS4_WIDE
+  if (rows.has_colours_below(2)) return rows.play(size, LowBits<1>());
+  if (rows.has_colours_below(4)) return rows.play(size, LowBits<2>());
+  if (rows.has_colours_below(8)) return rows.play(size, LowBits<3>());
+#endif
+  int removed = declined;
+  const auto attempt = [&](const auto& coding)
+                           HWY_ATTR { return (removed = rows.play(size, coding)) != declined; };
+  if (try_palette<few_colours>(colours, attempt)) return removed;
   // From rows, even five planes come cheaper than columns, unless a square stands alone.
-  if (std::has_single_bit(rows.marked())) return by_columns(text, size, rows.marked());
-  const int removed =
-      std::popcount(rows.marked()) > most_sparse_pairs ? rows.play_by_palette(size) : declined;
-  return removed != declined ? removed : rows.play<5>(size);
+  if (std::has_single_bit(rows.marked())) return by_columns(text, size);
+  return rows.play(size, AnyColours());
 }
 #endif
 
@@ -165,9 +185,10 @@ int simd_rows(int m, int n, const std::vector<std::string>& rows) {
     return declined;
   const auto is_whole = [n](const std::string& row) { return std::ssize(row) == n; };
 #if FRIENDS4_WHOLE_STRIPS
-  if (n >= 16 && n < 32 && is_whole(rows[0])) return by_rows(rows.data(), {m, n});
+  if (m > 1 && n >= 16 && n < 32 && is_whole(rows[0]) && is_whole(rows[1]))
+    return by_rows(rows.data(), {m, n});
 #endif
-  return std::ranges::all_of(rows, is_whole) ? by_columns(rows.data(), {m, n}, 0) : declined;
+  return std::ranges::all_of(rows, is_whole) ? by_columns(rows.data(), {m, n}) : declined;
 }
 
 RowsBuild rows_build() {
@@ -181,15 +202,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace friends4 {
 
-HWY_EXPORT(simd);
+FRIENDS4_EXPORT_KERNEL(simd)
 HWY_EXPORT(rows_build);
-
-Outcome play_simd(const Board& board, int max_rounds, Board* after) {
-  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd));
-  return best(board, max_rounds, after);
-}
-
-std::vector<Build> simd_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd)); }
 
 const RowsBuild& best_rows_build() {
   static const RowsBuild best = entry_for(HWY_DISPATCH_TABLE(rows_build))();

@@ -13,36 +13,24 @@ HWY_BEFORE_NAMESPACE();
 namespace friends4::HWY_NAMESPACE {
 namespace {
 
-#include "core/src/representations/bits/pext-inl.hpp"
-#include "core/src/representations/bits/strip-inl.hpp"
+#include "core/src/representations/bits/all-inl.hpp"
 
-#include "core/src/representations/bits/coding-inl.hpp"
-#include "core/src/representations/bits/look-inl.hpp"
-#include "core/src/representations/bits/word-inl.hpp"
-
-template <class Coding>
+template <int Planes>
 class Words {
  public:
   /// False if the board has a cell that the coding cannot hold.
-  HWY_INLINE bool pack(Cells board, const Coding& coding) {
-    const Word rows = rows_below(board.size.rows);
-    const Cell* cells = board.data;
-    Word all_strays = 0;
-    for (int column = 0; column < board.size.columns; ++column, cells += board.size.rows) {
-      const auto low = coding.pack(Strip::load(cells));
-      const auto high = coding.pack(Strip::load(cells + Strip::height));
-      for (int plane = 0; plane < blocks; ++plane)
-        planes_[plane][column] = join(low.planes[plane], high.planes[plane]);
-      const Word strays = join(low.strays.bits(), high.strays.bits()) & rows;
-      planes_[blocks][column] = rows & ~strays;
-      all_strays |= strays;
+  HWY_NOINLINE bool pack(Cells board, auto coding) {
+    for (int column = 0; column < board.size.columns; column += stack_width) {
+      const auto words = [&](int plane) { return &planes_[plane][column]; };
+      if (!pack_words(board, column, 0, coding, words)) return false;
     }
-    for (Plane& plane : planes_) hn::StoreU(hn::Zero(Tag()), Tag(), &plane[board.size.columns]);
-    return Coding::planes == AnyColours::planes || all_strays == 0;
+    for (Plane& plane : planes_)
+      hn::StoreU(hn::Zero(WordTag()), WordTag(), &plane[board.size.columns]);
+    return true;
   }
 
   template <bool ByPext>
-  HWY_INLINE Outcome play(int columns, int max_rounds) {
+  HWY_NOINLINE Outcome play(int columns, int max_rounds) {
     Outcome outcome;
     squares_[0] = 0;
     for (Word changed = rows_below(columns); outcome.rounds < max_rounds; ++outcome.rounds) {
@@ -59,46 +47,36 @@ class Words {
     return outcome;
   }
 
-  HWY_NOINLINE void unpack(Size size, const Coding& coding, Board& after) const {
-    Cell* floor = BoardWriter::write(after, size);
-    for (int column = 0; column < size.columns; ++column, floor += size.rows) {
-      for (int row = 0; row < size.rows; row += Strip::height) {
-        const auto bits = [&](int plane) {
-          return static_cast<RowBits>(planes_[plane][column] >> row);
-        };
-        unpack_strip(coding, bits, bits(blocks)).store(floor + row);
-      }
-    }
+  HWY_INLINE void unpack(Size size, auto coding, Board& after) const {
+    const auto word = [this](int plane, int column, int) { return planes_[plane][column]; };
+    unpack_words(size, coding, word, after);
   }
 
  private:
-  using Tag = hn::CappedTag<Word, 4>;
-  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int blocks = Coding::planes;  // The last plane is set where a block stands.
-  using Plane = std::array<Word, simd_64_max_side + lanes>;  // With empty columns to the right.
+  static constexpr int blocks = Planes;  // The last plane is set where a block stands.
+  using Plane =
+      std::array<Word, simd_64_max_side + stack_width>;  // With empty columns to the right.
 
   /// Marks the lower left block of each square beside a changed column, as docs/kernel.md draws it.
   /// Returns a bit for each column that has such a block.
   HWY_INLINE Word mark(Word changed) {
     Word marked = 0;
     const int end = word_rows - std::countl_zero(changed);
-    for (int column = std::countr_zero(changed | (changed >> 1)); column < end; column += lanes) {
+    for (int column = std::countr_zero(changed | (changed >> 1)); column < end;
+         column += stack_width) {
       const auto own = [&](int plane)
-                           HWY_ATTR { return hn::LoadU(Tag(), &planes_[plane][column]); };
+                           HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column]); };
       const auto right = [&](int plane)
-                             HWY_ATTR { return hn::LoadU(Tag(), &planes_[plane][column + 1]); };
+                             HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column + 1]); };
       auto level = hn::And(own(blocks), right(blocks));
-      auto unlike_above = hn::Zero(Tag());
+      auto unlike_above = hn::Zero(WordTag());
       for (int plane = 0; plane < blocks; ++plane) {
         level = hn::AndNot(hn::Xor(own(plane), right(plane)), level);
         unlike_above = hn::Or(unlike_above, hn::Xor(own(plane), hn::ShiftRight<1>(own(plane))));
       }
       const auto squares = hn::AndNot(unlike_above, hn::And(level, hn::ShiftRight<1>(level)));
-      hn::StoreU(squares, Tag(), &squares_[column + 1]);
-      Word found = 0;
-      hn::StoreMaskBits(Tag(), hn::Not(hn::Eq(squares, hn::Zero(Tag()))),
-                        reinterpret_cast<std::uint8_t*>(&found));
-      marked |= found << column;
+      hn::StoreU(squares, WordTag(), &squares_[column + 1]);
+      marked |= bits_of(WordTag(), hn::Not(hn::Eq(squares, hn::Zero(WordTag())))) << column;
     }
     return marked;
   }
@@ -125,14 +103,14 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
   const Cells cells = cells_of(board);
   Outcome outcome;
   const auto attempt = [&]<class Coding>(const Coding& coding) HWY_ATTR {
-    Words<Coding> game;
+    Words<Coding::planes> game;
     if (!game.pack(cells, coding)) return false;
     outcome = has_fast_pext() ? game.template play<true>(board.columns(), max_rounds)
                               : game.template play<false>(board.columns(), max_rounds);
     if (after != nullptr) game.unpack(board.size(), coding, *after);
     return true;
   };
-  if (try_low_bits(cells, attempt) || try_palette(cells, attempt)) return outcome;
+  if (try_few_colours(cells, attempt)) return outcome;
   if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) attempt(AnyColours());
   return outcome;
 }
@@ -143,15 +121,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace friends4 {
-
-HWY_EXPORT(simd_64);
-
-Outcome play_simd_64(const Board& board, int max_rounds, Board* after) {
-  static const Kernel best = entry_for(HWY_DISPATCH_TABLE(simd_64));
-  return best(board, max_rounds, after);
+FRIENDS4_EXPORT_KERNEL(simd_64)
 }
-
-std::vector<Build> simd_64_builds() { return runnable_builds(HWY_DISPATCH_TABLE(simd_64)); }
-
-}  // namespace friends4
 #endif

@@ -8,9 +8,6 @@
 // Each bracket is a tile, and each w a word of it. A stack lies in one piece of memory, so a step
 // reads it in order, and a tile's words are one vector: 1, 2, 4 or 8 of them.
 
-using WordTag = hn::CappedTag<Word, FRIENDS4_WIDE ? 8 : 4>;
-using WordVector = hn::Vec<WordTag>;
-inline constexpr int stack_width = static_cast<int>(hn::MaxLanes(WordTag()));
 using TileWords = std::array<Word, stack_width>;
 
 template <int Planes>
@@ -34,10 +31,7 @@ HWY_INLINE void store(WordVector vector, TileWords& words) {
 
 /// A bit for each lane that is not zero.
 HWY_INLINE unsigned lanes_in_use(WordVector vector) {
-  std::uint64_t lanes = 0;
-  hn::StoreMaskBits(WordTag(), hn::Eq(vector, hn::Zero(WordTag())),
-                    reinterpret_cast<std::uint8_t*>(&lanes));
-  return static_cast<unsigned>(lanes) ^ ((1U << stack_width) - 1);
+  return static_cast<unsigned>(bits_of(WordTag(), hn::Not(hn::Eq(vector, hn::Zero(WordTag())))));
 }
 
 /// Of two tiles side by side, a tile's width from column `First` on: 1, or the left one's last.
@@ -65,20 +59,16 @@ HWY_INLINE WordVector smaller(WordVector a, WordVector b) {
   return hn::BitCast(WordTag(), hn::Min(hn::BitCast(halves, a), hn::BitCast(halves, b)));
 }
 
-/// `shift(bits, rows)` for 0 to 64 rows. Highway leaves 64 undefined, where AVX2 gives zero.
-HWY_INLINE WordVector shifted(WordVector bits, WordVector rows, auto shift) {
-#if FRIENDS4_WHOLE_STRIPS
-  return shift(bits, rows);
-#else
-  const WordVector half = hn::ShiftRight<1>(rows);
-  return shift(shift(bits, half), hn::Sub(rows, half));
-#endif
-}
+/// By 0 to 64 rows. Highway leaves 64 undefined, where AVX2 gives zero; others take two halves.
 HWY_INLINE WordVector raised(WordVector bits, WordVector rows) {
-  return shifted(bits, rows, [](WordVector a, WordVector b) HWY_ATTR { return hn::Shl(a, b); });
+  if (FRIENDS4_WHOLE_STRIPS) return hn::Shl(bits, rows);
+  const WordVector half = hn::ShiftRight<1>(rows);
+  return hn::Shl(hn::Shl(bits, half), hn::Sub(rows, half));
 }
 HWY_INLINE WordVector lowered(WordVector bits, WordVector rows) {
-  return shifted(bits, rows, [](WordVector a, WordVector b) HWY_ATTR { return hn::Shr(a, b); });
+  if (FRIENDS4_WHOLE_STRIPS) return hn::Shr(bits, rows);
+  const WordVector half = hn::ShiftRight<1>(rows);
+  return hn::Shr(hn::Shr(bits, half), hn::Sub(rows, half));
 }
 
 /// Leaves the lower two blocks of each square in `holes`, and returns a bit for each column that

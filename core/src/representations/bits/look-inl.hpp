@@ -1,16 +1,20 @@
 /// Whether a square may have its left half in `count` columns from `first` on. It takes the
 /// cells as one long line, so empty ones and the seams between columns can give a false alarm.
 HWY_INLINE bool may_have_square(Cells board, int first, int count) {
+  const LineTag tag;
   const std::size_t rows = board.size.rows;
   const Cell* cells = board.data + first * rows;
   const Cell* const last = board.data + std::min(first + count, board.size.columns - 1) * rows;
-  const auto corners = [rows](const Cell* at) HWY_ATTR {
-    const Strip own = Strip::load(at);
-    return equal(own, Strip::load(at + 1)) & equal(own, Strip::load(at + rows)) &
-           equal(own, Strip::load(at + rows + 1));
+  const auto unlike = [=](const Cell* at) HWY_ATTR {  // 0 at a square's lower left cell.
+    const auto own = hn::LoadU(tag, at);
+    return hn::Or(
+        hn::Or(hn::Xor(own, hn::LoadU(tag, at + 1)), hn::Xor(own, hn::LoadU(tag, at + rows))),
+        hn::Xor(own, hn::LoadU(tag, at + rows + 1)));
   };
-  Strip found = Strip::filled(0);
-  for (; last - cells > Strip::height; cells += Strip::height) found = found | corners(cells);
-  return (found.bits() | (corners(cells).bits() & lowest_rows(static_cast<int>(last - cells)))) !=
-         0;
+  if (cells == last) return false;
+  auto least = hn::Set(tag, 1);
+  for (; last - cells > static_cast<std::ptrdiff_t>(hn::Lanes(tag)); cells += hn::Lanes(tag))
+    least = hn::Min(least, unlike(cells));
+  least = hn::IfThenElse(hn::FirstN(tag, last - cells), hn::Min(least, unlike(cells)), least);
+  return !hn::AllFalse(tag, hn::Eq(least, hn::Zero(tag)));
 }

@@ -26,6 +26,32 @@ HWY_INLINE RowBits lowest_rows(int count) {
   return static_cast<RowBits>((std::uint64_t{1} << count) - 1);
 }
 
+/// A bit for each lane.
+template <class Tag>
+HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+  std::uint64_t lanes = 0;
+  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&lanes));
+  return lanes;
+}
+
+template <class Vector, class Tag = hn::DFromV<Vector>>
+HWY_INLINE hn::TFromV<Vector> union_of_lanes(Vector sets) {
+  if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) > 1)
+    return union_of_lanes(hn::Or(LowerHalf(half, sets), UpperHalf(half, sets)));
+  return hn::GetLane(sets);
+}
+
+/// `Entry()(i)` in each place i, made by the compiler.
+template <class T, int Count, class Entry>
+HWY_INLINE const T* table_of(Entry /*entry*/) {
+  alignas(64) static constexpr auto table = [] {
+    std::array<T, Count> all{};
+    for (int at = 0; at < Count; ++at) all[at] = static_cast<T>(Entry()(at));
+    return all;
+  }();
+  return table.data();
+}
+
 /// Comparisons give strips too, with all of a cell's bits set where they hold.
 struct Strip {
   static constexpr int height = 32;
@@ -52,38 +78,29 @@ struct Strip {
 
   /// Set from `row` up, for 0 to 32: a window that slides over 32 clear cells and 32 set ones.
   static HWY_INLINE Strip from_row(int row) {
-    alignas(64) static constexpr auto ramp = [] {
-      std::array<Cell, 64> cells{};
-      std::fill(cells.begin() + height, cells.end(), 0xFF);
-      return cells;
-    }();
-    return load(&ramp[height] - row);
+    return load(table_of<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
   }
 
-  /// The reverse of `bits`.
-  static HWY_INLINE Strip from_bits(RowBits rows) {
-    Strip strip;
+  /// With `amount` more, up to 0xFF, in the `rows`.
+  [[nodiscard]] HWY_INLINE Strip plus(Cell amount, RowBits rows) const {
+    Strip sum = filled(amount);
     for (int i = 0; i < part_count; ++i) {
       const std::uint64_t own = rows >> (i * part_height);
-      strip.parts[i] = hn::VecFromMask(
-          Tag(), hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&own)));
+      const auto mask = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&own));
+      sum.parts[i] = hn::IfThenElse(mask, hn::SaturatedAdd(parts[i], sum.parts[i]), parts[i]);
     }
-    return strip;
+    return sum;
   }
 
   HWY_INLINE void store(Cell* cells) const {
     for (int i = 0; i < part_count; ++i, cells += part_height) hn::StoreU(parts[i], Tag(), cells);
   }
 
-  /// Bit number `Bit` of each cell. Bit 7 is the result of a comparison, or an empty cell.
-  template <int Bit = 7>
-  [[nodiscard]] HWY_INLINE RowBits bits() const {
+  /// Bit number `bit` of each cell. Bit 7 is the result of a comparison, or an empty cell.
+  [[nodiscard]] HWY_INLINE RowBits bits(int bit = 7) const {
     RowBits rows = 0;
-    for (int i = 0; i < part_count; ++i) {
-      std::uint64_t part_rows = 0;
-      hn::StoreMaskBits(Tag(), has_bit<Bit>(parts[i]), reinterpret_cast<std::uint8_t*>(&part_rows));
-      rows |= static_cast<RowBits>(part_rows) << (i * part_height);
-    }
+    for (int i = 0; i < part_count; ++i)
+      rows |= static_cast<RowBits>(bits_of(Tag(), has_bit(parts[i], bit))) << (i * part_height);
     return rows;
   }
 
@@ -107,14 +124,13 @@ struct Strip {
   }
 
  private:
-  template <int Bit>
-  static HWY_INLINE hn::Mask<Tag> has_bit(Part part) {
+  static HWY_INLINE hn::Mask<Tag> has_bit(Part part, int bit) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
     // x86 gathers the top bit of each byte, whatever the others are, so no comparison is needed.
     const hn::Repartition<std::uint16_t, Tag> pairs;
-    return hn::MaskFromVec(hn::BitCast(Tag(), hn::ShiftLeft<7 - Bit>(hn::BitCast(pairs, part))));
+    return {bit == 7 ? part.raw : hn::ShiftLeftSame(hn::BitCast(pairs, part), 7 - bit).raw};
 #else
-    return hn::TestBit(part, hn::Set(Tag(), 1 << Bit));
+    return hn::TestBit(part, hn::Set(Tag(), static_cast<Cell>(1 << bit)));
 #endif
   }
 };

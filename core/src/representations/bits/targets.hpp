@@ -29,6 +29,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/src/cells.hpp"
 
@@ -61,3 +62,12 @@ inline std::vector<Build> runnable_builds(std::span<const Kernel> dispatch_table
 }
 
 }  // namespace friends4
+
+/// Defines the `play_NAME` and `NAME_builds` of kernels.hpp, from each target's function `NAME`.
+#define FRIENDS4_EXPORT_KERNEL(NAME)                                      \
+  HWY_EXPORT(NAME);                                                       \
+  Outcome play_##NAME(const Board& board, int max_rounds, Board* after) { \
+    static const Kernel best = entry_for(HWY_DISPATCH_TABLE(NAME));       \
+    return best(board, max_rounds, after);                                \
+  }                                                                       \
+  std::vector<Build> NAME##_builds() { return runnable_builds(HWY_DISPATCH_TABLE(NAME)); }

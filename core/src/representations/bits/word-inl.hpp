@@ -1,8 +1,12 @@
-// A 64-bit word of one column, and two ways to close the holes in it.
+// A 64-bit word of one column, vectors of them, and two ways to close the holes in it.
 
 /// A bit for each of 64 rows; bit 0 is the lowest.
 using Word = std::uint64_t;
 inline constexpr int word_rows = 64;
+
+using WordTag = hn::CappedTag<Word, FRIENDS4_WIDE ? 8 : 4>;
+using WordVector = hn::Vec<WordTag>;
+inline constexpr int stack_width = static_cast<int>(hn::MaxLanes(WordTag()));
 
 /// `row` is 0 to 64.
 HWY_INLINE Word rows_below(int row) { return row >= word_rows ? ~Word{0} : (Word{1} << row) - 1; }

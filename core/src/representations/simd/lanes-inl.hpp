@@ -42,34 +42,38 @@ class Lanes {
     FRIENDS4_UNROLL_COLUMNS
     for (int column = 0; column < Width; ++column, cells += stride) {
       if (column == columns) break;
-      const Packed<Planes> packed = coding.pack(Strip::load(cells));
+      const Strip codes = coding.codes_of(Strip::load(cells));
+      FRIENDS4_UNROLL(5)
       for (int plane = 0; plane < Planes; ++plane)
-        set_lane(planes_[plane], column, packed.planes[plane]);
+        set_lane(planes_[plane], column, codes.bits(plane));
       if constexpr (Planes == AnyColours::planes) {
-        set_lane(blocks_, column, rows & ~packed.strays.bits());
+        set_lane(blocks_, column, rows & ~codes.bits());
       } else {
-        strays = strays | packed.strays;
+        strays = strays | codes;
       }
     }
-    return (strays.bits() & rows) == 0;
+    return (from_colour(strays, 1 << Planes).bits() & rows) == 0;
   }
 
 #if FRIENDS4_WIDE
   template <class Coding>
   requires(Width == Strip::height) HWY_INLINE bool pack(Cells board, const Coding& coding) {
-    constexpr bool any_colours = Planes == AnyColours::planes;
-    const PairWords<any_colours ? Planes + 1 : Planes> words(board, coding);
-    for (int plane = 0; plane < Planes; ++plane) planes_[plane] = words.plane(plane);
-    if constexpr (any_colours) {
-      const Plane empty = words.plane(Planes);  // Only such a cell has a sixth bit.
-      for (int v = 0; v < vectors; ++v) blocks_[v] = hn::AndNot(empty[v], blocks_[v]);
-    }
-    return any_colours || !words.has_higher_bits();
+    // A word has two columns. The bits above them do not matter.
+    const std::size_t stride = 2 * rows_;
+    const PackedWords<Planes> left(board, 0, stride, coding);
+    const PackedWords<Planes> right(board, 8 * stride, stride, coding);
+    FRIENDS4_UNROLL(5)
+    for (int plane = 0; plane < Planes; ++plane)
+      planes_[plane] = dealt(left.planes[plane], right.planes[plane], rows_);
+    const Plane empty = dealt(left.empty, right.empty, rows_);
+    if constexpr (Planes == AnyColours::planes)
+      blocks_ = {hn::AndNot(empty[0], blocks_[0]), hn::AndNot(empty[1], blocks_[1])};
+    return (left.strays | right.strays) << (64 - stride) == 0;
   }
 #endif
 
-  HWY_NOINLINE Outcome play(int max_rounds) {
-    if constexpr (vectors > 2) return play_in_place(max_rounds);
+  HWY_INLINE Outcome play(int max_rounds) {
+    if constexpr (vectors != 2) return play_in_memory(max_rounds);
     Lanes copy = *this;  // g++ keeps a local in registers. More vectors would not fit there.
     const Outcome outcome = copy.play_in_place(max_rounds);
     *this = copy;
@@ -95,11 +99,15 @@ class Lanes {
   }
 
   template <class Coding>
-  HWY_NOINLINE void unpack(Size size, const Coding& coding, Board& after) const {
+  HWY_NOINLINE void unpack(Size size, Coding coding, Board& after) const {
     Cell* cells = BoardWriter::write(after, size);
-    for (int column = 0; column < size.columns; ++column, cells += size.rows) {
-      const auto bits = [&](int plane) HWY_ATTR { return lane(planes_[plane], column); };
-      unpack_strip(coding, bits, lane(blocks_, column)).store(cells);
+    FRIENDS4_UNROLL(4)
+    for (int column = 0; column < Width; ++column, cells += size.rows) {
+      if (column == size.columns) break;
+      const auto bits = [&](int plane) HWY_ATTR {
+        return lane(plane < Planes ? planes_[plane] : blocks_, column);
+      };
+      unpack_strip(coding, bits).store(cells);
     }
   }
 
@@ -117,6 +125,8 @@ class Lanes {
       return {static_cast<int>(hn::GetLane(hn::SumOfLanes(Tag(), removed))), rounds};
     }
   };
+
+  HWY_NOINLINE Outcome play_in_memory(int max_rounds) { return play_in_place(max_rounds); }
 
   HWY_INLINE Outcome play_in_place(int max_rounds) {
     Plane marks;
@@ -266,19 +276,15 @@ class Lanes {
   /// Lane i takes the value of lane i + Steps, counted round.
   template <int Steps>
   static HWY_INLINE Vector rotate(Vector vector) {
-    static constexpr auto sources = [] {
-      std::array<std::int32_t, lanes> order{};
-      for (int lane = 0; lane < lanes; ++lane) order[lane] = (lane + Steps) % lanes;
-      return order;
-    }();
-    return hn::TableLookupLanes(vector, hn::SetTableIndices(Tag(), sources.data()));
+    const auto* sources = table_of<int, lanes>([](int lane) { return (lane + Steps) % lanes; });
+    return hn::TableLookupLanes(vector, hn::SetTableIndices(Tag(), sources));
   }
 
   static HWY_INLINE bool is_zero(Vector vector) {
     return hn::AllTrue(Tag(), hn::Eq(vector, hn::Zero(Tag())));
   }
 
-  static constexpr std::size_t offset_of(int column) {
+  static constexpr std::size_t offset_of(unsigned column) {
     return (column % vectors * lanes + column / vectors) * sizeof(RowBits);
   }
 

@@ -39,100 +39,86 @@ class Rows {
     return {hn::Sub(bytes, hn::Set(Strip::Tag(), 'A'))};
   }
 
+  /// Those of the first line of `rows`, which must be whole.
+  static HWY_INLINE ColourSet sampled_colours(const std::string* rows, std::size_t columns) {
+#if FRIENDS4_WIDE
+    const Line first = hn::Combine(LineTag(), load_row(rows[1], columns).parts[0],
+                                   load_row(rows[0], columns).parts[0]);
+#else
+    const Strip first = load_row(rows[0], columns);
+#endif
+    return colours_in<sizeof first>(&first);
+  }
+
   [[nodiscard]] HWY_INLINE bool has_colours_below(int limit) const {
     return from_colour(highest_, limit).bits() == 0;
   }
   /// The left column of each pair that has a square.
   [[nodiscard]] ColumnBits marked() const { return marked_; }
 
-  /// `declined` unless the board has only the two to four letters of its floor.
-  HWY_NOINLINE int play_by_palette(Size size) const {
-    int removed = declined;
-    const auto attempt = [&]<int Planes>(const Palette<Planes>& palette) HWY_ATTR {
-      Rows coded;
-      Strip known = Strip::filled(0xFF);
-      for (int row = 0; row < size.rows; ++row) {
-        Strip codes = Strip::filled(0);
-        for (Cell code = 0; code < Cell{1 << Planes};
-             ++code)  // The top bit says that there is a code.
-          codes = codes | (equal(rows_[row], Strip::filled(palette.colours[code])) &
-                           Strip::filled(0x80 | code));
-        known = known & codes;
-        coded.rows_[row] = codes & Strip::filled(0x7F);
-      }
-      if (~known.bits() == 0) removed = coded.play<Planes>(size);
-      return true;
-    };
-    try_palette({reinterpret_cast<const Cell*>(rows_.data()), {1, Strip::height}}, attempt);
-    return removed;
-  }
-
-  template <int Planes>
-  HWY_NOINLINE int play(Size size) {
-    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = Strip::filled(0);
-    std::array<std::array<Strip::Part, 8>, 4> groups;
-    FRIENDS4_UNROLL(4)
-    for (int group = 0; group < 4; ++group) {
-      FRIENDS4_UNROLL(8)
-      for (int row = 0; row < 8; ++row) groups[group][row] = rows_[8 * group + row].parts[0];
-      gather_bits<Planes>(groups[group]);
+  /// `declined` if the board has a letter that the coding cannot hold.
+  template <class Coding>
+  HWY_NOINLINE int play(Size size, Coding coding) {
+    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];
+    Groups groups;
+    Line all = hn::Zero(LineTag());
+    FRIENDS4_UNROLL(32)
+    for (int line = 0; line < lines; ++line) {
+      all = hn::Or(all, groups[line / 8][line % 8] = codes_of(line, coding));
+      if (line % 8 == 7) gather_bits<Coding::planes>(groups[line / 8]);
     }
-
-    // The order in which Lanes deals the columns, with the overlap of the halves taken out.
-    const Strip::Tag bytes;
-    static constexpr std::array<Cell, 16> dealt{0, 4, 8,  12, 1, 5, 9,  13,
-                                                2, 6, 10, 14, 3, 7, 11, 15};
-    const auto overlap = hn::Set(bytes, static_cast<Cell>(32 - size.columns));
-    const auto order = hn::Add(hn::LoadDup128(bytes, dealt.data()),
-                               hn::ConcatUpperLower(bytes, overlap, hn::Zero(bytes)));
-    const hn::Repartition<std::uint16_t, Strip::Tag> pairs;
-    const hn::Repartition<RowBits, Strip::Tag> words;
-    Lanes<Planes, Strip::height> game(size);
+    const Line spare_bits = hn::Set(LineTag(), static_cast<Cell>(0xFF << Coding::planes));
+    if (!std::is_empty_v<Coding> &&
+        !hn::AllTrue(LineTag(), hn::Eq(hn::And(all, spare_bits), hn::Zero(LineTag()))))
+      return declined;
+    const Line overlap = hn::Set(LineTag(), static_cast<Cell>(32 - size.columns));
+    const Line skip = hn::ConcatUpperLower(LineTag(), overlap, hn::Zero(LineTag()));
+    Lanes<Coding::planes, Strip::height> game(size);
     FRIENDS4_UNROLL(5)
-    for (int plane = 0; plane < Planes; ++plane) {
-      // A column's four bytes, one from each group, come together as its lane.
-      const auto part = [&](int group)
-                            HWY_ATTR { return hn::TableLookupBytes(groups[group][plane], order); };
-      const auto low =
-          std::array{hn::ZipLower(pairs, part(0), part(1)), hn::ZipUpper(pairs, part(0), part(1))};
-      const auto high =
-          std::array{hn::ZipLower(pairs, part(2), part(3)), hn::ZipUpper(pairs, part(2), part(3))};
-      const std::array quarters{
-          hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
-          hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
-#if FRIENDS4_WIDE
-      game.set_plane(plane, {riffled(quarters[0], quarters[2]), riffled(quarters[1], quarters[3])});
-#else
-      game.set_plane(plane, quarters);
-#endif
-    }
+    for (int plane = 0; plane < Coding::planes; ++plane)
+      game.set_plane(plane, dealt(groups, plane, skip));
     return game.play(all_rounds).removed;
   }
 
  private:
-  /// Transposes the bits in each byte of eight rows, so that `rows[k]` gets bit k of all eight.
-  /// Each step trades the upper `Step` bits of one row for the lower ones of another:
-  ///
-  ///     a7 a6 a5 a4 a3 a2 a1 a0   ->   e3 e2 e1 e0 a3 a2 a1 a0      rows 0 and 4, Step 4
-  ///     e7 e6 e5 e4 e3 e2 e1 e0        e7 e6 e5 e4 a7 a6 a5 a4
-  template <int Planes, int Step = 4>
-  static HWY_INLINE void gather_bits(std::array<Strip::Part, 8>& rows) {
-    const hn::Repartition<std::uint16_t, Strip::Tag> pairs;  // x86 cannot shift bytes.
-    const auto lower_bits = hn::Set(pairs, 0xFFFF / ((1 << Step) + 1));
-    FRIENDS4_UNROLL(8)
-    for (int row = 0; row < 8; ++row) {
-      if ((row & Step) != 0) continue;
-      const auto first = hn::BitCast(pairs, rows[row]);
-      const auto second = hn::BitCast(pairs, rows[row + Step]);
-      // With few colours the upper bits are clear, so there is nothing to give in return.
-      const auto traded = Planes <= Step
-                              ? second
-                              : hn::And(hn::Xor(hn::ShiftRight<Step>(first), second), lower_bits);
-      rows[row] = hn::BitCast(Strip::Tag(), hn::Xor(first, hn::ShiftLeft<Step>(traded)));
-      rows[row + Step] = hn::BitCast(Strip::Tag(), hn::Xor(second, traded));
-    }
-    if constexpr (Step > 1) gather_bits<Planes, Step / 2>(rows);
+  // A line is one row, or with 512 bits two that are 16 apart. In a group of eight lines,
+  // `gather_bits` makes a byte of each column and plane. `dealt` brings a column's four bytes
+  // together, in the order of `Lanes`. The columns of the right half `skip` the overlap.
+  static constexpr int lines = FRIENDS4_WIDE ? 16 : 32;
+  using Groups = std::array<std::array<Line, 8>, lines / 8>;
+
+#if FRIENDS4_WIDE
+  HWY_INLINE Line codes_of(int line, const auto& coding) const {
+    return coding.codes_of(
+        hn::Combine(LineTag(), rows_[line + lines].parts[0], rows_[line].parts[0]));
   }
+
+  static HWY_INLINE auto dealt(const Groups& groups, int plane, Line skip) {
+    const Line order = line_of([](int at) { return at / 4 * 2 + at % 2 * 64 + at / 2 % 2 * 32; });
+    const Line even = hn::Add(order, skip);
+    return std::array{
+        look_up(even, groups[0][plane], groups[1][plane]),
+        look_up(hn::Add(even, hn::Set(LineTag(), 1)), groups[0][plane], groups[1][plane])};
+  }
+#else
+  HWY_INLINE Line codes_of(int line, const auto& coding) const {
+    return coding.codes_of(rows_[line]).parts[0];
+  }
+
+  static HWY_INLINE auto dealt(const Groups& groups, int plane, Line skip) {
+    const Line order = hn::Add(line_of([](int at) { return at % 4 * 4 + at / 4 % 4; }), skip);
+    const hn::Repartition<std::uint16_t, LineTag> pairs;
+    const hn::Repartition<RowBits, LineTag> words;
+    const auto part = [&](int group)
+                          HWY_ATTR { return hn::TableLookupBytes(groups[group][plane], order); };
+    const std::array low{hn::ZipLower(pairs, part(0), part(1)),
+                         hn::ZipUpper(pairs, part(0), part(1))};
+    const std::array high{hn::ZipLower(pairs, part(2), part(3)),
+                          hn::ZipUpper(pairs, part(2), part(3))};
+    return std::array{hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
+                      hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
+  }
+#endif
 
   std::array<Strip, Strip::height> rows_;  // From the floor up.
   Strip highest_;

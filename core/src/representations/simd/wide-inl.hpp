@@ -4,61 +4,19 @@
 using WideTag = hn::Full512<RowBits>;
 using WideBits = hn::Vec<WideTag>;
 
-/// The lanes of two narrow vectors in turn.
-HWY_INLINE WideBits riffled(hn::Vec256<RowBits> first, hn::Vec256<RowBits> second) {
-  static constexpr std::array order{0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
-  return hn::TableLookupLanes(hn::Combine(WideTag(), second, first),
-                              hn::SetTableIndices(WideTag(), order.data()));
+/// The low 7 bits of each index choose among 128 bytes. Highway 1.0 has no such operation.
+HWY_INLINE WideBits look_up(Line indices, Line first_64, Line last_64) {
+  return {_mm512_permutex2var_epi8(first_64.raw, indices.raw, last_64.raw)};
 }
 
-/// The low `Bits` bits of the codes of a board, as one word for each bit and two columns:
-///
-///     bit     63 ... 60 | 59 ... 30 | 29 ... 0        for 30 rows
-///             no matter | column 1  | column 0
-template <int Bits>
-class PairWords {
- public:
-  HWY_INLINE PairWords(Cells board, const auto& coding) : rows_(board.size.rows) {
-    const int whole_pairs = board.size.columns / 2;
-    const Cell* cells = board.data;
-    FRIENDS4_UNROLL(16)
-    for (int pair = 0; pair < pairs; ++pair, cells += std::ptrdiff_t{2} * rows_) {
-      if (pair == whole_pairs) break;
-      add(pair, codes_of(hn::LoadU(WideCellTag(), cells), coding));
-    }
-    if (board.size.columns % 2 != 0) {
-      const WideCells last = codes_of(hn::LoadU(WideCellTag(), cells), coding);
-      add(whole_pairs, hn::IfThenElseZero(hn::FirstN(WideCellTag(), rows_), last));
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE bool has_higher_bits() const {
-    return (longer_than(all_codes_, Bits) << (64 - 2 * rows_)) != 0;
-  }
-
-  /// The even columns, and the odd ones.
-  [[nodiscard]] HWY_INLINE std::array<WideBits, 2> plane(int bit) const {
-    const hn::Full512<std::uint64_t> tag;
-    const auto lower_halves = [&](int shift) HWY_ATTR {
-      const auto left = hn::ShiftRightSame(hn::Load(tag, &words_[bit][0]), shift);
-      const auto right = hn::ShiftRightSame(hn::Load(tag, &words_[bit][pairs / 2]), shift);
-      return hn::ConcatEven(WideTag(), hn::BitCast(WideTag(), right), hn::BitCast(WideTag(), left));
-    };
-    return {lower_halves(0), lower_halves(rows_)};
-  }
-
- private:
-  static constexpr int pairs = Strip::height / 2;
-
-  HWY_INLINE void add(int pair, WideCells codes) {
-    all_codes_ = hn::Or(all_codes_, codes);
-    for (int bit = 0; bit < Bits; ++bit) words_[bit][pair] = bits_of(codes, bit);
-  }
-
-  alignas(64) std::array<std::array<std::uint64_t, pairs>, Bits> words_;  // Unset past the board.
-  WideCells all_codes_ = hn::Zero(WideCellTag());
-  int rows_;
-};
+/// The even columns and the odd ones, from words that each hold two columns of `rows` bits.
+HWY_INLINE std::array<WideBits, 2> dealt(WordVector left, WordVector right, int rows) {
+  const auto lower_halves = [](WordVector first, WordVector last) HWY_ATTR {
+    return hn::ConcatEven(WideTag(), hn::BitCast(WideTag(), last), hn::BitCast(WideTag(), first));
+  };
+  const WordVector height = hn::Set(WordTag(), rows);
+  return {lower_halves(left, right), lower_halves(hn::Shr(left, height), hn::Shr(right, height))};
+}
 
 /// Closes any holes in 16 columns in five steps, with no branch. In each step some places take the
 /// bit from further up. Within a byte a table says which do, for drops of 1, 2 and 4 rows:
@@ -74,11 +32,10 @@ class Drops {
       : in_lower_byte_(hn::PopulationCount(
             hn::And(hn::BitCast(HalfTag(), holes), hn::Set(HalfTag(), 0x00FF)))),
         in_lower_half_(hn::PopulationCount(hn::And(holes, hn::Set(WideTag(), 0x0000FFFF)))) {
-    const WideCellTag tag;
+    const LineTag tag;
     for (int step = 0; step < steps; ++step) {
-      const WideCells places = look_up(hn::BitCast(tag, holes), hn::LoadU(tag, &landings[step][0]),
-                                       hn::LoadU(tag, &landings[step][64]));
-      landings_[step] = hn::BitCast(WideTag(), places);
+      landings_[step] = look_up(hn::BitCast(tag, holes), hn::LoadU(tag, &landings[step][0]),
+                                hn::LoadU(tag, &landings[step][64]));
     }
   }
 

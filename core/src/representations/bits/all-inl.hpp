@@ -1,0 +1,9 @@
+// What the kernels share, each part after those that it needs.
+// clang-format off
+#include "pext-inl.hpp"
+#include "strip-inl.hpp"
+#include "word-inl.hpp"
+#include "coding-inl.hpp"
+#include "gather-inl.hpp"
+#include "guess-inl.hpp"
+#include "look-inl.hpp"
