@@ -126,6 +126,26 @@ TEST(Representations, EveryBuildAgreesWithGridAtTheEdgesOfAWord) {
   }
 }
 
+// A letter's code depends on the others of its board, and the last cell is past any guess.
+TEST(Representations, EveryBuildTakesAnyLettersAndOneMoreInTheLastCell) {
+  const std::vector<Representation> builds = representation_builds();
+  const std::string letters = "ZAQPYBRHI";  // Both halves of the table, and each one's ends.
+  for (std::size_t count = 1; count < letters.size(); ++count) {
+    for (const Size size : {Size{7, 7}, Size{31, 29}, Size{33, 37}, Size{67, 19}}) {
+      auto rows = Workload("random-" + letters.substr(0, count)).board(size, count).to_rows();
+      for (const char last : {letters[0], letters[count], '.'}) {
+        rows.front().back() = last;
+        const Board board = Board::from_rows(rows);
+        const Played expected = play(board, find_representation("grid"));
+        for (const Representation& build : builds) {
+          if (!build.fits(size)) continue;
+          ASSERT_EQ(play(board, build), expected) << build.name << " on\n" << to_text(board);
+        }
+      }
+    }
+  }
+}
+
 TEST(Representations, OneThatIsTooSmallSaysSo) {
   const Board tall = Workload("deep").board({33, 2}, 1);
   EXPECT_THROW(solve(tall, find_representation("simd")), InvalidBoard);

@@ -10,12 +10,12 @@ import subprocess
 import sys
 
 # One function may be several paths, by its template arguments.
-PATHS = [r"Lanes<2, 8>::play\(", r"Lanes<2, 32>::pack<.*Palette", r"Lanes<1, 32>::pack<.*Palette",
-         r"Rows::load<true>", r"Rows::load<false>", r"transpose<false, 8", r"transpose<false, 16",
-         r"Words<.*Palette<2>.*::play", r"Bitplanes<.*Palette<2>.*::play"]
-PATHS += [rf"{game}<.*LowBits<{planes}>.*::play" for game in ("Words", "Bitplanes")
-          for planes in (1, 2, 3, 5)]
-PATHS += [rf"{game}<{planes}[,>]" for game in ("Lanes", "Rows::play") for planes in (1, 2, 3, 5)]
+PATHS = [r"Lanes<2, 8>::play\(", r"Rows::load<true>", r"Rows::load<false>",
+         r"transpose<false, 8", r"transpose<false, 16", r"Rows::play<.*Palette<2>",
+         r"Words<2>::pack<.*Palette", r"Bitplanes<2>::pack<.*Palette"]
+PATHS += [rf"Lanes<{planes}, 32>::pack<.*Palette" for planes in (1, 2, 3)]
+PATHS += [path.format(planes) for planes in (1, 2, 3, 5) for path in (
+    "Lanes<{}, 32>::play", "Rows::play<.*LowBits<{}>", "Words<{}>::play", "Bitplanes<{}>::play")]
 EXCUSED = r"_builds\("  # These only list what there is.
 
 

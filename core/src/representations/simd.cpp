@@ -157,9 +157,8 @@ HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
 #if FRIENDS4_WHOLE_STRIPS
 HWY_INLINE int by_rows(const std::string* text, Size size) {
   constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
-  // The strings themselves fill 15 cache lines.
-  FRIENDS4_UNROLL(15)
-  for (int row = 2; row < simd_max_side; row += 2) __builtin_prefetch(text + row);
+  // Two of the strings themselves fill a cache line.
+  for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);
   Rows rows;
   const ColourSet colours = Rows::sampled_colours(text, size.columns);
   const bool look = std::popcount(colours) > few_colours;

@@ -14,7 +14,7 @@ template <int Planes>
 struct alignas(sizeof(TileWords)) Tile {
   std::array<TileWords, Planes> planes;  // Clear where no block stands.
   TileWords fill;                        // How many blocks each word holds.
-  TileWords holes;                       // The last is clear between rounds.
+  TileWords holes;                       // The last word is clear between rounds.
 };
 
 /// A stack's tiles from some band up.

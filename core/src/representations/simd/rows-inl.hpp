@@ -39,7 +39,7 @@ class Rows {
     return {hn::Sub(bytes, hn::Set(Strip::Tag(), 'A'))};
   }
 
-  /// Those of the first line of `rows`, which must be whole.
+  /// The colours of the top row, or with 512 bits of the top two. Both must be whole.
   static HWY_INLINE ColourSet sampled_colours(const std::string* rows, std::size_t columns) {
 #if FRIENDS4_WIDE
     const Line first = hn::Combine(LineTag(), load_row(rows[1], columns).parts[0],
@@ -86,6 +86,7 @@ class Rows {
   // together, in the order of `Lanes`. The columns of the right half `skip` the overlap.
   static constexpr int lines = FRIENDS4_WIDE ? 16 : 32;
   using Groups = std::array<std::array<Line, 8>, lines / 8>;
+  using Plane = Lanes<1, Strip::height>::Plane;
 
 #if FRIENDS4_WIDE
   HWY_INLINE Line codes_of(int line, const auto& coding) const {
@@ -93,10 +94,10 @@ class Rows {
         hn::Combine(LineTag(), rows_[line + lines].parts[0], rows_[line].parts[0]));
   }
 
-  static HWY_INLINE auto dealt(const Groups& groups, int plane, Line skip) {
+  static HWY_INLINE Plane dealt(const Groups& groups, int plane, Line skip) {
     const Line order = line_of([](int at) { return at / 4 * 2 + at % 2 * 64 + at / 2 % 2 * 32; });
     const Line even = hn::Add(order, skip);
-    return std::array{
+    return {
         look_up(even, groups[0][plane], groups[1][plane]),
         look_up(hn::Add(even, hn::Set(LineTag(), 1)), groups[0][plane], groups[1][plane])};
   }
@@ -105,7 +106,7 @@ class Rows {
     return coding.codes_of(rows_[line]).parts[0];
   }
 
-  static HWY_INLINE auto dealt(const Groups& groups, int plane, Line skip) {
+  static HWY_INLINE Plane dealt(const Groups& groups, int plane, Line skip) {
     const Line order = hn::Add(line_of([](int at) { return at % 4 * 4 + at / 4 % 4; }), skip);
     const hn::Repartition<std::uint16_t, LineTag> pairs;
     const hn::Repartition<RowBits, LineTag> words;
@@ -115,7 +116,7 @@ class Rows {
                          hn::ZipUpper(pairs, part(0), part(1))};
     const std::array high{hn::ZipLower(pairs, part(2), part(3)),
                           hn::ZipUpper(pairs, part(2), part(3))};
-    return std::array{hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
+    return {hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
                       hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
   }
 #endif

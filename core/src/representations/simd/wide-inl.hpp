@@ -1,5 +1,4 @@
-// What `Lanes` does differently where a vector has 512 bits: 16 columns of a plane, or two of
-// bytes.
+// What `Lanes` does differently where a vector has 512 bits, and so holds 16 columns of a plane.
 
 using WideTag = hn::Full512<RowBits>;
 using WideBits = hn::Vec<WideTag>;

@@ -1,14 +1,31 @@
-// What column-lists and column-stacks share. They differ in `vanish` alone, so that the benchmark
-// measures that difference and no other.
-#pragma once
-
-#include <friends4/board.hpp>
-
+// column-lists and column-stacks: each column is a list of blocks. They differ in how a list loses
+// its marked blocks, so that the benchmark measures that difference and no other.
 #include <algorithm>
 #include <vector>
 
-namespace friends4 {
+#include "kernels.hpp"
 
+namespace friends4 {
+namespace {
+
+struct Block {
+  Cell colour;
+  std::uint8_t marked;
+};
+using List = std::vector<Block>;  // From the floor up.
+
+constexpr auto is_marked = [](Block block) { return block.marked != 0; };
+
+void copy_survivors(List& list) {
+  List survivors(list.size());
+  survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_marked),
+                  survivors.end());
+  list = std::move(survivors);
+}
+
+void compact_in_place(List& list) { std::erase_if(list, is_marked); }
+
+template <void DropMarked(List&)>
 class Columns {
  public:
   explicit Columns(const Board& board) : rows_(board.rows()), lists_(board.columns()) {
@@ -41,6 +58,16 @@ class Columns {
     return found;
   }
 
+  int vanish() {
+    std::size_t count = 0;
+    for (List& list : lists_) {
+      const std::size_t height = list.size();
+      DropMarked(list);
+      count += height - list.size();
+    }
+    return static_cast<int>(count);
+  }
+
   /// A list has no holes: what stood on a block that vanished has fallen already.
   void fall() {}
 
@@ -53,19 +80,19 @@ class Columns {
     return cells;
   }
 
- protected:
-  struct Block {
-    Cell colour;
-    std::uint8_t marked;
-  };
-  using List = std::vector<Block>;  // From the floor up.
-
-  static bool is_marked(Block block) { return block.marked != 0; }
-  std::span<List> lists() { return lists_; }
-
  private:
   std::size_t rows_;
   std::vector<List> lists_;
 };
+
+}  // namespace
+
+Outcome play_column_lists(const Board& board, int max_rounds, Board* after) {
+  return play_rounds<Columns<copy_survivors>>(board, max_rounds, after);
+}
+
+Outcome play_column_stacks(const Board& board, int max_rounds, Board* after) {
+  return play_rounds<Columns<compact_in_place>>(board, max_rounds, after);
+}
 
 }  // namespace friends4
