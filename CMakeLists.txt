@@ -7,7 +7,7 @@ option(FRIENDS4_PROGRAMS "Build the programs and the benchmarks" ${PROJECT_IS_TO
 option(FRIENDS4_PUZZLE "Build the solver and its checks, and not only the regression tools" ON)
 option(FRIENDS4_TESTS "Build the tests" ${FRIENDS4_PROGRAMS})
 option(FRIENDS4_WERROR "Treat warnings as errors" "$ENV{FRIENDS4_WERROR}")
-set(FRIENDS4_BEST_BUILD "" CACHE STRING "Leave out the kernels' builds above this one, such as AVX2")
+set(FRIENDS4_KERNEL_MACROS "" CACHE STRING "Macros that choose the kernels' builds, for the checks")
 set(FRIENDS4_FUZZ_ENGINE "" CACHE STRING "What the fuzz targets link with, such as -fsanitize=fuzzer")
 
 if(PROJECT_IS_TOP_LEVEL)

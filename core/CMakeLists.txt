@@ -25,9 +25,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Fuzz) # Nothing is timed, and the text has flags of
   file(GLOB text_sources src/text/*.cpp)
   set_source_files_properties(${text_sources} PROPERTIES UNITY_GROUP text)
 endif()
-if(FRIENDS4_BEST_BUILD)
-  target_compile_definitions(friends4_core PUBLIC $<BUILD_INTERFACE:FRIENDS4_BEST_TARGET=HWY_${FRIENDS4_BEST_BUILD}>)
-endif()
+target_compile_definitions(friends4_core PUBLIC "$<BUILD_INTERFACE:${FRIENDS4_KERNEL_MACROS}>")
 # A mutant is built again for each change.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Mutant)
   set_target_properties(friends4_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -73,7 +73,8 @@ class Batch {
       return one_of({1 + below(9), 1 + below(32), 29 + below(4), 29 + below(4), 33 + below(8),
                      below(8) == 0 ? 64 + below(2) : 32});
     };
-    const Board full = letters.board({side(), side()}, random_());
+    const Size size{side(), side()};  // Drawn first: compilers take arguments in any order.
+    const Board full = letters.board(size, random_());
     std::vector<Cell> cells(full.cells().begin(), full.cells().end());
     // Beyond the cells that the guess looks at.
     if (below(6) == 0) cells.back() = static_cast<Cell>(one_of({empty_cell, below(colour_count)}));

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/src/cells.hpp"
 #include "core/support/installation.hpp"
 
 namespace friends4::props {
@@ -22,12 +23,18 @@ inline std::filesystem::path checkout(const std::string& purpose) {
   throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
 }
 
-/// For CMake: a build for checks need not have what this CPU cannot run.
-inline std::string best_build_option() {
+/// For CMake: the builds of the kernels that a preset for checks needs.
+inline std::string builds_option(const std::string& preset) {
+  std::string option = "-DFRIENDS4_KERNEL_MACROS=";
+  // The plainest depends on the compiler, so clang is told to make this program's.
+  if (preset != "threads" && all_instruction_sets().back() == "SCALAR")
+    option += "HWY_BROKEN_EMU128;";
 #ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx512f")) return "-DFRIENDS4_BEST_BUILD=AVX2";
+  // Only coverage has a use for what this CPU cannot run: it counts those lines as not checked.
+  if (preset != "coverage" && !__builtin_cpu_supports("avx512f"))
+    option += "FRIENDS4_BEST_TARGET=HWY_AVX2";
 #endif
-  return "-DFRIENDS4_BEST_BUILD=";
+  return option;
 }
 
 }  // namespace friends4::props

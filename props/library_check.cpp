@@ -126,8 +126,7 @@ Report check_one_board(std::span<const Representation> solvers, const Board& boa
 
 void say_not_checked(support::Document& document, const std::vector<std::string>& builds) {
   if (builds.empty()) return;
-  document.say(fmt::format("Not checked, since {} cannot run here: {}.",
-                           builds.size() == 1 ? "it" : "they", support::list_in_words(builds)));
+  document.say(fmt::format("Builds that were not checked: {}.", support::list_in_words(builds)));
 }
 
 Report report_on_failing(std::span<const Representation> solvers, const Board& board) {

@@ -66,7 +66,12 @@ int fuzz_command(const Workspace& workspace, const std::vector<std::string>& tar
   fuzz(first.front());
   if (others.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
     support::note("Building the other targets");
-  for (const Fuzzer& fuzzer : others.get()) fuzz(fuzzer);
+  try {
+    for (const Fuzzer& fuzzer : others.get()) fuzz(fuzzer);
+  } catch (const std::runtime_error&) {
+    if (!findings.all().empty()) conclude(campaign, tallies, findings);
+    throw;
+  }
   if (names.front() == "solve" && tallies.front().causes.empty() && !campaign.from_nothing) {
     if (const std::optional<Finding> finding = replay_on_shipped_code(first.front()))
       tallies.front().causes.insert(findings.add(*finding).cause);

@@ -21,8 +21,7 @@ fs::path fuzz_folder() { return props::checkout("fuzzing the library") / "fuzz";
 // Also when the build folder comes from a cache, and from another CPU.
 void configure_if_stale(const fs::path& root, const std::string& preset) {
   const fs::path folder = root / "build" / preset;
-  const std::string option =
-      preset == "coverage" ? "-DFRIENDS4_BEST_BUILD=" : props::best_build_option();
+  const std::string option = props::builds_option(preset);
   const fs::path stamp = folder / "configured-with";
   if (fs::exists(stamp) && support::read_file(stamp) == option &&
       fs::last_write_time(stamp) >= fs::last_write_time(root / "CMakePresets.json"))

@@ -35,9 +35,10 @@ bool is_replay() {
 
 // Builds are counted from the plainest, so that a number means the same on every CPU that has it.
 const Representation& build_numbered(std::size_t number) {
-  constexpr std::size_t most_builds = 5;  // Of one representation: see bits/targets.hpp.
   const std::vector<Representation>& builds = solvers()[number % solvers().size()];
-  const std::size_t from_plainest = number / solvers().size() % most_builds;
+  // Stored inputs count in fives, so the sixth build takes every other turn of the fifth.
+  const std::size_t turn = number / solvers().size();
+  const std::size_t from_plainest = turn % 10 == 9 ? 5 : turn % 5;
   return builds.rbegin()[static_cast<long>(std::min(from_plainest, builds.size() - 1))];
 }
 

@@ -6,7 +6,8 @@ namespace friends4::fuzz {
 
 std::optional<props::Violation> check_board(const BoardCase& input) {
   if (input.draw) return props::check_one_law(*input.draw, input.solvers.front(), input.board);
-  return props::check_laws(input.solvers, input.board);
+  const std::optional<props::Violation> broken = props::check_laws(input.solvers, input.board);
+  return broken ? broken : props::check_batch(input.board);  // A stored input may be for that law.
 }
 
 }  // namespace friends4::fuzz

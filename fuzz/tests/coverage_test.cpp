@@ -44,7 +44,7 @@ TEST_F(CoverageReport, CountsEveryBuildAndSetsApartThoseThatDidNotRun) {
       support::Json::parse(R"({"name": "core/k.cpp", "lines": 9, "lines_reached": 8, "branches": 4,
               "branches_reached": 3, "lines_not_checked": 1})"));
   EXPECT_THAT(read("md"), AllOf(HasSubstr("core/k.cpp:8"), HasSubstr("never true"),
-                                HasSubstr("cannot run here")));
+                                HasSubstr("Builds that were not checked")));
 }
 
 TEST_F(CoverageReport, AChangedLineFailsUnlessItIsReached) {

@@ -12,8 +12,8 @@ namespace friends4::props {
 namespace {
 
 /// The letters of a board decide its coding: one to five planes, by low bits or by a palette.
-constexpr std::string_view alphabets[]{"AB",   "RM",       "ABCD",
-                                       "RMAF", "ABCDEFGH", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"};
+constexpr std::string_view alphabets[]{
+    "AB", "RM", "ABCD", "RMAF", "ABCDEFGH", "RMAFNTJC", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"};
 
 struct Frame {
   Size size;

@@ -38,7 +38,7 @@ ProjectCopy::ProjectCopy(const fs::path& root) {
   support::require_program({"clang++"}, "clang libclang-rt-dev");
   support::note("Building a copy, and checking it as it is");
   for (const char* preset : {"mutant", "fuzz"})
-    support::output_of(in_copy({"cmake", "--preset", preset, best_build_option()}));
+    support::output_of(in_copy({"cmake", "--preset", preset, builds_option(preset)}));
   for (Check& check : checks_) {
     if (!builds(check.preset, check.target))
       throw std::runtime_error("without any mutant, the build fails");

@@ -227,7 +227,7 @@ TEST_F(Props, ACounterThatWrapsShrinksToOneColour) {
 TEST_F(Props, NamesTheBuildsThatItDidNotCheck) {
   if (all_instruction_sets().front() != "AVX3_DL") GTEST_SKIP() << "This is not x86-64";
   EXPECT_THAT(friends4({"props", "--board", "AA/AA"}, {{cpu_variable, "SSE4"}}),
-              Exits(0, HasSubstr("cannot run here: AVX3_DL, AVX3 and AVX2.")));
+              Exits(0, HasSubstr("were not checked: AVX3_DL, AVX3 and AVX2.")));
 }
 
 TEST_F(Props, ABoardOneCellWideReplaysAsSuch) {

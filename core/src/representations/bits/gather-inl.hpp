@@ -74,8 +74,8 @@ struct PackedWords {
 #endif
 
 /// Packs `stack_width` columns, 64 rows of each, from one cell on. `words(plane)` tells where a
-/// plane's go, clear where no block stands; the plane after the last gets the blocks. False on a
-/// stray.
+/// plane's go, clear where no block stands; the plane after the last gets the blocks. Words past
+/// the last column may be left as they are. False on a stray.
 template <class Coding, int Planes = Coding::planes>
 HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& coding, auto words) {
   const std::size_t stride = board.size.rows;

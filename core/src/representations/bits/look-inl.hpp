@@ -11,7 +11,7 @@ HWY_INLINE bool may_have_square(Cells board, int first, int count) {
         hn::Or(hn::Xor(own, hn::LoadU(tag, at + 1)), hn::Xor(own, hn::LoadU(tag, at + rows))),
         hn::Xor(own, hn::LoadU(tag, at + rows + 1)));
   };
-  if (cells == last) return false;
+  if (cells == last) return false;  // The last column has no neighbour to read.
   auto least = hn::Set(tag, 1);
   for (; last - cells > static_cast<std::ptrdiff_t>(hn::Lanes(tag)); cells += hn::Lanes(tag))
     least = hn::Min(least, unlike(cells));

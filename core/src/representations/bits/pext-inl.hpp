@@ -1,7 +1,6 @@
 // x86's pext, which closes any holes in a word at once. Highway has no such operation.
 
 // Highway's AVX2 target includes BMI2.
-#undef FRIENDS4_HAS_PEXT
 #define FRIENDS4_HAS_PEXT (HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2)
 
 /// AMD's families 15h and 17h microcode it: it takes 18 to 300 cycles there, against 3.

@@ -1,11 +1,9 @@
 // Strip: 32 cells of one column, in as many vectors as the instruction set needs.
 
 // Where a strip is one vector.
-#undef FRIENDS4_WHOLE_STRIPS
 #define FRIENDS4_WHOLE_STRIPS (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
 
 // Where the planes use 512 bits. Earlier AVX-512 lacks the byte lookup and the count of bits.
-#undef FRIENDS4_WIDE
 #define FRIENDS4_WIDE (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL)
 
 // Unrolls a loop over columns there. Elsewhere that only bloats the code.
@@ -81,13 +79,16 @@ struct Strip {
     return load(table_of<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
   }
 
-  /// With `amount` more, up to 0xFF, in the `rows`.
+  /// With `amount` more, up to 0xFF, in the `rows`. Without mask registers, a blend is slow.
   [[nodiscard]] HWY_INLINE Strip plus(Cell amount, RowBits rows) const {
-    Strip sum = filled(amount);
+    const Part more = hn::Set(Tag(), amount);
+    Strip sum;
     for (int i = 0; i < part_count; ++i) {
       const std::uint64_t own = rows >> (i * part_height);
       const auto mask = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&own));
-      sum.parts[i] = hn::IfThenElse(mask, hn::SaturatedAdd(parts[i], sum.parts[i]), parts[i]);
+      sum.parts[i] = FRIENDS4_WIDE
+                         ? hn::IfThenElse(mask, hn::SaturatedAdd(parts[i], more), parts[i])
+                         : hn::SaturatedAdd(parts[i], hn::IfThenElseZero(mask, more));
     }
     return sum;
   }
@@ -162,8 +163,4 @@ HWY_INLINE Strip equal(Strip a, const Strip& b) {
     a.parts[i] = hn::VecFromMask(Strip::Tag(), hn::Eq(a.parts[i], b.parts[i]));
   }
   return a;
-}
-
-HWY_INLINE Strip select(const Strip& where, const Strip& yes, const Strip& no) {
-  return (yes & where) | without(no, where);
 }

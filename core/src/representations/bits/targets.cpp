@@ -7,9 +7,11 @@
 namespace friends4 {
 namespace {
 
-std::vector<std::int64_t> built_targets() {
+/// A build for checks also knows the names of those that it leaves out.
+std::vector<std::int64_t> known_targets() {
+  constexpr auto left_out = FRIENDS4_BEST_TARGET > HWY_AVX3_DL ? HWY_AVX3_DL | HWY_AVX3 : 0;
   std::vector<std::int64_t> targets;
-  for (std::int64_t left = HWY_TARGETS; left != 0; left &= left - 1)
+  for (std::int64_t left = HWY_TARGETS | left_out; left != 0; left &= left - 1)
     targets.push_back(left & -left);
   return targets;
 }
@@ -18,7 +20,7 @@ std::vector<std::int64_t> built_targets() {
 std::int64_t target_called(const std::string& name) {
   const std::string wanted = name.substr(name.find('@') + 1);
   std::string names;
-  for (const std::int64_t target : built_targets()) {
+  for (const std::int64_t target : known_targets()) {
     if (strcasecmp(hwy::TargetName(target), wanted.c_str()) == 0) return target;
     names += (names.empty() ? "" : ", ") + std::string(hwy::TargetName(target));
   }
@@ -30,7 +32,7 @@ std::int64_t target_called(const std::string& name) {
 
 std::vector<std::string> all_instruction_sets() {
   std::vector<std::string> names;
-  for (const std::int64_t target : built_targets()) names.emplace_back(hwy::TargetName(target));
+  for (const std::int64_t target : known_targets()) names.emplace_back(hwy::TargetName(target));
   return names;
 }
 

@@ -6,9 +6,10 @@ inline constexpr int word_rows = 64;
 
 using WordTag = hn::CappedTag<Word, FRIENDS4_WIDE ? 8 : 4>;
 using WordVector = hn::Vec<WordTag>;
+/// The columns that one vector of words holds.
 inline constexpr int stack_width = static_cast<int>(hn::MaxLanes(WordTag()));
 
-/// `row` is 0 to 64.
+/// `row` is 0 or more.
 HWY_INLINE Word rows_below(int row) { return row >= word_rows ? ~Word{0} : (Word{1} << row) - 1; }
 
 HWY_INLINE Word join(std::uint32_t low, std::uint32_t high) { return low | (Word{high} << 32); }

@@ -53,10 +53,10 @@ class Rows {
   [[nodiscard]] HWY_INLINE bool has_colours_below(int limit) const {
     return from_colour(highest_, limit).bits() == 0;
   }
-  /// The left column of each pair that has a square.
+  /// The left column of each pair that has a square, or 0 without `Look`.
   [[nodiscard]] ColumnBits marked() const { return marked_; }
 
-  /// `declined` if the board has a letter that the coding cannot hold.
+  /// `declined` if the board has a letter that a palette lacks. `LowBits` must hold them all.
   template <class Coding>
   HWY_NOINLINE int play(Size size, Coding coding) {
     for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];
@@ -68,7 +68,7 @@ class Rows {
       if (line % 8 == 7) gather_bits<Coding::planes>(groups[line / 8]);
     }
     const Line spare_bits = hn::Set(LineTag(), static_cast<Cell>(0xFF << Coding::planes));
-    if (!std::is_empty_v<Coding> &&
+    if (std::is_same_v<Coding, Palette<Coding::planes>> &&
         !hn::AllTrue(LineTag(), hn::Eq(hn::And(all, spare_bits), hn::Zero(LineTag()))))
       return declined;
     const Line overlap = hn::Set(LineTag(), static_cast<Cell>(32 - size.columns));
@@ -97,9 +97,8 @@ class Rows {
   static HWY_INLINE Plane dealt(const Groups& groups, int plane, Line skip) {
     const Line order = line_of([](int at) { return at / 4 * 2 + at % 2 * 64 + at / 2 % 2 * 32; });
     const Line even = hn::Add(order, skip);
-    return {
-        look_up(even, groups[0][plane], groups[1][plane]),
-        look_up(hn::Add(even, hn::Set(LineTag(), 1)), groups[0][plane], groups[1][plane])};
+    return {look_up(even, groups[0][plane], groups[1][plane]),
+            look_up(hn::Add(even, hn::Set(LineTag(), 1)), groups[0][plane], groups[1][plane])};
   }
 #else
   HWY_INLINE Line codes_of(int line, const auto& coding) const {
@@ -117,7 +116,7 @@ class Rows {
     const std::array high{hn::ZipLower(pairs, part(2), part(3)),
                           hn::ZipUpper(pairs, part(2), part(3))};
     return {hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
-                      hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
+            hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
   }
 #endif
 

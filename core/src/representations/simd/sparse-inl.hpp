@@ -83,7 +83,8 @@ class Sparse {
 
   template <int Holes>
   static HWY_INLINE Strip closed(const Strip& cells, int lowest_hole) {
-    return select(Strip::from_row(lowest_hole), cells.lowered<Holes>(), cells);
+    const Strip moving = Strip::from_row(lowest_hole);
+    return (cells.lowered<Holes>() & moving) | without(cells, moving);
   }
 
   /// All three steps in registers, for as long as each round leaves one square in the same columns.
