@@ -26,28 +26,30 @@ namespace {
 #include "core/src/representations/simd/rows-inl.hpp"
 #endif
 
+// Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
+
+/// A board that belies the guess of its colours starts again, with a code for every colour.
+template <int Width, class Coding>
+HWY_NOINLINE Outcome on_planes(Cells board, int max_rounds, Board* after, Coding coding) {
+  Lanes<Coding::planes, Width> game(board.size);
+  if (!game.pack(board, coding)) return on_planes<Width>(board, max_rounds, after, AnyColours());
+  const Outcome outcome = game.play(max_rounds);
+  if (after != nullptr) game.unpack(board.size, coding, *after);
+  return outcome;
+}
+
 struct LanesAttempt {
   Cells board;
   int max_rounds;
   Board* after;
   Outcome outcome;
 
-  template <class Coding>
-  HWY_INLINE bool operator()(const Coding& coding) {
-    return board.size.columns <= 8 ? attempt<8>(coding) : attempt<simd_max_side>(coding);
-  }
-
-  template <int Width, class Coding>
-  HWY_NOINLINE bool attempt(Coding coding) {
-    Lanes<Coding::planes, Width> game(board.size);
-    if (!game.pack(board, coding)) return false;
-    outcome = game.play(max_rounds);
-    if (after != nullptr) game.unpack(board.size, coding, *after);
+  HWY_INLINE bool operator()(const auto& coding) {
+    outcome = board.size.columns <= 8 ? on_planes<8>(board, max_rounds, after, coding)
+                                      : on_planes<simd_max_side>(board, max_rounds, after, coding);
     return true;
   }
 };
-
-// Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
 
 HWY_NOINLINE Outcome with_many_squares(Cells board, int max_rounds, Board* after) {
   LanesAttempt lanes{board, max_rounds, after, {}};
@@ -63,26 +65,30 @@ HWY_NOINLINE Outcome with_few_squares(Cells board, int max_rounds, Board* after,
 // With squares in more pairs of columns than this, planes repay their conversion.
 constexpr int most_sparse_pairs = 5;
 
-// On a smaller board, eight colours mostly leave no square, and a first look costs little.
-constexpr std::size_t large_area = 640;
-
-/// Few colours mean many squares, so such a board goes to planes without a first look.
-HWY_INLINE bool try_without_look(Cells board, auto& attempt) {
-  const bool large = board.size.area() >= large_area;
-  if (FRIENDS4_WIDE && large) return try_few_colours(board, attempt);
-  return try_low_bits<2>(board, attempt) ||
-         (large && try_palette<4>(colours_in<32>(board.data), attempt));
-}
-
-HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
-  LanesAttempt lanes{board, max_rounds, after, {}};
-  if (try_without_look(board, lanes)) return lanes.outcome;
-
+HWY_INLINE Outcome with_first_look(Cells board, int max_rounds, Board* after) {
   const ColumnBits marked = pairs_with_squares(board);
   if (marked == 0 && after == nullptr) return {};
   return std::popcount(marked) <= most_sparse_pairs
              ? with_few_squares(board, max_rounds, after, marked)
              : with_many_squares(board, max_rounds, after);
+}
+
+// On a smaller board, eight colours mostly leave no square, and a first look costs little.
+constexpr std::size_t large_area = 640;
+
+/// Few colours mean many squares, so such a board goes to planes without a first look.
+HWY_INLINE bool try_without_look(Cells board, LanesAttempt& lanes) {
+  if (board.size.area() < large_area) return try_low_bits<2>(board, lanes);
+  if (!FRIENDS4_WIDE)
+    return try_low_bits<2>(board, lanes) || try_palette<4>(colours_in<32>(board.data), lanes);
+  // Eight colours change too little to repay the way back from planes to a board.
+  const ColourSet colours = colours_in(board.data);
+  return (lanes.after == nullptr || std::popcount(colours) < 8) && try_palette<8>(colours, lanes);
+}
+
+HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
+  LanesAttempt lanes{board, max_rounds, after, {}};
+  return try_without_look(board, lanes) ? lanes.outcome : with_first_look(board, max_rounds, after);
 }
 
 Outcome simd(const Board& board, int max_rounds, Board* after) {
@@ -133,16 +139,19 @@ void simd_each(std::span<const Board> boards, Outcome* outcomes) {
     // Each try drops the boards that it solves.
     PairsAttempt rest{boards.subspan(first, std::min(run, boards.size() - first)),
                       outcomes + first};
+    // Boards that come together tend to have the same letters, so one guess serves for all.
+    const Cells sample = cells_of(boards[first]);
+    const ColourSet colours = colours_in(sample.data);
     if constexpr (plays_pairs) {
-      // Boards that come together tend to have the same letters, so one guess serves for all.
-      const Cells sample = cells_of(boards[first]);
-      const ColourSet colours = colours_in(sample.data);
       if (sample.size.area() >= large_area || std::popcount(colours) <= 4)
         try_palette<8>(colours, rest);
     }
     for (; !rest.boards.empty(); rest.boards = rest.boards.subspan(1)) {
       fetch_ahead(rest.boards, 4);
-      *rest.outcomes++ = play_auto(rest.boards[0], all_rounds, nullptr);
+      const Board& board = rest.boards[0];
+      *rest.outcomes++ = std::popcount(colours) > 8 && longer_side(board) <= simd_max_side
+                             ? with_first_look(cells_of(board), all_rounds, nullptr)
+                             : play_auto(board, all_rounds, nullptr);
     }
   }
 }

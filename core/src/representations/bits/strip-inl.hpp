@@ -7,12 +7,7 @@
 #define FRIENDS4_WIDE (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL)
 
 // Unrolls a loop over columns there. Elsewhere that only bloats the code.
-#undef FRIENDS4_UNROLL_COLUMNS
-#if FRIENDS4_WHOLE_STRIPS
-#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL(32)
-#else
-#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL(1)
-#endif
+#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL((FRIENDS4_WHOLE_STRIPS ? 32 : 1))
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -62,9 +57,8 @@ struct Strip {
 
   static HWY_INLINE Strip load(const Cell* cells) {
     Strip strip;
-    for (int i = 0; i < part_count; ++i, cells += part_height) {
+    for (int i = 0; i < part_count; ++i, cells += part_height)
       strip.parts[i] = hn::LoadU(Tag(), cells);
-    }
     return strip;
   }
 
@@ -159,8 +153,7 @@ HWY_INLINE Strip from_colour(Strip cells, int colour) {
 }
 
 HWY_INLINE Strip equal(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i) {
+  for (int i = 0; i < Strip::part_count; ++i)
     a.parts[i] = hn::VecFromMask(Strip::Tag(), hn::Eq(a.parts[i], b.parts[i]));
-  }
   return a;
 }

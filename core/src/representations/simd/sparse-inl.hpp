@@ -26,7 +26,8 @@ class Sparse {
     Outcome outcome;
     while (marked_ != 0 && outcome.rounds < max_rounds) {
       // Most games end within two rounds, and there this test would only be mispredicted.
-      if (outcome.rounds >= 2 && is_single(marked_) && follow_lone_square(outcome, max_rounds))
+      if (outcome.rounds >= 2 && std::has_single_bit(marked_) &&
+          follow_lone_square(outcome, max_rounds))
         continue;
       outcome.removed += play_round();
       ++outcome.rounds;
@@ -99,7 +100,7 @@ class Sparse {
     Strip left = column(index);
     Strip right = column(index + 1);
     RowBits inside = squares_between(left, stacked(left).bits(), right);
-    if (!is_single(inside)) return false;
+    if (!std::has_single_bit(inside)) return false;
     int row = std::countr_zero(inside);
     RowBits to_left = 0;
     RowBits to_right = 0;
@@ -124,9 +125,6 @@ class Sparse {
     for (int index = 0; index < size.columns; ++index, cells += size.rows)
       column(index).store(cells);
   }
-
-  /// At least one is set.
-  static HWY_INLINE bool is_single(std::uint32_t bits) { return (bits & (bits - 1)) == 0; }
 
   // With an empty column on either side, no edge needs a test.
   HWY_INLINE Strip& column(int index) { return columns_[index + 1]; }
