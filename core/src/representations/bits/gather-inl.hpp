@@ -56,9 +56,10 @@ struct PackedWords {
     std::array runs{all, all, all, all, all, all, all, all};
     FRIENDS4_UNROLL(8)
     for (int index = 0; index < 8; ++index, first += stride) {
-      if (first >= end) break;
+      if (HWY_UNLIKELY(first >= end)) break;  // Jumps between the loads would delay the fetches.
       Line run = coding.codes_of(hn::LoadU(LineTag(), board.data + first));
-      if (first + stride > end) run = hn::IfThenElseZero(hn::FirstN(LineTag(), end - first), run);
+      if (HWY_UNLIKELY(first + stride > end))
+        run = hn::IfThenElseZero(hn::FirstN(LineTag(), end - first), run);
       all = hn::Or(all, runs[index] = run);
     }
     gather_bits<Planes == AnyColours::planes ? 8 : Planes>(runs);
