@@ -22,6 +22,10 @@ struct Help {
   double nanoseconds_of_others = 0;
 };
 
+// Less than this is no help: the two clocks are read apart, and a joined thread may still be
+// ending.
+constexpr double stray_nanoseconds = 200'000;
+
 double nanoseconds_on(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);
@@ -66,7 +70,8 @@ Slice SliceTimer::time(std::int64_t iterations,
   Slice slice = reporter.slice;
   const auto count = static_cast<double>(iterations);
   const double of_others = after.nanoseconds_of_others - before.nanoseconds_of_others;
-  slice.had_help = after.waits > before.waits || of_others > 0.02 * slice.cpu_ns * count;
+  slice.had_help = after.waits > before.waits ||
+                   of_others > std::max(0.02 * slice.cpu_ns * count, stray_nanoseconds);
   for (auto& [name, event] : events_) {
     if (event.count() > 0) slice.events[name] = static_cast<double>(event.count()) / count;
     event.reset();

@@ -14,8 +14,8 @@ namespace friends4::bench {
 struct Slice {
   double cpu_ns = 0;
   double wall_ns = 0;
-  bool had_help =
-      false;  ///< It waited, or other threads worked, so `cpu_ns` is not its whole cost.
+  /// It waited, or other threads worked, so `cpu_ns` is not its whole cost.
+  bool had_help = false;
   std::map<std::string, double> events = {};  ///< Those that the machine counts.
 };
 
