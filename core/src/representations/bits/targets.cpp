@@ -9,7 +9,7 @@ namespace {
 
 /// A build for checks also knows the names of those that it leaves out.
 std::vector<std::int64_t> known_targets() {
-  constexpr auto left_out = FRIENDS4_BEST_TARGET > HWY_AVX3_DL ? HWY_AVX3_DL | HWY_AVX3 : 0;
+  constexpr auto left_out = (FRIENDS4_BEST_TARGET - 1) & (HWY_AVX3_DL | HWY_AVX3);
   std::vector<std::int64_t> targets;
   for (std::int64_t left = HWY_TARGETS | left_out; left != 0; left &= left - 1)
     targets.push_back(left & -left);
