@@ -47,7 +47,7 @@ class Palette {
 
   HWY_INLINE explicit Palette(ColourSet colours) {
     for (Cell code = 0; code < Cell{1 << Planes}; ++code, colours &= colours - 1) {
-      colours_[code] = static_cast<Cell>(std::countr_zero(colours));
+      colours_[code] = static_cast<Cell>(std::countr_zero(colours | 1U << 31));  // 31 is spare.
       inverted_codes_[colours_[code]] = ~code;
     }
   }
@@ -80,7 +80,7 @@ class Palette {
   }
 
   alignas(16) std::array<Cell, 16> colours_{};
-  alignas(16) std::array<Cell, 33> inverted_codes_{};  // The last takes the codes that are spare.
+  alignas(16) std::array<Cell, 32> inverted_codes_{};  // Under 64 bytes in all: see `LineTag`.
 };
 #endif
 

@@ -24,7 +24,7 @@ HWY_INLINE void gather_bits(std::array<Vector, 8>& lines) {
   if constexpr (Step > 1) gather_bits<Bits, Step / 2>(lines);
 }
 
-/// As many cells as the kernels take in one vector.
+/// As many cells as the kernels take in one vector. On Skylake, one use of 512 bits slows all code.
 using LineTag = hn::CappedTag<Cell, FRIENDS4_WIDE ? 64 : 32>;
 using Line = hn::Vec<LineTag>;
 

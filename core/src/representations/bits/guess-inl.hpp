@@ -4,7 +4,7 @@
 /// Of 64 cells, which nearly always show all of eight colours, or of 32, which do for four.
 template <std::size_t Count = 64>
 HWY_INLINE ColourSet colours_in(const void* cells) {
-  const hn::CappedTag<ColourSet, Count / 4> tag;
+  const hn::CappedTag<ColourSet, FRIENDS4_WIDE ? Count / 4 : 8> tag;
   auto sets = hn::Zero(tag);
   for (std::size_t at = 0; at < Count; at += sizeof sets) {
     auto fours = sets;
