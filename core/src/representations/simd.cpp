@@ -91,16 +91,17 @@ HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
   return try_without_look(board, lanes) ? lanes.outcome : with_first_look(board, max_rounds, after);
 }
 
-Outcome simd(const Board& board, int max_rounds, Board* after) {
-  return play_cells(cells_of(board), max_rounds, after);
-}
-
-/// Starts on a later board, since the CPU cannot foresee where its cells are.
-HWY_INLINE void fetch_ahead(std::span<const Board> boards, std::size_t ahead) {
-  if (boards.size() <= ahead || boards[ahead].size().area() < large_area) return;
+/// Asks for a large board's cells all at once. Plain loads would wait in turn, behind other work.
+HWY_INLINE void fetch_cells(std::span<const Board> boards, std::size_t index) {
+  if (boards.size() <= index || boards[index].size().area() < large_area) return;
   FRIENDS4_UNROLL(11)
   for (std::size_t at = 0; at <= large_area; at += 64)
-    __builtin_prefetch(cells_of(boards[ahead]).data + at);
+    __builtin_prefetch(cells_of(boards[index]).data + at);
+}
+
+Outcome simd(const Board& board, int max_rounds, Board* after) {
+  fetch_cells({&board, 1}, 0);
+  return play_cells(cells_of(board), max_rounds, after);
 }
 
 /// Solves boards two at a time, up to the first that is too large or that the coding cannot hold.
@@ -113,8 +114,7 @@ struct PairsAttempt {
     using Game = Lanes<Coding::planes, simd_max_side>;
     for (; boards.size() >= 2; boards = boards.subspan(2)) {
       if (std::max(longer_side(boards[0]), longer_side(boards[1])) > simd_max_side) return false;
-      fetch_ahead(boards, 4);
-      fetch_ahead(boards, 5);
+      for (const std::size_t ahead : {4, 5}) fetch_cells(boards, ahead);
       Game first(boards[0].size());
       Game second(boards[1].size());
       if (!first.pack(cells_of(boards[0]), coding) || !second.pack(cells_of(boards[1]), coding))
@@ -147,7 +147,7 @@ void simd_each(std::span<const Board> boards, Outcome* outcomes) {
         try_palette<8>(colours, rest);
     }
     for (; !rest.boards.empty(); rest.boards = rest.boards.subspan(1)) {
-      fetch_ahead(rest.boards, 4);
+      fetch_cells(rest.boards, 4);
       const Board& board = rest.boards[0];
       *rest.outcomes++ = std::popcount(colours) > 8 && longer_side(board) <= simd_max_side
                              ? with_first_look(cells_of(board), all_rounds, nullptr)
