@@ -75,15 +75,16 @@ HWY_INLINE Outcome with_first_look(Cells board, int max_rounds, Board* after) {
 
 // On a smaller board, eight colours mostly leave no square, and a first look costs little.
 constexpr std::size_t large_area = 640;
+constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
 
 /// Few colours mean many squares, so such a board goes to planes without a first look.
 HWY_INLINE bool try_without_look(Cells board, LanesAttempt& lanes) {
   if (board.size.area() < large_area) return try_low_bits<2>(board, lanes);
-  if (!FRIENDS4_WIDE)
-    return try_low_bits<2>(board, lanes) || try_palette<4>(colours_in<32>(board.data), lanes);
+  if (!FRIENDS4_WIDE && try_low_bits<2>(board, lanes)) return true;
+  const ColourSet colours = colours_in<8 * few_colours>(board.data);
   // Eight colours change too little to repay the way back from planes to a board.
-  const ColourSet colours = colours_in(board.data);
-  return (lanes.after == nullptr || std::popcount(colours) < 8) && try_palette<8>(colours, lanes);
+  if (FRIENDS4_WIDE && lanes.after != nullptr && std::popcount(colours) == 8) return false;
+  return try_palette<few_colours>(colours, lanes);
 }
 
 HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
@@ -165,7 +166,6 @@ HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
 
 #if FRIENDS4_WHOLE_STRIPS
 HWY_INLINE int by_rows(const std::string* text, Size size) {
-  constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
   // Two of the strings themselves fill a cache line.
   for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);
   Rows rows;
