@@ -34,6 +34,7 @@ include(cmake/targets.cmake)
 
 if(FRIENDS4_PROGRAMS)
   add_subdirectory(core/support)
+  add_subdirectory(core/project)
 endif()
 if(FRIENDS4_PUZZLE)
   add_subdirectory(core)

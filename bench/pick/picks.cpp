@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bench/report/figures.hpp"
-#include "bench/report/mapped.hpp"
+#include "bench/stats/figures.hpp"
+#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 namespace {

@@ -1,7 +1,7 @@
 // The timings of the races, ranked by each thing that a user may care about.
 #pragma once
 
-#include "bench/report/ranking/ranking.hpp"
+#include "bench/stats/ranking.hpp"
 #include "timing.hpp"
 
 namespace friends4::bench {

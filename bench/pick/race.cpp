@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "bench/report/figures.hpp"
-#include "bench/report/ranking/rounds.hpp"
+#include "bench/stats/figures.hpp"
+#include "bench/stats/rounds.hpp"
 #include "core/support/process/process.hpp"
 #include "slices.hpp"
 #include "stopwatch.hpp"

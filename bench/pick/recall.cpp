@@ -1,6 +1,6 @@
 // A pool comes round many times, so a solution that remembers its answers would be timed on a
 // table.
-#include "bench/report/statistics.hpp"
+#include "bench/stats/statistics.hpp"
 #include "core/support/process/process.hpp"
 #include "race.hpp"
 

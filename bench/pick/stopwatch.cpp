@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "bench/report/mapped.hpp"
-#include "bench/report/statistics.hpp"
+#include "bench/stats/statistics.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/meters/heap.hpp"
 #include "core/support/process/process.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/report/mapped.hpp"
+#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "bench/report/statistics.hpp"
+#include "bench/stats/statistics.hpp"
 #include "core/support/report/markup.hpp"
 
 namespace friends4::bench {

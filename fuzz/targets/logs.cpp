@@ -1,7 +1,7 @@
 // The readers of what Callgrind and libFuzzer write take any bytes.
 #include <cmath>
 
-#include "bench/regress/sample/callgrind_file.hpp"
+#include "bench/run/callgrind_file.hpp"
 #include "fuzz/engine/libfuzzer_log.hpp"
 #include "fuzz/harness/target.hpp"
 

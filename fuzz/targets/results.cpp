@@ -1,7 +1,7 @@
 // Any bytes give results that the statistics can take, or a clean error.
 #include <cmath>
 
-#include "bench/regress/sample/results/results.hpp"
+#include "bench/run/results/results.hpp"
 #include "fuzz/harness/target.hpp"
 
 namespace friends4::fuzz {

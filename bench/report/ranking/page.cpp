@@ -2,7 +2,7 @@
 #include <array>
 
 #include "bench/report/charts.hpp"
-#include "bench/report/mapped.hpp"
+#include "core/support/mapped.hpp"
 #include "report.hpp"
 
 namespace friends4::bench::ranking {

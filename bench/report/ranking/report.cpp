@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bench/report/mapped.hpp"
+#include "core/support/mapped.hpp"
 
 namespace friends4::bench::ranking {
 namespace {

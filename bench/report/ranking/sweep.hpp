@@ -1,7 +1,7 @@
 // Cases that differ in a number, such as a size, and where the winner changes along it.
 #pragma once
 
-#include "ranking.hpp"
+#include "bench/stats/ranking.hpp"
 
 namespace friends4::bench::ranking {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "bench/report/mapped.hpp"
+#include "core/support/mapped.hpp"
 #include "report.hpp"
 
 namespace friends4::bench::ranking {

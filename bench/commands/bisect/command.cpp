@@ -1,0 +1,134 @@
+#include "bench/measure/budget.hpp"
+#include "bench/measure/commit_range.hpp"
+#include "bisection.hpp"
+#include "core/support/terminal.hpp"
+#include "judgement.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::note;
+
+class Bisector {
+ public:
+  Bisector(CommitRange range, const Settings& settings, const ExplainOptions& explaining)
+      : range_(std::move(range)), settings_(settings), explaining_(explaining) {}
+
+  Bisection run(const std::vector<std::string>& names, Verdict wanted) {
+    Bisection result{wanted,
+                     range_.measure(0, range_.last(), names, within_limit(settings_)).value()};
+    result.followed = clearest_change(result.whole.changes, wanted);
+    if (!result.followed) return result;
+    const Change& followed = *result.followed;
+    note(fmt::format("Confirmed. {} shows it best: {}", label_of(followed.name, followed.metric),
+                     measured_text(followed)));
+    settings_.metrics = {followed.metric};
+    try {
+      Bracket found = search(followed, result);
+      while (const std::optional<Change> in_branch = enter_branch(found, result))
+        found = search(*in_branch, result);
+      result.explanation = explain({range_.open(found.good), range_.open(found.bad)},
+                                   {followed.name}, within_limit(settings_, 1), explaining_);
+    } catch (const std::runtime_error& error) {
+      if (result.suspects.empty()) throw;
+      note(fmt::format("It cannot be explained: {}", error.what()));
+    } catch (const support::Interrupted&) {
+      note("Interrupted before it was explained");
+    }
+    return result;
+  }
+
+ private:
+  // Most comparisons are settled early, so each may have half of the time that the user has left.
+  [[nodiscard]] Settings within_limit(Settings settings, double share = 0.5) const {
+    if (settings_.seconds > 0)
+      settings.seconds = std::max(share * (settings_.seconds - range_.seconds_measured()), 0.001);
+    return settings;
+  }
+
+  // After an interrupt every commit is unknown, which leaves the range that was reached. The step
+  // may be only a part of a change that crept in over many commits, so it is measured too.
+  Bracket search(const Change& whole, Bisection& result) {
+    const Bracket found = bisect({0, range_.last()}, [&](std::size_t commit) {
+      return unless_stopped([&] { return judge(commit, whole); }).value_or(Judgement::unknown);
+    });
+    const std::span<const Commit> suspects =
+        std::span(range_.commits()).subspan(found.good + 1, found.bad - found.good);
+    result.suspects.assign(suspects.begin(), suspects.end());
+    result.step.reset();
+    support::throw_if_interrupted();
+    result.step = range_.measure(found.good, found.bad, {whole.name}, within_limit(settings_))
+                      .value()
+                      .changes.at(0);
+    return found;
+  }
+
+  // If the culprit is a merge, and a branch has most of its change, that becomes the range.
+  std::optional<Change> enter_branch(Bracket found, Bisection& result) {
+    if (found.bad != found.good + 1 || result.step->verdict != result.wanted) return std::nullopt;
+    for (CommitRange& branch : range_.branches_merged_by(found.bad)) {
+      note(
+          fmt::format("{} is a merge, so its branch is measured", result.suspects.front().title()));
+      if (!branch.try_to_open(0)) continue;
+      const auto whole =
+          branch.measure(0, branch.last(), {result.step->name}, within_limit(settings_));
+      if (!whole || whole->changes.empty() || whole->changes.front().verdict != result.wanted)
+        continue;
+      if (judge_commit(whole->changes.front().change, result.step->change->value / 2) ==
+          Judgement::good)
+        continue;
+      result.merges.push_back(result.suspects.front());
+      range_ = std::move(branch);
+      return whole->changes.front();
+    }
+    return std::nullopt;
+  }
+
+  Judgement judge(std::size_t commit, const Change& whole) {
+    constexpr double usual_seconds = 100;
+    support::throw_if_interrupted();
+    const std::string title = range_.commits()[commit].title();
+    const double half = whole.change->value / 2;
+    Settings settings = settings_;
+    settings.thresholds.clear();
+    settings.threshold_percent = 100 * std::abs(half);
+    settings.precision = std::abs(half) / 2;
+    settings.seconds = std::max(usual_seconds, seconds_for({whole.name}, {}));
+    support::Progress progress;
+    settings.progress = [&](double done) { progress.show(done, title); };
+    const auto comparison = range_.measure(0, commit, {whole.name}, within_limit(settings));
+    if (!comparison) return Judgement::unknown;
+
+    const Change change = comparison->changes.empty()
+                              ? Change{.name = "", .remark = "it does not run"}
+                              : comparison->changes.front();
+    const Judgement judgement = judge_commit(change.change, half);
+    const std::array words{half > 0 ? "good" : "before", half > 0 ? "bad" : "after", "skipped"};
+    note(fmt::format("{}: {}, {}", title, words[static_cast<int>(judgement)],
+                     measured_text(change)));
+    return judgement;
+  }
+
+  CommitRange range_;
+  Settings settings_;
+  const ExplainOptions& explaining_;
+};
+
+}  // namespace
+
+int bisect_command(const InvestigationOptions& options, Verdict wanted,
+                   const ExplainOptions& explaining) {
+  const Settings& settings = options.settings;
+  require_source_map();
+  CommitRange range(options.project, options.old_side, options.new_side);
+  const std::vector<std::string> names = range.select_benchmarks_up_to(range.last(), settings);
+  if (settings.seconds > 0)
+    note(fmt::format("Measuring for up to {:g} s in all, between the builds", settings.seconds));
+
+  const support::DeferInterrupts until_reports_are_written;
+  const Bisection bisection = Bisector(range, settings, explaining).run(names, wanted);
+  publish(bisection, options);
+  return exit_status(bisection.whole.changes, options.strict);
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,32 @@
+// Which benchmark to follow, and which side of a regression a commit is on. No clock and no git.
+#pragma once
+
+#include "bench/measure/verdict.hpp"
+#include "core/project/bracket.hpp"
+
+namespace friends4::bench {
+
+/// The one whose change is the largest against its own noise needs the fewest runs at each step.
+inline std::optional<Change> clearest_change(const std::vector<Change>& changes, Verdict wanted) {
+  const auto clarity = [](const Change& each) {
+    return std::abs(each.change->value) / (each.change->high - each.change->low);
+  };
+  std::optional<Change> clearest;
+  for (const Change& each : changes) {
+    if (each.verdict == wanted && (!clearest || clarity(each) > clarity(*clearest)))
+      clearest = each;
+  }
+  return clearest;
+}
+
+/// A commit is bad if it has changed against GOOD by more than `half`, which is negative in the
+/// search for a speed-up.
+inline Judgement judge_commit(const std::optional<Estimate>& change, double half) {
+  if (!change) return Judgement::unknown;
+  const bool is_clear =
+      change->low > half || change->high < half || change->high - change->low < std::abs(half);
+  if (!is_clear) return Judgement::unknown;
+  return change->value / half > 1 ? Judgement::bad : Judgement::good;
+}
+
+}  // namespace friends4::bench

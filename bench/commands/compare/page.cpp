@@ -1,0 +1,51 @@
+#include <algorithm>
+#include <cmath>
+
+#include "bench/measure/comparison.hpp"
+#include "bench/report/charts.hpp"
+#include "bench/stats/figures.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// Wide enough for every change and for the threshold. A very wide interval runs off its end.
+charts::Axis change_axis(const Comparison& comparison) {
+  const double unit = std::max(comparison.threshold, 0.001);
+  double low = -2 * unit;
+  double high = 2 * unit;
+  for (const Change& each : comparison.changes) {
+    if (!each.change) continue;
+    const double margin = std::abs(each.change->value) + 4 * unit;
+    low = std::min(low, std::max(each.change->low, each.change->value - margin));
+    high = std::max(high, std::min(each.change->high, each.change->value + margin));
+  }
+  return charts::change_axis(low, high);
+}
+
+}  // namespace
+
+Markup comparison_chart(const Comparison& comparison) {
+  const charts::Axis axis = change_axis(comparison);
+  Markup chart = charts::caption(
+      "The change, the worst first: further right is worse. Bars are intervals that all hold "
+      "together 99% of the time, and the shaded band is the threshold.");
+  chart += charts::axis_row(axis);
+  for (const Change& each : comparison.changes) {
+    const Markup band = markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
+                               axis.percent(-each.threshold), 100 - axis.percent(each.threshold));
+    const Markup figure =
+        markup("{} {}<br><small>{}</small>", verdict_text(each),
+               each.change ? percent_text(each.change->value) : "", interval_text(each));
+    const std::string costs =
+        !std::isnan(each.old_cost)
+            ? cost_text(each.old_cost, each.metric) + " → " + cost_text(each.new_cost, each.metric)
+            : "";
+    const Markup label = markup("{}<br><small>{} {}</small>", label_of(each.name, each.metric),
+                                costs, row_remark(each, comparison));
+    chart += charts::chart_row(axis, name_of(each.verdict), label,
+                               each.change ? &*each.change : nullptr, figure, band);
+  }
+  return chart += charts::axis_row(axis);
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,146 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "bench/measure/comparison.hpp"
+#include "bench/stats/figures.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+
+support::Table table_of(const Comparison& comparison) {
+  support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
+  for (const Change& each : comparison.changes) {
+    table.add({label_of(each.name, each.metric), verdict_text(each),
+               each.change ? percent_text(each.change->value) : "", interval_text(each),
+               cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
+               row_remark(each, comparison)},
+              each.verdict == Verdict::same ? "same" : "");
+  }
+  return table;
+}
+
+Json change_json(const Change& each) {
+  const Estimate change = each.change && !interval_text(each).empty()
+                              ? *each.change
+                              : Estimate{each.change ? each.change->value : NAN, NAN, NAN};
+  // The library writes NaN as null.
+  return {{"name", each.name},
+          {"verdict", name_of(each.verdict)},
+          {"change", change.value},
+          {"low", change.low},
+          {"high", change.high},
+          {"old_ns", each.metric.is_time() ? each.old_cost : NAN},
+          {"new_ns", each.metric.is_time() ? each.new_cost : NAN},
+          {"metric", each.metric.name},
+          {"old", each.metric.as_cost(each.old_cost)},
+          {"new", each.metric.as_cost(each.new_cost)},
+          {"threshold", each.threshold},
+          {"pairs", each.pairs},
+          {"whole_runs", each.whole_runs},
+          {"late_bound", each.late_bound},
+          {"clock", each.by_wall_clock ? "wall" : "cpu"},
+          {"noise", each.noise},
+          {"layout_spread", each.layout_spread},
+          {"remark", each.remark.empty() ? each.shown_by : each.remark}};
+}
+
+bool has_regression(const std::vector<Change>& changes) {
+  return !changes.empty() && changes.front().verdict <= Verdict::slower;
+}
+
+std::string conclusion_of(const std::vector<Change>& changes) {
+  if (has_regression(changes)) return "a regression";
+  const bool any_unsure = std::ranges::count(changes, Verdict::unsure, &Change::verdict) > 0;
+  return any_unsure ? "inconclusive" : "no regression found";
+}
+
+std::string headline_of(const std::vector<Change>& changes) {
+  std::string text = conclusion_of(changes);
+  if (!has_regression(changes) && !changes.empty() && changes.back().verdict == Verdict::faster)
+    text = "an improvement, and " + (text == "inconclusive" ? "the rest " + text : text);
+  if (const auto left_out = std::ranges::count(changes, Gap::out_of_time, &Change::gap))
+    text += fmt::format(", with {} of {} not measured in the time", left_out, changes.size());
+  return "Benchmarks: " + text + ".";
+}
+
+std::string method_sentence(const Comparison& comparison) {
+  std::string text = fmt::format("{} against {}: {}", comparison.new_label, comparison.old_label,
+                                 comparison.paired ? "paired runs" : "unpaired");
+  if (comparison.layouts > 1) text += fmt::format(" in up to {} link layouts", comparison.layouts);
+  text += fmt::format(", threshold {:g}%", 100 * comparison.threshold);
+  if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
+    text += ", by CPU time unless a row says otherwise";
+  if (comparison.context.contains("cxxflags"))
+    text += ". Both have CXXFLAGS=" + comparison.context.at("cxxflags");
+  return text + ".";
+}
+
+std::string summary_sentence(const Comparison& comparison) {
+  std::map<std::pair<Verdict, std::string>, int> counts;
+  for (const Change& each : comparison.changes) ++counts[{each.verdict, verdict_text(each)}];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, verdict.second));
+  if (parts.empty()) return "No benchmark falls in this shard.";
+  const std::optional<double> overall = overall_change(comparison.changes);
+  if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
+  return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
+                     support::list_in_words(parts), percent_text(*overall));
+}
+
+}  // namespace
+
+std::string verdict_text(const Change& change) {
+  if (!change.metric.is_time() && change.verdict == Verdict::slower) return "worse";
+  if (!change.metric.is_time() && change.verdict == Verdict::faster) return "better";
+  return std::string(name_of(change.verdict));
+}
+
+std::string interval_text(const Change& change) {
+  if (change.change && change.metric.is_exact()) return "exact";
+  if (!change.change || !std::isfinite(change.change->high)) return "";
+  return range_text(*change.change);
+}
+
+std::string row_remark(const Change& change, const Comparison& comparison) {
+  if (!change.change) return change.remark;
+  std::vector<std::string> remarks;
+  if (!change.shown_by.empty()) remarks.push_back(change.shown_by);
+  if (!change.remark.empty() && change.shortfall == 0) remarks.push_back(change.remark);
+  if (change.by_wall_clock) remarks.emplace_back("by wall time");
+  if (change.threshold != comparison.threshold)
+    remarks.push_back(fmt::format("threshold {:g}%", 100 * change.threshold));
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
+
+support::Document document_of(const Comparison& comparison) {
+  support::Document document;
+  document.origin = comparison.context;
+  document.headline(headline_of(comparison.changes));
+  document.say(method_sentence(comparison));
+  document.add(table_of(comparison), comparison_chart(comparison));
+  document.summarise(summary_sentence(comparison));
+  for (const std::string& warning : comparison.warnings) document.summarise(warning);
+  return document;
+}
+
+void publish(const Comparison& comparison, const support::Outputs& outputs) {
+  outputs.publish("bench compare", document_of(comparison),
+                  {{"context", comparison.context},
+                   {"old", comparison.old_label},
+                   {"new", comparison.new_label},
+                   {"conclusion", conclusion_of(comparison.changes)},
+                   {"paired", comparison.paired},
+                   {"threshold", comparison.threshold},
+                   {"overall", overall_change(comparison.changes).value_or(NAN)},
+                   {"warnings", comparison.warnings},
+                   {"benchmarks", mapped(comparison.changes, change_json)}});
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,139 @@
+#include <fmt/format.h>
+
+#include "core/project/pattern.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/terminal.hpp"
+#include "explain.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// Leaves out those that fail, and says why any has no times.
+std::vector<ProfilePair> usable(std::vector<ProfilePair> pairs,
+                                std::vector<std::string>& warnings) {
+  std::vector<std::string> unsampled;
+  std::erase_if(pairs, [&](const ProfilePair& pair) {
+    const Change& timing = pair.time.timing;
+    const bool out_of_time = timing.gap == Gap::out_of_time;
+    if (out_of_time && pair.time.batches.empty()) unsampled.push_back(pair.benchmark);
+    if (timing.change || out_of_time) return false;
+    if (!timing.remark.empty())
+      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
+    return true;
+  });
+  if (!unsampled.empty() && !support::is_interrupted())
+    warnings.push_back(fmt::format("There are no times for {}, since --seconds ran out first.",
+                                   briefly(unsampled, "benchmark")));
+  return pairs;
+}
+
+// Its whole name, or else first parts or any part that no other has.
+std::string benchmark_called(const Side& side, const std::string& name) {
+  if (side.has(name)) return name;
+  const auto starts_so = [&](const std::string& each) { return each.starts_with(name + "/"); };
+  const bool any_starts_so = std::ranges::any_of(side.names, starts_so);
+  std::vector<std::string> found = side.names;
+  std::erase_if(found, [&](const std::string& each) {
+    return any_starts_so ? !starts_so(each) : each.find(name) == std::string::npos;
+  });
+  if (found.size() == 1) return found.front();
+  throw std::invalid_argument(
+      found.empty() ? fmt::format("--between: no benchmark is called '{}'; there are {}", name,
+                                  briefly(side.names, "benchmark"))
+                    : fmt::format("--between: '{}' may be {}; give a whole name", name,
+                                  briefly(found, "benchmark")));
+}
+
+// Two sides with one benchmark each, under one name.
+std::vector<Side> set_side_by_side(const Side& side, const std::vector<std::string>& between) {
+  const auto names = mapped(between, std::bind_front(benchmark_called, side));
+  const std::string both = names.front() + " -> " + names.back();
+  return mapped(names, [&](const std::string& name) {
+    Side view = side;
+    view.names = {both};
+    view.listed = {{both, side.listed.at(name)}};
+    return view;
+  });
+}
+
+}  // namespace
+
+Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
+                    const Settings& settings, const ExplainOptions& options,
+                    const std::vector<NamedStep>& steps) {
+  std::erase_if(names, [&](const std::string& name) {
+    return !sides.front().has(name) || !sides.back().has(name);
+  });
+  if (names.empty())
+    throw std::runtime_error(
+        "the sides have no benchmark in common, so there is nothing to explain");
+  for (Side& side : sides) side.layouts.clear();  // They have no symbols.
+  Sampler sampler(addresses_of<const Side>(sides), {}, Meter::stacks);
+  std::vector<std::string> warnings;
+  std::vector<ProfilePair> pairs =
+      usable(sample_time(sampler, names, settings, warnings), warnings);
+  try {
+    const double usual_seconds = 30 + 5 * static_cast<double>(pairs.size());
+    if (!options.no_counts && !pairs.empty() && !support::is_interrupted())
+      add_counts(pairs, sampler, options.count_seconds > 0 ? options.count_seconds : usual_seconds,
+                 settings.timeout, warnings);
+  } catch (const CannotCount& error) {
+    warnings.push_back(fmt::format("Counts are missing: {}.", error.what()));
+  }
+  if (support::is_interrupted())
+    warnings.emplace_back("The run was interrupted. This is what was known by then.");
+
+  const support::SetInterruptAside to_say_what_is_known;
+  const Subject subject = sides.size() == 1         ? Subject::one
+                          : options.between.empty() ? Subject::revisions
+                                                    : Subject::contenders;
+  Explanation explanation = find_growth(pairs, settings.usual_threshold(Metric()), subject);
+  explanation.warnings = warnings;
+  bool any_profile = false;
+  for (std::size_t index = 0; index < pairs.size(); ++index) {
+    BenchmarkGrowth& benchmark = explanation.benchmarks[index];
+    any_profile |= benchmark.counts || benchmark.flame;
+    if (subject == Subject::one && benchmark.flame)
+      benchmark.steps = time_by_step(pairs[index].time, steps);
+    if (!benchmark.causes.leading().empty() && benchmark.counts_changed() &&
+        !benchmark.counted_apart)
+      benchmark.instructions =
+          changed_instructions(pairs[index], benchmark.causes.leading().front().key);
+  }
+  if (any_profile) return explanation;
+  std::string causes;
+  for (const std::string& warning : warnings) causes += "\n" + warning;
+  throw std::runtime_error("nothing could be sampled or counted." + causes);
+}
+
+int explain_command(const InvestigationOptions& options, const ExplainOptions& explaining) {
+  const bool is_between = !explaining.between.empty();
+  if (options.sides.size() > 2 ||
+      (is_between && (explaining.between.size() != 2 || options.sides.size() != 1)))
+    throw std::invalid_argument("explain takes OLD NEW, or one SIDE, or SIDE --between A B");
+  require_source_map();
+  const std::vector<NamedStep> steps =
+      explaining.steps.empty() ? options.project.steps : mapped(explaining.steps, parse_step);
+  for (const NamedStep& step : steps) const Pattern compiles(step.pattern);
+  std::vector<Side> sides = mapped(options.sides, std::bind_front(open_side, options.project));
+  if (std::ranges::any_of(sides, [](const Side& side) { return side.saved.has_value(); }))
+    throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
+  sides.front() = named_as(sides.back(), sides.front());
+  if (is_between) sides = set_side_by_side(sides.front(), explaining.between);
+  const Sides all = addresses_of<const Side>(sides);
+  const std::vector<std::string> names =
+      is_between ? sides.front().names : select_benchmarks(all, options.project);
+
+  const support::DeferInterrupts until_reports_are_written;
+  const Explanation explanation = explain(sides, names, options.settings, explaining, steps);
+  support::Document document = document_of(explanation);
+  document.origin = origin_of(all);
+  document.origin.insert({{"old", sides.front().label},
+                          {"new", sides.back().label},
+                          {"command", options.command_line}});
+  options.outputs.publish("bench explain", document, explanation_json(explanation));
+  return support::exit_ok;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,95 @@
+// A differential flame graph for each benchmark, as nested boxes, so that its text stays legible at
+// any width.
+#include <algorithm>
+
+#include "bench/report/charts.hpp"
+#include "bench/stats/figures.hpp"
+#include "explain.hpp"
+
+namespace friends4::bench {
+namespace {
+
+/// What the boxes of one graph are measured against.
+struct FlameScale {
+  double old_nanoseconds;
+  double least_coloured;  // A smaller change may be noise.
+};
+
+Markup flame_box(const FlameNode& node, double parent_nanoseconds, FlameScale scale) {
+  constexpr double faintest = 20;
+  constexpr double strongest = 65;  // The text must stay legible.
+  const double change = node.new_nanoseconds - node.old_nanoseconds;
+  const double growth = change / scale.old_nanoseconds;
+  const char* const kind = std::abs(growth) < scale.least_coloured ? ""
+                           : growth > 0                            ? "grew"
+                                                                   : "shrank";
+  const double own_change = std::abs(change) / std::max(node.old_nanoseconds, node.new_nanoseconds);
+  Markup callees;
+  for (const FlameNode& callee : node.callees) {
+    if (callee.new_nanoseconds > 0) callees += flame_box(callee, node.new_nanoseconds, scale);
+  }
+  return markup(
+      R"(<div class="frame" style="width:{0:.2f}%"><span class="{1}" style="--tint:{2:.0f}%" title="{3}: {4} → {5}, {6} of the whole">{3}{7}</span><div>{8}</div></div>)",
+      100 * node.new_nanoseconds / parent_nanoseconds, kind,
+      std::min(faintest + 100 * own_change, strongest), node.name,
+      duration_text(node.old_nanoseconds), duration_text(node.new_nanoseconds),
+      percent_text(growth), *kind != 0 ? markup(" <b>{}</b>", percent_text(growth)) : Markup(),
+      callees);
+}
+
+Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject) {
+  // The widest interval of any function shows how large the noise is.
+  const std::vector<Growth>& leading = benchmark.causes.leading();
+  double least_coloured = leading.empty() || subject == Subject::one ? INFINITY : 0.01;
+  for (const Growth& each : leading) {
+    if (each.is_sure())
+      least_coloured = std::max(least_coloured, each.time->growth.value - each.time->growth.low);
+  }
+  const FlameNode& root = *benchmark.flame;
+  return markup("<div class=\"flame\">{}</div>\n",
+                flame_box(root, root.new_nanoseconds, {root.old_nanoseconds, least_coloured}));
+}
+
+Markup growth_chart(const BenchmarkGrowth& benchmark) {
+  constexpr std::size_t most_rows = 5;
+  std::vector<Growth> rows;
+  const Causes& causes = benchmark.causes;
+  for (std::vector<Growth> growths :
+       {causes.functions.grew, causes.functions.shrank, causes.lines.grew, causes.lines.shrank}) {
+    std::erase_if(growths, std::not_fn(&Growth::is_sure));
+    std::copy_n(growths.begin(), std::min(growths.size(), most_rows), std::back_inserter(rows));
+  }
+  if (rows.empty()) return charts::caption("The time of no function is shown to have changed.");
+  double lowest = 0;
+  double highest = 0;
+  for (const Growth& each : rows) {
+    lowest = std::min(lowest, each.time->growth.low);
+    highest = std::max(highest, each.time->growth.high);
+  }
+  const charts::Axis axis = charts::change_axis(lowest, highest);
+  Markup chart;
+  for (const Growth& each : rows) {
+    const Estimate& growth = each.time->growth;
+    chart += charts::chart_row(
+        axis, growth.value > 0 ? "slower" : "faster", markup("{}", each.name), &growth,
+        markup("{}<br><small>{}</small>", percent_text(growth.value), range_text(growth)));
+  }
+  return chart += charts::axis_row(axis);
+}
+
+}  // namespace
+
+Markup time_figures(const BenchmarkGrowth& benchmark, Subject subject) {
+  if (subject == Subject::one)
+    return markup("{}{}",
+                  charts::caption("Each box is a function, with those that it calls under it, and "
+                                  "is as wide as its time."),
+                  flame_graph(benchmark, subject));
+  const Markup caption = charts::caption(
+      "Growth is a part of OLD's whole time. Each box below is a function, with those that it "
+      "calls under it, and is as wide as its time in NEW. Orange grew and blue shrank. Point at a "
+      "box for its times.");
+  return markup("{}{}{}", growth_chart(benchmark), caption, flame_graph(benchmark, subject));
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,193 @@
+#include <fmt/ranges.h>
+
+#include "bench/measure/budget.hpp"
+#include "bench/measure/commit_range.hpp"
+#include "bench/stats/figures.hpp"
+#include "core/project/bracket.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+#include "history.hpp"
+#include "journal.hpp"
+
+namespace friends4::bench {
+namespace {
+
+CommitRange parse_range(const Project& project, const std::string& text) {
+  const std::size_t dots = text.find("..");
+  const std::string newest = dots == std::string::npos ? "" : text.substr(dots + 2);
+  // "OLD..." ends at ".", the working tree.
+  if (dots == 0 || dots == std::string::npos ||
+      (newest.starts_with('.') && newest != "." && !newest.starts_with(".:"))) {
+    throw std::invalid_argument(fmt::format(
+        "'{}' is not a range; write OLD..NEW, with two dots, such as HEAD~30..HEAD", text));
+  }
+  return {project, text.substr(0, dots), newest.empty() ? "HEAD" : newest};
+}
+
+void drop_unbuilt_start(CommitRange& range) {
+  constexpr int most_tries = 8;  // A wrong target fails at every commit.
+  for (int tries = 1; tries < most_tries && range.last() > 1 && !range.try_to_open(0); ++tries) {
+    support::note("The range starts later");
+    range.drop_first();
+  }
+}
+
+// If none after the start builds, it is the very last, whose error is then shown.
+std::size_t last_that_builds(CommitRange& range) {
+  for (std::size_t commit = range.last(); commit > 0; --commit) {
+    if (range.try_to_open(commit)) return commit;
+  }
+  return range.last();
+}
+
+using NamesByCommit = std::map<std::size_t, std::vector<std::string>>;
+
+// Each benchmark is measured against the first commit that has it.
+NamesByCommit group_by_first_commit(CommitRange& range, const std::vector<std::string>& names) {
+  std::map<std::size_t, std::optional<Side>> opened;
+  const auto judge_for = [&](const std::string& name, std::size_t commit) {
+    if (!opened.contains(commit)) opened[commit] = range.try_to_open(commit);
+    if (!opened[commit]) return Judgement::unknown;
+    return opened[commit]->has(name) ? Judgement::bad : Judgement::good;
+  };
+  NamesByCommit groups;
+  for (const std::string& name : names) {
+    const bool is_in_start = judge_for(name, 0) == Judgement::bad;
+    const std::size_t first =
+        is_in_start ? 0 : bisect({0, range.last() + 1}, std::bind_front(judge_for, name)).bad;
+    if (first <= range.last()) groups[first].push_back(name);
+  }
+  return groups;
+}
+
+// For a command that is shown: all that decides what is built and run.
+/// The survey's comparisons: built, measured and written to a journal, with one bar for them all.
+class Comparisons {
+ public:
+  Comparisons(const InvestigationOptions& options, CommitRange& range, std::size_t benchmarks,
+              Journal& journal, std::set<std::size_t>& unbuilt)
+      : options_(options), range_(range), journal_(journal), unbuilt_(unbuilt) {
+    // No commit is in more comparisons that count, so together they keep to the usual risk.
+    constexpr std::size_t most_for_a_commit = 3;
+    risk_for_each_ =
+        comparison_risk / static_cast<double>(most_for_a_commit * range.commits().size() *
+                                              benchmarks * options.settings.metrics.size());
+  }
+
+  /// As `SurveyPlan::measure`. After an interrupt nothing more is measured, so the survey soon
+  /// ends.
+  std::vector<Change> measure(const Metric& metric, std::size_t from, std::size_t to,
+                              const std::vector<std::string>& names, std::size_t calls_left) {
+    const std::string& newer = range_.commits()[to].id;
+    const std::string key = fmt::format("{} {} {} {}", metric.name, range_.commits()[from].id,
+                                        newer, fmt::join(names, " "));
+    std::optional<std::vector<Change>> changes = journal_.recall(key);
+    if (!changes) {
+      changes =
+          unless_stopped([&] { return build_and_compare(metric, from, to, names, calls_left); });
+      if (support::is_interrupted()) return {};
+      if (newer != ".")
+        journal_.record(key, *changes);  // The working tree may change before the next run.
+    }
+    if (changes->empty()) unbuilt_.insert(to);
+    return *changes;
+  }
+
+ private:
+  std::vector<Change> build_and_compare(const Metric& metric, std::size_t from, std::size_t to,
+                                        const std::vector<std::string>& names,
+                                        std::size_t calls_left) {
+    Settings settings = options_.settings;
+    settings.metrics = {metric};
+    settings.precision = settings.usual_threshold(metric) / 2;
+    settings.risk = risk_for_each_ * static_cast<double>(names.size());
+    settings.progress = [&](double fraction) { show_progress(fraction, calls_left); };
+    const std::optional<Comparison> comparison = range_.measure(from, to, names, settings);
+    if (!comparison) return {};
+    std::vector<Change> changes = comparison->changes;
+    if (changes.empty()) changes.push_back({names.front()});  // It builds, but lacks the counter.
+    ++calls_done_;
+    return changes;
+  }
+
+  void show_progress(double part_of_this_call, std::size_t calls_left) {
+    const double calls = calls_done_ + 1 + static_cast<double>(calls_left);
+    const double done = (calls_done_ + std::clamp(part_of_this_call, 0.01, 1.0)) / calls;
+    const support::Seconds spent = support::Clock::now() - start_;
+    const double minutes_left = spent.count() / 60 * (1 - done) / done;
+    progress_.show(done, fmt::format("measuring, about {:.0f} min left", std::ceil(minutes_left)));
+  }
+
+  const InvestigationOptions& options_;
+  CommitRange& range_;
+  Journal& journal_;
+  std::set<std::size_t>& unbuilt_;  // It adds the commits that do not build.
+  double risk_for_each_ = 0;        // Of one benchmark in one comparison.
+  double calls_done_ = 0;
+  support::Clock::time_point start_ = support::Clock::now();
+  support::Progress progress_;
+};
+
+bool has_measured_point(const Line& line) {
+  return std::any_of(std::next(line.points.begin()), line.points.end(),
+                     [](const auto& entry) { return entry.second.has_value(); });
+}
+
+void survey_commits(History& history, const InvestigationOptions& options, CommitRange& range,
+                    const std::vector<std::string>& all_names, Journal journal) {
+  const NamesByCommit groups = group_by_first_commit(range, all_names);
+  Comparisons comparisons(options, range, all_names.size(), journal, history.unbuilt);
+  for (const Metric& metric : options.settings.metrics) {
+    for (const auto& [first, names] : groups) {
+      const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
+                            std::bind_front(&Comparisons::measure, &comparisons, metric), first};
+      for (Line& line : survey(names, plan)) {
+        line.metric = line.overall.metric = metric;
+        if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
+        if (!metric.is_counter() || has_measured_point(line) ||
+            line.overall.verdict == Verdict::failed)
+          history.lines.push_back(line);
+      }
+    }
+    if (std::ranges::count(history.lines, metric, &Line::metric) == 0 && !support::is_interrupted())
+      throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
+                                  "'");
+  }
+  if (!support::is_interrupted()) journal.finish();
+}
+
+}  // namespace
+
+std::string journal_name(const InvestigationOptions& options) {
+  const Settings& settings = options.settings;
+  std::string key = fmt::format("{} {} {} {} {} {}", as_flags(options.project), settings.checksum,
+                                settings.threshold_percent.value_or(-1), settings.seconds,
+                                settings.timeout, fmt::join(options.project.metrics, " "));
+  for (const Threshold& each : settings.thresholds)
+    key += fmt::format(" {}={}", each.pattern, each.percent);
+  return fmt::format("journal-{:016x}.json", std::hash<std::string>()(key));
+}
+
+int history_command(const InvestigationOptions& options) {
+  const Settings& settings = options.settings;
+  CommitRange range = parse_range(options.project, options.old_side);
+  drop_unbuilt_start(range);
+  const Side start = range.open(0);
+  const std::vector<std::string> names =
+      range.select_benchmarks_up_to(last_that_builds(range), settings);
+  History history{.commits = range.commits(),
+                  .threshold = settings.usual_threshold(settings.metrics.front()),
+                  .context = origin_of({&start}),
+                  .options = as_flags(range.project())};
+  history.context["command"] = options.command_line;
+  support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
+                            counted(names.size(), "benchmark"), seconds_for(names, settings)));
+
+  const support::DeferInterrupts until_reports_are_written;
+  const std::string journal = range.project().variant + journal_name(options);
+  survey_commits(history, options, range, names, Journal(start.sources.parent_path() / journal));
+  publish(history, options.outputs);
+  return exit_status(history.changes_at_end(), options.strict);
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,36 @@
+// `bench history`: command.cpp measures, survey.cpp decides, and report.cpp and page.cpp print.
+#pragma once
+
+#include <set>
+
+#include "bench/commands/compare/command.hpp"
+#include "core/project/git.hpp"
+#include "survey.hpp"
+
+namespace friends4::bench {
+
+struct History {
+  std::vector<Commit> commits;
+  std::vector<Line> lines = {};
+  std::set<std::size_t> unbuilt = {};
+  double threshold = 0;
+  Context context = {};
+  std::string options = {};  ///< Those that name the project, as they were typed.
+
+  [[nodiscard]] std::vector<Change> changes_at_end() const;
+  /// The least that a plot makes room for.
+  [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
+};
+
+/// The change of each benchmark at each commit, those that moved first.
+support::Markup history_plots(const History& history);
+support::Document document_of(const History& history);
+void publish(const History& history, const support::Outputs& outputs);
+
+/// It differs with every setting, so that only the same measurement is resumed.
+std::string journal_name(const InvestigationOptions& options);
+
+/// `options.old_side` is the range, as OLD..NEW.
+int history_command(const InvestigationOptions& options);
+
+}  // namespace friends4::bench

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <array>
+
+#include "bench/stats/figures.hpp"
+#include "core/project/pattern.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/quoting.hpp"
+#include "history.hpp"
+
+namespace friends4::bench {
+namespace {
+
+using support::Json;
+
+bool ends_worse(const Line& line) { return line.overall.verdict <= Verdict::slower; }
+
+// A commit that was not measured shows the level before it, and a gap is blank.
+std::string sparkline(const History& history, const Line& line) {
+  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  std::vector<double> levels;
+  for (const auto& entry : line.points) levels.push_back(entry.second.value_or(Estimate{}).value);
+  const double low = std::ranges::min(levels);
+  const double span = std::max(std::ranges::max(levels) - low, 2 * history.visible_change());
+  const std::size_t width = std::min<std::size_t>(history.commits.size(), 60);
+  std::string text;
+  const char* bar = bars[0];
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::size_t commit = column * (history.commits.size() - 1) / (width - 1);
+    if (commit < line.points.begin()->first) {
+      text += " ";
+      continue;
+    }
+    const auto& before = *std::prev(line.points.upper_bound(commit));
+    if (before.second) bar = bars[std::lround((before.second->value - low) / span * 7)];
+    text += !before.second && before.first == commit ? " " : bar;
+  }
+  return text;
+}
+
+std::string explain_command_for_worst_step(const History& history) {
+  std::string command;
+  double worst = 0;
+  for (const Line& line : history.lines) {
+    for (const Move& step : line.steps) {
+      if (step.change.value <= worst) continue;
+      worst = step.change.value;
+      command =
+          fmt::format("{} bench explain {:.10} {:.10} --filter {}{}", support::launcher(),
+                      history.commits[step.from].id, history.commits[step.to].id,
+                      support::shell_word("^" + literal_pattern(line.name) + "$"), history.options);
+    }
+  }
+  return command;
+}
+
+Json estimate_json(const Commit& commit, const Estimate& change) {
+  return {
+      {"commit", commit.id}, {"change", change.value}, {"low", change.low}, {"high", change.high}};
+}
+
+std::string summary_sentence(const History& history) {
+  std::size_t steps = 0;
+  std::size_t drifts = 0;
+  for (const Line& line : history.lines) {
+    steps += line.steps.size();
+    drifts += line.drifts.size();
+  }
+  const auto unsure =
+      std::ranges::count(history.changes_at_end(), Verdict::unsure, &Change::verdict);
+  return fmt::format(
+      "{} and {} in {}. Slower or failing at the end: {} of {}{}.", counted(steps, "step"),
+      counted(drifts, "drift"), counted(history.commits.size(), "commit"),
+      std::ranges::count_if(history.lines, ends_worse), counted(history.lines.size(), "benchmark"),
+      unsure == 0 ? "" : fmt::format(", and {} unsure", unsure));
+}
+
+// A sentence for each step and drift, by its commit.
+std::map<std::size_t, std::string> findings_of(const History& history, const Line& line) {
+  const auto size_of = [&](const Move& move) {
+    const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
+    return fmt::format("{} {} ({})",
+                       verdict_text({.name = "", .verdict = verdict, .metric = line.metric}),
+                       percent_text(move.change.value), range_text(move.change));
+  };
+  std::map<std::size_t, std::string> by_commit;
+  for (const Move& step : line.steps) {
+    by_commit[step.to] =
+        fmt::format("Step, {}: {}{}", size_of(step), history.commits[step.to].title(),
+                    step.to - step.from > 1 ? ", or the gap before it" : "");
+  }
+  for (const Move& drift : line.drifts) {
+    by_commit[drift.to] = fmt::format("Drift, {}: {} after {:.10}, up to {:.10}", size_of(drift),
+                                      counted(drift.to - drift.from, "commit"),
+                                      history.commits[drift.from].id, history.commits[drift.to].id);
+  }
+  if (const std::size_t first = line.points.begin()->first; first > 0)
+    by_commit[first] = "Added in " + history.commits[first].title();
+  if (ends_worse(line)) {
+    const auto& end = line.points.rbegin()->second;
+    by_commit[history.commits.size()] = fmt::format("At the end: {} {}", verdict_text(line.overall),
+                                                    end ? percent_text(end->value) : "");
+  }
+  return by_commit;
+}
+
+}  // namespace
+
+std::vector<Change> History::changes_at_end() const {
+  std::vector<Change> changes;
+  for (const Line& line : lines) {
+    changes.push_back(line.overall);
+    if (unbuilt.contains(commits.size() - 1)) changes.back().gap = Gap::does_not_build;
+  }
+  return changes;
+}
+
+support::Document document_of(const History& history) {
+  support::Document document;
+  document.origin = history.context;
+  document.headline(summary_sentence(history));
+  for (const Line& line : history.lines) {
+    const std::map<std::size_t, std::string> findings = findings_of(history, line);
+    if (!findings.empty())
+      document.heading(label_of(line.name, line.metric) + "  " + sparkline(history, line));
+    for (const auto& [commit, finding] : findings) document.item(finding);
+  }
+  document.draw(history_plots(history));
+  if (support::is_interrupted())
+    document.summarise("The run was interrupted. The same command resumes it.");
+  for (const std::size_t commit : history.unbuilt)
+    document.say("Does not build: " + history.commits[commit].title());
+  if (const std::string command = explain_command_for_worst_step(history); !command.empty()) {
+    document.say("For the cause of the worst step:");
+    document.quote(command);
+  }
+  return document;
+}
+
+void publish(const History& history, const support::Outputs& outputs) {
+  Json benchmarks = Json::array();
+  for (const Line& line : history.lines) {
+    Json json{{"name", line.name},
+              {"metric", line.metric.name},
+              {"verdict", name_of(line.overall.verdict)},
+              {"points", Json::array()},
+              {"steps", Json::array()},
+              {"drifts", Json::array()}};
+    for (const auto& [commit, point] : line.points) {
+      if (point) json["points"].push_back(estimate_json(history.commits[commit], *point));
+    }
+    for (const Move& step : line.steps)
+      json["steps"].push_back(estimate_json(history.commits[step.to], step.change));
+    for (const Move& drift : line.drifts)
+      json["drifts"].push_back({{"from", history.commits[drift.from].id},
+                                {"to", history.commits[drift.to].id},
+                                {"change", drift.change.value}});
+    benchmarks.push_back(json);
+  }
+  Json unbuilt = Json::array();
+  for (const std::size_t commit : history.unbuilt) unbuilt.push_back(history.commits[commit].id);
+  outputs.publish("bench history", document_of(history),
+                  {{"context", history.context},
+                   {"threshold", history.threshold},
+                   {"unbuilt", unbuilt},
+                   {"benchmarks", benchmarks}});
+}
+
+}  // namespace friends4::bench

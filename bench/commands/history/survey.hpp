@@ -1,0 +1,46 @@
+// Which commits to measure, and what the measurements show. No clock, no git and no printing.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "bench/measure/verdict.hpp"
+
+namespace friends4::bench {
+
+/// From one commit to a later one. Commits are numbered from the start of the range.
+struct Move {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  Estimate change = {};
+};
+
+struct Line {
+  std::string name;
+  /// Against the first that has it, for each commit that was tried. Nothing where it has a gap.
+  std::map<std::size_t, std::optional<Estimate>> points = {};
+  std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
+  std::vector<Move> drifts = {};
+  Change overall = {};  ///< Up to the last commit that builds.
+  Metric metric = {};
+};
+
+struct SurveyPlan {
+  std::size_t commits = 0;
+  double threshold = Rules().threshold;
+  /// Compares two commits. Empty if the later one does not build. `left` guesses how many more
+  /// calls will follow.
+  std::function<std::vector<Change>(std::size_t from, std::size_t to,
+                                    const std::vector<std::string>& names, std::size_t left)>
+      measure;
+  std::size_t start = 0;  ///< The first commit that has these benchmarks.
+};
+
+/// Measures the end and a grid, and halves each stretch over which a level moves. Each jump and
+/// slope is measured again, end against end, and is reported only if that confirms it.
+std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
+
+/// The stretches without a step over which the level moves by more than `least`.
+std::vector<Move> slopes(const Line& line, double least);
+
+}  // namespace friends4::bench

@@ -1,0 +1,47 @@
+// Reads Google Benchmark's JSON (1.5 on) and that of `friends4 bench --json`.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bench/report/machine.hpp"
+#include "bench/run/names.hpp"
+#include "bench/stats/statistics.hpp"
+
+namespace friends4::bench {
+
+/// One benchmark, in nanoseconds for one iteration. Several may have one name.
+struct Series {
+  std::string name;
+  std::vector<double> times = {};          ///< Positive and finite.
+  std::optional<Summary> aggregates = {};  ///< Of the repetitions, which a file may leave out.
+  double iterations = 1;  ///< Of the last repetition. 1 if only aggregates are known.
+  std::optional<std::string> failure = {};
+  bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
+  /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
+  bool by_wall_clock = false;
+  std::vector<double> wall_times = {};
+  std::map<std::string, std::vector<double>> counters = {};  ///< For each repetition; may be NaN.
+
+  [[nodiscard]] bool has_times() const { return !times.empty() || aggregates; }
+};
+
+struct Results {
+  Context context;
+  std::vector<Series> series;  ///< Each has times, aggregates or a failure.
+
+  [[nodiscard]] std::optional<Series> find(const Listed& wanted) const;
+};
+
+class BadResults : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws BadResults.
+Results parse_results(std::string_view bytes);
+
+}  // namespace friends4::bench

@@ -1,0 +1,146 @@
+#include "side.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/project/pattern.hpp"
+#include "core/support/files.hpp"
+#include "core/support/shard.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// By its first bytes, since on some file systems every file has the x bit.
+bool is_program(const fs::path& path) {
+  if (!fs::is_regular_file(path)) return false;
+  std::array<char, 4> start{};
+  support::open_file(path).read(start.data(), start.size());
+  const std::string_view magic(start.data(), start.size());
+  return magic == "\177ELF" || magic.starts_with("#!");
+}
+
+// A list for each of its executables.
+void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lists) {
+  std::set<std::string> taken;
+  for (const std::vector<std::string>& list : lists) taken.insert(list.begin(), list.end());
+  for (std::size_t file = 0; file < lists.size(); ++file) {
+    std::map<std::string, int> namesakes;
+    for (const std::string& own_name : lists[file]) {
+      std::string name = own_name;
+      for (int number = 2; side.has(name) || (number > 2 && taken.contains(name)); ++number)
+        name = fmt::format("{} #{}", own_name, number);
+      side.names.push_back(name);
+      side.listed[name] = {own_name, ++namesakes[own_name], file};
+    }
+  }
+}
+
+// With its threads, a name tells apart those that the other side lacks. Without, it must be the
+// only one of its kind, or a change of ThreadRange would set 4 threads against 8.
+std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
+                                                             bool keep_threads) {
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const std::string& name : side.names) {
+    if (keep_threads && other.has(name)) continue;
+    groups[without_settings(side.listed.at(name).name, keep_threads)].push_back(name);
+  }
+  return groups;
+}
+
+Side side_of(Program program) {
+  if (!program.directory.empty() && !fs::is_directory(program.directory)) {
+    throw NoBenchmarks(
+        fmt::format("{} cannot run in {}, which is no folder; see --working-directory",
+                    program.label, program.directory.string()));
+  }
+  Side side{std::move(program)};
+  add_benchmarks(side, list_benchmarks(side));
+  return side;
+}
+
+Side saved_side(const std::string& file) {
+  try {
+    Side side{{.label = file}, parse_results(support::read_file(file))};
+    if (side.saved->series.empty())
+      throw BadResults("it has no benchmarks, so there is nothing to compare");
+    std::vector<std::string> names;
+    for (const Series& series : side.saved->series) names.push_back(first_line_of(series.name));
+    add_benchmarks(side, {names});
+    return side;
+  } catch (const BadResults& error) {
+    throw BadResults(fmt::format("{}: {}", file, error.what()));
+  }
+}
+
+}  // namespace
+
+Side named_as(const Side& model, Side side) {
+  for (const bool keep_threads : {true, false}) {
+    auto wanted = by_bare_name(model, side, keep_threads);
+    for (const auto& [bare_name, own] : by_bare_name(side, model, keep_threads)) {
+      const std::vector<std::string>& theirs = wanted[bare_name];
+      if (own.size() != theirs.size() || (!keep_threads && own.size() > 1)) continue;
+      for (std::size_t index = 0; index < own.size(); ++index) {
+        auto entry = side.listed.extract(own[index]);
+        entry.key() = theirs[index];
+        side.listed.insert(std::move(entry));
+        std::ranges::replace(side.names, own[index], theirs[index]);
+      }
+    }
+  }
+  return side;
+}
+
+std::size_t shared_layouts(const Sides& sides) {
+  std::size_t fewest = most_layouts;
+  for (const Side* side : sides) fewest = std::min(fewest, side->layouts.size());
+  return std::max<std::size_t>(fewest, 1);
+}
+
+bool names_revision(const std::string& argument) {
+  return !fs::exists(argument) || fs::is_directory(argument);
+}
+
+Side open_revision(const Project& project, const std::string& revision) {
+  return side_of(build_revision(project, revision));
+}
+
+Side open_side(Project project, const std::string& argument) {
+  const std::string plain = fs::exists(argument) ? argument : take_variant(project, argument);
+  if (names_revision(plain)) return open_revision(project, plain);
+  if (plain != argument && (!is_program(plain) || project.variants.at(project.variant).builds()))
+    throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
+  if (!is_program(plain)) return saved_side(plain);
+  return side_of({.label = argument,
+                  .files = {{fs::absolute(plain), argument}},
+                  .arguments = project.arguments,
+                  .variables = project.variables,
+                  .directory = project.working_directory,
+                  .timeout = support::Seconds(project.timeout)});
+}
+
+std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project) {
+  const Pattern filter(project.filter);
+  const support::Shard shard =
+      project.shard.empty() ? support::Shard() : support::parse_shard(project.shard);
+  std::vector<std::string> names;
+  std::set<std::string> selected;
+  for (const Side* side : sides) {
+    for (const std::string& name : side->names) {
+      if (!filter.selects({name, side->listed.at(name).name}) || selected.contains(name)) continue;
+      if (shard.has(selected.size())) names.push_back(name);
+      selected.insert(name);
+    }
+  }
+  if (selected.empty())
+    throw std::invalid_argument(
+        fmt::format("no benchmark matches '{}', so there is nothing to compare", project.filter));
+  return names;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,33 @@
+# Built here only so that the compilers and the linter see them.
+add_library(fake-revision OBJECT revision.cpp library/benchmark.cpp)
+
+# Real Google Benchmark executables, in pairs.
+function(add_fake name source)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -gdwarf-4 ${ARGN})
+  target_link_libraries(${name} PRIVATE benchmark::benchmark)
+  add_dependencies(regress-tests ${name})
+endfunction()
+
+foreach(library old-dlsym own-new)
+  add_library(${library} MODULE ${library}.cpp)
+  add_dependencies(regress-tests ${library})
+endforeach()
+
+add_library(habits OBJECT habits.cpp)
+target_compile_options(habits PRIVATE -O1 $<IF:$<CXX_COMPILER_ID:GNU>,-gdwarf-5,-gdwarf-4> $<$<CXX_COMPILER_ID:Clang>:-Wno-inconsistent-missing-override> -Wno-deprecated-declarations)
+target_link_libraries(habits PUBLIC benchmark::benchmark ${CMAKE_DL_LIBS})
+add_library(plain OBJECT plain.cpp)
+target_compile_options(plain PRIVATE -O1 -gdwarf-4)
+target_link_libraries(plain PUBLIC benchmark::benchmark)
+foreach(factor 1 2)
+  add_fake(work-${factor}00 work.cpp -O1 -DSTEPS=${factor}00)
+  foreach(kind habits plain)
+    add_fake(${kind}-${factor} factor.cpp -DFACTOR=${factor})
+    target_link_libraries(${kind}-${factor} PRIVATE ${kind})
+  endforeach()
+endforeach()
+add_fake(work-sanitized work.cpp -O1 -DSTEPS=100)
+target_link_options(work-sanitized PRIVATE -fsanitize=address)
+add_fake(causes-OLD causes.cpp -O3)
+add_fake(causes-SLOWER causes.cpp -O3 -DSLOWER)

@@ -1,0 +1,165 @@
+#include "project.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/support/files.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/report/table.hpp"
+#include "core/support/shard.hpp"
+#include "core/support/terminal.hpp"
+#include "git.hpp"
+#include "old_releases.hpp"
+#include "pattern.hpp"
+
+namespace friends4::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Project> described_in(const fs::path& repository) {
+  const fs::path file = repository / support::settings_file_name;
+  if (fs::exists(file)) return parse_project_file(support::read_file(file), fs::proximate(file));
+  if (fs::exists(repository / old_releases::telltale_file))
+    return parse_project_file(old_releases::project_file, "");
+  return std::nullopt;
+}
+
+// The current one. With nothing to go on there, the one that this program was built in will do.
+fs::path choose_repository(bool names_programs) {
+  const std::optional<fs::path> current = repository_of(".");
+  if (current && (names_programs || described_in(*current))) return *current;
+  if (names_programs)
+    throw std::runtime_error("--target and --build need a git repository; run them inside one");
+  const auto own =
+      support::folder_above_with(support::program_folder(), support::settings_file_name);
+  if (!own || (current && !sources_with_benchmarks(*current).empty()))
+    throw std::runtime_error(
+        "a git revision needs --target, or a friends4.json at the root of its repository. " +
+        pointer_to_init());
+  if (current)
+    support::note(fmt::format("This repository has no friends4.json, so {} is measured. {}",
+                              own->string(), pointer_to_init()));
+  return *own;
+}
+
+// The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
+fs::path cmake_folder(const fs::path& repository) {
+  fs::path folder;
+  for (const fs::path& step : fs::relative(fs::current_path(), repository)) {
+    if (fs::exists(repository / folder / "CMakeLists.txt") || step == "." || step == "..") break;
+    folder /= step;
+  }
+  return folder;
+}
+
+// Nothing that git may write after a colon in a revision, as in ":/fix" or "@{10:30}".
+bool is_variant_name(const std::string& text) {
+  return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
+}
+
+}  // namespace
+
+Threshold parse_threshold(const std::string& text) {
+  const std::size_t sign = text.rfind('=');
+  const char* const number = text.c_str() + sign + 1;
+  char* end = nullptr;
+  const double percent = std::strtod(number, &end);
+  if (sign == std::string::npos || end == number || *end != 0)
+    throw std::invalid_argument("--threshold-for takes PATTERN=PERCENT, such as ^io/=10, not " +
+                                text);
+  return {text.substr(0, sign), percent};
+}
+
+NamedStep parse_step(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos)
+    throw std::invalid_argument("--step takes NAME=PATTERN, such as 'parsing=^parse_', not " +
+                                text);
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+std::string pointer_to_init() {
+  return fmt::format("'{} bench init' finds a project's programs.", support::launcher());
+}
+
+std::string add_variant(Project& project, const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos || text.starts_with('-') || sign + 1 == text.size())
+    throw std::invalid_argument(
+        "--variant takes NAME=CMAKE_ARG, such as clang=-DCMAKE_CXX_COMPILER=clang++, not " + text);
+  project.variants[text.substr(0, sign)].cmake_arguments.push_back(text.substr(sign + 1));
+  return text.substr(0, sign);
+}
+
+std::string take_variant(Project& project, const std::string& side) {
+  const std::size_t colon = side.rfind(':');
+  const std::string name = side.substr(colon + 1);
+  if (colon == std::string::npos || colon == 0 || side.starts_with(":/") || !is_variant_name(name))
+    return side;
+  if (!project.variants.contains(name)) {
+    const auto known = mapped(project.variants, [](const auto& each) { return each.first; });
+    throw std::invalid_argument(fmt::format(
+        "{}: no variant is called '{}'. {}", side, name,
+        known.empty() ? "Define it with --variant " + name + "=CMAKE_ARG, or in friends4.json"
+                      : "The variants are " + support::list_in_words(known)));
+  }
+  // A variant that lost the project's own settings would differ in more than it says.
+  Recipe variant = project.variants[name];
+  for (const auto list : {&Recipe::arguments, &Recipe::variables})
+    (variant.*list).insert((variant.*list).begin(), (project.*list).begin(), (project.*list).end());
+  static_cast<Recipe&>(project) = overlaid(project, variant);
+  project.variant = name;
+  if (!project.repository.empty()) require_buildable(project);
+  return side.substr(0, colon);
+}
+
+void require_valid(const Project& project) {
+  require_valid_values(project);
+  for (const auto& [name, variant] : project.variants) {
+    if (!is_variant_name(name))
+      throw std::invalid_argument("'" + name +
+                                  "' cannot name a variant; use letters, digits and _.+-");
+    require_valid_values(variant);
+  }
+  std::vector<Threshold> all = project.thresholds;
+  all.push_back({project.filter, project.threshold_percent.value_or(0)});
+  for (const Threshold& each : all) {
+    const Pattern compiles(each.pattern);
+    if (each.percent >= 0 && each.percent <= highest_threshold) continue;
+    throw std::invalid_argument(fmt::format("a threshold is from 0 to {} percent, not {}",
+                                            highest_threshold, each.percent));
+  }
+  if (!project.shard.empty()) support::parse_shard(project.shard);
+  if (!project.benchmarks_from.empty() && project.repository.empty())
+    throw std::invalid_argument("--benchmarks-from is for sides that are revisions");
+}
+
+Project open_project(Project flags) {
+  flags.repository = choose_repository(flags.names_programs());
+  Project file = described_in(flags.repository).value_or(Project());
+  static_cast<Recipe&>(flags) = overlaid(file, flags);
+  for (const auto& [name, variant] : flags.variants)
+    file.variants[name] = overlaid(file.variants[name], variant);
+  flags.variants = file.variants;
+  flags.steps = file.steps;
+  for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
+    if ((flags.*text).empty()) flags.*text = file.*text;
+  }
+  if (flags.metrics.empty()) flags.metrics = file.metrics;
+  if (flags.layouts == 0) flags.layouts = usual_layouts;
+  if (!flags.checksum) flags.checksum = file.checksum;
+  if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
+  // These add up, in the order that lets a flag win.
+  flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
+  if (!flags.names_programs())
+    throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
+                             pointer_to_init());
+  if (flags.source.empty() && flags.build.empty()) flags.source = cmake_folder(flags.repository);
+  require_buildable(flags);
+  return flags;
+}
+
+}  // namespace friends4::bench
