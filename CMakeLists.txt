@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(friends4 VERSION 1.1.0 LANGUAGES CXX
+project(friends4 VERSION 1.2.0 LANGUAGES CXX
   DESCRIPTION "A fast Friends4Block solver with benchmarks, fuzzers and property checks")
 
 # A project that embeds this one gets the library alone, and needs none of the programs' packages.
@@ -48,7 +48,7 @@ if(FRIENDS4_PROGRAMS OR FRIENDS4_FUZZ_ENGINE)
 endif()
 
 if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
-  install(FILES README.md TYPE DOC)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR TGZ)
   if(EXISTS /etc/debian_version)

@@ -24,7 +24,7 @@ list(REMOVE_ITEM sources ${readers})
 friends4_add_untimed(friends4_measure SOURCES ${sources}
   LIBRARIES friends4_project friends4_readers friends4_report)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS commands/options.cpp commands/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "(_test|_benchmark)[.]cpp$")
 friends4_add_untimed(friends4_regress SOURCES ${sources} LIBRARIES friends4_measure)
 friends4_add_untimed(friends4_regress_main SOURCES commands/main.cpp LIBRARIES friends4_regress)

@@ -1,6 +1,7 @@
 // friends4-regress: the options of the verbs that `friends4 bench` hands over.
 #include "bench/commands/bisect/bisection.hpp"
-#include "bench/commands/compare/command.hpp"
+#include "bench/commands/calibrate/calibrate.hpp"
+#include "bench/commands/compare/compare.hpp"
 #include "bench/commands/explain/explain.hpp"
 #include "bench/commands/history/history.hpp"
 #include "bench/commands/init/init.hpp"
@@ -75,7 +76,8 @@ void add_rank_options(Verb verb, InvestigationOptions& options, RankOptions& ran
   verb.option("--metric", options.project.metrics, std::string("What to rank by: ") + metric_help)
       .one_value_at_a_time();
   verb.flag("--details", rank.details, "Also print each case with its intervals");
-  add_seconds(verb, options, "The most time for measuring; by default 4 s a benchmark");
+  add_seconds(verb, options,
+              "A firm limit on measuring; by default about 20 s, and 2 s a benchmark");
 }
 
 int rank_sides(InvestigationOptions options, const RankOptions& rank) {
@@ -115,7 +117,8 @@ int run(int argc, char** argv) {
                     "main . --filter ^auto/", [&] { return compare_command(prepared(options)); });
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
-  add_seconds(compare, options, "The most time for measuring; by default 4 s a benchmark");
+  add_seconds(compare, options,
+              "A firm limit on measuring; by default about 20 s, and 2 s a benchmark");
 
   RankOptions rank;
   Verb ranking =
@@ -138,7 +141,7 @@ int run(int argc, char** argv) {
       .option("--step", explaining.steps,
               "NAME=PATTERN: with one side, add up the time of these functions; may be repeated")
       .one_value_at_a_time();
-  add_seconds(explain, options, "The most time for sampling; by default 4 s a benchmark");
+  add_seconds(explain, options, "A firm limit on timing and sampling");
 
   bool faster = false;
   Verb bisect = line.add_verb(
@@ -161,7 +164,7 @@ int run(int argc, char** argv) {
       "history", "Show the steps and the drift in a range of commits; exits 1 if it ends slower",
       "HEAD~30..HEAD --html history.html", [&] { return history_command(prepared(options)); });
   history.option("RANGE", options.old_side, "OLD..NEW, along first parents").required();
-  add_seconds(history, options, "The most time for one comparison; by default 4 s a benchmark");
+  add_seconds(history, options, "A firm limit on each comparison");
 
   CalibrationOptions calibration;
   Verb calibrating =
@@ -170,7 +173,7 @@ int run(int argc, char** argv) {
   calibrating.option("PROGRAM", options.old_side,
                      "A git revision or an executable; by default a small one of ours");
   add_seconds(calibrating, options,
-              "The most time for one trial; by default 2, or 4 s a benchmark of yours");
+              "The most time for one trial; by default 2, or as compare takes for yours");
   calibrating.option("--trials", calibration.trials, "For each slowdown")
       .show_default()
       .between(1, 1e6);
@@ -179,7 +182,7 @@ int run(int argc, char** argv) {
       .between(1, 999);
 
   for (Verb verb : {compare, bisect, history}) {
-    verb.flag("--strict", options.strict, "Also exit 1 if any verdict is unsure");
+    verb.flag("--strict", options.strict, "Exit 1 if any verdict is unsure");
     verb.option("--metric", options.project.metrics,
                 std::string(metric_help) + "; may be repeated");
   }

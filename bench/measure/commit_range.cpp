@@ -1,7 +1,7 @@
 #include "commit_range.hpp"
 
 #include "core/support/terminal.hpp"
-#include "measuring.hpp"
+#include "engine.hpp"
 
 namespace friends4::bench {
 

@@ -8,6 +8,7 @@ target_link_libraries(friends4_race PUBLIC friends4_board_io friends4_report ben
 
 friends4_add_untimed(friends4_pick
   SOURCES command.cpp json.cpp page.cpp picks.cpp pools.cpp recall.cpp report.cpp slices.cpp solutions.cpp
+    turns.cpp
   LIBRARIES friends4_answers friends4_board_io friends4_build_context friends4_report
     friends4_solutions benchmark::benchmark Boost::headers ${CMAKE_DL_LIBS})
 friends4_add_untimed(friends4_pick_main SOURCES main.cpp LIBRARIES friends4_pick)

@@ -21,7 +21,7 @@ void cap_library(const std::string& cpu) {
     throw std::invalid_argument(fmt::format("--cpu {}: this CPU goes only up to {}", cpu, best));
 }
 
-std::vector<Contender> our_contenders(const PickOptions& options, bool from_rows) {
+std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
   std::vector<std::string> names = options.solvers;
   if (options.builds || names.empty()) {
     names.clear();
@@ -29,9 +29,9 @@ std::vector<Contender> our_contenders(const PickOptions& options, bool from_rows
     for (const Representation& each : options.builds ? props::select_builds(options.solvers) : all)
       names.push_back(each.name);
   }
-  std::vector<Contender> contenders;
+  std::vector<Solver> contenders;
   for (const std::string& name : names) {
-    if (std::ranges::count(contenders, name, &Contender::name) == 0)
+    if (std::ranges::count(contenders, name, &Solver::name) == 0)
       contenders.push_back({name, &find_representation(name)});
   }
   if (from_rows) contenders.push_back({.name = "solution()", .call = solution});
@@ -54,7 +54,7 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
   options.outputs.claim(inputs);
   if (!options.cpu.empty()) cap_library(options.cpu);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
-  const std::vector<Contender> ours = our_contenders(options, from_rows);
+  const std::vector<Solver> ours = our_contenders(options, from_rows);
   const std::vector<Pool> pools = plan_pools(options);
   Solutions solutions(options);
 

@@ -51,8 +51,8 @@ Json workload_json(const Report& report, std::size_t index) {
   for (const Timing* timing : ranked.fastest_first)
     json["ranking"].push_back(entry_json(*timing, ranked));
   json["unranked"] = Json::array();
-  for (const ranking::Contender& each : ranked.steady.unranked)
-    json["unranked"].push_back({{"name", each.name}, {"reason", each.why_unranked}});
+  for (const Contender& each : ranked.steady.unranked)
+    json["unranked"].push_back({{"name", each.name}, {"reason", each.why_out}});
   return json;
 }
 

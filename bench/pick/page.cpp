@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "bench/report/charts.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "report.hpp"
 
 namespace friends4::bench {

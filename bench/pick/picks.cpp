@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 
 namespace friends4::bench {
@@ -13,16 +13,20 @@ constexpr double steady_margin = 0.03;
 // The times of single boards rest on few readings, and have no interval.
 constexpr double single_board_margin = 0.1;
 
-ranking::Case steady_case(const GroupTimings& race) {
-  ranking::Case steady{.parts = {race.group.name, race.group.size},
-                       .margin = steady_margin,
-                       .counts_overall = !race.group.part};
+Case steady_case(const GroupTimings& race) {
+  // Slices of one process have no slow starts to fear, and the slowest contenders have few rounds.
+  Case steady{.parts = {race.group.name, race.group.size},
+              .rules = {.threshold = steady_margin, .wildest_noise = 4},
+              .counts_overall = !race.group.part};
   for (const Timing& timing : race.timings) {
-    steady.contenders.push_back({timing.name, timing.ns_per_board, timing.why_unranked});
-    if (!timing.ns_per_board.empty())
-      steady.rounds.resize(std::max(steady.rounds.size(), timing.ns_per_board.rbegin()->first + 1));
+    Contender& contender = steady.contenders.emplace_back(Contender{timing.name});
+    if (!timing.why_unranked.empty()) contender.put_out(Status::absent, timing.why_unranked);
+    for (const auto& [round, nanoseconds] : timing.ns_per_board) {
+      contender.costs.invocations.resize(round, NAN);
+      contender.costs.invocations.push_back(nanoseconds);
+    }
   }
-  if (steady.rounds.empty())
+  if (steady.running().empty())
     throw std::runtime_error(race.group.size + ": " + race.timings.front().name + " " +
                              race.timings.front().why_unranked);
   return steady;
@@ -34,14 +38,13 @@ double figure_of(const Timing& timing, Criterion criterion) {
 }
 
 // Each contender has one figure. Of equal ones, the fastest wins.
-ranking::Case case_by(Criterion criterion, const GroupTimings& race,
-                      const ranking::Standings& steady) {
-  ranking::Case single = steady_case(race);
-  single.margin = criterion == Criterion::memory ? 0 : single_board_margin;
-  for (std::size_t index = 0; ranking::Contender & contender : single.contenders) {
+Case case_by(Criterion criterion, const GroupTimings& race, const ranking::Standings& steady) {
+  Case single = steady_case(race);
+  single.rules.threshold = criterion == Criterion::memory ? 0 : single_board_margin;
+  for (std::size_t index = 0; Contender & contender : single.contenders) {
     const Timing& timing = race.timings[index++];
-    if (!contender.is_ranked()) continue;
-    contender.costs = {{0, figure_of(timing, criterion)}};
+    if (!contender.is_running()) continue;
+    contender.costs = {.invocations = {figure_of(timing, criterion)}};
     const double bonus = timing.name == steady.pick ? steady_margin : 0;
     contender.tie_breaker = std::log(steady.find(timing.name)->cost) - bonus;
   }
@@ -52,17 +55,19 @@ ranking::Case case_by(Criterion criterion, const GroupTimings& race,
 
 Rankings rank_by_each(const std::vector<GroupTimings>& groups) {
   Rankings rankings;
+  std::vector<Case> steady_cases = mapped(groups, steady_case);
+  share_alarm_alpha(steady_cases);
   const ranking::Ranking& steady = rankings[Criterion::mean] =
-      ranking::rank(mapped(groups, steady_case), {.stand_in = "auto"});
+      ranking::rank(steady_cases, {.wrapper = "auto"});
   for (const Criterion criterion : {Criterion::p99, Criterion::memory, Criterion::single_boards}) {
-    std::vector<ranking::Case> cases;
+    std::vector<Case> cases;
     cases.reserve(groups.size());
     for (const GroupTimings& race : groups)
       cases.push_back(case_by(criterion, race, steady.cases[cases.size()]));
     const bool is_time = criterion != Criterion::memory;
     rankings[criterion] = ranking::rank(cases, {.metric = {is_time ? "time" : "peak-memory"},
                                                 .is_exact = true,
-                                                .stand_in = is_time ? "auto" : ""});
+                                                .wrapper = is_time ? "auto" : ""});
   }
   return rankings;
 }
@@ -102,7 +107,7 @@ std::vector<std::string> other_picks(const Rankings& rankings, Criterion chosen)
     for (std::size_t index = 0; const ranking::RankedCase& each : other.cases) {
       const std::string& pick = rankings.at(chosen).cases[index++].pick;
       if (each.pick != pick && !each.is_tied(pick))
-        cases_by_pick[each.pick].push_back(ranking::name_of(each.parts));
+        cases_by_pick[each.pick].push_back(name_of(each.parts));
     }
     const std::string name =
         criterion_names.contains(criterion) ? criterion_names.at(criterion) : "single boards";

@@ -4,29 +4,25 @@
 
 #include <cmath>
 
-#include "bench/stats/figures.hpp"
-#include "bench/stats/rounds.hpp"
+#include "bench/report/figures.hpp"
 #include "core/support/process/process.hpp"
 #include "slices.hpp"
 #include "stopwatch.hpp"
+#include "turns.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using support::Clock;
+using support::seconds_since;
 
 // Long enough to warm the caches and hide the clock; short enough for neighbours to share noise.
 constexpr double slice_seconds = 0.002;
 constexpr double most_stopwatch_passes = 24;
 constexpr double hopeless_seconds = 60;
 
-double seconds_since(Clock::time_point start) {
-  return support::Seconds(Clock::now() - start).count();
-}
-
 /// A contender that is ranked, and the boards that it is timed on.
 struct Runner {
-  const Contender* contender;
+  const Solver* contender;
   Timing* timing;
   Stopwatch stopwatch;
   std::size_t stopwatch_passes = 0;  // After the first.
@@ -44,7 +40,7 @@ std::string why_unranked(const Track& track, const Representation& contender) {
   const auto longest = std::ranges::max_element(track.rounds);
   if (*longest < long_cascade) return {};
   const auto seconds_for = [&](int rounds) {
-    const auto start = Clock::now();
+    const auto start = support::Clock::now();
     contender.kernel(track.pool[longest - track.rounds.begin()], rounds, nullptr);
     return seconds_since(start);
   };
@@ -83,7 +79,7 @@ void warm_up(Runner& runner, const Track& track, double share, double slice) {
 
 /// Returns its seconds.
 double run_slice(Runner& runner, const Track& track, SliceTimer& timer, std::size_t round) {
-  const Contender& contender = *runner.contender;
+  const Solver& contender = *runner.contender;
   const std::int64_t boards = runner.boards_in_slice;
   std::int64_t removed = 0;
   track.with_solver(contender, runner.next_board, boards, [&](auto solve_board) {
@@ -105,9 +101,9 @@ double run_slice(Runner& runner, const Track& track, SliceTimer& timer, std::siz
 
 }  // namespace
 
-std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
+std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
                          const RacePlan& plan) {
-  constexpr auto fewest_rounds = static_cast<double>(ranking::Turns::fewest_rounds);
+  constexpr auto fewest_rounds = static_cast<double>(Turns::fewest_rounds);
   constexpr double seconds_for_an_interval = 2;
   const Track track(pool, plan.from_rows);
   // For each contender's slices. Its single boards get up to half as much.
@@ -122,7 +118,7 @@ std::vector<Timing> race(std::span<const Contender> contenders, std::span<const 
 
   std::vector<Timing> timings(contenders.size());
   std::vector<Runner> runners;
-  for (std::size_t index = 0; const Contender& contender : contenders) {
+  for (std::size_t index = 0; const Solver& contender : contenders) {
     Timing& timing = timings[index++];
     timing.name = contender.name;
     if (contender.representation != nullptr)
@@ -134,8 +130,7 @@ std::vector<Timing> race(std::span<const Contender> contenders, std::span<const 
   }
 
   SliceTimer timer;
-  for (ranking::Turns turns(runners.size(), slice, seconds_for_an_interval); round < rounds;
-       ++round) {
+  for (Turns turns(runners.size(), slice, seconds_for_an_interval); round < rounds; ++round) {
     turns.shuffle();
     turns.run_round(
         [&](std::size_t index) { return run_slice(runners[index], track, timer, round); });

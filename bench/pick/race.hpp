@@ -25,7 +25,7 @@ std::vector<Pool> plan_pools(const PickOptions& options);
 std::uint64_t hash_of(std::span<const Board> boards, std::span<const std::size_t> places);
 
 /// Has one of the three.
-struct Contender {
+struct Solver {
   std::string name;
   const Representation* representation = nullptr;
   props::SolutionEntry solution = nullptr;                                    ///< A user's.
@@ -41,10 +41,10 @@ struct RacePlan {
 };
 
 /// Throws Finding if a contender's answers differ from those of `solve`.
-std::vector<Timing> race(std::span<const Contender> contenders, std::span<const Board> pool,
+std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
                          const RacePlan& plan);
 
-/// How many times as fast it answers a board that it has seen, as the same board in other letters.
+/// How many times as fast it answers a board the second time.
 double gain_from_recall(props::SolutionEntry solution, std::span<const Board> pool);
 
 /// Users' solutions as contenders.
@@ -62,7 +62,7 @@ class Solutions {
 
   /// Races them among ours. Their code runs only in a child process, under limits. One that fails
   /// there is refused from then on.
-  std::vector<Timing> race(const std::vector<Contender>& ours, std::span<const Board> pool,
+  std::vector<Timing> race(const std::vector<Solver>& ours, std::span<const Board> pool,
                            const RacePlan& plan);
 
  private:

@@ -7,7 +7,7 @@
 namespace friends4::bench {
 namespace {
 
-// It takes the same branches, so that the CPU's own memory of those favours neither.
+// A new board that takes the same branches as one that the CPU has learnt.
 std::vector<std::string> in_other_letters(const Board& board, int shift) {
   constexpr int letters = 26;
   std::vector<std::string> rows = board.to_rows();
@@ -20,7 +20,7 @@ std::vector<std::string> in_other_letters(const Board& board, int shift) {
 }  // namespace
 
 double gain_from_recall(props::SolutionEntry solution, std::span<const Board> pool) {
-  constexpr int trials = 12;  // Each uses two of the 25 shifts.
+  constexpr int trials = 12;
   std::vector<double> gains;
   for (int trial = 0; trial < trials; ++trial) {
     const auto seconds_for = [&](int shift) {
@@ -29,9 +29,10 @@ double gain_from_recall(props::SolutionEntry solution, std::span<const Board> po
       solution(rows);
       return support::Seconds(support::Clock::now() - start).count();
     };
+    // The first call and the second have the same letters, since an honest cost may depend on them.
     for (const int warm_up : {0, 2 * trial + 1}) seconds_for(warm_up);
     const double unseen = seconds_for(2 * trial + 2);
-    gains.push_back(unseen / seconds_for(0));
+    gains.push_back(unseen / seconds_for(2 * trial + 2));
   }
   return median(gains);
 }

@@ -58,7 +58,7 @@ void tell_parent(const Message& message) {
           message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
 }
 
-Timing unless_it_remembers(const Timing& timing, const Contender& contender,
+Timing unless_it_remembers(const Timing& timing, const Solver& contender,
                            std::span<const Board> pool) {
   constexpr double beyond_noise = 1.5;
   if (contender.solution == nullptr || gain_from_recall(contender.solution, pool) < beyond_noise)
@@ -69,7 +69,7 @@ Timing unless_it_remembers(const Timing& timing, const Contender& contender,
           "not ranked: it remembers its answers, and is far slower on a board that is new to it"};
 }
 
-int race_in_child(std::vector<Contender> contenders, std::span<const Built> built,
+int race_in_child(std::vector<Solver> contenders, std::span<const Built> built,
                   std::span<const Board> pool, RacePlan plan) {
   // Debug output is timed, as at the judge, but goes nowhere.
   if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
@@ -91,7 +91,7 @@ int race_in_child(std::vector<Contender> contenders, std::span<const Built> buil
   return 0;
 }
 
-std::vector<Timing> race_apart(const std::vector<Contender>& ours, std::span<const Built> built,
+std::vector<Timing> race_apart(const std::vector<Solver>& ours, std::span<const Built> built,
                                std::span<const Board> pool, const RacePlan& plan) {
   constexpr std::size_t room_for_pool = std::size_t{2} << 30;
   Process child([&] { return race_in_child(ours, built, pool, plan); },
@@ -131,7 +131,7 @@ Solutions::Solutions(const PickOptions& options) : limit_(parse_size(options.sol
   }
 }
 
-std::vector<Timing> Solutions::race(const std::vector<Contender>& ours, std::span<const Board> pool,
+std::vector<Timing> Solutions::race(const std::vector<Solver>& ours, std::span<const Board> pool,
                                     const RacePlan& plan) {
   std::vector<Timing> timings;
   const bool takes_pool = std::ranges::all_of(

@@ -52,7 +52,7 @@ void Stopwatch::Readings::add(float nanoseconds) {
   ++near_least;
 }
 
-Stopwatch::Stopwatch(const Track& track, const Contender& contender, std::size_t count,
+Stopwatch::Stopwatch(const Track& track, const Solver& contender, std::size_t count,
                      std::function<void()> still_working)
     : track_(&track),
       contender_(&contender),

@@ -12,7 +12,7 @@ namespace friends4::bench {
 /// Plays each of the first `count` boards alone, and checks its answer.
 class Stopwatch {
  public:
-  Stopwatch(const Track& track, const Contender& contender, std::size_t count,
+  Stopwatch(const Track& track, const Solver& contender, std::size_t count,
             std::function<void()> still_working);
 
   /// Times each board once, and also counts what it asks of the heap, which no later pass changes.
@@ -46,7 +46,7 @@ class Stopwatch {
   [[nodiscard]] std::vector<std::size_t> fastest_first() const;
 
   const Track* track_;
-  const Contender* contender_;
+  const Solver* contender_;
   std::function<void()> still_working_;
   std::vector<Readings> readings_;
   std::array<Readings, 100> of_nothing_;

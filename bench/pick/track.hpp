@@ -21,8 +21,7 @@ struct Track {
   }
 
   /// Gives `use` a function from a board's index to its answer, for `count` boards from `first` on.
-  void with_solver(const Contender& contender, std::size_t first, std::size_t count,
-                   auto use) const {
+  void with_solver(const Solver& contender, std::size_t first, std::size_t count, auto use) const {
     const Board* const boards = pool.data();
     const Rows* const texts = rows.data();
     const Kernel kernel =
@@ -46,7 +45,7 @@ struct Track {
     }
   }
 
-  void require_agreement(const Contender& contender, std::size_t index, long removed) const {
+  void require_agreement(const Solver& contender, std::size_t index, long removed) const {
     if (removed == answers[index]) return;
     throw support::Finding(fmt::format("{} removes {} blocks and auto {}. The board:\n{}",
                                        contender.name, removed, answers[index],

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <future>
+#include <set>
 
 #include "core/support/installation.hpp"
 
@@ -52,7 +53,7 @@ double CountedLoop::instructions() const {
   return all / iterations;
 }
 
-Callgrind::Callgrind(const Side& side, std::size_t file, SampleLimits limits, Misses misses)
+Callgrind::Callgrind(const Side& side, std::size_t file, TimeLimits limits, Misses misses)
     : side_(side),
       file_(file),
       limits_{times_slower * limits.timeout, limits.deadline},
@@ -72,10 +73,10 @@ void Callgrind::start_worker() {
 }
 
 std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_t iterations,
-                                            const Habits& habits) {
+                                            const Traits& traits) {
   const Listed& benchmark = side_.listed.at(name);
-  if (habits.takes_agent) start_worker();
-  const bool has_worker = habits.takes_agent && worker_->wait_until_ready(limits_.for_next_run());
+  if (traits.takes_agent) start_worker();
+  const bool has_worker = traits.takes_agent && worker_->wait_until_ready(limits_.for_next_run());
   limits_.throw_if_out_of_time();
   if (!has_worker) return count_in_new_process(benchmark, iterations);
   // The first run does the lazy set-up, and lets buffers grow to their size.
@@ -83,14 +84,14 @@ std::optional<CountedLoop> Callgrind::count(const std::string& name, std::int64_
   std::optional<CountedLoop> loop =
       count_in_worker(benchmark, std::min(iterations, longest_warm_up));
   if (loop && !loop->failure) loop = count_in_worker(benchmark, iterations);
-  if (habits.needs_solitude) worker_.reset();
+  if (traits.is_exclusive) worker_.reset();
   return loop;
 }
 
 std::optional<CountedLoop> Callgrind::count_in_worker(const Listed& benchmark,
                                                       std::int64_t iterations) {
-  const Sample sample =
-      worker_->sample(benchmark, iterations, std::nullopt, limits_.for_next_run());
+  worker_->ask(benchmark, Length::exactly(iterations), std::nullopt);
+  const Sample sample = worker_->answer(limits_.for_next_run());
   limits_.throw_if_out_of_time();
   require_valgrind_coped(side_, sample.log);
   const std::map<long, std::string> dumps = take_dumps("");
@@ -117,9 +118,10 @@ std::optional<CountedLoop> Callgrind::count_in_new_process(const Listed& benchma
                threads > 1 ? "--separate-threads=yes" : "--separate-threads=no"});
   const auto run_for = [&](double seconds) {
     take_dumps("none");
-    Sample sample =
-        run_in_new_process(start, benchmark, flags_for(benchmark, fmt::format("{:.9f}", seconds)),
-                           limits_.for_next_run());
+    support::Command run = start;
+    std::ranges::copy(flags_for(benchmark, {fmt::format("{:.9f}", seconds)}),
+                      std::back_inserter(run.arguments));
+    Sample sample = sample_from_exit(benchmark, support::run(run, limits_.for_next_run()));
     limits_.throw_if_out_of_time();
     require_valgrind_coped(side_, sample.log);
     return sample.series;
@@ -181,39 +183,46 @@ std::map<long, std::string> Callgrind::take_dumps(std::string_view ending) {
   return by_number;
 }
 
-std::vector<std::optional<CountedLoop>> Callgrinds::count(
-    const Sides& sides, const std::string& name, const Habits& habits,
-    std::optional<std::int64_t> whole_iterations) {
-  constexpr double enough_instructions = 1e6;
+std::int64_t iterations_within(double budget, double instructions_in_each) {
+  const double most = std::max(budget / std::max(instructions_in_each, 1.0), 1.0);
+  return std::bit_floor(static_cast<unsigned>(most));
+}
+
+CountedLoops Callgrinds::count(const Contenders& group, double budget,
+                               std::optional<std::int64_t> iterations) {
   constexpr std::int64_t most_with_pauses = 64;  // Each pause writes a file.
-  std::vector<std::optional<CountedLoop>> loops = count_each(sides, name, habits, 1);
-  const auto ran = [](const auto& loop) { return loop && !loop->failure; };
-  if (!std::ranges::all_of(loops, ran) || has_fixed_iterations(name)) return loops;
-  // A power of two, so that a small change of the first side does not change what is counted.
-  const double enough = enough_instructions / std::max(loops.front()->instructions(), 1.0);
-  std::int64_t iterations =
-      whole_iterations.value_or(std::bit_floor(static_cast<unsigned>(enough)));
-  if (std::ranges::any_of(loops, [](const auto& loop) { return loop->has_pauses; }))
-    iterations = std::min(iterations, most_with_pauses);
-  if (static_cast<double>(iterations) <= loops.front()->iterations) return loops;
-  return count_each(sides, name, habits, iterations);
+  CountedLoops loops = count_each(group, 1);
+  double most_instructions = 0;
+  bool any_pauses = false;
+  for (const std::optional<CountedLoop>& loop : loops) {
+    if (!loop || loop->failure) return loops;
+    most_instructions = std::max(most_instructions, loop->instructions());
+    any_pauses |= loop->has_pauses;
+  }
+  std::int64_t wanted = iterations.value_or(iterations_within(budget, most_instructions));
+  if (any_pauses) wanted = std::min(wanted, most_with_pauses);
+  const bool is_enough = static_cast<double>(wanted) <= loops.front()->iterations ||
+                         has_fixed_iterations(group.front()->benchmark);
+  return is_enough ? loops : count_each(group, wanted);
 }
 
 // All at once where they can be, since counts do not depend on the load.
-std::vector<std::optional<CountedLoop>> Callgrinds::count_each(const Sides& sides,
-                                                               const std::string& name,
-                                                               const Habits& habits,
-                                                               std::int64_t iterations) {
-  const std::launch when = habits.needs_solitude ? std::launch::deferred : std::launch::async;
+CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterations) {
+  std::set<const Callgrind*> busy;
   std::vector<std::future<std::optional<CountedLoop>>> started;
-  for (const Side* side : sides) {
-    const std::size_t file = side->listed.at(name).file;
+  for (const Contender* each : group) {
+    const Side& side = *runner_.sides()[each->side];
+    const std::size_t file = side.listed.at(each->benchmark).file;
+    const Traits& traits = runner_.traits(*each);
     Callgrind& callgrind =
-        by_file_.try_emplace({side, file}, *side, file, limits_, misses_).first->second;
-    if (habits.keeps_workers()) callgrind.start_worker();
-    started.push_back(std::async(when, &Callgrind::count, &callgrind, name, iterations, habits));
+        by_file_.try_emplace({&side, file}, side, file, runner_.limits(), misses_).first->second;
+    const bool is_free = busy.insert(&callgrind).second && !traits.is_exclusive;
+    if (traits.keeps_workers() && is_free) callgrind.start_worker();
+    started.push_back(std::async(is_free ? std::launch::async : std::launch::deferred,
+                                 &Callgrind::count, &callgrind, each->benchmark, iterations,
+                                 traits));
   }
-  std::vector<std::optional<CountedLoop>> loops;
+  CountedLoops loops;
   loops.reserve(started.size());
   for (auto& loop : started) loops.push_back(loop.get());
   return loops;

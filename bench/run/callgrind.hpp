@@ -3,9 +3,7 @@
 
 #include "callgrind_file.hpp"
 #include "core/support/files.hpp"
-#include "habits.hpp"
-#include "side.hpp"
-#include "worker.hpp"
+#include "process_runner.hpp"
 
 namespace friends4::bench {
 
@@ -31,11 +29,11 @@ enum class Misses { skipped, simulated };
 class Callgrind {
  public:
   /// The timeout is that of a native run.
-  Callgrind(const Side& side, std::size_t file, SampleLimits limits, Misses misses);
+  Callgrind(const Side& side, std::size_t file, TimeLimits limits, Misses misses);
 
   /// Nothing if there is no such benchmark. Without a worker the iterations are only roughly kept.
   std::optional<CountedLoop> count(const std::string& name, std::int64_t iterations,
-                                   const Habits& habits);
+                                   const Traits& traits);
   /// For use before `count` on a short-lived thread, since a child ends with the thread that began
   /// it.
   void start_worker();
@@ -48,28 +46,33 @@ class Callgrind {
 
   const Side& side_;
   std::size_t file_;
-  SampleLimits limits_;
+  TimeLimits limits_;
   Misses misses_;
   support::ScratchFolder scratch_;
   std::optional<Worker> worker_;
 };
 
+/// For each contender. Nothing where there is no such benchmark.
+using CountedLoops = std::vector<std::optional<CountedLoop>>;
+
+/// The iterations that run about so many instructions, and at least 1. It is a power of two, so
+/// that a small change of the code does not change what is counted.
+std::int64_t iterations_within(double budget, double instructions_in_each);
+
 /// Any number of sides under Callgrind, each started when it is first needed.
 class Callgrinds {
  public:
-  Callgrinds(SampleLimits limits, Misses misses) : limits_(limits), misses_(misses) {}
+  Callgrinds(ProcessRunner& runner, Misses misses) : runner_(runner), misses_(misses) {}
 
-  /// The same iterations on each side, once lazy set-up is behind them: those of a whole run if
-  /// they are given, and else enough for a million instructions.
-  std::vector<std::optional<CountedLoop>> count(const Sides& sides, const std::string& name,
-                                                const Habits& habits,
-                                                std::optional<std::int64_t> whole_iterations);
+  /// The same iterations for each contender, once lazy set-up is behind it: those given, or else as
+  /// many as stay within a budget of instructions.
+  CountedLoops count(const Contenders& group, double budget,
+                     std::optional<std::int64_t> iterations);
 
  private:
-  std::vector<std::optional<CountedLoop>> count_each(const Sides& sides, const std::string& name,
-                                                     const Habits& habits, std::int64_t iterations);
+  CountedLoops count_each(const Contenders& group, std::int64_t iterations);
 
-  SampleLimits limits_;
+  ProcessRunner& runner_;
   Misses misses_;
   std::map<std::pair<const Side*, std::size_t>, Callgrind> by_file_;
 };

@@ -65,7 +65,9 @@ Side side_of(Program program) {
 
 Side saved_side(const std::string& file) {
   try {
-    Side side{{.label = file}, parse_results(support::read_file(file))};
+    Side side;
+    side.label = file;
+    side.saved = parse_results(support::read_file(file));
     if (side.saved->series.empty())
       throw BadResults("it has no benchmarks, so there is nothing to compare");
     std::vector<std::string> names;
@@ -82,15 +84,18 @@ Side saved_side(const std::string& file) {
 Side named_as(const Side& model, Side side) {
   for (const bool keep_threads : {true, false}) {
     auto wanted = by_bare_name(model, side, keep_threads);
+    std::map<std::string, std::string> new_names;
     for (const auto& [bare_name, own] : by_bare_name(side, model, keep_threads)) {
       const std::vector<std::string>& theirs = wanted[bare_name];
       if (own.size() != theirs.size() || (!keep_threads && own.size() > 1)) continue;
-      for (std::size_t index = 0; index < own.size(); ++index) {
-        auto entry = side.listed.extract(own[index]);
-        entry.key() = theirs[index];
-        side.listed.insert(std::move(entry));
-        std::ranges::replace(side.names, own[index], theirs[index]);
-      }
+      for (std::size_t index = 0; index < own.size(); ++index)
+        new_names[own[index]] = theirs[index];
+    }
+    for (std::string& name : side.names) {
+      if (!new_names.contains(name)) continue;
+      auto entry = side.listed.extract(name);
+      entry.key() = name = new_names[name];
+      side.listed.insert(std::move(entry));
     }
   }
   return side;

@@ -13,9 +13,6 @@ struct Side : Program {
   std::map<std::string, Listed> listed = {};  ///< By those names.
 
   [[nodiscard]] bool has(const std::string& name) const { return listed.contains(name); }
-  [[nodiscard]] support::Command command_for(const std::string& name, std::size_t layout) const {
-    return command(listed.at(name).file, layout);
-  }
 };
 
 using Sides = std::vector<const Side*>;

@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 
+#include "core/project/program.hpp"
 #include "core/support/installation.hpp"
 
 namespace friends4::bench {
@@ -27,7 +29,7 @@ Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.f
 Worker::~Worker() {
   if (!process_) return;
   dismiss();
-  unless_stopped([&] { return process_->finish(support::Seconds(5)); });
+  runs_to_its_end([&] { process_->finish(support::Seconds(5)); });
 }
 
 void Worker::dismiss() {
@@ -35,11 +37,11 @@ void Worker::dismiss() {
 }
 
 bool Worker::wait_until_ready(support::Seconds timeout) {
-  while (!is_ready_) {
+  while (process_ && !is_ready_) {
     const std::optional<std::string> line = process_->receive(timeout);
     if (!line) {
-      process_.reset();
-      return false;
+      end();
+      break;
     }
     is_ready_ = line == "ready";
     std::istringstream fields(*line);
@@ -52,82 +54,71 @@ bool Worker::wait_until_ready(support::Seconds timeout) {
     std::getline(fields >> code.start >> code.end >> code.base >> std::ws, file);
     code.file = file.empty() ? program_ : std::filesystem::path(file);
   }
-  return true;
+  return is_alive();
 }
 
-void Worker::request(const Listed& benchmark, std::int64_t iterations, const std::string& min_time,
-                     std::optional<int> core) {
-  std::vector<std::string> flags = flags_for(benchmark, min_time);
+void Worker::ask(const Listed& benchmark, const Length& length, std::optional<int> core) {
+  asked_for_ = benchmark;
+  asked_at_ = support::Clock::now();
+  std::vector<std::string> flags = flags_for(benchmark, length);
   // Versions that lack these would refuse them on a command line, but pass over them here.
   flags.insert(flags.end(),
                {"--benchmark_report_aggregates_only=false",
                 "--benchmark_enable_random_interleaving=false", "--benchmark_dry_run=false"});
-  if (!min_time.empty()) flags.emplace_back("--benchmark_min_warmup_time=0");
-  process_->send(fmt::format("{} {} {}\t{}", iterations, benchmark.namesake, core.value_or(-1),
-                             fmt::join(flags, "\t")));
+  if (!length.min_time.empty()) flags.emplace_back("--benchmark_min_warmup_time=0");
+  if (!process_) return;
+  process_->send(fmt::format("{} {} {}\t{}",
+                             has_fixed_iterations(benchmark.name) ? 1 : length.iterations,
+                             benchmark.namesake, core.value_or(-1), fmt::join(flags, "\t")));
 }
 
-Sample Worker::run_once(const Listed& benchmark, const std::string& min_time,
-                        std::optional<int> core, support::Seconds timeout) {
-  // Both are sent ahead, so that the program never waits for us.
-  const auto began = support::Clock::now();
-  request(benchmark, 1, min_time, core);
-  dismiss();
-  const support::Exit exit = process_->finish(timeout);
-  process_.reset();
-  const std::size_t json_end = exit.answers.rfind("\nloop ");
+Sample Worker::answer(support::Seconds timeout) {
+  const auto json = process_ ? process_->receive(timeout, "\nloop ") : std::nullopt;
+  const auto figures = json ? process_->receive(timeout, "\ndone ") : std::nullopt;
+  const auto written = figures ? process_->receive(timeout) : std::nullopt;
+  const double seconds = support::seconds_since(asked_at_);
   Sample sample;
-  if (json_end != std::string::npos) {
-    const std::size_t json_start = exit.answers.find("\nready\n");
-    sample = sample_from_json(benchmark, exit.answers.substr(json_start, json_end - json_start));
-  } else if (!exit.succeeded()) {
-    sample = sample_from_failure(benchmark.name, exit);
+  if (written) {
+    sample = sample_from_json(asked_for_, *json);
+    read_figures(*figures, sample);
+    const auto in_last_line = static_cast<long>(written->size() + std::strlen("done \n"));
+    sample.usage.bytes_written = std::stol(*written) - (process_->bytes_received() - in_last_line);
+  } else {
+    end();
+    if (is_ready_ || !exit_.succeeded()) sample = sample_from_failure(asked_for_.name, exit_);
   }
-  sample.seconds = support::Seconds(support::Clock::now() - began).count();
-  sample.usage = exit.usage;
-  return sample;
-}
-
-Sample Worker::sample(const Listed& benchmark, std::int64_t iterations, std::optional<int> core,
-                      support::Seconds timeout) {
-  const auto began = support::Clock::now();
-  request(benchmark, has_fixed_iterations(benchmark.name) ? 1 : iterations, least_min_time, core);
-  const std::optional<std::string> json = process_->receive(timeout, "\nloop ");
-  const std::optional<std::string> figures =
-      json ? process_->receive(timeout, "\ndone\n") : std::nullopt;
-  const double seconds = support::Seconds(support::Clock::now() - began).count();
-  if (!figures) {
-    Sample failure = sample_from_failure(benchmark.name, process_->finish(support::Seconds(0)));
-    failure.seconds = seconds;
-    process_.reset();
-    return failure;
-  }
-
-  Sample sample = sample_from_json(benchmark, *json);
   sample.seconds = seconds;
-  sample.loop = read_figures(*figures);
   return sample;
 }
 
-LoopFigures Worker::read_figures(const std::string& text) const {
-  LoopFigures loop;
+void Worker::end() {
+  if (process_) exit_ = process_->finish(support::Seconds(0));
+  process_.reset();
+}
+
+void Worker::read_figures(const std::string& text, Sample& sample) const {
+  LoopFigures& loop = sample.loop;
   std::istringstream lines(text);
-  double nanoseconds = 0;
-  lines >> loop.iterations >> nanoseconds >> loop.helper_nanoseconds;
-  loop.seconds = nanoseconds / 1e9;
+  lines >> loop.iterations >> loop.helper_nanoseconds >> loop.seconds >> loop.set_up_seconds;
+  loop.seconds /= 1e9;
+  loop.set_up_seconds /= 1e9;
   for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
     std::istringstream fields(rest);
     if (word == "stack") {
       loop.stacks.push_back(read_stack(fields));
+    } else if (word == "usage") {
+      support::Usage& usage = sample.usage;
+      fields >> usage.cpu_seconds >> usage.main_thread_seconds >> usage.waits;
+      usage.cpu_seconds /= 1e9;
+      usage.main_thread_seconds /= 1e9;
     } else {
       fields >> loop.counts[word];
     }
   }
-  return loop;
 }
 
-StackSample Worker::read_stack(std::istream& fields) const {
-  StackSample stack;
+CallStack Worker::read_stack(std::istream& fields) const {
+  CallStack stack;
   fields >> stack.nanoseconds;
   for (std::uint64_t address = 0; fields >> address;) {
     if (!stack.frames.empty()) --address;  // A return address may be on the next line.

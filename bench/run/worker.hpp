@@ -2,7 +2,7 @@
 // one.
 #pragma once
 
-#include "one_run.hpp"
+#include "sample.hpp"
 
 namespace friends4::bench {
 
@@ -32,15 +32,11 @@ class Worker {
   /// False if the program could not be made a worker.
   bool wait_until_ready(support::Seconds timeout);
 
-  /// Runs at least so many iterations on each thread, and more only if the benchmark asks for that.
-  /// After a crash or a hang the worker is gone.
-  Sample sample(const Listed& benchmark, std::int64_t iterations, std::optional<int> core,
-                support::Seconds timeout);
-
-  /// In place of all else: one run, with `min_time` as for `flags_for`, and then the program ends.
-  /// It has no series if the program could not be made a worker.
-  Sample run_once(const Listed& benchmark, const std::string& min_time, std::optional<int> core,
-                  support::Seconds timeout);
+  /// Starts a run, and returns at once. It is longer than `length` if the benchmark asks for that.
+  void ask(const Listed& benchmark, const Length& length, std::optional<int> core);
+  /// After a crash or a hang the worker is gone, and every further answer is that failure. There
+  /// is no series if the program could not be made a worker.
+  Sample answer(support::Seconds timeout);
 
   /// Lets the program go on to its end, while the caller goes on.
   void dismiss();
@@ -49,16 +45,18 @@ class Worker {
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:
-  void request(const Listed& benchmark, std::int64_t iterations, const std::string& min_time,
-               std::optional<int> core);
-  [[nodiscard]] LoopFigures read_figures(const std::string& text) const;
-  [[nodiscard]] StackSample read_stack(std::istream& fields) const;
+  void end();
+  void read_figures(const std::string& text, Sample& sample) const;
+  [[nodiscard]] CallStack read_stack(std::istream& fields) const;
 
   std::filesystem::path program_;
   std::optional<support::Process> process_;
+  support::Exit exit_;  // Once it is gone.
   bool is_ready_ = false;
   std::vector<LoadedCode> loaded_code_;
   SamplingRights sampling_rights_;
+  Listed asked_for_;
+  support::Clock::time_point asked_at_;
 };
 
 }  // namespace friends4::bench

@@ -1,6 +1,7 @@
 #include "ranking.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/support/mapped.hpp"
 
@@ -10,9 +11,24 @@ namespace {
 using Cases = std::vector<const Case*>;
 using Names = std::vector<std::string>;
 
+bool is_ranked(const Contender& contender) {
+  return contender.is_running() && !contender.costs.invocations.empty();
+}
+
 const Contender* ranked_in(const Case& of, const std::string& name) {
   const auto found = std::ranges::find(of.contenders, name, &Contender::name);
-  return found != of.contenders.end() && found->is_ranked() ? &*found : nullptr;
+  return found != of.contenders.end() && is_ranked(*found) ? &*found : nullptr;
+}
+
+double cost_in(const Case& of, const std::string& name) {
+  return of.costs_of(*ranked_in(of, name)).usual_cost();
+}
+
+// Two that never ran together have only their costs, which say nothing for sure.
+Difference difference_in(const Case& of, const std::string& base, const std::string& rival) {
+  const Estimate unpaired{std::log(cost_in(of, rival) / cost_in(of, base)), -INFINITY, INFINITY};
+  return of.difference(*ranked_in(of, base), *ranked_in(of, rival))
+      .value_or(Difference{unpaired, unpaired});
 }
 
 Cases those_with(const std::string& name, Cases cases) {
@@ -23,8 +39,9 @@ Cases those_with(const std::string& name, Cases cases) {
 /// The contenders that are ranked in each of some cases. Its figures are means over those.
 class Field {
  public:
-  Field(Cases cases, const Method& method, double risk)
-      : cases_(std::move(cases)), method_(method), risk_(risk) {
+  Field(Cases cases, const Method& method) : cases_(std::move(cases)), method_(method) {
+    rules_.threshold = mean_of([](const Case& each) { return each.rules.threshold; });
+    rules_.layout_luck = mean_of([](const Case& each) { return each.rules.layout_luck; });
     for (const Contender& each : cases_.front()->contenders) {
       if (those_with(each.name, cases_) == cases_) names_.push_back(each.name);
     }
@@ -49,67 +66,65 @@ class Field {
     return mean(mapped(cases_, [&](const Case* each) { return figure(*each); }));
   }
 
-  [[nodiscard]] double margin() const { return mean_of(&Case::margin); }
-
   [[nodiscard]] double own_cost(const std::string& name) const {
-    if (cases_.size() == 1) return usual_cost(*cases_[0], *ranked_in(*cases_[0], name));
-    return std::exp(mean_of(
-        [&](const Case& each) { return std::log(usual_cost(each, *ranked_in(each, name))); }));
+    if (cases_.size() == 1) return cost_in(*cases_[0], name);
+    return std::exp(mean_of([&](const Case& each) { return std::log(cost_in(each, name)); }));
   }
 
-  const Gap& gap(const std::string& base, const std::string& rival) {
-    const auto [found, is_new] = gaps_.try_emplace({base, rival});
-    Gap& sum = found->second;
+  const Difference& difference(const std::string& base, const std::string& rival) {
+    const auto [found, is_new] = differences_.try_emplace({base, rival});
+    Difference& sum = found->second;
     if (!is_new || base == rival) return sum;
-    const auto count = static_cast<double>(cases_.size());
     for (const Case* each : cases_) {
-      const Contender& own = *ranked_in(*each, base);
-      const Contender& other = *ranked_in(*each, rival);
-      // With no precision that is enough, every round counts.
-      const Rules rules{each->margin, risk_, /*precision=*/0};
-      const Gap part =
-          method_.is_exact ? exact_gap(own, other) : Duel(*each, own, other, rules).gap();
-      for (const auto end : {&Estimate::value, &Estimate::low, &Estimate::high})
-        sum.logs.*end += part.logs.*end / count;
-      if (cases_.size() == 1) sum.remark = part.remark;
+      const Difference part = method_.is_exact
+                                  ? judge_exactly(cost_in(*each, base), cost_in(*each, rival))
+                                  : difference_in(*each, base, rival);
+      if (cases_.size() == 1) return sum = part;
+      for (const auto level : {&Difference::bounds, &Difference::alarm_bounds}) {
+        for (const auto end : {&Estimate::value, &Estimate::low, &Estimate::high})
+          sum.*level.*end += part.*level.*end / static_cast<double>(cases_.size());
+      }
     }
     return sum;
   }
 
+  double log_ratio(const std::string& base, const std::string& rival) {
+    return difference(base, rival).bounds.value;
+  }
+
   Names best_first(const std::string& base) {
     Names sorted = names_;
-    std::ranges::stable_sort(sorted, {},
-                             [&](const auto& name) { return gap(base, name).logs.value; });
+    std::ranges::stable_sort(sorted, {}, [&](const auto& name) { return log_ratio(base, name); });
     return sorted;
   }
 
-  // Costs from different moments only say where to start. Ratios within rounds decide, and since
+  // Costs from different moments only say where to start. Paired ratios decide, and since
   // noisy ones may go round in a circle, the lead changes hands only so often.
   std::string choose_pick() {
     std::string leader = std::ranges::min(names_, {}, std::bind_front(&Field::own_cost, this));
     for (std::size_t tries = 0; tries < names_.size(); ++tries) leader = best_first(leader).front();
-    if (leader != method_.stand_in || names_.size() == 1) return leader;
+    if (leader != method_.wrapper || names_.size() == 1) return leader;
     Names others = best_first(leader);
     std::erase(others, leader);
-    return gap(leader, others.front()).logs.value < std::log1p(margin()) ? others.front() : leader;
+    return log_ratio(leader, others.front()) < std::log1p(rules_.threshold) ? others.front()
+                                                                            : leader;
   }
 
   Entry entry_of(const std::string& name, const std::string& pick, const std::string& base) {
-    const Gap& behind = gap(pick, name);
-    const double cost =
-        method_.is_exact ? own_cost(name) : own_cost(pick) * std::exp(behind.logs.value);
-    return {name, cost, ratio_of(name, pick, base),
-            verdict_on(from_logarithms(behind.logs), margin()), behind.remark};
+    const Difference& behind = difference(pick, name);
+    const bool has_ratio = !method_.is_exact && !has_a_zero(pick) && !has_a_zero(name);
+    const double cost = has_ratio ? own_cost(pick) * std::exp(behind.bounds.value) : own_cost(name);
+    return {name, cost, ratio_of(name, pick, base), behind.verdict(rules_), behind};
   }
 
   [[nodiscard]] bool has_a_zero(const std::string& name) const {
     return std::ranges::any_of(cases_, [&](const Case* each) {
-      return method_.metric.value_of(usual_cost(*each, *ranked_in(*each, name))) == 0;
+      return method_.metric.value_of(cost_in(*each, name)) == 0;
     });
   }
 
   Estimate ratio_of(const std::string& name, const std::string& pick, const std::string& base) {
-    const Estimate& direct = gap(base, name).logs;
+    const Estimate& direct = difference(base, name).bounds;
     if (has_a_zero(name) != has_a_zero(base)) {
       const double ratio = cases_.size() == 1 && direct.value < 0 ? 0 : INFINITY;
       return {ratio, ratio, ratio};
@@ -117,20 +132,20 @@ class Field {
     // By way of the pick, so that noisy ratios are in the order of the costs.
     const double value = method_.is_exact || has_a_zero(pick)
                              ? direct.value
-                             : gap(pick, name).logs.value - gap(pick, base).logs.value;
+                             : log_ratio(pick, name) - log_ratio(pick, base);
     return {std::exp(value), std::exp(std::min(direct.low, value)),
             std::exp(std::max(direct.high, value))};
   }
 
   Cases cases_;
   const Method& method_;
-  double risk_;
+  Rules rules_;
   Names names_;
-  std::map<std::pair<std::string, std::string>, Gap> gaps_;
+  std::map<std::pair<std::string, std::string>, Difference> differences_;
 };
 
 // Those that miss a case are tried by how many they win.
-Standings best_where_it_runs(const Cases& cases, const Ranking& ranking, double risk) {
+Standings best_where_it_runs(const Cases& cases, const Ranking& ranking) {
   std::map<std::string, int> wins;
   for (const RankedCase& each : ranking.cases) {
     if (!each.pick.empty() && ranking.overall.find(each.pick) == nullptr) ++wins[each.pick];
@@ -140,7 +155,7 @@ Standings best_where_it_runs(const Cases& cases, const Ranking& ranking, double 
   for (const std::string& name : winners) {
     const Cases own = those_with(name, cases);
     if (own.empty() || ranking.failed.contains(name)) continue;
-    Standings there = Field(own, ranking.method, risk).standings();
+    Standings there = Field(own, ranking.method).standings();
     if (there.pick == name && !there.is_tied(ranking.overall.pick)) return there;
   }
   return {};
@@ -174,33 +189,24 @@ std::string Standings::runner_up() const {
   return found == entries.end() ? "" : found->name;
 }
 
-// Any of them may turn out to be the pick, so each pair counts.
-double risk_for_each(const std::vector<Case>& cases) {
-  std::size_t pairs = 0;
-  for (const Case& each : cases) pairs += each.contenders.size() * (each.contenders.size() - 1) / 2;
-  return comparison_risk / static_cast<double>(std::max<std::size_t>(pairs, 1));
-}
-
-Standings rank_case(const Case& of, const Method& method, double risk) {
-  return Field({&of}, method, risk).standings();
-}
+std::string leader_of(const Case& of) { return Field({&of}, {of.metric}).standings().pick; }
 
 Ranking rank(const std::vector<Case>& cases, const Method& method) {
-  const double risk = risk_for_each(cases);
   Ranking ranking{method};
   Cases counted;
   for (const Case& each : cases) {
-    RankedCase ranked{rank_case(each, method, risk), each.parts, each.contenders};
-    std::erase_if(ranked.unranked, std::mem_fn(&Contender::is_ranked));
-    for (const Contender& out : ranked.unranked) {
-      if (out.has_failed) ranking.failed.insert(out.name);
+    RankedCase ranked{Field({&each}, method).standings(), each.parts, each.contenders};
+    std::erase_if(ranked.unranked, is_ranked);
+    for (Contender& out : ranked.unranked) {
+      if (out.is_running()) out.put_out(Status::out_of_time, "not measured in the time");
+      if (out.status == Status::failed) ranking.failed.insert(out.name);
     }
     if (each.counts_overall && !ranked.entries.empty()) counted.push_back(&each);
     ranking.cases.push_back(std::move(ranked));
   }
   if (counted.empty()) return ranking;
-  ranking.overall = Field(counted, method, risk).standings();
-  ranking.where_it_runs = best_where_it_runs(counted, ranking, risk);
+  ranking.overall = Field(counted, method).standings();
+  ranking.where_it_runs = best_where_it_runs(counted, ranking);
   return ranking;
 }
 

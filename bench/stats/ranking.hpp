@@ -1,17 +1,17 @@
-// From rounds of samples to ratios, ties and picks. No clock and no printing.
+// From the observations of cases to ratios, ties and picks.
 #pragma once
 
 #include <set>
 
-#include "duel.hpp"
+#include "case.hpp"
 
 namespace friends4::bench::ranking {
 
 struct Method {
   Metric metric = {};
-  bool is_exact = false;      ///< Each contender's last cost is its count, which has no noise.
+  bool is_exact = false;      ///< Each contender has one cost, which has no noise.
   std::string baseline = {};  ///< What the ratios are against. Where it is not ranked, the pick.
-  std::string stand_in = {};  ///< It only calls another, so it gives way to one within the margin.
+  std::string wrapper = {};   ///< It only calls another, so it gives way to one that it ties with.
 };
 
 struct Entry {
@@ -19,7 +19,7 @@ struct Entry {
   double cost = 0;                  ///< Over several cases, the geometric mean.
   Estimate ratio = {1, 1, 1};       ///< Of its cost to the base's. Against 0 it is not finite.
   Verdict verdict = Verdict::same;  ///< Against the pick. Unless it is slower, it is tied.
-  std::string remark = {};
+  Difference behind = {};           ///< Likewise.
 };
 
 /// Of the contenders that are ranked in each of some cases.
@@ -53,10 +53,9 @@ struct Ranking {
   std::set<std::string> failed = {};  ///< In any case.
 };
 
-/// For any two contenders of one case, so that all the intervals of the table hold together.
-double risk_for_each(const std::vector<Case>& cases);
+/// The name of the best contender so far. Empty if none has been measured.
+std::string leader_of(const Case& of);
 
-Standings rank_case(const Case& of, const Method& method, double risk);
 Ranking rank(const std::vector<Case>& cases, const Method& method);
 
 }  // namespace friends4::bench::ranking

@@ -12,17 +12,17 @@ namespace {
 
 // The most values that may be cut from each end: each side of the median holds a binomial share.
 // -1 if even the whole range is too likely to miss it.
-long values_to_trim(std::size_t count, double risk) {
+long values_to_trim(std::size_t count, double alpha) {
   const boost::math::binomial below(static_cast<double>(count), 0.5);
-  if (boost::math::cdf(below, 0) > risk / 2) return -1;
-  return std::lround(boost::math::quantile(below, risk / 2));
+  if (boost::math::cdf(below, 0) > alpha / 2) return -1;
+  return std::lround(boost::math::quantile(below, alpha / 2));
 }
 
 }  // namespace
 
-Estimate t_interval(double value, double error, double degrees, double risk) {
+Estimate t_interval(double value, double error, double degrees, double alpha) {
   const double reach =
-      error * boost::math::quantile(boost::math::students_t(degrees), 1 - risk / 2);
+      error * boost::math::quantile(boost::math::students_t(degrees), 1 - alpha / 2);
   return {value, value - reach, value + reach};
 }
 
@@ -35,14 +35,14 @@ double mean(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-Estimate median_interval(std::vector<double> values, double risk) {
+Estimate median_interval(std::vector<double> values, double alpha) {
   std::ranges::sort(values);
-  const long trimmed = values_to_trim(values.size(), risk);
+  const long trimmed = values_to_trim(values.size(), alpha);
   if (trimmed < 0) return {median(values), -INFINITY, INFINITY};
   return {median(values), values[trimmed], values[values.size() - 1 - trimmed]};
 }
 
-Estimate trimmed_mean_interval(std::vector<double> values, double risk) {
+Estimate trimmed_mean_interval(std::vector<double> values, double alpha) {
   std::ranges::sort(values);
   const std::size_t trimmed = values.size() / 5;
   const std::vector<double> middle(&values[trimmed], values.data() + values.size() - trimmed);
@@ -52,7 +52,7 @@ Estimate trimmed_mean_interval(std::vector<double> values, double risk) {
   const auto kept = static_cast<double>(middle.size());
   const double error =
       winsorised.deviation * std::sqrt((winsorised.count - 1) / (kept * (kept - 1)));
-  return t_interval(mean(middle), error, kept - 1, risk);
+  return t_interval(mean(middle), error, kept - 1, alpha);
 }
 
 Summary summarise(std::span<const double> values) {
@@ -70,7 +70,7 @@ double robust_deviation(std::vector<double> values) {
   return deviations_in_median_error * median(values);
 }
 
-Estimate difference_interval(const Summary& before, const Summary& after, double risk) {
+Estimate difference_interval(const Summary& before, const Summary& after, double alpha) {
   const double difference = after.mean - before.mean;
   const double first = before.deviation * before.deviation / before.count;
   const double second = after.deviation * after.deviation / after.count;
@@ -80,7 +80,7 @@ Estimate difference_interval(const Summary& before, const Summary& after, double
   if (variance == 0) return {difference, difference, difference};
   const double degrees = 1 / (std::pow(first / variance, 2) / (before.count - 1) +
                               std::pow(second / variance, 2) / (after.count - 1));
-  return t_interval(difference, std::sqrt(variance), degrees, risk);
+  return t_interval(difference, std::sqrt(variance), degrees, alpha);
 }
 
 }  // namespace friends4::bench

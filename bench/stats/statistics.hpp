@@ -17,13 +17,13 @@ struct Estimate {
 double median(std::vector<double> values);
 double mean(std::span<const double> values);
 
-/// The sign test's interval, which misses the true median at most `risk` of the time, however
+/// The sign test's interval, which misses the true median at most `alpha` of the time, however
 /// skewed the values are.
-Estimate median_interval(std::vector<double> values, double risk);
+Estimate median_interval(std::vector<double> values, double alpha);
 
 /// Tukey and McLaughlin's interval for the mean of the middle three fifths. It needs far fewer
 /// values than the sign test, and a few wild ones do not widen it.
-Estimate trimmed_mean_interval(std::vector<double> values, double risk);
+Estimate trimmed_mean_interval(std::vector<double> values, double alpha);
 
 struct Summary {
   double mean = 0;
@@ -34,12 +34,12 @@ struct Summary {
 Summary summarise(std::span<const double> values);
 
 /// Student's interval round `value`, whose standard error is `error`.
-Estimate t_interval(double value, double error, double degrees, double risk);
+Estimate t_interval(double value, double error, double degrees, double alpha);
 
 /// The standard deviation that normal values would have, but a few wild ones do not raise it.
 double robust_deviation(std::vector<double> values);
 
 /// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.
-Estimate difference_interval(const Summary& before, const Summary& after, double risk);
+Estimate difference_interval(const Summary& before, const Summary& after, double alpha);
 
 }  // namespace friends4::bench

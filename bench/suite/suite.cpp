@@ -14,39 +14,46 @@ using benchmark::State;
 
 bool wrong_answer = false;
 
-/// The same boards in each form. Each is made when it is first needed, and then kept.
+/// The same boards in each form. Only as many are made as a run reaches, since `compare` starts the
+/// program many times for a few short runs each.
 class Inputs {
  public:
-  explicit Inputs(std::function<std::vector<Board>()> make) : make_(std::move(make)) {}
+  explicit Inputs(SuitePool pool) : pool_(std::move(pool)) {}
 
-  const std::vector<Board>& boards() {
-    if (boards_.empty()) boards_ = make_();
-    return boards_;
+  const std::vector<Board>& all_boards() { return first(pool_.count, boards_, std::identity()); }
+  const std::vector<Board>& boards(const State& run) {
+    return first(run.max_iterations, boards_, std::identity());
+  }
+  const std::vector<Rows>& rows(const State& run) {
+    return first(run.max_iterations, rows_, std::mem_fn(&Board::to_rows));
   }
 
-  const std::vector<Rows>& rows() {
-    if (rows_.empty()) rows_ = rows_of(boards());
-    return rows_;
-  }
-
-  std::string& text() {
-    if (!text_.empty()) return text_;
-    for (const Board& board : boards()) text_.append(to_text(board)) += '\n';
+  std::string& text(const State& run) {
+    for (; boards_in_text_ < boards(run).size(); ++boards_in_text_)
+      text_.append(to_text(boards_[boards_in_text_])) += '\n';
     return text_;
   }
 
-  /// Of at least the first `count` boards.
-  const std::vector<int>& answers(std::size_t count) {
-    while (answers_.size() < std::min(count, boards().size()))
+  const std::vector<int>& answers(const State& run) {
+    while (answers_.size() < boards(run).size())
       answers_.push_back(solve(boards_[answers_.size()]).removed);
     return answers_;
   }
 
  private:
-  std::function<std::vector<Board>()> make_;
+  template <class Form>
+  const std::vector<Form>& first(std::size_t count, std::vector<Form>& made, auto convert) {
+    made.reserve(pool_.count);
+    while (made.size() < std::min(count, pool_.count))
+      made.push_back(convert(pool_.board(made.size())));
+    return made;
+  }
+
+  SuitePool pool_;
   std::vector<Board> boards_;
   std::vector<Rows> rows_;
   std::string text_;
+  std::size_t boards_in_text_ = 0;
   std::vector<int> answers_;
 };
 
@@ -61,10 +68,10 @@ std::int64_t time_each(State& state, const std::vector<Input>& pool, Call call) 
 }
 
 std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state) {
-  const std::int64_t removed = time_each(state, inputs.boards(), [=](const Board& board) {
+  const std::int64_t removed = time_each(state, inputs.boards(state), [=](const Board& board) {
     return kernel(board, all_rounds, nullptr).removed;
   });
-  if (removed != expected_sum(inputs.answers(state.iterations()), 0, state.iterations())) {
+  if (removed != expected_sum(inputs.answers(state), 0, state.iterations())) {
     state.SkipWithError("its answers differ from those of friends4::solve");
     wrong_answer = true;
   }
@@ -77,30 +84,31 @@ std::size_t ends_of(const Board& board) {
 }
 
 std::int64_t time_solution(Inputs& inputs, State& state) {
-  return time_each(state, inputs.rows(), [](const Rows& rows) {
+  return time_each(state, inputs.rows(state), [](const Rows& rows) {
     return solution(static_cast<int>(rows.size()), static_cast<int>(rows.front().size()), rows);
   });
 }
 
 std::int64_t time_from_rows(Inputs& inputs, State& state) {
-  return time_each(state, inputs.rows(),
+  return time_each(state, inputs.rows(state),
                    [](const Rows& rows) { return ends_of(Board::from_rows(rows)); });
 }
 
 std::int64_t time_play(Inputs& inputs, State& state) {
-  return time_each(state, inputs.boards(),
+  return time_each(state, inputs.boards(state),
                    [](const Board& board) { return ends_of(play(board).board); });
 }
 
 std::int64_t time_next_round(Inputs& inputs, State& state) {
-  return time_each(state, inputs.boards(), [](const Board& board) {
+  return time_each(state, inputs.boards(state), [](const Board& board) {
     const std::optional<Round> round = next_round(board);
     return round ? round->vanishing.size() + ends_of(round->after) : 0;
   });
 }
 
 std::int64_t time_to_text(Inputs& inputs, State& state) {
-  return time_each(state, inputs.boards(), [](const Board& board) { return to_text(board)[0]; });
+  return time_each(state, inputs.boards(state),
+                   [](const Board& board) { return to_text(board)[0]; });
 }
 
 /// A text that starts again when it ends.
@@ -116,16 +124,16 @@ class Looped : public std::streambuf {
 };
 
 std::int64_t time_read(Inputs& inputs, State& state) {
-  Looped text(inputs.text());
+  Looped text(inputs.text(state));
   std::istream stream(&text);
   BoardReader reader(stream, "");
-  return time_each(state, inputs.boards(),
+  return time_each(state, inputs.boards(state),
                    [&](const Board& /*to be read*/) { return ends_of(*reader.next()); });
 }
 
 // One iteration is a whole batch.
 std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
-  const std::vector<Board>& boards = inputs.boards();
+  const std::vector<Board>& boards = inputs.all_boards();
   const std::int64_t sum = time_boards(
       state, 0, 1, [&](std::size_t) { return solve_batch(boards, threads).back().removed; });
   const auto solved = static_cast<double>(state.iterations() * std::ssize(boards));
@@ -134,7 +142,7 @@ std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
 }
 
 void add_pool(std::vector<Benchmark>& all, const SuitePool& pool) {
-  const auto inputs = std::make_shared<Inputs>(pool.make);
+  const auto inputs = std::make_shared<Inputs>(pool);
   const auto add = [&](const std::string& name, auto time) {
     all.push_back({name + "/" + pool.name, [=](State& state) { return time(*inputs, state); }});
   };
@@ -152,9 +160,8 @@ void add_pool(std::vector<Benchmark>& all, const SuitePool& pool) {
 
 void add_batches_on_threads(std::vector<Benchmark>& all) {
   // So large that starting the threads is a small part of it.
-  const auto inputs = std::make_shared<Inputs>([] {
-    return make_pool(Workload("random-2"), {30, 30}, suite_seed, 16 * pool_cells);
-  });
+  const auto inputs =
+      std::make_shared<Inputs>(pool_of(Workload("random-2"), {30, 30}, 16 * pool_cells));
   for (const unsigned threads : {1, 2})
     all.push_back({"batch-on-" + std::to_string(threads) + "/random-2/30x30",
                    [=](State& state) { return time_batch(threads, *inputs, state); }, threads});

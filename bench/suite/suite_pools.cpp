@@ -4,31 +4,23 @@
 #include <fstream>
 
 #include "sweeps.hpp"
-#include "timed_loop.hpp"
 
 namespace friends4::bench {
 namespace {
 
-SuitePool pool_of(const Workload& workload, Size size) {
-  return {workload.name() + "/" + to_text(size), size,
-          [=] { return make_pool(workload, size, suite_seed); }};
-}
-
 // Sides of 2 to 40, in an order that no branch predictor learns.
 SuitePool pool_of_mixed_sizes(const Workload& workload) {
   constexpr int longest = 40;
-  const auto make = [=] {
-    std::vector<Board> boards;
-    for (std::uint64_t index = 0, draw = suite_seed; index < pool_size({30, 30}); ++index) {
-      const auto side = [&] {
-        draw = draw * 6364136223846793005 + 1442695040888963407;  // Knuth's generator.
-        return 2 + static_cast<int>((draw >> 33) % (longest - 1));
-      };
-      boards.push_back(workload.board({side(), side()}, suite_seed, index));
-    }
-    return boards;
+  std::vector<Size> sizes(pool_size({30, 30}));
+  std::uint64_t draw = suite_seed;
+  const auto side = [&] {
+    draw = draw * 6364136223846793005 + 1442695040888963407;  // Knuth's generator.
+    return 2 + static_cast<int>((draw >> 33) % (longest - 1));
   };
-  return {workload.name() + "/mixed", {longest, longest}, make};
+  for (Size& size : sizes) size = {side(), side()};
+  return {workload.name() + "/mixed", {longest, longest}, sizes.size(), [=](std::size_t index) {
+            return workload.board(sizes[index], suite_seed, index);
+          }};
 }
 
 SuitePool pool_in(const std::string& file) {
@@ -41,11 +33,16 @@ SuitePool pool_in(const std::string& file) {
     boards.push_back(std::move(*board));
   }
   const bool is_uniform = std::ranges::count(boards, largest, &Board::size) == std::ssize(boards);
-  return {"boards/" + (is_uniform ? to_text(largest) : "mixed"), largest,
-          [boards = std::move(boards)] { return boards; }};
+  return {"boards/" + (is_uniform ? to_text(largest) : "mixed"), largest, boards.size(),
+          [boards = std::move(boards)](std::size_t index) { return boards[index]; }};
 }
 
 }  // namespace
+
+SuitePool pool_of(const Workload& workload, Size size, std::size_t cells) {
+  return {workload.name() + "/" + to_text(size), size, pool_size(size, cells),
+          [=](std::size_t index) { return workload.board(size, suite_seed, index); }};
+}
 
 std::vector<SuitePool> usual_pools() {
   std::vector<SuitePool> pools = pools_for({{}, {"30x30", "8x8", "64x64", "300x300"}, {}});

@@ -17,9 +17,8 @@ inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
   return std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
 }
 
-inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed,
-                                    std::size_t cells = pool_cells) {
-  const std::size_t count = pool_size(size, cells);
+inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed) {
+  const std::size_t count = pool_size(size);
   std::vector<Board> boards;
   boards.reserve(count);
   while (boards.size() < count) boards.push_back(workload.board(size, seed, boards.size()));

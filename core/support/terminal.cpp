@@ -41,7 +41,7 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction, std::string_view label) {
-  const double done = std::clamp(fraction, 0.0, 1.0);
+  const double done = done_ = std::clamp(fraction, done_, 1.0);
   if (!is_terminal(STDERR_FILENO)) {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_logged_ < std::chrono::seconds(10)) return;

@@ -24,9 +24,11 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
+  /// It never moves back, even where the estimate of the work has grown.
   void show(double fraction, std::string_view label);
 
  private:
+  double done_ = 0;
   std::string shown_;
   std::chrono::steady_clock::time_point last_logged_ = std::chrono::steady_clock::now();
 };

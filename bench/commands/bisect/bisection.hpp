@@ -1,6 +1,7 @@
 // `bench bisect`: command.cpp measures, judgement.hpp decides, and report.cpp prints.
 #pragma once
 
+#include "bench/commands/compare/compare.hpp"
 #include "bench/commands/explain/explain.hpp"
 #include "core/project/git.hpp"
 

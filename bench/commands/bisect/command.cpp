@@ -1,4 +1,3 @@
-#include "bench/measure/budget.hpp"
 #include "bench/measure/commit_range.hpp"
 #include "bisection.hpp"
 #include "core/support/terminal.hpp"
@@ -50,7 +49,9 @@ class Bisector {
   // may be only a part of a change that crept in over many commits, so it is measured too.
   Bracket search(const Change& whole, Bisection& result) {
     const Bracket found = bisect({0, range_.last()}, [&](std::size_t commit) {
-      return unless_stopped([&] { return judge(commit, whole); }).value_or(Judgement::unknown);
+      Judgement judgement = Judgement::unknown;
+      runs_to_its_end([&] { judgement = judge(commit, whole); });
+      return judgement;
     });
     const std::span<const Commit> suspects =
         std::span(range_.commits()).subspan(found.good + 1, found.bad - found.good);
@@ -93,7 +94,7 @@ class Bisector {
     settings.thresholds.clear();
     settings.threshold_percent = 100 * std::abs(half);
     settings.precision = std::abs(half) / 2;
-    settings.seconds = std::max(usual_seconds, seconds_for({whole.name}, {}));
+    settings.seconds = std::max(usual_seconds, budget_for({whole.name}, {}).usual);
     support::Progress progress;
     settings.progress = [&](double done) { progress.show(done, title); };
     const auto comparison = range_.measure(0, commit, {whole.name}, within_limit(settings));
@@ -128,7 +129,7 @@ int bisect_command(const InvestigationOptions& options, Verdict wanted,
   const support::DeferInterrupts until_reports_are_written;
   const Bisection bisection = Bisector(range, settings, explaining).run(names, wanted);
   publish(bisection, options);
-  return exit_status(bisection.whole.changes, options.strict);
+  return options.gate().exit_status(bisection.whole.changes);
 }
 
 }  // namespace friends4::bench

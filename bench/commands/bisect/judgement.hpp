@@ -1,7 +1,7 @@
 // Which benchmark to follow, and which side of a regression a commit is on. No clock and no git.
 #pragma once
 
-#include "bench/measure/verdict.hpp"
+#include "bench/measure/change.hpp"
 #include "core/project/bracket.hpp"
 
 namespace friends4::bench {

@@ -1,4 +1,4 @@
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "bisection.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"

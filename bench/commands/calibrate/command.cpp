@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/commands/compare/command.hpp"
-#include "bench/measure/budget.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
+#include "calibrate.hpp"
 #include "core/support/files.hpp"
 #include "core/support/terminal.hpp"
 
@@ -69,7 +68,8 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
   const std::vector<std::string> names = select_benchmarks({&side}, options.project);
   Settings settings = options.settings;
   settings.metrics = {Metric()};  // Whatever friends4.json gates on, only time has noise.
-  const double seconds = seconds_for(names, settings);
+  const double seconds = budget_for(names, settings).usual;
+  settings.seconds = seconds;
   const double threshold_percent = 100 * settings.usual_threshold(Metric());
   std::vector<int> slowdowns = calibration.slowdowns;
   slowdowns.insert(slowdowns.begin(), 0);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bench/measure/comparison.hpp"
 #include "bench/report/charts.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
+#include "compare.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -27,12 +27,13 @@ charts::Axis change_axis(const Comparison& comparison) {
 Markup comparison_chart(const Comparison& comparison) {
   const charts::Axis axis = change_axis(comparison);
   Markup chart = charts::caption(
-      "The change, the worst first: further right is worse. Bars are intervals that all hold "
-      "together 99% of the time, and the shaded band is the threshold.");
+      "The change, the worst first: further right is worse. Each bar is a 90% interval, "
+      "and the shaded band is the threshold.");
   chart += charts::axis_row(axis);
   for (const Change& each : comparison.changes) {
-    const Markup band = markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
-                               axis.percent(-each.threshold), 100 - axis.percent(each.threshold));
+    const Markup band =
+        markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
+               axis.percent(-each.rules.threshold), 100 - axis.percent(each.rules.threshold));
     const Markup figure =
         markup("{} {}<br><small>{}</small>", verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each));

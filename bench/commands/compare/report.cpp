@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bench/measure/comparison.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
+#include "compare.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
 
@@ -24,7 +24,7 @@ support::Table table_of(const Comparison& comparison) {
   return table;
 }
 
-Json change_json(const Change& each) {
+Json change_json(const Change& each, const Comparison& comparison) {
   const Estimate change = each.change && !interval_text(each).empty()
                               ? *each.change
                               : Estimate{each.change ? each.change->value : NAN, NAN, NAN};
@@ -37,16 +37,16 @@ Json change_json(const Change& each) {
           {"old_ns", each.metric.is_time() ? each.old_cost : NAN},
           {"new_ns", each.metric.is_time() ? each.new_cost : NAN},
           {"metric", each.metric.name},
-          {"old", each.metric.as_cost(each.old_cost)},
-          {"new", each.metric.as_cost(each.new_cost)},
-          {"threshold", each.threshold},
-          {"pairs", each.pairs},
-          {"whole_runs", each.whole_runs},
-          {"late_bound", each.late_bound},
+          {"old", each.metric.value_of(each.old_cost)},
+          {"new", each.metric.value_of(each.new_cost)},
+          {"threshold", each.rules.threshold},
+          {"open", each.is_open()},
+          {"pairs", each.invocations.size()},
+          {"whole_runs", each.full_runs.size()},
+          {"late_bound", late_bound(each)},
           {"clock", each.by_wall_clock ? "wall" : "cpu"},
-          {"noise", each.noise},
-          {"layout_spread", each.layout_spread},
-          {"remark", each.remark.empty() ? each.shown_by : each.remark}};
+          {"noise", each.invocations.size() < 4 ? NAN : robust_deviation(each.invocations)},
+          {"remark", row_remark(each, comparison)}};
 }
 
 bool has_regression(const std::vector<Change>& changes) {
@@ -55,15 +55,14 @@ bool has_regression(const std::vector<Change>& changes) {
 
 std::string conclusion_of(const std::vector<Change>& changes) {
   if (has_regression(changes)) return "a regression";
-  const bool any_unsure = std::ranges::count(changes, Verdict::unsure, &Change::verdict) > 0;
-  return any_unsure ? "inconclusive" : "no regression found";
+  return std::ranges::any_of(changes, &Change::is_open) ? "inconclusive" : "no regression found";
 }
 
 std::string headline_of(const std::vector<Change>& changes) {
   std::string text = conclusion_of(changes);
   if (!has_regression(changes) && !changes.empty() && changes.back().verdict == Verdict::faster)
     text = "an improvement, and " + (text == "inconclusive" ? "the rest " + text : text);
-  if (const auto left_out = std::ranges::count(changes, Gap::out_of_time, &Change::gap))
+  if (const auto left_out = std::ranges::count(changes, Obstacle::out_of_time, &Change::obstacle))
     text += fmt::format(", with {} of {} not measured in the time", left_out, changes.size());
   return "Benchmarks: " + text + ".";
 }
@@ -94,6 +93,12 @@ std::string summary_sentence(const Comparison& comparison) {
                      support::list_in_words(parts), percent_text(*overall));
 }
 
+std::vector<std::string> all_warnings(const Comparison& comparison) {
+  std::vector<std::string> warnings = advice_on(comparison.changes);
+  std::ranges::copy(comparison.warnings, std::back_inserter(warnings));
+  return warnings;
+}
+
 }  // namespace
 
 std::string verdict_text(const Change& change) {
@@ -108,17 +113,6 @@ std::string interval_text(const Change& change) {
   return range_text(*change.change);
 }
 
-std::string row_remark(const Change& change, const Comparison& comparison) {
-  if (!change.change) return change.remark;
-  std::vector<std::string> remarks;
-  if (!change.shown_by.empty()) remarks.push_back(change.shown_by);
-  if (!change.remark.empty() && change.shortfall == 0) remarks.push_back(change.remark);
-  if (change.by_wall_clock) remarks.emplace_back("by wall time");
-  if (change.threshold != comparison.threshold)
-    remarks.push_back(fmt::format("threshold {:g}%", 100 * change.threshold));
-  return fmt::format("{}", fmt::join(remarks, "; "));
-}
-
 support::Document document_of(const Comparison& comparison) {
   support::Document document;
   document.origin = comparison.context;
@@ -126,7 +120,7 @@ support::Document document_of(const Comparison& comparison) {
   document.say(method_sentence(comparison));
   document.add(table_of(comparison), comparison_chart(comparison));
   document.summarise(summary_sentence(comparison));
-  for (const std::string& warning : comparison.warnings) document.summarise(warning);
+  for (const std::string& warning : all_warnings(comparison)) document.summarise(warning);
   return document;
 }
 
@@ -139,8 +133,10 @@ void publish(const Comparison& comparison, const support::Outputs& outputs) {
                    {"paired", comparison.paired},
                    {"threshold", comparison.threshold},
                    {"overall", overall_change(comparison.changes).value_or(NAN)},
-                   {"warnings", comparison.warnings},
-                   {"benchmarks", mapped(comparison.changes, change_json)}});
+                   {"warnings", all_warnings(comparison)},
+                   {"benchmarks", mapped(comparison.changes, [&](const Change& each) {
+                      return change_json(each, comparison);
+                    })}});
 }
 
 }  // namespace friends4::bench

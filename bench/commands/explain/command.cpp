@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "bench/measure/engine.hpp"
+#include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
@@ -15,11 +17,10 @@ std::vector<ProfilePair> usable(std::vector<ProfilePair> pairs,
   std::vector<std::string> unsampled;
   std::erase_if(pairs, [&](const ProfilePair& pair) {
     const Change& timing = pair.time.timing;
-    const bool out_of_time = timing.gap == Gap::out_of_time;
+    const bool out_of_time = timing.obstacle == Obstacle::out_of_time;
     if (out_of_time && pair.time.batches.empty()) unsampled.push_back(pair.benchmark);
-    if (timing.change || out_of_time) return false;
-    if (!timing.remark.empty())
-      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
+    if (timing.change || out_of_time || timing.remark.empty()) return false;
+    warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
     return true;
   });
   if (!unsampled.empty() && !support::is_interrupted())
@@ -68,16 +69,20 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
   if (names.empty())
     throw std::runtime_error(
         "the sides have no benchmark in common, so there is nothing to explain");
-  for (Side& side : sides) side.layouts.clear();  // They have no symbols.
-  Sampler sampler(addresses_of<const Side>(sides), {}, Meter::stacks);
+  std::vector<Case> cases = mapped(names, [&](const std::string& name) {
+    Case of{.parts = {name}, .first_is_reference = true};
+    for (std::size_t side = 0; side < sides.size(); ++side)
+      of.contenders.push_back({.name = side == 0 ? "OLD" : "NEW", .benchmark = name, .side = side});
+    return of;
+  });
+  ProcessRunner runner(addresses_of<const Side>(sides), settings.timeout);
   std::vector<std::string> warnings;
-  std::vector<ProfilePair> pairs =
-      usable(sample_time(sampler, names, settings, warnings), warnings);
+  std::vector<ProfilePair> pairs = usable(sample_time(cases, runner, settings, warnings), warnings);
   try {
     const double usual_seconds = 30 + 5 * static_cast<double>(pairs.size());
     if (!options.no_counts && !pairs.empty() && !support::is_interrupted())
-      add_counts(pairs, sampler, options.count_seconds > 0 ? options.count_seconds : usual_seconds,
-                 settings.timeout, warnings);
+      add_counts(pairs, runner, options.count_seconds > 0 ? options.count_seconds : usual_seconds,
+                 warnings);
   } catch (const CannotCount& error) {
     warnings.push_back(fmt::format("Counts are missing: {}.", error.what()));
   }

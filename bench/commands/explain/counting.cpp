@@ -1,6 +1,7 @@
 // Counts the benchmarks under Callgrind, within a bound.
 #include <algorithm>
 
+#include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "explain.hpp"
@@ -8,13 +9,13 @@
 namespace friends4::bench {
 namespace {
 
-// Callgrind runs the set-up four times, and the loop for longer only if it must be whole.
+// Callgrind runs the set-up four times, and the loop for longer only if it must be a full run.
 double seconds_to_count(const ProfilePair& pair) {
   constexpr double times_slower = 60;
   constexpr double to_start = 2;
   const TimeProfile& time = pair.time;
   const double iteration = time.batches.empty() ? 0 : time.batches.front().after.total / 1e9;
-  const double iterations = 3 + static_cast<double>(time.whole_iterations.value_or(1));
+  const double iterations = 3 + static_cast<double>(time.full_iterations.value_or(1));
   return to_start + times_slower * (4 * time.set_up_seconds + iterations * iteration);
 }
 
@@ -22,13 +23,17 @@ double size_of_change(const ProfilePair* pair) {
   return pair->time.batches.empty() ? 0 : std::abs(whole_growth(pair->time, 0.5).growth.value);
 }
 
-void count_one(ProfilePair& pair, Sampler& sampler, Callgrinds& callgrinds) {
-  if (pair.time.batches.empty()) sampler.take(pair.benchmark, 0);  // To learn its habits.
-  sampler.begin_visit(0);                                          // Its workers may hold a lock.
-  const Sides& sides = sampler.sides();
-  const auto loops =
-      callgrinds.count(sides, pair.benchmark, sampler.plain_runs().habits(pair.benchmark),
-                       pair.time.whole_iterations);
+void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds) {
+  constexpr double instruction_budget = 1e6;  // Simulating the caches is slow.
+  const Sides& sides = runner.sides();
+  Case of{{pair.benchmark}};
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    of.contenders.push_back({.name = "", .benchmark = pair.benchmark, .side = side});
+    runner.first_run(of.contenders.back());  // To learn its traits.
+  }
+  runner.begin_invocation();  // This ends the workers, which may hold a lock.
+  const CountedLoops loops =
+      callgrinds.count(of.running(), instruction_budget, pair.time.full_iterations);
   for (const std::optional<CountedLoop>& loop : loops) {
     if (!loop) return;
     if (loop->failure)
@@ -43,7 +48,7 @@ void count_one(ProfilePair& pair, Sampler& sampler, Callgrinds& callgrinds) {
 
 }  // namespace
 
-void add_counts(std::vector<ProfilePair>& pairs, Sampler& sampler, double seconds, double timeout,
+void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings) {
   std::vector<ProfilePair*> waiting = addresses_of<ProfilePair>(pairs);
   std::ranges::stable_sort(waiting, std::greater(), size_of_change);
@@ -54,19 +59,17 @@ void add_counts(std::vector<ProfilePair>& pairs, Sampler& sampler, double second
     support::note(fmt::format("Counting for about {:g} s, and at most {:g}; --no-counts skips that",
                               std::min(in_all, seconds), seconds));
 
-  const SampleLimits limits{support::Seconds(timeout), after_seconds(seconds)};
-  sampler.set_limits(limits);
-  Callgrinds callgrinds(limits, Misses::simulated);
+  const double deadline = runner.now() + seconds;
+  runner.set_deadline(deadline);
+  runner.use_meter(Meter::none);
+  Callgrinds callgrinds(runner, Misses::simulated);
   support::Progress progress;
   std::vector<std::string> left_out;
   for (ProfilePair* pair : waiting) {
-    const double left = support::Seconds(*limits.deadline - support::Clock::now()).count();
+    const double left = deadline - runner.now();
     progress.show((seconds - left) / std::min(in_all, seconds), "counting " + pair->benchmark);
-    const auto count = [&] {
-      count_one(*pair, sampler, callgrinds);
-      return true;
-    };
-    if (seconds_to_count(*pair) > left || !unless_stopped(count))
+    if (seconds_to_count(*pair) > left ||
+        !runs_to_its_end([&] { count_one(*pair, runner, callgrinds); }))
       left_out.push_back(pair->benchmark);
     if (support::is_interrupted()) return;
   }

@@ -2,9 +2,8 @@
 // growth.hpp finds what changed, and report.cpp, json.cpp and page.cpp print it.
 #pragma once
 
-#include "bench/commands/compare/command.hpp"
+#include "bench/commands/options.hpp"
 #include "bench/run/callgrind.hpp"
-#include "bench/run/sampler.hpp"
 #include "growth.hpp"
 #include "source_map.hpp"
 
@@ -23,11 +22,11 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
                     const Settings& settings, const ExplainOptions& options,
                     const std::vector<NamedStep>& steps = {});
 
-/// One for each name, without counts.
-std::vector<ProfilePair> sample_time(Sampler& sampler, const std::vector<std::string>& names,
+/// One for each case, without counts. Its two contenders are OLD and NEW, or it has only one.
+std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& runner,
                                      const Settings& settings, std::vector<std::string>& warnings);
 /// To as many as fit in `seconds`, those whose time changed most first.
-void add_counts(std::vector<ProfilePair>& pairs, Sampler& sampler, double seconds, double timeout,
+void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings);
 Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,

@@ -72,7 +72,8 @@ Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
   const bool is_from_nothing =
       !pair.time.batches.empty() && pair.time.batches[0].before.functions.empty();
   double time_change = is_from_nothing ? 1 : 0;
-  if (!pair.time.batches.empty()) time_change += whole_growth(pair.time, rules.risk).growth.value;
+  if (!pair.time.batches.empty())
+    time_change += whole_growth(pair.time, rules.alarm_alpha).growth.value;
   const bool is_a_guess = !counts_changed && pair.time.batches.size() < 2 * fewest_batches &&
                           std::abs(time_change) > 5 * rules.threshold;
   const bool by_time = is_a_guess || std::ranges::any_of(functions, [](const auto& each) {
@@ -117,9 +118,7 @@ BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
   if (pair.has_counts()) benchmark.counts = {pair.before.total, pair.after.total};
   if (!pair.time.batches.empty()) benchmark.flame = build_flame(pair.benchmark, pair.time.batches);
   if (!pair.time.batches.empty() || pair.time.timing.change)
-    benchmark.time = whole_growth(pair.time, rules.risk);
-  if (benchmark.time && !pair.time.timing.change)
-    benchmark.verdict = verdict_on(benchmark.time->growth, rules.threshold);
+    benchmark.time = whole_growth(pair.time, rules.alarm_alpha);
   if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
   if (subject == Subject::contenders) merge_namesakes(pair);
   if (subject == Subject::one) forget_old_side(pair);
@@ -181,8 +180,7 @@ Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subje
   if (pairs.empty()) return explanation;
   const auto count = static_cast<double>(pairs.size());
   for (ProfilePair& pair : pairs) {
-    explanation.benchmarks.push_back(
-        growth_of(pair, subject, {threshold, comparison_risk / count}));
+    explanation.benchmarks.push_back(growth_of(pair, subject, {threshold, report_alpha / count}));
     explanation.causes.change += explanation.benchmarks.back().causes.change / count;
   }
   const double old_cost = pairs.front().before.total.cost();

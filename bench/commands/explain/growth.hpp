@@ -19,10 +19,10 @@ struct TimeGrowth {
 inline constexpr std::size_t fewest_batches = 4;
 
 /// Of the whole benchmark, which has batches.
-TimeGrowth whole_growth(const TimeProfile& profile, double risk);
+TimeGrowth whole_growth(const TimeProfile& profile, double alpha);
 
-/// For each function or line that has a noticeable part of the time. They share `rules.risk`, and
-/// with those that have none they add up to the whole.
+/// For each function or line that has a noticeable part of the time. They share
+/// `rules.alarm_alpha`, and with those that have none they add up to the whole.
 std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
                                             TimeShares::ByKey TimeShares::*parts, Rules rules);
 

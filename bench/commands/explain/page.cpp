@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/report/charts.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {

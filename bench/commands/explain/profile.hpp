@@ -6,8 +6,8 @@
 #include <optional>
 #include <set>
 
+#include "bench/measure/change.hpp"
 #include "bench/run/callgrind_file.hpp"
-#include "bench/stats/change.hpp"
 
 namespace friends4::bench {
 
@@ -45,9 +45,9 @@ struct TimeProfile {
   std::vector<TimeBatch> batches = {};
   Sampled before = {};
   Sampled after = {};
-  Change timing = {};                                 ///< Of the whole benchmark.
-  std::optional<std::int64_t> whole_iterations = {};  ///< If its change shows only in so many.
-  double set_up_seconds = 0;                          ///< Of each run.
+  Change timing = {};                                ///< Of the whole benchmark.
+  std::optional<std::int64_t> full_iterations = {};  ///< If its change shows only in so many.
+  double set_up_seconds = 0;                         ///< Of each run.
 };
 
 /// Callgrind's counts for one iteration.

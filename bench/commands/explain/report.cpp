@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "bench/report/charts.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 #include "explain.hpp"
 

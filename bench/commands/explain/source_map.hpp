@@ -3,7 +3,8 @@
 
 #include <set>
 
-#include "bench/run/one_run.hpp"
+#include "bench/run/sample.hpp"
+#include "bench/run/side.hpp"
 
 namespace friends4::bench {
 

@@ -43,14 +43,14 @@ void drop_unnoticeable(FlameNode& node, double least_nanoseconds) {
 }  // namespace
 
 // The benchmark's own timing is finer, but is missing after few pairs.
-TimeGrowth whole_growth(const TimeProfile& profile, double risk) {
+TimeGrowth whole_growth(const TimeProfile& profile, double alpha) {
   const Change& timing = profile.timing;
   if (timing.change && (!timing.by_wall_clock || profile.batches.empty()))
     return {*timing.change, timing.old_cost, timing.new_cost};
   const auto change_in = [](const TimeBatch& batch) {
     return batch.after.total / batch.before.total - 1;
   };
-  const Estimate change = trimmed_mean_interval(mapped(profile.batches, change_in), risk);
+  const Estimate change = trimmed_mean_interval(mapped(profile.batches, change_in), alpha);
   const double old_time = usual_old_time(profile.batches);
   return {change, old_time, old_time * (1 + change.value)};
 }
@@ -65,7 +65,7 @@ std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
     }
   }
   // Each has its share of its side's whole time, so that they add up.
-  const TimeGrowth whole = whole_growth(profile, rules.risk);
+  const TimeGrowth whole = whole_growth(profile, rules.alarm_alpha);
   const auto share_of = [&](const std::string& key, TimeShares TimeBatch::*side) {
     return mean(mapped(profile.batches, [&](const TimeBatch& batch) {
       return time_in(batch.*side.*parts, key) / (batch.*side).total;
@@ -85,8 +85,8 @@ std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
               time_in(batch.before.*parts, entry.first)) /
              batch.before.total;
     };
-    const Estimate seen = trimmed_mean_interval(mapped(profile.batches, growth_in),
-                                                rules.risk / static_cast<double>(all.size()));
+    const Estimate seen = trimmed_mean_interval(
+        mapped(profile.batches, growth_in), rules.alarm_alpha / static_cast<double>(all.size()));
     Estimate& growth = entry.second.growth;
     growth = {growth.value, std::min(seen.low, growth.value), std::max(seen.high, growth.value)};
     // A change of just the threshold may be split between two places.

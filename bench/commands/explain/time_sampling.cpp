@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <fstream>
 
-#include "bench/measure/budget.hpp"
-#include "bench/measure/trial.hpp"
+#include "bench/measure/engine.hpp"
+#include "bench/measure/sampler.hpp"
 #include "core/support/mapped.hpp"
+#include "core/support/terminal.hpp"
 #include "explain.hpp"
 
 namespace friends4::bench {
@@ -26,109 +28,96 @@ struct RawBatch {
 };
 
 struct RawProfile {
-  Trial trial;
+  Case* of;
   std::vector<RawBatch> batches = {};
-  std::optional<std::int64_t> whole_iterations = {};  // Once its samples are that long.
-  std::optional<std::int64_t> next_iterations = {};   // Only where the set-up is slow.
+  std::optional<std::int64_t> full_iterations = {};  // Once its samples are that long.
   double set_up_seconds = 0;
-};
 
-// Where the set-up is slow, no run can be spared for finding the iterations. So each sample tells
-// those of the next.
-Samples take_samples(Sampler& sampler, RawProfile& profile, std::size_t first) {
-  constexpr double wanted_nanoseconds = 0.15e9;
-  const std::string& name = profile.trial.name();
-  const auto iterations_after = [&](const Samples& last) {
-    const auto times = mapped(last, [](const Sample& each) { return time_of(*each.series); });
-    return std::llround(std::ceil(std::min(wanted_nanoseconds / std::ranges::max(times), 1e9)));
-  };
-  const Samples& first_run = sampler.plain_runs().first_run(name);
-  if (!std::ranges::all_of(first_run, has_slow_set_up)) return sampler.take(name, first);
-  // A single iteration that the compiler has emptied would promise too many.
-  const std::int64_t iterations =
-      profile.next_iterations.value_or(std::min(iterations_after(first_run), 1'000'000LL));
-  Samples samples = sampler.take_exactly(name, iterations, first);
-  if (all_ran(samples)) profile.next_iterations = iterations_after(samples);
-  return samples;
-}
+  [[nodiscard]] bool runs() const { return of->running().size() == of->contenders.size(); }
+};
 
 // Returns the sample's CPU time for each iteration. The library's figure is finer than the stacks',
 // but it will do only if it covers the same time.
 double add_stacks(StackTimes& times, const Sample& sample, bool kernel_is_sampled) {
   double all = 0;
-  for (const StackSample& stack : sample.loop.stacks) {
+  for (const CallStack& stack : sample.loop.stacks) {
     times[stack.frames] += stack.nanoseconds;
     all += stack.nanoseconds;
   }
-  if (kernel_is_sampled && !sample.series->by_wall_clock) return time_of(*sample.with_helpers());
+  if (kernel_is_sampled && !sample.series->by_wall_clock) return sample.time();
   return all / std::max(sample.loop.iterations, 1.0);
 }
 
-void sample_batch(Sampler& sampler, RawProfile& profile, std::size_t visit) {
-  constexpr double batch_seconds = 0.15;
+void add_batch(RawProfile& profile, const std::vector<Samples>& rounds, bool kernel_is_sampled) {
   RawBatch batch;
-  double seconds = 0;
-  for (std::size_t pair = 0; seconds < batch_seconds; ++pair) {
-    const Samples samples = take_samples(sampler, profile, (visit + pair) % 2);
-    const Sample& before = samples.front();
-    const Sample& after = samples.back();
-    const Pair times{before.with_helpers(), after.with_helpers()};
-    profile.whole_iterations ? profile.trial.add_whole(times)
-                             : profile.trial.add_short(visit, times);
-    if (!profile.trial.is_open()) return;
-    seconds += before.seconds + after.seconds;
-    if (after.loop.seconds > 0) profile.set_up_seconds = after.seconds - after.loop.seconds;
-    const bool kernel_is_sampled = sampler.sampling_rights().value_or(SamplingRights()).with_kernel;
-    const double old_time = add_stacks(batch.before, before, kernel_is_sampled);
+  for (const Samples& round : rounds) {
+    const Sample& after = round.back();
+    profile.set_up_seconds = after.loop.set_up_seconds;
+    const double old_time = add_stacks(batch.before, round.front(), kernel_is_sampled);
     const double new_time = add_stacks(batch.after, after, kernel_is_sampled);
     if (old_time == 0 || new_time == 0) continue;
     batch.old_times.push_back(old_time);
     batch.ratios.push_back(new_time / old_time);
   }
-  profile.trial.end_visit();
   if (!batch.ratios.empty() && !batch.before.empty() && !batch.after.empty())
     profile.batches.push_back(std::move(batch));
 }
 
-// Where a whole run changes otherwise than the start of the loop, all of it must be sampled.
-void follow_whole_run(Sampler& sampler, RawProfile& profile) {
-  constexpr double least_difference = 0.05;
-  const std::string& name = profile.trial.name();
-  std::vector<WholeRun> runs{{name}};
-  sampler.plain_runs().run_whole(runs);
-  const Samples& whole = runs.front().samples;
-  profile.trial.add_whole({.before = whole.front().series,
-                           .after = whole.back().series,
-                           .shared_core = runs.front().shared_core});
-  if (!profile.trial.is_open() || profile.batches.empty()) return;
-  // With one side there is no ratio, so the times themselves must agree, and they are far noisier.
-  const bool is_alone = whole.size() == 1;
-  const auto short_ratios = mapped(profile.batches, [&](const RawBatch& batch) {
-    return median(is_alone ? batch.old_times : batch.ratios);
-  });
-  const double whole_ratio =
-      time_of(*whole.back().series) / (is_alone ? 1 : time_of(*whole.front().series));
-  const double noise = is_alone ? 8 : runs.front().shared_core ? 1 : 3;
-  if (std::abs(whole_ratio / median(short_ratios) - 1) < noise * least_difference) return;
-  profile.whole_iterations = sampler.lengthen(name, whole);
-  profile.batches.clear();
+// The verdict, or else why a contender did not run.
+Change timing_of(const Case& of) {
+  if (of.contenders.size() > 1)
+    return conclude(of, true).value_or(Change{.name = of.name(), .remark = "it does not run"});
+  const Contender& alone = of.contenders.front();
+  const bool lacks_time = alone.is_running() || alone.status == Status::out_of_time;
+  return {.name = of.name(),
+          .obstacle = lacks_time ? Obstacle::out_of_time : Obstacle::none,
+          .remark = alone.why_out};
 }
 
-// Returns whether any benchmark wanted a batch.
-bool sample_visit(Sampler& sampler, std::vector<RawProfile>& profiles, std::size_t visit,
-                  Budget& budget) {
-  bool any = false;
-  sampler.begin_visit(visit);
-  for (RawProfile& profile : profiles) {
-    if (visit == fewest_batches && profile.trial.is_open() && !profile.next_iterations)
-      follow_whole_run(sampler, profile);
-    const std::size_t fewest_visits = (profile.whole_iterations ? 3 : 1) * fewest_batches;
-    const bool has_time = budget.spent() < budget.seconds() || visit < fewest_visits;
-    if (!has_time || !profile.trial.is_open()) continue;
-    sample_batch(sampler, profile, visit);
-    any = true;
+// Where a full run differs from the start of the loop, all of it must be sampled. One side has no
+// ratio to show that, so there the times themselves must agree, and they are far noisier.
+void follow_full_run(RawProfile& profile, Sampler& sampler) {
+  Case& of = *profile.of;
+  const bool is_alone = of.contenders.size() == 1;
+  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return;
+  if (is_alone) sampler.observe(of, of.running());
+  if (!profile.runs()) return;
+  const std::int64_t iterations = sampler.observe_full_runs({&of}, {of.running()});
+  const Observations& costs = of.contenders.front().costs;
+  if (!profile.runs() ||
+      (is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4))
+    return;
+  profile.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
+}
+
+std::vector<Samples> take_batch(RawProfile& profile, const Runner& runner, Sampler& sampler) {
+  constexpr double batch_seconds = 0.12;
+  Case& of = *profile.of;
+  std::vector<Samples> rounds;
+  sampler.sample_exactly(of, of.running(), 1);  // For lazy set-up.
+  for (const double end = runner.now() + batch_seconds; profile.runs() && runner.now() < end;)
+    rounds.push_back(sampler.sample(of, of.running()));
+  return profile.runs() ? rounds : std::vector<Samples>();
+}
+
+void sample_stacks(std::vector<RawProfile>& profiles, ProcessRunner& runner, Sampler& sampler,
+                   double seconds) {
+  const double start = runner.now();
+  support::Progress progress;
+  runner.use_meter(Meter::stacks);
+  for (std::size_t batch = 0; batch < most_batches; ++batch, runner.begin_invocation()) {
+    for (RawProfile& each : profiles) {
+      const double done = (runner.now() - start) / seconds;
+      progress.show(done, "sampling");
+      const std::size_t fewest = (each.full_iterations ? 3 : 1) * fewest_batches;
+      if (!each.runs() || (done > 1 && batch >= fewest)) continue;
+      if (each.full_iterations) sampler.lengthen(each.of->name(), *each.full_iterations);
+      const std::vector<Samples> rounds = take_batch(each, runner, sampler);
+      const std::optional<SamplingRights> rights = runner.sampling_rights();
+      if (!rights || rights->error != 0) return;
+      add_batch(each, rounds, rights->with_kernel);
+    }
   }
-  return any;
 }
 
 // From the benchmark's own function inwards.
@@ -193,8 +182,8 @@ std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
 }
 
 ProfilePair to_profiles(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
-  TimeProfile profile{.timing = raw.trial.conclude(),
-                      .whole_iterations = raw.whole_iterations,
+  TimeProfile profile{.timing = timing_of(*raw.of),
+                      .full_iterations = raw.full_iterations,
                       .set_up_seconds = raw.set_up_seconds};
   for (const RawBatch& batch : raw.batches) {
     const double old_total = median(batch.old_times);
@@ -202,7 +191,7 @@ ProfilePair to_profiles(const RawProfile& raw, SourceMap& old_map, SourceMap& ne
         {to_shares(batch.before, old_total, old_map, profile.before),
          to_shares(batch.after, old_total * median(batch.ratios), new_map, profile.after)});
   }
-  return {.benchmark = raw.trial.name(), .time = std::move(profile)};
+  return {.benchmark = raw.of->name(), .time = std::move(profile)};
 }
 
 void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
@@ -227,28 +216,32 @@ void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
 
 }  // namespace
 
-std::vector<ProfilePair> sample_time(Sampler& sampler, const std::vector<std::string>& names,
+std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& runner,
                                      const Settings& settings, std::vector<std::string>& warnings) {
-  std::vector<RawProfile> raw = mapped(names, [&](const std::string& name) {
-    return RawProfile{Trial(name, settings.rules_for(name, Metric(), names.size()), most_batches)};
-  });
+  Settings for_verdicts = settings;
+  for_verdicts.seconds /= 2;
+  measure(cases, runner, for_verdicts);
 
-  Budget budget(names, settings);
-  sampler.set_limits(limits_from_now(settings));
-  unless_stopped([&] {
-    for (std::size_t visit = 0; visit < most_batches; ++visit) {
-      if (!sample_visit(sampler, raw, visit, budget)) break;
-      const std::optional<SamplingRights> rights = sampler.sampling_rights();
-      if (visit == 0) warn_of_what_is_missed(rights, warnings);
-      // Where the kernel refuses, the samples still time the whole benchmark.
-      if ((!rights || rights->error != 0) && visit == 2 * fewest_batches) break;
+  std::vector<RawProfile> raw =
+      mapped(addresses_of<Case>(cases), [](Case* of) { return RawProfile{of}; });
+  const bool is_firm = settings.seconds > 0;
+  runner.set_deadline(is_firm ? settings.seconds : INFINITY);
+  // Each sample has some tens of stacks.
+  Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
+  const bool has_ended = runs_to_its_end([&] {
+    sampler.make_first_runs(addresses_of<Case>(cases), is_firm ? settings.seconds : INFINITY);
+    for (RawProfile& each : raw) {
+      if (each.runs()) follow_full_run(each, sampler);
     }
-    return true;
+    const double usual_seconds = 2 + 4 * static_cast<double>(cases.size());
+    sample_stacks(raw, runner, sampler, is_firm ? settings.seconds - runner.now() : usual_seconds);
   });
+  if (std::ranges::any_of(raw, &RawProfile::runs) && (has_ended || runner.sampling_rights()))
+    warn_of_what_is_missed(runner.sampling_rights(), warnings);
 
   const support::SetInterruptAside to_say_what_is_known;
-  const Side& old_side = *sampler.sides().front();
-  const Side& new_side = *sampler.sides().back();
+  const Side& old_side = *runner.sides().front();
+  const Side& new_side = *runner.sides().back();
   SourceMap old_map(old_side, new_side, addresses_in(raw, &RawBatch::before));
   SourceMap new_map(new_side, old_side, addresses_in(raw, &RawBatch::after));
   return mapped(raw, [&](const RawProfile& each) { return to_profiles(each, old_map, new_map); });

@@ -1,13 +1,10 @@
-#include <fmt/ranges.h>
-
-#include "bench/measure/budget.hpp"
 #include "bench/measure/commit_range.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/measure/engine.hpp"
+#include "bench/report/figures.hpp"
 #include "core/project/bracket.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "history.hpp"
-#include "journal.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -60,37 +57,29 @@ NamesByCommit group_by_first_commit(CommitRange& range, const std::vector<std::s
   return groups;
 }
 
-// For a command that is shown: all that decides what is built and run.
-/// The survey's comparisons: built, measured and written to a journal, with one bar for them all.
+/// The survey's comparisons, with one bar for them all.
 class Comparisons {
  public:
   Comparisons(const InvestigationOptions& options, CommitRange& range, std::size_t benchmarks,
-              Journal& journal, std::set<std::size_t>& unbuilt)
-      : options_(options), range_(range), journal_(journal), unbuilt_(unbuilt) {
-    // No commit is in more comparisons that count, so together they keep to the usual risk.
+              std::set<std::size_t>& unbuilt)
+      : options_(options), range_(range), unbuilt_(unbuilt) {
+    // No commit is in more comparisons that count, so together they keep to the usual alpha.
     constexpr std::size_t most_for_a_commit = 3;
-    risk_for_each_ =
-        comparison_risk / static_cast<double>(most_for_a_commit * range.commits().size() *
-                                              benchmarks * options.settings.metrics.size());
+    alpha_for_each_ =
+        report_alpha / static_cast<double>(most_for_a_commit * range.commits().size() * benchmarks *
+                                           options.settings.metrics.size());
   }
 
   /// As `SurveyPlan::measure`. After an interrupt nothing more is measured, so the survey soon
   /// ends.
   std::vector<Change> measure(const Metric& metric, std::size_t from, std::size_t to,
                               const std::vector<std::string>& names, std::size_t calls_left) {
-    const std::string& newer = range_.commits()[to].id;
-    const std::string key = fmt::format("{} {} {} {}", metric.name, range_.commits()[from].id,
-                                        newer, fmt::join(names, " "));
-    std::optional<std::vector<Change>> changes = journal_.recall(key);
-    if (!changes) {
-      changes =
-          unless_stopped([&] { return build_and_compare(metric, from, to, names, calls_left); });
-      if (support::is_interrupted()) return {};
-      if (newer != ".")
-        journal_.record(key, *changes);  // The working tree may change before the next run.
-    }
-    if (changes->empty()) unbuilt_.insert(to);
-    return *changes;
+    std::vector<Change> changes;
+    const bool has_ended =
+        runs_to_its_end([&] { changes = build_and_compare(metric, from, to, names, calls_left); });
+    if (!has_ended || support::is_interrupted()) return {};
+    if (changes.empty()) unbuilt_.insert(to);
+    return changes;
   }
 
  private:
@@ -100,7 +89,7 @@ class Comparisons {
     Settings settings = options_.settings;
     settings.metrics = {metric};
     settings.precision = settings.usual_threshold(metric) / 2;
-    settings.risk = risk_for_each_ * static_cast<double>(names.size());
+    settings.alpha = alpha_for_each_ * static_cast<double>(names.size());
     settings.progress = [&](double fraction) { show_progress(fraction, calls_left); };
     const std::optional<Comparison> comparison = range_.measure(from, to, names, settings);
     if (!comparison) return {};
@@ -120,9 +109,8 @@ class Comparisons {
 
   const InvestigationOptions& options_;
   CommitRange& range_;
-  Journal& journal_;
   std::set<std::size_t>& unbuilt_;  // It adds the commits that do not build.
-  double risk_for_each_ = 0;        // Of one benchmark in one comparison.
+  double alpha_for_each_ = 0;       // Of one benchmark in one comparison.
   double calls_done_ = 0;
   support::Clock::time_point start_ = support::Clock::now();
   support::Progress progress_;
@@ -134,9 +122,9 @@ bool has_measured_point(const Line& line) {
 }
 
 void survey_commits(History& history, const InvestigationOptions& options, CommitRange& range,
-                    const std::vector<std::string>& all_names, Journal journal) {
+                    const std::vector<std::string>& all_names) {
   const NamesByCommit groups = group_by_first_commit(range, all_names);
-  Comparisons comparisons(options, range, all_names.size(), journal, history.unbuilt);
+  Comparisons comparisons(options, range, all_names.size(), history.unbuilt);
   for (const Metric& metric : options.settings.metrics) {
     for (const auto& [first, names] : groups) {
       const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
@@ -153,20 +141,9 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
       throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
                                   "'");
   }
-  if (!support::is_interrupted()) journal.finish();
 }
 
 }  // namespace
-
-std::string journal_name(const InvestigationOptions& options) {
-  const Settings& settings = options.settings;
-  std::string key = fmt::format("{} {} {} {} {} {}", as_flags(options.project), settings.checksum,
-                                settings.threshold_percent.value_or(-1), settings.seconds,
-                                settings.timeout, fmt::join(options.project.metrics, " "));
-  for (const Threshold& each : settings.thresholds)
-    key += fmt::format(" {}={}", each.pattern, each.percent);
-  return fmt::format("journal-{:016x}.json", std::hash<std::string>()(key));
-}
 
 int history_command(const InvestigationOptions& options) {
   const Settings& settings = options.settings;
@@ -180,14 +157,14 @@ int history_command(const InvestigationOptions& options) {
                   .context = origin_of({&start}),
                   .options = as_flags(range.project())};
   history.context["command"] = options.command_line;
-  support::note(fmt::format("Measuring {}, for up to {:g} s in each comparison",
-                            counted(names.size(), "benchmark"), seconds_for(names, settings)));
+  support::note(fmt::format("Measuring {}, in each comparison for {}",
+                            counted(names.size(), "benchmark"),
+                            budget_text(budget_for(names, settings))));
 
   const support::DeferInterrupts until_reports_are_written;
-  const std::string journal = range.project().variant + journal_name(options);
-  survey_commits(history, options, range, names, Journal(start.sources.parent_path() / journal));
+  survey_commits(history, options, range, names);
   publish(history, options.outputs);
-  return exit_status(history.changes_at_end(), options.strict);
+  return options.gate().exit_status(history.changes_at_end());
 }
 
 }  // namespace friends4::bench

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "bench/commands/compare/command.hpp"
+#include "bench/commands/compare/compare.hpp"
 #include "core/project/git.hpp"
 #include "survey.hpp"
 
@@ -26,9 +26,6 @@ struct History {
 support::Markup history_plots(const History& history);
 support::Document document_of(const History& history);
 void publish(const History& history, const support::Outputs& outputs);
-
-/// It differs with every setting, so that only the same measurement is resumed.
-std::string journal_name(const InvestigationOptions& options);
 
 /// `options.old_side` is the range, as OLD..NEW.
 int history_command(const InvestigationOptions& options);

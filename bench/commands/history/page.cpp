@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "bench/report/charts.hpp"
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "history.hpp"
 
 namespace friends4::bench {

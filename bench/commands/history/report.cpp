@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <array>
 
-#include "bench/stats/figures.hpp"
+#include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
 #include "history.hpp"
 
 namespace friends4::bench {
@@ -110,7 +111,7 @@ std::vector<Change> History::changes_at_end() const {
   std::vector<Change> changes;
   for (const Line& line : lines) {
     changes.push_back(line.overall);
-    if (unbuilt.contains(commits.size() - 1)) changes.back().gap = Gap::does_not_build;
+    if (unbuilt.contains(commits.size() - 1)) changes.back().obstacle = Obstacle::does_not_build;
   }
   return changes;
 }
@@ -127,7 +128,14 @@ support::Document document_of(const History& history) {
   }
   document.draw(history_plots(history));
   if (support::is_interrupted())
-    document.summarise("The run was interrupted. The same command resumes it.");
+    document.summarise("The run was interrupted. This is what was known by then.");
+  for (const Line& line : history.lines) {
+    if (line.overall.is_open() && !support::is_interrupted())
+      document.summarise(fmt::format(
+          "At the end, {} is undecided: {}.", label_of(line.name, line.metric),
+          row_remark(line.overall,
+                     {.old_label = "", .new_label = "", .threshold = history.threshold})));
+  }
   for (const std::size_t commit : history.unbuilt)
     document.say("Does not build: " + history.commits[commit].title());
   if (const std::string command = explain_command_for_worst_step(history); !command.empty()) {

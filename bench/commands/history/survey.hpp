@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "bench/measure/verdict.hpp"
+#include "bench/measure/change.hpp"
 
 namespace friends4::bench {
 

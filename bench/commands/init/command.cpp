@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "bench/measure/budget.hpp"
+#include "bench/report/figures.hpp"
 #include "core/project/git.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/terminal.hpp"
 #include "init.hpp"
 
 namespace friends4::bench {
@@ -75,10 +76,10 @@ int init_command(const InvestigationOptions& options) {
     support::print_line(fmt::format("{} has {}.", name, counted(counts[index++], "benchmark")));
   for (const std::string& warning : side.warnings) support::print_line(warning);
   support::print_line(fmt::format("Wrote {}.", std::filesystem::proximate(file).string()));
-  support::print_line(fmt::format(
-      "A comparison measures for up to {:.0f} s, after its builds; this one took {:.0f} s. "
-      "--filter and --seconds shorten it. Next:",
-      seconds_for(side.names, {}), building));
+  support::print_line(
+      fmt::format("A comparison measures for {}. The build took {:.0f} s. "
+                  "--filter and --seconds shorten it. Next:",
+                  budget_text(budget_for(side.names, {})), building));
   support::print_line(fmt::format("  {} bench compare HEAD^ HEAD", support::launcher()));
   return support::exit_ok;
 }

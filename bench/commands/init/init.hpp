@@ -2,7 +2,7 @@
 // file.
 #pragma once
 
-#include "bench/commands/compare/command.hpp"
+#include "bench/commands/options.hpp"
 
 namespace friends4::bench {
 

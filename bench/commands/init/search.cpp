@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "bench/report/figures.hpp"
 #include "core/project/build.hpp"
 #include "core/project/cmake.hpp"
 #include "core/project/git.hpp"

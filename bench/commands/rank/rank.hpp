@@ -1,10 +1,10 @@
-// `bench rank`: lineup.cpp reads the names, heat.cpp times each case, roster.cpp keeps its rounds,
-// bench/report/ranking judges them, and report.cpp prints.
+// `bench rank`: cases.cpp reads the names, the engine measures, bench/stats/ranking judges, and
+// report.cpp prints.
 #pragma once
 
-#include "bench/commands/compare/command.hpp"
+#include "bench/commands/options.hpp"
 #include "bench/stats/ranking.hpp"
-#include "lineup.hpp"
+#include "cases.hpp"
 
 namespace friends4::bench {
 
@@ -16,14 +16,10 @@ struct RankOptions {
 
 struct RankResult {
   ranking::Ranking ranking = {};
-  std::vector<Lineup> lineups = {};  ///< One for each case.
+  std::vector<Case> cases = {};
   std::vector<std::string> warnings = {};
   Context context = {};
 };
-
-/// By the first metric. An interrupt ends the measuring, and what is known by then is ranked.
-RankResult measure_and_rank(const Sides& sides, std::vector<Lineup> lineups,
-                            const Settings& settings, const std::string& baseline);
 
 void publish(const RankResult& result, const InvestigationOptions& options, bool details);
 

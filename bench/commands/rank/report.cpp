@@ -16,7 +16,7 @@ std::vector<std::string> all_warnings(const RankResult& result) {
   std::vector<std::string> open;
   for (const ranking::RankedCase& each : result.ranking.cases) {
     if (std::ranges::count(each.entries, Verdict::unsure, &ranking::Entry::verdict) > 0)
-      open.push_back(ranking::name_of(each.parts));
+      open.push_back(name_of(each.parts));
   }
   if (result.ranking.cases.size() > 1 &&
       std::ranges::count(result.ranking.overall.entries, Verdict::unsure,
@@ -32,21 +32,22 @@ std::vector<std::string> all_warnings(const RankResult& result) {
 }
 
 // Nothing where both the side and the benchmark differ.
-std::string explain_command_for(const ranking::Rivalry& rivalry, const Lineup& lineup) {
+std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& of,
+                                const std::vector<std::string>& sides) {
   using support::shell_word;
-  const Entrant& pick = *std::ranges::find(lineup.entrants, rivalry.pick, &Entrant::name);
-  const Entrant& other = *std::ranges::find(lineup.entrants, rivalry.runner_up, &Entrant::name);
+  const Contender& pick = *std::ranges::find(of.contenders, rivalry.pick, &Contender::name);
+  const Contender& other = *std::ranges::find(of.contenders, rivalry.runner_up, &Contender::name);
   const std::string start =
-      fmt::format("{} bench explain {}", support::launcher(), shell_word(other.side_as_typed));
+      fmt::format("{} bench explain {}", support::launcher(), shell_word(sides[other.side]));
   if (pick.side == other.side)
     return fmt::format("{} --between {} {}", start, shell_word(other.benchmark),
                        shell_word(pick.benchmark));
   if (pick.benchmark != other.benchmark) return "";
-  return fmt::format("{} {} --filter {}", start, shell_word(pick.side_as_typed),
+  return fmt::format("{} {} --filter {}", start, shell_word(sides[pick.side]),
                      shell_word("^" + literal_pattern(pick.benchmark) + "$"));
 }
 
-support::Document document_of(const RankResult& result, const std::string& project_flags) {
+support::Document document_of(const RankResult& result, const InvestigationOptions& options) {
   const ranking::Ranking& ranked = result.ranking;
   const Metric& metric = ranked.method.metric;
   support::Document document;
@@ -56,13 +57,15 @@ support::Document document_of(const RankResult& result, const std::string& proje
   document.headline(ranking::overall_sentence(ranked, metric.is_time() ? "" : metric.name,
                                               ranked.method.baseline));
   if (const auto rivalry = ranking::main_rivalry(ranked)) {
-    const std::string command = explain_command_for(*rivalry, result.lineups[rivalry->case_number]);
-    if (!command.empty()) ranking::add_next_step(document, *rivalry, command + project_flags);
+    const std::string command =
+        explain_command_for(*rivalry, result.cases[rivalry->case_number], options.sides);
+    if (!command.empty())
+      ranking::add_next_step(document, *rivalry, command + options.project_flags);
   }
   if (ranked.cases.size() == 1) return document;
   support::Document details;
   for (const ranking::RankedCase& each : ranked.cases) {
-    details.heading(ranking::name_of(each.parts));
+    details.heading(name_of(each.parts));
     details.add(ranking::case_table(each, ranked.method), ranking::case_chart(each, ranked.method));
   }
   document.add_details(details);
@@ -77,7 +80,7 @@ Json standings_json(const ranking::Standings& standings, const Metric& metric) {
                 {"high", entry.ratio.high},
                 {"value", metric.value_of(entry.cost)},
                 {"verdict", name_of(entry.verdict)},
-                {"remark", entry.remark}};
+                {"remark", view_text(entry.behind)}};
   };
   return {{"pick", standings.pick.empty() ? Json() : Json(standings.pick)},
           {"tied", standings.tied()},
@@ -86,10 +89,10 @@ Json standings_json(const ranking::Standings& standings, const Metric& metric) {
 }
 
 Json case_json(const ranking::RankedCase& ranked, const Metric& metric) {
-  Json json{{"name", ranking::name_of(ranked.parts)}};
+  Json json{{"name", name_of(ranked.parts)}};
   json.update(standings_json(ranked, metric));
-  json["unranked"] = mapped(ranked.unranked, [](const ranking::Contender& each) {
-    return Json{{"name", each.name}, {"reason", each.why_unranked}};
+  json["unranked"] = mapped(ranked.unranked, [](const Contender& each) {
+    return Json{{"name", each.name}, {"reason", each.why_out}};
   });
   return json;
 }
@@ -99,7 +102,7 @@ Json case_json(const ranking::RankedCase& ranked, const Metric& metric) {
 void publish(const RankResult& result, const InvestigationOptions& options, bool details) {
   const ranking::Ranking& ranked = result.ranking;
   const Metric& metric = ranked.method.metric;
-  support::Document document = document_of(result, options.project_flags);
+  support::Document document = document_of(result, options);
   document.shows_details = details;
   Json overall = standings_json(ranked.overall, metric);
   if (!ranked.where_it_runs.pick.empty())

@@ -12,7 +12,7 @@ class Bisect : public ProgramTest {
  protected:
   void SetUp() override {
     write(".gitignore", "/cache\n/out\n");
-    write("friends4.json", R"({"target": "speed", "layouts": 1})");
+    write("friends4.json", R"({"target": "speed", "layouts": 32})");
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(fake CXX)
 add_executable(speed bench/main.cpp))");
@@ -117,34 +117,14 @@ TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
   EXPECT_THAT(bench("compare", ids[0], ids[1]), Exits(2, HasSubstr("does not build")));
 }
 
-TEST_F(Bisect, PointsToHistoryWhichFindsTheDriftAndCanResume) {
+TEST_F(Bisect, PointsToHistoryWhichFindsTheDrift) {
   const auto ids =
       commit_each({"1000", "1010", "1024", "1033", "1040", "no number", "1040", "1140"});
   EXPECT_THAT(bench("bisect", ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
 
-  // The first run is stopped at the commit that does not build.
-  write("cache/stop/cmake",
-        "#!/bin/sh\ngrep -q 'no number' source/bench/main.cpp && echo >\"$0.begun\" && sleep "
-        "1000\nPATH=${PATH#*:} exec cmake \"$@\"\n");
-  std::filesystem::permissions(folder / "cache/stop/cmake", std::filesystem::perms::owner_all);
-  const std::vector<std::string> command{support::program_folder() / "friends4",
-                                         "bench",
-                                         "history",
-                                         ids[0] + "..",
-                                         "--seconds",
-                                         "500",
-                                         "--json",
-                                         "out"};
-  {
-    const support::Process first(
-        {command,
-         {{"XDG_CACHE_HOME", folder / "cache"},
-          {"PATH", (folder / "cache/stop:").string() + std::getenv("PATH")}},
-         folder.path()});
-    while (!std::filesystem::exists(folder / "cache/stop/cmake.begun")) usleep(1000);
-  }
-  EXPECT_THAT(support::run({command, {{"XDG_CACHE_HOME", folder / "cache"}}, folder.path()}),
-              Exits(1, AllOf(HasSubstr("Resuming with 5"), HasSubstr("Does not build"),
+  EXPECT_THAT(friends4({"bench", "history", ids[0] + "..", "--seconds", "500", "--json", "out"},
+                       {{"XDG_CACHE_HOME", folder / "cache"}}),
+              Exits(1, AllOf(HasSubstr("Does not build"),
                              HasSubstr("bench explain " + ids[6].substr(0, 10)))));
   const Json line = Json::parse(read("out"))["benchmarks"][0];
   EXPECT_EQ(line["steps"].size(), 1U);
@@ -201,7 +181,7 @@ endif())");
                       const std::filesystem::path& programs = support::program_folder()) {
     arguments.insert(arguments.begin(), {programs / "friends4", "bench"});
     arguments.insert(arguments.end(),
-                     {"--seconds", "500", "--layouts", "2", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
+                     {"--seconds", "500", "--layouts", "4", "--cmake-arg", "-DWITH_BENCHMARKS=ON"});
     return support::run(
         {arguments, {{"XDG_CACHE_HOME", folder / "my cache"}}, folder / "my clone/source"});
   }

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "bench/run/sampler.hpp"
+#include "bench/run/side.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 
@@ -52,12 +52,13 @@ class Compare : public ProgramTest {
 
 TEST_F(Compare, GivesEachVerdictOnExecutables) {
   EXPECT_THAT(live("up\t100\ndown\t100\nlevel\t100\ngone\t1\n",
-                   "up\t110\ndown\t90\nlevel\t101\nfresh\t1\n", {"--json", "out"}),
-              Exits(1, AllOf(ContainsRegex("up +slower +.10.0%"), ContainsRegex("down +faster"),
+                   "up\t120\ndown\t80\nlevel\t101\nfresh\t1\n", {"--json", "out"}),
+              Exits(1, AllOf(ContainsRegex("up +slower +.20.0%"), ContainsRegex("down +faster"),
                              ContainsRegex("level +same"), ContainsRegex("gone +removed"),
                              ContainsRegex("fresh +added"))));
-  EXPECT_THAT(read("out"),
-              ContainsRegex("\"name\": \"up\",\n *\"verdict\": \"slower\",\n *\"change\": 0.1"));
+  EXPECT_THAT(
+      read("out"),
+      ContainsRegex("\"name\": \"up\",\n *\"verdict\": \"slower\",\n *\"change\": 0.(2|19)"));
 }
 
 TEST_F(Compare, TheThresholdAndTheFilterDecideWhatCounts) {
@@ -134,7 +135,7 @@ TEST_F(Compare, AggregatesAloneAreEnoughButOneRunIsNot) {
                            rows("a_stddev", 1, aggregate + "\"stddev\"", 1)),
               Exits(1, ContainsRegex("a +slower")));
   EXPECT_THAT(against_base(rows("a", 200, "", 1)),
-              Exits(0, ContainsRegex("a +unsure.*repetitions are needed")));
+              Exits(2, ContainsRegex("a +unsure.*repetitions are needed")));
 }
 
 TEST_F(Compare, ASavedErrorIsNeverFaster) {
@@ -189,7 +190,7 @@ TEST_F(Compare, ARateThatRisesIsNoRegressionAndOneThatFallsIs) {
   saved("slow", with_rate(200));
   saved("fast", with_rate(100));
   EXPECT_THAT(friends4({"bench", "compare", "slow", "fast", "--metric", "boards"}),
-              Exits(0, ContainsRegex("better.* 4.995e.06 +9.99e.06")));
+              Exits(0, ContainsRegex("better.* 4.99501e.06 +9.99001e.06")));
   EXPECT_THAT(friends4({"bench", "compare", "fast", "slow", "--metric", "boards"}),
               Exits(1, AllOf(HasSubstr("1 worse"), Not(HasSubstr("CPU time")))));
 }
@@ -263,18 +264,6 @@ TEST_F(Compare, AProgramThatCannotBeAWorkerIsSaidToBeNone) {
   EXPECT_THAT(live("a\t1\n", "a\t1\n"), Exits(0, HasSubstr("each sample was a new process")));
 }
 
-TEST_F(Compare, OurOwnProgramIsAWorkerWithAChecksum) {
-  const Side side = open_side({}, support::program_folder() / "friends4-benchmarks");
-  Sampler sampler({&side, &side}, {support::tool_timeout});
-  for (const char* name : {"call/read/random-4/8x8", "grid/deep/8x8"}) {
-    const std::vector<Sample> samples = sampler.take(name, 0);
-    EXPECT_GT(samples[0].series->counters.at("checksum")[0], 0);
-    EXPECT_EQ(samples[0].series->counters.at("checksum"),
-              samples[1].series->counters.at("checksum"));
-  }
-  EXPECT_EQ(sampler.without_worker(), 0U);
-}
-
 TEST_F(Compare, SidesThatShareNoBenchmarkDoNotPass) {
   EXPECT_THAT(live("a\t1\n", "b\t1\n"), Exits(2, HasSubstr("share no benchmark")));
 }
@@ -290,23 +279,22 @@ TEST_F(Compare, ShardsSplitTheSuiteWithNoneLeftOver) {
 }
 
 TEST_F(Compare, APatternHasItsOwnThresholdOrIsLeftOut) {
-  EXPECT_THAT(live("io/a\t100\nb\t100\nc\t1\n", "io/a\t105\nb\t105\nc\t9\n",
-                   {"--threshold-for", "^io/=10", "--filter=-^c"}),
-              Exits(1, AllOf(ContainsRegex("io/a +same.*threshold 10%"),
+  EXPECT_THAT(live("io/a\t100\nb\t100\nc\t1\n", "io/a\t115\nb\t115\nc\t9\n",
+                   {"--threshold-for", "^io/=20", "--filter=-^c"}),
+              Exits(1, AllOf(ContainsRegex("io/a +same.*threshold 20%"),
                              HasSubstr("1 slower and 1 same"))));
   EXPECT_THAT(live("a\t1\n", "a\t1\n", {"--threshold-for", "a"}),
               Exits(2, HasSubstr("PATTERN=PERCENT")));
 }
 
-TEST_F(Compare, AnOpenVerdictIsInconclusiveAndFailsOnlyIfStrict) {
+TEST_F(Compare, AnOpenVerdictIsInconclusiveAndNeverPasses) {
   std::vector<std::string> command{
       "bench", "compare",    saved("x", rows("a", 1, "", 1) + rows("b", 1, "", 1)),
       "x",     "--markdown", "md"};
   const support::Exit exit = friends4(command);
-  EXPECT_THAT(exit, Exits(0, AllOf(HasSubstr("inconclusive"), Not(HasSubstr("--threshold")))));
+  EXPECT_THAT(exit, Exits(2, AllOf(HasSubstr("inconclusive"), Not(HasSubstr("--threshold")))));
   EXPECT_THAT(exit.out,
-              AllOf(HasSubstr("repetitions are needed"),
-                    Not(ContainsRegex("repetitions are needed.*repetitions are needed"))));
+              AllOf(HasSubstr("repetitions are needed"), HasSubstr("not ruled out in a and b")));
   EXPECT_THAT(read("md"), AllOf(HasSubstr("### Benchmarks: inconclusive"),
                                 HasSubstr("command: friends4 bench compare")));
   command.emplace_back("--strict");
@@ -339,16 +327,16 @@ TEST_F(Compare, AFileNeverFailsAgainstItself) {
                       R"(, "run_name": "a", "run_type": "aggregate", "aggregate_name": "max")", 1));
   EXPECT_THAT(
       friends4({"bench", "compare", "x", "x"}),
-      Exits(0, AllOf(ContainsRegex("no cpu +same[^\n]*by wall time"), HasSubstr("2 unsure"))));
+      Exits(2, AllOf(ContainsRegex("no cpu +same[^\n]*by wall time"), HasSubstr("2 unsure"))));
 }
 
-TEST_F(Compare, WarnsOfWallTimeThatTheCpuTimeHides) {
+TEST_F(Compare, WallTimeThatTheCpuTimeHidesDoesNotPass) {
   EXPECT_THAT(friends4({"bench", "compare", saved("x", rows("a", 100, R"(, "real_time": 100)")),
                         saved("y", rows("a", 100, R"(, "real_time": 200)"))}),
-              Exits(0, HasSubstr("wall time of a changed by +100.0%")));
+              Exits(2, ContainsRegex("a +unsure +.100.0%.*it waits longer")));
   EXPECT_THAT(
       friends4({"bench", "compare", "x", saved("y", rows("a", 200, R"(, "real_time": 200)", 1))}),
-      Exits(0, AllOf(HasSubstr("1 unsure"), Not(HasSubstr("wall time")))));
+      Exits(2, AllOf(HasSubstr("1 unsure"), Not(HasSubstr("wall time")))));
 }
 
 TEST_F(Compare, AnAbsurdRatioStillMakesAPage) {
@@ -366,10 +354,16 @@ TEST_F(Compare, TheLibrarysVariablesAreIgnored) {
   EXPECT_EQ(read("mine"), "kept");
 }
 
-TEST_F(Compare, OnlyABenchmarkWithoutThreadsIsPinned) {
-  for (const char* name : {"a/threads:2", "a/real_time", "a/threads:16"})
-    EXPECT_TRUE(uses_threads(name));
-  for (const char* name : {"a", "a/real_time/threads:1"}) EXPECT_FALSE(uses_threads(name));
+TEST_F(Compare, ASmallChangeBetweenTwoExecutablesIsNoAlarm) {
+  EXPECT_THAT(
+      live("a\t100\n", "a\t106\n"),
+      Exits(0, ContainsRegex("a +unsure.*at most .6.0%, which may be the luck of the link")));
+}
+
+TEST_F(Compare, AnOpenRowSaysWhatWouldSettleIt) {
+  EXPECT_THAT(
+      against_base(rows("a", 80, "", 1) + rows("a", 130, "", 1) + rows("a", 100, "", 1)),
+      Exits(2, ContainsRegex("a +unsure.*at most .52.[0-9]%; more repetitions or --threshold 27")));
 }
 
 TEST_F(Compare, AGainIsInTheHeadline) {

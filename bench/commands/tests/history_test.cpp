@@ -88,18 +88,6 @@ TEST(Survey, FindsADriftUpAndOneDown) {
   EXPECT_THAT(slopes(line, 0.015), ElementsAre(moves(1, 5, 0), moves(6, 9, 0)));
 }
 
-TEST(Journal, IsNotResumedWithOtherSettings) {
-  std::vector<InvestigationOptions> all(6);
-  all[1].project.variables = {"A=1"};
-  all[2].settings.checksum = "sum";
-  all[3].settings.timeout = 5;
-  all[4].project.metrics = {"hits:lower-is-worse"};
-  all[5].project.metrics = {"hits:higher-is-worse"};
-  std::set<std::string> names;
-  for (const InvestigationOptions& options : all) names.insert(journal_name(options));
-  EXPECT_EQ(names.size(), all.size());
-}
-
 TEST(HistoryReports, KeepSubjectsAsText) {
   const History history{.commits = {{"a1", "x"}, {"b2", "<img> *b*"}},
                         .lines = {{"<i>",

@@ -32,7 +32,7 @@ if(MY_BENCHMARKS)
   EXPECT_THAT(bench({"compare", "HEAD", "."}), Exits(2, HasSubstr("bench init' finds")));
   EXPECT_THAT(init(),
               Exits(0, AllOf(HasSubstr("broken is left out"), HasSubstr("speed has 1 benchmark."),
-                             HasSubstr("up to 10 s"), HasSubstr("bench compare HEAD^ HEAD"))));
+                             HasSubstr("about 26 s"), HasSubstr("bench compare HEAD^ HEAD"))));
   const std::string written = read("friends4.json");
   EXPECT_EQ(support::Json::parse(written),
             support::Json::parse(R"({"format_version": 1, "target": "speed",

@@ -1,6 +1,5 @@
 // `bench rank`, on programs whose times are made up.
-#include "bench/commands/rank/lineup.hpp"
-#include "bench/stats/rounds.hpp"
+#include "bench/commands/rank/cases.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 
@@ -12,8 +11,8 @@ using testing::ContainsRegex;
 
 TEST(Names, TellTheContenderAndTheCase) {
   const auto read = [](const std::string& name, const std::string& pattern = "") {
-    const std::optional<Reading> found = read_name(name, pattern);
-    return found ? found->contender + " | " + ranking::name_of(found->parts) : "nothing";
+    const std::optional<NameParts> found = read_name(name, pattern);
+    return found ? found->contender + " | " + name_of(found->parts) : "nothing";
   };
   EXPECT_EQ(read("find<Flat>/1024"), "Flat | find/1024");
   EXPECT_EQ(read("find<std::map<int, int>>/8/real_time"), "std::map<int, int> | find/8");
@@ -108,6 +107,15 @@ TEST_F(Rank, RanksByACounterInItsDirection) {
   EXPECT_EQ(first_case()["ranking"][1]["ratio"], nullptr);
 }
 
+TEST_F(Rank, TellsARateAndATotalByHowTheyMove) {
+  const auto rank_by = [&](const char* metric) {
+    return rank({program("habits-1"), "--filter", "^operations", "--contender", "/([a-z]*)",
+                 "--metric", metric});
+  };
+  EXPECT_THAT(rank_by("speed"), Exits(0, HasSubstr("Overall, pick three by speed")));
+  EXPECT_THAT(rank_by("total"), Exits(0, ContainsRegex("none +0 .*one +1 .*three +3 ")));
+}
+
 TEST_F(Rank, RanksByAnExactCount) {
   EXPECT_THAT(rank({program("plain-2"), program("plain-1"), "--filter", "^grows", "--metric",
                     "allocations"}),
@@ -116,10 +124,10 @@ TEST_F(Rank, RanksByAnExactCount) {
   EXPECT_GT(first_case()["ranking"][1]["value"], 0.5);
 }
 
-TEST_F(Rank, SeesACostThatOnlyAWholeRunHas) {
-  EXPECT_THAT(rank({program("plain-1"), "--contender", "both/0|new/1"}),
-              Exits(0, AllOf(ContainsRegex("both/0 .*shows only in a long run"),
-                             HasSubstr("Overall, pick new/1:"))));
+TEST_F(Rank, SeesACostThatOnlyAFullRunHas) {
+  EXPECT_THAT(
+      rank({program("plain-1"), "--contender", "both/0|new/1"}),
+      Exits(0, AllOf(ContainsRegex("both/0 .*by full runs"), HasSubstr("Overall, pick new/1:"))));
 }
 
 TEST_F(Rank, SaysWhatToDoWhenItCannotRank) {

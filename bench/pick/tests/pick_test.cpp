@@ -9,8 +9,7 @@ namespace friends4::bench {
 namespace {
 
 TEST(Race, RefusesAContenderWithAWrongAnswer) {
-  const std::vector<Contender> wrong{
-      {"lazy", nullptr, [](std::vector<std::string>&) { return 0L; }}};
+  const std::vector<Solver> wrong{{"lazy", nullptr, [](std::vector<std::string>&) { return 0L; }}};
   const std::vector pool{Board::from_rows({"AB", "AB"}), Board::from_rows({"AA", "AA"})};
   EXPECT_THAT(
       [&] { race(wrong, pool, {.seconds = 0.001, .from_rows = true}); },
@@ -29,7 +28,7 @@ long with_buffers(std::vector<std::string>& rows) {
 TEST(Race, CountsTheHeapOverEveryBoardHoweverShortTheTime) {
   std::vector pool(999, Board::from_rows({"AB"}));
   pool.push_back(Board::from_rows(std::vector<std::string>(11, "AB")));
-  const std::vector<Contender> contenders{{"buffers", nullptr, with_buffers}};
+  const std::vector<Solver> contenders{{"buffers", nullptr, with_buffers}};
   const Memory memory =
       race(contenders, pool, {.seconds = 1e-6, .from_rows = true, .uniform_boards = false})[0]
           .memory;
@@ -43,8 +42,8 @@ TEST(Race, TimesByTheWallClockWhatWorksInAnotherThread) {
     std::thread([] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }).join();
     return 0L;
   };
-  const std::vector<Contender> contenders{{"thread", nullptr, in_thread},
-                                          {"grid", &find_representation("grid")}};
+  const std::vector<Solver> contenders{{"thread", nullptr, in_thread},
+                                       {"grid", &find_representation("grid")}};
   const std::vector pool{Board::from_rows({"AB"})};
   const std::vector<Timing> timings = race(contenders, pool, {.seconds = 0.001, .from_rows = true});
   EXPECT_TRUE(timings[0].by_wall_clock);
@@ -63,6 +62,11 @@ TEST(Recall, ShowsInASolutionThatRemembersAndInNoOtherInRealTime) {
   const std::vector pool{Workload("random-2").board({30, 30}, 1)};
   EXPECT_GT(gain_from_recall(remembering, pool), 3);
   EXPECT_LT(gain_from_recall(plain, pool), 1.3);
+  const auto slow_on_later_letters = [](std::vector<std::string>& rows) {
+    for (char letter = 'B'; letter < rows[0][0]; ++letter) plain(rows);
+    return plain(rows);
+  };
+  EXPECT_LT(gain_from_recall(slow_on_later_letters, pool), 1.3);
 }
 
 using Bench = ProgramTest;

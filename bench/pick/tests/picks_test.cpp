@@ -3,6 +3,7 @@
 #include <random>
 
 #include "bench/pick/picks.hpp"
+#include "bench/pick/turns.hpp"
 #include "bench/report/ranking/report.hpp"
 #include "bench/suite/sweeps.hpp"
 
@@ -163,6 +164,18 @@ TEST(Sweeps, CountColoursAndDoubleSides) {
     EXPECT_THROW(parse_workloads({wrong}), std::invalid_argument) << wrong;
   for (const char* wrong : {"16x16..8x8", "8x8..", "8x8..5000x5000"})
     EXPECT_ANY_THROW(parse_sizes({wrong})) << wrong;
+}
+
+TEST(Turns, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
+  Turns turns(2, /*usual_seconds=*/1);
+  std::vector<std::size_t> taken(2);
+  for (int round = 0; round < 24 + 160; ++round) {
+    turns.run_round([&](std::size_t index) {
+      ++taken[index];
+      return index == 0 ? 1 : 16;
+    });
+  }
+  EXPECT_THAT(taken, testing::ElementsAre(24 + 160, 24 + 10));
 }
 
 }  // namespace

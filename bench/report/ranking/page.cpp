@@ -32,7 +32,7 @@ Axis cost_axis(const Line& line, const Metric& metric) {
   std::vector<double> costs;
   for (const Step& step : line.steps) {
     for (const Entry& entry : step.ranked->entries)
-      costs.push_back(entry.cost > 0 ? metric.as_cost(entry.cost) : 0.1);
+      costs.push_back(metric.value_of(entry.cost) > 0 ? metric.value_of(entry.cost) : 0.1);
   }
   const auto range = std::ranges::minmax(costs);
   return metric.is_time() ? charts::time_axis(range.min, range.max)
@@ -97,11 +97,11 @@ class Plot {
     std::vector<Curve> all;
     for (const Step& step : line_.steps) {
       for (const Entry& entry : step.ranked->entries) {
-        if (entry.name == method_.stand_in) continue;  // It would hide the one that it calls.
+        if (entry.name == method_.wrapper) continue;  // It would hide the one that it calls.
         auto curve = std::ranges::find(all, entry.name, &Curve::name);
         if (curve == all.end()) curve = all.insert(curve, {entry.name});
         curve->x = x_of(step);
-        curve->y = y_of(method_.metric.as_cost(entry.cost));
+        curve->y = y_of(method_.metric.value_of(entry.cost));
         curve->points += fmt::format("{:.1f},{:.1f} ", curve->x, curve->y);
         curve->is_picked |= step.ranked->pick == entry.name;
       }
@@ -144,7 +144,8 @@ Markup case_chart(const RankedCase& ranked, const Method& method) {
   for (const Entry& entry : ranked.entries) {
     const std::string standing = standing_of(ranked, entry.name);
     chart += charts::chart_row(
-        axis, standing, markup("{} <small>{} {}</small>", entry.name, standing, entry.remark),
+        axis, standing,
+        markup("{} <small>{} {}</small>", entry.name, standing, view_text(entry.behind)),
         &entry.ratio,
         markup("{} <small>{}</small>", cost_text(entry.cost, method.metric),
                ratio_text(entry.ratio.value)));

@@ -53,7 +53,7 @@ void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
   Groups groups;
   for (const RankedCase& each : ranking.cases) {
     for (const Contender& out : each.unranked)
-      groups.add(out.name + ": " + out.why_unranked, name_of(each.parts));
+      groups.add(out.name + ": " + out.why_out, name_of(each.parts));
   }
   for (const auto& [saying, cases] : groups.all) {
     const bool is_everywhere = cases.size() == ranking.cases.size();

@@ -1,6 +1,7 @@
 // A ranking as a document.
 #pragma once
 
+#include "bench/report/figures.hpp"
 #include "core/support/report/document.hpp"
 #include "sweep.hpp"
 

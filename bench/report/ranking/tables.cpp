@@ -92,10 +92,10 @@ Grid best_fitting(const Ranking& ranking) {
   return width_of(transposed(grid)) < width_of(grid) ? transposed(grid) : grid;
 }
 
-// A stand-in is always tied with the one that it calls.
+// A wrapper is always tied with the one that it calls.
 std::string winner_text(const Standings& standings, const Method& method) {
   Row tied = standings.tied();
-  std::erase(tied, method.stand_in);
+  std::erase(tied, method.wrapper);
   return standings.pick + std::string(tied.empty() ? "" : tie_mark);
 }
 
@@ -119,7 +119,7 @@ support::Table case_table(const RankedCase& ranked, const Method& method) {
     table.add({entry.name, cost_text(entry.cost, method.metric), ratio_text(ratio.value),
                has_interval ? fmt::format("{:#.4g} to {:#.4g}", ratio.low, ratio.high) : "",
                standing_of(ranked, entry.name) + (entry.verdict == Verdict::unsure ? "?" : ""),
-               entry.remark});
+               view_text(entry.behind)});
   }
   return table;
 }

@@ -14,10 +14,11 @@
 //
 // The library writes its JSON, and the agent adds what it has measured itself:
 //
-//     loop ITERATIONS LOOP_NS HELPER_CPU_NS
+//     loop ITERATIONS HELPER_CPU_NS LOOP_NS SET_UP_NS
 //     METRIC TOTAL                      for each meter that it has
 //     stack NS ADDRESS...               for each sample of the stack, the innermost frame first
-//     done
+//     usage CPU_NS THREAD_CPU_NS WAITS  over the request, with other threads and child processes
+//     done BYTES                        all that the program had written, up to this line
 #pragma once
 
 #include <cstdio>
@@ -43,6 +44,8 @@ void run_library(int argc, char** argv);
 bool is_wanted();
 /// Answers requests, up to an empty one.
 void serve();
+/// Moves this thread to the core of the request, unless it is there.
+void pin();
 
 // loop.cpp
 

@@ -98,6 +98,7 @@ void* on_run_all(Function original, void* first, void* second, void* third) {
 }
 
 void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {
+  pin();
   original(state, nullptr, nullptr);
   begin_loop();
   return nullptr;

@@ -28,7 +28,11 @@ struct Sample {
 
   long iterations = 0;  // In the first run, on all threads.
   long helper_nanoseconds = 0;
-  long loop_nanoseconds = 0;  // In all runs, with the pauses.
+  long latest_loop = 0;  // In nanoseconds, with the pauses.
+  // Of the runs with the most iterations.
+  long most_iterations = 0;
+  long shortest_loop = 0;
+  long shortest_set_up = 0;
 };
 
 Sample sample;
@@ -38,6 +42,8 @@ struct Thread {
   bool runs_wanted_family;
   bool in_measured_loop;
   bool paused;
+  long run_start;
+  long iterations;
 };
 [[gnu::tls_model("initial-exec")]] thread_local Thread thread;
 
@@ -60,6 +66,19 @@ void stop_measuring() {
   pthread_mutex_unlock(&sample_mutex);
 }
 
+void note_length_of_run() {
+  pthread_mutex_lock(&sample_mutex);
+  const long set_up = nanoseconds_on(CLOCK_MONOTONIC) - thread.run_start - sample.latest_loop;
+  if (sample.threads_in_run == 0 && thread.iterations >= sample.most_iterations) {
+    const bool is_first = thread.iterations > sample.most_iterations;
+    sample.most_iterations = thread.iterations;
+    if (is_first || sample.latest_loop < sample.shortest_loop)
+      sample.shortest_loop = sample.latest_loop;
+    if (is_first || set_up < sample.shortest_set_up) sample.shortest_set_up = set_up;
+  }
+  pthread_mutex_unlock(&sample_mutex);
+}
+
 }  // namespace
 
 void begin_sample(long iterations, int namesake) {
@@ -67,8 +86,8 @@ void begin_sample(long iterations, int namesake) {
 }
 
 void report_loop(FILE* answers) {
-  fprintf(answers, "\nloop %ld %ld %ld\n", sample.iterations, sample.loop_nanoseconds,
-          sample.helper_nanoseconds);
+  fprintf(answers, "\nloop %ld %ld %ld %ld\n", sample.iterations, sample.helper_nanoseconds,
+          sample.shortest_loop, sample.shortest_set_up);
 }
 
 // The count is only ever raised. So a fixed one holds, and the library can still go on to a
@@ -81,14 +100,17 @@ long begin_run(const void* family, long library_iterations) {
   thread.runs_wanted_family = family == sample.wanted_family;
   pthread_mutex_unlock(&sample_mutex);
   const bool raise = thread.runs_wanted_family && sample.wanted_iterations > library_iterations;
-  return raise ? sample.wanted_iterations : library_iterations;
+  thread.run_start = nanoseconds_on(CLOCK_MONOTONIC);
+  return thread.iterations = raise ? sample.wanted_iterations : library_iterations;
 }
 
 void end_run(const void* family) {
   pause_loop();  // A benchmark that fails may leave its loop by `break`.
-  thread = {};
-  if (family == sample.wanted_family)
+  if (family == sample.wanted_family) {
+    note_length_of_run();
     __atomic_store_n(&sample.first_run_is_over, true, __ATOMIC_RELAXED);
+  }
+  thread = {};
 }
 
 void begin_loop() {
@@ -109,7 +131,7 @@ void end_loop(long iterations) {
   pthread_mutex_lock(&sample_mutex);
   if (thread.in_measured_loop) sample.iterations += iterations;
   if (--sample.threads_in_run == 0)
-    sample.loop_nanoseconds += nanoseconds_on(CLOCK_MONOTONIC) - sample.loop_start;
+    sample.latest_loop = nanoseconds_on(CLOCK_MONOTONIC) - sample.loop_start;
   pthread_mutex_unlock(&sample_mutex);
   thread.in_measured_loop = false;
 }

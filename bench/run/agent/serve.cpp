@@ -1,8 +1,12 @@
+#include <fcntl.h>
 #include <link.h>
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <climits>
 #include <cstring>
+#include <initializer_list>
 
 #include "agent.hpp"
 
@@ -26,14 +30,34 @@ int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
   return 0;
 }
 
-// Threads that the benchmark starts inherit this.
-void run_on(int core, const cpu_set_t& all_cores) {
-  cpu_set_t chosen = all_cores;
-  if (core >= 0) {
-    CPU_ZERO(&chosen);
-    CPU_SET(core, &chosen);
-  }
-  sched_setaffinity(0, sizeof chosen, &chosen);
+int core_to_pin_to = -1;
+
+struct Usage {
+  long cpu_nanoseconds = nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID);
+  long thread_nanoseconds = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+  long waits = 0;
+};
+
+Usage usage_so_far() {
+  Usage usage;
+  rusage own{};
+  rusage children{};
+  getrusage(RUSAGE_SELF, &own);
+  getrusage(RUSAGE_CHILDREN, &children);
+  for (const timeval& time : {children.ru_utime, children.ru_stime})
+    usage.cpu_nanoseconds += time.tv_sec * 1'000'000'000 + time.tv_usec * 1000;
+  usage.waits = own.ru_nvcsw + children.ru_nvcsw;
+  return usage;
+}
+
+// To files, pipes and sockets. The most, where the kernel does not tell.
+long bytes_written() {
+  char counts[256] = {};
+  long bytes = LONG_MAX;
+  const int file = open("/proc/self/io", O_RDONLY | O_CLOEXEC);
+  if (read(file, counts, sizeof counts - 1) > 0) sscanf(counts, "rchar: %*d wchar: %ld", &bytes);
+  close(file);
+  return bytes;
 }
 
 void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
@@ -43,23 +67,37 @@ void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
   while (request != nullptr && count < most_fields) fields[count++] = strsep(&request, "\t\n");
   long iterations = 0;
   int namesake = 0;
-  int core = 0;
-  sscanf(fields[0], "%ld %d %d", &iterations, &namesake, &core);
+  sscanf(fields[0], "%ld %d %d", &iterations, &namesake, &core_to_pin_to);
 
-  run_on(core, all_cores);
+  sched_setaffinity(0, sizeof all_cores, &all_cores);
   begin_sample(iterations, namesake);
   reset_meters();
+  const Usage before = usage_so_far();
   run_library(count, fields);  // The first field stands in for the program's name.
+  const Usage after = usage_so_far();
   report_loop(answers);
   report_meters(answers);
   report_stacks(answers);
-  fputs("done\n", answers);
+  fprintf(answers, "usage %ld %ld %ld\n", after.cpu_nanoseconds - before.cpu_nanoseconds,
+          after.thread_nanoseconds - before.thread_nanoseconds, after.waits - before.waits);
+  fflush(answers);
+  fprintf(answers, "done %ld\n", bytes_written());
   fflush(answers);
 }
 
 }  // namespace
 
 bool is_wanted() { return getenv(wanted_variable) != nullptr; }
+
+// Only at the first timed loop, so that the sides can do their set-up on several cores at once.
+void pin() {
+  const int core = __atomic_exchange_n(&core_to_pin_to, -1, __ATOMIC_RELAXED);
+  if (core < 0) return;
+  cpu_set_t chosen;
+  CPU_ZERO(&chosen);
+  CPU_SET(core, &chosen);
+  sched_setaffinity(0, sizeof chosen, &chosen);
+}
 
 void serve() {
   unsetenv(wanted_variable);

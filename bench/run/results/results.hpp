@@ -27,6 +27,8 @@ struct Series {
   std::map<std::string, std::vector<double>> counters = {};  ///< For each repetition; may be NaN.
 
   [[nodiscard]] bool has_times() const { return !times.empty() || aggregates; }
+  /// The usual one, where it has any.
+  [[nodiscard]] double time() const { return times.empty() ? aggregates->mean : median(times); }
 };
 
 struct Results {

@@ -1,7 +1,7 @@
 // The gate sees what a plain run of a real Google Benchmark program sees.
-#include "bench/measure/trial.hpp"
-#include "bench/run/plain_runs.hpp"
+#include "core/support/process/cores.hpp"
 #include "core/tests/program_test.hpp"
+#include "one_benchmark.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -20,24 +20,19 @@ class PlainRun : public ProgramTest {
     return support::program_folder() / ("plain-" + std::to_string(factor));
   }
 
-  static Habits habits_of(const std::string& name) {
-    const Side side = open_side({}, program(1));
-    PlainRuns runs({&side}, {support::tool_timeout});
-    runs.first_run(name);
-    return runs.habits(name);
-  }
+  OneBenchmark run(const std::string& name) { return {{program(1)}, name, folder.path()}; }
 };
 
 const auto doubled = Exits(1, ContainsRegex("slower +.100.0%"));
 
 TEST_F(PlainRun, ARareCostIsFoundAndIsPartOfTheTimeShown) {
   EXPECT_THAT(compare("^flush"),
-              Exits(1, AllOf(ContainsRegex("flush/new[^\n]* slower[^\n]*shows only in a long run"),
+              Exits(1, AllOf(ContainsRegex("flush/new[^\n]* slower[^\n]*by full runs"),
                              ContainsRegex("flush/both[^\n]* same[^\n]* (9..|1.00) [nu]s"),
-                             HasSubstr("could have missed a late slowdown of up to"))));
+                             HasSubstr("only late in a long run would have been seen"))));
 }
 
-TEST_F(PlainRun, TheCountsCoverAWholeRun) {
+TEST_F(PlainRun, TheCountsCoverAFullRunWhereThatDiffers) {
   EXPECT_THAT(compare("^grows", {"--metric", "allocations", "--metric", "peak-memory", "--metric",
                                  "instructions"}),
               Exits(1, HasSubstr("3 worse.")));
@@ -68,41 +63,30 @@ TEST_F(PlainRun, TheMainThreadNeedNotEnterTheLoop) {
 }
 
 TEST_F(PlainRun, SleepsAndChildrenCallForTheWallClock) {
-  EXPECT_TRUE(habits_of("sleeps/iterations:50").waits);
-  EXPECT_TRUE(habits_of("forks/iterations:50").has_helpers);
-  EXPECT_FALSE(habits_of("name/twin/manual_time").needs_solitude);
+  EXPECT_TRUE(run("sleeps/iterations:50").traits.waits);
+  EXPECT_TRUE(run("forks/iterations:50").traits.has_helpers);
+  EXPECT_FALSE(run("name/twin/manual_time").traits.is_exclusive);
 }
 
-TEST(Habit, OfABenchmarkThatOnlyComputesHoldsOnABusyMachine) {
-  Habits habits;
-  habits.learn(
+TEST(Traits, OfABenchmarkThatOnlyComputesHoldsOnABusyMachine) {
+  Traits traits;
+  traits.learn(
       {.series = Series{.name = "a", .times = {100}, .wall_times = {300}},
-       .usage = {.cpu_seconds = 1, .main_thread_seconds = 1, .waits = 2, .bytes_written = 0}},
-      /*shared_core=*/false);
-  EXPECT_TRUE(habits.can_share_core());
-  EXPECT_FALSE(habits.needs_wall_clock());
+       .usage = {.cpu_seconds = 1, .main_thread_seconds = 1, .waits = 2, .bytes_written = 0}});
+  EXPECT_TRUE(traits.can_share_core());
+  EXPECT_FALSE(traits.needs_wall_clock());
 }
 
-// OLD takes 100 ns by either clock.
-Change judge_waiting(double new_cpu, double new_wall) {
-  const Pair pair{.before = Series{.name = "a", .times = {100}, .wall_times = {100}},
-                  .after = Series{.name = "a", .times = {new_cpu}, .wall_times = {new_wall}},
-                  .needs_wall_clock = true};
-  Trial trial("a", {}, 1);
-  while (trial.wants_rounds()) {
-    trial.add_short(0, pair);
-    trial.end_visit();
-  }
-  trial.add_whole(pair);
-  return trial.conclude();
+TEST_F(PlainRun, ACrashInOneInvocationIsNotTakenForALock) {
+  EXPECT_THAT(compare("^crashes_once"), Exits(1, ContainsRegex("failed.*signal 6")));
 }
 
-TEST(Waiting, IsJudgedByBothClocks) {
-  EXPECT_EQ(judge_waiting(100, 100).verdict, Verdict::same);
-  EXPECT_EQ(judge_waiting(100, 300).verdict, Verdict::slower);
-  EXPECT_TRUE(judge_waiting(100, 300).by_wall_clock);
-  EXPECT_EQ(judge_waiting(150, 100).verdict, Verdict::slower);
-  EXPECT_EQ(judge_waiting(110, 55).verdict, Verdict::faster);
+TEST_F(PlainRun, OnlyABenchmarkWithoutThreadsIsPinned) {
+  const auto cores_of = [&](const char* name) {
+    return run(name).samples[0].series->counters["cores"][0];
+  };
+  EXPECT_EQ(cores_of("cores/threads:1"), 1);
+  EXPECT_EQ(cores_of("cores/threads:2"), support::usable_cores().size());
 }
 
 }  // namespace

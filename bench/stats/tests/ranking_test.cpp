@@ -1,5 +1,7 @@
-// The ranking, on seeded simulated rounds.
+// The ranking, on seeded simulated observations.
 #include <gmock/gmock.h>
+
+#include <random>
 
 #include "bench/report/ranking/report.hpp"
 #include "core/support/mapped.hpp"
@@ -11,39 +13,39 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Truth {
+struct TrueCost {
   std::string name;
   double cost = 0;  // 0 for one that cannot take the case.
-  double in_whole_runs = 1;
+  double in_full_runs = 1;
 };
 
-// Each round has its own speed, within a factor of three, and each start favours some contenders.
-Case simulated(std::vector<std::string> parts, const std::vector<Truth>& truths, unsigned seed = 1,
-               std::size_t whole_runs = 1) {
-  constexpr std::size_t starts = 64;
+// Each invocation has its own speed, within a factor of three, and favours some contenders.
+Case simulated(std::vector<std::string> parts, const std::vector<TrueCost>& truths,
+               unsigned seed = 1, std::size_t full_runs = 1) {
+  constexpr std::size_t invocations = 64;
   std::mt19937 random(seed);
   const auto uniform = [&] { return static_cast<double>(random()) / 4294967296.0; };
-  Case made{.parts = std::move(parts), .layouts = starts, .margin = 0.005};
-  for (const Truth& each : truths)
-    made.contenders.push_back(
-        {.name = each.name, .why_unranked = each.cost > 0 ? "" : "too large"});
-  for (std::size_t start = 0; start < starts + whole_runs; ++start) {
-    const bool is_whole = start >= starts;
-    const auto luck = mapped(truths, [&](const Truth&) { return 1 + 0.01 * uniform(); });
-    for (int repeat = 0; repeat < (is_whole ? 1 : 3); ++repeat) {
-      const double speed = 1 + 2 * uniform();
-      for (std::size_t index = 0; const Truth& each : truths) {
-        if (each.cost > 0)
-          made.contenders[index].costs[made.rounds.size()] =
-              each.cost * speed * luck[index] *
-              (is_whole ? each.in_whole_runs : 1 + 0.01 * uniform());
-        ++index;
-      }
-      made.rounds.push_back({is_whole ? Round::Length::whole_on_one_core : Round::Length::brief,
-                             start % starts, start});
+  Case made{.parts = std::move(parts), .rules = {.threshold = 0.005}};
+  for (const TrueCost& each : truths) {
+    made.contenders.push_back({each.name});
+    if (each.cost == 0) made.contenders.back().put_out(Status::absent, "too large");
+  }
+  for (std::size_t count = 0; count < invocations + full_runs; ++count) {
+    const double speed = 1 + 2 * uniform();
+    for (std::size_t index = 0; const TrueCost& each : truths) {
+      Observations& costs = made.contenders[index++].costs;
+      const double cost = each.cost * speed * (1 + 0.01 * uniform());
+      count < invocations ? costs.invocations.push_back(cost)
+                          : costs.full_runs.push_back(cost * each.in_full_runs);
     }
   }
   return made;
+}
+
+Case measured_once(const std::vector<TrueCost>& costs) {
+  return {{"a"}, mapped(costs, [](const TrueCost& each) {
+            return Contender{each.name, {{each.cost}}};
+          })};
 }
 
 std::string answer_to(const std::vector<Case>& cases) {
@@ -63,13 +65,14 @@ TEST(Ranking, TiesTwinsAndTellsOnePercentApart) {
   }
 }
 
-TEST(Ranking, SharesItsRiskOverTheWholeTable) {
+TEST(Ranking, SharesItsAlphaOverTheWholeTable) {
   std::vector<Case> cases;
   for (unsigned seed = 0; seed < 40; ++seed) {
     cases.push_back(simulated({"a"}, {{"a", 1}, {"b", 1}, {"c", 1}, {"d", 1}}, seed));
-    cases.back().margin = 0;
+    cases.back().rules.threshold = 0;
   }
-  EXPECT_DOUBLE_EQ(risk_for_each(cases), 0.01 / 40 / 6);
+  share_alarm_alpha(cases);
+  EXPECT_DOUBLE_EQ(cases[0].rules.alarm_alpha, 0.01 / 40 / 6);
   for (const RankedCase& each : rank(cases, {}).cases) EXPECT_EQ(each.tied().size(), 3U);
 }
 
@@ -86,9 +89,9 @@ TEST(Ranking, GivesRatiosAgainstTheBaselineWithIntervalsThatHoldTheTruth) {
   }
 }
 
-TEST(Ranking, WholeRunsTakeThePickFromOneThatIsSlowLate) {
-  const std::vector<Truth> truths{{"late", 100, 3}, {"steady", 150}};
-  const Standings decided = rank({simulated({"a"}, truths, 1, 3)}, {}).overall;
+TEST(Ranking, FullRunsTakeThePickFromOneThatIsSlowLate) {
+  const std::vector<TrueCost> truths{{"late", 100, 3}, {"steady", 150}};
+  const Standings decided = rank({simulated({"a"}, truths, 1, 16)}, {}).overall;
   EXPECT_EQ(decided.pick, "steady");
   EXPECT_NEAR(decided.find("late")->ratio.value, 2, 0.05);
   EXPECT_THAT(decided.tied(), ElementsAre());
@@ -96,14 +99,15 @@ TEST(Ranking, WholeRunsTakeThePickFromOneThatIsSlowLate) {
   EXPECT_THAT(rank({simulated({"a"}, truths)}, {}).overall.tied(), ElementsAre("steady"));
 }
 
-TEST(Ranking, OneRoundTellsApartOnlyWhatNoNoiseCouldExplain) {
-  const Case once{{"a"}, {{"a", {{0, 10}}}, {"near", {{0, 15}}}, {"far", {{0, 50}}}}, {Round()}};
+TEST(Ranking, OneObservationTellsApartOnlyWhatNoNoiseCouldExplain) {
+  Case once = measured_once({{"a", 10}, {"near", 15}, {"far", 50}});
+  once.rules.wildest_noise = 4;
   EXPECT_THAT(rank({once}, {}).overall.tied(), ElementsAre("near"));
   EXPECT_THAT(answer_to({once}), HasSubstr("pick a (not told apart from near)"));
 }
 
 TEST(Ranking, ACountOfZeroWins) {
-  const Case counts{{"a"}, {{"some", {{0, 3}}}, {"none", {{0, 0}}}, {"nor", {{0, 0}}}}, {Round()}};
+  const Case counts = measured_once({{"some", 3}, {"none", 0}, {"nor", 0}});
   const Standings standings = rank({counts}, {.is_exact = true, .baseline = "some"}).overall;
   EXPECT_EQ(standings.pick, "none");
   EXPECT_THAT(standings.tied(), ElementsAre("nor"));
@@ -112,7 +116,7 @@ TEST(Ranking, ACountOfZeroWins) {
 }
 
 TEST(Ranking, NothingHasARatioAgainstZero) {
-  const Case counts{{"a"}, {{"some", {{0, 3}}}, {"none", {{0, 0}}}, {"more", {{0, 6}}}}, {Round()}};
+  const Case counts = measured_once({{"some", 3}, {"none", 0}, {"more", 6}});
   const Standings by_pick = rank({counts}, {.is_exact = true}).overall;
   EXPECT_EQ(ratio_text(by_pick.find("some")->ratio.value), "-");
   EXPECT_EQ(by_pick.lead("none", "some"), std::nullopt);
@@ -123,7 +127,7 @@ TEST(Ranking, NothingHasARatioAgainstZero) {
 TEST(Ranking, NoConclusionRecommendsOneThatFailed) {
   std::vector<Case> cases{simulated({"f", "8"}, {{"plain", 700}, {"wrong", 10}}),
                           simulated({"f", "64"}, {{"plain", 900}, {"wrong"}})};
-  cases.back().contenders.back().has_failed = true;
+  cases.back().contenders.back().status = Status::failed;
   EXPECT_THAT(answer_to(cases),
               testing::AllOf(HasSubstr("Overall, pick plain."), Not(HasSubstr("pick wrong"))));
 }
@@ -173,16 +177,15 @@ TEST(Ranking, NamesStayTextInThePage) {
   EXPECT_THAT(document.text(), HasSubstr("<i>/<u>1"));
 }
 
-TEST(Turns, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
-  Turns turns(2, /*usual_seconds=*/1);
-  std::vector<std::size_t> taken(2);
-  for (int round = 0; round < 24 + 160; ++round) {
-    turns.run_round([&](std::size_t index) {
-      ++taken[index];
-      return index == 0 ? 1 : 16;
-    });
-  }
-  EXPECT_THAT(taken, ElementsAre(24 + 160, 24 + 10));
+TEST(Ranking, ARivalOfACounterThatIsZeroKeepsItsValue) {
+  const Metric metric{"scratch"};
+  const auto always = [&](double value) {
+    return Observations{std::vector(24, metric.cost_of(value, 1))};
+  };
+  const Case of{.parts = {"a"},
+                .contenders = {{"none", always(0)}, {"large", always(1e5)}},
+                .metric = metric};
+  EXPECT_DOUBLE_EQ(rank({of}, {metric}).overall.find("large")->cost, 1e5);
 }
 
 }  // namespace

@@ -182,7 +182,8 @@ TEST_F(Vendored, ABenchmarkThatWasAddedLaterIsStillSearched) {
       Exits(1, AllOf(HasSubstr("Added in " + added.substr(0, 10)),
                      HasSubstr("slower +100.0% (+100.0% to +100.0%): " + slowed.substr(0, 10)))));
   EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD"}),
-              Exits(0, HasSubstr("first was added within the range")));
+              Exits(2, AllOf(HasSubstr("first was added within the range"),
+                             HasSubstr("share no benchmark"))));
   EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--metric", "oops"}),
               Exits(2, HasSubstr("no benchmark has a counter called 'oops'")));
   EXPECT_THAT(bench({"compare", "HEAD~2", "HEAD"}), Exits(2, HasSubstr("share no benchmark")));

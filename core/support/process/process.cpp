@@ -136,6 +136,11 @@ Exit Process::finish(Seconds timeout, const std::function<void(const Exit&)>& wa
   return exit_;
 }
 
+long Process::bytes_received() {
+  drain(0);
+  return bytes_received_;
+}
+
 // False if the child ends, or is stopped at a limit, before `done`.
 bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   const auto start = Clock::now();

@@ -19,6 +19,10 @@ namespace friends4::support {
 using Seconds = std::chrono::duration<double>;
 using Clock = std::chrono::steady_clock;
 
+inline double seconds_since(Clock::time_point start) {
+  return Seconds(Clock::now() - start).count();
+}
+
 struct Command {
   std::vector<std::string> arguments;
   std::map<std::string, std::string> environment = {};  ///< On top of this process's own.
@@ -68,6 +72,9 @@ class Process {
   std::optional<std::string> receive(Seconds timeout, std::string_view end = "\n");
   /// `watch` is shown the output so far, many times a second.
   Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
+
+  /// All that it has written to this process so far.
+  long bytes_received();
 
  private:
   void start(const std::function<int()>& body);

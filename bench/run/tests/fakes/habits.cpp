@@ -111,6 +111,19 @@ void counters(State& state) {
 }
 BENCHMARK(counters)->UseManualTime();
 
+template <int each>
+void operations(State& state) {
+  static int runs = 0;
+  const double seconds = 1e-6 * (1 + ++runs % 3 / 100.0);
+  for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(seconds);
+  const auto total = static_cast<double>(state.iterations() * each * factor);
+  state.counters["total"] = total;
+  state.counters["speed"] = benchmark::Counter(total, benchmark::Counter::kIsRate);
+}
+BENCHMARK(operations<0>)->Name("operations/none")->UseManualTime();
+BENCHMARK(operations<1>)->Name("operations/one")->UseManualTime();
+BENCHMARK(operations<3>)->Name("operations/three")->UseManualTime();
+
 void allocates(State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     for (int count = 0; count < 99 + factor; ++count) {

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ void counts_work(State& state) {
 }
 BENCHMARK(counts_work)->Name("numbered #2");
 
-// A whole run has 700,000 iterations, and a short sample a few thousand.
+// A full run has 700,000 iterations, and a short sample a few thousand.
 constexpr long late = 100'000;
 
 void flush(State& state) {
@@ -58,7 +59,7 @@ void grows(State& state) {
   long calls = 0;
   for ([[maybe_unused]] auto iteration : state) {
     if (++calls > late && factor == 2) remember(entries);
-    state.SetIterationTime(1e-6);
+    state.SetIterationTime(entries.empty() ? 1e-6 : 2e-6);
     for (int step = 0; calls < late / 4 && step < 100; ++step) asm volatile("");
   }
 }
@@ -84,7 +85,29 @@ void off_main_thread(State& state) {
 }
 BENCHMARK(off_main_thread)->UseManualTime();
 
-// Only their habits are tested.
+// NEW crashes in its eighth process, and in no other.
+void crashes_once(State& state) {
+  static const int process = [] {
+    int number = 1;
+    while (factor == 2 && mkdir(std::to_string(number).c_str(), 0700) != 0) ++number;
+    return number;
+  }();
+  if (process == 8) std::abort();
+  steady(state);
+}
+BENCHMARK(crashes_once)->UseManualTime();
+
+// Its counter is how many cores it may run on.
+void cores(State& state) {
+  steady(state);
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  state.counters["cores"] =
+      benchmark::Counter(CPU_COUNT(&allowed), benchmark::Counter::kAvgThreads);
+}
+BENCHMARK(cores)->Threads(1)->Threads(2);
+
+// Only their traits are tested.
 void sleeps(State& state) {
   for ([[maybe_unused]] auto iteration : state) usleep(200);
 }

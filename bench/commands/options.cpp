@@ -1,0 +1,46 @@
+#include "options.hpp"
+
+#include <fmt/format.h>
+
+#include "core/support/quoting.hpp"
+#include "core/support/terminal.hpp"
+
+namespace friends4::bench {
+
+InvestigationOptions prepared(InvestigationOptions options) {
+  if (options.sides.empty()) options.sides = {options.old_side, options.new_side};
+  options.outputs.claim(options.sides);
+  Project& project = options.project;
+  for (const std::string& text : options.pattern_thresholds)
+    project.thresholds.push_back(parse_threshold(text));
+  project.timeout = options.settings.timeout;
+  options.project_flags = as_flags(project);
+  for (const std::string& text : options.variants) {
+    const std::string name = add_variant(project, text);
+    const auto uses_it = [&](const std::string& side) { return side.ends_with(":" + name); };
+    if (std::ranges::none_of(options.sides, uses_it))
+      support::note(fmt::format("No side uses the variant {0}; one that does is .:{0}", name));
+    options.project_flags += " --variant " + support::shell_word(text);
+  }
+  const auto revision = std::ranges::find_if(options.sides, names_revision);
+  try {
+    if (revision != options.sides.end()) project = open_project(project);
+  } catch (const std::runtime_error& error) {
+    throw std::invalid_argument("'" + *revision + "' is not a file, and " + error.what());
+  }
+  require_valid(project);
+  for (const std::string& side : options.sides) {
+    Project unused = project;  // A wrong name must not wait for the builds before it.
+    if (names_revision(side)) take_variant(unused, side);
+  }
+
+  options.settings.threshold_percent = project.threshold_percent;
+  if (!project.metrics.empty()) options.settings.metrics.clear();
+  for (const std::string& text : project.metrics)
+    options.settings.metrics.push_back(parse_metric(text));
+  options.settings.thresholds = project.thresholds;
+  options.settings.checksum = project.checksum.value_or("");
+  return options;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,72 @@
+#include "admission.hpp"
+
+#include <fmt/format.h>
+
+#include "core/support/mapped.hpp"
+
+namespace friends4::bench {
+
+bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric) {
+  if (!series) {
+    contender.put_out(Status::absent, "it is listed, but does not run");
+  } else if (series->failure) {
+    contender.put_out(series->skipped ? Status::skipped : Status::failed,
+                      series->failure->empty() ? "it fails" : *series->failure);
+  } else if (metric.is_counter() && !series->counters.contains(metric.name)) {
+    contender.put_out(Status::absent, "it has no counter " + metric.name);
+  } else if (metric.is_counter()) {
+    for (const double value : series->counters.at(metric.name)) {
+      if (value >= 0) continue;
+      contender.put_out(Status::failed, fmt::format("the counter {} is {}", metric.name,
+                                                    value < 0 ? "negative" : "not a number"));
+    }
+  }
+  return contender.is_running();
+}
+
+void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
+                   const std::string& counter, const std::string& trusted) {
+  if (counter.empty() || group.size() < 2) return;
+  const std::vector<double> answers = mapped(results, [&](const Series* each) {
+    return each->counters.contains(counter) ? each->counters.at(counter).back() : NAN;
+  });
+  const auto standing = [&](std::size_t index) {
+    const auto votes = std::ranges::count(answers, answers[index]);
+    const bool is_trusted = of.first_is_reference ? group[index] == of.contenders.data()
+                                                  : votes > 0 && group[index]->name == trusted;
+    return std::pair(is_trusted, votes);
+  };
+  std::size_t right = 0;
+  for (std::size_t index = 1; index < group.size(); ++index) {
+    if (standing(index) > standing(right)) right = index;
+  }
+  if (std::isnan(answers[right])) return;
+
+  bool all_compared = true;
+  for (std::size_t index = 0; index < group.size(); ++index) {
+    if (std::isnan(answers[index])) {
+      group[index]->put_out(Status::failed,
+                            fmt::format("its counter '{}' is missing or not a number", counter));
+    } else if (results[index]->iterations != results[right]->iterations) {
+      all_compared = false;
+    } else if (answers[index] != answers[right]) {
+      group[index]->put_out(Status::failed,
+                            fmt::format("its answers differ from those of {}, by the counter '{}'",
+                                        group[right]->name, counter));
+    }
+  }
+  of.answers_compared |= all_compared;
+}
+
+std::vector<CounterRun> runs_with_counter(const Series& series, const std::string& counter) {
+  std::vector<CounterRun> runs;
+  if (!series.counters.contains(counter) || !series.has_times()) return runs;
+  for (const double value : series.counters.at(counter)) {
+    const bool has_own_time = runs.size() < series.times.size();
+    runs.push_back(
+        {value, series.iterations, has_own_time ? series.times[runs.size()] : series.time()});
+  }
+  return runs;
+}
+
+}  // namespace friends4::bench

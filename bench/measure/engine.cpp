@@ -1,0 +1,130 @@
+#include "engine.hpp"
+
+#include <set>
+
+#include "bench/report/figures.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/terminal.hpp"
+#include "counts.hpp"
+#include "schedule.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// Two links of the same code can differ by 10%. More layouts average that out.
+double layout_luck_in(const Case& of, const Sides& sides) {
+  constexpr double of_one_layout = 0.1;
+  std::set<std::filesystem::path> programs;
+  for (const Contender& each : of.contenders) programs.insert(sides[each.side]->files.at(0).path);
+  const bool is_timed = of.metric.is_time() || of.metric.lower_is_worse;
+  if (!is_timed || programs.size() == 1) return 0;
+  return of_one_layout / std::sqrt(static_cast<double>(shared_layouts(sides)));
+}
+
+void count_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
+  if (!settings.progress)
+    support::note(fmt::format("Counting in {}", counted(benchmarks_in(cases).size(), "benchmark")));
+  const double deadline = settings.seconds > 0 ? runner.now() + settings.seconds : INFINITY;
+  runner.set_deadline(deadline);
+  Counter counter(runner, settings);
+  support::Progress progress;
+  runs_to_its_end([&] {
+    for (double done = 0; Case * each : cases) {
+      progress.show(done++ / static_cast<double>(cases.size()), each->name());
+      counter.count(*each, deadline);
+    }
+  });
+  runner.use_meter(Meter::none);
+}
+
+void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
+  const std::vector<std::string> benchmarks = benchmarks_in(cases);
+  Budget budget = budget_for(benchmarks, settings);
+  if (settings.seconds > 0)
+    budget.usual = budget.limit = std::max(budget.limit - runner.now(), 1e-6);
+  if (settings.progress)
+    return observe_until_settled(cases, runner, settings, budget, settings.progress);
+  if (!benchmarks.empty())
+    support::note(fmt::format("Measuring {} for {}", counted(benchmarks.size(), "benchmark"),
+                              budget_text(budget)));
+  support::Progress progress;
+  observe_until_settled(cases, runner, settings, budget, [&](double done) {
+    progress.show(done, done < 1 ? "measuring" : "measuring what is still open");
+  });
+}
+
+bool has_counter(const Side& side, const std::vector<std::string>& names,
+                 const std::string& counter, double timeout) {
+  const auto has_it = [&](const Series& series) { return series.counters.contains(counter); };
+  if (side.saved) return std::ranges::any_of(side.saved->series, has_it);
+  ProcessRunner runner({&side}, timeout);
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    if (!side.has(name)) return false;
+    const std::optional<Series>& series = runner.first_run({.name = "", .benchmark = name}).series;
+    return series && has_it(*series);
+  });
+}
+
+}  // namespace
+
+void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& settings) {
+  settings.set_rules(cases);
+  std::vector<Case*> counted;
+  std::vector<Case*> timed;
+  for (Case& of : cases) {
+    for (Contender& each : of.contenders) {
+      if (!runner.sides()[each.side]->has(each.benchmark))
+        each.put_out(Status::absent, "lacks the benchmark");
+    }
+    (of.metric.is_exact() ? counted : timed).push_back(&of);
+  }
+  if (!counted.empty()) count_all(counted, runner, settings);
+  for (Case* each : timed) each->rules.layout_luck = layout_luck_in(*each, runner.sides());
+  if (!timed.empty()) time_all(timed, runner, settings);
+  runner.begin_invocation();  // So that no program outlives the measuring.
+}
+
+std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
+  std::vector<std::string> names;
+  for (Case* of : cases) {
+    const std::vector<std::string> own = mapped(of->running(), &Contender::benchmark);
+    if (own.size() > 1)
+      std::ranges::copy(std::set(own.begin(), own.end()), std::back_inserter(names));
+  }
+  return names;
+}
+
+void require_known_counters(const Sides& sides, Project project, const Settings& settings) {
+  project.shard.clear();  // Another shard may have it.
+  const std::vector<std::string> names = select_benchmarks(sides, project);
+  const auto require = [&](const std::string& counter, std::string_view way_out) {
+    for (const Side* side : sides) {
+      if (has_counter(*side, names, counter, settings.timeout)) return;
+    }
+    throw std::invalid_argument(
+        fmt::format("no benchmark has a counter called '{}'; {}", counter, way_out));
+  };
+  if (!settings.checksum.empty()) require(settings.checksum, "--checksum '' compares no answers");
+  for (const Metric& metric : settings.metrics) {
+    if (metric.is_counter())
+      require(metric.name,
+              "the other metrics are time, instructions, allocations, bytes and peak-memory");
+  }
+}
+
+Context origin_of(const Sides& sides) {
+  Context origin{{"cpu", describe_machine().at("cpu")}};
+  std::vector<std::string> compilers;
+  for (const Side* side : sides) {
+    if (side->is_revision() && std::ranges::count(compilers, side->compiler) == 0)
+      compilers.push_back(side->compiler);
+  }
+  if (compilers.empty()) return origin;
+  origin["compiler"] = support::list_in_words(compilers);
+  if (const std::string flags = support::variable_or("CXXFLAGS", ""); !flags.empty())
+    origin["cxxflags"] = flags;
+  return origin;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,23 @@
+// What must still be measured of a rival, before its verdict is final.
+#pragma once
+
+#include "bench/stats/case.hpp"
+
+namespace friends4::bench {
+
+enum class Urgency {
+  none,
+  useful,    ///< It may turn `unsure` into a verdict. That is worth the usual time.
+  required,  ///< The gate cannot pass without it, or an alarm is near. That is worth overtime.
+};
+
+struct Need {
+  Urgency invocation = Urgency::none;
+  Urgency full_run = Urgency::none;
+  /// Whether a full run comes early. Invocations find most regressions for far less.
+  bool lacks_usual_invocations = true;
+};
+
+Need need_of(const Case& of, const Contender& reference, const Contender& rival);
+
+}  // namespace friends4::bench

@@ -1,0 +1,51 @@
+#include "settings.hpp"
+
+#include <fmt/format.h>
+
+#include <list>
+
+#include "bench/run/names.hpp"
+#include "core/project/pattern.hpp"
+
+namespace friends4::bench {
+
+// One more allocation is never noise, however many there were.
+double Settings::usual_threshold(const Metric& metric) const {
+  return threshold_percent.value_or(metric.name == "allocations" ? 0 : 2) / 100;
+}
+
+void Settings::set_rules(std::vector<Case>& cases) const {
+  std::list<Pattern> patterns;
+  for (const Threshold& each : thresholds) patterns.emplace_back(each.pattern);
+  const auto threshold_for = [&](const Case& of) {
+    for (auto own = thresholds.begin(); const Pattern& pattern : patterns) {
+      if (pattern.selects({of.name(), unnumbered(of.name())})) return own->percent / 100;
+      ++own;
+    }
+    return usual_threshold(of.metric);
+  };
+  for (Case& each : cases) {
+    each.rules.threshold = threshold_for(each);
+    each.rules.precision = precision;
+  }
+  share_alarm_alpha(cases, alpha);
+}
+
+Budget budget_for(const std::vector<std::string>& benchmarks, const Settings& settings) {
+  if (settings.seconds > 0) return {settings.seconds, settings.seconds};
+  constexpr double for_starting_programs = 24;
+  constexpr double for_each_benchmark = 2;
+  constexpr double for_each_second_of_min_time = 30;  // Some ten samples of each side.
+  constexpr double least_overtime = 150;
+  double usual = for_starting_programs;
+  for (const std::string& name : benchmarks)
+    usual += std::max(for_each_benchmark, for_each_second_of_min_time * min_seconds_of(name));
+  return {usual, usual + std::max(usual, least_overtime)};
+}
+
+std::string budget_text(const Budget& budget) {
+  if (budget.usual == budget.limit) return fmt::format("up to {:g} s", std::ceil(budget.limit));
+  return fmt::format("about {:.0f} s, and at most {:.0f} s", budget.usual, budget.limit);
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,97 @@
+#include "bench/measure/change.hpp"
+
+#include <gmock/gmock.h>
+
+namespace friends4::bench {
+namespace {
+
+// As the command line ends on an error.
+int status_or_2(const std::vector<Change>& changes, bool strict) {
+  try {
+    return Gate{strict, /*is_shard=*/changes.empty()}.exit_status(changes);
+  } catch (const std::runtime_error&) {
+    return 2;
+  }
+}
+
+TEST(Gate, FailsClosed) {
+  const Change same{"", Verdict::same, Estimate{}};
+  const Change slower{"", Verdict::slower, Estimate{}};
+  const Change unsure{"", Verdict::unsure, Estimate{}};
+  const Change skipped{.name = "", .obstacle = Obstacle::fails_in_both};
+  const Change mended{.name = "", .obstacle = Obstacle::fails_in_old};
+  const Change unbuilt{.name = "", .verdict = Verdict::same, .obstacle = Obstacle::does_not_build};
+  struct Example {
+    const char* what;
+    std::vector<Change> changes;
+    int status;
+    int strict_status;
+  };
+  for (const Example& each : std::vector<Example>{
+           {"all is well", {same, {"", Verdict::faster}}, 0, 0},
+           {"an empty shard", {}, 0, 0},
+           {"added and removed", {same, {"", Verdict::added}, {"", Verdict::removed}}, 0, 0},
+           {"slower", {same, slower}, 1, 1},
+           {"failed", {same, {"", Verdict::failed}}, 1, 1},
+           {"unsure", {same, unsure}, 0, 1},
+           {"unsure above the ceiling",
+            {same, {"", Verdict::unsure, Estimate{0, -0.1, 0.11}}},
+            2,
+            1},
+           {"left out by --seconds", {same, {.name = "", .obstacle = Obstacle::out_of_time}}, 2, 1},
+           {"renamed", {{"", Verdict::added}, {"", Verdict::removed}}, 2, 2},
+           {"mended", {mended}, 0, 1},
+           {"one skips on both sides", {same, skipped}, 0, 1},
+           {"all skip on both sides", {skipped, skipped}, 2, 2},
+           {"all that both sides have skip", {skipped, {"", Verdict::added}}, 2, 2},
+           {"the last commit does not build", {unbuilt}, 2, 2},
+           {"and the one before is slower", {unbuilt, slower}, 1, 1}}) {
+    EXPECT_EQ(status_or_2(each.changes, false), each.status) << each.what;
+    EXPECT_EQ(status_or_2(each.changes, true), each.strict_status) << each.what;
+  }
+}
+
+// OLD takes 100 ns by either clock, every time.
+Case steady_case(double new_cpu, double new_wall, Clocks clocks = Clocks::cpu) {
+  const auto always = [](double cost) { return Observations{std::vector(24, cost), {cost}}; };
+  return {
+      .parts = {"a"},
+      .contenders = {{"OLD", always(100), always(100)}, {"NEW", always(new_cpu), always(new_wall)}},
+      .clocks = clocks};
+}
+
+TEST(Conclusion, OfABenchmarkThatWaitsIsByBothClocks) {
+  const auto by_both = [](double cpu, double wall) {
+    return conclude(steady_case(cpu, wall, Clocks::both), true).value();
+  };
+  EXPECT_EQ(by_both(100, 100).verdict, Verdict::same);
+  EXPECT_EQ(by_both(100, 300).verdict, Verdict::slower);
+  EXPECT_TRUE(by_both(100, 300).by_wall_clock);
+  EXPECT_EQ(by_both(150, 100).verdict, Verdict::slower);
+  EXPECT_EQ(by_both(110, 55).verdict, Verdict::faster);
+}
+
+TEST(Conclusion, StaysSlowerIfOldLaterTimesOut) {
+  Case of = steady_case(130, 130);
+  of.contenders.front().put_out(Status::failed, "the program did not end in time");
+  EXPECT_EQ(conclude(of, true)->verdict, Verdict::slower);
+}
+
+TEST(Conclusion, NeedsAFullRunToPass) {
+  Case of = steady_case(100, 100);
+  EXPECT_FALSE(conclude(of, true)->is_open());
+  of.contenders.back().costs.full_runs.clear();
+  EXPECT_TRUE(conclude(of, true)->is_open());
+}
+
+TEST(Conclusion, OfOneLayoutRaisesNoAlarmOverASmallChange) {
+  for (const auto& [cost, verdict] : {std::pair(106, Verdict::unsure), {112, Verdict::slower}}) {
+    Case of = steady_case(cost, cost);
+    of.rules.layout_luck = 0.1;
+    EXPECT_EQ(conclude(of, true)->verdict, verdict);
+    EXPECT_FALSE(conclude(of, true)->is_open());
+  }
+}
+
+}  // namespace
+}  // namespace friends4::bench

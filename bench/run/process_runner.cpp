@@ -1,0 +1,313 @@
+#include "process_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "bench/report/figures.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/process/cores.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// From version 1.8 on, --benchmark_min_time takes a count. Earlier versions complain of one, though
+// not every `main` then fails.
+bool takes_iteration_counts(support::Command start) {
+  start.arguments.insert(start.arguments.end(),
+                         {"--benchmark_list_tests=true", "--benchmark_min_time=1x"});
+  const support::Exit exit = support::run(start);
+  return exit.succeeded() && (exit.out + exit.err).find("benchmark_min_time") == std::string::npos;
+}
+
+}  // namespace
+
+ProcessRunner::ProcessRunner(Sides sides, double timeout)
+    : sides_(std::move(sides)),
+      limits_{support::Seconds(timeout)},
+      cores_(support::usable_cores()) {}
+
+void ProcessRunner::set_deadline(double time) {
+  limits_.deadline.reset();
+  if (std::isfinite(time))
+    limits_.deadline =
+        start_ + std::chrono::duration_cast<support::Clock::duration>(support::Seconds(time));
+}
+
+// It is not pinned, since a program may start as many threads as it finds cores.
+const Sample& ProcessRunner::first_run(const Contender& contender) {
+  const std::pair key(contender.side, contender.benchmark);
+  if (first_runs_.contains(key)) return first_runs_[key];
+  Traits& own = traits_[contender.benchmark];
+  const Job job{{&contender, Length::brief()}};
+  const auto run_with_agent = [&] {
+    limits_.throw_if_out_of_time();
+    if (workers_.size() > 1 || !workers_.contains({contender.side, listed(contender).file, 0}))
+      end_workers();
+    Worker& worker = worker_for(job);
+    const double began = now();
+    worker.wait_until_ready(limits_.for_next_run());
+    seconds_to_start_ = std::max(seconds_to_start_, now() - began);
+    worker.ask(listed(contender), job.request.length, std::nullopt);
+    Sample sample = worker.answer(limits_.for_next_run());
+    if (!sample.ran() || sample.usage.bytes_written > 0) end_workers();
+    return within_deadline(sample);
+  };
+  Sample sample = own.takes_agent ? run_with_agent() : run_without_agent(job);
+  // A `main` may register more benchmarks after its first call of the library, where the agent
+  // misses them. And a crash is the agent's fault if it comes each time with it, but not without.
+  if (own.takes_agent && (!sample.series || sample.crashed)) {
+    const Sample plain = run_without_agent(job);
+    const bool comes_and_goes = sample.crashed && plain.ran() && run_with_agent().ran();
+    if (!comes_and_goes) sample = plain;
+    own.takes_agent = !sample.ran();
+  }
+  own.learn(sample);
+  return first_runs_[key] = sample;
+}
+
+void ProcessRunner::begin_invocation() {
+  end_workers();
+  ++invocations_;
+}
+
+void ProcessRunner::use_meter(Meter meter) {
+  begin_invocation();
+  meter_ = meter;
+  sampling_rights_.reset();
+}
+
+Samples ProcessRunner::sample(const Requests& requests, Manner manner) {
+  std::set<std::size_t> sides;
+  for (const Request& each : requests) sides.insert(each.contender->side);
+  const bool at_once =
+      manner == Manner::on_one_core && sides.size() == requests.size() && can_share_core(requests);
+  return run_side_by_side(mapped(requests, std::bind_front(&ProcessRunner::job_for, this)),
+                          at_once);
+}
+
+// More would crowd the memory and the last cache.
+std::size_t ProcessRunner::groups_at_once() const {
+  return std::min<std::size_t>(cores_.size(), 2);
+}
+
+std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& groups,
+                                                Manner manner) {
+  const auto jobs_of = [&](std::size_t lane, bool at_once) {
+    Jobs jobs;
+    std::map<std::size_t, std::size_t> earlier_on_side;
+    for (const Request& each : groups[lane]) {
+      jobs.push_back(job_for(each));
+      if (at_once) jobs.back().core = cores_.rbegin()[static_cast<long>(lane)];
+      // Seat 0 is for samples, whose flags would stay with its worker.
+      jobs.back().seat =
+          1 + lane + (at_once ? groups.size() * earlier_on_side[each.contender->side]++ : 0);
+    }
+    return jobs;
+  };
+  const auto learn = [&](const Requests& group, const Samples& samples) {
+    for (auto sample = samples.begin(); const Request& each : group)
+      traits_[each.contender->benchmark].learn(*sample++);
+  };
+  const auto shares_core = [&](std::size_t lane) {
+    return manner == Manner::on_one_core && can_share_core(groups[lane]);
+  };
+
+  Jobs together;
+  std::vector<bool> has_run(groups.size());
+  for (std::size_t lane = 0; lane < groups.size(); ++lane) {
+    has_run[lane] = shares_core(lane);
+    if (has_run[lane]) std::ranges::copy(jobs_of(lane, true), std::back_inserter(together));
+  }
+  const Samples shared = run_side_by_side(together, /*at_once=*/true);
+  std::vector<Samples> all(groups.size());
+  auto next = shared.begin();
+  for (std::size_t lane = 0; lane < groups.size(); ++lane) {
+    while (has_run[lane] && all[lane].size() < groups[lane].size()) all[lane].push_back(*next++);
+    if (has_run[lane]) learn(groups[lane], all[lane]);
+    if (shares_core(lane)) continue;  // Unless that run has shown otherwise.
+    learn(groups[lane], all[lane] = run_side_by_side(jobs_of(lane, false), /*at_once=*/false));
+  }
+  return all;
+}
+
+// Each has run by itself before. So where one fails, another may hold a lock or a file. That would
+// make it fail again. If it does not, the failure is the benchmark's own, and is reported.
+Samples ProcessRunner::run_side_by_side(const Jobs& jobs, bool at_once) {
+  Samples samples = run(jobs, at_once);
+  if (all_ran(samples)) return samples;
+  const auto run_again = [&](bool again_at_once) {
+    end_workers();
+    return run(jobs, again_at_once);
+  };
+  const auto had_company = [&](const Job& each) {
+    return traits(*each.request.contender).keeps_workers();
+  };
+  if (std::ranges::any_of(jobs, had_company) &&
+      (std::ranges::none_of(samples, &Sample::ran) || !all_ran(run_again(at_once)))) {
+    for (const Job& each : jobs) traits_[each.request.contender->benchmark].is_exclusive = true;
+    // Where `main` itself takes the lock, it is in the way of every benchmark.
+    for (auto& [name, each] : traits_) each.is_exclusive |= !workers_started_;
+    samples = run_again(/*again_at_once=*/false);
+  }
+  end_workers();  // All start again, so that they have the same past.
+  return samples;
+}
+
+Samples ProcessRunner::run(const Jobs& jobs, bool at_once) {
+  limits_.throw_if_out_of_time();
+  workers_started_ = start_workers(jobs);
+  const auto ask = [&](const Job& job) {
+    worker_for(job).ask(listed(*job.request.contender), job.request.length, job.core);
+  };
+  if (at_once) std::ranges::for_each(jobs, ask);
+  TimeLimits slowed = limits_;
+  if (at_once) slowed.timeout *= static_cast<double>(jobs.size());
+  return mapped(jobs, [&](const Job& job) {
+    const Traits& own = traits(*job.request.contender);
+    if (!own.takes_agent) return run_without_agent(job);
+    if (own.is_exclusive) return run_exclusively(job);
+    if (!at_once) ask(job);
+    Sample sample = within_deadline(worker_for(job).answer(slowed.for_next_run()));
+    sample.shared_core = at_once;
+    return sample;
+  });
+}
+
+Sample ProcessRunner::run_exclusively(const Job& job) {
+  const Contender& contender = *job.request.contender;
+  const double began = now();
+  Worker worker(command_for(contender), meter_);
+  worker.wait_until_ready(limits_.for_next_run());
+  sampling_rights_ = worker.sampling_rights();
+  const auto take = [&](const Length& length) {
+    worker.ask(listed(contender), length, job.core);
+    return within_deadline(worker.answer(limits_.for_next_run()));
+  };
+  // One iteration first, for lazy set-up. The library's own tries do that for a full run.
+  const bool is_full = job.request.length.min_time.empty();
+  Sample sample = take(is_full ? job.request.length : Length::exactly(1));
+  if (!is_full && sample.ran()) sample = take(job.request.length);
+  sample.seconds = now() - began;
+  return sample;
+}
+
+Sample ProcessRunner::run_without_agent(const Job& job) {
+  limits_.throw_if_out_of_time();
+  const Listed& benchmark = listed(*job.request.contender);
+  support::Command start = command_for(*job.request.contender);
+  start.core = job.core;
+  Length length{job.request.length.min_time};
+  if (length.min_time == Length::exactly(1).min_time) {
+    const bool is_counted = !has_fixed_iterations(benchmark.name) && processes_take_counts();
+    // One run first, for lazy set-up.
+    if (is_counted) start.arguments.push_back("--benchmark_min_warmup_time=" + length.min_time);
+    length =
+        is_counted ? Length{fmt::format("{}x", job.request.length.iterations)} : Length::brief();
+  }
+  std::ranges::copy(flags_for(benchmark, length), std::back_inserter(start.arguments));
+  const double began = now();
+  Sample sample = sample_from_exit(benchmark, support::run(start, limits_.for_next_run()));
+  sample.seconds = now() - began;
+  return within_deadline(sample);
+}
+
+Worker& ProcessRunner::worker_for(const Job& job) {
+  const Contender& contender = *job.request.contender;
+  const WorkerKey key(contender.side, listed(contender).file, job.seat);
+  if (!workers_.contains(key)) workers_.try_emplace(key, command_for(contender), meter_);
+  return workers_.at(key);
+}
+
+// False if one does not start in time, as when it waits for a lock that another holds.
+bool ProcessRunner::start_workers(const Jobs& jobs) {
+  for (const Job& each : jobs) {
+    if (traits(*each.request.contender).keeps_workers()) worker_for(each);
+  }
+  const support::Seconds ample(5 + 10 * seconds_to_start_);
+  bool all_started = true;
+  for (auto& [key, worker] : workers_) {
+    all_started &= worker.wait_until_ready(std::min(ample, limits_.for_next_run()));
+    sampling_rights_ = worker.sampling_rights();
+  }
+  return all_started;
+}
+
+void ProcessRunner::end_workers() {
+  for (auto& [key, worker] : workers_) worker.dismiss();
+  workers_.clear();
+}
+
+const Listed& ProcessRunner::listed(const Contender& contender) const {
+  return sides_[contender.side]->listed.at(contender.benchmark);
+}
+
+support::Command ProcessRunner::command_for(const Contender& contender) {
+  support::Command start = sides_[contender.side]->command(
+      listed(contender).file, meter_ == Meter::none ? std::optional(invocations_) : std::nullopt);
+  // This moves the stack, also where the library has turned off address randomisation.
+  constexpr std::size_t page = 4096;
+  if (meter_ == Meter::none) start.environment["FRIENDS4_PADDING"].assign(random_() % page, '.');
+  return start;
+}
+
+ProcessRunner::Job ProcessRunner::job_for(const Request& request) const {
+  const bool has_helpers = traits_.at(request.contender->benchmark).has_helpers;
+  return {request, has_helpers ? std::nullopt : std::optional(cores_.back())};
+}
+
+bool ProcessRunner::can_share_core(const Requests& requests) {
+  return std::ranges::all_of(
+      requests, [&](const Request& each) { return traits(*each.contender).can_share_core(); });
+}
+
+bool ProcessRunner::processes_take_counts() {
+  if (!processes_take_counts_) {
+    processes_take_counts_ = true;
+    for (const Side* side : sides_) {
+      for (std::size_t file = 0; file < side->files.size(); ++file)
+        *processes_take_counts_ &= takes_iteration_counts(side->command(file));
+    }
+  }
+  return *processes_take_counts_;
+}
+
+// A run that the deadline has cut short is no hang.
+Sample ProcessRunner::within_deadline(Sample sample) const {
+  if (sample.timed_out) limits_.throw_if_out_of_time();
+  return sample;
+}
+
+Context ProcessRunner::context_of(std::size_t side) const {
+  for (const auto& [key, run] : first_runs_) {
+    if (key.first == side && !run.context.empty()) return run.context;
+  }
+  return {};
+}
+
+std::vector<std::string> ProcessRunner::warnings() {
+  std::vector<std::string> warnings;
+  const auto lacks_agent = [](const auto& each) { return !each.second.takes_agent; };
+  if (const auto count = std::ranges::count_if(traits_, lacks_agent); count > 0) {
+    warnings.push_back(fmt::format(
+        "For {} each sample was a new process, which is slower and less sure{}: no agent could be "
+        "attached. Compare revisions, or link Google Benchmark as a shared library.",
+        counted(count, "benchmark"),
+        processes_take_counts_.value_or(true) ? "" : ", and the sides chose their own iterations"));
+  }
+  const auto lacks_layouts = [](const Side* side) {
+    return side->is_revision() && side->layouts.empty();
+  };
+  if (std::ranges::any_of(sides_, lacks_layouts)) {
+    warnings.emplace_back(
+        "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
+        "one layout. A change of under 10% is then no alarm, since it may be that layout's luck.");
+  }
+  for (const Side* side : sides_) {
+    for (const std::string& warning : side->warnings)
+      warnings.push_back(fmt::format("Of {}: {}", side->label, warning));
+  }
+  return warnings;
+}
+
+}  // namespace friends4::bench

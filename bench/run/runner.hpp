@@ -1,0 +1,49 @@
+// All that the engine asks of the machine. ProcessRunner runs real programs, and the tests simulate
+// some.
+#pragma once
+
+#include "bench/stats/case.hpp"
+#include "traits.hpp"
+
+namespace friends4::bench {
+
+struct Request {
+  const Contender* contender = nullptr;
+  Length length;
+};
+
+using Requests = std::vector<Request>;
+
+enum class Manner {
+  in_turn,
+  /// All at once, where their traits allow it. The scheduler alternates them, so they meet the same
+  /// noise, and each is charged its own CPU time.
+  on_one_core,
+};
+
+/// Each function that runs something throws OutOfTime at the deadline.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+
+  /// In seconds.
+  [[nodiscard]] virtual double now() const = 0;
+  /// INFINITY for none.
+  virtual void set_deadline(double time) = 0;
+
+  /// A brief run with no other side alive, which shows its traits. It is made only once.
+  virtual const Sample& first_run(const Contender& contender) = 0;
+  virtual const Traits& traits(const Contender& contender) = 0;
+
+  /// From now on samples come from a new process of each side, in a new layout.
+  virtual void begin_invocation() = 0;
+  /// One for each request, in their order.
+  virtual Samples sample(const Requests& requests, Manner manner) = 0;
+
+  /// Runs each as long as the library would, in processes that have taken no samples. `on_one_core`
+  /// gives each group a core of its own, for up to `groups_at_once` of them.
+  virtual std::vector<Samples> run_in_full(const std::vector<Requests>& groups, Manner manner) = 0;
+  [[nodiscard]] virtual std::size_t groups_at_once() const = 0;
+};
+
+}  // namespace friends4::bench

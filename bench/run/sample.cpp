@@ -1,0 +1,67 @@
+#include "sample.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/project/pattern.hpp"
+#include "core/project/program.hpp"
+
+namespace friends4::bench {
+
+std::int64_t Sample::iterations_on_each_thread() const {
+  return std::llround(series->iterations / threads_of(series->name));
+}
+
+double Sample::time() const {
+  const double own = series->times.empty() ? series->time() : std::ranges::min(series->times);
+  if (series->by_wall_clock || uses_threads(series->name) || loop.iterations <= 0) return own;
+  return own + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
+}
+
+std::vector<std::string> flags_for(const Listed& benchmark, const Length& length) {
+  // The name may be only the first line of a longer one.
+  std::vector<std::string> flags{
+      fmt::format("--benchmark_filter=^[[:cntrl:]]*{}([[:cntrl:]]|$)",
+                  literal_pattern(benchmark.name)),
+      "--benchmark_list_tests=false",
+      fmt::format("--benchmark_repetitions={}", length.repetitions),
+      "--benchmark_format=json",
+      "--benchmark_out_format=json",
+      fmt::format("--benchmark_out=/dev/fd/{}", support::Process::answer_fd)};
+  if (!length.min_time.empty())
+    flags.insert(flags.begin(), "--benchmark_min_time=" + length.min_time);
+  return flags;
+}
+
+Sample sample_from_json(const Listed& benchmark, std::string_view json) {
+  if (json.find('{') == std::string_view::npos) return {};
+  try {
+    Results results = parse_results(json);
+    return {results.find(benchmark), std::move(results.context)};
+  } catch (const BadResults& error) {
+    return {.series = Series{.name = benchmark.name, .failure = error.what()}, .unreadable = true};
+  }
+}
+
+Sample sample_from_failure(const std::string& name, const support::Exit& exit) {
+  const bool timed_out = exit.cause == support::Exit::Cause::timed_out;
+  const std::string cause =
+      timed_out ? exit.describe() + " (see --timeout)" : describe_with_message(exit);
+  return {.series = Series{.name = name, .failure = "the program " + cause},
+          .log = exit.err,
+          .timed_out = timed_out,
+          .crashed = !timed_out};
+}
+
+Sample sample_from_exit(const Listed& benchmark, const support::Exit& exit) {
+  // A `main` that names its own --benchmark_out still prints the JSON.
+  Sample sample = sample_from_json(benchmark, exit.answers.empty() ? exit.out : exit.answers);
+  // One that has reported an error may well exit with 1.
+  const bool has_own_message = sample.series && sample.series->failure && !sample.unreadable;
+  if (!exit.succeeded() && !has_own_message) sample = sample_from_failure(benchmark.name, exit);
+  sample.usage = exit.usage;
+  return sample;
+}
+
+}  // namespace friends4::bench

@@ -1,0 +1,153 @@
+#include "difference.hpp"
+
+#include <array>
+
+#include "sign_test.hpp"
+
+namespace friends4::bench {
+namespace {
+
+// If one invocation in four is slow, 97% of such batches have one.
+constexpr std::size_t batch_size = 12;
+constexpr double batch_tolerance = 0.1;
+// Of a row's alarm alpha. The samples have the rest.
+constexpr double share_of_coarse_view = 0.1;
+
+// A change that no noise could cause needs fewer values than the sign test does: one that differs a
+// thousandfold, or three that each differ tenfold.
+Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& rules) {
+  Estimate interval = sequential_interval(ratios, alpha);
+  const double reach = std::log(rules.wildest_noise) / static_cast<double>(ratios.size());
+  const auto range = std::ranges::minmax(ratios);
+  if (std::isinf(interval.high) && (range.min > reach || range.max < -reach))
+    return {interval.value, range.min - reach, range.max + reach};
+  return interval;
+}
+
+Difference test(std::span<const double> ratios, View view, const Rules& rules) {
+  const double share = view == View::samples ? 1 - 2 * share_of_coarse_view : share_of_coarse_view;
+  return {interval_of(ratios, bound_alpha, rules),
+          interval_of(ratios, share * rules.alarm_alpha, rules), view};
+}
+
+// The ratio of the mean costs in each whole batch, or in all the invocations while they are fewer.
+std::vector<double> batch_ratios(std::span<const double> reference, std::span<const double> rival) {
+  std::vector<double> ratios;
+  double reference_sum = 0;
+  double rival_sum = 0;
+  std::size_t count = 0;
+  for (std::size_t index = 0; index < std::min(reference.size(), rival.size()); ++index) {
+    if (std::isnan(reference[index] + rival[index])) continue;
+    reference_sum += reference[index];
+    rival_sum += rival[index];
+    if (++count % batch_size != 0) continue;
+    ratios.push_back(std::log(rival_sum / reference_sum));
+    reference_sum = rival_sum = 0;
+  }
+  return ratios.empty() ? std::vector{std::log(rival_sum / reference_sum)} : ratios;
+}
+
+// A coarser view that disagrees with the samples. Its own verdict holds, and until it has one, the
+// bounds stretch to cover its own.
+Difference overruled(Difference fine, const Difference& coarse, const Rules& rules) {
+  if (coarse.verdict(rules) != Verdict::unsure) return coarse;
+  for (const auto level : {&Difference::bounds, &Difference::alarm_bounds}) {
+    Estimate& bounds = fine.*level;
+    if (coarse.bounds.value > bounds.value) {
+      bounds.high = std::max(bounds.high, (coarse.*level).high);
+    } else {
+      bounds.low = std::min(bounds.low, (coarse.*level).low);
+    }
+  }
+  fine.doubted_by = coarse.view;
+  return fine;
+}
+
+std::vector<double> without_gaps(std::vector<double> costs) {
+  std::erase_if(costs, [](double cost) { return std::isnan(cost); });
+  return costs;
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array<std::string_view, 7> names{"failed", "slower", "unsure", "removed",
+                                                  "added",  "same",   "faster"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+double Observations::usual_cost() const {
+  if (const std::vector<double> full = without_gaps(full_runs); !full.empty()) return mean(full);
+  const std::vector<double> brief = without_gaps(invocations);
+  return brief.empty() ? NAN : median(brief);
+}
+
+// No real change is as large as the limit, and the reports need a finite one.
+Estimate Difference::change() const {
+  constexpr double limit = 60;
+  return {std::expm1(std::clamp(bounds.value, -limit, limit)),
+          std::expm1(std::min(bounds.low, limit)), std::expm1(bounds.high)};
+}
+
+bool Difference::is_real(const Rules& rules) const {
+  return (alarm_bounds.low > 0 || alarm_bounds.high < 0) &&
+         std::abs(change().value) > rules.threshold;
+}
+
+Verdict Difference::verdict(const Rules& rules) const {
+  const Estimate seen = change();
+  if (is_real(rules) && std::abs(seen.value) > rules.layout_luck)
+    return seen.value > 0 ? Verdict::slower : Verdict::faster;
+  const bool is_within = seen.low >= -rules.threshold && seen.high <= rules.threshold;
+  return is_within ? Verdict::same : Verdict::unsure;
+}
+
+bool Difference::is_under_ceiling(const Rules& rules) const {
+  return change().high <= rules.ceiling();
+}
+
+std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival) {
+  std::vector<double> ratios(std::min(reference.size(), rival.size()));
+  for (std::size_t index = 0; index < ratios.size(); ++index)
+    ratios[index] = std::log(rival[index] / reference[index]);
+  return without_gaps(std::move(ratios));
+}
+
+// A full run is an invocation too, and has as much luck as the others.
+double full_run_tolerance(std::span<const double> sample_ratios, const Rules& rules) {
+  const double luck = 3 * robust_deviation({sample_ratios.begin(), sample_ratios.end()});
+  return std::max(std::clamp(luck, 0.05, 0.1), std::log1p(rules.threshold));
+}
+
+std::optional<Difference> judge(const Observations& reference, const Observations& rival,
+                                const Rules& rules, View coarsest) {
+  const std::vector<double> ratios = log_ratios(reference.invocations, rival.invocations);
+  if (ratios.empty()) return std::nullopt;
+  Difference found = test(ratios, View::samples, rules);
+  std::vector<Difference> disagreeing;
+  const auto look = [&](View view, const std::vector<double>& own, double tolerance) {
+    if (view <= coarsest && !own.empty() && std::abs(median(own) - found.bounds.value) > tolerance)
+      disagreeing.push_back(test(own, view, rules));
+  };
+  look(View::batches, batch_ratios(reference.invocations, rival.invocations),
+       std::max(batch_tolerance, std::log1p(rules.threshold)));
+  look(View::full_runs, log_ratios(reference.full_runs, rival.full_runs),
+       full_run_tolerance(ratios, rules));
+  // The worse news has the last word.
+  std::ranges::sort(disagreeing, {}, [](const Difference& each) { return each.bounds.value; });
+  for (const Difference& coarse : disagreeing) found = overruled(found, coarse, rules);
+  return found;
+}
+
+Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules) {
+  return {difference_interval(reference, rival, 2 * bound_alpha),
+          difference_interval(reference, rival, 2 * rules.alarm_alpha)};
+}
+
+Difference judge_exactly(double reference, double rival) {
+  const double more = reference == 0 || rival == 0 ? 1 : 0;
+  const double ratio = std::log((rival + more) / (reference + more));
+  return {{ratio, ratio, ratio}, {ratio, ratio, ratio}};
+}
+
+}  // namespace friends4::bench
