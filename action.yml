@@ -18,7 +18,9 @@ runs:
       run: '"$GITHUB_ACTION_PATH/.ci/gate"'
       env:
         ARGUMENTS: ${{ inputs.arguments }}
-        DESCRIPTION: ${{ github.event.pull_request.body || github.event.head_commit.message }}
+        DESCRIPTION: >-
+          ${{ github.event.pull_request.body || github.event.merge_group.head_commit.message
+          || github.event.head_commit.message }}
     - if: always()
       uses: actions/cache/save@v5
       with:

@@ -20,9 +20,12 @@ dependencies:
   - clangxx
   - compiler-rt
   - llvm-tools
+  - unzip
   # To investigate regressions
+  - ccache
   - git
   - lld
+  - make
   - valgrind
   # To check solutions in other languages
   - nodejs

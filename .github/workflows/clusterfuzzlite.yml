@@ -25,6 +25,7 @@ jobs:
         with:
           language: c++
           sanitizer: ${{ matrix.sanitizer }}
+          github-token: ${{ secrets.GITHUB_TOKEN }}
           upload-build: true
 
   fuzz:
@@ -76,6 +77,7 @@ jobs:
         with:
           language: c++
           sanitizer: ${{ matrix.sanitizer }}
+          github-token: ${{ secrets.GITHUB_TOKEN }}
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
           mode: ${{ matrix.mode }}

@@ -43,7 +43,7 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
               "NAME=CMAKE_ARG: a way to build, for the side REV:NAME; may be repeated")
       .one_value_at_a_time();
   verb.option("--layouts", project.layouts,
-              "Link each revision in up to so many shuffled orders; 128 by default")
+              "Link each revision in up to so many shuffled orders; 1024 by default")
       .between(1, most_layouts);
   verb.option("--filter", project.filter,
               "A regular expression for the benchmarks; a '-' before it leaves those out");
@@ -119,6 +119,9 @@ int run(int argc, char** argv) {
             "A git revision, a Google Benchmark executable or a saved JSON result");
   add_seconds(compare, options,
               "A firm limit on measuring; by default about 20 s, and 2 s a benchmark");
+
+  compare.option("--no-looser-than", options.project.no_looser_than,
+                 "Also judge by this revision's friends4.json, where that is stricter");
 
   RankOptions rank;
   Verb ranking =

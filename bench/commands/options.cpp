@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/project/git.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 
@@ -20,7 +21,14 @@ InvestigationOptions prepared(InvestigationOptions options) {
     const auto uses_it = [&](const std::string& side) { return side.ends_with(":" + name); };
     if (std::ranges::none_of(options.sides, uses_it))
       support::note(fmt::format("No side uses the variant {0}; one that does is .:{0}", name));
-    options.project_flags += " --variant " + support::shell_word(text);
+    options.project_flags += " --variant " + support::shown_word("--variant", text);
+  }
+  for (const std::string& side : options.sides) {
+    if (!names_revision(side) && is_known_revision(side))
+      throw std::invalid_argument(fmt::format(
+          "'{0}' is both a file and a git revision. Write ./{0} for the file, or {0}^0 for the "
+          "revision",
+          side));
   }
   const auto revision = std::ranges::find_if(options.sides, names_revision);
   try {
@@ -39,6 +47,10 @@ InvestigationOptions prepared(InvestigationOptions options) {
   for (const std::string& text : project.metrics)
     options.settings.metrics.push_back(parse_metric(text));
   options.settings.thresholds = project.thresholds;
+  if (project.base)
+    options.settings.base =
+        std::make_shared<Settings>(Settings{.threshold_percent = project.base->threshold_percent,
+                                            .thresholds = project.base->thresholds});
   options.settings.checksum = project.checksum.value_or("");
   return options;
 }

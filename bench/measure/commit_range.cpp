@@ -1,5 +1,7 @@
 #include "commit_range.hpp"
 
+#include <algorithm>
+
 #include "core/support/terminal.hpp"
 #include "engine.hpp"
 
@@ -34,7 +36,16 @@ std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
 }
 
 Side CommitRange::open(std::size_t commit) const {
-  return named_as(end_, open_revision(project_, commits_[commit].id));
+  const std::string& id = commits_[commit].id;
+  const auto known = std::ranges::find(*recent_, id, &Recent::value_type::first);
+  if (known != recent_->end()) {
+    recent_->splice(recent_->begin(), *recent_, known);
+  } else {
+    constexpr std::size_t most_on_disk = 4;
+    if (recent_->size() == most_on_disk) recent_->pop_back();
+    recent_->emplace_front(id, open_revision(project_, id));
+  }
+  return named_as(end_, recent_->front().second);
 }
 
 std::optional<Side> CommitRange::try_to_open(std::size_t commit) {

@@ -1,6 +1,7 @@
 // Builds and measures the commits of a range, for bisect and history alike.
 #pragma once
 
+#include <list>
 #include <set>
 
 #include "comparison.hpp"
@@ -40,6 +41,9 @@ class CommitRange {
   Project project_;
   std::vector<Commit> commits_;
   Side end_;
+  /// The builds that were last used, by commit. Copies of a range share them.
+  using Recent = std::list<std::pair<std::string, Side>>;
+  std::shared_ptr<Recent> recent_ = std::make_shared<Recent>();
   std::set<std::string> unusable_;
   support::Seconds measured_{};
 };

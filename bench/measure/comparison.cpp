@@ -26,24 +26,9 @@ std::vector<Case> cases_for(const Sides& sides, const std::vector<std::string>& 
   return cases;
 }
 
-void declare_same(Comparison& comparison, std::vector<Case>& cases, const Settings& settings) {
-  settings.set_rules(cases);
-  for (Case& each : cases) {
-    comparison.changes.push_back(change_from(each, {}, NAN));
-    each.answers_compared = true;
-  }
-  comparison.warnings.emplace_back(
-      "The files of the two revisions are byte for byte the same, so nothing was run.");
-}
-
 void compare_paired(Comparison& comparison, std::vector<Case>& cases, const Sides& sides,
                     const Settings& settings) {
   comparison.context = origin_of(sides);
-  // Equal programs would not be enough, since they may read other data.
-  if (!settings.planted_factor && sides.front()->is_revision() &&
-      sides.front()->command(0) == sides.back()->command(0))
-    return declare_same(comparison, cases, settings);
-
   ProcessRunner runner(sides, settings.timeout);
   measure(cases, runner, settings);
   for (const Case& each : cases) {
@@ -64,6 +49,10 @@ void Comparison::record_contexts(const Context& before, const Context& after) {
         "build_type", "library_build_type", "library_version", "seed"}) {
     if (!before.contains(key) || !after.contains(key)) continue;
     const bool differs = before.at(key) != after.at(key);
+    if (key == "host_name") {  // A report may be public, and a machine's name is not.
+      if (differs) warnings.emplace_back("The machines or builds differ in host_name.");
+      continue;
+    }
     const std::string values =
         differs ? fmt::format("{} in OLD, {} in NEW", before.at(key), after.at(key))
                 : after.at(key);

@@ -1,8 +1,10 @@
 #include "engine.hpp"
 
 #include <set>
+#include <sstream>
 
 #include "bench/report/figures.hpp"
+#include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
@@ -122,8 +124,14 @@ Context origin_of(const Sides& sides) {
   }
   if (compilers.empty()) return origin;
   origin["compiler"] = support::list_in_words(compilers);
-  if (const std::string flags = support::variable_or("CXXFLAGS", ""); !flags.empty())
-    origin["cxxflags"] = flags;
+  // Definitions and paths may be secrets.
+  const Pattern bears_on_speed("^-(O|std=|stdlib=|DNDEBUG$|[fm][^/]*$)");
+  std::istringstream flags(support::variable_or("CXXFLAGS", ""));
+  for (std::string flag; flags >> flag;) {
+    if (!bears_on_speed.selects({flag})) continue;
+    std::string& shown = origin["cxxflags"];
+    shown += (shown.empty() ? "" : " ") + flag;
+  }
   return origin;
 }
 

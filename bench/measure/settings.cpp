@@ -24,8 +24,10 @@ void Settings::set_rules(std::vector<Case>& cases) const {
     }
     return usual_threshold(of.metric);
   };
+  if (base) base->set_rules(cases);
   for (Case& each : cases) {
-    each.rules.threshold = threshold_for(each);
+    each.rules.threshold =
+        std::min<double>(threshold_for(each), base ? each.rules.threshold : INFINITY);
     each.rules.precision = precision;
   }
   share_alarm_alpha(cases, alpha);

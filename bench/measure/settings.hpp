@@ -12,13 +12,14 @@ struct Settings {
   std::vector<Metric> metrics = {Metric()};
   std::optional<double> threshold_percent = {};
   std::vector<Threshold> thresholds = {};
+  std::shared_ptr<const Settings> base = {};  ///< Where its threshold is lower, that holds.
   std::string checksum = {};
   std::string trusted = {};  ///< The contender whose checksum is right, if not the most common one.
   double seconds = 0;        ///< A firm limit. 0 leaves the time to the number of benchmarks.
   double timeout = 60;       ///< Seconds for one run.
   double alpha = report_alpha;
   double precision = INFINITY;
-  /// For `calibrate`: times the sides even if they are the same, and scales NEW's times by this.
+  /// For `calibrate`: scales NEW's times by this.
   std::optional<double> planted_factor = {};
   std::function<void(double fraction)> progress = {};  ///< In place of the usual notes and bar.
 

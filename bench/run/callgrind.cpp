@@ -162,6 +162,7 @@ support::Command Callgrind::command(const std::vector<std::string>& options) con
       "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
       "--compress-pos=no", "--compress-strings=no"};
   valgrind.insert(valgrind.end(), options.begin(), options.end());
+  use_layout({&side_}, std::nullopt);
   support::Command start = side_.command(file_);
   start.arguments.front() = scratch_ / "benchmarks";
   start.arguments.insert(start.arguments.begin(), valgrind.begin(), valgrind.end());

@@ -243,8 +243,9 @@ const Listed& ProcessRunner::listed(const Contender& contender) const {
 }
 
 support::Command ProcessRunner::command_for(const Contender& contender) {
-  support::Command start = sides_[contender.side]->command(
-      listed(contender).file, meter_ == Meter::none ? std::optional(invocations_) : std::nullopt);
+  use_layout({sides_.begin(), sides_.end()},
+             meter_ == Meter::none ? std::optional(invocations_) : std::nullopt);
+  support::Command start = sides_[contender.side]->command(listed(contender).file);
   // This moves the stack, also where the library has turned off address randomisation.
   constexpr std::size_t page = 4096;
   if (meter_ == Meter::none) start.environment["FRIENDS4_PADDING"].assign(random_() % page, '.');
@@ -296,7 +297,7 @@ std::vector<std::string> ProcessRunner::warnings() {
         processes_take_counts_.value_or(true) ? "" : ", and the sides chose their own iterations"));
   }
   const auto lacks_layouts = [](const Side* side) {
-    return side->is_revision() && side->layouts.empty();
+    return side->is_revision() && side->layouts == 0;
   };
   if (std::ranges::any_of(sides_, lacks_layouts)) {
     warnings.emplace_back(

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/project/pattern.hpp"
-#include "core/project/program.hpp"
+#include "program.hpp"
 
 namespace friends4::bench {
 

@@ -103,7 +103,7 @@ Side named_as(const Side& model, Side side) {
 
 std::size_t shared_layouts(const Sides& sides) {
   std::size_t fewest = most_layouts;
-  for (const Side* side : sides) fewest = std::min(fewest, side->layouts.size());
+  for (const Side* side : sides) fewest = std::min(fewest, side->layouts);
   return std::max<std::size_t>(fewest, 1);
 }
 
@@ -131,13 +131,16 @@ Side open_side(Project project, const std::string& argument) {
 
 std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project) {
   const Pattern filter(project.filter);
+  const Pattern base_filter(project.base ? project.base->filter : project.filter);
   const support::Shard shard =
       project.shard.empty() ? support::Shard() : support::parse_shard(project.shard);
   std::vector<std::string> names;
   std::set<std::string> selected;
   for (const Side* side : sides) {
     for (const std::string& name : side->names) {
-      if (!filter.selects({name, side->listed.at(name).name}) || selected.contains(name)) continue;
+      const std::initializer_list<std::string> known_as{name, side->listed.at(name).name};
+      if (!(filter.selects(known_as) || base_filter.selects(known_as)) || selected.contains(name))
+        continue;
       if (shard.has(selected.size())) names.push_back(name);
       selected.insert(name);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/run/results/results.hpp"
-#include "core/project/program.hpp"
+#include "program.hpp"
 
 namespace friends4::bench {
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <sstream>
 
-#include "core/project/program.hpp"
 #include "core/support/installation.hpp"
+#include "program.hpp"
 
 namespace friends4::bench {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-namespace friends4::bench {
+namespace friends4 {
 
 enum class Judgement { good, bad, unknown };
 
@@ -34,4 +34,4 @@ inline Bracket bisect(Bracket bracket, const std::function<Judgement(std::size_t
   }
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -6,13 +6,30 @@
 #include "core/support/json_file.hpp"
 #include "pattern.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 namespace {
 
 namespace fs = std::filesystem;
 
 // CMake's file API: it answers a query that lies in the build folder.
 fs::path api_in(const fs::path& folder) { return folder / "build/.cmake/api/v1"; }
+
+// Its only one, or else the release among several.
+support::Json configuration_model(const fs::path& folder) {
+  support::Json model;
+  for (const fs::path& file : fs::directory_iterator(api_in(folder) / "reply")) {
+    if (file.filename().string().starts_with("codemodel-"))
+      model = support::Json::parse(support::read_file(file));
+  }
+  support::Json chosen = model["configurations"][0];
+  for (const char* name : {"RelWithDebInfo", "Release"}) {
+    for (const support::Json& each : model["configurations"]) {
+      if (each["name"] == name) chosen = each;
+    }
+  }
+  chosen["source"] = model["paths"]["source"];
+  return chosen;
+}
 
 }  // namespace
 
@@ -22,7 +39,7 @@ support::Command configure_command(const Recipe& recipe, const fs::path& folder)
   fs::create_directories(api_in(folder) / "query");
   support::write_file(api_in(folder) / "query/codemodel-v2", "");
   std::vector<std::string> words{"cmake", "-S" + (folder / "source" / recipe.source).string(),
-                                 "-B" + (folder / "build").string(), "-GNinja"};
+                                 "-B" + (folder / "build").string()};
   if (recipe.preset.empty()) {
     words.insert(words.end(),
                  {"-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CONFIGURATION_TYPES=Release"});
@@ -30,27 +47,27 @@ support::Command configure_command(const Recipe& recipe, const fs::path& folder)
     words.push_back("--preset=" + recipe.preset);
   }
   words.insert(words.end(), recipe.cmake_arguments.begin(), recipe.cmake_arguments.end());
-  return {words, {{"CMAKE_BUILD_TYPE", "Release"}}, folder};  // For a preset that names none.
+  // For a preset that names neither.
+  return {words, {{"CMAKE_BUILD_TYPE", "Release"}, {"CMAKE_GENERATOR", "Ninja"}}, folder};
+}
+
+std::string configuration_in(const fs::path& folder) {
+  const std::string name = configuration_model(folder)["name"];
+  return name.empty() ? "Release" : name;
 }
 
 std::vector<CMakeExecutable> executables_in(const fs::path& folder) {
-  const fs::path replies = api_in(folder) / "reply";
-  const auto read = [&](const fs::path& name) {
-    return support::Json::parse(support::read_file(replies / name));
-  };
-  support::Json model;
-  for (const fs::path& file : fs::directory_iterator(replies)) {
-    if (file.filename().string().starts_with("codemodel-")) model = read(file);
-  }
-  const fs::path project = model["paths"]["source"].get<std::string>();
+  const support::Json model = configuration_model(folder);
+  const fs::path project = model["source"].get<std::string>();
   std::vector<CMakeExecutable> executables;
-  for (const support::Json& listed : model["configurations"][0]["targets"]) {
-    const support::Json target = read(listed["jsonFile"].get<std::string>());
+  for (const support::Json& listed : model["targets"]) {
+    const support::Json target = support::Json::parse(
+        support::read_file(api_in(folder) / "reply" / listed["jsonFile"].get<std::string>()));
     if (target["type"] != "EXECUTABLE") continue;
     CMakeExecutable& added = executables.emplace_back();
     added.name = target["name"];
     added.file = folder / "build" / target["artifacts"][0]["path"].get<std::string>();
-    for (const support::Json& source : target["sources"])
+    for (const support::Json& source : target.value("sources", support::Json::array()))
       added.sources.push_back(
           fs::proximate(project / source["path"].get<std::string>(), folder / "source"));
   }
@@ -80,4 +97,4 @@ std::vector<std::string> unused_variables(const Recipe& recipe, const std::strin
   return names;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -5,7 +5,7 @@
 #include "core/support/process/process.hpp"
 #include "project.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 
 /// Into FOLDER/build.
 support::Command configure_command(const Recipe& recipe, const std::filesystem::path& folder);
@@ -16,7 +16,8 @@ struct CMakeExecutable {
   std::vector<std::filesystem::path> sources;  ///< From FOLDER/source.
 };
 
-/// Once that command has succeeded.
+/// These two are for when that command has succeeded.
+std::string configuration_in(const std::filesystem::path& folder);
 std::vector<CMakeExecutable> executables_in(const std::filesystem::path& folder);
 
 /// Each switch in the cache, and whether it is on. Also after that command has failed.
@@ -25,4 +26,4 @@ std::map<std::string, bool> options_in(const std::filesystem::path& folder);
 /// The variables that the recipe sets, and of which the log says that nothing read them.
 std::vector<std::string> unused_variables(const Recipe& recipe, const std::string& log);
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <sstream>
 
 #include "core/support/installation.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 
 namespace {
 
@@ -17,25 +18,45 @@ bool is_shallow(const std::filesystem::path& repository) {
 constexpr const char* deepen =
     "This clone is shallow: run 'git fetch --unshallow', or set fetch-depth: 0 in the workflow.";
 
+// A hook has variables that would lead git to the user's repository from any folder.
+void unset_hook_variables() {
+  std::istringstream names(support::output_of({{"git", "rev-parse", "--local-env-vars"}}));
+  for (std::string name; names >> name;) {
+    if (!name.starts_with("GIT_CONFIG")) unsetenv(name.c_str());
+  }
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder) {
   const support::Exit exit = support::run(git(folder, {"rev-parse", "--show-toplevel"}));
-  if (!exit.succeeded()) return std::nullopt;
-  return exit.out.substr(0, exit.out.size() - 1);
+  if (exit.succeeded()) return exit.out.substr(0, exit.out.size() - 1);
+  if (exit.err.find("not a git repository (or any") != std::string::npos) return std::nullopt;
+  throw std::runtime_error("git says:\n" + exit.err);
 }
 
 support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), support::require_program({"git"}, "git"));
-  return {.arguments = std::move(arguments), .directory = repository};
+  static std::once_flag once;
+  std::call_once(once, unset_hook_variables);
+  return {std::move(arguments), {{"LC_ALL", "C"}}, repository};
 }
 
-support::Command without_git_variables(support::Command command) {
-  std::istringstream names(support::output_of(git({}, {"rev-parse", "--local-env-vars"})));
-  std::vector<std::string> start{"env"};
-  for (std::string name; names >> name;) start.push_back("--unset=" + name);
-  command.arguments.insert(command.arguments.begin(), start.begin(), start.end());
-  return command;
+std::vector<std::string> git_list(const std::filesystem::path& repository,
+                                  std::vector<std::string> arguments) {
+  const support::Exit exit = support::run(git(repository, std::move(arguments)));
+  // `git grep` fails without a word if it finds nothing.
+  if (!exit.succeeded() && !exit.err.empty()) throw std::runtime_error("git says:\n" + exit.err);
+  std::istringstream text(exit.out);
+  std::vector<std::string> entries;
+  for (std::string entry; std::getline(text, entry, '\0');) entries.push_back(entry);
+  return entries;
+}
+
+bool is_known_revision(const std::string& name) {
+  return support::find_program({"git"}) &&
+         support::run(git({}, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"}))
+             .succeeded();
 }
 
 std::string commit_id(const Project& project, const std::string& revision) {
@@ -52,20 +73,16 @@ std::string commit_id(const Project& project, const std::string& revision) {
 
 std::vector<std::filesystem::path> sources_with_benchmarks(
     const std::filesystem::path& repository) {
-  const auto files_from = [&](std::vector<std::string> arguments) {
-    std::istringstream text(support::run(git(repository, std::move(arguments))).out);
-    std::vector<std::filesystem::path> files;
-    for (std::string file; std::getline(text, file, '\0');) files.emplace_back(file);
-    return files;
-  };
   const std::string signs =
       "benchmark/benchmark[.]h|benchmark::(State|Register)|"
       "BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)";
   std::vector<std::string> search{"grep", "--untracked", "-lzE",  signs,   "--",
                                   "*.cc", "*.cpp",       "*.cxx", "*.c++", "*.C"};
-  for (const auto& library : files_from({"ls-files", "-z", "*/src/benchmark_runner.cc"}))
+  for (const std::filesystem::path library :
+       git_list(repository, {"ls-files", "-z", "*/src/benchmark_runner.cc"}))
     search.push_back(":(exclude,literal)" + library.parent_path().parent_path().string());
-  return files_from(search);
+  const std::vector<std::string> files = git_list(repository, search);
+  return {files.begin(), files.end()};
 }
 
 std::string Commit::title() const { return id == "." ? subject : id.substr(0, 10) + " " + subject; }
@@ -117,4 +134,4 @@ std::vector<std::vector<Commit>> merged_branches(const Project& project, const s
   return branches;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

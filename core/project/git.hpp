@@ -4,15 +4,19 @@
 #include "core/support/process/process.hpp"
 #include "project.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 
-/// The top of the work tree that holds `folder`.
+/// The top of the work tree that holds `folder`. Throws if git refuses to look.
 std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder);
 
 support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments);
 
-/// A hook has variables that lead git to the user's repository from any folder.
-support::Command without_git_variables(support::Command command);
+/// The entries that git prints with -z.
+std::vector<std::string> git_list(const std::filesystem::path& repository,
+                                  std::vector<std::string> arguments);
+
+/// In the repository of the current folder, if there is one.
+bool is_known_revision(const std::string& name);
 
 /// "." is HEAD. Throws if git knows no such revision.
 std::string commit_id(const Project& project, const std::string& revision);
@@ -35,48 +39,23 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
 /// history, up to itself. None for any other commit.
 std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge);
 
-/// A repository of our own that borrows the user's objects and remotes. What git must write or
-/// fetch lands here, and not in theirs.
-class Mirror {
+/// A repository of our own that borrows the user's objects, tags and remotes, since many builds ask
+/// git for their version. What git must write or fetch lands here, and not in theirs.
+class Clone {
  public:
-  Mirror(std::filesystem::path repository, const std::filesystem::path& cache);
+  Clone(std::filesystem::path repository, std::filesystem::path folder);
 
-  std::string tree_of(const std::string& commit);
-  /// With the new files that git does not ignore, and each submodule at its HEAD.
-  std::string working_tree(const std::string& head);
-  /// `tree` with these paths as they are in `donor`.
-  std::string with_paths_from(const std::string& tree, const std::string& donor,
-                              const std::vector<std::string>& paths);
-  /// The working `tree` less the new objects, archives and programs, which Make would take for
-  /// fresh.
-  std::string without_compiled(const std::string& tree);
-  /// `tree` with the files under these paths of the working tree that git does not track.
-  std::string with_untracked(const std::string& tree, const std::vector<std::string>& paths);
-
-  /// The files in a folder that are not in its tree, such as those that a build has made.
-  enum class Strays { stay, go };
-  /// With its submodules, but for those that it returns, which the user has not checked out. Files
-  /// that do not change keep their times, so builds are incremental. To git it is `commit`.
-  std::vector<std::string> check_out(const std::string& tree, const std::string& commit,
-                                     const std::filesystem::path& folder, Strays strays);
-  /// Those in the folder that the last `check_out` did not write as they are now.
-  std::vector<std::string> strays_in(const std::filesystem::path& folder);
+  /// Without its submodules.
+  void check_out(const std::string& commit) const;
+  /// Makes the user's HEAD its own, and writes no files.
+  void take_head() const;
 
  private:
-  /// `tree` after `git VERB` on these paths, each of which ends in a NUL.
-  std::string with_verb(const std::string& tree, std::vector<std::string> verb,
-                        const std::string& paths);
-  /// The tree that these git commands leave in an index of their own.
-  std::string tree_after(std::vector<std::vector<std::string>> steps);
-  void pose_as_repository(const std::string& commit, const std::filesystem::path& folder);
-  [[nodiscard]] std::string users_file(const std::string& name) const;
-  void init(const std::vector<std::string>& arguments) const;
-  support::Command command(std::vector<std::string> arguments,
-                           const std::filesystem::path& work_tree);
+  [[nodiscard]] support::Command command(std::vector<std::string> arguments) const;
 
   std::filesystem::path repository_;
   std::filesystem::path folder_;
-  std::string users_config_;
+  std::map<std::string, std::string> environment_;
 };
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace friends4::bench {
+namespace friends4 {
 
 /// An extended regular expression. As in Google Benchmark, a '-' before it turns it round.
 class Pattern {
@@ -55,4 +55,4 @@ inline std::string literal_pattern(std::string_view text) {
   return pattern;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -11,10 +11,9 @@
 #include "core/support/shard.hpp"
 #include "core/support/terminal.hpp"
 #include "git.hpp"
-#include "old_releases.hpp"
 #include "pattern.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 namespace {
 
 namespace fs = std::filesystem;
@@ -22,8 +21,6 @@ namespace fs = std::filesystem;
 std::optional<Project> described_in(const fs::path& repository) {
   const fs::path file = repository / support::settings_file_name;
   if (fs::exists(file)) return parse_project_file(support::read_file(file), fs::proximate(file));
-  if (fs::exists(repository / old_releases::telltale_file))
-    return parse_project_file(old_releases::project_file, "");
   return std::nullopt;
 }
 
@@ -58,6 +55,33 @@ fs::path cmake_folder(const fs::path& repository) {
 // Nothing that git may write after a colon in a revision, as in ":/fix" or "@{10:30}".
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
+}
+
+Project filled_from(Project file, Project flags) {
+  static_cast<Recipe&>(flags) = overlaid(file, flags);
+  for (const auto& [name, variant] : flags.variants)
+    file.variants[name] = overlaid(file.variants[name], variant);
+  flags.variants = file.variants;
+  flags.steps = file.steps;
+  for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
+    if ((flags.*text).empty()) flags.*text = file.*text;
+  }
+  if (flags.metrics.empty()) flags.metrics = file.metrics;
+  if (flags.layouts == 0) flags.layouts = most_layouts;
+  if (!flags.checksum) flags.checksum = file.checksum;
+  if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
+  // These add up, in the order that lets a flag win.
+  flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
+  return flags;
+}
+
+std::optional<Project> base_of(const Project& flags) {
+  if (flags.no_looser_than.empty()) return std::nullopt;
+  const std::string file = std::string(":") + support::settings_file_name;
+  const support::Exit shown =
+      support::run(git(flags.repository, {"show", commit_id(flags, flags.no_looser_than) + file}));
+  if (!shown.succeeded()) return std::nullopt;  // The change brings the first one.
+  return parse_project_file(shown.out, flags.no_looser_than + file);
 }
 
 }  // namespace
@@ -139,21 +163,18 @@ void require_valid(const Project& project) {
 
 Project open_project(Project flags) {
   flags.repository = choose_repository(flags.names_programs());
-  Project file = described_in(flags.repository).value_or(Project());
-  static_cast<Recipe&>(flags) = overlaid(file, flags);
-  for (const auto& [name, variant] : flags.variants)
-    file.variants[name] = overlaid(file.variants[name], variant);
-  flags.variants = file.variants;
-  flags.steps = file.steps;
-  for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
-    if ((flags.*text).empty()) flags.*text = file.*text;
+  const std::optional<Project> base = base_of(flags);
+  if (base) flags.base = std::make_shared<Project>(filled_from(*base, flags));
+  flags = filled_from(described_in(flags.repository).value_or(Project()), flags);
+  if (base) {
+    flags.shard = flags.base->shard;
+    if (!flags.base->checksum.value_or("").empty()) flags.checksum = flags.base->checksum;
+    if (flags.metrics.empty()) flags.metrics = {"time"};
+    const std::vector<std::string> only_time{"time"};
+    for (const std::string& each : flags.base->metrics.empty() ? only_time : flags.base->metrics) {
+      if (std::ranges::count(flags.metrics, each) == 0) flags.metrics.push_back(each);
+    }
   }
-  if (flags.metrics.empty()) flags.metrics = file.metrics;
-  if (flags.layouts == 0) flags.layouts = usual_layouts;
-  if (!flags.checksum) flags.checksum = file.checksum;
-  if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
-  // These add up, in the order that lets a flag win.
-  flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
   if (!flags.names_programs())
     throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
                              pointer_to_init());
@@ -162,4 +183,4 @@ Project open_project(Project flags) {
   return flags;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

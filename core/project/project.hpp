@@ -3,13 +3,14 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "recipe.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 
 /// For the benchmarks that match a pattern.
 struct Threshold {
@@ -43,6 +44,10 @@ struct Project : Recipe {
   std::vector<Threshold> thresholds;    ///< The first that matches holds.
   std::optional<std::string> checksum;  ///< The name of a counter. Empty for none.
   std::vector<NamedStep> steps;
+
+  /// A revision whose friends4.json judges too, so that a change cannot loosen its own gate.
+  std::string no_looser_than;
+  std::shared_ptr<const Project> base;  ///< The same flags on that file, if there is one.
 };
 
 /// From "PATTERN=PERCENT".
@@ -71,4 +76,4 @@ std::string pointer_to_init();
 /// as it is now, serves for every revision. Throws if there is no repository or no program.
 Project open_project(Project flags);
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -9,7 +9,7 @@
 #include "core/support/report/table.hpp"
 #include "project.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 
 // The JSON library finds these by their name, in the namespace of their types.
 static void from_json(const support::Json& object, std::vector<Threshold>& in_order) {
@@ -143,4 +143,4 @@ Project parse_project_file(std::string_view bytes, const std::string& name) {
   }
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -8,7 +8,7 @@
 
 #include "core/support/quoting.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 namespace {
 
 constexpr RecipeKey all_keys[]{
@@ -87,7 +87,8 @@ std::string as_flags(const Recipe& recipe) {
       if (value.empty() && each.list == nullptr) continue;
       const bool goes_on = each.list == &Recipe::benchmarks_from && &value != values.data();
       if (!goes_on) flags += std::string(" ") + each.flag;
-      flags += (value.starts_with('-') && !goes_on ? "=" : " ") + support::shell_word(value);
+      flags +=
+          (value.starts_with('-') && !goes_on ? "=" : " ") + support::shown_word(each.flag, value);
     }
   }
   return flags;
@@ -121,4 +122,4 @@ void require_buildable(const Recipe& recipe) {
         "command");
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

@@ -5,10 +5,8 @@
 #include <string>
 #include <vector>
 
-namespace friends4::bench {
+namespace friends4 {
 
-/// With 32, the spread between layouts alone kept a fifth of cctz's benchmarks unsure.
-inline constexpr int usual_layouts = 128;
 inline constexpr int most_layouts = 1024;
 
 /// Its paths are from the root of the revision's tree.
@@ -27,7 +25,7 @@ struct Recipe {
 
   List keep;
   List benchmarks_from;  ///< A revision, then the paths that are taken from it.
-  int layouts = 0;       ///< 0 for the usual number.
+  int layouts = 0;       ///< 0 for the most.
 
   List arguments;
   List variables;  ///< Of the environment, as NAME=VALUE.
@@ -61,7 +59,7 @@ const Recipe::List& program_names(const Recipe& recipe);
 /// What `top` sets wins, but CMake's arguments add up.
 Recipe overlaid(Recipe recipe, const Recipe& top);
 
-/// The flags that give it, each after a space.
+/// The flags that give it, each after a space, for a report.
 std::string as_flags(const Recipe& recipe);
 
 /// Of each value alone. Throws std::invalid_argument.
@@ -69,4 +67,4 @@ void require_valid_values(const Recipe& recipe);
 /// That it has one way to build, and all that this needs. Throws std::invalid_argument.
 void require_buildable(const Recipe& recipe);
 
-}  // namespace friends4::bench
+}  // namespace friends4

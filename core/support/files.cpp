@@ -1,7 +1,9 @@
 #include "files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -113,11 +115,25 @@ ScratchFolder::ScratchFolder() {
   std::string name = fs::absolute(fs::temp_directory_path()) / "friends4-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) fail("create", name);
   path_ = name;
+
+  // The shell waits for a line, or for this process to end. Its own session keeps it from the
+  // signals that are sent to ours.
+  const char* const script =
+      R"(read -r _; PATH=$PATH:/bin; rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; })";
+  if (pipe2(pipe_.data(), O_CLOEXEC) != 0 || (remover_ = fork()) < 0) fail("guard", name);
+  if (remover_ > 0) return;
+  setsid();
+  dup2(pipe_[0], STDIN_FILENO);
+  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
+  execl("/bin/sh", "sh", "-c", script, name.c_str(), nullptr);
+  _exit(1);
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  if (write(pipe_[1], "\n", 1) == 1) {
+    while (waitpid(remover_, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
+  for (const int end : pipe_) close(end);
 }
 
 }  // namespace friends4::support

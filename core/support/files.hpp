@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -27,7 +28,7 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
 void write_stdout(std::string_view text);
 void flush_stdout();
 
-/// A fresh folder that goes with all it holds, also on Ctrl-C.
+/// A fresh, private folder that goes with all it holds, also when this process is killed.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -39,6 +40,8 @@ class ScratchFolder {
  private:
   DeferInterrupts defer_;
   std::filesystem::path path_;
+  std::array<int, 2> pipe_{};
+  int remover_ = 0;
 };
 
 }  // namespace friends4::support

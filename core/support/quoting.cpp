@@ -32,6 +32,27 @@ std::string shell_word(std::string_view word) {
   return quoted + "'";
 }
 
+std::string shown_word(std::string_view flag, std::string word) {
+  constexpr std::string_view joined = "--env=";
+  if (word.starts_with(joined)) return "--env " + shown_word("--env", word.substr(joined.size()));
+  if (flag == "--env") return shell_word(word.substr(0, word.find('='))) + "=...";
+  constexpr const char* capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
+  for (std::size_t sign = 0; (sign = word.find('=', sign + 1)) != std::string::npos;) {
+    const std::size_t start = word.find_last_not_of(capitals, sign - 1) + 1;
+    const std::string name = word.substr(start, sign - start);
+    const bool is_quoted = word[sign + 1] == '"' || word[sign + 1] == '\'';
+    const std::size_t end = word.find(is_quoted ? word[sign + 1] : ' ', sign + 2);
+    const bool is_of_toolchain =
+        name.starts_with("DCMAKE_") || name.ends_with("FLAGS") || name == "CC" || name == "CXX";
+    constexpr std::size_t longest_switch = 5;  // Such as OFF, FALSE or 64.
+    if (name.size() < 3 || is_of_toolchain ||
+        std::min(end, word.size()) - sign - 1 <= longest_switch)
+      continue;
+    word.replace(sign + 1 + (is_quoted ? 1 : 0), end - sign - 1 - (is_quoted ? 1 : 0), "...");
+  }
+  return shell_word(word);
+}
+
 std::string markup_text(std::string_view text) {
   std::string escaped;
   for (const char c : printable_lines(text)) {

@@ -18,11 +18,8 @@ struct Trials {
   int with_alarm = 0;
 };
 
-Trials run_trials(const Side& side, const std::vector<std::string>& names, Settings settings,
-                  int percent, int count) {
-  // Two builds differ in the luck of their layouts, so these must too.
-  Side other = side;
-  std::ranges::reverse(other.layouts);
+Trials run_trials(const Side& side, const Side& other, const std::vector<std::string>& names,
+                  Settings settings, int percent, int count) {
   settings.planted_factor = 1 + percent / 100.0;
   Trials trials;
   support::Progress progress;
@@ -65,6 +62,9 @@ std::string advice(std::optional<double> largest_error) {
 
 int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration) {
   const Side side = open_side(options.project, options.old_side);
+  // Two builds differ in the luck of their layouts, so these must too.
+  Side other = open_side(options.project, options.old_side);
+  other.first_seed += most_layouts;
   const std::vector<std::string> names = select_benchmarks({&side}, options.project);
   Settings settings = options.settings;
   settings.metrics = {Metric()};  // Whatever friends4.json gates on, only time has noise.
@@ -80,7 +80,7 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
   int false_alarms = 0;
   std::optional<double> largest_error;
   for (const int percent : slowdowns) {
-    const Trials trials = run_trials(side, names, settings, percent, calibration.trials);
+    const Trials trials = run_trials(side, other, names, settings, percent, calibration.trials);
     table.add(table_row(percent, trials));
     if (percent == 0) false_alarms = trials.with_alarm;
     // A large slowdown is settled early and so is estimated loosely, but nowhere near a threshold.

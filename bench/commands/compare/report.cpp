@@ -75,7 +75,7 @@ std::string method_sentence(const Comparison& comparison) {
   if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
     text += ", by CPU time unless a row says otherwise";
   if (comparison.context.contains("cxxflags"))
-    text += ". Both have CXXFLAGS=" + comparison.context.at("cxxflags");
+    text += ". CXXFLAGS has " + comparison.context.at("cxxflags");
   return text + ".";
 }
 

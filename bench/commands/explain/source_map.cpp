@@ -30,11 +30,18 @@ std::string without_scope(const std::string& function) {
   return function.substr(function.rfind(':') + 1);
 }
 
-// Bazel tells the compiler that the tree is here, and has other projects under "external".
+// Bazel tells the compiler that the tree is /proc/self/cwd, with other projects under "external".
 std::string real_path(const std::string& file, const Program& program) {
+  if (!program.is_revision()) return file;
+  const std::string common = common_folder_name / "";
+  if (file.starts_with(common)) return program.checkout->folder() / file.substr(common.size());
   const std::string tree = "/proc/self/cwd/";
   if (!file.starts_with(tree) || file.starts_with(tree + "external/")) return file;
-  return program.built_from / file.substr(tree.size());
+  return program.checkout->source() / file.substr(tree.size());
+}
+
+fs::path sources_of(const Program& program) {
+  return program.is_revision() ? program.checkout->source() : "";
 }
 
 }  // namespace
@@ -112,8 +119,7 @@ bool SourceMap::is_own_code(const Frame& frame) const {
   if (is_library_or_worker) return false;
   if (frame.file == "??") return !starts_with_any(frame.function, {"std::", "_"});
   if (has("/_deps/") || has("/include/benchmark/")) return false;
-  if (program_.is_revision())
-    return frame.file.starts_with(program_.built_from.parent_path().string());
+  if (program_.is_revision()) return frame.file.starts_with(program_.checkout->folder().string());
   return !frame.file.starts_with("/usr/include/") && !has("/lib/gcc/") && !has("/lib/clang/") &&
          !has("/include/c++/");
 }
@@ -121,7 +127,7 @@ bool SourceMap::is_own_code(const Frame& frame) const {
 Place SourceMap::place_of(const Frame& frame, const std::string& host) {
   if (frame.file == "??") return {{frame.function, frame.function}};
   const fs::path path = fs::path(frame.file).lexically_normal();
-  const fs::path within_revision = path.lexically_relative(program_.built_from);
+  const fs::path within_revision = path.lexically_relative(sources_of(program_));
   const bool in_revision = !within_revision.empty() && *within_revision.begin() != "..";
   const std::string file = in_revision ? within_revision : path.filename();
 
@@ -130,8 +136,7 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
                        fmt::format("{} ({})", inlined ? frame.function + " in " + host : host,
                                    path.filename().string())};
   if (frame.line == 0) return {function};
-  const std::string text =
-      text_of(in_revision ? program_.sources / within_revision : path, frame.line);
+  const std::string text = text_of(path, frame.line);
   const std::string start = fmt::format("{:.57}", text);
   return {function,
           Label{function.key + end_of_function_key +
@@ -143,13 +148,13 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
 // An edit above a line changes its number, so it goes by its text. A line that was edited itself
 // goes by how far it is below the nearest text that both revisions have.
 std::string SourceMap::key_of_line(const fs::path& file, std::size_t line) {
-  const std::vector<std::string>& others = lines_of(other_.sources / file);
+  const std::vector<std::string>& others = lines_of(sources_of(other_) / file);
   const auto is_in_both = [&](std::size_t number) {
-    return std::ranges::find(others, text_of(program_.sources / file, number)) != others.end();
+    return std::ranges::find(others, text_of(sources_of(program_) / file, number)) != others.end();
   };
   std::size_t anchor = line;
   while (anchor > 1 && !is_in_both(anchor)) --anchor;
-  return fmt::format("{}+{}", text_of(program_.sources / file, anchor), line - anchor);
+  return fmt::format("{}+{}", text_of(sources_of(program_) / file, anchor), line - anchor);
 }
 
 std::string SourceMap::text_of(const fs::path& file, std::size_t line) {

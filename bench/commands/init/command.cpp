@@ -61,7 +61,7 @@ int init_command(const InvestigationOptions& options) {
   project.timeout = options.settings.timeout;
   require_valid(project);
   const bool searches = !project.names_programs();
-  if (searches) project = with_programs_found(project);
+  if (project.build.empty() && project.executables.empty()) project = with_programs_found(project);
   project = open_project(project);
 
   const auto began = support::Clock::now();

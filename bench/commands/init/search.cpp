@@ -65,13 +65,7 @@ std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& r
 class OptionSearch {
  public:
   OptionSearch(const Project& project, Paths sources)
-      : project_(project), sources_(std::move(sources)) {
-    Mirror mirror(project.repository, scratch_.path());
-    const std::string head = commit_id(project, ".");
-    std::string tree = mirror.working_tree(head);
-    if (!project.keep.empty()) tree = mirror.with_untracked(tree, project.keep);
-    missing_submodules_ = mirror.check_out(tree, head, scratch_ / "source", Mirror::Strays::stay);
-  }
+      : project_(project), sources_(std::move(sources)), checkout_(project, ".") {}
 
   std::optional<Project> run() {
     constexpr std::size_t most_trials = 12;
@@ -92,6 +86,9 @@ class OptionSearch {
   /// Why there was no result.
   [[nodiscard]] std::string account() const {
     if (!error_.empty()) return "CMake stops at this:\n" + error_;
+    if (!project_.targets.empty())
+      return fmt::format("CMake has no executable for each --target, in {}.",
+                         counted(tried_.size(), "configuration"));
     return fmt::format("None of these is a source of an executable of CMake's, in {}.",
                        counted(tried_.size(), "configuration"));
   }
@@ -106,20 +103,22 @@ class OptionSearch {
     support::note(trial.cmake_arguments.empty()
                       ? "Configuring"
                       : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
-    support::Command configure = configure_command(trial, scratch_.path());
+    support::Command configure = configure_command(trial, checkout_.folder());
     // The cache stays, since its checks take long. What was switched before gets its default back.
     for (const auto& [name, is_on] : std::exchange(last_, switches))
       configure.arguments.insert(configure.arguments.begin() + 1, "-U" + name);
-    if (const support::Exit exit = support::run(without_git_variables(configure));
-        !exit.succeeded()) {
-      if (error_.empty()) error_ = describe_failed_build(exit, missing_submodules_);
+    if (const support::Exit exit = support::run(configure); !exit.succeeded()) {
+      if (error_.empty()) error_ = describe_failed_build(exit, checkout_.missing_submodules());
       return std::nullopt;
     }
-    for (const CMakeExecutable& each : executables_in(scratch_.path())) {
-      if (std::ranges::find_first_of(each.sources, sources_) != each.sources.end())
+    const std::vector<std::string> named = std::exchange(trial.targets, {});
+    for (const CMakeExecutable& each : executables_in(checkout_.folder())) {
+      if (named.empty() ? std::ranges::find_first_of(each.sources, sources_) != each.sources.end()
+                        : std::ranges::count(named, each.name) > 0)
         trial.targets.push_back(each.name);
     }
-    return trial.targets.empty() ? std::nullopt : std::optional(trial);
+    const bool has_all = !trial.targets.empty() && trial.targets.size() >= named.size();
+    return has_all ? std::optional(trial) : std::nullopt;
   }
 
   // Benchmarks are switched on. Tests may hold them, or may need what is not here.
@@ -129,7 +128,7 @@ class OptionSearch {
     const Pattern of_benchmarks("BENCH|[Bb]ench|PERF");
     const Pattern of_tests("(TEST|[Tt]est)(S|s|ING|ing)?$");
     std::vector<std::pair<std::string, bool>> options;
-    for (const auto& [name, is_on] : options_in(scratch_.path())) {
+    for (const auto& [name, is_on] : options_in(checkout_.folder())) {
       const auto sets_it = [prefix = "-D" + name](const std::string& argument) {
         return argument.substr(0, argument.find_first_of(":=")) == prefix;
       };
@@ -147,8 +146,7 @@ class OptionSearch {
 
   const Project& project_;
   Paths sources_;
-  support::ScratchFolder scratch_;
-  std::vector<std::string> missing_submodules_;
+  Checkout checkout_;
   std::set<Switches> tried_;
   Switches last_;
   std::string error_;

@@ -102,8 +102,8 @@ TEST_F(Bisect, AVariantIsASideOnEveryVerb) {
 TEST_F(Bisect, AReportNamesTheFlagsAndLayoutsAreWhole) {
   const auto ids = commit_each({"1000"});
   EXPECT_THAT(friends4({"bench", "compare", "HEAD", "HEAD"},
-                       {{"XDG_CACHE_HOME", folder / "cache"}, {"CXXFLAGS", "-DX=1"}}),
-              Exits(0, HasSubstr("CXXFLAGS=-DX=1")));
+                       {{"XDG_CACHE_HOME", folder / "cache"}, {"CXXFLAGS", "-DX=1 -O2"}}),
+              Exits(0, AllOf(HasSubstr("CXXFLAGS has -O2"), Not(HasSubstr("X=1")))));
   write("friends4.json", R"({"target": "speed", "layouts": 4.5})");
   EXPECT_THAT(bench("compare", ids[0], "."), Exits(2, HasSubstr("and whole")));
 }

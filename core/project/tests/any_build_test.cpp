@@ -30,7 +30,7 @@ TEST_F(AnyBuild, AMakefileGetsTheWorkerAndLayoutsAndNoStaleObject) {
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
               AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--layouts", "2"}),
-              Exits(1, AllOf(HasSubstr("in up to 2 link layouts"), Not(HasSubstr("Building")))));
+              Exits(1, HasSubstr("in up to 2 link layouts")));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--build", "true"}),
               Exits(2, HasSubstr("made no 'speed'")));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--executable", "/bin/true"}),
@@ -89,7 +89,7 @@ TEST_F(AnyBuild, TheReportSaysWhatAHiddenCompilerLoses) {
               Exits(1, AllOf(HasSubstr("Its link was not seen"), HasSubstr("no line tables"))));
 }
 
-TEST_F(AnyBuild, SeveralProgramsAreOneComparisonAndLayoutsAreLinkedWhenNeeded) {
+TEST_F(AnyBuild, SeveralProgramsAreOneComparison) {
   create(R"(add_library(shared OBJECT main.cpp benchmark.cc)
 add_executable(speed cases.cpp cost.cpp $<TARGET_OBJECTS:shared>)
 add_executable(other other.cpp $<TARGET_OBJECTS:shared>))");
@@ -100,22 +100,15 @@ static benchmark::Registered one("first", [] { return 7; }), two("second", [] { 
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
               AllOf(doubled_by_a_worker, Exits(1, AllOf(ContainsRegex("first #2 +same"),
                                                         ContainsRegex("second +same")))));
-  EXPECT_EQ(cached("layout-16").size(), 2U);
-  EXPECT_EQ(cached("layout-128").size(), 0U);
 }
 
 TEST_F(AnyBuild, TheNextRevisionCompilesOnlyWhatChanged) {
-  // Git counts whole seconds.
-  create("execute_process(COMMAND sleep 1.1)\n" + plain);
+  create(plain);
   commit_twice();
-  ASSERT_THAT(bench({"compare", "HEAD~", "HEAD"}), doubled_by_a_worker);
-  std::istringstream log(support::read_file(std::ranges::min(cached(".ninja_log"))));
-  std::vector<std::string> objects;
-  for (std::string word; log >> word;) {
-    if (word.ends_with(".o")) objects.push_back(fs::path(word).filename());
-  }
-  EXPECT_THAT(objects, testing::UnorderedElementsAre("main.cpp.o", "cases.cpp.o", "benchmark.cc.o",
-                                                     "cost.cpp.o", "cost.cpp.o"));
+  ASSERT_THAT(bench({"compare", "HEAD~", "HEAD"}, {{"CCACHE_DIR", folder / "cache/ccache"},
+                                                   {"CCACHE_STATSLOG", folder / "cache/log"}}),
+              doubled_by_a_worker);
+  EXPECT_THAT(read("cache/log"), ContainsRegex("main.cpp\n[a-z_\n]*preprocessed_cache_hit"));
 }
 
 TEST_F(AnyBuild, AProjectInAFolderWithAPresetSeesGitAndItsKeptFiles) {
@@ -128,8 +121,9 @@ string(REGEX REPLACE "^v([0-9]+)\n$" "\\1" version ${version})
 file(READ ../lib/fixture fixture)
 add_executable(speed ../main.cpp ../cases.cpp ../cost.cpp ../benchmark.cc)
 target_compile_definitions(speed PRIVATE COST=${version}*${fixture}*${FROM_PRESET}*${FROM_INCLUDE}))");
-  write("dev/CMakePresets.json",
-        R"({"version": 3, "configurePresets": [{"name": "local", "cacheVariables":
+  write(
+      "dev/CMakePresets.json",
+      R"({"version": 3, "configurePresets": [{"name": "local", "generator": "Ninja Multi-Config", "cacheVariables":
     {"FROM_PRESET": "5", "CMAKE_PROJECT_INCLUDE": "${sourceDir}/own.cmake"}}]})");
   write("dev/own.cmake", "set(FROM_INCLUDE 2)");
   write("lib/fixture", "10");

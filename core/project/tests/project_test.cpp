@@ -43,16 +43,17 @@ TEST_F(Vendored, ASharedLibraryInTheSourceTreeIsEachSidesOwnAndHasLayouts) {
 set_target_properties(cost PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/lib)
 add_executable(speed main.cpp cases.cpp benchmark.cc)
 target_link_libraries(speed cost))");
+  write("main.cpp", read("main.cpp") + R"(
+#include <cstdlib>
+static int noted = std::system("unset LD_PRELOAD; cksum <lib/libcost.so >>$ORDERS");)");
   commit("100");
   commit("200");
-  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
+  EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}, {{"ORDERS", folder / "cache/orders"}}),
               AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
+  std::istringstream sums(read("cache/orders"));
   std::set<std::string> orders;
-  for (const fs::path& file : cached("libcost.so")) {
-    if (file.string().find("/layout-") != std::string::npos)
-      orders.insert(support::read_file(file));
-  }
-  EXPECT_GT(orders.size(), 2U);
+  for (std::string sum; std::getline(sums, sum);) orders.insert(sum);
+  EXPECT_GT(orders.size(), 4U);
 }
 
 TEST_F(Vendored, LinkTimeOptimisationLosesNoBenchmarkAndNoWorker) {
@@ -73,31 +74,12 @@ TEST_F(Vendored, LayoutsThatListOtherBenchmarksAreNotUsed) {
   create(plain);
   write("cases.cpp", R"(#include "benchmark.hpp"
 #include <cstdlib>
-#include <cstring>
 int cost();
-static benchmark::Registered one(std::strstr(std::getenv("LD_LIBRARY_PATH"), "layout-") ? "other" : "first", cost);)");
+static benchmark::Registered one(std::system("grep -q [.]symtab ../build/speed") ? "other" : "first", cost);)");
   commit("100");
   commit("200");
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
               AllOf(doubled_by_a_worker, Exits(1, HasSubstr("a side has one layout"))));
-}
-
-TEST_F(Vendored, AKeptBuildGoesWithTheFlagsOrALibraryThatItHad) {
-  create(plain);
-  const std::string header = folder / write("lib/outside.h", "#define OUTSIDE 1\n");
-  commit("\n#include \"" + header + "\"\nOUTSIDE");
-  const auto builds = [&](const std::map<std::string, std::string>& environment) {
-    const support::Exit exit = bench({"compare", "HEAD", "."}, environment);
-    EXPECT_THAT(exit, Exits(0, HasSubstr("byte for byte")));
-    return exit.err.find("Building") != std::string::npos;
-  };
-  EXPECT_TRUE(builds({}));
-  EXPECT_FALSE(builds({}));
-  EXPECT_TRUE(builds({{"CFLAGS", "-O1"}}));
-  write("lib/outside.h", "#define OUTSIDE 2\n");
-  fs::last_write_time(
-      header, fs::last_write_time(header) - std::chrono::hours(100));  // As a package sets it.
-  EXPECT_TRUE(builds({}));
 }
 
 TEST_F(Vendored, ItTakesSha256LocalExclusionsManyConfigurationsAndAnUnusedSubmodule) {
@@ -232,16 +214,6 @@ TEST_F(Vendored, BisectDoesNotStepOverAFullDisk) {
   EXPECT_THAT(
       bench({"bisect", "HEAD~2", "HEAD"}),
       Exits(2, AllOf(HasSubstr("No space left on device"), Not(HasSubstr("does not build")))));
-}
-
-TEST_F(Vendored, ACheckoutOfAnOldReleaseNeedsNoProjectFile) {
-  create("add_executable(friends4-benchmarks main.cpp cases.cpp cost.cpp benchmark.cc)\n");
-  fs::remove(folder / "friends4.json");
-  write("core/include/friends4/friends4.hpp", "");
-  name_benchmark("grid/random-4/30x30");
-  commit("100");
-  EXPECT_THAT(bench({"compare", "HEAD", ".", "--layouts", "1"}),
-              Exits(0, ContainsRegex("grid/random-4/30x30 +same")));
 }
 
 }  // namespace

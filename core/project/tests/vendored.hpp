@@ -50,16 +50,12 @@ int main(int argc, char** argv) { benchmark::Initialize(&argc, argv); return ben
                       std::map<std::string, std::string> environment = {}) {
     arguments.insert(arguments.begin(), "bench");
     arguments.insert(arguments.end(), {"--seconds", "500", "--json", "out"});
+    fs::create_directories(folder / "cache/tmp");
     environment["XDG_CACHE_HOME"] = folder / "cache";
-    return friends4(arguments, environment);
-  }
-
-  std::vector<fs::path> cached(const std::string& name) {
-    std::vector<fs::path> found;
-    for (const fs::path& file : fs::recursive_directory_iterator(folder / "cache")) {
-      if (file.filename() == name) found.push_back(file);
-    }
-    return found;
+    environment["TMPDIR"] = folder / "cache/tmp";
+    const support::Exit exit = friends4(arguments, environment);
+    EXPECT_TRUE(fs::is_empty(folder / "cache/tmp")) << "It has left files behind.";
+    return exit;
   }
 
   const std::string plain = "add_executable(speed main.cpp cases.cpp cost.cpp benchmark.cc)\n";

@@ -1,8 +1,8 @@
 // Google Benchmark executables, and how they are built and started.
 #pragma once
 
-#include "core/support/process/process.hpp"
-#include "project.hpp"
+#include "core/project/build.hpp"
+#include "layouts.hpp"
 
 namespace friends4::bench {
 
@@ -20,20 +20,27 @@ struct Program {
   std::filesystem::path directory = {};     ///< To run in. Empty for the current one.
   support::Seconds timeout = {};            ///< Of one run.
 
-  // Only for a revision, whose shared libraries lie beside it.
-  /// Each folder gets the executables and those libraries, linked in a shuffled order, when it is
-  /// first needed.
-  std::vector<std::filesystem::path> layouts = {};
-  std::filesystem::path sources = {};     ///< A copy of its files.
-  std::filesystem::path built_from = {};  ///< Where the compiler saw them.
+  // Only for a revision.
+  std::shared_ptr<const Checkout> checkout = {};
+  std::shared_ptr<Layouts> links = {};
+  std::size_t layouts = 0;  ///< How many it can have.
+  std::size_t first_seed = 1;
   std::string compiler = {};
   std::vector<std::string> warnings = {};  ///< Of what its build could not give.
 
-  [[nodiscard]] bool is_revision() const { return !sources.empty(); }
-  /// Without a layout, or where it has none, this is the executable as the project links it.
-  [[nodiscard]] support::Command command(std::size_t file,
-                                         std::optional<std::size_t> layout = {}) const;
+  [[nodiscard]] bool is_revision() const { return checkout != nullptr; }
+  [[nodiscard]] support::Command command(std::size_t file) const;
 };
+
+/// In a checkout's folder. The loader looks there first.
+inline constexpr const char* libraries_folder = "libraries";
+
+/// Links them all at once, for the commands that follow. With no layout, or where one has none, it
+/// is as the project links it.
+void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout);
+
+/// The shared libraries that the command would load, by name. One that is missing has no path.
+std::map<std::string, std::filesystem::path> libraries_of(support::Command start);
 
 /// As the command would get it from its environment, to be changed in place.
 std::string& variable_of(support::Command& command, const char* name);
@@ -46,20 +53,12 @@ class NoBenchmarks : public std::runtime_error {
 };
 
 /// The lines that each file prints for --benchmark_list_tests. Throws NoBenchmarks.
-std::vector<std::vector<std::string>> list_benchmarks(const Program& program,
-                                                      std::optional<std::size_t> layout = {});
+std::vector<std::vector<std::string>> list_benchmarks(const Program& program);
 
 /// Such as "exited with status 1: cannot open the data", with the last thing that it said.
 std::string describe_with_message(const support::Exit& exit);
 
-/// The revision's own fault. A full disk or a compiler that is killed is a plain runtime_error.
-class BuildFailed : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// Builds it in a cache, so that it can be run at any later time. "." is the working tree, with the
-/// new files that git does not ignore. Throws BuildFailed.
+/// From nothing, in a folder that goes with the last copy of the program. Throws BuildFailed.
 Program build_revision(const Project& project, const std::string& revision);
 
 }  // namespace friends4::bench

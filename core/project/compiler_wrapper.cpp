@@ -1,4 +1,4 @@
-#include "stand_ins.hpp"
+#include "compiler_wrapper.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "core/support/quoting.hpp"
 #include "pattern.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 namespace {
 
 namespace fs = std::filesystem;
@@ -31,49 +31,48 @@ std::map<fs::path, fs::path> compilers_on_path() {
 
 }  // namespace
 
-StandIns write_stand_ins(const fs::path& folder, bool is_for_cmake) {
+Environment wrap_compilers(const fs::path& checkout, Environment environment, bool is_for_cmake) {
   using support::shell_word;
-  using support::variable_or;
-  const std::string script = support::data_file("compile");
-  StandIns made{{{"PATH", folder.string() + ":" + variable_or("PATH", "")}}, {}};
+  const auto value_of = [&](const char* name) {
+    return environment.contains(name) ? environment[name] : support::variable_or(name, "");
+  };
+  const fs::path folder = checkout / "compilers";
+  environment["PATH"] = folder.string() + ":" + value_of("PATH");
   std::map<fs::path, fs::path> compilers = compilers_on_path();
   for (const char* variable : {"CC", "CXX"}) {
-    const std::string command = variable_or(variable, "");
+    const std::string command = value_of(variable);
     const fs::path compiler = command.substr(0, command.find(' '));
     if (is_for_cmake || !compiler.is_absolute()) continue;
     compilers[variable / compiler.filename()] = compiler;
-    made.environment[variable] = (folder / variable / compiler.filename()).string() +
-                                 command.substr(compiler.string().size());
+    environment[variable] = (folder / variable / compiler.filename()).string() +
+                            command.substr(compiler.string().size());
   }
-  fs::remove_all(folder);
+  const std::string ccache =
+      value_of("CCACHE_DISABLE").empty() ? support::find_program({"ccache"}).value_or("") : "";
   // Bazel clears the environment, so each has all that it needs in itself.
   const auto write = [&](const fs::path& file, const std::string& compiler) {
     fs::create_directories(file.parent_path());
     support::write_file(file,
-                        fmt::format("#!/bin/sh\nexec bash {} {} {} \"$@\"\n", shell_word(script),
-                                    shell_word(folder.string()), compiler));
+                        fmt::format("#!/bin/sh\nexec bash {} {} {} {} \"$@\"\n",
+                                    shell_word(support::data_file("compile").string()),
+                                    shell_word(checkout.string()), shell_word(ccache), compiler));
     fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
   };
-  for (const auto& [name, compiler] : compilers) {
+  for (const auto& [name, compiler] : compilers)
     write(folder / name, shell_word(compiler.string()));
-    made.compilers.insert(compiler);
-  }
   const std::string launcher = folder / "launcher";
   write(launcher, "");
   for (const char* variable : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
-    const std::string own = variable_or(variable, "");
-    made.environment[variable] =
+    const std::string own = value_of(variable);
+    environment[variable] =
         own.empty() || own.ends_with("ccache") ? launcher : fmt::format("{};{}", launcher, own);
   }
-  // A build's own ccache would take a stand-in for the compiler, and miss an upgrade behind it. So
+  // A build's own ccache would take a wrapper for the compiler, and miss an upgrade behind it. So
   // it only hands on to the script, which has the cache.
-  const std::optional<std::string> ccache = support::find_program({"ccache"});
-  if (ccache && variable_or("CCACHE_DISABLE", "").empty())
-    made.environment["FRIENDS4_CCACHE"] = *ccache;
-  made.environment["CCACHE_DISABLE"] = "1";
-  if (launcher.find(' ') == std::string::npos) made.environment["CCACHE_PREFIX"] = launcher;
-  return made;
+  environment["CCACHE_DISABLE"] = "1";
+  if (launcher.find(' ') == std::string::npos) environment["CCACHE_PREFIX"] = launcher;
+  return environment;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

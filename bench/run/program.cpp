@@ -8,7 +8,6 @@
 
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "links.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -48,21 +47,17 @@ bool has_google_benchmark(const support::Command& start) {
   support::Command search{
       {"grep", "-qF", "-e", "benchmark_list_tests", "-e", "--benchmark_out", "--", file}};
   if (support::run(search).succeeded()) return true;
-  for (const fs::path& library : libraries_of(start)) search.arguments.push_back(library);
+  for (const auto& [name, library] : libraries_of(start)) {
+    if (library.empty()) return true;  // It will fail at once, and say so itself.
+    search.arguments.push_back(library);
+  }
   return support::run(search).succeeded();
 }
 
-// One whose libraries are missing fails at once, and says so itself.
-bool can_start(support::Command start) {
-  start.arguments = {"ldd", start.arguments.front()};
-  return support::run(start).out.find("=> not found") == std::string::npos;
-}
-
-std::vector<std::string> list_file(const Program& program, std::size_t file,
-                                   std::optional<std::size_t> layout) {
+std::vector<std::string> list_file(const Program& program, std::size_t file) {
   const std::string& label = program.files[file].label;
-  support::Command listing = program.command(file, layout);
-  if (!has_google_benchmark(listing) && can_start(listing))
+  support::Command listing = program.command(file);
+  if (!has_google_benchmark(listing))
     throw NoBenchmarks(
         fmt::format("{} was not run: neither it nor a library that it loads knows "
                     "--benchmark_list_tests. Is it a Google Benchmark executable? {}",
@@ -89,25 +84,42 @@ std::vector<std::string> list_file(const Program& program, std::size_t file,
 
 }  // namespace
 
-support::Command Program::command(std::size_t file, std::optional<std::size_t> layout) const {
+support::Command Program::command(std::size_t file) const {
   support::Command start{.arguments = arguments, .directory = directory};
   for (const std::string& variable : variables) {
     const std::size_t sign = variable.find('=');
     start.environment[variable.substr(0, sign)] = variable.substr(sign + 1);
   }
-  fs::path executable = files.at(file).path;
   if (is_revision()) {
-    start.open_folder = executable.parent_path();  // See own_files.hpp.
-    add_library_folder(start, executable.parent_path());
+    start.open_folder = checkout->folder();
+    add_library_folder(start, checkout->folder() / libraries_folder);
   }
-  if (layout && !layouts.empty()) {
-    const fs::path& folder = layouts[*layout % layouts.size()];
-    link_layout(folder);
-    executable = folder / executable.filename();
-    add_library_folder(start, folder);
-  }
-  start.arguments.insert(start.arguments.begin(), executable);
+  start.arguments.insert(start.arguments.begin(), files.at(file).path);
   return start;
+}
+
+void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout) {
+  for (const Program* each : programs) {
+    if (each->layouts > 0)
+      each->links->start(layout ? each->first_seed + *layout % each->layouts : 0);
+  }
+  for (const Program* each : programs) {
+    if (each->layouts > 0) each->links->finish();
+  }
+}
+
+// Its lines are like "libc.so.6 => /lib/libc.so.6 (0x7f00)" or "libm.so => not found".
+std::map<std::string, fs::path> libraries_of(support::Command start) {
+  start.arguments = {"ldd", start.arguments.front()};
+  std::istringstream lines(support::run(start).out);
+  std::map<std::string, fs::path> libraries;
+  for (std::string line; std::getline(lines >> std::ws, line);) {
+    const std::size_t arrow = line.find(" => ");
+    if (arrow == std::string::npos) continue;
+    const std::string path = line.substr(arrow + 4, line.rfind(" (") - arrow - 4);
+    libraries[line.substr(0, arrow)] = path == "not found" ? "" : start.directory / path;
+  }
+  return libraries;
 }
 
 std::string& variable_of(support::Command& command, const char* name) {
@@ -119,11 +131,9 @@ void add_library_folder(support::Command& command, const fs::path& folder) {
   folders = folders.empty() ? folder.string() : folder.string() + ":" + folders;
 }
 
-std::vector<std::vector<std::string>> list_benchmarks(const Program& program,
-                                                      std::optional<std::size_t> layout) {
+std::vector<std::vector<std::string>> list_benchmarks(const Program& program) {
   std::vector<std::vector<std::string>> lists;
-  while (lists.size() < program.files.size())
-    lists.push_back(list_file(program, lists.size(), layout));
+  while (lists.size() < program.files.size()) lists.push_back(list_file(program, lists.size()));
   return lists;
 }
 
