@@ -4,7 +4,7 @@ project(friends4 VERSION 1.2.0 LANGUAGES CXX
 
 # A project that embeds this one gets the library alone, and needs none of the programs' packages.
 option(FRIENDS4_PROGRAMS "Build the programs and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(FRIENDS4_PUZZLE "Build the solver and its checks, and not only the regression tools" ON)
+option(FRIENDS4_PUZZLE "Build the solver and its checks, and not only the tools for any project" ON)
 option(FRIENDS4_TESTS "Build the tests" ${FRIENDS4_PROGRAMS})
 option(FRIENDS4_WERROR "Treat warnings as errors" "$ENV{FRIENDS4_WERROR}")
 set(FRIENDS4_KERNEL_MACROS "" CACHE STRING "Macros that choose the kernels' builds, for the checks")
@@ -43,8 +43,8 @@ if(FRIENDS4_PROGRAMS OR FRIENDS4_FUZZ_ENGINE)
   add_subdirectory(bench)
   if(FRIENDS4_PUZZLE)
     add_subdirectory(props)
-    add_subdirectory(fuzz)
   endif()
+  add_subdirectory(fuzz)
 endif()
 
 if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
@@ -60,6 +60,6 @@ if(FRIENDS4_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
   # To link the library and to check C++ solutions; then what single verbs need.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, libhwy-dev")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang, libclang-rt-dev, lld, llvm, valgrind, default-jdk-headless, nodejs, python3")
+    "ccache, clang, libclang-rt-dev, lld, llvm, valgrind, default-jdk-headless, nodejs, python3")
   include(CPack)
 endif()

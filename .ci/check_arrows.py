@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["core", "props", "fuzz", "bench"]
 KNOW_NO_BOARDS = ("bench/commands", "bench/measure", "bench/report", "bench/run", "bench/stats",
-                  "core/project", "core/support")
+                  "core/project", "core/support", "fuzz/commands", "fuzz/engine")
 
 
 def read_arrows() -> dict[str, set[str]]:

@@ -1,4 +1,19 @@
-add_library(friends4_fuzz_formats STATIC boards/board_bytes.cpp boards/large_board.cpp engine/libfuzzer_log.cpp)
+# Apart, so that a fuzzer can link it.
+add_library(friends4_fuzz_log STATIC engine/libfuzzer_log.cpp)
+friends4_build_quickly(friends4_fuzz_log)
+
+if(FRIENDS4_PROGRAMS)
+  file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp engine/coverage/*.cpp commands/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(libfuzzer_log|main)[.]cpp$")
+  friends4_add_untimed(friends4_fuzz SOURCES ${sources}
+    LIBRARIES friends4_fuzz_log friends4_project friends4_outputs)
+endif()
+if(NOT FRIENDS4_PUZZLE)
+  friends4_add_program(friends4-fuzz SOURCES commands/main.cpp LIBRARIES friends4_fuzz)
+  return()
+endif()
+
+add_library(friends4_fuzz_formats STATIC boards/board_bytes.cpp boards/large_board.cpp)
 target_link_libraries(friends4_fuzz_formats PUBLIC friends4::core)
 
 # The linker takes the first file only for a target that lacks a `check_input` of its own.
@@ -36,7 +51,7 @@ function(friends4_add_fuzz_target source)
   file(STRINGS ${source} includes REGEX "^#include")
   set(libraries friends4_fuzz_entry friends4_board_target)
   if(includes MATCHES "bench/run/")
-    list(APPEND libraries friends4_readers)
+    list(APPEND libraries friends4_readers friends4_fuzz_log)
   endif()
   if(includes MATCHES "props/laws")
     if(NOT TARGET friends4_laws)
@@ -71,19 +86,19 @@ if(NOT FRIENDS4_PROGRAMS)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS main.cpp campaign/*.cpp coverage/*.cpp engine/*.cpp stored/*.cpp
-  slowest/command.cpp solution/command.cpp)
-list(FILTER sources EXCLUDE REGEX "/libfuzzer_log\\.cpp$")
-friends4_add_untimed(friends4_fuzz_main SOURCES ${sources} LIBRARIES friends4_fuzz_formats friends4_props)
+friends4_add_untimed(friends4_fuzz_main
+  SOURCES boards/main.cpp boards/inputs.cpp boards/own_targets.cpp boards/slowest.cpp boards/solution.cpp
+  LIBRARIES friends4_fuzz friends4_fuzz_formats friends4_props)
 friends4_add_program(friends4-fuzz
   OPTIMISED friends4_core friends4_answers
   LIBRARIES friends4_fuzz_main)
 
-friends4_add_data(harness/libfuzzer_entry.cpp harness/target.hpp boards/mutator.hpp slowest/slowest_driver.cpp solution/driver.cpp
+friends4_add_data(harness/libfuzzer_entry.cpp harness/target.hpp boards/mutator.hpp boards/slowest_driver.cpp boards/driver.cpp
   ../props/model.cpp ../props/model.hpp)
 # Built here only so that the compilers and the linter see it.
-add_library(friends4_solution_driver OBJECT solution/driver.cpp slowest/slowest_driver.cpp)
+add_library(friends4_solution_driver OBJECT commands/main.cpp boards/driver.cpp boards/slowest_driver.cpp)
 target_include_directories(friends4_solution_driver PRIVATE boards harness ../props ../props/solution/adapters)
+target_link_libraries(friends4_solution_driver PRIVATE friends4_support)
 
 if(FRIENDS4_TESTS)
   add_subdirectory(tests)

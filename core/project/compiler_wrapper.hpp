@@ -3,12 +3,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
-#include <string>
+
+#include "recipe.hpp"
 
 namespace friends4 {
-
-using Environment = std::map<std::string, std::string>;
 
 /// What the compiler is told that a checkout's folder is called. With one name for all, ccache can
 /// serve them all. A process that has the folder as its `open_folder` can follow the name.

@@ -18,16 +18,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<Project> described_in(const fs::path& repository) {
-  const fs::path file = repository / support::settings_file_name;
-  if (fs::exists(file)) return parse_project_file(support::read_file(file), fs::proximate(file));
-  return std::nullopt;
-}
-
 // The current one. With nothing to go on there, the one that this program was built in will do.
 fs::path choose_repository(bool names_programs) {
   const std::optional<fs::path> current = repository_of(".");
-  if (current && (names_programs || described_in(*current))) return *current;
+  if (current && (names_programs || fs::exists(*current / support::settings_file_name)))
+    return *current;
   if (names_programs)
     throw std::runtime_error("--target and --build need a git repository; run them inside one");
   const auto own =

@@ -1,6 +1,8 @@
 // What the verbs must know of a project. Flags say it, or else friends4.json at the project's root.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -24,6 +26,17 @@ struct NamedStep {
   std::string pattern;
 };
 
+/// The key "fuzz". Its paths are from the root of the repository.
+struct FuzzSettings {
+  Recipe recipe;
+  std::string prebuilt;
+  std::vector<std::string> seeds;
+  std::string dict;
+  bool in_place = false;    ///< Whether the working tree is built where it is, and not in a copy.
+  std::string coverage_of;  ///< The folder whose lines count.
+  std::string state;        ///< Only a flag sets it.
+};
+
 inline constexpr double highest_threshold = 1000;
 
 struct Project : Recipe {
@@ -45,6 +58,8 @@ struct Project : Recipe {
   std::optional<std::string> checksum;  ///< The name of a counter. Empty for none.
   std::vector<NamedStep> steps;
 
+  std::optional<FuzzSettings> fuzz;
+
   /// A revision whose friends4.json judges too, so that a change cannot loosen its own gate.
   std::string no_looser_than;
   std::shared_ptr<const Project> base;  ///< The same flags on that file, if there is one.
@@ -65,6 +80,15 @@ std::string take_variant(Project& project, const std::string& side);
 
 /// Reads friends4.json. Throws std::invalid_argument, with `name`, the place and the cause.
 Project parse_project_file(std::string_view bytes, const std::string& name);
+
+/// From the friends4.json in this folder, if there is one.
+std::optional<Project> described_in(const std::filesystem::path& repository);
+
+/// The keys of friends4.json that give this recipe.
+nlohmann::ordered_json keys_of(const Recipe& recipe);
+/// Makes the file if need be, and leaves the text that it has as it is.
+void add_to_project_file(const std::filesystem::path& repository,
+                         const nlohmann::ordered_json& keys);
 
 /// For use before long work. Throws std::invalid_argument.
 void require_valid(const Project& project);

@@ -1,4 +1,4 @@
-// Reads friends4.json. docs/your-project.md lists its keys.
+// Reads and writes friends4.json. docs/your-project.md lists its keys.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -107,6 +107,25 @@ Recipe to_variant(const std::string& name, const Json& object) {
   }
 }
 
+FuzzSettings to_fuzz_settings(const Json& object) {
+  try {
+    ProjectKeys keys(object);
+    FuzzSettings fuzz;
+    read_recipe(keys, fuzz.recipe);
+    keys.read("prebuilt", fuzz.prebuilt, "a string");
+    keys.read_one_or_more("seeds", fuzz.seeds);
+    keys.read("dict", fuzz.dict, "a string");
+    keys.read("in_place", fuzz.in_place, "true or false");
+    keys.read("coverage_of", fuzz.coverage_of, "a string");
+    keys.require_all_read();
+    if (fuzz.in_place && fuzz.recipe.build.empty())
+      throw std::invalid_argument(R"("in_place" needs "build")");
+    return fuzz;
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("in \"fuzz\", {}", error.what()));
+  }
+}
+
 Project to_project(ProjectKeys keys) {
   double version = support::format_version;
   keys.read("format_version", version, "a number");
@@ -127,6 +146,9 @@ Project to_project(ProjectKeys keys) {
   if (!std::isnan(threshold)) project.threshold_percent = threshold;
   keys.read("thresholds", project.thresholds, "an object of patterns and numbers");
   keys.read("steps", project.steps, "an object of names and patterns");
+  Json fuzz;
+  keys.read("fuzz", fuzz, "an object");
+  if (!fuzz.is_null()) project.fuzz = to_fuzz_settings(fuzz);
   keys.require_all_read();
   return project;
 }
@@ -141,6 +163,37 @@ Project parse_project_file(std::string_view bytes, const std::string& name) {
   } catch (const std::invalid_argument& error) {
     throw std::invalid_argument(name + ": " + error.what());
   }
+}
+
+std::optional<Project> described_in(const std::filesystem::path& repository) {
+  const std::filesystem::path file = repository / support::settings_file_name;
+  if (!exists(file)) return std::nullopt;
+  return parse_project_file(support::read_file(file), proximate(file));
+}
+
+Json keys_of(const Recipe& recipe) {
+  Json json = Json::object();
+  for (const RecipeKey& each : recipe_keys()) {
+    if (each.text != nullptr) {
+      if (!(recipe.*each.text).empty()) json[each.key] = recipe.*each.text;
+    } else if (const Recipe::List& list = recipe.*each.list; !list.empty()) {
+      json[each.key] = each.takes_one && list.size() == 1 ? Json(list[0]) : Json(list);
+    }
+  }
+  return json;
+}
+
+void add_to_project_file(const std::filesystem::path& repository, const Json& keys) {
+  const std::filesystem::path file = repository / support::settings_file_name;
+  std::string text = exists(file)
+                         ? decode_file(support::read_file(file))
+                         : Json{{"format_version", support::format_version}}.dump(2) + '\n';
+  // They go in after the opening brace, since a comment may follow the last value.
+  std::string added = keys.dump(2);
+  added = added.substr(1, added.size() - 3) + (parse_without_repeats(text).empty() ? "" : ",");
+  text.insert(text.find('{') + 1, added);
+  parse_project_file(text, proximate(file));
+  support::write_file(file, text);
 }
 
 }  // namespace friends4

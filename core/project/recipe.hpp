@@ -1,11 +1,14 @@
 // How a revision is built and run, and the keys and flags that say so.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace friends4 {
+
+using Environment = std::map<std::string, std::string>;
 
 inline constexpr int most_layouts = 1024;
 

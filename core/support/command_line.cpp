@@ -79,6 +79,8 @@ Option Option::excludes(const std::string& other_option) {
   return Option(*option_->excludes(other_option));
 }
 
+Option Option::in_group(const std::string& heading) { return Option(*option_->group(heading)); }
+
 Option Option::one_of(const std::vector<std::string>& choices) {
   return Option(*option_->check(CLI::IsMember(choices)));
 }

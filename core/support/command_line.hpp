@@ -27,6 +27,8 @@ class Option {
   /// For a list: `--using a b` then has one value, and leaves b to the verb.
   Option one_value_at_a_time();
   Option excludes(const std::string& other_option);
+  /// Under this heading in the help.
+  Option in_group(const std::string& heading);
 
  private:
   CLI::Option* option_;

@@ -4,11 +4,8 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <iterator>
-#include <sstream>
 
 #include "core/support/installation.hpp"
-#include "fuzz/boards/board_bytes.hpp"
 #include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
@@ -21,8 +18,9 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
   support::Command command = fuzzer.command({});
   command.arguments.insert(command.arguments.end(), {"-runs=1", "-max_len=0"});
   for (const fs::path& file : files) command.arguments.push_back(fs::absolute(file));
-  command.environment["FRIENDS4_EVERY_SOLVER"] = "1";
-  command.environment["FRIENDS4_FRESH"] = "/dev/null";
+  command.environment.insert(fuzzer.replay_variables.begin(), fuzzer.replay_variables.end());
+  if (!fuzzer.isolation_variable.empty())
+    command.environment[fuzzer.isolation_variable] = "/dev/null";
   command.environment["ASAN_OPTIONS"] += ":malloc_context_size=30";
   return support::run(command);
 }
@@ -30,14 +28,12 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
 }  // namespace
 
 support::Command Fuzzer::command(const std::vector<std::string>& arguments) const {
-  // With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
-  std::vector<std::string> ours{takes_large_boards ? "-timeout=120" : "-timeout=10",
-                                "-report_slow_units=100000", "-rss_limit_mb=2048", "-entropic=0"};
-  const fs::path dictionary = fs::path(seeds).replace_extension(".dict");
-  if (fs::exists(dictionary)) ours.push_back("-dict=" + dictionary.string());
+  std::vector<std::string> ours{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
   ours.insert(ours.end(), arguments.begin(), arguments.end());
+  ours.insert(ours.end(), flags.begin(), flags.end());
   support::Command command = start;
   command.arguments.insert(command.arguments.begin() + 1, ours.begin(), ours.end());
+  command.keeps_last_output = true;
 
   const auto set_options = [&](const char* variable, const std::string& options) {
     std::string& all = command.environment[variable];
@@ -46,30 +42,18 @@ support::Command Fuzzer::command(const std::vector<std::string>& arguments) cons
   // Short stacks are quicker to record. With fewer than two frames no leak is found. Freed memory
   // is held back for hundreds of runs even so, and more would only cost page faults.
   set_options("ASAN_OPTIONS", "malloc_context_size=2:quarantine_size_mb=10");
-  set_options("UBSAN_OPTIONS", "print_stacktrace=1");
+  set_options("UBSAN_OPTIONS", "print_stacktrace=1:halt_on_error=1");
   return command;
 }
 
-std::string Fuzzer::length_flag(const std::vector<fs::path>& folders) const {
-  std::uintmax_t longest = takes_boards ? longest_input : 2048;
-  for (const fs::path& folder : folders) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (entry.is_regular_file()) longest = std::max(longest, entry.file_size());
-    }
-  }
-  return fmt::format("-max_len={}", longest);
+Files Fuzzer::seed_files() const {
+  Files files;
+  for (const fs::path& folder : seeds) std::ranges::copy(files_in(folder), back_inserter(files));
+  return files;
 }
 
-void Fuzzer::probe() {
-  support::Command help = command({"-help=1"});
-  help.environment["FRIENDS4_DESCRIBE"] = "1";
-  const support::Exit exit = support::run(help, std::chrono::minutes(1));
-  takes_boards = exit.out.starts_with("takes boards");
-  takes_large_boards = exit.out.starts_with("takes large boards");
-  if (const std::size_t at = exit.out.find("\nruns "); at != std::string::npos) {
-    std::istringstream names(exit.out.substr(exit.out.find(' ', at)));
-    builds.assign(std::istream_iterator<std::string>(names), {});
-  }
+void Fuzzer::probe() const {
+  const support::Exit exit = support::run(command({"-help=1"}), std::chrono::minutes(1));
   constexpr std::string_view bad_flag = "WARNING: unrecognized flag '";
   if (const std::size_t at = exit.err.find(bad_flag); at != std::string::npos) {
     const std::string rest = exit.err.substr(at + bad_flag.size());
@@ -79,7 +63,7 @@ void Fuzzer::probe() {
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
   throw std::runtime_error(fmt::format(
-      "the fuzzer cannot start: it {} before any input.\n{}{}", exit.describe(),
+      "the fuzzer {} cannot start: it {} before any input.\n{}{}", name, exit.describe(),
       read_failure(exit.err),
       address_space.rlim_cur == RLIM_INFINITY
           ? ""
@@ -96,22 +80,35 @@ std::optional<Fuzzer::Failure> Fuzzer::first_failure(std::span<const fs::path> f
     const auto part = files.subspan(done, std::min(most_on_a_command_line, files.size() - done));
     const support::Exit exit = replay_together(*this, part);
     if (exit.succeeded()) continue;
-    if (count_started_inputs(exit.err) == 0)
-      throw std::runtime_error(fmt::format("the fuzzer {} before any input:\n{}", exit.describe(),
-                                           read_failure(exit.err)));
-    return Failure{done + std::min(count_started_inputs(exit.err), part.size()) - 1, exit.err};
+    const auto is_last_started = [&, last = last_started_input(exit.err)](const fs::path& file) {
+      return fs::absolute(file) == last;
+    };
+    const auto failed = std::ranges::find_if(part, is_last_started);
+    if (failed == part.end())
+      throw std::runtime_error(fmt::format("the fuzzer {} {} before any input:\n{}", name,
+                                           exit.describe(), read_failure(exit.err)));
+    return Failure{done + (failed - part.begin()), exit.err};
   }
   return std::nullopt;
 }
 
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
+Files files_in(const fs::path& folder) {
+  Files files;
   if (!fs::is_directory(folder)) return files;
   for (const auto& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file()) files.push_back(entry.path());
+    const fs::path& path = entry.path();
+    if (path.filename().string().starts_with('.') || path.extension() == ".partial") continue;
+    if (entry.is_regular_file()) files.push_back(path);
+    if (!entry.is_symlink()) std::ranges::copy(files_in(path), back_inserter(files));
   }
   std::ranges::sort(files);
   return files;
+}
+
+std::string length_flag(const Files& inputs) {
+  std::uintmax_t longest = 1;
+  for (const fs::path& file : inputs) longest = std::max(longest, fs::file_size(file));
+  return fmt::format("-max_len={}", longest);
 }
 
 }  // namespace friends4::fuzz

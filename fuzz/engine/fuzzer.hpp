@@ -1,34 +1,59 @@
-// A built fuzz target, and the ways to run it.
+// A libFuzzer executable, and the ways to run it.
 #pragma once
 
 #include <span>
 
 #include "core/support/process/process.hpp"
-#include "props/solution/source_file.hpp"
 
 namespace friends4::fuzz {
 
+using Files = std::vector<std::filesystem::path>;
+
+/// What an input means. To the engine it is only bytes, and a plug-in may know more.
+class InputFormat {
+ public:
+  virtual ~InputFormat() = default;
+
+  /// Smaller ones to try in its place, the smallest first.
+  [[nodiscard]] virtual std::vector<std::string> simpler(const std::string& input) const;
+  /// The failure in `log`, and then the input.
+  [[nodiscard]] virtual std::string describe(const std::string& input, std::string_view log) const;
+  /// False for a damaged file, which the target must not be given.
+  [[nodiscard]] virtual bool is_valid(const std::string& /*input*/) const { return true; }
+};
+
 struct Fuzzer {
   std::string name;
-  support::Command start;        ///< The program, and any flags of the user's.
-  std::filesystem::path seeds;   ///< Never written to. It need not exist.
-  std::filesystem::path corpus;  ///< What fuzzing has added.
-  bool takes_boards = false;     ///< As board_bytes.hpp reads them.
-  /// If it tries a user's solution. An input is then a board as text.
-  std::optional<props::SourceFile> solution = {};
-  bool takes_large_boards = false;       ///< As large_board.hpp reads them.
-  std::vector<std::string> builds = {};  ///< Those that it can run, if it has said.
+  support::Command start;               ///< The program, and the user's flags, which override all.
+  std::vector<std::string> flags = {};  ///< The target's own.
+  Files seeds = {};                     ///< Folders, which are never written to.
+  std::filesystem::path corpus = {};    ///< What fuzzing has added.
+  std::filesystem::path sources = {};   ///< The root of the tree, as the compiler was told it.
+  std::vector<std::shared_ptr<const void>> folders = {};  ///< Temporary ones, which it keeps.
+  double weight = 1;                                      ///< Its share of the time.
 
-  /// With our limits and the dictionary, if there is one. The user's flags override all.
+  // For a plug-in to set.
+  std::shared_ptr<const InputFormat> format = std::make_shared<InputFormat>();
+  std::size_t usual_length = 4096;
+  bool uses_stored_inputs = true;
+  std::string first_judge = {};  ///< A target that takes its inputs, and whose findings they are.
+  std::map<std::string, std::string> replay_variables = {};
+  /// If it is set to a path, the target runs each input in a new process, and notes the input
+  /// there.
+  std::string isolation_variable = {};
+  std::vector<std::string> builds = {};  ///< The instruction sets that it runs, if it has said.
+  /// A further check of a corpus on which it passes. Gives a report, or nothing.
+  std::function<std::optional<std::string>(const Files&)> check_corpus = {};
+
+  [[nodiscard]] const std::string& program() const { return start.arguments.front(); }
   [[nodiscard]] support::Command command(const std::vector<std::string>& arguments) const;
-  /// The flag under which no input in these folders is cut short.
-  [[nodiscard]] std::string length_flag(const std::vector<std::filesystem::path>& folders) const;
+  [[nodiscard]] Files seed_files() const;
 
-  /// Starts it with no input, and learns whether it takes boards. Throws with the cause, so that a
-  /// failure to start is never taken for a finding.
-  void probe();
+  /// Starts it with no input. Throws with the cause, so that a failure to start is never taken for
+  /// a finding.
+  void probe() const;
 
-  /// Runs one input in a new process, on every build.
+  /// Runs one input in a new process.
   [[nodiscard]] support::Exit replay(const std::filesystem::path& file) const;
 
   struct Failure {
@@ -40,7 +65,10 @@ struct Fuzzer {
       std::span<const std::filesystem::path> files) const;
 };
 
-/// Sorted, and none if there is no such folder. Folders within it are left out.
-std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+/// Sorted, and none if there is no such folder. Hidden files are left out.
+Files files_in(const std::filesystem::path& folder);
+
+/// The flag under which none of these inputs is cut short.
+std::string length_flag(const Files& inputs);
 
 }  // namespace friends4::fuzz

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <sstream>
 #include <vector>
-
-#include "core/src/characters.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-using text::contains_any;
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
+}
 
 std::optional<long> number_after(std::string_view text, std::string_view label) {
   const std::size_t at = text.rfind(label);
@@ -39,19 +40,30 @@ std::string kind_of(const std::string& report) {
   return kind;
 }
 
-// The frames in the project's own code, innermost first, such as "grid.cpp:31". A frame is
-// "#1 0x4f in mark() /src/grid.cpp:31:9", perhaps with the program's name after it, in brackets.
-std::vector<std::string> own_frames(const std::string& report) {
-  std::vector<std::string> frames;
+// From a line that has " /src/grid.cpp:31", perhaps with a column and the program's name after it.
+std::optional<Place> place_in(const std::string& line) {
+  const std::size_t path = line.find(" /");
+  const std::size_t colon = line.find(':', line.rfind('/'));
+  if (path == std::string::npos || colon == std::string::npos || colon < path) return std::nullopt;
+  Place place{std::filesystem::path(line.substr(path + 1, colon - path - 1)).lexically_normal()};
+  std::from_chars(&line[colon] + 1, line.data() + line.size(), place.line);
+  return place;
+}
+
+// Innermost first. A frame is like "    #1 0x4f in mark() /src/grid.cpp:31:9".
+std::vector<Place> own_frames(const std::string& report) {
+  const bool is_leak = kind_of(report) == "leak";
+  std::vector<Place> frames;
   std::istringstream lines(report);
   for (std::string line; std::getline(lines, line);) {
-    const std::size_t path = line.find(" /");
-    if (!line.starts_with("    #") || path == std::string::npos) continue;
-    if (contains_any(line.substr(path), {"/usr/", "/compiler-rt/", "/c++/", "/hwy/"})) continue;
-    const std::string place = line.substr(line.rfind('/') + 1);
-    const std::size_t colon = place.find(':');
-    if (colon != std::string::npos)
-      frames.push_back(place.substr(0, place.find_first_of(": ", colon + 1)));
+    const std::optional<Place> place = line.starts_with("    #") ? place_in(line) : std::nullopt;
+    if (!place || contains_any(place->file, {"/usr/include/", "/usr/local/include/", "/usr/lib/",
+                                             "/glibc-", "/compiler-rt/", "/c++/", "/hwy/"}))
+      continue;
+    // All leaks would otherwise be one, in the project's wrapper round malloc.
+    if (is_leak && contains_any(line.substr(0, line.find_first_of("(/")), {"alloc ", "allocate"}))
+      continue;
+    frames.push_back(*place);
   }
   return frames;
 }
@@ -61,23 +73,32 @@ std::vector<std::string> own_frames(const std::string& report) {
 Status read_status(std::string_view log) {
   // The dictionary that libFuzzer recommends at the end may hold any text.
   const std::string_view status_lines = log.substr(0, log.find("###### Recommended"));
-  return {.runs = number_after(log, "stat::number_of_executed_units: ").value_or(0),
-          .edges = number_after(status_lines, " cov: ")};
+  // A status line is like "#512<tab>NEW    cov: 12 ft: 30".
+  const std::string_view before_edges = status_lines.substr(0, status_lines.rfind(" cov: ") + 1);
+  const std::optional<long> at_the_end = number_after(log, "stat::number_of_executed_units: ");
+  return {.runs = at_the_end.value_or(number_after(before_edges, "#").value_or(0)),
+          .edges = number_after(status_lines, " cov: "),
+          .is_past_corpus = contains_any(status_lines, {"\tINITED "})};
 }
 
-std::size_t count_started_inputs(std::string_view log) {
-  std::size_t count = 0;
-  for (std::size_t at = 0; (at = log.find("\nRunning: ", at)) != std::string_view::npos; ++at)
-    ++count;
-  return count;
+std::string last_started_input(std::string_view log) {
+  constexpr std::string_view label = "Running: ";
+  const std::size_t at = log.rfind(label);
+  if (at == std::string_view::npos) return "";
+  return std::string(log.substr(at + label.size(), log.find('\n', at) - at - label.size()));
 }
 
 std::string read_failure(std::string_view log) {
+  // What the target itself has logged before its last input is no part of the failure.
+  if (const std::size_t last = log.rfind("\nRunning: "); last != std::string_view::npos)
+    log.remove_prefix(last);
   std::size_t start = log.size();
-  for (const std::string_view sign : {"FAILED: ", "ERROR: ", "runtime error: ", "Assertion '",
-                                      "terminate called", "ALARM: ", "WARNING: ThreadSanitizer"}) {
-    start = std::min(start, log.find(sign));
+  for (const std::string_view sign :
+       {"\nFAILED: ", "==ERROR: ", "== ERROR: ", ": runtime error: ", ": Assertion ",
+        "terminate called", "ALARM: ", "WARNING: ThreadSanitizer", "WARNING: MemorySanitizer"}) {
+    if (const std::size_t at = log.find(sign); at < start) start = at + 1;
   }
+  if (log.starts_with("FAILED: ")) start = 0;
   if (start == log.size())
     return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
   log.remove_prefix(log.rfind('\n', start) + 1);
@@ -97,12 +118,29 @@ std::string read_cause(std::string_view log) {
   // These are caught anywhere within a loop, or at either of two accesses, so no one line is
   // theirs.
   const bool has_no_line = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
-  for (const std::string& frame : own_frames(report)) {
-    const std::string file = frame.substr(0, frame.find(':'));
+  for (const Place& frame : own_frames(report)) {
+    const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
     if (!kind.empty() && !(has_no_line && file.ends_with(".hpp")))
-      return kind + " in " + (has_no_line ? file : frame);
+      return kind.append(" in " + file + (has_no_line ? "" : ':' + std::to_string(frame.line)));
   }
   return kind;
+}
+
+std::string kind_in(const std::string& cause) { return cause.substr(0, cause.rfind(" in ")); }
+
+Place read_place(std::string_view log) {
+  const std::vector<Place> frames = own_frames(read_failure(log));
+  return frames.empty() ? Place() : frames.front();
+}
+
+std::map<Place, bool> read_functions(const std::string& log) {
+  std::map<Place, bool> entered;
+  std::istringstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    const auto place = contains_any(line, {"COVERED_FUNC: "}) ? place_in(line) : std::nullopt;
+    if (place) entered[*place] |= line.starts_with("COVERED");
+  }
+  return entered;
 }
 
 bool lacks_symbols(std::string_view log) {

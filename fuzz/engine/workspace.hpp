@@ -1,32 +1,35 @@
-// Where the fuzzers, their corpora and their findings are.
+// Where the fuzzers come from, and where their corpora and findings are kept.
 #pragma once
 
+#include "core/project/project.hpp"
 #include "fuzzer.hpp"
 
 namespace friends4::fuzz {
 
+enum class Instrumentation { sanitizers, coverage };
+
 struct Workspace {
-  std::string state;     ///< Empty for .fuzz in the checkout, or without one in the current folder.
-  std::string prebuilt;  ///< A folder of fuzzers to use in place of those that would be built.
+  Project project;  ///< Its recipe is the one for fuzzing.
+  FuzzSettings settings;
+  std::filesystem::path state;
   std::vector<std::string> flags;  ///< The user's, for libFuzzer.
-  bool builds_quietly = false;
+  std::string as_typed;            ///< The flags that a further command needs to get these targets.
+  std::function<void(Fuzzer&)> adapt = [](Fuzzer&) {};
 
-  /// Those named, or all, with `solve` first. Throws on a wrong name.
-  static std::vector<std::string> targets(const std::vector<std::string>& names = {});
-  /// All, or with `prebuilt` those that are there.
-  [[nodiscard]] std::vector<std::string> available_targets() const;
-  /// Throws unless each is available.
-  void require(const std::vector<std::string>& names) const;
+  /// Those named, or all, the weightiest first. Throws BuildFailed, and on a wrong name.
+  [[nodiscard]] std::vector<Fuzzer> fuzzers(
+      const std::vector<std::string>& names = {},
+      Instrumentation instrumentation = Instrumentation::sanitizers) const;
+  /// All that a revision has. It may leave out those that are not `wanted`.
+  [[nodiscard]] std::vector<Fuzzer> fuzzers_at(
+      const std::string& revision, const std::vector<std::string>& wanted,
+      Instrumentation instrumentation = Instrumentation::sanitizers) const;
 
-  /// They are built if they are stale, with `preset` or else each with its own.
-  [[nodiscard]] std::vector<Fuzzer> fuzzers(const std::vector<std::string>& names,
-                                            const std::string& preset = "") const;
   /// Within the state, and made if need be.
-  [[nodiscard]] std::filesystem::path folder(const std::string& name) const;
+  std::filesystem::path folder(const std::string& name) const;  // NOLINT(modernize-use-nodiscard)
 };
 
-/// Builds these targets of a CMake preset with clang, and gives the build folder.
-std::filesystem::path build(const std::string& preset, const std::vector<std::string>& targets,
-                            bool quietly = false);
+/// Null if there is none.
+const Fuzzer* find_fuzzer(std::span<const Fuzzer> fuzzers, const std::string& name);
 
 }  // namespace friends4::fuzz

@@ -2,9 +2,8 @@
 #include <unistd.h>
 
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <set>
+#include <cstdio>
+#include <cstdlib>
 
 #include "target.hpp"
 
@@ -12,16 +11,6 @@ namespace {
 
 unsigned timeout_seconds = 0;
 volatile bool saw_race = false;
-
-// To go on after a finding, a fuzzer must get past the saved inputs that are known to fail.
-std::set<std::string, std::less<>> known_failures;
-
-void read_known_failures(const char* folder) {
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    std::ifstream file(entry.path(), std::ios::binary);
-    known_failures.emplace(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
-  }
-}
 
 }  // namespace
 
@@ -33,14 +22,11 @@ extern "C" [[gnu::no_sanitize_thread]] void __tsan_on_report(void* /*report*/) {
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   for (int index = 1; index < *argc; ++index)
     std::sscanf((*argv)[index], "-timeout=%u", &timeout_seconds);
-  if (const char* const folder = std::getenv("FRIENDS4_KNOWN_FAILURES"))
-    read_known_failures(folder);
   return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  if (known_failures.contains(bytes)) return 0;
   // libFuzzer's own alarm rings twice in each timeout, so an input could take half as long again.
   if (timeout_seconds != 0) alarm(timeout_seconds);
   friends4::fuzz::check_input(bytes);

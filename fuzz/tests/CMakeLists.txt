@@ -1,10 +1,13 @@
 set(builds ${PROJECT_SOURCE_DIR}/build)
 
 friends4_add_tests(fuzz-tests
-  SOURCES coverage_test.cpp fuzz_test.cpp ../coverage/counts.cpp ../coverage/report.cpp
-  LIBRARIES friends4_fuzz_formats friends4_props friends4_program_test
+  SOURCES coverage_test.cpp fuzz_test.cpp
+  LIBRARIES friends4_fuzz friends4_fuzz_formats friends4_props friends4_program_test
   PROPERTIES FIXTURES_REQUIRED fuzzers LABELS fuzz)
 target_compile_definitions(fuzz-tests PRIVATE BUILDS="${builds}")
+
+friends4_add_tests(fuzz-project-tests SOURCES project_test.cpp LIBRARIES friends4_program_test
+  PROPERTIES LABELS fuzz)
 
 # The first test builds the fuzzers, as the command does for a user.
 add_test(NAME fuzz-briefly COMMAND friends4 fuzz --seconds 15 --state ${CMAKE_CURRENT_BINARY_DIR}/state

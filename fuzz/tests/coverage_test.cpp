@@ -1,7 +1,7 @@
 // `fuzz coverage`, on an export as llvm-cov writes it.
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
-#include "fuzz/coverage/report.hpp"
+#include "fuzz/engine/coverage/report.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -9,17 +9,19 @@ namespace {
 class CoverageReport : public ProgramTest {
  protected:
   // One function in three builds. Line 3 is only in the wide one, and only SSE4 reaches line 5.
-  // None reaches line 8.
+  // None reaches line 8, and the condition on line 9 is a constant.
   support::Json publish_with(std::optional<std::set<Place>> changed, int status) {
     const auto function = [&](const std::string& name, int calls, int fifth, bool is_wide) {
       support::Json regions{
           {1, 9, 10, 2, calls, 0, 0, 0}, {4, 9, 6, 4, fifth, 0, 0, 0}, {7, 9, 8, 20, 0, 0, 0, 0}};
       if (!is_wide) regions.push_back({3, 1, 3, 7, 0, 0, 0, 2});
-      return support::Json{
-          {"name", name},
-          {"filenames", {folder / "./core/k.cpp"}},
-          {"regions", regions},
-          {"branches", {{4, 7, 4, 8, fifth, calls, 0, 0, 4}, {7, 7, 7, 8, 0, calls, 0, 0, 4}}}};
+      return support::Json{{"name", name},
+                           {"filenames", {folder / "./core/k.cpp"}},
+                           {"regions", regions},
+                           {"branches",
+                            {{4, 7, 4, 8, fifth, calls, 0, 0, 4},
+                             {7, 7, 7, 8, 0, calls, 0, 0, 4},
+                             {9, 7, 9, 8, 0, 0, 0, 0, 4}}}};
     };
     support::Json exported;
     exported["data"][0]["functions"] = {function("_ZN9N_AVX3_DL1fEv", 0, 0, true),
@@ -28,7 +30,7 @@ class CoverageReport : public ProgramTest {
     write("core/k.cpp", "1\n2\nwide();\n4\n5\n6\n7\n  never();\n9\n10\n");
     const Coverage coverage{
         folder.path(),
-        read_reach(exported, folder.path(), {"AVX3_DL", "AVX3", "AVX2", "SSE4"}),
+        read_reach(exported, folder.path(), "core", {"AVX3_DL", "AVX3", "AVX2", "SSE4"}),
         {"AVX3_DL"},
         "main",
         std::move(changed),

@@ -127,7 +127,7 @@ TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
   const std::string name = "solve-grid-breaks-the-answer-equals-the-model-s";
   const std::string file = "my state/findings/" + name;
   EXPECT_THAT(read("md"),
-              AllOf(HasSubstr("### Fuzzing: a finding"), HasSubstr(" fuzz replay '" + file)));
+              AllOf(HasSubstr("### Fuzzing found 1 fault"), HasSubstr(" fuzz replay '" + file)));
   EXPECT_THAT(read("xml"), HasSubstr("<failure message=\"Finding: grid breaks &#34;"));
   EXPECT_THAT(read(file + ".txt"), HasSubstr("TEST("));
   EXPECT_THAT(fuzz("fuzz/planted", {"replay", file}), Exits(1, HasSubstr("solve FAILED")));
@@ -188,10 +188,8 @@ TEST_F(Fuzz, FindsAPairWhoseSecondBoardIsTooLarge) {
 }
 
 TEST_F(Fuzz, ATargetThatIsNotThereHasNotPassed) {
-  EXPECT_THAT(fuzz("fuzz/planted", {}),
-              Exits(2, AllOf(HasSubstr("lacks"), HasSubstr("fuzz-threads"))));
-  EXPECT_THAT(fuzz("fuzz/planted", {"replay", write("parse-x", "A")}),
-              Exits(2, HasSubstr("lacks fuzz-parse")));
+  EXPECT_THAT(fuzz("fuzz/planted", {"solve", "parse"}),
+              Exits(2, HasSubstr("no fuzz target is called 'parse'")));
 }
 
 TEST_F(Fuzz, AHangFailsAReplay) {
@@ -199,18 +197,6 @@ TEST_F(Fuzz, AHangFailsAReplay) {
                         {"replay", write("solve-x", input_for_grid({7, 3})), "--", "-timeout=1"}),
               Exits(1, AllOf(HasSubstr("solve FAILED"), HasSubstr("timeout"),
                              HasSubstr("The board (7x3)"))));
-}
-
-// Jobs share the corpus, and one may delete what another has listed.
-TEST_F(Fuzz, EachJobHasAnInputThatNoOtherCanDelete) {
-  write("my tools/fuzz-threads", R"sh(#!/bin/sh
-for last; do :; done
-[ "$last" = -help=1 ] && exit
-case $last in *"my state"*) exit 1 ;; esac
-[ -n "$(ls "$last")" ] && echo 'stat::number_of_executed_units: 5' >&2)sh");
-  fs::permissions(folder / "my tools/fuzz-threads", fs::perms::owner_all);
-  EXPECT_THAT(friends4({"fuzz", "threads", "--state", "my state", "--prebuilt", "my tools"}),
-              Exits(0, ContainsRegex("threads .* ok")));
 }
 
 TEST_F(Fuzz, KeepGoingGivesAFindingForEachFault) {

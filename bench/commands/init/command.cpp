@@ -2,8 +2,10 @@
 
 #include "bench/report/figures.hpp"
 #include "core/project/git.hpp"
+#include "core/project/search.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "init.hpp"
 
@@ -31,17 +33,50 @@ Side open_those_that_work(Project& project) {
   return open_revision(project, ".");
 }
 
-std::string file_for(const Recipe& recipe) {
-  support::Json json{{"format_version", support::format_version}};
-  for (const RecipeKey& each : recipe_keys()) {
-    if (each.text != nullptr) {
-      if (!(recipe.*each.text).empty()) json[each.key] = recipe.*each.text;
-    } else if (const Recipe::List& list = recipe.*each.list; !list.empty()) {
-      json[each.key] =
-          each.takes_one && list.size() == 1 ? support::Json(list[0]) : support::Json(list);
-    }
+struct OtherBuild {
+  const char* name;
+  std::vector<const char*> files;
+  const char* lines;
+};
+
+std::string lines_to_fill_in(const std::filesystem::path& repository) {
+  const OtherBuild builds[]{
+      {"CMake", {"CMakeLists.txt"}, R"("target": "NAME", "cmake_args": ["-DOPTION=ON"])"},
+      {"Meson",
+       {"meson.build"},
+       R"("build": "meson setup build --buildtype=release && ninja -C build NAME", "executable": "build/NAME")"},
+      {"Bazel",
+       {"MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"},
+       R"("build": "bazel --batch build -c opt //PACKAGE:NAME", "executable": "bazel-bin/PACKAGE/NAME")"},
+      {"Make",
+       {"Makefile", "makefile", "GNUmakefile"},
+       R"("build": "make -j4 NAME", "executable": "NAME")"}};
+  std::string text;
+  for (const OtherBuild& each : builds) {
+    const auto is_there = [&](const char* file) {
+      return std::filesystem::exists(repository / file);
+    };
+    if (std::ranges::any_of(each.files, is_there))
+      text +=
+          fmt::format("\nFor {}, fill this in as friends4.json:\n  {{{}}}", each.name, each.lines);
   }
-  return json.dump(2) + '\n';
+  return text.empty() ? "\nFill this in as friends4.json:\n"
+                        R"(  {"build": "COMMAND", "executable": "PATH"})"
+                      : text;
+}
+
+Project with_programs_found(const Project& project) {
+  const std::vector<std::filesystem::path> sources = sources_with_benchmarks(project.repository);
+  if (sources.empty() && project.targets.empty())
+    throw std::runtime_error("no source in " + project.repository.string() +
+                             " uses Google Benchmark." + lines_to_fill_in(project.repository));
+  const auto names = mapped(sources, [](const auto& each) { return each.string(); });
+  if (!names.empty())
+    support::print_line(fmt::format("Google Benchmark is used in {}.", briefly(names, "file")));
+  const TargetSearch search = find_targets(project, sources, "BENCH|[Bb]ench|PERF");
+  if (search.found) return *search.found;
+  throw std::runtime_error("cannot tell how to build them, so nothing was written. " +
+                           search.why_not + lines_to_fill_in(project.repository));
 }
 
 }  // namespace
@@ -51,7 +86,8 @@ int init_command(const InvestigationOptions& options) {
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
   const std::filesystem::path file = *repository / support::settings_file_name;
   const auto require_no_file = [&] {
-    if (std::filesystem::exists(std::filesystem::symlink_status(file)))
+    const std::optional<Project> there = described_in(*repository);
+    if (there && (there->names_programs() || !there->fuzz))
       throw std::invalid_argument(file.string() +
                                   " is there already; edit it, or move it away first");
   };
@@ -68,7 +104,7 @@ int init_command(const InvestigationOptions& options) {
   const Side side = searches ? open_those_that_work(project) : open_revision(project, ".");
   const double building = support::Seconds(support::Clock::now() - began).count();
   require_no_file();
-  support::write_file(file, file_for(project));
+  add_to_project_file(*repository, keys_of(project));
 
   std::vector<std::size_t> counts(side.files.size());
   for (const auto& [name, listed] : side.listed) ++counts[listed.file];

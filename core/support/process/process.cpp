@@ -50,7 +50,8 @@ std::string Exit::describe() const {
   return fmt::format("exited with status {}", code);
 }
 
-Process::Process(const Command& command) : memory_limit_(command.memory_limit) {
+Process::Process(const Command& command)
+    : memory_limit_(command.memory_limit), keeps_last_output_(command.keeps_last_output) {
   std::vector<std::string> arguments = command.arguments;
   const std::optional<std::string> program = find_program({arguments.at(0)});
   if (!program)
@@ -149,6 +150,10 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
     const bool ended = !report_.empty() || inputs_.empty();
     const bool more = drain(ended ? 0 : 10);
     if (done()) return true;
+    constexpr std::size_t kept = std::size_t{1} << 20;
+    for (std::string* text : {&exit_.out, &exit_.err}) {
+      if (keeps_last_output_ && text->size() > 8 * kept) text->erase(0, text->size() - kept);
+    }
     if (exit_.out.size() + exit_.err.size() + exit_.answers.size() > output_limit) {
       exit_.cause = Exit::Cause::flooded;
     } else if (uses_too_much_memory()) {

@@ -32,6 +32,8 @@ struct Command {
   /// ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
   std::filesystem::path open_folder = {};  ///< The child has it open as Process::folder_fd.
+  /// It may print any amount on stdout and stderr, and only the last megabyte of each is kept.
+  bool keeps_last_output = false;
 
   bool operator==(const Command&) const = default;
 };
@@ -85,6 +87,7 @@ class Process {
 
   DeferInterrupts defer_;
   std::optional<std::size_t> memory_limit_;
+  bool keeps_last_output_ = false;
   Clock::time_point memory_checked_ = Clock::now();
   pid_t keeper_ = 0;
   std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.

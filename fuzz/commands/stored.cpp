@@ -3,37 +3,30 @@
 
 #include <algorithm>
 
+#include "commands.hpp"
 #include "core/support/files.hpp"
+#include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/commands.hpp"
-#include "sorting.hpp"
+#include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/sorting.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Fuzzer> fuzzers_for(const FilesByTarget& inputs, const Workspace& workspace) {
-  std::vector<std::string> names;
-  for (const auto& [name, files] : inputs) names.push_back(name);
-  return workspace.fuzzers(Workspace::targets(names));
-}
-
-/// Whether all pass.
-bool replay_all(const Fuzzer& fuzzer, std::span<const fs::path> files) {
-  const auto say = [&](const fs::path& file, std::string_view result) {
-    support::print_line(fmt::format("{}: {} {}", file.string(), fuzzer.name, result));
+void replay_all(const Fuzzer& fuzzer, std::span<const fs::path> files,
+                std::vector<support::TestCase>& cases) {
+  const auto add = [&](const fs::path& file, const std::string& failure) {
+    cases.push_back({fmt::format("{}: {}", file.string(), fuzzer.name), failure});
   };
-  bool all_pass = true;
   while (const auto failure = fuzzer.first_failure(files)) {
-    for (const auto& file : files.first(failure->index)) say(file, "ok");
-    say(files[failure->index], "FAILED");
-    support::print_line("\n" + describe_finding(fuzzer, files[failure->index], failure->log));
+    for (const auto& file : files.first(failure->index)) add(file, "");
+    const fs::path& file = files[failure->index];
+    add(file, describe_failure(fuzzer, support::read_file(file), failure->log));
     files = files.subspan(failure->index + 1);
-    all_pass = false;
   }
-  for (const auto& file : files) say(file, "ok");
-  return all_pass;
+  for (const auto& file : files) add(file, "");
 }
 
 // libFuzzer's own merge would keep an input that leaks. The others go to the findings.
@@ -53,22 +46,27 @@ std::map<fs::path, std::string> prune(Fuzzer fuzzer, const Files& seeds, const F
   const support::ScratchFolder scratch;
   fs::create_directory(scratch / "merged");
   fs::create_directory(scratch / "offered");
-  for (const fs::path& seed : seeds) fs::copy(seed, scratch / "merged");
+  for (std::size_t index = 0; index < seeds.size(); ++index)
+    fs::copy(seeds[index], scratch / "merged" / std::to_string(index));
   for (std::size_t index = 0; index < inputs.size(); ++index)
     fs::copy(inputs[index], scratch / "offered" / std::to_string(index));
 
   // libFuzzer restarts itself through a shell to merge, so it is given only names of our own.
   // `env` finds ./target in the child's folder.
-  fs::create_symlink(fuzzer.start.arguments.front(), scratch / "target");
-  fuzzer.start = {.arguments = {"./target"}, .directory = scratch.path()};
-  fuzzer.seeds.clear();
-  support::Command command = fuzzer.command(
-      {"-merge=1", "-merge_control_file=control",
-       fuzzer.length_flag({scratch / "merged", scratch / "offered"}), "merged", "offered"});
+  const std::string whole = length_flag(files_in(scratch.path()));
+  fs::create_symlink(fuzzer.program(), scratch / "target");
+  fuzzer.start.arguments = {"./target"};
+  fuzzer.start.directory = scratch.path();
+  std::erase_if(fuzzer.flags, [](const std::string& flag) {
+    return flag.starts_with("-dict=") || flag.starts_with("-max_len=");
+  });
+  support::Command command =
+      fuzzer.command({"-merge=1", "-merge_control_file=control", whole, "merged", "offered"});
   command.arguments.insert(command.arguments.begin(), "env");
   support::output_of(command);
 
-  for (const fs::path& seed : seeds) fs::remove(scratch / "merged" / seed.filename());
+  for (std::size_t index = 0; index < seeds.size(); ++index)
+    fs::remove(scratch / "merged" / std::to_string(index));
   std::map<fs::path, std::string> kept;
   for (const fs::path& file : files_in(scratch / "merged"))
     kept[file.filename()] = support::read_file(file);
@@ -76,15 +74,19 @@ std::map<fs::path, std::string> prune(Fuzzer fuzzer, const Files& seeds, const F
 }
 
 void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
-  const std::size_t offered = files_in(fuzzer.corpus).size() + foreign.size();
-  const Files own = those_that_pass(fuzzer, files_in(fuzzer.corpus), findings);
+  // A campaign may be at work on the corpus, so this goes by a copy.
+  const support::ScratchFolder copy;
+  for (const fs::path& file : files_in(fuzzer.corpus)) {
+    if (const auto input = read_if_there(file)) support::write_file(copy / file.filename(), *input);
+  }
+  const std::size_t offered = files_in(copy.path()).size() + foreign.size();
+  const Files own = those_that_pass(fuzzer, files_in(copy.path()), findings);
   Files inputs = those_that_pass(fuzzer, foreign, findings);
   inputs.insert(inputs.end(), own.begin(), own.end());
-  const auto kept =
-      prune(fuzzer, those_that_pass(fuzzer, files_in(fuzzer.seeds), findings), inputs);
+  const auto kept = prune(fuzzer, those_that_pass(fuzzer, fuzzer.seed_files(), findings), inputs);
   for (const auto& [name, bytes] : kept) support::write_file(fuzzer.corpus / name, bytes);
   for (const fs::path& file : own) {
-    if (!kept.contains(file.filename())) fs::remove(file);
+    if (!kept.contains(file.filename())) fs::remove(fuzzer.corpus / file.filename());
   }
   support::print_line(fmt::format("{:<10} {:>6} inputs pruned to {} in {}", fuzzer.name, offered,
                                   files_in(fuzzer.corpus).size(),
@@ -93,37 +95,52 @@ void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
 
 }  // namespace
 
-int replay_command(const Workspace& workspace, const std::vector<std::string>& paths) {
+int replay_command(const Options& options, const std::vector<std::string>& paths) {
+  options.outputs.claim(paths);
   for (const std::string& path : paths) {
     if (fs::path(path).filename().string().starts_with("solution-"))
       throw std::invalid_argument(path +
                                   " is a solution's; its report has the command to replay it");
     if (!fs::is_directory(path)) support::open_file(path);
   }
+  const std::vector<Fuzzer> fuzzers = open_workspace(options.workspace).fuzzers();
   FilesByTarget inputs;
-  for (const std::string& path : paths) sort_stored_inputs(path, workspace, inputs);
+  for (const std::string& path : paths) sort_stored_inputs(path, fuzzers, inputs);
   if (inputs.empty()) throw std::invalid_argument(paths.front() + " has no input to replay");
-  bool all_pass = true;
-  for (const Fuzzer& fuzzer : fuzzers_for(inputs, workspace))
-    all_pass &= replay_all(fuzzer, inputs[fuzzer.name]);
-  return all_pass ? support::exit_ok : support::exit_finding;
+  std::vector<support::TestCase> cases;
+  for (const Fuzzer& fuzzer : fuzzers) replay_all(fuzzer, inputs[fuzzer.name], cases);
+
+  support::Document document;
+  support::Json failed = support::Json::array();
+  for (const auto& [name, failure] : cases) {
+    document.say(name + (failure.empty() ? " ok" : " FAILED"));
+    if (failure.empty()) continue;
+    document.quote(failure);
+    failed.push_back({{"name", name}, {"report", failure}});
+  }
+  options.outputs.publish("fuzz replay", document, {{"passed", failed.empty()}, {"failed", failed}},
+                          cases);
+  return failed.empty() ? support::exit_ok : support::exit_finding;
 }
 
-int merge_command(const Workspace& workspace, const std::vector<std::string>& folders) {
+int merge_command(const Options& options, const std::vector<std::string>& folders) {
   for (const std::string& folder : folders) {
     if (!fs::is_directory(folder)) throw std::invalid_argument(folder + ": no such folder");
   }
   FilesByTarget foreign;
-  for (const std::string& name : workspace.available_targets()) foreign[name] = {};
+  const Workspace workspace = open_workspace(options.workspace);
+  const std::vector<Fuzzer> fuzzers = workspace.fuzzers();
   for (const fs::path folder : folders) {
     // Of a whole state, only the corpus.
     const fs::path inputs = fs::is_directory(folder / "corpus") ? folder / "corpus" : folder;
-    if (!sort_stored_inputs(inputs, workspace, foreign))
+    if (!sort_stored_inputs(inputs, fuzzers, foreign))
       support::note(fmt::format("Warning: {} has no input", folder.string()));
   }
-  const std::vector<Fuzzer> fuzzers = fuzzers_for(foreign, workspace);
-  Findings findings(workspace.folder("findings"), fuzzers);
-  for (const Fuzzer& fuzzer : fuzzers) merge(fuzzer, foreign[fuzzer.name], findings);
+  Findings findings(workspace, fuzzers);
+  for (const Fuzzer& fuzzer : fuzzers) {
+    workspace.folder("corpus/" + fuzzer.name);
+    merge(fuzzer, foreign[fuzzer.name], findings);
+  }
   for (const Finding& finding : findings.all())
     support::write_stdout('\n' + finding.document().text());
   return findings.all().empty() ? support::exit_ok : support::exit_finding;

@@ -3,10 +3,10 @@
 
 #include <fmt/format.h>
 
+#include "boards.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/boards/board_bytes.hpp"
-#include "fuzz/commands.hpp"
 #include "props/checkout.hpp"
 #include "props/solution/solution.hpp"
 
@@ -16,8 +16,12 @@ namespace {
 // A representation poses as a solution, so that one driver serves both.
 props::SourceFile as_solution(const Representation& representation,
                               std::vector<std::string>& more) {
-  more.insert(more.end(), {"-std=c++20", "-I", props::checkout("counting") / "core/include",
-                           build("counted", {"friends4_core"}) / "core/libfriends4.a", "-lhwy"});
+  const std::filesystem::path root = props::checkout("counting");
+  support::output_of({{"cmake", "--preset", "counted", props::builds_option("counted")}, {}, root});
+  support::output_of(
+      {{"cmake", "--build", "build/counted", "--target", "friends4_core"}, {}, root});
+  more.insert(more.end(), {"-std=c++20", "-I", root / "core/include",
+                           root / "build/counted/core/libfriends4.a", "-lhwy"});
   return {.name = representation.name,
           .text = fmt::format(R"(#include <friends4/friends4.hpp>
 int solution(int, int, const std::vector<std::string>& rows) {{

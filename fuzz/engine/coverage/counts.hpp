@@ -10,15 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/engine/libfuzzer_log.hpp"
+
 namespace friends4::fuzz {
-
-struct Place {
-  std::string file;  ///< From the root of the checkout.
-  int line = 0;
-
-  auto operator<=>(const Place&) const =
-      default;  // NOLINT: clang-tidy 14 takes its 0 for a pointer.
-};
 
 /// One way of a condition.
 struct Branch {
@@ -39,12 +33,17 @@ struct Reach {
   void add(const Reach& other);
 };
 
-/// Of the library, by build. "" has the code that there is only once.
+/// Of the files in `folder`, by build. "" has the code that there is only once. Paths are from
+/// `root`.
 std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
                                         const std::filesystem::path& root,
+                                        const std::string& folder,
                                         const std::vector<std::string>& builds);
 
 /// The new and changed lines in the output of `git diff -U0 --no-prefix`.
 std::set<Place> changed_lines(const std::string& diff);
+
+/// Up to the working tree, with its new files.
+std::set<Place> lines_changed_since(const std::string& revision, const std::filesystem::path& root);
 
 }  // namespace friends4::fuzz

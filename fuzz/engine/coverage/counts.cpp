@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/project/git.hpp"
+
 namespace friends4::fuzz {
 namespace {
 
@@ -42,10 +44,20 @@ std::vector<Region> own_regions(const Json& function) {
   return regions;
 }
 
+// By the innermost region round it.
+bool was_run(const std::vector<Region>& regions, int line, int column) {
+  const auto found = std::find_if(regions.rbegin(), regions.rend(), [&](const Region& each) {
+    return std::pair(each.first_line, each.first_column) <= std::pair(line, column) &&
+           std::pair(line, column) < std::pair(each.last_line, each.last_column);
+  });
+  return found != regions.rend() && found->is_reached;
+}
+
 // As llvm-cov has it, a line is reached if the region round its start is, or one that starts on it.
 Reach reach_of(const Json& function, const std::string& file, std::set<Place>& no_code) {
   Reach reach;
-  for (const Region& region : own_regions(function)) {
+  const std::vector<Region> regions = own_regions(function);
+  for (const Region& region : regions) {
     for (int line = region.first_line; region.kind == Region::skipped && line <= region.last_line;
          ++line)
       no_code.insert({file, line});
@@ -55,7 +67,9 @@ Reach reach_of(const Json& function, const std::string& file, std::set<Place>& n
       reach.lines[{file, line}] = region.is_reached;
   }
   for (const Json& each : function["branches"]) {
-    if (each[6] != 0) continue;
+    // Newer versions export a constant condition too: it was reached, and neither way was counted.
+    if (each[6] != 0 || (each[4] == 0 && each[5] == 0 && was_run(regions, each[0], each[1])))
+      continue;
     const int length = each[3].get<int>() - each[1].get<int>();
     for (const bool holds : {true, false})
       reach.branches[{{file, each[0]}, each[1], length, holds}] |= each[holds ? 4 : 5] != 0;
@@ -71,13 +85,15 @@ void Reach::add(const Reach& other) {
 }
 
 std::map<std::string, Reach> read_reach(const Json& exported, const std::filesystem::path& root,
+                                        const std::string& folder,
                                         const std::vector<std::string>& builds) {
   std::map<std::string, Reach> by_build;
   std::map<std::string, std::set<Place>> no_code;
   for (const Json& function : exported["data"][0]["functions"]) {
     const std::filesystem::path path = function["filenames"][0].get<std::string>();
     const std::string file = path.lexically_normal().lexically_relative(root);
-    if (!file.starts_with("core/")) continue;
+    if (file.starts_with("..") || !file.starts_with((std::filesystem::path(folder) / "").string()))
+      continue;
     const std::string build = build_of(function["name"], builds);
     by_build[build].add(reach_of(function, file, no_code[build]));
   }
@@ -103,6 +119,24 @@ std::set<Place> changed_lines(const std::string& diff) {
     for (; count > 0; --count) places.insert({file, first++});
   }
   return places;
+}
+
+std::set<Place> lines_changed_since(const std::string& revision,
+                                    const std::filesystem::path& root) {
+  const auto diff = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"-c", "core.quotePath=false", "diff", "-U0", "--no-prefix",
+                                         "--no-color", "--no-ext-diff", "--relative"});
+    return support::run(git(root, arguments));
+  };
+  support::Exit all = diff({"--end-of-options", revision, "--"});
+  if (!all.succeeded())
+    throw std::invalid_argument("--since " + revision + ": " +
+                                all.err.substr(0, all.err.find('\n')));
+  for (const std::string& file :
+       git_list(root, {"ls-files", "-z", "--others", "--exclude-standard", "*.[chCH]", "*.[ch]pp",
+                       "*.[ch]xx", "*.cc", "*.hh"}))
+    all.out += diff({"--no-index", "--", "/dev/null", file}).out;
+  return changed_lines(all.out);
 }
 
 }  // namespace friends4::fuzz

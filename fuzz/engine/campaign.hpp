@@ -1,11 +1,10 @@
-// Fuzzing for a time, and the report of it.
+// Fuzzing one target for a time.
 #pragma once
 
 #include <set>
 
-#include "core/support/report/outputs.hpp"
-#include "fuzz/engine/libfuzzer_log.hpp"
-#include "fuzz/stored/findings.hpp"
+#include "findings.hpp"
+#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 
@@ -15,7 +14,6 @@ struct Campaign {
   int seed = 1;
   bool from_nothing = false;
   bool keep_going = false;
-  support::Outputs outputs;
 };
 
 /// What one fuzzer did.
@@ -26,11 +24,12 @@ struct Tally {
   std::size_t new_inputs = 0;
   std::set<std::string> causes = {};     ///< Of the findings that it met.
   std::vector<std::string> builds = {};  ///< That it could run, if it has said.
+  double seconds = 0;                    ///< Without minimising.
+  std::string trouble = {};              ///< Why it has not passed, even with no finding.
+  std::vector<std::string> warnings = {};
 };
 
+/// After an interrupt or an error, it gives what was known by then.
 Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings);
-
-/// Prints the report, writes its files, and gives the exit status.
-int conclude(const Campaign& campaign, const std::vector<Tally>& tallies, const Findings& findings);
 
 }  // namespace friends4::fuzz

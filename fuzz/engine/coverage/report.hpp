@@ -16,6 +16,8 @@ struct Coverage {
   std::filesystem::path pages = {};
 };
 
+void say_not_checked(support::Document& document, const std::vector<std::string>& builds);
+
 /// Gives the exit status.
 int publish_coverage(const Coverage& coverage, const support::Outputs& outputs);
 

@@ -3,9 +3,10 @@
 
 #include <fmt/format.h>
 
+#include "boards.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/commands.hpp"
+#include "props/checkout.hpp"
 #include "props/solution/check.hpp"
 
 namespace friends4::fuzz {
@@ -49,12 +50,15 @@ void write_seeds(const std::filesystem::path& folder, bool with_hard_boards) {
 
 }  // namespace
 
-int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
-                          const Campaign& campaign) {
+int fuzz_solution_command(const Options& options, props::SourceFile source) {
+  Workspace workspace = options.workspace;
+  workspace.state = workspace.settings.state.empty()
+                        ? props::find_checkout().value_or(std::filesystem::current_path()) / ".fuzz"
+                        : std::filesystem::absolute(workspace.settings.state);
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
   build_fuzzer(source, scratch);
-  write_seeds(scratch / "seeds", !campaign.from_nothing);
+  write_seeds(scratch / "seeds", !options.campaign.from_nothing);
 
   // Freed memory that ASan holds back would make each fork slower. The judge allows leaks.
   support::Command start{.arguments = {scratch / "fuzzer", "-close_fd_mask=3"},
@@ -63,16 +67,17 @@ int fuzz_solution_command(const Workspace& workspace, props::SourceFile source,
                          .memory_limit = 2 * props::solution_memory_limit};
   start.arguments.insert(start.arguments.end(), workspace.flags.begin(), workspace.flags.end());
   const std::string name = "solution-" + std::filesystem::path(source.name).stem().string();
-  Fuzzer fuzzer{.name = name,
-                .start = start,
-                .seeds = scratch / "seeds",
-                .corpus = workspace.folder("corpus/" + name),
-                .solution = source};
+  const Fuzzer fuzzer{.name = name,
+                      .start = start,
+                      .flags = {"-entropic=0"},
+                      .seeds = {scratch / "seeds"},
+                      .corpus = workspace.state / "corpus" / name,
+                      .format = solution_format(source),
+                      .usual_length = 2048,
+                      .isolation_variable = "FRIENDS4_FRESH"};
   fuzzer.probe();
-
-  support::note(fmt::format("Fuzzing {} for {:g} s", source.name, campaign.seconds));
-  Findings findings(workspace.folder("findings"), {});
-  return conclude(campaign, {fuzz_for(campaign.seconds, fuzzer, campaign, findings)}, findings);
+  support::note(fmt::format("Fuzzing {} for {:g} s", source.name, options.campaign.seconds));
+  return run_campaign(options, workspace, {fuzzer});
 }
 
 }  // namespace friends4::fuzz

@@ -1,53 +1,22 @@
+#include "search.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
+#include <set>
+#include <utility>
 
-#include "bench/report/figures.hpp"
-#include "core/project/build.hpp"
-#include "core/project/cmake.hpp"
-#include "core/project/git.hpp"
-#include "core/project/pattern.hpp"
-#include "core/support/files.hpp"
-#include "core/support/mapped.hpp"
+#include "build.hpp"
+#include "cmake.hpp"
 #include "core/support/terminal.hpp"
-#include "init.hpp"
+#include "pattern.hpp"
 
-namespace friends4::bench {
+namespace friends4 {
 namespace {
 
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
-
-struct OtherBuild {
-  const char* name;
-  std::vector<const char*> files;
-  const char* lines;
-};
-
-std::string lines_to_fill_in(const fs::path& repository) {
-  const OtherBuild builds[]{
-      {"CMake", {"CMakeLists.txt"}, R"("target": "NAME", "cmake_args": ["-DOPTION=ON"])"},
-      {"Meson",
-       {"meson.build"},
-       R"("build": "meson setup build --buildtype=release && ninja -C build NAME", "executable": "build/NAME")"},
-      {"Bazel",
-       {"MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"},
-       R"("build": "bazel --batch build -c opt //PACKAGE:NAME", "executable": "bazel-bin/PACKAGE/NAME")"},
-      {"Make",
-       {"Makefile", "makefile", "GNUmakefile"},
-       R"("build": "make -j4 NAME", "executable": "NAME")"}};
-  std::string text;
-  for (const OtherBuild& each : builds) {
-    const auto is_there = [&](const char* file) { return fs::exists(repository / file); };
-    if (std::ranges::any_of(each.files, is_there))
-      text +=
-          fmt::format("\nFor {}, fill this in as friends4.json:\n  {{{}}}", each.name, each.lines);
-  }
-  return text.empty() ? "\nFill this in as friends4.json:\n"
-                        R"(  {"build": "COMMAND", "executable": "PATH"})"
-                      : text;
-}
 
 // The outermost above the first source that has one.
 std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& repository) {
@@ -61,11 +30,15 @@ std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& r
   return std::nullopt;
 }
 
-/// Configures a copy of the working tree with ever more options switched, the fewest first.
 class OptionSearch {
  public:
-  OptionSearch(const Project& project, Paths sources)
-      : project_(project), sources_(std::move(sources)), checkout_(project, ".") {}
+  OptionSearch(const Project& project, Paths sources, const std::string& switch_pattern,
+               Environment environment)
+      : project_(project),
+        sources_(std::move(sources)),
+        is_wanted_(switch_pattern),
+        environment_(std::move(environment)),
+        checkout_(project, ".") {}
 
   std::optional<Project> run() {
     constexpr std::size_t most_trials = 12;
@@ -86,11 +59,8 @@ class OptionSearch {
   /// Why there was no result.
   [[nodiscard]] std::string account() const {
     if (!error_.empty()) return "CMake stops at this:\n" + error_;
-    if (!project_.targets.empty())
-      return fmt::format("CMake has no executable for each --target, in {}.",
-                         counted(tried_.size(), "configuration"));
-    return fmt::format("None of these is a source of an executable of CMake's, in {}.",
-                       counted(tried_.size(), "configuration"));
+    return fmt::format("CMake has no such executable, in any of the {} configurations tried.",
+                       tried_.size());
   }
 
  private:
@@ -104,6 +74,7 @@ class OptionSearch {
                       ? "Configuring"
                       : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
     support::Command configure = configure_command(trial, checkout_.folder());
+    configure.environment.insert(environment_.begin(), environment_.end());
     // The cache stays, since its checks take long. What was switched before gets its default back.
     for (const auto& [name, is_on] : std::exchange(last_, switches))
       configure.arguments.insert(configure.arguments.begin() + 1, "-U" + name);
@@ -121,11 +92,10 @@ class OptionSearch {
     return has_all ? std::optional(trial) : std::nullopt;
   }
 
-  // Benchmarks are switched on. Tests may hold them, or may need what is not here.
+  // What is wanted is switched on. Tests may hold it, or may need what is not here.
   [[nodiscard]] std::vector<std::pair<std::string, bool>> worth_switching() const {
     const Pattern of_a_library(
         "^(BENCHMARK_(ENABLE|USE|BUILD_32|DOWNLOAD|INSTALL|FORCE)|CMAKE_|gtest|INSTALL_)");
-    const Pattern of_benchmarks("BENCH|[Bb]ench|PERF");
     const Pattern of_tests("(TEST|[Tt]est)(S|s|ING|ing)?$");
     std::vector<std::pair<std::string, bool>> options;
     for (const auto& [name, is_on] : options_in(checkout_.folder())) {
@@ -134,18 +104,20 @@ class OptionSearch {
       };
       if (of_a_library.selects({name}) || std::ranges::any_of(project_.cmake_arguments, sets_it))
         continue;
-      if (of_benchmarks.selects({name}) ? !is_on : of_tests.selects({name}))
+      if (is_wanted_.selects({name}) ? !is_on : of_tests.selects({name}))
         options.emplace_back(name, !is_on);
     }
     // The plainest name is mostly the main switch.
     std::ranges::stable_sort(options, {}, [&](const auto& each) {
-      return std::pair(!of_benchmarks.selects({each.first}), each.first.size());
+      return std::pair(!is_wanted_.selects({each.first}), each.first.size());
     });
     return options;
   }
 
   const Project& project_;
   Paths sources_;
+  Pattern is_wanted_;
+  Environment environment_;
   Checkout checkout_;
   std::set<Switches> tried_;
   Switches last_;
@@ -154,24 +126,16 @@ class OptionSearch {
 
 }  // namespace
 
-Project with_programs_found(Project project) {
-  const fs::path repository = project.repository;
-  const Paths sources = sources_with_benchmarks(repository);
-  if (sources.empty())
-    throw std::runtime_error("no source in " + repository.string() + " uses Google Benchmark." +
-                             lines_to_fill_in(repository));
-  const auto names = mapped(sources, [](const fs::path& each) { return each.string(); });
-  support::print_line(fmt::format("Google Benchmark is used in {}.", briefly(names, "file")));
-
-  std::string account = "No CMakeLists.txt is above them.";
-  if (const std::optional<fs::path> folder = cmake_project_of(sources, repository)) {
-    if (project.source.empty()) project.source = *folder;
-    OptionSearch search(project, sources);
-    if (std::optional<Project> found = search.run()) return *found;
-    account = search.account() + "\n--cmake-arg, --source, --preset and --keep help the search.";
-  }
-  throw std::runtime_error("cannot tell how to build them, so nothing was written. " + account +
-                           lines_to_fill_in(repository));
+TargetSearch find_targets(Project project, const Paths& sources, const std::string& switch_pattern,
+                          const Environment& environment) {
+  const std::optional<fs::path> folder = cmake_project_of(sources, project.repository);
+  if (!folder && project.targets.empty()) return {{}, "No CMakeLists.txt is above them."};
+  if (project.source.empty()) project.source = folder.value_or("");
+  OptionSearch search(project, sources, switch_pattern, environment);
+  TargetSearch result{search.run()};
+  result.why_not =
+      search.account() + "\n--cmake-arg, --source, --preset and --keep help the search.";
+  return result;
 }
 
-}  // namespace friends4::bench
+}  // namespace friends4

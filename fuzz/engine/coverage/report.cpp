@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/support/json_file.hpp"
-#include "props/library_check.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -40,7 +39,7 @@ struct Miss {
 
 /// Of the builds that ran, a line counts as reached if any has reached it.
 struct Summary {
-  std::map<std::string, Totals> rows;  // By file, and for two sums.
+  std::map<std::string, Totals> rows;  // By file, and their sum.
   std::vector<Miss> lines;
   std::vector<Miss> in_one_build;
   std::vector<Miss> branches;  // On lines that were reached.
@@ -76,12 +75,7 @@ struct Summary {
     }
   }
 
-  std::vector<Totals*> rows_of(const Place& place) {
-    std::vector<Totals*> own{&rows[place.file], &rows["in all"]};
-    if (place.file.starts_with("core/src/representations/"))
-      own.push_back(&rows["in representations"]);
-    return own;
-  }
+  std::vector<Totals*> rows_of(const Place& place) { return {&rows[place.file], &rows["in all"]}; }
 };
 
 // A run of lines is one row, with the code of the first.
@@ -138,22 +132,27 @@ void add_tables(support::Document& document, const Coverage& coverage, const Sum
     const Totals totals = totals_of(reach);
     builds.add({build, totals.lines.text(), totals.branches.text()});
   }
-  document.add(builds);
+  if (coverage.by_build.size() > 1) document.add(builds);
 }
 
 }  // namespace
 
+void say_not_checked(support::Document& document, const std::vector<std::string>& builds) {
+  if (builds.empty()) return;
+  document.say(fmt::format("Builds that were not checked: {}.", support::list_in_words(builds)));
+}
+
 int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) {
   const Summary summary(coverage);
   support::Document document;
-  document.title = "Coverage of the library";
+  document.title = "What the corpus reaches";
   if (!coverage.changed) add_tables(document, coverage, summary);
   document.add(list_of("Lines that no input reaches:", summary.lines, coverage.root));
   document.shows_details = coverage.changed.has_value();
   document.add_details(
       list_of("Lines that one build misses:", summary.in_one_build, coverage.root));
   document.add_details(list_of("Branches that none takes:", summary.branches, coverage.root));
-  props::say_not_checked(document, coverage.not_checked);
+  say_not_checked(document, coverage.not_checked);
   document.say("Line by line: " + std::filesystem::proximate(coverage.pages).string());
   if (coverage.changed)
     document.headline(fmt::format("Lines that changed since {} and that no input reaches: {}.",

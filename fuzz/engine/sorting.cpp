@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/support/mapped.hpp"
+
 namespace friends4::fuzz {
 namespace {
 
@@ -15,7 +17,8 @@ bool is_no_input(const fs::path& path) {
   const bool is_afls_own =
       name == "README.txt" ||
       (fs::is_directory(path.parent_path() / "queue") && !fs::is_directory(path));
-  return name.starts_with('.') || name.starts_with("solution-") || is_report || is_afls_own;
+  return name.starts_with('.') || name.starts_with("solution-") || is_report || is_afls_own ||
+         name.ends_with(".partial");
 }
 
 // Such as "solve", "fuzz-solve" or "cifuzz-corpus-fuzz-solve", or the reproducer "solve-leak".
@@ -49,12 +52,14 @@ bool add_inputs(const fs::path& path, const Names& targets, Names owners, FilesB
 
 }  // namespace
 
-bool sort_stored_inputs(const fs::path& path, const Workspace& workspace, FilesByTarget& inputs) {
+bool sort_stored_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers,
+                        FilesByTarget& inputs) {
   const fs::path folder =
       fs::canonical(fs::is_directory(path) ? path : fs::absolute(path).parent_path());
-  const Names targets = Workspace::targets();
-  return add_inputs(path, targets, owners_of(folder, targets, workspace.available_targets()),
-                    inputs);
+  Names targets = mapped(fuzzers, &Fuzzer::name);
+  // The longest first, since one name may start with another.
+  std::ranges::stable_sort(targets, std::greater(), &std::string::size);
+  return add_inputs(path, targets, owners_of(folder, targets, targets), inputs);
 }
 
 }  // namespace friends4::fuzz

@@ -1,0 +1,19 @@
+// Finds the CMake targets that are built from some sources, and the options that they need.
+#pragma once
+
+#include "project.hpp"
+
+namespace friends4 {
+
+struct TargetSearch {
+  std::optional<Project> found;
+  std::string why_not = {};
+};
+
+/// Configures a copy of the working tree with ever more options switched, the fewest first: those
+/// that match `switch_pattern` on, and those of tests either way. If the project names targets,
+/// it looks for those.
+TargetSearch find_targets(Project project, const std::vector<std::filesystem::path>& sources,
+                          const std::string& switch_pattern, const Environment& environment = {});
+
+}  // namespace friends4

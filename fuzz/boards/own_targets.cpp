@@ -1,0 +1,82 @@
+// What the engine cannot know of the library's own targets.
+#include <fmt/format.h>
+
+#include <iterator>
+#include <sstream>
+
+#include "board_bytes.hpp"
+#include "boards.hpp"
+#include "core/support/files.hpp"
+#include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
+#include "props/answers.hpp"
+#include "props/checkout.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+// The fuzzers are built at -O1 with sanitizers. This program has the library as it ships.
+std::optional<std::string> replay_on_shipped_code(const Files& corpus) {
+  const auto check_all = [&] {
+    const std::vector<Representation> builds = representation_builds();
+    for (const std::filesystem::path& file : corpus) {
+      const Board board = decode_board(read_if_there(file).value_or(""));
+      fmt::print("Replay: {} props --board {}\n", support::launcher(),
+                 props::one_line(board.to_rows()));
+      std::fflush(stdout);  // The last line names the board, even after a crash.
+      if (props::check_answers(builds, board) || props::check_interface(board)) return 1;
+    }
+    return 0;
+  };
+  const support::Exit exit = support::Process(check_all).finish(support::tool_timeout);
+  if (exit.succeeded()) return std::nullopt;
+  return "the optimised library fails on an input that passed under the sanitizers\n" +
+         exit.out.substr(exit.out.rfind('\n', exit.out.size() - 2) + 1);
+}
+
+}  // namespace
+
+void adapt_own_target(Fuzzer& fuzzer) {
+  constexpr std::string_view prefix = "fuzz-";
+  if (!fuzzer.name.starts_with(prefix) ||
+      !has_any(fuzzer.program(), {"friends44fuzz11check_input"}))
+    return;
+  fuzzer.name.erase(0, prefix.size());
+  if (const auto root = props::find_checkout()) {
+    const std::filesystem::path seeds = *root / "fuzz/corpus" / fuzzer.name;
+    if (fuzzer.seeds.empty()) fuzzer.seeds.push_back(seeds);
+    if (const std::string dictionary = seeds.string() + ".dict";
+        std::filesystem::exists(dictionary))
+      fuzzer.flags.insert(fuzzer.flags.begin(), "-dict=" + dictionary);
+  }
+  // With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
+  fuzzer.flags.emplace_back("-entropic=0");
+  fuzzer.replay_variables["FRIENDS4_EVERY_SOLVER"] = "1";
+  fuzzer.usual_length = 2048;
+  fuzzer.format = bytes_format(fuzzer.name);
+
+  support::Command help = fuzzer.command({"-help=1"});
+  help.environment["FRIENDS4_DESCRIBE"] = "1";
+  const std::string description = support::run(help).out;
+  if (const std::size_t at = description.find("\nruns "); at != std::string::npos) {
+    std::istringstream names(description.substr(description.find(' ', at)));
+    fuzzer.builds.assign(std::istream_iterator<std::string>(names), {});
+  }
+  if (description.starts_with("takes boards")) {
+    fuzzer.format = board_format(fuzzer.name);
+    fuzzer.usual_length = longest_input;
+    // Or a kernel's fault would count once in each target that takes boards.
+    fuzzer.first_judge = "solve";
+  } else if (description.starts_with("takes large boards")) {
+    fuzzer.format = large_board_format();
+    fuzzer.flags.emplace_back("-timeout=120");
+    fuzzer.uses_stored_inputs = false;  // To replay old ones would take all its time.
+    fuzzer.weight = 3;
+  }
+  if (fuzzer.name == "solve") {
+    fuzzer.weight = 18;  // The kernels are the hardest code: twice all the others together.
+    fuzzer.check_corpus = replay_on_shipped_code;
+  }
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,124 @@
+// The options of friends4 fuzz and its verbs.
+#include <sys/personality.h>
+
+#include <algorithm>
+#include <random>
+
+#include "commands.hpp"
+#include "core/support/process/cores.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+// Takes away what looks like a flag of libFuzzer's after "--". Anything else there stays a name.
+std::vector<std::string> take_libfuzzer_flags(int& argc, char** argv) {
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  char** const first = std::stable_partition(dashes, end, [](std::string_view word) {
+    return !word.starts_with('-') || word.find('=') == std::string_view::npos;
+  });
+  argc = static_cast<int>((first == dashes + 1 ? dashes : first) - argv);
+  std::vector<std::string> flags(first, end);
+  constexpr std::string_view dictionary = "-dict=";
+  for (std::string& flag : flags) {  // A target runs in its own folder.
+    if (flag.starts_with(dictionary))
+      flag.insert(dictionary.size(),
+                  flag[dictionary.size()] == '/' ? "" : std::filesystem::current_path() / "");
+  }
+  return flags;
+}
+
+void add_target_options(support::Verb app, Workspace& workspace) {
+  Project& project = workspace.project;
+  const auto list = [&](const char* flag, Recipe::List& values, const std::string& help) {
+    app.option(flag, values, help + "; may be repeated").one_value_at_a_time().in_group("Targets");
+  };
+  const auto text = [&](const char* flag, std::string& value, const char* help) {
+    app.option(flag, value, help).in_group("Targets");
+  };
+  text("--prebuilt", workspace.settings.prebuilt, "Take every libFuzzer executable in this folder");
+  text("--build", project.build, "A command that builds them into $OUT, as for OSS-Fuzz");
+  list("--target", project.targets, "Build this CMake target");
+  list("--cmake-arg", project.cmake_arguments, "Configure with this too");
+  text("--source", project.source, "The folder of the CMake project");
+  text("--preset", project.preset, "Configure with this CMake preset");
+  list("--keep", project.keep, "Bring these files, which git does not track, to every revision");
+  list("--seeds", workspace.settings.seeds, "A folder of inputs to start from");
+  text("--dict", workspace.settings.dict, "A libFuzzer dictionary");
+}
+
+void add_campaign_options(support::Verb app, Options& options) {
+  constexpr int highest_seed = 1'000'000'000;
+  Campaign& campaign = options.campaign;
+  campaign.jobs = static_cast<int>(support::usable_cores().size());
+  campaign.seed = static_cast<int>(std::random_device()() % highest_seed + 1);
+  app.option("TARGET", options.targets, "Only the executables of these names");
+  app.option("--seconds", campaign.seconds, "Wall time for all targets together")
+      .show_default()
+      .between(0.001, 1e7);
+  app.option("--since", options.since, "Exit 1 only for findings that this revision does not have");
+  app.flag("--from-nothing", campaign.from_nothing,
+           "Start with no seeds and no corpus, and keep none");
+  app.flag("--keep-going", campaign.keep_going, "Fuzz on after a finding");
+  app.option("--jobs", campaign.jobs, "Processes at a time; by default one for each core")
+      .between(1, 1024);
+  app.option("--seed", campaign.seed, "To repeat a run; by default a new one")
+      .between(1, highest_seed);
+  app.option("--state", options.workspace.settings.state,
+             "The folder for corpora and findings; by default .fuzz in the project");
+  options.outputs.add_options(app, /*with_junit=*/true);
+  app.option("--sarif", options.sarif, "Write the findings as SARIF, for code scanning")
+      .in_group("Reports");
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const Plugin& plugin) {
+  // ThreadSanitizer before LLVM 18 cannot start where addresses have 32 random bits. Children
+  // inherit this.
+  personality(ADDR_NO_RANDOMIZE);
+  Options options;
+  options.workspace.flags = take_libfuzzer_flags(argc, argv);
+  support::CommandLine::Action fuzz = [&] { return fuzz_command(options); };
+  support::CommandLine line("friends4 fuzz",
+                            "Fuzzes a project's libFuzzer targets under sanitizers, and exits 1 on "
+                            "a finding. Flags after -- go to libFuzzer.",
+                            "--seconds 30 --since main -- -use_value_profile=1",
+                            [&] { return fuzz(); });
+  line.share_options_with_verbs();
+  add_campaign_options(line.options(), options);
+  add_target_options(line.options(), options.workspace);
+
+  line.add_verb("init", "Find this repository's targets, and add them to friends4.json",
+                "--seeds tests/data", [&] { return init_command(options); });
+  std::vector<std::string> paths;
+  line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings",
+                [&] { return replay_command(options, paths); })
+      .option("PATH", paths, "Reproducers, corpus files, or folders of them")
+      .required();
+  line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
+                [&] { return merge_command(options, paths); })
+      .option("DIR", paths, "Corpora from other machines; with none it only prunes");
+  bool seeds_only = false;
+  support::Verb coverage =
+      line.add_verb("coverage", "Show the lines and branches that the corpus reaches",
+                    "--since main", [&] { return coverage_command(options, seeds_only); });
+  coverage.flag("--seeds-only", seeds_only, "Leave out what fuzzing has added on this machine");
+  coverage.option(
+      "--since", options.since,
+      "List the lines changed since this revision that no input reaches; exits 1 if any");
+  std::string input;
+  std::string good;
+  std::string bad;
+  support::Verb bisect =
+      line.add_verb("bisect", "Find the commit at which an input starts to fail; exits 1 if found",
+                    "crash-1 v1.0 HEAD", [&] { return bisect_command(options, input, good, bad); });
+  bisect.option("INPUT", input, "A reproducer").required();
+  bisect.option("GOOD", good, "A git revision on which it passes").required();
+  bisect.option("BAD", bad, "A later one on which it fails; '.' is the working tree").required();
+  for (const support::Verb verb : {coverage, bisect}) options.outputs.add_options(verb);
+  plugin(line, options, fuzz);
+  return line.run(argc, argv);
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,98 @@
+// friends4 fuzz coverage
+#include <future>
+
+#include "commands.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
+#include "fuzz/engine/coverage/report.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Runs the fuzzer once over its stored inputs, which leaves its counts in `profile`.
+void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
+  Files folders = fuzzer.seeds;
+  if (!seeds_only) folders.push_back(fuzzer.corpus);
+  std::erase_if(folders, [](const fs::path& each) { return !fs::exists(each); });
+  Files inputs;
+  for (const fs::path& folder : folders) std::ranges::copy(files_in(folder), back_inserter(inputs));
+  support::Command command = fuzzer.command({"-runs=0", "-artifact_prefix=" + profile.string()});
+  command.arguments.push_back(length_flag(inputs));
+  command.arguments.insert(command.arguments.end(), folders.begin(), folders.end());
+  command.environment["LLVM_PROFILE_FILE"] = profile;
+  support::output_of(command);
+  if (!fs::exists(profile))
+    throw std::runtime_error(fuzzer.name +
+                             " was not built with -fprofile-instr-generate -fcoverage-mapping");
+}
+
+// The targets, and the libraries that the build has made. An archive in $OUT also has the files
+// that no target calls.
+std::vector<std::string> objects_of(const std::vector<Fuzzer>& fuzzers) {
+  std::vector<std::string> objects;
+  for (const Fuzzer& each : fuzzers)
+    objects.push_back((objects.empty() ? "" : "-object=") + each.program());
+  for (const fs::path& file :
+       fs::directory_iterator(fs::path(fuzzers.front().program()).parent_path())) {
+    if (file.extension() == ".a" && file.parent_path().filename() == "OUT")
+      objects.push_back("-object=" + fs::canonical(file).string());
+  }
+  for (const fs::path& file : files_in(fuzzers.front().start.open_folder)) {
+    if (file.extension() == ".so" && has_any(file, {"__llvm_covmap"}))
+      objects.push_back("-object=" + file.string());
+  }
+  return objects;
+}
+
+}  // namespace
+
+int coverage_command(const Options& options, bool seeds_only) {
+  options.outputs.claim({});
+  const Workspace workspace = open_workspace(options.workspace);
+  Coverage coverage{.root = workspace.project.repository, .since = options.since};
+  if (!options.since.empty()) coverage.changed = lines_changed_since(options.since, coverage.root);
+  const support::ScratchFolder scratch;
+  const fs::path profile = scratch / "all.profdata";
+  support::Command merge{
+      {support::require_program({"llvm-profdata"}, "llvm"), "merge", "-o", profile}};
+  // `workspace.fuzzers` starts each once, which would leave its counts in the current folder.
+  setenv("LLVM_PROFILE_FILE", (scratch / "started.profraw").c_str(), 1);
+  const std::vector<Fuzzer> fuzzers = workspace.fuzzers({}, Instrumentation::coverage);
+  std::vector<std::future<void>> runs;
+  for (const Fuzzer& fuzzer : fuzzers) {
+    runs.push_back(
+        std::async(std::launch::async, count_lines, fuzzer, seeds_only, scratch / fuzzer.name));
+    merge.arguments.push_back(scratch / fuzzer.name);
+  }
+  for (std::future<void>& run : runs) run.get();
+  support::output_of(merge);
+
+  const Fuzzer& first = fuzzers.front();
+  const auto llvm_cov = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), support::require_program({"llvm-cov"}, "llvm"));
+    arguments.push_back("-instr-profile=" + profile.string());
+    std::ranges::copy(objects_of(fuzzers), back_inserter(arguments));
+    arguments.push_back(first.sources / workspace.settings.coverage_of);
+    return support::output_of({.arguments = arguments, .open_folder = first.start.open_folder});
+  };
+  coverage.pages = workspace.folder("coverage") / "index.html";
+  llvm_cov({"show", "-format=html", "-show-instantiations=false", "-show-branches=count",
+            "-output-dir", coverage.pages.parent_path()});
+  if (!first.builds.empty()) coverage.not_checked = options.builds_besides(first.builds);
+  std::vector<std::string> builds = first.builds;
+  builds.insert(builds.end(), coverage.not_checked.begin(), coverage.not_checked.end());
+  coverage.by_build = read_reach(support::Json::parse(llvm_cov({"export", "-skip-expansions"})),
+                                 first.sources, workspace.settings.coverage_of, builds);
+  for (const std::string& build : first.builds) {
+    if (!coverage.by_build.contains(build))
+      throw std::runtime_error("llvm-cov has no counts for the build " + build);
+  }
+  if (coverage.by_build.empty())
+    throw std::runtime_error("llvm-cov has no counts for any file of this project");
+  return publish_coverage(coverage, options.outputs);
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,122 @@
+// friends4 fuzz: shares the time among the targets, and with --since tells new findings from old.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "commands.hpp"
+#include "core/project/build.hpp"
+#include "core/project/git.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/terminal.hpp"
+#include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/coverage/counts.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+// By libFuzzer's own list of the functions that the stored inputs enter. A line counts as part of
+// the last function that starts above it.
+bool reaches_any(const Fuzzer& fuzzer, const std::set<Place>& lines, support::Seconds limit) {
+  const WorkingCorpus corpus(fuzzer, /*uses_stored=*/true);
+  const support::ScratchFolder scratch;
+  std::vector<std::string> arguments = corpus.arguments();
+  arguments.insert(arguments.end(), {"-runs=0", "-print_coverage=1",
+                                     "-exact_artifact_path=" + (scratch / "failed").string()});
+  const auto entered = read_functions(support::run(fuzzer.command(arguments), limit).err);
+  return std::ranges::any_of(lines, [&](const Place& line) {
+    const Place place{fuzzer.sources / line.file, line.line};
+    auto function = entered.upper_bound(place);
+    return function != entered.begin() && (--function)->first.file == place.file &&
+           function->second;
+  });
+}
+
+void put_first_those_that_reach(const std::set<Place>& changed, std::vector<Fuzzer>& fuzzers,
+                                double seconds) {
+  constexpr double preference = 4;
+  const support::Seconds limit(seconds / 4 / static_cast<double>(fuzzers.size()));
+  for (Fuzzer& each : fuzzers) {
+    if (fuzzers.size() == 1 || !reaches_any(each, changed, limit)) continue;
+    support::note(each.name + " reaches the changed lines");
+    each.weight *= preference;
+  }
+  std::ranges::stable_sort(fuzzers, std::greater(), &Fuzzer::weight);
+}
+
+// Whatever cannot be shown to be old is new.
+void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
+                       const std::string& since, std::vector<std::string>& warnings) {
+  for (Finding& each : findings) each.is_new = true;
+  if (findings.empty() || support::is_interrupted()) return;
+  try {
+    const std::vector<Fuzzer> before =
+        workspace.fuzzers_at(since, mapped(findings, &Finding::target));
+    for (Finding& each : findings) {
+      const Fuzzer* const fuzzer = find_fuzzer(before, each.target);
+      if (fuzzer == nullptr || each.reproducer.empty()) continue;
+      const support::Exit exit = fuzzer->replay(each.reproducer);
+      each.is_new = exit.succeeded() || kind_in(read_cause(exit.err)) != kind_in(each.cause);
+    }
+  } catch (const std::runtime_error& error) {
+    warnings.push_back(fmt::format("Every finding counts as new, since {}", error.what()));
+  } catch (const support::Interrupted&) {
+    warnings.emplace_back("The run was interrupted, so some old findings may count as new.");
+  }
+}
+
+void check_corpus(const Fuzzer& fuzzer, Tally& tally, Findings& findings) {
+  if (!fuzzer.check_corpus || !tally.causes.empty() || !tally.trouble.empty()) return;
+  if (const std::optional<std::string> report = fuzzer.check_corpus(files_in(fuzzer.corpus))) {
+    const std::size_t end = report->find('\n');
+    tally.causes.insert(
+        findings.add({report->substr(0, end), fuzzer.name, {}, report->substr(end + 1)}).cause);
+  }
+}
+
+}  // namespace
+
+int fuzz_command(const Options& options) {
+  options.outputs.claim({options.workspace.settings.dict});
+  support::require_safe_outputs({options.sarif}, {options.outputs.json, options.outputs.junit});
+  const Workspace workspace = open_workspace(options.workspace);
+  if (!options.since.empty()) {
+    if (!workspace.settings.prebuilt.empty())
+      throw std::invalid_argument("--since builds a revision, so it needs --target or --build");
+    commit_id(workspace.project, options.since);
+  }
+  return run_campaign(options, workspace, workspace.fuzzers(options.targets));
+}
+
+int run_campaign(const Options& options, const Workspace& workspace, std::vector<Fuzzer> fuzzers) {
+  const support::DeferInterrupts until_the_report_is_written;
+  support::note(fmt::format("The seed is {}", options.campaign.seed));
+  workspace.folder("corpus");
+  Campaign campaign = options.campaign;
+  const auto began = support::Clock::now();
+  if (!options.since.empty()) {
+    campaign.keep_going = true;  // An old fault must not hide a new one.
+    put_first_those_that_reach(lines_changed_since(options.since, workspace.project.repository),
+                               fuzzers, campaign.seconds);
+  }
+  double seconds = campaign.seconds - support::seconds_since(began);
+  const std::vector<double> weights = mapped(fuzzers, &Fuzzer::weight);
+  double weight = std::accumulate(weights.begin(), weights.end(), 0.0);
+  Findings findings(workspace, fuzzers);
+  std::vector<Tally> tallies;
+  for (const Fuzzer& fuzzer : fuzzers) {
+    tallies.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});
+    if (support::is_interrupted()) continue;
+    // What one leaves goes to the rest. With less than half a second, a target could not start.
+    const double share = std::max(seconds * fuzzer.weight / weight, 0.5);
+    tallies.back() = fuzz_for(share, fuzzer, campaign, findings);
+    seconds -= tallies.back().seconds;
+    weight -= fuzzer.weight;
+    if (!campaign.from_nothing) check_corpus(fuzzer, tallies.back(), findings);
+  }
+  if (!options.since.empty())
+    tell_old_from_new(findings.all(), workspace, options.since, tallies.front().warnings);
+  return conclude(options, tallies, findings.all());
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,124 @@
+// friends4 fuzz init
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "commands.hpp"
+#include "core/project/git.hpp"
+#include "core/project/pattern.hpp"
+#include "core/project/search.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
+#include "core/support/quoting.hpp"
+#include "core/support/report/table.hpp"
+#include "core/support/terminal.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// For a small library that has a harness but no build for it: all the sources at the root or in
+// src/ or lib/, but for those with a `main`.
+std::string plain_build(const fs::path& repository, const Files& harnesses) {
+  std::vector<std::string> search{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]",
+                                  "--"};
+  for (const char* folder : {"", "src/**/", "lib/**/"}) {
+    for (const char* ending : {"c", "cc", "cpp", "cxx"})
+      search.push_back(fmt::format(":(glob){}*.{}", folder, ending));
+  }
+  const auto compile = [](const fs::path& source, const std::string& object) {
+    return fmt::format("{} -I. -Isrc -Iinclude -c {} -o $WORK/{}",
+                       source.extension() == ".c" ? "$CC $CFLAGS" : "$CXX $CXXFLAGS",
+                       support::shell_word(source.string()), object);
+  };
+  std::vector<std::string> steps;
+  for (const std::string& source : git_list(repository, search))
+    steps.push_back(compile(source, fmt::format("{}.o", steps.size())));
+  const char* const library = steps.empty() ? "" : " $WORK/[0-9]*.o";
+  for (const fs::path& harness : harnesses) {
+    const std::string out = "$OUT/" + support::shell_word(harness.stem().string());
+    steps.push_back(compile(harness, "harness.o"));
+    steps.push_back(
+        fmt::format("$CXX $CXXFLAGS $LIB_FUZZING_ENGINE $WORK/harness.o{} -o {}", library, out));
+    if (const fs::path own = fs::path(harness).replace_extension(".dict"); exists(repository / own))
+      steps.push_back(fmt::format("cp {} {}.dict", support::shell_word(own.string()), out));
+  }
+  return fmt::format("{}", fmt::join(steps, " && "));
+}
+
+void find_build(Workspace& workspace, const Files& harnesses) {
+  Project& project = workspace.project;
+  const TargetSearch search = find_targets(project, harnesses, "FUZZ|[Ff]uzz",
+                                           compiler_variables(Instrumentation::sanitizers));
+  if (search.found) {
+    project = *search.found;
+  } else if (project.targets.empty()) {
+    support::note("CMake does not build them, so the sources are compiled as they are.");
+    project.build = plain_build(project.repository, harnesses);
+  } else {
+    throw std::runtime_error(search.why_not);
+  }
+}
+
+// In the harnesses' own folders.
+void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files& harnesses) {
+  const Pattern holds_seeds("corpus|seed|^data$|^data.fuzz");
+  std::set<std::string> seeds;
+  std::set<std::string> dictionaries;
+  for (const fs::path& harness : harnesses) {
+    for (const fs::path& path : fs::directory_iterator(repository / harness.parent_path())) {
+      if (fs::is_directory(path) && holds_seeds.selects({path.filename()})) seeds.insert(path);
+      if (path.extension() == ".dict") dictionaries.insert(path);
+    }
+  }
+  if (settings.seeds.empty()) settings.seeds.assign(seeds.begin(), seeds.end());
+  if (settings.dict.empty() && dictionaries.size() == 1) settings.dict = *dictionaries.begin();
+}
+
+}  // namespace
+
+Files harnesses_in(const fs::path& repository) {
+  const std::vector<std::string> files =
+      git_list(repository, {"grep", "--untracked", "-lzE", "LLVMFuzzerTestOneInput *[(][^;]*$",
+                            "--", "*.c", "*.cc", "*.cpp", "*.cxx"});
+  return {files.begin(), files.end()};
+}
+
+int init_command(const Options& options) {
+  const std::optional<fs::path> repository = repository_of(".");
+  if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
+  if (described_in(*repository).value_or(Project()).fuzz)
+    throw std::invalid_argument(
+        "friends4.json has the key \"fuzz\" already; edit it, or remove it");
+  Workspace workspace = options.workspace;
+  workspace.project.repository = *repository;
+  if (workspace.settings.prebuilt.empty() && workspace.project.build.empty()) {
+    const Files harnesses = harnesses_in(*repository);
+    if (harnesses.empty() && workspace.project.targets.empty())
+      throw std::invalid_argument("no source here defines LLVMFuzzerTestOneInput");
+    find_build(workspace, harnesses);
+    find_inputs(workspace.settings, *repository, harnesses);
+  }
+  workspace = open_workspace(workspace);
+  const std::vector<std::string> names = mapped(workspace.fuzzers(), &Fuzzer::name);
+
+  const auto in_tree = [&](const std::string& path) {
+    return fs::proximate(path, *repository).string();
+  };
+  const FuzzSettings& settings = workspace.settings;
+  support::Json keys = keys_of(workspace.project);
+  if (!settings.prebuilt.empty()) keys["prebuilt"] = in_tree(settings.prebuilt);
+  if (!settings.seeds.empty()) keys["seeds"] = mapped(settings.seeds, in_tree);
+  if (!settings.dict.empty()) keys["dict"] = in_tree(settings.dict);
+  add_to_project_file(*repository, {{"fuzz", keys}});
+  support::print_line(
+      fmt::format("Found {}, and wrote friends4.json. Next:\n  {} fuzz --seconds 60",
+                  support::list_in_words(names), support::launcher()));
+  return support::exit_ok;
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,93 @@
+#include "corpus.hpp"
+
+#include <algorithm>
+
+#include "core/support/mapped.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Long inputs are slow, so neither one large seed nor any file in the corpus may lift the limit.
+std::size_t limit_on_length(const Fuzzer& fuzzer) {
+  auto sizes = mapped(fuzzer.seed_files(), [](const fs::path& file) { return file_size(file); });
+  std::ranges::sort(sizes);
+  std::size_t limit = fuzzer.usual_length;
+  if (!sizes.empty()) limit = std::max(limit, std::min(sizes.back(), 8 * sizes[sizes.size() / 2]));
+  for (const std::string& flag : fuzzer.command({}).arguments) {
+    std::size_t own = 0;
+    if (std::sscanf(flag.c_str(), "-max_len=%zu", &own) == 1 && own > 0) limit = own;
+  }
+  return limit;
+}
+
+}  // namespace
+
+WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
+    : stored_(uses_stored ? fuzzer.corpus : ""), longest_(limit_on_length(fuzzer)) {
+  for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
+  // A job deletes each input that it has shortened. Another, which had listed only that one, would
+  // start with none and give up. So all get the line end that libFuzzer would invent.
+  support::write_file(scratch_ / "lasting/line end", "\n");
+  std::size_t seeds = 0;
+  const auto take = [&](const fs::path& file, bool is_seed) {
+    const std::optional<std::string> input = read_if_there(file);
+    if (!input) return;
+    if (!fuzzer.format->is_valid(*input)) return damaged_.push_back(file);
+    if (input->size() > longest_) too_long_.push_back(file);
+    if (is_seed || input->size() > longest_)
+      return support::write_file(scratch_ / "seeds" / std::to_string(seeds++),
+                                 input->substr(0, longest_));
+    support::write_file(scratch_ / "corpus" / *saved_.insert(file.filename()).first, *input);
+  };
+  for (const fs::path& file : files_in(stored_)) take(file, /*is_seed=*/false);
+  // A target that isolates its inputs has no state to lose, and cannot start without seeds.
+  if (!uses_stored && fuzzer.isolation_variable.empty()) return;
+  for (const fs::path& file : fuzzer.seed_files()) take(file, /*is_seed=*/true);
+}
+
+std::vector<std::string> WorkingCorpus::arguments() const {
+  return {"-max_len=" + std::to_string(longest_), scratch_ / "corpus", scratch_ / "seeds",
+          scratch_ / "lasting"};
+}
+
+std::size_t WorkingCorpus::size() const {
+  return files_in(scratch_ / "corpus").size() + files_in(scratch_ / "seeds").size();
+}
+
+void WorkingCorpus::set_aside(const std::string& input) {
+  for (const fs::path& file : files_in(scratch_.path())) {
+    if (fs::file_size(file) != input.size() || support::read_file(file) != input) continue;
+    saved_.erase(file.filename());
+    fs::remove(file);
+  }
+  if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");
+}
+
+void WorkingCorpus::save() {
+  if (stored_.empty()) return;
+  fs::create_directories(stored_);
+  std::set<fs::path> now;
+  for (const fs::path& file : files_in(scratch_ / "corpus")) {
+    now.insert(file.filename());
+    if (saved_.contains(file.filename())) continue;
+    if (const auto input = read_if_there(file))
+      support::write_file(stored_ / file.filename(), *input);
+  }
+  for (const fs::path& name : saved_) {
+    if (!now.contains(name)) fs::remove(stored_ / name);
+  }
+  saved_ = now;
+}
+
+std::optional<std::string> read_if_there(const fs::path& file) {
+  try {
+    return support::read_file(file);
+  } catch (const std::exception&) {
+    if (fs::exists(file)) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace friends4::fuzz

@@ -1,0 +1,164 @@
+#include "oss_fuzz.hpp"
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/project/build.hpp"
+#include "core/support/installation.hpp"
+#include "core/support/terminal.hpp"
+
+namespace friends4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An INI file. Each key of [libfuzzer] is a flag, and each of [asan] or [ubsan] an option.
+void read_options(const fs::path& file, Fuzzer& fuzzer) {
+  std::istringstream lines(support::read_file(file));
+  std::string section;
+  for (std::string line; std::getline(lines, line);) {
+    std::erase_if(line, [](unsigned char c) { return std::isspace(c) != 0; });
+    if (line.starts_with('[')) section = line;
+    const std::size_t sign = line.find_first_of("=:");
+    if (sign == std::string::npos || line.starts_with('#') || line.starts_with(';')) continue;
+    const std::string key = line.substr(0, sign);
+    std::string value = line.substr(sign + 1);
+    if (key == "dict") value = file.parent_path() / value;
+    const std::string setting = fmt::format("{}={}", key, value);
+    if (section == "[libfuzzer]") fuzzer.flags.push_back('-' + setting);
+    if (section == "[asan]") fuzzer.start.environment["ASAN_OPTIONS"] += ':' + setting;
+    if (section == "[ubsan]") fuzzer.start.environment["UBSAN_OPTIONS"] += ':' + setting;
+  }
+}
+
+Fuzzer fuzzer_of(const fs::path& program) {
+  Fuzzer fuzzer{program.filename(), {{program}}};
+  const auto beside = [&](const char* ending) { return fs::path(program) += ending; };
+  if (fs::exists(beside(".dict"))) fuzzer.flags.push_back("-dict=" + beside(".dict").string());
+  if (fs::exists(beside(".options"))) read_options(beside(".options"), fuzzer);
+  if (fs::exists(beside("_seed_corpus"))) fuzzer.seeds.push_back(beside("_seed_corpus"));
+  if (const fs::path archive = beside("_seed_corpus.zip"); fs::exists(archive)) {
+    const auto unpacked = std::make_shared<support::ScratchFolder>();
+    support::output_of(
+        {{support::require_program({"unzip"}, "unzip"), "-qo", archive, "-d", unpacked->path()}});
+    fuzzer.seeds.push_back(unpacked->path());
+    fuzzer.folders.push_back(unpacked);
+  }
+  return fuzzer;
+}
+
+bool is_libfuzzer(const fs::path& file) {
+  if (!fs::is_regular_file(file) || access(file.c_str(), X_OK) != 0) return false;
+  const int first = support::open_file(file).get();
+  // A script says so in a comment. Of a program, only one that has libFuzzer takes its flags.
+  return first == '#' ? has_any(file, {"LLVMFuzzerTestOneInput"})
+                      : first == '\177' && has_any(file, {"max_total_time"});
+}
+
+// The compiler wrapper has listed the sources that were compiled without it.
+void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
+  if (support::open_file(fuzzer.program()).get() == '#') return;
+  const auto refuse = [&](const std::string& what) {
+    throw BuildFailed(fmt::format(
+        "in {}, the target {} {}, so fuzzing would miss its faults. Compile and link all with "
+        "$CC $CFLAGS or $CXX $CXXFLAGS; -fno-sanitize=all exempts a file",
+        checkout.label(), fuzzer.name, what));
+  };
+  if (!has_any(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
+    refuse("has no sanitizer");
+  std::ifstream plain(checkout.folder() / "not-instrumented");
+  for (std::string source; std::getline(plain, source);) {
+    if (has_any(fuzzer.program(), {source})) refuse("has " + source + " without instrumentation");
+  }
+}
+
+// By the project's own incremental build, in its working tree.
+std::vector<Fuzzer> build_in_place(const Project& project, Environment variables) {
+  const auto scratch = std::make_shared<support::ScratchFolder>();
+  for (const char* name : {"OUT", "WORK"}) fs::create_directory(variables[name] = *scratch / name);
+  variables["SRC"] = project.repository.parent_path();
+  const support::Exit exit = support::run_build(
+      {{"bash", "-c", project.build}, variables, project.repository}, "building the fuzzers");
+  if (!exit.succeeded())
+    throw BuildFailed("the fuzzers do not build:\n" + describe_failed_build(exit, {}));
+  std::vector<Fuzzer> fuzzers = fuzzers_in(variables["OUT"]);
+  for (Fuzzer& each : fuzzers) each.folders.push_back(scratch);
+  return fuzzers;
+}
+
+}  // namespace
+
+Environment compiler_variables(Instrumentation instrumentation) {
+  support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
+  const bool counts = instrumentation == Instrumentation::coverage;
+  const std::string flags = fmt::format(
+      "-O1 -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION "
+      "-fsanitize=fuzzer-no-link {}",
+      counts ? "-fprofile-instr-generate -fcoverage-mapping"
+             : "-fsanitize=address,undefined -fno-sanitize-recover=all");
+  return {{"CC", "clang"},
+          {"CXX", "clang++"},
+          {"CFLAGS", flags},
+          {"CXXFLAGS", flags},
+          {"LIB_FUZZING_ENGINE", "-fsanitize=fuzzer"},
+          {"FUZZING_ENGINE", "libfuzzer"},
+          {"SANITIZER", counts ? "coverage" : "address"},
+          {"ASAN_OPTIONS", "detect_leaks=0"}};  // For the tools that a build makes and runs.
+}
+
+std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
+                                  const std::vector<std::string>& wanted,
+                                  Instrumentation instrumentation) {
+  Environment variables = compiler_variables(instrumentation);
+  variables["FUZZ_TARGETS"] = fmt::format("{}", fmt::join(wanted, " "));
+  Project project = workspace.project;
+  if (revision == "." && workspace.settings.in_place) return build_in_place(project, variables);
+
+  const auto checkout = std::make_shared<Checkout>(project, revision);
+  support::note("Building " + checkout->label());
+  for (const char* name : {"SRC", "OUT", "WORK"})
+    fs::create_directory(variables[name] = checkout->folder() / name);
+  fs::create_symlink(checkout->source(), variables["SRC"] / project.repository.filename());
+  // A release's own flags would switch assertions off.
+  project.cmake_arguments.insert(project.cmake_arguments.begin(),
+                                 {"-DCMAKE_C_FLAGS_RELEASE=", "-DCMAKE_CXX_FLAGS_RELEASE="});
+  std::vector<Fuzzer> fuzzers;
+  for (const fs::path& program : build(project, *checkout, variables).programs) {
+    if (!is_libfuzzer(program))
+      throw BuildFailed(program.filename().string() + " is not linked with -fsanitize=fuzzer");
+    fuzzers.push_back(fuzzer_of(program));
+  }
+  if (fuzzers.empty()) fuzzers = fuzzers_in(variables["OUT"]);
+  for (Fuzzer& each : fuzzers) {
+    if (instrumentation == Instrumentation::sanitizers) require_instrumentation(each, *checkout);
+    each.start.directory = fs::path(each.program()).parent_path();
+    each.start.open_folder = checkout->folder();
+    each.sources = common_folder_name / "source";
+    each.folders.push_back(checkout);
+  }
+  return fuzzers;
+}
+
+std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
+  if (!fs::is_directory(folder)) throw std::invalid_argument(folder.string() + ": no such folder");
+  Files files(fs::directory_iterator(fs::absolute(folder)), {});
+  std::ranges::sort(files);
+  std::vector<Fuzzer> fuzzers;
+  for (const fs::path& file : files) {
+    if (is_libfuzzer(file)) fuzzers.push_back(fuzzer_of(file));
+  }
+  if (!fuzzers.empty()) return fuzzers;
+  throw BuildFailed(fmt::format("there is no libFuzzer executable in {}",
+                                folder.filename() == "OUT" ? "$OUT" : folder.string()));
+}
+
+bool has_any(const fs::path& file, const std::vector<std::string>& texts) {
+  support::Command search{{"grep", "-qF", file}, {{"LC_ALL", "C"}}};
+  for (const std::string& text : texts) search.arguments.push_back("--regexp=" + text);
+  return support::run(search).succeeded();
+}
+
+}  // namespace friends4::fuzz
