@@ -136,23 +136,36 @@ Layouts::Layouts(const fs::path& checkout, const std::vector<fs::path>& programs
     if (auto link = link_of(library)) links[library] = *link;
   }
   for (const auto& [file, link] : links) {
-    files_.push_back({file, checkout / "links" / std::to_string(files_.size())});
+    files_.push_back(
+        {file, checkout / "links" / std::to_string(files_.size()), FunctionOrder(file)});
     if (!keep_inputs(link, files_.back().inputs)) {
       files_.clear();
       return;
     }
-    fs::create_hard_link(file, files_.back().inputs / "as-built");
+    const File& added = files_.back();
+    fs::create_hard_link(file, added.inputs / "as-built");
+    support::write_file(added.inputs / "fillers.s", added.order.fillers());
+    support::output_of({{"as", "fillers.s", "-o", "fillers.o"}, {}, added.inputs});
   }
 }
 
 void Layouts::start(std::size_t seed) {
   if (std::exchange(seed_, seed) == seed) return;
   for (File& file : files_) {
-    // CMake asks for a dependency file, in a folder that lld has not packed.
-    const Arguments shuffle{
-        "ld.lld",      "@response.txt", "--dependency-file=/dev/null",
-        "--strip-all", "--threads=1",   "--shuffle-sections=.text*=" + std::to_string(seed),
-        "-o",          "next"};
+    support::write_file(file.inputs / "order", file.order.symbols(seed));
+    // Sections with no known symbol are shuffled too. CMake asks for a dependency file, in a folder
+    // that lld has not packed.
+    const Arguments shuffle{"ld.lld",
+                            "@response.txt",
+                            "fillers.o",
+                            "--symbol-ordering-file=order",
+                            "--no-warn-symbol-ordering",
+                            "--dependency-file=/dev/null",
+                            "--strip-all",
+                            "--threads=1",
+                            "--shuffle-sections=.text*=" + std::to_string(seed),
+                            "-o",
+                            "next"};
     const Arguments restore{"ln", "-f", "as-built", "next"};
     file.link = std::make_unique<support::Process>(
         support::Command{seed == 0 ? restore : shuffle, {}, file.inputs});

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/support/process/process.hpp"
+#include "function_order.hpp"
 
 namespace friends4::bench {
 
@@ -25,6 +26,7 @@ class Layouts {
   struct File {
     std::filesystem::path path;
     std::filesystem::path inputs;  ///< A folder, which also has the file as it was.
+    FunctionOrder order;
     std::unique_ptr<support::Process> link = {};
   };
 
