@@ -81,7 +81,9 @@ std::vector<support::TestCase> test_cases_of(const Report& report) {
 }
 
 int props_command(const Options& options) {
-  options.outputs.claim({options.solution});
+  std::vector<std::string> inputs = options.solution_arguments;
+  inputs.push_back(options.solution);
+  options.outputs.claim(inputs);
   Report report = check_as_asked(options);
   if (options.solution.empty() && !report.failure)
     say_not_checked(report.document, instruction_sets_besides(usable_instruction_sets()));

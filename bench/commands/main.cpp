@@ -21,6 +21,7 @@ constexpr const char* metric_help =
 
 void add_recipe_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
+  verb = verb.group("Building and running");
   for (const RecipeKey& each : recipe_keys()) {
     if (each.text != nullptr) {
       verb.option(each.flag, project.*each.text, each.help);
@@ -39,12 +40,14 @@ void add_recipe_options(Verb verb, InvestigationOptions& options) {
 void add_project_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
   add_recipe_options(verb, options);
+  verb = verb.group("Building and running");
   verb.option("--variant", options.variants,
               "NAME=CMAKE_ARG: a way to build, for the side REV:NAME; may be repeated")
       .one_value_at_a_time();
   verb.option("--layouts", project.layouts,
               "Link each revision in up to so many shuffled orders; 1024 by default")
       .between(1, most_layouts);
+  verb = verb.group("Choosing and judging");
   verb.option("--filter", project.filter,
               "A regular expression for the benchmarks; a '-' before it leaves those out");
   verb.option("--shard", project.shard, "Only part I of N of the benchmarks, as I/N");
@@ -64,7 +67,7 @@ void add_seconds(Verb verb, InvestigationOptions& options, const std::string& he
 void add_sides(Verb verb, InvestigationOptions& options, const std::string& older,
                const std::string& newer, const std::string& kinds) {
   verb.option(older, options.old_side, kinds).required();
-  verb.option(newer, options.new_side, "Likewise; '.' is the working tree").required();
+  verb.option(newer, options.new_side, "The newer one; '.' is the working tree").required();
 }
 
 void add_rank_options(Verb verb, InvestigationOptions& options, RankOptions& rank) {
@@ -122,6 +125,7 @@ int run(int argc, char** argv) {
 
   compare.option("--no-looser-than", options.project.no_looser_than,
                  "Also judge by this revision's friends4.json, where that is stricter");
+  compare.flag("--details", options.details, "List every benchmark");
 
   RankOptions rank;
   Verb ranking =

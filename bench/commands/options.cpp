@@ -10,7 +10,6 @@ namespace friends4::bench {
 
 InvestigationOptions prepared(InvestigationOptions options) {
   if (options.sides.empty()) options.sides = {options.old_side, options.new_side};
-  options.outputs.claim(options.sides);
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
@@ -37,6 +36,10 @@ InvestigationOptions prepared(InvestigationOptions options) {
     throw std::invalid_argument("'" + *revision + "' is not a file, and " + error.what());
   }
   require_valid(project);
+  std::vector<std::string> inputs = options.sides;
+  for (const std::string& each : project.arguments)
+    inputs.push_back(each.substr(each.find('=') + 1));
+  options.outputs.claim(inputs);
   for (const std::string& side : options.sides) {
     Project unused = project;  // A wrong name must not wait for the builds before it.
     if (names_revision(side)) take_variant(unused, side);

@@ -15,6 +15,7 @@ struct InvestigationOptions {
   std::vector<std::string> variants;            ///< Likewise.
   Settings settings;
   bool strict = false;
+  bool details = false;
   support::Outputs outputs;
   std::string command_line;   ///< As it was typed.
   std::string project_flags;  ///< Those of it that a further command on the project needs.

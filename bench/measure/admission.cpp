@@ -69,4 +69,13 @@ std::vector<CounterRun> runs_with_counter(const Series& series, const std::strin
   return runs;
 }
 
+Throughput throughput_of(const Series& series) {
+  for (const auto& [counter, unit] :
+       {std::pair("bytes_per_second", "B"), {"items_per_second", " items"}}) {
+    if (series.counters.contains(counter))
+      return {median(series.counters.at(counter)) * series.time() / 1e9, unit};
+  }
+  return {};
+}
+
 }  // namespace friends4::bench

@@ -17,4 +17,7 @@ void check_answers(Case& of, const Contenders& group, const std::vector<const Se
 /// Each repetition that has the counter.
 std::vector<CounterRun> runs_with_counter(const Series& series, const std::string& counter);
 
+/// Of a series that has times.
+Throughput throughput_of(const Series& series);
+
 }  // namespace friends4::bench

@@ -7,7 +7,11 @@ namespace friends4::bench {
 namespace {
 
 Change blank_change(const Case& of) {
-  return {.name = of.name(), .metric = of.metric, .rules = of.rules};
+  return {.name = of.name(),
+          .metric = of.metric,
+          .rules = of.rules,
+          .throughput = of.throughput,
+          .seconds = of.seconds};
 }
 
 Change change_by(const Case& of, const Observations& before, const Observations& after,

@@ -24,6 +24,7 @@ struct Change {
   Rules rules = {};
   Obstacle obstacle = Obstacle::none;
   std::string remark = {};  ///< Why it failed, or what keeps it from a verdict.
+  Throughput throughput = {};
 
   // How it was measured.
   Difference difference = {};
@@ -31,6 +32,7 @@ struct Change {
   std::vector<double> invocations = {};  ///< The logarithm of each one's ratio.
   std::vector<double> full_runs = {};    ///< Likewise.
   double seconds_for_invocation = 0;
+  double seconds = 0;  ///< In all.
   double counted_iterations = 0;
 
   /// Whether it is neither shown to be slower nor to be under the ceiling. One that fails in OLD is

@@ -68,6 +68,8 @@ Comparison compare(const Side& old_side, const Side& new_side,
   Comparison comparison{old_side.label, new_side.label,
                         settings.usual_threshold(settings.metrics.front()),
                         !old_side.saved && !new_side.saved};
+  comparison.old_title = old_side.title();
+  comparison.new_title = new_side.title();
   const Sides sides{&old_side, &new_side};
   std::vector<Case> cases = cases_for(sides, names, settings);
   (comparison.paired ? compare_paired : compare_unpaired)(comparison, cases, sides, settings);

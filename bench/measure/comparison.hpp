@@ -15,6 +15,8 @@ struct Comparison {
   std::size_t layouts = 1;
   std::vector<Change> changes = {};  ///< The worst first.
   std::vector<std::string> warnings = {};
+  std::string old_title = old_label;  ///< With the subject of its commit.
+  std::string new_title = new_label;
   Context context = {};  ///< The machine and build, as the sides themselves report them.
 
   /// Keeps what is worth showing, and warns where the sides differ.

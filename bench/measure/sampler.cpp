@@ -174,8 +174,11 @@ Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests
 // One clock serves a whole case.
 bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& samples) {
   for (std::size_t index = 0; Contender * each : group) {
+    of.seconds +=
+        samples[index].seconds / static_cast<double>(samples[index].shared_core ? group.size() : 1);
     const std::optional<Series>& series = samples[index++].series;
     if (!admit(*each, series, of.metric) || !of.metric.is_time()) continue;
+    if (each == &of.contenders.back()) of.throughput = throughput_of(*series);
     if (series->by_wall_clock) of.clocks = Clocks::wall;
     if (of.clocks == Clocks::cpu && !series->wall_times.empty() &&
         runner_.traits(*each).needs_wall_clock())

@@ -35,11 +35,10 @@ void Settings::set_rules(std::vector<Case>& cases) const {
 
 Budget budget_for(const std::vector<std::string>& benchmarks, const Settings& settings) {
   if (settings.seconds > 0) return {settings.seconds, settings.seconds};
-  constexpr double for_starting_programs = 24;
   constexpr double for_each_benchmark = 2;
   constexpr double for_each_second_of_min_time = 30;  // Some ten samples of each side.
   constexpr double least_overtime = 150;
-  double usual = for_starting_programs;
+  double usual = settings.least_seconds;
   for (const std::string& name : benchmarks)
     usual += std::max(for_each_benchmark, for_each_second_of_min_time * min_seconds_of(name));
   return {usual, usual + std::max(usual, least_overtime)};

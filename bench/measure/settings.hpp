@@ -16,7 +16,8 @@ struct Settings {
   std::string checksum = {};
   std::string trusted = {};  ///< The contender whose checksum is right, if not the most common one.
   double seconds = 0;        ///< A firm limit. 0 leaves the time to the number of benchmarks.
-  double timeout = 60;       ///< Seconds for one run.
+  double least_seconds = 24;  ///< Then it is this, and 2 s more for each.
+  double timeout = 60;        ///< Seconds for one run.
   double alpha = report_alpha;
   double precision = INFINITY;
   /// For `calibrate`: scales NEW's times by this.

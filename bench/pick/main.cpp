@@ -91,11 +91,13 @@ int run(int argc, char** argv) {
 
   const std::string name = "friends4 bench";
   PickOptions options;
-  support::CommandLine line(name, "Ranks the representations and picks one.",
+  support::CommandLine line(name,
+                            "Finds and explains regressions in any Google Benchmark project. "
+                            "Without a verb, it ranks the puzzle's representations and picks one.",
                             "--workload random-4 --size 8x8 --size 64x64", [&] {
                               return pick_command(options, support::as_typed(name, argc, argv));
                             });
-  add_pick_options(line.options(), options);
+  add_pick_options(line.options().group("Without a verb"), options);
   for (const auto& [verb, purpose] : regression_verbs)
     line.add_companion(verb, purpose, {"friends4-regress", verb}, with_boards_passed_on);
   return line.run(argc, argv);

@@ -60,6 +60,15 @@ Markup chart_row(const Axis& axis, std::string_view kind, const Markup& label,
       kind, label, track, figure);
 }
 
+Markup breakable(std::string_view name) {
+  Markup text;
+  for (std::size_t end = 0; !name.empty(); name.remove_prefix(end)) {
+    end = std::min(name.find_first_not_of("/_:", name.find_first_of("/_:")), name.size());
+    text += markup("{}{}", name.substr(0, end), Markup{end < name.size() ? "<wbr>" : ""});
+  }
+  return text;
+}
+
 Markup grid_line(double left, double right, double y, std::string_view label) {
   return markup(
       R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",

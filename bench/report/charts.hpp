@@ -39,6 +39,9 @@ Markup axis_row(const Axis& axis);
 /// A level line of an SVG plot, with its label on the left.
 Markup grid_line(double left, double right, double y, std::string_view label);
 
+/// A name that may wrap after a separator, and so need not in the middle of a word.
+Markup breakable(std::string_view name);
+
 /// How to read a figure.
 inline Markup caption(std::string_view text) { return markup(R"(<p class="note">{}</p>)", text); }
 

@@ -162,9 +162,8 @@ support::Command Callgrind::command(const std::vector<std::string>& options) con
       "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
       "--compress-pos=no", "--compress-strings=no"};
   valgrind.insert(valgrind.end(), options.begin(), options.end());
-  use_layout({&side_}, std::nullopt);
   support::Command start = side_.command(file_);
-  start.arguments.front() = scratch_ / "benchmarks";
+  if (!side_.is_revision()) start.arguments.front() = scratch_ / "benchmarks";
   start.arguments.insert(start.arguments.begin(), valgrind.begin(), valgrind.end());
   start.environment["LD_BIND_NOW"] = "1";
   // Past its small cache, malloc's path depends on what the set-up freed, such as the load's text.
@@ -209,6 +208,7 @@ CountedLoops Callgrinds::count(const Contenders& group, double budget,
 
 // All at once where they can be, since counts do not depend on the load.
 CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterations) {
+  use_layout({runner_.sides().begin(), runner_.sides().end()}, std::nullopt);
   std::set<const Callgrind*> busy;
   std::vector<std::future<std::optional<CountedLoop>>> started;
   for (const Contender* each : group) {

@@ -29,6 +29,7 @@ struct Program {
   std::vector<std::string> warnings = {};  ///< Of what its build could not give.
 
   [[nodiscard]] bool is_revision() const { return checkout != nullptr; }
+  [[nodiscard]] std::string title() const { return is_revision() ? checkout->title() : label; }
   [[nodiscard]] support::Command command(std::size_t file) const;
 };
 

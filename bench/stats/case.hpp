@@ -44,6 +44,12 @@ enum class Clocks {
   both,  ///< One waits, or hands work to others. The wall clock leads.
 };
 
+/// What a benchmark says that it processes.
+struct Throughput {
+  double in_each_iteration = 0;
+  std::string unit = {};
+};
+
 struct Case {
   std::vector<std::string> parts;  ///< Of its name, such as "find" and "1024".
   std::vector<Contender> contenders = {};
@@ -56,7 +62,9 @@ struct Case {
   // What measuring finds out.
   Clocks clocks = Clocks::cpu;
   bool answers_compared = false;
+  Throughput throughput = {};  ///< Of the last contender.
   double seconds_for_invocation = 0;
+  double seconds = 0;
   double counted_iterations = 0;  ///< Those that an exact metric covers.
 
   [[nodiscard]] std::string name() const;

@@ -78,6 +78,10 @@ Checkout::Checkout(const Project& project, const std::string& revision)
     copy_working_tree(project.repository, source(), !project.build.empty());
   } else {
     label_ = id.starts_with(revision) ? id.substr(0, 10) : fmt::format("{} ({:.10})", revision, id);
+    subject_ = fmt::format(
+        " \"{:.72}\"",
+        support::output_of(
+            git(project.repository, {"log", "-1", "--no-show-signature", "--format=%s", id})));
     write_commit(project.repository, id, source());
   }
   if (!project.variant.empty()) label_ += " as " + project.variant;

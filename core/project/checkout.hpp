@@ -15,6 +15,8 @@ class Checkout {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path source() const { return folder_ / "source"; }
   [[nodiscard]] const std::string& label() const { return label_; }
+  /// The label, and the subject of its commit.
+  [[nodiscard]] std::string title() const { return label_ + subject_; }
   /// Those that the user has not checked out.
   [[nodiscard]] const std::vector<std::string>& missing_submodules() const { return missing_; }
 
@@ -29,6 +31,7 @@ class Checkout {
   support::ScratchFolder scratch_;
   std::filesystem::path folder_;
   std::string label_;
+  std::string subject_;
   std::vector<std::string> missing_;
 };
 

@@ -14,6 +14,19 @@
 namespace friends4::support {
 namespace {
 
+// The verbs come before the options.
+class Help : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    return Formatter::make_usage(app, name) +
+           Formatter::make_subcommands(app, CLI::AppFormatMode::Normal);
+  }
+  std::string make_subcommands(const CLI::App* /*app*/,
+                               CLI::AppFormatMode /*mode*/) const override {
+    return "";
+  }
+};
+
 // CLI11 would read 010 as octal.
 std::string without_leading_zeros(std::string number) {
   const auto is_digit = [](unsigned char c) { return std::isdigit(c) != 0; };
@@ -79,8 +92,6 @@ Option Option::excludes(const std::string& other_option) {
   return Option(*option_->excludes(other_option));
 }
 
-Option Option::in_group(const std::string& heading) { return Option(*option_->group(heading)); }
-
 Option Option::one_of(const std::vector<std::string>& choices) {
   return Option(*option_->check(CLI::IsMember(choices)));
 }
@@ -97,7 +108,7 @@ Option Option::between(double low, double high) {
 
 template <class Value>
 Option Verb::option(const std::string& name, Value& value, const std::string& help) {
-  CLI::Option& added = *app_->add_option(name, value, help);
+  CLI::Option& added = *app_->add_option(name, value, help)->group(heading_);
   if (added.get_type_name().ends_with("INT")) added.transform(without_leading_zeros);
   return Option(added);
 }
@@ -112,7 +123,7 @@ template Option Verb::option(const std::string&, std::vector<int>&, const std::s
 template Option Verb::option(const std::string&, std::vector<std::string>&, const std::string&);
 
 Option Verb::flag(const std::string& name, bool& value, const std::string& help) {
-  return Option(*app_->add_flag(name, value, help));
+  return Option(*app_->add_flag(name, value, help)->group(heading_));
 }
 
 CommandLine::CommandLine(const std::string& name, const std::string& purpose,
@@ -121,6 +132,7 @@ CommandLine::CommandLine(const std::string& name, const std::string& purpose,
   app_->set_version_flag("--version", "friends4 " FRIENDS4_VERSION);
   app_->footer(fmt::format("Example:\n  {} {}", name, example));
   app_->require_subcommand(0, 1);
+  app_->formatter(std::make_shared<Help>());
 }
 
 CommandLine::~CommandLine() = default;
@@ -130,6 +142,7 @@ void CommandLine::share_options_with_verbs() { app_->fallthrough(); }
 Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
                            const std::string& example, Action action) {
   CLI::App& command = *app_->add_subcommand(verb, purpose);
+  command.group("Verbs");
   command.footer(fmt::format("Example:\n  {} {} {}", app_->get_name(), verb, example));
   command.callback([this, chosen = std::move(action)] { action_ = chosen; });
   return Verb(command);

@@ -27,8 +27,6 @@ class Option {
   /// For a list: `--using a b` then has one value, and leaves b to the verb.
   Option one_value_at_a_time();
   Option excludes(const std::string& other_option);
-  /// Under this heading in the help.
-  Option in_group(const std::string& heading);
 
  private:
   CLI::Option* option_;
@@ -36,7 +34,11 @@ class Option {
 
 class Verb {
  public:
-  explicit Verb(CLI::App& app) : app_(&app) {}
+  explicit Verb(CLI::App& app, std::string heading = "Options")
+      : app_(&app), heading_(std::move(heading)) {}
+
+  /// The same verb, but the help lists the options that it adds under this heading.
+  [[nodiscard]] Verb group(std::string heading) const { return Verb(*app_, std::move(heading)); }
 
   /// A name without dashes is a positional argument. command_line.cpp lists the types of `value`.
   template <class Value>
@@ -45,6 +47,7 @@ class Verb {
 
  private:
   CLI::App* app_;
+  std::string heading_;
 };
 
 class CommandLine {

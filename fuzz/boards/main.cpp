@@ -20,20 +20,16 @@ class PuzzlePlugin {
       setenv(("FRIENDS4_OPTION_" + preset).c_str(), props::builds_option(preset).c_str(), 1);
     fuzz = [&] { return fuzz_puzzle(options); };
 
-    const std::string group = "For the puzzle";
-    support::Verb app = line.options();
+    support::Verb app = line.options().group("For the puzzle");
     app.option("--solution", solution_, "Fuzz this C++ file instead; it runs with your rights")
         .excludes("TARGET")
-        .excludes("--since")
-        .in_group(group);
+        .excludes("--since");
     app.option("--solution-arg", solution_arguments_,
                "A flag or a further source for its compiler; may be repeated")
-        .one_value_at_a_time()
-        .in_group(group);
+        .one_value_at_a_time();
     app.option("--using", solvers_, "Only this representation or build; may be repeated")
         .one_value_at_a_time()
-        .excludes("--solution")
-        .in_group(group);
+        .excludes("--solution");
 
     support::Verb slowest = line.add_verb(
         "slowest", "Search for the puzzle's boards that cost the most work, and time them",

@@ -31,10 +31,10 @@ std::vector<std::string> take_libfuzzer_flags(int& argc, char** argv) {
 void add_target_options(support::Verb app, Workspace& workspace) {
   Project& project = workspace.project;
   const auto list = [&](const char* flag, Recipe::List& values, const std::string& help) {
-    app.option(flag, values, help + "; may be repeated").one_value_at_a_time().in_group("Targets");
+    app.option(flag, values, help + "; may be repeated").one_value_at_a_time();
   };
   const auto text = [&](const char* flag, std::string& value, const char* help) {
-    app.option(flag, value, help).in_group("Targets");
+    app.option(flag, value, help);
   };
   text("--prebuilt", workspace.settings.prebuilt, "Take every libFuzzer executable in this folder");
   text("--build", project.build, "A command that builds them into $OUT, as for OSS-Fuzz");
@@ -67,8 +67,8 @@ void add_campaign_options(support::Verb app, Options& options) {
   app.option("--state", options.workspace.settings.state,
              "The folder for corpora and findings; by default .fuzz in the project");
   options.outputs.add_options(app, /*with_junit=*/true);
-  app.option("--sarif", options.sarif, "Write the findings as SARIF, for code scanning")
-      .in_group("Reports");
+  app.group("Reports").option("--sarif", options.sarif,
+                              "Write the findings as SARIF, for code scanning");
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ int run_command_line(int argc, char** argv, const Plugin& plugin) {
                             [&] { return fuzz(); });
   line.share_options_with_verbs();
   add_campaign_options(line.options(), options);
-  add_target_options(line.options(), options.workspace);
+  add_target_options(line.options().group("Targets"), options.workspace);
 
   line.add_verb("init", "Find this repository's targets, and add them to friends4.json",
                 "--seeds tests/data", [&] { return init_command(options); });

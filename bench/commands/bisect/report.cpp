@@ -31,11 +31,18 @@ support::Document nothing_to_bisect(const Bisection& bisection,
 support::Document culprit_of(const Bisection& bisection, const InvestigationOptions& options) {
   const Change& followed = *bisection.followed;
   support::Document document;
-  document.title = "Bisection";
+  document.title = "Bisection: " + bisection.suspects.back().title();
   document.summarise(fmt::format(
       "The {} starts at{}:", bisection.wanted == Verdict::slower ? "regression" : "speed-up",
       bisection.suspects.size() == 1 ? "" : " one of these, which could not be told apart"));
   for (const Commit& commit : bisection.suspects) document.summarise("  " + commit.title());
+  if (bisection.explanation) {
+    const Breakdown& lines = bisection.explanation->causes.lines;
+    int shown = 0;
+    for (const Growth& line : bisection.wanted == Verdict::slower ? lines.grew : lines.shrank) {
+      if (was_edited(line.key) && ++shown <= 3) document.summarise("  It changed " + line.name);
+    }
+  }
   for (auto merge = bisection.merges.rbegin(); merge != bisection.merges.rend(); ++merge)
     document.summarise("It came in with the merge " + merge->title());
   if (const std::optional<Change>& step = bisection.step) {

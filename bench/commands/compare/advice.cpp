@@ -66,24 +66,25 @@ std::string advice_on_undecided(const std::vector<Change>& changes) {
     if (more && !may_be_luck_of_layout(each)) seconds.push_back(*more);
   }
   if (count == 0) return "";
-  std::string text =
-      fmt::format("{} undecided, but at most {:.1f}% slower.",
-                  counted(count, "benchmark") + (count == 1 ? " is" : " are"), 100 * highest);
+  std::string text = fmt::format(
+      "{} unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
+      counted(count, "benchmark") + (count == 1 ? " is" : " are"), 100 * highest);
   if (seconds.size() < count) return text;
-  return text + fmt::format(" About {:.0f} s more should settle {}.", std::ranges::max(seconds),
-                            count == 1 ? "it" : "them");
+  return text + fmt::format(" About {:.0f} s more, by --seconds, should settle {}.",
+                            std::ranges::max(seconds), count == 1 ? "it" : "them");
 }
 
-std::string advice_on_late_costs(const std::vector<Change>& changes) {
-  double highest = NAN;
+std::string where_time_went(std::vector<Change> changes) {
+  constexpr std::size_t most_named = 3;
+  double all = 0;
+  for (const Change& each : changes) all += each.seconds;
+  std::ranges::sort(changes, std::greater(), &Change::seconds);
+  std::vector<std::string> names;
   for (const Change& each : changes) {
-    if (each.verdict == Verdict::same) highest = std::fmax(highest, late_bound(each));
+    if (names.size() < most_named && each.seconds * static_cast<double>(changes.size()) > 3 * all)
+      names.push_back(fmt::format("{} ({:.0f}%)", each.name, 100 * each.seconds / all));
   }
-  if (std::isnan(highest)) return "";
-  return fmt::format(
-      "A slowdown that appears only late in a long run would have been seen if it were over "
-      "{:.0f}%.",
-      std::ceil(100 * highest));
+  return names.empty() ? "" : "The most time went on " + support::list_in_words(names) + ".";
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ std::string row_remark(const Change& change, const Comparison& comparison) {
 
 std::vector<std::string> advice_on(const std::vector<Change>& changes) {
   std::vector<std::string> sentences{advice_on_open(changes), advice_on_undecided(changes),
-                                     advice_on_late_costs(changes)};
+                                     where_time_went(changes)};
   std::erase(sentences, "");
   return sentences;
 }

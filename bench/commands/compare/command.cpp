@@ -29,7 +29,7 @@ int compare_command(const InvestigationOptions& options) {
   if (!names.empty() && comparison.changes.empty() && options.project.shard.empty())
     throw std::runtime_error("neither side gave a result, so there is nothing to compare");
   comparison.context["command"] = options.command_line;
-  publish(comparison, options.outputs);
+  publish(comparison, options.outputs, options.details);
   return options.gate().exit_status(comparison.changes);
 }
 

@@ -19,7 +19,8 @@ double late_bound(const Change& change);
 
 support::Markup comparison_chart(const Comparison& comparison);
 support::Document document_of(const Comparison& comparison);
-void publish(const Comparison& comparison, const support::Outputs& outputs);
+void publish(const Comparison& comparison, const support::Outputs& outputs,
+             bool shows_details = false);
 
 int compare_command(const InvestigationOptions& options);
 

@@ -11,8 +11,8 @@ namespace {
 // Wide enough for every change and for the threshold. A very wide interval runs off its end.
 charts::Axis change_axis(const Comparison& comparison) {
   const double unit = std::max(comparison.threshold, 0.001);
-  double low = -2 * unit;
-  double high = 2 * unit;
+  double low = -3 * unit;
+  double high = 3 * unit;
   for (const Change& each : comparison.changes) {
     if (!each.change) continue;
     const double margin = std::abs(each.change->value) + 4 * unit;
@@ -28,12 +28,17 @@ Markup comparison_chart(const Comparison& comparison) {
   const charts::Axis axis = change_axis(comparison);
   Markup chart = charts::caption(
       "The change, the worst first: further right is worse. Each bar is a 90% interval, "
-      "and the shaded band is the threshold.");
+      "the shaded band is the threshold, and each dot is one invocation.");
   chart += charts::axis_row(axis);
   for (const Change& each : comparison.changes) {
-    const Markup band =
+    Markup band =
         markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
                axis.percent(-each.rules.threshold), 100 - axis.percent(each.rules.threshold));
+    constexpr std::size_t most_dots = 100;
+    for (const double ratio :
+         std::span(each.invocations).first(std::min(each.invocations.size(), most_dots)))
+      band +=
+          markup(R"(<i class="dot" style="left:{:.1f}%"></i>)", axis.percent(std::expm1(ratio)));
     const Markup figure =
         markup("{} {}<br><small>{}</small>", verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each));
@@ -41,8 +46,9 @@ Markup comparison_chart(const Comparison& comparison) {
         !std::isnan(each.old_cost)
             ? cost_text(each.old_cost, each.metric) + " → " + cost_text(each.new_cost, each.metric)
             : "";
-    const Markup label = markup("{}<br><small>{} {}</small>", label_of(each.name, each.metric),
-                                costs, row_remark(each, comparison));
+    const Markup label =
+        markup("{}<br><small>{} {}</small>", charts::breakable(label_of(each.name, each.metric)),
+               costs, row_remark(each, comparison));
     chart += charts::chart_row(axis, name_of(each.verdict), label,
                                each.change ? &*each.change : nullptr, figure, band);
   }

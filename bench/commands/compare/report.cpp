@@ -12,14 +12,31 @@ namespace {
 
 using support::Json;
 
+// "1.20 GB/s"
+std::string throughput_text(const Change& change) {
+  double rate = change.throughput.in_each_iteration / change.new_cost * 1e9;
+  if (!(rate > 0) || !change.metric.is_time()) return "";
+  const char* prefix = " kMGT";
+  for (; rate >= 999.5 && prefix[1] != 0; ++prefix) rate /= 1000;
+  return fmt::format("{:.3g}{}{}{}/s", rate, change.throughput.unit == "B" ? " " : "",
+                     std::string(*prefix == ' ' ? 0 : 1, *prefix), change.throughput.unit);
+}
+
+// The rows that need no attention are folded away.
 support::Table table_of(const Comparison& comparison) {
-  support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new", ""});
+  const bool has_rates = std::ranges::any_of(
+      comparison.changes, [](const Change& each) { return !throughput_text(each).empty(); });
+  support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new",
+                        has_rates ? ">new throughput" : "", ""});
   for (const Change& each : comparison.changes) {
+    const bool is_bounded = each.verdict == Verdict::unsure && each.change && !each.is_open();
     table.add({label_of(each.name, each.metric), verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
-               row_remark(each, comparison)},
-              each.verdict == Verdict::same ? "same" : "");
+               throughput_text(each), row_remark(each, comparison)},
+              each.verdict == Verdict::same ? "same"
+              : is_bounded                  ? "unsure, but not much slower"
+                                            : "");
   }
   return table;
 }
@@ -41,6 +58,7 @@ Json change_json(const Change& each, const Comparison& comparison) {
           {"new", each.metric.value_of(each.new_cost)},
           {"threshold", each.rules.threshold},
           {"open", each.is_open()},
+          {"seconds", each.seconds},
           {"pairs", each.invocations.size()},
           {"whole_runs", each.full_runs.size()},
           {"late_bound", late_bound(each)},
@@ -58,18 +76,19 @@ std::string conclusion_of(const std::vector<Change>& changes) {
   return std::ranges::any_of(changes, &Change::is_open) ? "inconclusive" : "no regression found";
 }
 
-std::string headline_of(const std::vector<Change>& changes) {
+std::string headline_of(const Comparison& comparison) {
+  const std::vector<Change>& changes = comparison.changes;
   std::string text = conclusion_of(changes);
   if (!has_regression(changes) && !changes.empty() && changes.back().verdict == Verdict::faster)
     text = "an improvement, and " + (text == "inconclusive" ? "the rest " + text : text);
   if (const auto left_out = std::ranges::count(changes, Obstacle::out_of_time, &Change::obstacle))
     text += fmt::format(", with {} of {} not measured in the time", left_out, changes.size());
-  return "Benchmarks: " + text + ".";
+  return fmt::format("Benchmarks: {}, from {} to {}.", text, comparison.old_title,
+                     comparison.new_title);
 }
 
 std::string method_sentence(const Comparison& comparison) {
-  std::string text = fmt::format("{} against {}: {}", comparison.new_label, comparison.old_label,
-                                 comparison.paired ? "paired runs" : "unpaired");
+  std::string text = comparison.paired ? "Measured by paired runs" : "Measured by unpaired runs";
   if (comparison.layouts > 1) text += fmt::format(" in up to {} link layouts", comparison.layouts);
   text += fmt::format(", threshold {:g}%", 100 * comparison.threshold);
   if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
@@ -116,16 +135,18 @@ std::string interval_text(const Change& change) {
 support::Document document_of(const Comparison& comparison) {
   support::Document document;
   document.origin = comparison.context;
-  document.headline(headline_of(comparison.changes));
-  document.say(method_sentence(comparison));
-  document.add(table_of(comparison), comparison_chart(comparison));
+  document.headline(headline_of(comparison));
   document.summarise(summary_sentence(comparison));
-  for (const std::string& warning : all_warnings(comparison)) document.summarise(warning);
+  document.add(table_of(comparison), comparison_chart(comparison));
+  for (const std::string& warning : all_warnings(comparison)) document.say(warning);
+  document.say(method_sentence(comparison));
   return document;
 }
 
-void publish(const Comparison& comparison, const support::Outputs& outputs) {
-  outputs.publish("bench compare", document_of(comparison),
+void publish(const Comparison& comparison, const support::Outputs& outputs, bool shows_details) {
+  support::Document document = document_of(comparison);
+  document.shows_details = shows_details;
+  outputs.publish("bench compare", document,
                   {{"context", comparison.context},
                    {"old", comparison.old_label},
                    {"new", comparison.new_label},

@@ -26,6 +26,10 @@ class Ledger {
     const std::vector<Place>& places = source_map_.own_places({site.object, site.address});
     if (places.empty()) return false;
     const Place* const place = &places.front();
+    for (const Place& each : places) {
+      if (each.is_inlined) profile.inlined.insert(each.function.key);
+    }
+    if (!places.back().is_inlined) keys[site.function] = places.back().function.key;
     profile.executed.emplace(std::filesystem::path(site.object).filename(), site.address);
     profile.functions[place->function.key].add(place->function.name, counts);
     if (!place->line) return true;
@@ -41,6 +45,7 @@ class Ledger {
   }
 
   Profile profile;
+  std::map<std::string, std::string> keys;  ///< Of the user's functions, by their symbols.
 
  private:
   SourceMap source_map_;
@@ -72,6 +77,10 @@ Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& 
     if (!ledger.charge(site, counts, true)) owed[site.function].add(counts);
     if (site.callee_instructions > 0 && site.callee != site.function)
       calls_to[site.callee].push_back(&site);
+  }
+  for (const auto& [symbol, key] : ledger.keys) {
+    for (const Site* call : calls_to[symbol])
+      ledger.profile.calls[key] += call->calls / loop.iterations;
   }
   // Up the callers, a step at a time, to the first line that is the user's.
   constexpr int deepest_library = 64;

@@ -16,6 +16,8 @@ struct PartKind {
 constexpr PartKind function_parts{&Profile::functions, &TimeShares::functions};
 constexpr PartKind line_parts{&Profile::lines, &TimeShares::lines};
 
+constexpr const char* now_inlined = "is now inlined";
+
 // What shrank goes by its name in OLD.
 void add_counts(Growths& growths, const ProfilePair& pair, PartKind kind) {
   for (const auto& [key, part] : pair.before.*kind.counted)
@@ -40,6 +42,19 @@ void add_time(Growths& growths, const ProfilePair& pair, PartKind kind, Rules ru
   }
 }
 
+// A call costs some tens of instructions at most, so there must be enough to explain the change.
+void note_inlining(Growths& functions, const ProfilePair& pair) {
+  const double more = pair.after.total.instructions - pair.before.total.instructions;
+  const Profile& calling = more > 0 ? pair.after : pair.before;
+  const Profile& inlining = more > 0 ? pair.before : pair.after;
+  for (const auto& [key, calls] : calling.calls) {
+    const double were = inlining.calls.contains(key) ? inlining.calls.at(key) : 0;
+    if (functions.contains(key) && inlining.inlined.contains(key) &&
+        40 * (calls - were) > std::abs(more))
+      functions[key].inlining = more > 0 ? "is no longer inlined" : now_inlined;
+  }
+}
+
 Breakdown largest_first(const Growths& growths, double old_cost) {
   // Memory is freed at a closing brace, which says little. So the line that allocates it comes
   // first.
@@ -47,12 +62,13 @@ Breakdown largest_first(const Growths& growths, double old_cost) {
   const auto size = [&](const Growth& each) {
     const double allocations = each.after.allocations - each.before.allocations;
     const double bonus = each.part == each.work ? work_of_allocation * allocations : 0;
-    return std::pair(each.is_sure(), std::abs(each.part + bonus));
+    return std::tuple(!each.inlining.empty(), each.is_sure(), std::abs(each.part + bonus));
   };
   Breakdown split;
   for (const auto& [key, growth] : growths) {
     const double direction = growth.part != 0 ? growth.part : growth.work;
-    (direction < 0 ? split.shrank : split.grew).push_back(growth);
+    const bool shrank = growth.inlining.empty() ? direction < 0 : growth.inlining == now_inlined;
+    (shrank ? split.shrank : split.grew).push_back(growth);
   }
   for (auto* list : {&split.grew, &split.shrank})
     std::ranges::stable_sort(*list, std::greater(), size);
@@ -74,6 +90,17 @@ Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
   double time_change = is_from_nothing ? 1 : 0;
   if (!pair.time.batches.empty())
     time_change += whole_growth(pair.time, rules.alarm_alpha).growth.value;
+  // Stacks are sampled in one layout, by whose luck any function may gain or lose. So where the
+  // counts explain much of the change, only a function whose own counts changed can be its cause.
+  const double counted_change = pair.after.total.cost() / pair.before.total.cost() - 1;
+  if (counts_changed && !is_from_nothing && std::abs(counted_change) > std::abs(time_change) / 4) {
+    note_inlining(functions, pair);
+    for (Growths* growths : {&functions, &lines}) {
+      for (auto& [key, each] : *growths) {
+        if (each.time) each.time->is_sure &= std::abs(each.work / counted_change) > 0.1;
+      }
+    }
+  }
   const bool is_a_guess = !counts_changed && pair.time.batches.size() < 2 * fewest_batches &&
                           std::abs(time_change) > 5 * rules.threshold;
   const bool by_time = is_a_guess || std::ranges::any_of(functions, [](const auto& each) {
@@ -85,8 +112,8 @@ Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
       each.part = !by_time ? each.work : each.time ? each.time->growth.value : 0;
     std::erase_if(*growths, [&](const auto& entry) {
       const Growth& each = entry.second;
-      return !each.is_sure() && std::abs(each.part) <= rules.threshold / 4 &&
-             (!counts_changed || each.work == 0);
+      return !each.is_sure() && each.inlining.empty() &&
+             std::abs(each.part) <= rules.threshold / 4 && (!counts_changed || each.work == 0);
     });
   }
   double work_change = 0;
@@ -156,6 +183,7 @@ Breakdown mean_over(const std::vector<BenchmarkGrowth>& benchmarks, Breakdown Ca
         Growth& sum = means.emplace(growth.key, Growth{growth.key, growth.name}).first->second;
         sum.before.add(growth.before, weight);
         sum.after.add(growth.after, weight);
+        if (!growth.inlining.empty()) sum.inlining = growth.inlining;
         sum.work += weight * growth.work;
         sum.part += weight * growth.part;
         if (growth.time)

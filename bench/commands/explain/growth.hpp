@@ -62,7 +62,8 @@ struct Growth {
   Counts after = {};
   double work = 0;  ///< The growth of its counts, as a part of OLD's whole cost.
   std::optional<TimeGrowth> time = {};
-  double part = 0;  ///< Of the whole change: the growth of its time, or else of its work.
+  double part = 0;            ///< Of the whole change: the growth of its time, or else of its work.
+  std::string inlining = {};  ///< "is no longer inlined" or "is now inlined", if that is the cause.
 
   [[nodiscard]] bool is_sure() const { return time && time->is_sure; }
 };

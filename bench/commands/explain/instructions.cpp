@@ -66,8 +66,8 @@ double size_of(const InstructionChange& change) {
 
 // It must show both beside its own count and beside the whole iteration.
 bool is_worth_showing(const InstructionChange& change, double all_instructions) {
-  constexpr double least_part_of_own = 0.01;
-  constexpr double least_part_of_all = 0.0002;
+  constexpr double least_part_of_own = 0.25;
+  constexpr double least_part_of_all = 0.002;
   return size_of(change) >
          least_part_of_own * change.after.executed + least_part_of_all * all_instructions;
 }

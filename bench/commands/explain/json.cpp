@@ -30,6 +30,7 @@ Json growths_json(std::span<const Growth> growths) {
                 {"growth", each.part},
                 {"time", time_json(each.time)},
                 {"work", each.work},
+                {"inlining", each.inlining.empty() ? Json() : Json(each.inlining)},
                 {"old", counts_json(each.before)},
                 {"new", counts_json(each.after)}};
   });

@@ -28,13 +28,14 @@ Markup flame_box(const FlameNode& node, double parent_nanoseconds, FlameScale sc
   for (const FlameNode& callee : node.callees) {
     if (callee.new_nanoseconds > 0) callees += flame_box(callee, node.new_nanoseconds, scale);
   }
+  // A narrow box has no room to wrap its name in.
+  const bool is_wide = node.new_nanoseconds > scale.old_nanoseconds / 6;
   return markup(
-      R"(<div class="frame" style="width:{0:.2f}%"><span class="{1}" style="--tint:{2:.0f}%" title="{3}: {4} → {5}, {6} of the whole">{3}{7}</span><div>{8}</div></div>)",
-      100 * node.new_nanoseconds / parent_nanoseconds, kind,
+      R"(<div class="frame" style="width:{0:.2f}%"><span class="{1}{2}" style="--tint:{3:.0f}%" title="{4}, with all that it calls: {5} → {6}">{7}</span><div>{8}</div></div>)",
+      100 * node.new_nanoseconds / parent_nanoseconds, kind, is_wide ? " wide" : "",
       std::min(faintest + 100 * own_change, strongest), node.name,
       duration_text(node.old_nanoseconds), duration_text(node.new_nanoseconds),
-      percent_text(growth), *kind != 0 ? markup(" <b>{}</b>", percent_text(growth)) : Markup(),
-      callees);
+      charts::breakable(node.name), callees);
 }
 
 Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject) {
@@ -50,16 +51,14 @@ Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject) {
                 flame_box(root, root.new_nanoseconds, {root.old_nanoseconds, least_coloured}));
 }
 
-Markup growth_chart(const BenchmarkGrowth& benchmark) {
+Markup growth_chart(const Breakdown& parts, const char* caption) {
   constexpr std::size_t most_rows = 5;
   std::vector<Growth> rows;
-  const Causes& causes = benchmark.causes;
-  for (std::vector<Growth> growths :
-       {causes.functions.grew, causes.functions.shrank, causes.lines.grew, causes.lines.shrank}) {
+  for (std::vector<Growth> growths : {parts.grew, parts.shrank}) {
     std::erase_if(growths, std::not_fn(&Growth::is_sure));
     std::copy_n(growths.begin(), std::min(growths.size(), most_rows), std::back_inserter(rows));
   }
-  if (rows.empty()) return charts::caption("The time of no function is shown to have changed.");
+  if (rows.empty()) return {};
   double lowest = 0;
   double highest = 0;
   for (const Growth& each : rows) {
@@ -67,11 +66,11 @@ Markup growth_chart(const BenchmarkGrowth& benchmark) {
     highest = std::max(highest, each.time->growth.high);
   }
   const charts::Axis axis = charts::change_axis(lowest, highest);
-  Markup chart;
+  Markup chart = charts::caption(caption);
   for (const Growth& each : rows) {
     const Estimate& growth = each.time->growth;
     chart += charts::chart_row(
-        axis, growth.value > 0 ? "slower" : "faster", markup("{}", each.name), &growth,
+        axis, growth.value > 0 ? "slower" : "faster", charts::breakable(each.name), &growth,
         markup("{}<br><small>{}</small>", percent_text(growth.value), range_text(growth)));
   }
   return chart += charts::axis_row(axis);
@@ -86,10 +85,14 @@ Markup time_figures(const BenchmarkGrowth& benchmark, Subject subject) {
                                   "is as wide as its time."),
                   flame_graph(benchmark, subject));
   const Markup caption = charts::caption(
-      "Growth is a part of OLD's whole time. Each box below is a function, with those that it "
+      "Each box below is a function, with those that it "
       "calls under it, and is as wide as its time in NEW. Orange grew and blue shrank. Point at a "
       "box for its times.");
-  return markup("{}{}{}", growth_chart(benchmark), caption, flame_graph(benchmark, subject));
+  return markup(
+      "{}{}{}{}",
+      growth_chart(benchmark.causes.functions, "By function, as a part of OLD's whole time:"),
+      growth_chart(benchmark.causes.lines, "The same by line:"), caption,
+      flame_graph(benchmark, subject));
 }
 
 }  // namespace friends4::bench

@@ -1,5 +1,5 @@
-// Where the time and the work of a benchmark go, on each side. The keys of functions and lines hold
-// from one revision to the next, and their names are for people.
+// Where the time and the instructions of a benchmark go, on each side. The keys of functions and
+// lines hold from one revision to the next, and their names are for people.
 #pragma once
 
 #include <map>
@@ -47,7 +47,6 @@ struct TimeProfile {
   Sampled after = {};
   Change timing = {};                                ///< Of the whole benchmark.
   std::optional<std::int64_t> full_iterations = {};  ///< If its change shows only in so many.
-  double set_up_seconds = 0;                         ///< Of each run.
 };
 
 /// Callgrind's counts for one iteration.
@@ -69,6 +68,8 @@ struct Profile {
   std::map<std::string, Part> functions;
   std::map<std::string, Part> lines;
   std::set<OwnAddress> executed = {};
+  std::set<std::string> inlined = {};        ///< The keys of the functions that ran within another.
+  std::map<std::string, double> calls = {};  ///< By the key of the function that is called.
 };
 
 /// All that was measured of one benchmark. The time or the counts may be missing.

@@ -80,8 +80,7 @@ class CauseTable {
   [[nodiscard]] support::Table of(Breakdown Causes::*parts, const std::string& kind,
                                   const std::vector<MovedTime>& moves) const {
     const std::vector<Growth> rows = rows_to_show(causes_.*parts);
-    const bool has_times =
-        std::ranges::any_of(rows, [](const Growth& each) { return each.time.has_value(); });
+    const bool has_times = causes_.by_time;
     const bool has_counts = std::ranges::any_of(
         rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
     const auto row = [&](const Cells& time, const Cells& counts, const std::string& name) {
@@ -91,7 +90,8 @@ class CauseTable {
       return row({causes_.by_time ? figure : "", ""},
                  {causes_.by_time ? "" : figure, "", "", "", ""}, name);
     };
-    support::Table table(row({">time", ">interval"}, joined({{">work"}, count_headings}), kind));
+    support::Table table(
+        row({">time", ">interval"}, joined({{">counted cost"}, count_headings}), kind));
     double rest = causes_.change;
     for (const Growth& each : rows) {
       table.add(row(time_cells(each),
@@ -108,7 +108,7 @@ class CauseTable {
   }
 
  private:
-  // The side that explains the change leads. A row must not be lost beside the largest.
+  // The side that explains the change leads. What may be only noise goes into "the rest".
   [[nodiscard]] std::vector<Growth> rows_to_show(const Breakdown& parts) const {
     const std::size_t most_rows = is_alone_ ? 10 : 5;
     double largest_part = 0;
@@ -121,8 +121,9 @@ class CauseTable {
     for (std::vector<Growth> list : causes_.change < 0 ? std::vector{parts.shrank, parts.grew}
                                                        : std::vector{parts.grew, parts.shrank}) {
       std::erase_if(list, [&](const Growth& each) {
-        return !each.is_sure() && std::abs(each.part) <= largest_part / 20 &&
-               std::abs(each.work) <= largest_work / 20;
+        const bool is_large = std::abs(each.part) > largest_part / (is_alone_ ? 20 : 1.01);
+        return !each.is_sure() && !is_large && each.inlining.empty() &&
+               std::abs(each.work) <= largest_work / 10;
       });
       std::copy_n(list.begin(), std::min(list.size(), most_rows), std::back_inserter(rows));
     }
@@ -156,13 +157,17 @@ support::Table instruction_table(const BenchmarkGrowth& benchmark) {
 }
 
 std::string what_changed(const Causes& causes, Subject subject) {
-  if (subject == Subject::one) return causes.by_time ? "takes the time" : "does the work";
+  if (subject == Subject::one)
+    return causes.by_time ? "takes the time" : "runs the most instructions";
   return &causes.leading() == &causes.functions.shrank ? "shrank" : "grew";
 }
 
 void add_causes(support::Document& document, const Causes& causes, Subject subject,
                 const std::vector<MovedTime>& moves) {
   if (causes.leading().empty()) return;
+  for (const Growth& each : causes.leading()) {
+    if (!each.inlining.empty()) document.say(fmt::format("{} {}.", each.name, each.inlining));
+  }
   const CauseTable table(causes, subject);
   document.add(table.of(&Causes::functions, "function", moves));
   if (!causes.lines.grew.empty() || !causes.lines.shrank.empty())
@@ -202,6 +207,16 @@ void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark
   document.add(instruction_table(benchmark));
 }
 
+std::string headline_of(const Explanation& explanation) {
+  const Causes& causes = explanation.causes;
+  if (causes.leading().empty()) return "No function grew or shrank.";
+  const Growth& first = causes.leading().front();
+  const std::string verb =
+      explanation.subject == Subject::one ? "costs" : what_changed(causes, explanation.subject);
+  return fmt::format("What {} most: {}{}.", verb, first.name,
+                     first.inlining.empty() ? "" : ", which " + first.inlining);
+}
+
 }  // namespace
 
 support::Document document_of(const Explanation& explanation) {
@@ -211,6 +226,7 @@ support::Document document_of(const Explanation& explanation) {
     std::ranges::stable_sort(benchmarks, std::greater(),
                              [](const auto& each) { return std::abs(each.causes.change); });
   support::Document document;
+  document.headline(headline_of(explanation));
   document.add(totals_table(benchmarks, subject));
   const auto counts_held = [](const BenchmarkGrowth& each) {
     return each.counts && !each.counts_changed() && !each.counted_apart;
@@ -220,12 +236,12 @@ support::Document document_of(const Explanation& explanation) {
   for (const BenchmarkGrowth& benchmark : benchmarks) add_benchmark(document, benchmark, subject);
   if (std::ranges::any_of(benchmarks, [](const auto& each) { return !each.steps.empty(); }))
     document.add(steps_table(benchmarks));
-  if (const Causes& causes = explanation.causes; causes.leading().empty()) {
-    document.headline("No function grew or shrank.");
-  } else {
-    const std::string verb = subject == Subject::one ? "costs" : what_changed(causes, subject);
-    document.title = fmt::format("What {} most: {}", verb, causes.leading().front().name);
-  }
+  if (std::ranges::any_of(benchmarks, [](const auto& each) {
+        return each.counts && !each.causes.leading().empty();
+      }))
+    document.say(
+        "Percentages are of the whole benchmark. The counted cost is its instructions, and ten for "
+        "each miss.");
   for (const std::string& warning : explanation.warnings) document.summarise(warning);
   return document;
 }

@@ -46,6 +46,10 @@ fs::path sources_of(const Program& program) {
 
 }  // namespace
 
+bool was_edited(const std::string& key) {
+  return key.find('+', key.find(end_of_function_key)) != std::string::npos && !key.ends_with("+0");
+}
+
 void require_source_map() {
   addr2line();
   support::require_program({"objdump"}, "binutils");
@@ -135,14 +139,15 @@ Place SourceMap::place_of(const Frame& frame, const std::string& host) {
   const Label function{without_scope(frame.function) + " " + file,
                        fmt::format("{} ({})", inlined ? frame.function + " in " + host : host,
                                    path.filename().string())};
-  if (frame.line == 0) return {function};
+  if (frame.line == 0) return {function, {}, inlined};
   const std::string text = text_of(path, frame.line);
   const std::string start = fmt::format("{:.57}", text);
   return {function,
           Label{function.key + end_of_function_key +
                     (in_revision ? key_of_line(within_revision, frame.line)
                                  : std::to_string(frame.line)),
-                fmt::format("{}:{}  {}{}", file, frame.line, start, start == text ? "" : "...")}};
+                fmt::format("{}:{}  {}{}", file, frame.line, start, start == text ? "" : "...")},
+          inlined};
 }
 
 // An edit above a line changes its number, so it goes by its text. A line that was edited itself

@@ -17,7 +17,11 @@ struct Label {
 struct Place {
   Label function;
   std::optional<Label> line = {};  ///< Nothing without debug information.
+  bool is_inlined = false;
 };
+
+/// By the key of a line: whether only one of the two revisions has its text.
+bool was_edited(const std::string& key);
 
 /// Throws, naming the package, if the tools for that are missing.
 void require_source_map();

@@ -31,7 +31,6 @@ struct RawProfile {
   Case* of;
   std::vector<RawBatch> batches = {};
   std::optional<std::int64_t> full_iterations = {};  // Once its samples are that long.
-  double set_up_seconds = 0;
 
   [[nodiscard]] bool runs() const { return of->running().size() == of->contenders.size(); }
 };
@@ -52,7 +51,6 @@ void add_batch(RawProfile& profile, const std::vector<Samples>& rounds, bool ker
   RawBatch batch;
   for (const Samples& round : rounds) {
     const Sample& after = round.back();
-    profile.set_up_seconds = after.loop.set_up_seconds;
     const double old_time = add_stacks(batch.before, round.front(), kernel_is_sampled);
     const double new_time = add_stacks(batch.after, after, kernel_is_sampled);
     if (old_time == 0 || new_time == 0) continue;
@@ -182,9 +180,7 @@ std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
 }
 
 ProfilePair to_profiles(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
-  TimeProfile profile{.timing = timing_of(*raw.of),
-                      .full_iterations = raw.full_iterations,
-                      .set_up_seconds = raw.set_up_seconds};
+  TimeProfile profile{.timing = timing_of(*raw.of), .full_iterations = raw.full_iterations};
   for (const RawBatch& batch : raw.batches) {
     const double old_total = median(batch.old_times);
     profile.batches.push_back(
@@ -220,6 +216,7 @@ std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& ru
                                      const Settings& settings, std::vector<std::string>& warnings) {
   Settings for_verdicts = settings;
   for_verdicts.seconds /= 2;
+  for_verdicts.least_seconds = 7;  // It has few benchmarks, and someone is waiting.
   measure(cases, runner, for_verdicts);
 
   std::vector<RawProfile> raw =
@@ -233,7 +230,7 @@ std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& ru
     for (RawProfile& each : raw) {
       if (each.runs()) follow_full_run(each, sampler);
     }
-    const double usual_seconds = 2 + 4 * static_cast<double>(cases.size());
+    const double usual_seconds = 1 + 3 * static_cast<double>(cases.size());
     sample_stacks(raw, runner, sampler, is_firm ? settings.seconds - runner.now() : usual_seconds);
   });
   if (std::ranges::any_of(raw, &RawProfile::runs) && (has_ended || runner.sampling_rights()))

@@ -44,9 +44,10 @@ void add_summary(support::Document& document, const Ranking& ranking) {
   if (!baseline.empty() && std::ranges::any_of(ranking.cases, has_other_base))
     base += ", or the pick where that is not ranked";
   document.add(summary_table(ranking));
-  document.say(fmt::format(
-      "* is the pick, = is tied with it, and ? could not be told apart. Ratios are against {}.",
-      base));
+  document.say(
+      fmt::format("* is the pick, = is as good within the threshold, and ? needs more --seconds to "
+                  "tell. Each figure is a cost, as a multiple of that of {}.",
+                  base));
 }
 
 void say_who_is_unranked(support::Document& document, const Ranking& ranking) {

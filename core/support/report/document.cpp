@@ -54,7 +54,7 @@ std::string Document::text(bool in_colour) const {
     if (above != nullptr && !block.joins(*above)) all += '\n';
     above = &block;
     if (block.kind == Kind::table) {
-      all += block.table->text();
+      all += block.table->text(shows_details);
     } else if (block.kind == Kind::quote) {
       all += in_colour && !block.in_colour.empty() ? block.in_colour : printable_lines(block.text);
       all += '\n';
@@ -88,10 +88,10 @@ std::string Document::Block::markdown() const {
 std::string Document::markdown() const {
   std::string all = fmt::format("### {}\n", markdown_text(title));
   for (const Block& block : summary_first()) all += block.markdown();
-  if (!origin.empty()) all += "\n#### What made this\n\n";
+  if (!origin.empty()) all += "\n<details><summary>What made this</summary>\n\n";
   for (const auto& [key, value] : origin)
     all += fmt::format("- {}: {}\n", markdown_text(spaced(key)), markdown_text(value));
-  return all + '\n';
+  return all + (origin.empty() ? "\n" : "\n</details>\n\n");
 }
 
 Markup Document::Block::html() const {

@@ -45,10 +45,11 @@ std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cas
 }  // namespace
 
 void Outputs::add_options(Verb verb, bool with_junit) {
-  verb.option("--json", json, "Also write the result to this file; '-' is stdout");
-  verb.option("--markdown", markdown, "Likewise a summary, as for a pull request");
-  verb.option("--html", html, "Likewise a page");
-  if (with_junit) verb.option("--junit", junit, "Likewise JUnit XML");
+  verb = verb.group("Reports");
+  verb.option("--json", json, "Write the result to this file as JSON; '-' is stdout");
+  verb.option("--markdown", markdown, "Write a summary, as for a pull request");
+  verb.option("--html", html, "Write a page with charts");
+  if (with_junit) verb.option("--junit", junit, "Write JUnit XML");
 }
 
 void Outputs::claim(const std::vector<std::string>& inputs) const {

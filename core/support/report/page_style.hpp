@@ -14,7 +14,7 @@ body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, s
   max-width: 60rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
 h1 { font-size: 1.45rem; line-height: 1.25 } h2 { font-size: 1.05rem; margin: 1.7rem 0 .3rem }
 small, dt, .note { color: var(--faint); font-weight: 400 }
-.row { display: grid; grid-template: "label track figure" / 17rem 1fr 9.5rem; gap: 0 1.2rem; align-items: center }
+.row { display: grid; grid-template: "label track figure" / 19rem 1fr 9.5rem; gap: 0 1.2rem; align-items: center }
 .label { grid-area: label; padding: .2rem 0; line-height: 1.2 } .figure { grid-area: figure; text-align: right; font-variant-numeric: tabular-nums }
 .track { grid-area: track; position: relative; min-height: 1.5rem; align-self: stretch }
 .track > * { position: absolute; box-sizing: border-box }
@@ -24,6 +24,7 @@ small, dt, .note { color: var(--faint); font-weight: 400 }
   background: linear-gradient(currentColor, currentColor) center / 100% 2px no-repeat }
 .mark { top: calc(50% - 5px); width: 10px; height: 10px; margin-left: -5px; border: 2px solid;
   border-radius: 50%; background: var(--paper) }
+.dot { top: calc(50% + 8px); width: 4px; height: 4px; margin-left: -2px; border-radius: 50%; background: currentColor; opacity: .4 }
 .tick { transform: translateX(-50%); white-space: nowrap; font-size: .8rem; color: var(--faint) }
 .pick, .faster { color: var(--good) } .slower, .failed { color: var(--bad) }
 .pick, .slower, .failed { font-weight: 600 }
@@ -37,6 +38,7 @@ svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
 .flame, .flame div { display: flex; align-items: flex-start; min-width: 0 } .flame .frame { display: block }
 .flame span { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: .75rem;
   line-height: 1.35rem; text-indent: .2rem; box-shadow: inset 0 0 0 1px var(--paper); background: var(--band) }
+.flame .wide { white-space: normal }
 .flame .grew { background: color-mix(in srgb, var(--bad) var(--tint), var(--band)) }
 .flame .shrank { background: color-mix(in srgb, var(--good) var(--tint), var(--band)) }
 p, ul { margin: .3rem 0 } pre, .table { overflow-x: auto; font-size: .85rem } summary { color: var(--faint) }

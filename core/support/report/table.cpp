@@ -30,23 +30,35 @@ void Table::add(std::vector<std::string> cells, const std::string& group) {
   rows_.push_back({std::move(cells), group});
 }
 
-std::string Table::text() const {
+std::string Table::text(bool shows_all) const {
+  constexpr int most_in_a_group = 8;
+  std::map<std::string, int> folded;
+  for (const Row& row : rows_) ++folded[row.group];
+  std::erase_if(folded, [&](const auto& each) {
+    return shows_all || each.first.empty() || each.second <= most_in_a_group;
+  });
+  std::vector<Row> rows = rows_;
+  std::erase_if(rows, [&](const Row& row) { return folded.contains(row.group); });
+  if (rows.size() == 1 && !folded.empty()) rows.clear();
   std::vector<std::size_t> widths(to_right_.size());
-  for (const Row& row : rows_) {
+  for (const Row& row : rows) {
     for (std::size_t column = 0; column < widths.size(); ++column)
       widths[column] = std::max(widths[column], display_width(row.cells[column]));
   }
   std::string text;
-  for (const Row& row : rows_) {
+  for (const Row& row : rows) {
     std::string line;
     for (std::size_t column = 0; column < widths.size(); ++column) {
       const std::string& cell = row.cells[column];
       const std::string padding(widths[column] - display_width(cell), ' ');
-      line += (to_right_[column] ? padding + cell : cell + padding) + "  ";
+      line +=
+          (to_right_[column] ? padding + cell : cell + padding) + (widths[column] > 0 ? "  " : "");
     }
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + '\n';
   }
+  for (const auto& [group, count] : folded)
+    text += fmt::format("({} {}; --details lists them)\n", count, group);
   return text;
 }
 
@@ -63,12 +75,17 @@ std::string Table::markdown() const {
   std::map<std::string, std::string> lines_by_group;
   for (auto row = rows_.begin() + 1; row != rows_.end(); ++row)
     lines_by_group[row->group] += line_of(*row);
+  constexpr std::size_t most_bytes = 800'000;
   std::string text;
-  for (const auto& [group, lines] : lines_by_group) {
-    text += group.empty()
-                ? head + lines
-                : fmt::format("\n<details><summary>{} {}</summary>\n\n{}{}\n</details>\n",
-                              std::ranges::count(lines, '\n'), markup_text(group), head, lines);
+  for (auto& [group, lines] : lines_by_group) {
+    const auto count = std::ranges::count(lines, '\n');
+    if (const std::size_t room = most_bytes - std::min(text.size(), most_bytes);
+        lines.size() > room)
+      lines =
+          lines.substr(0, lines.rfind('\n', room) + 1) + "| The rest are in --json and --html |\n";
+    text += group.empty() ? head + lines
+                          : fmt::format("\n<details><summary>{} {}</summary>\n\n{}{}\n</details>\n",
+                                        count, markup_text(group), head, lines);
   }
   return text;
 }
