@@ -7,6 +7,7 @@ option(FRIENDS4_PROGRAMS "Build the programs and the benchmarks" ${PROJECT_IS_TO
 option(FRIENDS4_PUZZLE "Build the solver and its checks, and not only the tools for any project" ON)
 option(FRIENDS4_TESTS "Build the tests" ${FRIENDS4_PROGRAMS})
 option(FRIENDS4_WERROR "Treat warnings as errors" "$ENV{FRIENDS4_WERROR}")
+option(FRIENDS4_SANITIZE "Build the programs and their tests with ASan and UBSan" OFF)
 set(FRIENDS4_KERNEL_MACROS "" CACHE STRING "Macros that choose the kernels' builds, for the checks")
 set(FRIENDS4_FUZZ_ENGINE "" CACHE STRING "What the fuzz targets link with, such as -fsanitize=fuzzer")
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails on an include that goes against the arrows that docs/architecture.md draws."""
+"""Fails on an include that goes against the arrows that CONTRIBUTING.md draws."""
 
 import re
 import sys
@@ -14,7 +14,7 @@ KNOW_NO_BOARDS = ("bench/commands", "bench/measure", "bench/report", "bench/run"
 def read_arrows() -> dict[str, set[str]]:
     """Each part with all that it reaches, directly or through others."""
     reach: dict[str, set[str]] = {}
-    drawing = (ROOT / "docs/architecture.md").read_text()
+    drawing = (ROOT / "CONTRIBUTING.md").read_text()
     for start, ends in re.findall(r"^ *(\S+) -[-.]-?> (.+)$", drawing, re.MULTILINE):
         for end in ends.split(" & "):
             reach.setdefault(start, {start}).add(end)
@@ -25,11 +25,11 @@ def read_arrows() -> dict[str, set[str]]:
                 reach[start] |= reach[middle]
     for start in reach:
         if any(start in reach[end] for end in reach[start] - {start}):
-            sys.exit(f"docs/architecture.md: the arrows go round in a circle through {start}")
+            sys.exit(f"CONTRIBUTING.md: the arrows go round in a circle through {start}")
         if start.startswith(KNOW_NO_BOARDS):
             for end in reach[start]:
                 if not end.startswith(KNOW_NO_BOARDS):
-                    sys.exit(f"docs/architecture.md: {start} must not reach the puzzle's {end}")
+                    sys.exit(f"CONTRIBUTING.md: {start} must not reach the puzzle's {end}")
     return reach
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the commands of the manual. docs/architecture.md has the rules, under "Checks"."""
+"""Runs the commands of the manual. CONTRIBUTING.md has the rules, under "Checks"."""
 
 import argparse
 import functools
@@ -87,7 +87,7 @@ def failed_commands(page: str, folder: Path, quick: bool) -> list[str]:
 
 def main(pages: list[Path], quick: bool) -> int:
     status = 0
-    for path in pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+    for path in pages or [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]:
         page = path.read_text()
         with tempfile.TemporaryDirectory() as folder:
             for fault in unknown_flags(page) + failed_commands(page, Path(folder), quick):

@@ -10,6 +10,11 @@ function(friends4_build_quickly target)
   # With g++, -Og compiles as quickly as -O0. With clang it is -O1.
   target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Og,-O0>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # The rest is the kernels, which the fuzzers check so, and the programs that tests measure.
+  if(FRIENDS4_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
 endfunction()
 
 function(friends4_add_untimed name)

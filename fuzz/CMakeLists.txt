@@ -7,6 +7,7 @@ if(FRIENDS4_PROGRAMS)
   list(FILTER sources EXCLUDE REGEX "/(libfuzzer_log|main)[.]cpp$")
   friends4_add_untimed(friends4_fuzz SOURCES ${sources}
     LIBRARIES friends4_fuzz_log friends4_project friends4_outputs)
+  friends4_add_data(engine/leaks.supp)
 endif()
 if(NOT FRIENDS4_PUZZLE)
   friends4_add_program(friends4-fuzz SOURCES commands/main.cpp LIBRARIES friends4_fuzz)

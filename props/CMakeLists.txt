@@ -20,12 +20,12 @@ endif()
 
 # Apart from the checks, so that the ranking can build a solution without RapidCheck.
 friends4_add_untimed(friends4_solutions
-  SOURCES solution/solution.cpp solution/source_file.cpp
+  SOURCES solution/cpp_build.cpp solution/solution.cpp solution/source_file.cpp
   LIBRARIES friends4::core)
 
 find_package(rapidcheck REQUIRED)
 friends4_add_untimed(friends4_props
-  SOURCES enumeration.cpp hard_boards.cpp library_check.cpp search.cpp shrinking.cpp solution/check.cpp
+  SOURCES enumeration.cpp hard_boards.cpp isolation.cpp library_check.cpp search.cpp shrinking.cpp solution/check.cpp
   LIBRARIES friends4_laws friends4_board_io friends4_outputs friends4_solutions)
 # These run for each of millions of cases.
 target_compile_options(friends4_props PRIVATE -O1)

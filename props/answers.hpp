@@ -15,6 +15,7 @@ struct Violation {
   std::string expected = {};
   std::string got = {};
   std::string details = {};  ///< Where it first goes wrong.
+  std::string cause = {};    ///< Shrinking keeps it, or it could slip to another fault.
 };
 
 /// The law that a kernel breaks by throwing.

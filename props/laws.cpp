@@ -115,7 +115,8 @@ void a_deep_board_has_its_rounds(const Trial& trial) {
   const Size size = trial.board.size();
   RC_PRE(trial.is_first && size.area() <= 1600);
   const Outcome built{4 * deep_rounds(size), deep_rounds(size)};
-  RC_ASSERT(solve(Workload("deep").board(size, trial.board.block_count())) == built);
+  RC_ASSERT(play(Workload("deep").board(size, trial.board.block_count()), trial.solver).outcome ==
+            built);
 }
 
 constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{

@@ -2,59 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "core/support/installation.hpp"
-#include "core/support/process/process.hpp"
 #include "core/support/terminal.hpp"
 #include "enumeration.hpp"
+#include "isolation.hpp"
 
 namespace friends4::props {
 namespace {
-
-constexpr support::Seconds board_timeout(10);
-constexpr std::size_t memory_limit = std::size_t{2} << 30;
-
-std::optional<Violation> isolated(const std::string& subject,
-                                  const std::function<std::optional<Violation>()>& check) {
-  const auto print_violation = [&] {
-    if (const auto broken = check())
-      fmt::print("{}\n{}\n{}\n{}\n{}", broken->law, broken->subject, broken->expected, broken->got,
-                 broken->details);
-    return std::fflush(stdout);
-  };
-  const support::Exit exit = support::Process(print_violation, memory_limit).finish(board_timeout);
-  if (!exit.succeeded())
-    return Violation{"it neither crashes nor hangs", subject, "an answer",
-                     "the process " + exit.describe()};
-  if (exit.out.empty()) return std::nullopt;
-  Violation broken;
-  std::istringstream lines(exit.out);
-  for (std::string* field : {&broken.law, &broken.subject, &broken.expected, &broken.got})
-    std::getline(lines, *field);
-  std::getline(lines, broken.details, '\0');
-  return broken;
-}
-
-/// Every law, for every solver. `cases` is as for `check_laws`, in memory that children share.
-std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
-                                            std::span<long> cases, const Board& board) {
-  const std::string unknown = "the library";
-  std::optional<Violation> broken = isolated(unknown, [&] {
-    std::optional<Violation> found = check_laws(solvers, board, cases);
-    if (!found) found = check_interface(board);
-    return found ? found : check_batch(board);
-  });
-  if (!broken || broken->subject != unknown) return broken;
-  // A crash does not say whose it was.
-  for (const Representation& subject : solvers) {
-    if (std::optional<Violation> own = isolated(subject.name, [&] {
-          return check_laws({&subject, 1}, board);
-        }))
-      return own;
-  }
-  return broken;
-}
 
 Report explained(Report report) {
   const Failure& failure = *report.failure;

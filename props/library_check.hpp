@@ -1,4 +1,4 @@
-// The library against the laws, in child processes, so that a crash or a hang shrinks too.
+// Which boards the library is checked on, and the report.
 #pragma once
 
 #include "search.hpp"

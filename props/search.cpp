@@ -39,6 +39,8 @@ Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Propert
     } catch (...) {
       error = std::current_exception();
     }
+    if (broken && report.failure && broken->cause != report.failure->violation.cause)
+      broken.reset();
     if (broken)
       report.failure = Failure{board, *broken};  // Shrinking only moves on to one that fails.
     RC_ASSERT(!broken && !error);

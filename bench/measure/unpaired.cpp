@@ -133,7 +133,9 @@ void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Si
         continue;
       }
       if (runs_of(each).empty()) each.put_out(Status::out_of_time, "");
-      for (const Series& series : runs_of(each)) admit(each, series, of.metric);
+      for (const Series& series : runs_of(each)) {
+        if (admit(each, series, of.metric)) of.throughput = throughput_of(series);
+      }
     }
     const Contenders both = of.running();
     check_answers(of, both, mapped(both, [&](const Contender* each) { return &runs_of(*each)[0]; }),

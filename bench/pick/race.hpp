@@ -7,6 +7,7 @@
 
 #include "core/support/files.hpp"
 #include "options.hpp"
+#include "props/solution/cpp_build.hpp"
 #include "props/solution/source_file.hpp"
 #include "timing.hpp"
 

@@ -2,6 +2,7 @@
 // table.
 #include "bench/stats/statistics.hpp"
 #include "core/support/process/process.hpp"
+#include "props/solution/cpp_build.hpp"
 #include "race.hpp"
 
 namespace friends4::bench {

@@ -10,6 +10,7 @@
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
+#include "props/solution/cpp_build.hpp"
 #include "props/solution/solution.hpp"
 
 namespace friends4::bench {

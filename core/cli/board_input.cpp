@@ -25,7 +25,6 @@ void for_each_board(const std::string& file, const std::function<void(Board)>& u
   BoardInput input(file);
   BoardReader reader(input.stream(), input.name());
   while (std::optional<Board> board = reader.next()) use(std::move(*board));
-  support::warn_once(reader.warning());
 }
 
 }  // namespace friends4::cli

@@ -11,7 +11,6 @@
 #include "core/support/encoding.hpp"
 #include "core/support/files.hpp"
 #include "core/support/quoting.hpp"
-#include "core/support/terminal.hpp"
 #include "solve_command.hpp"
 
 namespace friends4::cli {
@@ -56,7 +55,6 @@ void explain_reading(const std::string& file, const Representation& representati
   }
   print_lines(decode_file(bytes.str()), readings, LONG_MAX);
   support::write_stdout(answers);
-  support::warn_once(reader.warning());
 }
 
 }  // namespace

@@ -86,7 +86,6 @@ class FileSolver {
     };
     run_in_order<BoardJob>(threads_, take, work,
                            [](const BoardJob& job) { support::write_stdout(job.answers); });
-    support::warn_once(reader.warning());
     if (error) std::rethrow_exception(error);
   }
 

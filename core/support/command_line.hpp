@@ -34,11 +34,10 @@ class Option {
 
 class Verb {
  public:
-  explicit Verb(CLI::App& app, std::string heading = "Options")
-      : app_(&app), heading_(std::move(heading)) {}
+  explicit Verb(CLI::App& app, const char* heading = "Options") : app_(&app), heading_(heading) {}
 
   /// The same verb, but the help lists the options that it adds under this heading.
-  [[nodiscard]] Verb group(std::string heading) const { return Verb(*app_, std::move(heading)); }
+  [[nodiscard]] Verb group(const char* heading) const { return Verb(*app_, heading); }
 
   /// A name without dashes is a positional argument. command_line.cpp lists the types of `value`.
   template <class Value>
@@ -47,7 +46,7 @@ class Verb {
 
  private:
   CLI::App* app_;
-  std::string heading_;
+  const char* heading_;
 };
 
 class CommandLine {

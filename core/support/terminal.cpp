@@ -30,12 +30,6 @@ void note(std::string_view text) {
 
 void print_line(std::string_view text) { write_stdout(printable_lines(text) + '\n'); }
 
-void warn_once(std::string_view warning) {
-  static bool warned = false;
-  if (!warning.empty() && !std::exchange(warned, true))
-    note(fmt::format("friends4: warning: {}", warning));
-}
-
 Progress::~Progress() {
   if (!shown_.empty()) std::fputs(wipe_line.data(), stderr);
 }

@@ -13,8 +13,6 @@ bool use_colour();
 void note(std::string_view text);
 /// Likewise on stdout, for a result that is told as it comes.
 void print_line(std::string_view text);
-/// Notes the first `warning` that is not empty.
-void warn_once(std::string_view warning);
 
 /// On stderr: in a terminal a bar, wiped at the end, and in a log a line every ten seconds.
 class Progress {

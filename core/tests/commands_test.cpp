@@ -108,14 +108,10 @@ TEST_F(Commands, BadUsageExitsWith2AndNamesTheWayOut) {
               Exits(2, HasSubstr("wide: board 1 is 1x33")));
 }
 
-TEST_F(Commands, ADoubtfulReadingIsKeptWithOneWarning) {
+TEST_F(Commands, ATextWithTwoReadingsEndsAfterTheBoardsBeforeIt) {
   const auto exit = friends4({"solve", write("a", "AA\nAA\n\nEND\n"), "a"});
-  EXPECT_EQ(exit.out, "4\n0\n4\n0\n");
-  EXPECT_EQ(exit.err,
-            "friends4: warning: a: line 4 is read as a board of one row; start a note "
-            "with '# '\n");
-  EXPECT_THAT(friends4({"solve", write("b", "[\"A\", \"A\"]\n[\"A\", \"A\"]\n")}),
-              Exits(0, HasSubstr("one cell wide")));
+  EXPECT_THAT(exit, Exits(2, HasSubstr("a: line 4 could be a note or a board")));
+  EXPECT_EQ(exit.out, "4\n");
 }
 
 TEST_F(Commands, NoOutputOverwritesAnInputOrAnotherOutput) {

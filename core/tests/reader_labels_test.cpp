@@ -9,10 +9,9 @@ namespace {
 using testing::HasSubstr;
 
 TEST(ReaderLabels, CountOnlyAsWholeWords) {
-  expect_all_read_as("CCBDE/AAADE", {"Semifinal: CCBDE\nAAADE", "Afternoon test: CCBDE\nAAADE",
-                                     "Renamed: CCBDE\nAAADE", "Vintage:\nCCBDE\nAAADE"});
-  expect_all_read_as("AA/AA BBB/BBB", {R"({"round1":["AA","AA"],"tournament":["BBB","BBB"]})",
-                                       R"({"stage":["AA","AA"],"semifinal":["BBB","BBB"]})"});
+  expect_all_read_as("CCBDE/AAADE", {"Afternoon test: CCBDE\nAAADE", "Vintage:\nCCBDE\nAAADE"});
+  expect_all_read_as("AA/AA", {R"({"tournament":["AA","AA"]})"});
+  expect_errors({{R"({"stage":["AA","AA"],"semifinal":["BBB","BBB"]})", "may be a board"}});
   expect_all_read_as("AA/AA", {R"({"myBoard": ["AA", "AA"], "finalBoard": ["..", ".."]})",
                                R"({"my_board": ["AA", "AA"], "TAG_NAMES": ["BB", "BB"]})"});
 }
@@ -25,9 +24,8 @@ TEST(ReaderLabels, AResultIsNoBoard) {
                       "board = ['AAB', 'AAC']\nexpected = ['..B', '..C']\n"});
 }
 
-TEST(ReaderLabels, RowsThatCannotBeTheResultAreABoard) {
-  EXPECT_EQ(read("AAB\nAAC\nFinal:\nDDB\nDDC\n"), "AAB/AAC DDB/DDC");
-  EXPECT_THAT(doubt("AAB\nAAC\nFinal:\nDDB\nDDC\n"), HasSubstr("line 4 is read as a board"));
+TEST(ReaderLabels, RowsThatCannotBeTheResultAreRefused) {
+  EXPECT_THAT(read("AAB\nAAC\nFinal:\nDDB\nDDC\n"), HasSubstr("line 4 is labelled as a result"));
   EXPECT_EQ(read("Output:\n..B\n..C\n"), "..B/..C");
   EXPECT_EQ(read("AA\nAA\nOutput: 4\n\nAA\nAA\n"), "AA/AA AA/AA");
 }
@@ -40,19 +38,18 @@ TEST(ReaderLabels, ARemarkIsNoBoard) {
         "dirs=[\"UP\",\"DN\"]\nboard=[\"AAB\",\"AAC\"]\n",
         "tags:\n  - BFS\n  - DFS\nboard:\n  - AAB\n  - AAC\n", "tags: [BFS, DFS]\n\nAAB\nAAC\n"}) {
     EXPECT_EQ(read(text), "AAB/AAC") << text;
-    EXPECT_EQ(doubt(text), "") << text;
   }
 }
 
-TEST(ReaderLabels, WarnsOfALabelledWordAsWideAsTheRowBelow) {
-  EXPECT_EQ(read("Author: ALICE\nABCDE\nFGHIJ"), "ABCDE/FGHIJ");
-  EXPECT_THAT(doubt("Author: ALICE\nABCDE\nFGHIJ"), HasSubstr("line 1 is passed over"));
-  EXPECT_THAT(doubt("Semifinal: CCBDE\nAAADE"), HasSubstr("line 1 is read as the first row"));
+TEST(ReaderLabels, ALabelledWordAsWideAsTheRowBelowIsRefused) {
+  for (const char* label : {"Author", "Semifinal", "Renamed"})
+    EXPECT_THAT(read(label + std::string(": ALICE\nABCDE")),
+                HasSubstr("line 1 may have a row after"));
 }
 
-TEST(ReaderLabels, WarnsOfAWordThatJoinsABoard) {
+TEST(ReaderLabels, AWordThatJoinsABoardIsRefused) {
   for (const char* text : {"ABCA\nABCA\ndone\n", "OK\nA B\nA B\n"})
-    EXPECT_THAT(doubt(text), HasSubstr("is written unlike the row above it")) << text;
+    EXPECT_THAT(read(text), HasSubstr("is written unlike the row above")) << text;
 }
 
 TEST(ReaderLabels, ARemarkWithoutAColonHidesNoRows) {

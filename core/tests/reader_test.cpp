@@ -82,7 +82,6 @@ TEST(Reader, JoinsRowsThatEachHaveTheirOwnWrapping) {
       {"[list('ABC'), list('DEF')]", R"(vec![String::from("ABC"), String::from("DEF")])",
        "[ABC]\n[DEF]\n", "v.push_back(\"ABC\");\nv.push_back(\"DEF\");\n",
        R"(v.add("ABC"); v.add("DEF");)", "board:\n  - ABC\n  - DEF\n", "> ABC\n> DEF\n"});
-  expect_all_read_as("ABC DEF", {"[\"ABC\"]\n[\"DEF\"]\n"});
   expect_errors({{R"(["WXYZ", null, "WXYZ"])", "line 1 has the name null among its rows"}});
 }
 
@@ -91,8 +90,7 @@ TEST(Reader, ReadsManyBoardsInOrder) {
                                      "AB\n\nCD\n\n\nEF\n\nGH\n", "One:\nAB\nCD\nTwo:\nEF\nGH\n",
                                      "AB/CD\nEF/GH\n", R"([["AB", "CD"], ["EF", "GH"]])",
                                      "AB\nCD\n[\"EF\", \"GH\"]", "[\"AB\", \"CD\"]\nEF\nGH\n",
-                                     R"([[2, 2, ["AB", "CD"], 0], [2, 2, ["EF", "GH"], 0]])",
-                                     R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})"});
+                                     R"([[2, 2, ["AB", "CD"], 0], [2, 2, ["EF", "GH"], 0]])"});
 }
 
 TEST(Reader, NamesThePlaceAndCauseOfBadText) {
@@ -121,7 +119,7 @@ TEST(Reader, NamesThePlaceAndCauseOfBadText) {
 
 TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
   expect_errors({{"ABCD\nAB CD\nABCD\n", "line 2 has separators"},
-                 {"AB CD\nABCD\n", "line 1 has separators"},
+                 {"AB CD\nABCD\n", "line 1 could be a title or a board"},
                  {"ABCD\n1234\nABCD\n", "line 2 could be a title or a damaged row"},
                  {"ABCD\nAB()\nABCD\n", "line 2 could be a title or a damaged row"},
                  {"ABCD\nAB=D\nABCD\n", "line 2 could be a title or a damaged row"},
@@ -136,10 +134,9 @@ TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
 }
 
 TEST(Reader, NeverDropsARowThatSharesItsLine) {
-  expect_all_read_as("ABC/DEF",
-                     {"Input: ABC\nDEF\n", "Input: A B C\nD E F\n", "input: abc\ndef\n",
-                      "Input: ABC/DEF\n", "Input: abc/def\n", "name: xyz\nabc\ndef\n",
-                      "2 3\nABC\nDEF\nTHE end\n", "Method: GREEDY\nABC\nDEF\nResult: XYZ\n"});
+  expect_all_read_as("ABC/DEF", {"Input: ABC\nDEF\n", "Input: A B C\nD E F\n", "input: abc\ndef\n",
+                                 "Input: ABC/DEF\n", "Input: abc/def\n", "2 3\nABC\nDEF\nTHE end\n",
+                                 "Method: GREEDY\nABC\nDEF\nResult: XYZ\n"});
   const std::string beside = " may have a row beside other text";
   expect_errors({{"ABC\nDEF  <- here\nGHI\n", "line 2" + beside},
                  {"abc  <- here\ndef\n", "line 1" + beside},
@@ -174,7 +171,7 @@ TEST(Reader, NeitherGuessesNorDropsTheBoardsOfAnObject) {
                 R"({"cases": [{"m": 2, "n": 2, "data": ["AB", "CD"], "tags": ["x", "y"]}]})",
                 R"({"tests": [[2, 2, ["AB", "CD"], 0]]})", R"({"data": "AB/CD", "id": "N/A"})",
                 R"({"board": "ab/cd"})"});
-  const std::string unclear = "unclear which are boards";
+  const std::string unclear = "has a list that may be a board";
   expect_errors({{R"({"letters": ["A", "B"], "data": ["AB", "CD"]})", unclear},
                  {R"({"first": ["AB", "C?"], "second": ["EF", "GH"]})", unclear},
                  {R"({"board": ["AB", "CD"], "second": ["EF", "GH"]})", unclear},
@@ -183,21 +180,25 @@ TEST(Reader, NeitherGuessesNorDropsTheBoardsOfAnObject) {
                  {R"({"cases": [{"data": ["AB", "CD"], "m": 3, "n": 2}]})", "says 3x2"}});
 }
 
-TEST(Reader, TellsOfItsFirstDoubtfulReading) {
-  EXPECT_THAT(doubt("AB\nCD\n\nEND\nthat is all\nFINISH\n"),
-              HasSubstr("f: line 4 is read as a board of one row"));
-  EXPECT_THAT(doubt("A;B\nC;D\n;\nA;B\nC;D\nE;F\n"), HasSubstr("line 4 starts a new board"));
-  EXPECT_THAT(doubt(R"(["A", "B"])"), HasSubstr("one cell wide"));
-  for (const char* text :
-       {R"({"board": ["AB", "CD"], "second": ["ef", "gh"]})",
-        R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})", R"({"id": ["easy"]})"})
-    EXPECT_THAT(doubt(text), HasSubstr("line 1 has a list that may be a board")) << text;
-  for (const char* text : {R"({"tags": ["easy"]})", "TEST CASE"})
-    EXPECT_THAT(doubt(text), HasSubstr("line 1 is read as a board, since the text has no other"));
-  for (const char* text : {"ABC", "A;B\nC;D\n\nE;F\nG;H\n", "AB\nCD\n\n1 3\nEND\n",
-                           R"({"data": [["AB", "CD"], ["EF", "GH"]]})",
-                           R"({"tags": ["DFS", "BFS"], "board": ["AB", "CD"]})"})
-    EXPECT_EQ(doubt(text), "") << text;
+TEST(Reader, RefusesTextWithTwoReadings) {
+  const std::string list = "line 1 has a list that may be a board";
+  const std::string row = "line 2 could be a board or one more row";
+  expect_errors(
+      {{"AB\nCD\n\nEND\nthat is all\n", "line 4 could be a note or a board"},
+       {"HELLO WORLD\n\nAB\nCD", "line 1 could be a title or a board"},
+       {"A;B\nC;D\n;\nA;B\nC;D\nE;F\n", "line 4 may go on with the board above"},
+       {"row0 = ['A','A','B']\nrow1 = ['A','A','C']", row},
+       {"[\"ABC\"]\n[\"DEF\"]\n", row},
+       {"AB\nCD\n\nTag: CCBDE\nAAADE\nAAABF\nCCBBF", "line 4 may have a row after its label"},
+       {R"({"board": ["AB", "CD"], "second": ["ef", "gh"]})", list},
+       {R"({"first": ["AB", "CD"], "second": ["EF", "GH"]})", list},
+       {R"({"id": ["easy"]})", list},
+       {R"({"tags": ["easy"]})", "no board found"},
+       {"TEST CASE", "no board found"}});
+  expect_all_read_as("AB/CD EF/GH",
+                     {"A;B\nC;D\n\nE;F\nG;H\n", R"({"data": [["AB", "CD"], ["EF", "GH"]]})"});
+  expect_all_read_as("AB/CD END", {"AB\nCD\n\n1 3\nEND\n"});
+  expect_all_read_as("A/B CD", {"{\"final\": [\"A\", \"B\"]}\n{\"final\": [\"CD\"]}"});
 }
 
 TEST(Reader, GivesTheBoardsBeforeAnError) {

@@ -33,11 +33,4 @@ inline void expect_errors(const std::vector<std::pair<std::string, std::string>>
     EXPECT_THAT(read(text), testing::HasSubstr(message)) << text;
 }
 
-inline std::string doubt(const std::string& text) {
-  std::istringstream input(text);
-  BoardReader reader(input, "f");
-  while (reader.next()) continue;
-  return reader.doubt();
-}
-
 }  // namespace friends4

@@ -8,6 +8,7 @@
 #include "core/support/terminal.hpp"
 #include "fuzz/boards/board_bytes.hpp"
 #include "props/checkout.hpp"
+#include "props/solution/cpp_build.hpp"
 #include "props/solution/solution.hpp"
 
 namespace friends4::fuzz {

@@ -8,6 +8,7 @@
 #include "core/support/terminal.hpp"
 #include "props/checkout.hpp"
 #include "props/solution/check.hpp"
+#include "props/solution/cpp_build.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -72,6 +73,7 @@ int fuzz_solution_command(const Options& options, props::SourceFile source) {
                       .flags = {"-entropic=0"},
                       .seeds = {scratch / "seeds"},
                       .corpus = workspace.state / "corpus" / name,
+                      .title = source.name,
                       .format = solution_format(source),
                       .usual_length = 2048,
                       .isolation_variable = "FRIENDS4_FRESH"};

@@ -17,22 +17,22 @@ namespace {
 
 // By libFuzzer's own list of the functions that the stored inputs enter. A line counts as part of
 // the last function that starts above it.
-bool reaches_any(const Fuzzer& fuzzer, const std::set<Place>& lines, support::Seconds limit) {
+bool reaches_any(const Fuzzer& fuzzer, const std::set<SourceLine>& lines, support::Seconds limit) {
   const WorkingCorpus corpus(fuzzer, /*uses_stored=*/true);
   const support::ScratchFolder scratch;
   std::vector<std::string> arguments = corpus.arguments();
   arguments.insert(arguments.end(), {"-runs=0", "-print_coverage=1",
                                      "-exact_artifact_path=" + (scratch / "failed").string()});
   const auto entered = read_functions(support::run(fuzzer.command(arguments), limit).err);
-  return std::ranges::any_of(lines, [&](const Place& line) {
-    const Place place{fuzzer.sources / line.file, line.line};
+  return std::ranges::any_of(lines, [&](const SourceLine& line) {
+    const SourceLine place{fuzzer.sources / line.file, line.line};
     auto function = entered.upper_bound(place);
     return function != entered.begin() && (--function)->first.file == place.file &&
            function->second;
   });
 }
 
-void put_first_those_that_reach(const std::set<Place>& changed, std::vector<Fuzzer>& fuzzers,
+void put_first_those_that_reach(const std::set<SourceLine>& changed, std::vector<Fuzzer>& fuzzers,
                                 double seconds) {
   constexpr double preference = 4;
   const support::Seconds limit(seconds / 4 / static_cast<double>(fuzzers.size()));
@@ -46,7 +46,7 @@ void put_first_those_that_reach(const std::set<Place>& changed, std::vector<Fuzz
 
 // Whatever cannot be shown to be old is new.
 void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
-                       const std::string& since, std::vector<std::string>& warnings) {
+                       const std::string& since, std::set<std::string>& warnings) {
   for (Finding& each : findings) each.is_new = true;
   if (findings.empty() || support::is_interrupted()) return;
   try {
@@ -59,9 +59,9 @@ void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
       each.is_new = exit.succeeded() || kind_in(read_cause(exit.err)) != kind_in(each.cause);
     }
   } catch (const std::runtime_error& error) {
-    warnings.push_back(fmt::format("Every finding counts as new, since {}", error.what()));
+    warnings.insert(fmt::format("Every finding counts as new, since {}", error.what()));
   } catch (const support::Interrupted&) {
-    warnings.emplace_back("The run was interrupted, so some old findings may count as new.");
+    warnings.emplace("The run was interrupted, so some old findings may count as new.");
   }
 }
 
@@ -107,8 +107,11 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
   for (const Fuzzer& fuzzer : fuzzers) {
     tallies.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});
     if (support::is_interrupted()) continue;
-    // What one leaves goes to the rest. With less than half a second, a target could not start.
-    const double share = std::max(seconds * fuzzer.weight / weight, 0.5);
+    // What one leaves goes to the rest. Each needs some time to start, however light it is.
+    const auto later = static_cast<double>(fuzzers.size() - tallies.size());
+    const double least = std::clamp(seconds / (later + 1), 0.5, 1.0);
+    const double share =
+        std::max(std::min(seconds * fuzzer.weight / weight, seconds - later * least), least);
     tallies.back() = fuzz_for(share, fuzzer, campaign, findings);
     seconds -= tallies.back().seconds;
     weight -= fuzzer.weight;

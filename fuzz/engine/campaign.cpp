@@ -23,7 +23,7 @@ using support::Seconds;
 struct JobEnd {
   fs::path artifact;  // Where it leaves the input on which it fails.
   Status status = {};
-  bool has_mutated = false;  // Whether it got past the stored inputs.
+  bool is_past_corpus = false;  // In time to mutate.
   std::optional<support::Exit> failure = {};
 };
 
@@ -47,7 +47,7 @@ class Search {
 
   Tally run() {
     for (const fs::path& file : corpus_.damaged())
-      tally_.warnings.push_back(fs::proximate(file).string() + " is damaged, and was left out.");
+      tally_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
     const std::size_t inputs_before = corpus_.size();
     note_trouble_in([&] {
       replay_long_inputs();
@@ -55,9 +55,7 @@ class Search {
     });
     note_trouble_in([&] { corpus_.save(); });
     if (tally_.trouble.empty() && tally_.causes.empty() && !has_mutated_)
-      tally_.trouble =
-          "its time went on stored inputs, and nothing new was tried. Raise --seconds, or prune "
-          "the corpus with 'fuzz merge'";
+      tally_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
     tally_.inputs = corpus_.size();
     tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
     tally_.seconds = support::seconds_since(start_);
@@ -89,6 +87,8 @@ class Search {
   /// Whether to start them again.
   bool run_jobs() {
     any_failed_ = false;
+    // The stored corpus only saves time, so it may take half. The seeds must all run.
+    seconds_to_keep_ = corpus_.has_stored_inputs() ? seconds_left() / 2 : -least_time_to_start;
     std::vector<std::future<JobEnd>> jobs(campaign_.jobs);
     for (std::future<JobEnd>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, started_++);
@@ -105,7 +105,7 @@ class Search {
       const JobEnd end = job.get();
       tally_.status = {tally_.status.runs + end.status.runs,
                        std::max(tally_.status.edges, end.status.edges)};
-      has_mutated_ |= end.has_mutated;
+      has_mutated_ |= end.is_past_corpus;
       if (!end.failure) continue;
       // Globals that earlier inputs have changed may be to blame.
       if (!fuzzer_.isolation_variable.empty() && !was_isolated && !fails_alone(end.artifact)) {
@@ -117,6 +117,13 @@ class Search {
     support::throw_if_interrupted();
     // A search that those globals cut short has shown nothing yet, so it gets a little more time.
     if (isolates_ != was_isolated) seconds_ += std::max(0.0, 2 - seconds_left());
+    if (!any_failed_ && !has_mutated_ && corpus_.has_stored_inputs()) {
+      corpus_.thin_out();
+      seconds_ += std::max(0.0, 0.5 - seconds_left());
+      tally_.warnings.insert("There was time for only a part of the corpus of " + fuzzer_.name +
+                             ".");
+      return true;
+    }
     return any_failed_ && seconds_left() > 0;
   }
 
@@ -147,7 +154,7 @@ class Search {
       const Status latest = read_status(log);
       end.status = {std::max(end.status.runs, latest.runs),
                     std::max(end.status.edges, latest.edges)};
-      end.has_mutated |= latest.is_past_corpus;
+      end.is_past_corpus |= latest.is_past_corpus && seconds_left() > 0;
     };
     std::size_t seen = 0;
     const auto watch = [&](const support::Exit& so_far) {
@@ -155,7 +162,7 @@ class Search {
       seen = seen <= so_far.err.size() ? seen - std::min(seen, a_line) : 0;
       read_log(std::string_view(so_far.err).substr(std::exchange(seen, so_far.err.size())));
       // While it runs the stored inputs, libFuzzer heeds neither its time nor that signal.
-      if (any_failed_ || (!end.has_mutated && seconds_left() < -least_time_to_start)) throw Stop();
+      if (any_failed_ || (!end.is_past_corpus && seconds_left() < seconds_to_keep_)) throw Stop();
     };
     try {
       const support::Exit exit = support::Process(job_command(number, end.artifact))
@@ -184,7 +191,7 @@ class Search {
       throw std::runtime_error(exit.answers);
     if (!fs::exists(input)) return record_without_input(exit);
     if (read_cause(exit.err).starts_with("timeout") && !fails_alone(input)) {
-      tally_.warnings.emplace_back(
+      tally_.warnings.emplace(
           "An input timed out, and then passed alone. The machine may have been paused.");
       return;
     }
@@ -224,10 +231,12 @@ class Search {
   support::ScratchFolder scratch_;
   support::Progress progress_;
   std::atomic<bool> any_failed_ = false;
+  double seconds_to_keep_ = 0;  // For mutating. A job that still replays then is stopped.
   int started_ = 0;
   bool has_mutated_ = false;
   bool isolates_ = false;
-  Tally tally_{.name = fuzzer_.name, .builds = fuzzer_.builds};
+  Tally tally_{.name = fuzzer_.title.empty() ? fuzzer_.name : fuzzer_.title,
+               .builds = fuzzer_.builds};
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ struct Tally {
   std::vector<std::string> builds = {};  ///< That it could run, if it has said.
   double seconds = 0;                    ///< Without minimising.
   std::string trouble = {};              ///< Why it has not passed, even with no finding.
-  std::vector<std::string> warnings = {};
+  std::set<std::string> warnings = {};
 };
 
 /// After an interrupt or an error, it gives what was known by then.

@@ -1,6 +1,7 @@
 #include "corpus.hpp"
 
 #include <algorithm>
+#include <random>
 
 #include "core/support/mapped.hpp"
 
@@ -63,6 +64,15 @@ void WorkingCorpus::set_aside(const std::string& input) {
     fs::remove(file);
   }
   if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");
+}
+
+void WorkingCorpus::thin_out() {
+  std::vector<fs::path> names(saved_.begin(), saved_.end());
+  std::ranges::shuffle(names, std::mt19937(std::random_device()()));
+  for (const fs::path& name : std::span(names).subspan(names.size() / 8)) {
+    saved_.erase(name);
+    fs::remove(scratch_ / "corpus" / name);
+  }
 }
 
 void WorkingCorpus::save() {

@@ -23,6 +23,9 @@ class WorkingCorpus {
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
+  [[nodiscard]] bool has_stored_inputs() const { return !saved_.empty(); }
+  /// Likewise for all but a random eighth of the stored corpus.
+  void thin_out();
   /// Stores what is new, and removes what libFuzzer has replaced by something shorter.
   void save();
 

@@ -15,7 +15,7 @@ struct Finding {
   std::string target;
   std::filesystem::path reproducer = {};  ///< Empty if no input is to blame, or none was saved.
   std::string report = {};
-  Place place = {};                 ///< Its file is from the root of the tree, or empty.
+  SourceLine place = {};            ///< Its file is from the root of the tree, or empty.
   int times = 1;                    ///< In this run.
   bool known = false;               ///< From an earlier run.
   std::optional<bool> is_new = {};  ///< Whether it passes on the revision of --since.

@@ -42,6 +42,8 @@ support::Command Fuzzer::command(const std::vector<std::string>& arguments) cons
   // Short stacks are quicker to record. With fewer than two frames no leak is found. Freed memory
   // is held back for hundreds of runs even so, and more would only cost page faults.
   set_options("ASAN_OPTIONS", "malloc_context_size=2:quarantine_size_mb=10");
+  set_options("LSAN_OPTIONS", fmt::format("print_suppressions=0:suppressions=\"{}\"",
+                                          support::data_file("leaks.supp").string()));
   set_options("UBSAN_OPTIONS", "print_stacktrace=1:halt_on_error=1");
   return command;
 }

@@ -33,6 +33,7 @@ struct Fuzzer {
   double weight = 1;                                      ///< Its share of the time.
 
   // For a plug-in to set.
+  std::string title = {};  ///< For reports, if not its name.
   std::shared_ptr<const InputFormat> format = std::make_shared<InputFormat>();
   std::size_t usual_length = 4096;
   bool uses_stored_inputs = true;

@@ -41,22 +41,24 @@ std::string kind_of(const std::string& report) {
 }
 
 // From a line that has " /src/grid.cpp:31", perhaps with a column and the program's name after it.
-std::optional<Place> place_in(const std::string& line) {
+std::optional<SourceLine> place_in(const std::string& line) {
   const std::size_t path = line.find(" /");
   const std::size_t colon = line.find(':', line.rfind('/'));
   if (path == std::string::npos || colon == std::string::npos || colon < path) return std::nullopt;
-  Place place{std::filesystem::path(line.substr(path + 1, colon - path - 1)).lexically_normal()};
+  SourceLine place{
+      std::filesystem::path(line.substr(path + 1, colon - path - 1)).lexically_normal()};
   std::from_chars(&line[colon] + 1, line.data() + line.size(), place.line);
   return place;
 }
 
 // Innermost first. A frame is like "    #1 0x4f in mark() /src/grid.cpp:31:9".
-std::vector<Place> own_frames(const std::string& report) {
+std::vector<SourceLine> own_frames(const std::string& report) {
   const bool is_leak = kind_of(report) == "leak";
-  std::vector<Place> frames;
+  std::vector<SourceLine> frames;
   std::istringstream lines(report);
   for (std::string line; std::getline(lines, line);) {
-    const std::optional<Place> place = line.starts_with("    #") ? place_in(line) : std::nullopt;
+    const std::optional<SourceLine> place =
+        line.starts_with("    #") ? place_in(line) : std::nullopt;
     if (!place || contains_any(place->file, {"/usr/include/", "/usr/local/include/", "/usr/lib/",
                                              "/glibc-", "/compiler-rt/", "/c++/", "/hwy/"}))
       continue;
@@ -118,7 +120,7 @@ std::string read_cause(std::string_view log) {
   // These are caught anywhere within a loop, or at either of two accesses, so no one line is
   // theirs.
   const bool has_no_line = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
-  for (const Place& frame : own_frames(report)) {
+  for (const SourceLine& frame : own_frames(report)) {
     const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
     if (!kind.empty() && !(has_no_line && file.ends_with(".hpp")))
       return kind.append(" in " + file + (has_no_line ? "" : ':' + std::to_string(frame.line)));
@@ -128,13 +130,13 @@ std::string read_cause(std::string_view log) {
 
 std::string kind_in(const std::string& cause) { return cause.substr(0, cause.rfind(" in ")); }
 
-Place read_place(std::string_view log) {
-  const std::vector<Place> frames = own_frames(read_failure(log));
-  return frames.empty() ? Place() : frames.front();
+SourceLine read_place(std::string_view log) {
+  const std::vector<SourceLine> frames = own_frames(read_failure(log));
+  return frames.empty() ? SourceLine() : frames.front();
 }
 
-std::map<Place, bool> read_functions(const std::string& log) {
-  std::map<Place, bool> entered;
+std::map<SourceLine, bool> read_functions(const std::string& log) {
+  std::map<SourceLine, bool> entered;
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
     const auto place = contains_any(line, {"COVERED_FUNC: "}) ? place_in(line) : std::nullopt;

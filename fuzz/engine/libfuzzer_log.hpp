@@ -8,11 +8,11 @@
 
 namespace friends4::fuzz {
 
-struct Place {
+struct SourceLine {
   std::string file;
   int line = 0;
 
-  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
+  auto operator<=>(const SourceLine&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Status {
@@ -38,10 +38,10 @@ std::string read_cause(std::string_view log);
 std::string kind_in(const std::string& cause);
 
 /// The innermost frame of the failure that is in the project's own code.
-Place read_place(std::string_view log);
+SourceLine read_place(std::string_view log);
 
 /// From -print_coverage: where each function starts, and whether it was entered.
-std::map<Place, bool> read_functions(const std::string& log);
+std::map<SourceLine, bool> read_functions(const std::string& log);
 
 /// Whether the failure has a stack, but no line of source in it.
 bool lacks_symbols(std::string_view log);

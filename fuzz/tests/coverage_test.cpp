@@ -10,7 +10,7 @@ class CoverageReport : public ProgramTest {
  protected:
   // One function in three builds. Line 3 is only in the wide one, and only SSE4 reaches line 5.
   // None reaches line 8, and the condition on line 9 is a constant.
-  support::Json publish_with(std::optional<std::set<Place>> changed, int status) {
+  support::Json publish_with(std::optional<std::set<SourceLine>> changed, int status) {
     const auto function = [&](const std::string& name, int calls, int fifth, bool is_wide) {
       support::Json regions{
           {1, 9, 10, 2, calls, 0, 0, 0}, {4, 9, 6, 4, fifth, 0, 0, 0}, {7, 9, 8, 20, 0, 0, 0, 0}};

@@ -148,6 +148,15 @@ TEST_F(AnyProject, ATargetThatWasNeverFuzzedHasNotPassed) {
               Exits(2, HasSubstr("nothing new was tried")));
 }
 
+TEST_F(AnyProject, ACorpusThatIsTooSlowIsSampledAndKeptInRealTime) {
+  prebuild("if (size == 300) usleep(100000);");
+  for (int number = 100; number < 140; ++number)
+    write(".fuzz/corpus/reader/" + std::to_string(number), std::string(300, 'a'));
+  EXPECT_THAT(friends4({"fuzz", "--prebuilt", "bin", "--seconds", "3"}),
+              Exits(0, HasSubstr("only a part of the corpus")));
+  EXPECT_GE(std::distance(fs::directory_iterator(folder / ".fuzz/corpus/reader"), {}), 35);
+}
+
 TEST_F(AnyProject, ATargetMayLogAnyAmountAndALargeFileLiftsNoLimit) {
   prebuild(
       R"(fprintf(stderr, "ERROR: %40000d\n", 1); if (size > 4096 && size != 700000) abort();)");

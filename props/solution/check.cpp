@@ -14,6 +14,8 @@ namespace {
 using support::Seconds;
 using Mode = Solution::Mode;
 
+constexpr const char* time_out = "did not end";
+
 // Short for a small board, since an endless loop costs this much at each step of the shrinking.
 Seconds short_limit(const Board& board) {
   return Seconds(0.25 + static_cast<double>(board.size().area()) / 400);
@@ -31,8 +33,11 @@ std::optional<Violation> violation_in(const Reply& reply, const Board& board,
                                       const std::string& file) {
   const int right = model::play(board.to_rows()).removed;
   if (reply.answer && equals(*reply.answer, right)) return std::nullopt;
-  return Violation{"the answer equals the model's", file, std::to_string(right),
-                   reply.answer.value_or(reply.failure)};
+  return Violation{.law = "the answer equals the model's",
+                   .subject = file,
+                   .expected = std::to_string(right),
+                   .got = reply.answer.value_or(reply.failure),
+                   .cause = reply.failure.starts_with(time_out) ? time_out : reply.failure};
 }
 
 bool keeps_state(Solution& solution, std::uint64_t seed) {
@@ -100,6 +105,12 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
     if (confirmed) report.failure->violation = *confirmed;
     report.document = describe(source, *report.failure, again.details);
     if (confirmed) break;
+    if (report.failure->violation.cause == time_out) continue;
+    report.document.summarise(fmt::format(
+        "{} is flaky: it passed this board when that was run again, so the replay may pass too. "
+        "Look for memory that is not initialised, a clock or a random number.",
+        source.name));
+    break;
   }
   if (report.failure) return report;
 

@@ -8,6 +8,7 @@
 #include "core/src/characters.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
+#include "cpp_build.hpp"
 #include "props/solution/adapters/fresh_case.hpp"
 
 namespace friends4::props {

@@ -66,7 +66,13 @@ void fear_gaps(const Board& board, int /*rounds*/, Played& played) {
   played.outcome.removed += board.column(board.columns() / 2)[0] == empty_cell ? 1 : 0;
 }
 
+void lose_a_round(const Board& /*board*/, int /*rounds*/, Played& played) {
+  played.outcome.rounds -= played.outcome.rounds > 0 ? 1 : 0;
+}
+
 TEST(Laws, EachCanFail) {
+  EXPECT_EQ(law_names().size(), 9U) << "A new law needs a line here.";
+  EXPECT_THAT(broken_law<lose_a_round>({"AB", "BA"}), HasSubstr("a deep board of this size"));
   EXPECT_EQ(broken_law<change_nothing>({"BC", "AA", "AA"}), "none");
   EXPECT_EQ(broken_law<fill_up>({"..", "AA", "AA"}), "the block count never increases");
   EXPECT_EQ(broken_law<miscount_single_rounds>({"AA", "AA"}),

@@ -310,5 +310,18 @@ TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {
       Exits(0, ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok")));
 }
 
+TEST_F(UsersSolution, ShrinkingKeepsTheCauseAndAFlakyFailureIsCalledSo) {
+  write("slips.py", "def solution(m, n, board):\n  if m > 3: raise IndexError()\n  return 1\n");
+  EXPECT_THAT(friends4({"props", "--solution", "slips.py", "--board", "AB/CD/AB/CD/AB"}),
+              Exits(1, AllOf(HasSubstr("this 4x2 board"), HasSubstr("IndexError"))));
+  solution("once.py", {{"", "import os\n"},
+                       {"return removed",
+                        "return removed + (not os.path.exists(os.environ['MARK']) and not "
+                        "os.mkdir(os.environ['MARK']))"}});
+  EXPECT_THAT(
+      friends4({"props", "--solution", "once.py", "--board", "AB/CD"}, {{"MARK", folder / "ran"}}),
+      Exits(1, HasSubstr("once.py is flaky")));
+}
+
 }  // namespace
 }  // namespace friends4

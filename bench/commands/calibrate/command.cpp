@@ -12,16 +12,16 @@
 namespace friends4::bench {
 namespace {
 
-struct Trials {
+struct TrialCounts {
   std::map<Verdict, int> verdicts;  // Of all benchmarks in all trials.
   std::vector<double> estimates;
   int with_alarm = 0;
 };
 
-Trials run_trials(const Side& side, const Side& other, const std::vector<std::string>& names,
-                  Settings settings, int percent, int count) {
+TrialCounts run_trials(const Side& side, const Side& other, const std::vector<std::string>& names,
+                       Settings settings, int percent, int count) {
   settings.planted_factor = 1 + percent / 100.0;
-  Trials trials;
+  TrialCounts trials;
   support::Progress progress;
   for (int trial = 0; trial < count; ++trial) {
     settings.progress = [&](double done) {
@@ -39,7 +39,7 @@ Trials run_trials(const Side& side, const Side& other, const std::vector<std::st
   return trials;
 }
 
-std::vector<std::string> table_row(int percent, Trials trials) {
+std::vector<std::string> table_row(int percent, TrialCounts trials) {
   std::vector<std::string> row{percent == 0 ? "nothing" : fmt::format("{}%", percent)};
   for (const Verdict verdict : {Verdict::slower, Verdict::same, Verdict::unsure, Verdict::faster})
     row.push_back(std::to_string(trials.verdicts[verdict]));
@@ -80,7 +80,8 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
   int false_alarms = 0;
   std::optional<double> largest_error;
   for (const int percent : slowdowns) {
-    const Trials trials = run_trials(side, other, names, settings, percent, calibration.trials);
+    const TrialCounts trials =
+        run_trials(side, other, names, settings, percent, calibration.trials);
     table.add(table_row(percent, trials));
     if (percent == 0) false_alarms = trials.with_alarm;
     // A large slowdown is settled early and so is estimated loosely, but nowhere near a threshold.

@@ -23,10 +23,10 @@ class Ledger {
   /// False if the instruction is not the user's. Unless they are `its_own`, the counts are a
   /// callee's.
   bool charge(const Site& site, const Counts& counts, bool its_own) {
-    const std::vector<Place>& places = source_map_.own_places({site.object, site.address});
+    const std::vector<CodeSite>& places = source_map_.own_places({site.object, site.address});
     if (places.empty()) return false;
-    const Place* const place = &places.front();
-    for (const Place& each : places) {
+    const CodeSite* const place = &places.front();
+    for (const CodeSite& each : places) {
       if (each.is_inlined) profile.inlined.insert(each.function.key);
     }
     if (!places.back().is_inlined) keys[site.function] = places.back().function.key;

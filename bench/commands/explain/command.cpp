@@ -103,8 +103,7 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
       benchmark.steps = time_by_step(pairs[index].time, steps);
     if (!benchmark.causes.leading().empty() && benchmark.counts_changed() &&
         !benchmark.counted_apart)
-      benchmark.instructions =
-          changed_instructions(pairs[index], benchmark.causes.leading().front().key);
+      benchmark.instructions = changed_instructions(pairs[index], benchmark.causes.rewritten().key);
   }
   if (any_profile) return explanation;
   std::string causes;

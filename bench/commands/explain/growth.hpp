@@ -81,6 +81,11 @@ struct Causes {
   Breakdown functions = {};
   Breakdown lines = {};
 
+  /// The first of `leading`, or its caller if only its inlining has changed. There must be one.
+  [[nodiscard]] const Growth& rewritten() const {
+    const auto found = std::ranges::find(leading(), "", &Growth::inlining);
+    return found == leading().end() ? leading().front() : *found;
+  }
   /// The functions that changed as the whole did.
   [[nodiscard]] const std::vector<Growth>& leading() const {
     return (change < 0 && !functions.shrank.empty()) || functions.grew.empty() ? functions.shrank

@@ -203,7 +203,7 @@ void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark
     add_causes(document, *benchmark.counted_apart, subject, {});
   }
   if (benchmark.instructions.empty()) return;
-  document.say(fmt::format("In the hottest lines of {}:", causes.leading().front().name));
+  document.say(fmt::format("In the hottest lines of {}:", causes.rewritten().name));
   document.add(instruction_table(benchmark));
 }
 

@@ -99,7 +99,7 @@ void SourceMap::look_up(const std::string& file, const std::vector<std::uint64_t
   }
 }
 
-const std::vector<Place>& SourceMap::own_places(const CodeAddress& address) {
+const std::vector<CodeSite>& SourceMap::own_places(const CodeAddress& address) {
   const auto [found, is_new] = places_.try_emplace(address);
   if (!is_new || !is_own_file(address.file) || !frames_.contains(address)) return found->second;
   const std::vector<Frame>& frames = frames_[address];
@@ -128,7 +128,7 @@ bool SourceMap::is_own_code(const Frame& frame) const {
          !has("/include/c++/");
 }
 
-Place SourceMap::place_of(const Frame& frame, const std::string& host) {
+CodeSite SourceMap::place_of(const Frame& frame, const std::string& host) {
   if (frame.file == "??") return {{frame.function, frame.function}};
   const fs::path path = fs::path(frame.file).lexically_normal();
   const fs::path within_revision = path.lexically_relative(sources_of(program_));

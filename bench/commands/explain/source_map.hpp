@@ -14,7 +14,7 @@ struct Label {
   std::string name;
 };
 
-struct Place {
+struct CodeSite {
   Label function;
   std::optional<Label> line = {};  ///< Nothing without debug information.
   bool is_inlined = false;
@@ -35,7 +35,7 @@ class SourceMap {
   static bool is_own_file(const std::string& file);
 
   /// The functions there that are the user's own, the innermost first. Inlined ones count.
-  const std::vector<Place>& own_places(const CodeAddress& address);
+  const std::vector<CodeSite>& own_places(const CodeAddress& address);
   /// The function there and those that it is inlined into, the innermost first.
   [[nodiscard]] std::vector<std::string> functions_at(const CodeAddress& address) const;
 
@@ -48,7 +48,7 @@ class SourceMap {
 
   void look_up(const std::string& file, const std::vector<std::uint64_t>& addresses);
   [[nodiscard]] bool is_own_code(const Frame& frame) const;
-  Place place_of(const Frame& frame, const std::string& host);
+  CodeSite place_of(const Frame& frame, const std::string& host);
   std::string key_of_line(const std::filesystem::path& file, std::size_t line);
   std::string text_of(const std::filesystem::path& file, std::size_t line);
   const std::vector<std::string>& lines_of(const std::filesystem::path& file);
@@ -56,7 +56,7 @@ class SourceMap {
   const Program& program_;
   const Program& other_;
   std::map<CodeAddress, std::vector<Frame>> frames_;
-  std::map<CodeAddress, std::vector<Place>> places_;
+  std::map<CodeAddress, std::vector<CodeSite>> places_;
   std::map<std::filesystem::path, std::vector<std::string>> sources_;
 };
 

@@ -132,8 +132,8 @@ std::vector<std::string> flame_stack(const std::vector<CodeAddress>& frames,
 }
 
 // The outermost first. What a library does is charged to the last, which called it.
-std::vector<Place> own_stack(const std::vector<CodeAddress>& frames, SourceMap& source_map) {
-  std::vector<Place> places;
+std::vector<CodeSite> own_stack(const std::vector<CodeAddress>& frames, SourceMap& source_map) {
+  std::vector<CodeSite> places;
   for (const CodeAddress& frame : frames)
     std::ranges::copy(source_map.own_places(frame), std::back_inserter(places));
   std::ranges::reverse(places);
@@ -151,10 +151,11 @@ TimeShares to_shares(const StackTimes& times, double total, SourceMap& source_ma
   TimeShares shares{total};
   for (const auto& [frames, nanoseconds] : times) {
     const double time = total * nanoseconds / sampled;
-    const std::vector<Place> places = own_stack(frames, source_map);
-    const Place& place = places.back();
+    const std::vector<CodeSite> places = own_stack(frames, source_map);
+    const CodeSite& place = places.back();
     shares.stacks[flame_stack(frames, source_map)] += time;
-    shares.own_stacks[mapped(places, [](const Place& each) { return each.function.key; })] += time;
+    shares.own_stacks[mapped(places, [](const CodeSite& each) { return each.function.key; })] +=
+        time;
     shares.functions[place.function.key] += time;
     seen.names[place.function.key] = place.function.name;
     if (!frames.empty() && !source_map.own_places(frames.front()).empty())

@@ -116,7 +116,7 @@ class Comparisons {
   support::Progress progress_;
 };
 
-bool has_measured_point(const Line& line) {
+bool has_measured_point(const Timeline& line) {
   return std::any_of(std::next(line.points.begin()), line.points.end(),
                      [](const auto& entry) { return entry.second.has_value(); });
 }
@@ -129,7 +129,7 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
     for (const auto& [first, names] : groups) {
       const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
                             std::bind_front(&Comparisons::measure, &comparisons, metric), first};
-      for (Line& line : survey(names, plan)) {
+      for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
         if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
         if (!metric.is_counter() || has_measured_point(line) ||
@@ -137,7 +137,8 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
           history.lines.push_back(line);
       }
     }
-    if (std::ranges::count(history.lines, metric, &Line::metric) == 0 && !support::is_interrupted())
+    if (std::ranges::count(history.lines, metric, &Timeline::metric) == 0 &&
+        !support::is_interrupted())
       throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
                                   "'");
   }

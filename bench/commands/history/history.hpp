@@ -11,7 +11,7 @@ namespace friends4::bench {
 
 struct History {
   std::vector<Commit> commits;
-  std::vector<Line> lines = {};
+  std::vector<Timeline> lines = {};
   std::set<std::size_t> unbuilt = {};
   double threshold = 0;
   Context context = {};

@@ -7,7 +7,7 @@
 namespace friends4::bench {
 namespace {
 
-Markup plot(const History& history, const Line& line) {
+Markup plot(const History& history, const Timeline& line) {
   constexpr double left = 40;
   constexpr double right = 344;
   constexpr double top = 16;
@@ -76,7 +76,7 @@ Markup plot(const History& history, const Line& line) {
 Markup history_plots(const History& history) {
   Markup moved;
   Markup level;
-  for (const Line& line : history.lines)
+  for (const Timeline& line : history.lines)
     (line.steps.empty() && line.drifts.empty() ? level : moved) += plot(history, line);
   const Markup caption = charts::caption(
       "The change against the first commit, with its interval as a band: higher is worse. Point at "

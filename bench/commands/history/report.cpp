@@ -14,10 +14,10 @@ namespace {
 
 using support::Json;
 
-bool ends_worse(const Line& line) { return line.overall.verdict <= Verdict::slower; }
+bool ends_worse(const Timeline& line) { return line.overall.verdict <= Verdict::slower; }
 
 // A commit that was not measured shows the level before it, and a gap is blank.
-std::string sparkline(const History& history, const Line& line) {
+std::string sparkline(const History& history, const Timeline& line) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   std::vector<double> levels;
   for (const auto& entry : line.points) levels.push_back(entry.second.value_or(Estimate{}).value);
@@ -42,7 +42,7 @@ std::string sparkline(const History& history, const Line& line) {
 std::string explain_command_for_worst_step(const History& history) {
   std::string command;
   double worst = 0;
-  for (const Line& line : history.lines) {
+  for (const Timeline& line : history.lines) {
     for (const Move& step : line.steps) {
       if (step.change.value <= worst) continue;
       worst = step.change.value;
@@ -63,7 +63,7 @@ Json estimate_json(const Commit& commit, const Estimate& change) {
 std::string summary_sentence(const History& history) {
   std::size_t steps = 0;
   std::size_t drifts = 0;
-  for (const Line& line : history.lines) {
+  for (const Timeline& line : history.lines) {
     steps += line.steps.size();
     drifts += line.drifts.size();
   }
@@ -77,7 +77,7 @@ std::string summary_sentence(const History& history) {
 }
 
 // A sentence for each step and drift, by its commit.
-std::map<std::size_t, std::string> findings_of(const History& history, const Line& line) {
+std::map<std::size_t, std::string> findings_of(const History& history, const Timeline& line) {
   const auto size_of = [&](const Move& move) {
     const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
     return fmt::format("{} {} ({})",
@@ -109,7 +109,7 @@ std::map<std::size_t, std::string> findings_of(const History& history, const Lin
 
 std::vector<Change> History::changes_at_end() const {
   std::vector<Change> changes;
-  for (const Line& line : lines) {
+  for (const Timeline& line : lines) {
     changes.push_back(line.overall);
     if (unbuilt.contains(commits.size() - 1)) changes.back().obstacle = Obstacle::does_not_build;
   }
@@ -120,7 +120,7 @@ support::Document document_of(const History& history) {
   support::Document document;
   document.origin = history.context;
   document.headline(summary_sentence(history));
-  for (const Line& line : history.lines) {
+  for (const Timeline& line : history.lines) {
     const std::map<std::size_t, std::string> findings = findings_of(history, line);
     if (!findings.empty())
       document.heading(label_of(line.name, line.metric) + "  " + sparkline(history, line));
@@ -129,7 +129,7 @@ support::Document document_of(const History& history) {
   document.draw(history_plots(history));
   if (support::is_interrupted())
     document.summarise("The run was interrupted. This is what was known by then.");
-  for (const Line& line : history.lines) {
+  for (const Timeline& line : history.lines) {
     if (line.overall.is_open() && !support::is_interrupted())
       document.summarise(fmt::format(
           "At the end, {} is undecided: {}.", label_of(line.name, line.metric),
@@ -147,7 +147,7 @@ support::Document document_of(const History& history) {
 
 void publish(const History& history, const support::Outputs& outputs) {
   Json benchmarks = Json::array();
-  for (const Line& line : history.lines) {
+  for (const Timeline& line : history.lines) {
     Json json{{"name", line.name},
               {"metric", line.metric.name},
               {"verdict", name_of(line.overall.verdict)},

@@ -11,7 +11,7 @@ struct Level {
   double logarithm;
 };
 
-std::vector<Level> levels_of(const Line& line) {
+std::vector<Level> levels_of(const Timeline& line) {
   std::vector<Level> levels;
   for (const auto& [commit, point] : line.points) {
     if (point) levels.push_back({commit, std::log1p(point->value)});
@@ -20,7 +20,7 @@ std::vector<Level> levels_of(const Line& line) {
 }
 
 /// The neighbours among the points whose levels differ by more than `least`.
-std::vector<Move> jumps(const Line& line, double least) {
+std::vector<Move> jumps(const Timeline& line, double least) {
   const std::vector<Level> levels = levels_of(line);
   std::vector<Move> found;
   for (std::size_t index = 1; index < levels.size(); ++index) {
@@ -68,9 +68,9 @@ void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& 
 }
 
 // For each stretch over which a line moves, the commit nearest its middle that is still untried.
-std::set<std::size_t> middles(const std::vector<Line>& lines, double least) {
+std::set<std::size_t> middles(const std::vector<Timeline>& lines, double least) {
   std::set<std::size_t> commits;
-  for (const Line& line : lines) {
+  for (const Timeline& line : lines) {
     for (const Move& jump : jumps(line, least)) {
       std::vector<std::size_t> untried;
       for (std::size_t commit = jump.from; commit < jump.to; ++commit) {
@@ -117,13 +117,13 @@ class Surveyor {
 
   void confirm_steps_and_drifts() {
     const double least = 0.75 * plan_.threshold;
-    for (Line& line : lines_) {
+    for (Timeline& line : lines_) {
       line.steps = confirmed(line.name, jumps(line, least));
       line.drifts = confirmed(line.name, slopes(line, least));
     }
   }
 
-  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+  [[nodiscard]] const std::vector<Timeline>& lines() const { return lines_; }
 
  private:
   static constexpr std::size_t grid_cells = 8;
@@ -136,7 +136,7 @@ class Surveyor {
   void measure_point(std::size_t commit, std::size_t calls_left) {
     const std::vector<Change> changes = plan_.measure(plan_.start, commit, names_, calls_left);
     if (!changes.empty()) end_ = std::max(end_, commit);
-    for (Line& line : lines_) {
+    for (Timeline& line : lines_) {
       const auto found = std::ranges::find(changes, line.name, &Change::name);
       line.points[commit] = found != changes.end() ? found->change : std::nullopt;
       if (found != changes.end() && commit == end_) line.overall = *found;
@@ -159,13 +159,13 @@ class Surveyor {
 
   const std::vector<std::string>& names_;
   const SurveyPlan& plan_;
-  std::vector<Line> lines_;
+  std::vector<Timeline> lines_;
   std::size_t end_ = plan_.start;
 };
 
 }  // namespace
 
-std::vector<Move> slopes(const Line& line, double least) {
+std::vector<Move> slopes(const Timeline& line, double least) {
   const std::vector<Level> levels = levels_of(line);
   std::vector<Move> found;
   auto start = levels.begin();
@@ -178,7 +178,7 @@ std::vector<Move> slopes(const Line& line, double least) {
   return found;
 }
 
-std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan) {
+std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan) {
   Surveyor surveyor(names, plan);
   surveyor.measure_end();
   surveyor.measure_grid();

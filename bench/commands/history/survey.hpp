@@ -15,7 +15,7 @@ struct Move {
   Estimate change = {};
 };
 
-struct Line {
+struct Timeline {
   std::string name;
   /// Against the first that has it, for each commit that was tried. Nothing where it has a gap.
   std::map<std::size_t, std::optional<Estimate>> points = {};
@@ -38,9 +38,9 @@ struct SurveyPlan {
 
 /// Measures the end and a grid, and halves each stretch over which a level moves. Each jump and
 /// slope is measured again, end against end, and is reported only if that confirms it.
-std::vector<Line> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
+std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
 
 /// The stretches without a step over which the level moves by more than `least`.
-std::vector<Move> slopes(const Line& line, double least);
+std::vector<Move> slopes(const Timeline& line, double least);
 
 }  // namespace friends4::bench

@@ -368,7 +368,7 @@ TEST_F(Compare, AnOpenRowSaysWhatWouldSettleIt) {
 
 TEST_F(Compare, AGainIsInTheHeadline) {
   EXPECT_THAT(against_base(rows("a", 40) + rows("b", 5000)),
-              Exits(0, HasSubstr("Benchmarks: an improvement, and no regression found.")));
+              Exits(0, HasSubstr("Benchmarks: an improvement, and no regression found, from")));
 }
 
 TEST_F(Compare, AListOfMetricsDoesNotSwallowTheSides) {

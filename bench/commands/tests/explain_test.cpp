@@ -218,8 +218,9 @@ TEST_F(Explain, SurvivesWrongUnwindTablesInRealTime) {
                             BENCHMARK(run);
                             BENCHMARK_MAIN();)cpp");
   support::output_of({{"c++", "astray.cpp", "-lbenchmark"}, {}, folder.path()});
-  EXPECT_THAT(friends4({"bench", "explain", "./a.out", "--no-counts", "--seconds", "2"}),
-              Exits(0, HasSubstr("astray\n")));
+  const auto exit = friends4({"bench", "explain", "./a.out", "--no-counts", "--seconds", "2"});
+  if (exit.err.find("the kernel refused") != std::string::npos) GTEST_SKIP() << exit.err;
+  EXPECT_THAT(exit, Exits(0, HasSubstr("astray\n")));
 }
 #endif
 
@@ -227,7 +228,7 @@ TEST_F(Explain, TheCountsKeepToTheirBound) {
   const std::string program = support::program_folder() / "work-100";
   EXPECT_THAT(
       friends4({"bench", "explain", program, "--seconds", "0.001", "--count-seconds", "0.5"}),
-      Exits(2, HasSubstr("did not fit in 0.5 s")));
+      Exits(2, HasSubstr("took over 0.5 s")));
   EXPECT_THAT(friends4({"bench", "explain", program, "--seconds", "0.001", "--no-counts"}),
               Exits(2, AllOf(HasSubstr("since --seconds ran out"), Not(HasSubstr("Counting")))));
 }
@@ -259,7 +260,8 @@ TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
   const auto programs = support::program_folder();
   EXPECT_THAT(friends4({"bench", "explain", programs / "causes-OLD", programs / "causes-SLOWER",
                         "--filter", "inlining", "--seconds", "0.001", "--markdown", "md"}),
-              Exits(0, testing::ContainsRegex("1000  (call|bl) ")));
+              Exits(0, AllOf(HasSubstr("triple (causes.cpp), which is no longer inlined"),
+                             testing::ContainsRegex("1000  (call|bl) "))));
   EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
 }
 

@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::IsEmpty;
 
-struct Surveyed : Line {
+struct Surveyed : Timeline {
   std::size_t builds = 0;
 };
 
@@ -33,7 +33,7 @@ Surveyed survey_of(const std::map<std::size_t, double>& changes, unsigned seed =
     return std::vector<Change>{
         {names[0], verdict, Estimate{ratio - 1, ratio - 1.01, ratio - 0.99}}};
   };
-  const Line line = survey({"a"}, {.commits = commits, .measure = measure})[0];
+  const Timeline line = survey({"a"}, {.commits = commits, .measure = measure})[0];
   return {line, line.points.size()};
 }
 
@@ -82,7 +82,7 @@ TEST(Survey, AStepNextToAGapSpansItAndTheEndMayBeOne) {
 }
 
 TEST(Survey, FindsADriftUpAndOneDown) {
-  Line line{"a"};
+  Timeline line{"a"};
   for (const double level : {0, 0, 1, 2, 3, 4, 4, 3, 2, 1, 1})
     line.points.emplace(line.points.size(), Estimate{level / 100});
   EXPECT_THAT(slopes(line, 0.015), ElementsAre(moves(1, 5, 0), moves(6, 9, 0)));

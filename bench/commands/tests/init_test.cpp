@@ -34,9 +34,8 @@ if(MY_BENCHMARKS)
               Exits(0, AllOf(HasSubstr("broken is left out"), HasSubstr("speed has 1 benchmark."),
                              HasSubstr("about 26 s"), HasSubstr("bench compare HEAD^ HEAD"))));
   const std::string written = read("friends4.json");
-  EXPECT_EQ(support::Json::parse(written),
-            support::Json::parse(R"({"format_version": 1, "target": "speed",
-    "cmake_args": ["-DMY_BENCHMARKS=ON", "-DMY_TESTS=OFF"]})"));
+  EXPECT_EQ(support::Json::parse(written), support::Json::parse(R"({"target": "speed",
+    "cmake_args": ["-DMY_BENCHMARKS=ON", "-DMY_TESTS=OFF"], "format_version": 1})"));
   EXPECT_THAT(init(), Exits(2, HasSubstr("is there already")));
   EXPECT_EQ(read("friends4.json"), written);
 }

@@ -151,7 +151,7 @@ TEST(Engine, GivesOvertimeToWhatIsOpenUnlessTheLimitIsFirm) {
 TEST(Engine, LetsNeitherASlowBenchmarkNorASharedSetUpHoldUpTheCheapOnes) {
   std::vector truths(8, Truth{.set_up_seconds = 0.05});
   truths.push_back({.iteration_seconds = 1});
-  const std::vector<Change> changes = simulate(truths, 1, /*seconds=*/60).changes;
+  const std::vector<Change> changes = simulate(truths, 1, /*seconds=*/36).changes;
   for (const Change& cheap : std::span(changes).first(8)) {
     EXPECT_EQ(cheap.verdict, Verdict::same);
     EXPECT_GT(cheap.invocations.size(), 2 * changes.back().invocations.size());

@@ -28,7 +28,7 @@ Axis ratio_axis(const RankedCase& ranked) {
   return axis;
 }
 
-Axis cost_axis(const Line& line, const Metric& metric) {
+Axis cost_axis(const SweepRow& line, const Metric& metric) {
   std::vector<double> costs;
   for (const Step& step : line.steps) {
     for (const Entry& entry : step.ranked->entries)
@@ -42,7 +42,7 @@ Axis cost_axis(const Line& line, const Metric& metric) {
 /// Each contender's cost along one line, on log scales.
 class Plot {
  public:
-  Plot(const Line& line, const Method& method)
+  Plot(const SweepRow& line, const Method& method)
       : line_(line), method_(method), up_(cost_axis(line, method.metric)) {}
 
   [[nodiscard]] Markup figure() const {
@@ -131,7 +131,7 @@ class Plot {
     return svg;
   }
 
-  const Line& line_;
+  const SweepRow& line_;
   const Method& method_;
   Axis up_;
 };
@@ -177,7 +177,7 @@ Markup map_figure(const WinnerMap& map) {
 Markup sweep_plots(const std::vector<Sweep>& sweeps, const Method& method) {
   Markup plots;
   for (const Sweep& sweep : sweeps) {
-    for (const Line& line : sweep) plots += Plot(line, method).figure();
+    for (const SweepRow& line : sweep) plots += Plot(line, method).figure();
   }
   return markup(R"(<div class="plots">{}</div>)", plots);
 }

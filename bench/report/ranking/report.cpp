@@ -67,7 +67,7 @@ void say_where_winners_change(support::Document& document, const std::vector<Swe
   const auto has_failed_pick = [&](const Step& step) { return failed.contains(step.ranked->pick); };
   Groups groups;
   for (const Sweep& sweep : sweeps) {
-    for (const Line& line : sweep) {
+    for (const SweepRow& line : sweep) {
       if (std::ranges::none_of(line.steps, has_failed_pick))
         groups.add(changes_of_winner(line), line.name);
     }
@@ -109,7 +109,7 @@ void add_answer(support::Document& document, const Ranking& ranking) {
   const std::vector<Sweep> sweeps = find_sweeps(ranking.cases);
   std::size_t in_maps = 0;
   for (const Sweep& sweep : sweeps) {
-    for (const Line& line : sweep) in_maps += sweep.size() > 1 ? line.steps.size() : 0;
+    for (const SweepRow& line : sweep) in_maps += sweep.size() > 1 ? line.steps.size() : 0;
   }
   support::Document summary;
   if (ranking.cases.size() == 1) {

@@ -37,8 +37,8 @@ Sweep lines_along(const std::vector<RankedCase>& cases, std::size_t part_count, 
     if (is_new) lines.push_back({rest, {}});
     lines[place->second].steps.push_back({read->number, each.parts[axis], &each});
   }
-  std::erase_if(lines, [](const Line& line) { return line.steps.size() < 2; });
-  for (Line& line : lines) std::ranges::stable_sort(line.steps, {}, &Step::number);
+  std::erase_if(lines, [](const SweepRow& line) { return line.steps.size() < 2; });
+  for (SweepRow& line : lines) std::ranges::stable_sort(line.steps, {}, &Step::number);
   return lines;
 }
 
@@ -76,7 +76,7 @@ std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases) {
   return sweeps;
 }
 
-std::string changes_of_winner(const Line& line) {
+std::string changes_of_winner(const SweepRow& line) {
   std::vector<std::string> phrases;
   for (std::span<const Step> left = line.steps; !left.empty();) {
     const Reign reign = longest_reign(left);

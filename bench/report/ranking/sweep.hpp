@@ -12,19 +12,19 @@ struct Step {
 };
 
 /// Cases whose names differ only in one number.
-struct Line {
+struct SweepRow {
   std::string name;         ///< The rest of their names.
   std::vector<Step> steps;  ///< At least two, the lowest number first.
 };
 
 /// Lines along the same part of the names. With several, it has two axes.
-using Sweep = std::vector<Line>;
+using Sweep = std::vector<SweepRow>;
 
 /// Each goes along the last part that will do.
 std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases);
 
 /// "Flat up to 64, Tree from 512". Nothing if one contender is the pick, or tied with it, all
 /// along.
-std::string changes_of_winner(const Line& line);
+std::string changes_of_winner(const SweepRow& line);
 
 }  // namespace friends4::bench::ranking

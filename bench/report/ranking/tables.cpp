@@ -116,10 +116,11 @@ support::Table case_table(const RankedCase& ranked, const Method& method) {
   for (const Entry& entry : ranked.entries) {
     const Estimate& ratio = entry.ratio;
     const bool has_interval = ratio.low < ratio.high && std::isfinite(ratio.high);
-    table.add({entry.name, cost_text(entry.cost, method.metric), ratio_text(ratio.value),
-               has_interval ? fmt::format("{:#.4g} to {:#.4g}", ratio.low, ratio.high) : "",
-               standing_of(ranked, entry.name) + (entry.verdict == Verdict::unsure ? "?" : ""),
-               view_text(entry.behind)});
+    table.add(
+        {entry.name, cost_text(entry.cost, method.metric), ratio_text(ratio.value),
+         has_interval ? fmt::format("{:#.4g} to {:#.4g}", ratio.low, ratio.high) : "",
+         entry.verdict == Verdict::unsure ? "not told apart" : standing_of(ranked, entry.name),
+         view_text(entry.behind)});
   }
   return table;
 }
@@ -135,12 +136,12 @@ support::Table summary_table(const Ranking& ranking) {
 
 WinnerMap map_of_winners(const Sweep& sweep, const Method& method) {
   std::set<std::pair<double, std::string>> columns;
-  for (const Line& line : sweep) {
+  for (const SweepRow& line : sweep) {
     for (const Step& step : line.steps) columns.emplace(step.number, step.label);
   }
   Grid grid{{"winner"}};
   for (const auto& [number, label] : columns) grid.front().push_back(label);
-  for (const Line& line : sweep) {
+  for (const SweepRow& line : sweep) {
     Row& row = grid.emplace_back(Row{line.name});
     for (const auto& [number, label] : columns) {
       const auto step = std::ranges::find(line.steps, label, &Step::label);

@@ -15,7 +15,7 @@ long cpu_time_of_other_threads() {
   return nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID) - nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
-struct Sample {
+struct StackSample {
   long wanted_iterations = 0;
   int namesakes_to_come = 0;
   const void* latest_family = nullptr;
@@ -35,7 +35,7 @@ struct Sample {
   long shortest_set_up = 0;
 };
 
-Sample sample;
+StackSample sample;
 pthread_mutex_t sample_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 struct Thread {

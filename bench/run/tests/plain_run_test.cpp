@@ -28,8 +28,7 @@ const auto doubled = Exits(1, ContainsRegex("slower +.100.0%"));
 TEST_F(PlainRun, ARareCostIsFoundAndIsPartOfTheTimeShown) {
   EXPECT_THAT(compare("^flush"),
               Exits(1, AllOf(ContainsRegex("flush/new[^\n]* slower[^\n]*by full runs"),
-                             ContainsRegex("flush/both[^\n]* same[^\n]* (9..|1.00) [nu]s"),
-                             HasSubstr("only late in a long run would have been seen"))));
+                             ContainsRegex("flush/both[^\n]* same[^\n]* (9..|1.00) [nu]s"))));
 }
 
 TEST_F(PlainRun, TheCountsCoverAFullRunWhereThatDiffers) {

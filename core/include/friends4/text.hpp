@@ -27,13 +27,9 @@ class BoardReader {
   BoardReader& operator=(BoardReader&& other) noexcept;
   ~BoardReader();
 
-  /// Nothing after the last board. Throws InvalidBoard on bad text, and on text with no board.
+  /// Nothing after the last board. Throws InvalidBoard on text that is bad, has two readings, or
+  /// has no board.
   std::optional<Board> next();
-
-  /// The first reading so far that was fair but may not be what was meant, or nothing.
-  [[nodiscard]] const std::string& warning() const;
-  /// Another name for `warning`.
-  [[nodiscard]] const std::string& doubt() const { return warning(); }
 
   /// Hears what a line was taken for, such as "comment" or "board 2". A later word on a line
   /// replaces an earlier one. Within program text, it hears only of the lines that have rows.

@@ -9,6 +9,11 @@ constexpr std::size_t most_lists_held = 16;
   throw InvalidBoard("the list that opens at line " + std::to_string(line) + " " + cause);
 }
 
+[[noreturn]] void refuse_unnamed(const Draft& rows) {
+  refuse(rows[0].place.line,
+         "has a list that may be a board; put 'board' or else 'tags' in its name");
+}
+
 bool names_input(std::string_view key) { return key.empty() || role_of(key) == Role::input; }
 
 bool is_string(const Token& item) { return item.kind == Token::Kind::string; }
@@ -102,7 +107,7 @@ bool CodeReader::step() {
     frames_.back().follows_operator = follows_operator;
     frames_.back().first_token = tokens_;
   } else if (token.kind == Token::Kind::close) {
-    if (nested) read_list(token);
+    if (nested) read_list(close_frame(token));
   } else if (token.kind != Token::Kind::end_of_line && token.kind != Token::Kind::end_of_text) {
     value_ = std::move(token);
   } else if (!nested) {
@@ -186,7 +191,8 @@ void CodeReader::read_value(Token token) {
   }
 }
 
-void CodeReader::read_list(const Token& bracket) {
+// Hands on the boards that the innermost brackets hold, and refuses what only code could tell.
+CodeReader::Frame CodeReader::close_frame(const Token& bracket) {
   if (!contains_any("()[]{}", {frames_.back().bracket + bracket.text}))
     refuse_list(frames_.back().line, "is closed by the '" + bracket.text + "' at line " +
                                          std::to_string(bracket.place.line));
@@ -194,31 +200,42 @@ void CodeReader::read_list(const Token& bracket) {
   if (frames_.back().has_lists && frames_.back().clues.size()) settle(enclosing_object());
   Frame list = std::move(frames_.back());
   frames_.pop_back();
-  Frame& outer = frames_.back();
   list.has_rows |= !list.has_keys && is_list_of_rows(list.items, list.bracket, list.subscript);
   if (list.has_rows) require_not_computed(list.line, list.follows_operator);
   if (list.is_count_and_row()) refuse_computed(list.line);
   require_no_empty_board(list);
-  outer.has_rows |= list.has_rows;
-  if (list.best) outer.best = Rank::named;
-  if (list.matrix.empty()) {
-    if (list.best || is_tag(list)) return;
-    const bool has_rows = std::ranges::any_of(list.items, is_quoted_row);
-    if (list.has_keys && list.bracket != '(' && has_rows)
-      refuse_list(list.line, "has ':' or '=' among its rows; take that out");
-    if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return;
-    if (has_rows || names_input(list.name)) require_no_names(list.items);
-    if (is_list_of_cells(list)) {
-      Row row{"", {list.line, list.items[0].place.column}, list.items.size() > 1};
-      for (const Token& item : list.items) row.cells += item.text;
-      return append(outer.matrix, std::move(row));
-    }
-  } else if (is_list_of_rows(list.items, list.bracket, false)) {
+  frames_.back().has_rows |= list.has_rows;
+  if (list.best) frames_.back().best = Rank::named;
+  return list;
+}
+
+// Brackets that have just closed hold one of three things that matter: lists of cells, which are a
+// board; cells, which are one row of the list round them; or rows, which are a board.
+void CodeReader::read_list(Frame list) {
+  Frame& outer = frames_.back();
+  Draft rows = std::move(list.matrix);
+  if (!rows.empty() && is_list_of_rows(list.items, list.bracket, false))
     refuse_list(list.line, "mixes rows with lists of cells");
+  if (rows.empty() && !has_written_rows(list)) return;
+  if (rows.empty() && is_list_of_cells(list)) {
+    Row row{"", {list.line, list.items[0].place.column}, list.items.size() > 1};
+    for (const Token& item : list.items) row.cells += item.text;
+    return append(outer.matrix, std::move(row));
   }
+  if (rows.empty()) rows = rows_of(list.items, names_input(list.name));
   if (list.clues.size()) outer.clues = list.clues;
-  offer(list.matrix.empty() ? rows_of(list.items, names_input(list.name)) : std::move(list.matrix),
-        list.key, list.name);
+  offer(std::move(rows), list.key, list.name);
+}
+
+// Whether its own items are rows or cells, and not arguments, an object's members or a log's tag.
+bool CodeReader::has_written_rows(const Frame& list) const {
+  if (list.best || is_tag(list)) return false;
+  const bool has_quoted_rows = std::ranges::any_of(list.items, is_quoted_row);
+  if (list.has_keys && list.bracket != '(' && has_quoted_rows)
+    refuse_list(list.line, "has ':' or '=' among its rows; take that out");
+  if (list.has_keys || !is_list_of_rows(list.items, list.bracket, list.subscript)) return false;
+  if (has_quoted_rows || names_input(list.name)) require_no_names(list.items);
+  return true;
 }
 
 // One bare word in square brackets, known or before a sentence: "[INFO]", "[MAIN] started".
@@ -254,15 +271,13 @@ void CodeReader::offer(Draft rows, const std::string& key, const std::string& na
   const Role role = name.empty() ? role_ : role_of(name);
   if (role == Role::remark) return found_(rows, {}, role);
   frames_.back().has_lists = true;
-  const bool capitals = in_capitals(rows);
-  const Rank rank = names_input(name)                ? Rank::named
-                    : role == Role::result           ? Rank::result
-                    : capitals && is_rectangle(rows) ? Rank::likely
-                    : capitals || is_rectangle(rows) ? Rank::doubtful
-                                                     : Rank::words;
+  const Rank rank = names_input(name)                         ? Rank::named
+                    : role == Role::result                    ? Rank::result
+                    : in_capitals(rows) || is_rectangle(rows) ? Rank::unnamed
+                                                              : Rank::words;
   Frame& owner = rank == Rank::named ? frames_.back() : enclosing_object();
-  if (rank == Rank::likely && std::exchange(owner.likely_name, name) != name && owner.best == rank)
-    doubtful_line = rows[0].place.line;
+  if (rank == Rank::unnamed && std::exchange(owner.unnamed_key, name) != name && owner.best == rank)
+    refuse_unnamed(rows);
   owner.best = std::max(owner.best.value_or(rank), rank);
   owner.lists.emplace_back(rank, std::move(rows));
   // A list with a name waits for an m and an n that may follow it, and for a better list.
@@ -273,15 +288,9 @@ void CodeReader::offer(Draft rows, const std::string& key, const std::string& na
 
 void CodeReader::settle(Frame& frame) {
   const auto lists = std::exchange(frame.lists, {});
-  const auto named = std::ranges::find(lists, Rank::named, &std::pair<Rank, Draft>::first);
   for (const auto& [rank, rows] : lists) {
-    const bool rival =
-        rank < frame.best && rank == (frame.best == Rank::named ? Rank::likely : Rank::doubtful);
-    if (rival && (named == lists.end() || named->second[0].cells.size() == rows[0].cells.size()))
-      refuse(rows[0].place.line,
-             "has several lists, and it is unclear which are boards; put 'board' in their names");
-    if (rival || rank == Rank::doubtful || frame.best == Rank::words)
-      doubtful_line = rows[0].place.line;
+    if (frame.best == Rank::words || (rank == Rank::unnamed && frame.best == Rank::named))
+      refuse_unnamed(rows);
   }
   for (const auto& [rank, rows] : lists) {
     if (rank != frame.best) continue;

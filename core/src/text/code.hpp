@@ -34,11 +34,10 @@ class CodeReader {
 
   /// A list of characters alone on its line, such as ['A', 'B'], is one row of a board.
   std::optional<Row> lone_row;
-  long doubtful_line = 0;  ///< Of a list that may or may not be a board.
 
  private:
-  /// How well a list passes for a board. Of those in one object, only the best are read.
-  enum class Rank { words, result, doubtful, likely, named };
+  /// What a list is, by its name and its looks. Of those in one object, only the last kind is read.
+  enum class Rank { words, result, unnamed, named };
 
   /// What stands within one pair of brackets.
   struct Frame {
@@ -55,8 +54,8 @@ class CodeReader {
     Draft matrix = {};  // Rows from lists of single cells.
     std::vector<std::pair<Rank, Draft>> lists = {};
     std::optional<Rank> best = {};
-    std::string likely_name = {};
-    bool has_rows = false;  // At any depth.
+    std::string unnamed_key = {};  // That of its lists whose name is no label.
+    bool has_rows = false;         // At any depth.
     bool follows_operator = false;
     long first_token = 0;
     long empty_item_line = 0;
@@ -68,7 +67,9 @@ class CodeReader {
   void require_no_empty_board(const Frame& list);
   void read_value(Token token);
   [[nodiscard]] bool read_size(const Token& number, const std::string& name);
-  void read_list(const Token& bracket);
+  Frame close_frame(const Token& bracket);
+  void read_list(Frame list);
+  [[nodiscard]] bool has_written_rows(const Frame& list) const;
   [[nodiscard]] bool is_tag(const Frame& list) const;
   [[nodiscard]] bool is_list_of_cells(const Frame& list) const;
   Frame& enclosing_object();

@@ -42,8 +42,7 @@ void require_apart(const Line& passed, const Line& passed_below);
 /// Whether the row after its label would fit above `row`.
 bool has_row_like(const Line& note, std::string_view row);
 
-/// The most rows of one width that follow one another, as in "try ABC/DEF". What parts them must
-/// end in `between`.
-std::size_t rows_within(const Line& line, std::string_view between = "");
+/// Whether two words in a row could be rows of one board, as in "try ABC/DEF".
+bool has_rows_within(const Line& line);
 
 }  // namespace friends4::text

@@ -6,13 +6,9 @@
 namespace friends4::text {
 namespace {
 
-struct Word {
-  std::size_t width;        // As a row, or 0 if it cannot be one.
-  std::string_view before;  // The line up to it.
-};
-
-std::vector<Word> words_of(const Line& line) {
-  std::vector<Word> found;
+// For each word, its width as a row, or 0 if it cannot be one.
+std::vector<std::size_t> words_of(const Line& line) {
+  std::vector<std::size_t> found;
   if (line.label() == Role::result) return found;
   // In lower case any word could be a row, so it takes brackets, or a sign after the first word.
   const std::vector<std::string_view> written = split(line.text);
@@ -25,7 +21,7 @@ std::vector<Word> words_of(const Line& line) {
     const bool marked = (found.empty() && noted) || before.ends_with("(\"") || before == "[";
     const bool row =
         is_cells(word) && (!has_lower(word) || (marked && !has_upper(word))) && !is_known(word);
-    found.push_back({row ? word.size() : 0, before});
+    found.push_back(row ? word.size() : 0);
   }
   return found;
 }
@@ -34,9 +30,9 @@ std::vector<Word> words_of(const Line& line) {
 std::set<std::size_t> widths_within(const Line& line) {
   std::set<std::size_t> widths;
   std::size_t cells = 0;
-  for (bool first = true; const Word& word : words_of(line)) {
-    cells = word.width == 1 ? cells + 1 : 0;
-    if (word.width > 1) widths.insert(word.width);
+  for (bool first = true; const std::size_t width : words_of(line)) {
+    cells = width == 1 ? cells + 1 : 0;
+    if (width > 1) widths.insert(width);
     if (cells > (first ? 0 : 1)) widths.insert(cells);
     first = false;
   }
@@ -45,15 +41,10 @@ std::set<std::size_t> widths_within(const Line& line) {
 
 }  // namespace
 
-std::size_t rows_within(const Line& line, std::string_view between) {
-  std::size_t most = 0;
-  std::size_t run = 0;
-  for (std::size_t width = 0; const Word& word : words_of(line)) {
-    run = word.width == width && word.before.ends_with(between) ? run + 1 : 1;
-    width = word.width;
-    if (width > 1) most = std::max(most, run);
-  }
-  return most;
+bool has_rows_within(const Line& line) {
+  const std::vector<std::size_t> widths = words_of(line);
+  const auto are_rows = [](std::size_t one, std::size_t next) { return one > 1 && one == next; };
+  return std::ranges::adjacent_find(widths, are_rows) != widths.end();
 }
 
 bool has_row_like(const Line& note, std::string_view row) {

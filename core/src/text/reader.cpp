@@ -35,12 +35,11 @@ class BoardReader::Parser {
     return board;
   }
 
-  std::string warning;
   Listener listener;
 
  private:
   /// What has come since the last row or board. Each `long` but the first is a line, or 0.
-  struct Gap {
+  struct Interlude {
     long blanks = 0;
     long comment = 0;
     long ruler = 0;
@@ -55,10 +54,7 @@ class BoardReader::Parser {
   void finish_text() {
     finish_rows();
     if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
-    if (boards_ != 0) return;
-    if (remarks_.empty()) throw InvalidBoard("no board found; write one row of letters to a line");
-    warn(remarks_[0][0].place.line, "is read as a board, since the text has no other");
-    for (const Draft& rows : remarks_) take_board(rows, {}, Role::none);
+    if (boards_ == 0) throw InvalidBoard("no board found; write one row of letters to a line");
   }
 
   // The fast path: a whole board of capital rows, with nothing else on their lines.
@@ -131,7 +127,7 @@ class BoardReader::Parser {
     if (is_one_of(last, ",/") && is_one_of(last, line.text) && line.text.back() != last)
       refuse(line.number, "may go on with the board above; put brackets round each board");
     if (line.rows.size() == 2 && line.numbers.empty() && !contains_any(line.text, {"/", ",", ";"}))
-      warn(line.number, "is read as a board of two rows; start a title with '# '");
+      refuse(line.number, "could be a title or a board; start it with '# ', or write AB/CD");
     finish_rows();
     for (const int value : line.numbers) gap_.clues.add("", value, line.number);
     take_whole_board(line.rows, gap_.clues,
@@ -171,11 +167,8 @@ class BoardReader::Parser {
         (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
       require_apart(line, rows_.back().cells, touches_row());
     if (gap_.note) require_apart(*gap_.note, line);
-    if (rows_within(line) < 2) return;
-    const std::size_t slashed = rows_within(line, "/");  // Two may be words, as in BFS/DFS.
-    const std::string cause = "may have a board beside other text; give the board its own line";
-    if (slashed > 2) refuse(line.number, cause);
-    if (slashed == 2 || line.label() != Role::remark) warn(line.number, cause);
+    if (has_rows_within(line) && (line.label() != Role::remark || contains_any(line.text, {"/"})))
+      refuse(line.number, "may have a board beside other text; part them, or start it with '# '");
   }
 
   // A line that is no board ends the one above, and may be the size or the heading of the next.
@@ -187,9 +180,6 @@ class BoardReader::Parser {
       return;
     }
     finish_rows();
-    if (const Draft words = rows_in(line.text, {line.number}, true);
-        line.form == Form::title && !has_lower(line.text) && is_rectangle(words))
-      take_board(words, {}, Role::remark);
     before_ = {};
     gap_.board_above.clear();
     if (line.form != Form::numbers) line.numbers.clear();
@@ -203,13 +193,17 @@ class BoardReader::Parser {
 
   void take_list(const Draft& rows, const SizeClues& clues, Role role) {
     if (role == Role::remark) return take_board(rows, clues, role);
+    // Two lists such as ['A', 'B'] may be the rows of one board.
+    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.size() &&
+                         !contains_any(code_line_.text, {"\"board\"", "\"final\""});
+    if (std::exchange(follows_thin_list_, is_thin) && is_thin)
+      refuse(rows[0].place.line,
+             "could be a board or one more row; put each board in one list, after 'm n'");
     // One row that is not in a list may belong with the lines round it.
     const bool loose = rows.size() == 1 && !contains_any(code_line_.text, {"[", "{"});
     if (loose) pass_over(code_line_);
     finish_rows();
     take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
-    if (rows[0].cells.size() == 1)
-      warn(code_line_.number, "has a list of letters, read as a board one cell wide");
     if (loose) gap_.note = code_line_;
     code_line_.form = Form::one_line_board;
   }
@@ -217,8 +211,6 @@ class BoardReader::Parser {
   void continue_code() {
     if (code_->step()) return;
     std::optional<Row> row = std::move(code_->lone_row);
-    if (code_->doubtful_line != 0)
-      warn(code_->doubtful_line, "has a list that may be a board; if so, name it 'board'");
     code_.reset();
     if (row) return take_row(std::move(*row));
     if (code_line_.form == Form::code) pass_over(std::move(code_line_));
@@ -232,11 +224,8 @@ class BoardReader::Parser {
     if (role == Role::result && last_input_ &&
         could_be_left_of(*last_input_, {note.rows[0], row})) {
       heading_ = role;
-    } else if (role >= Role::remark) {
-      return warn(note.number, "is passed over; if it has a row, give that a line of its own");
-    } else if (role == Role::none) {
-      if (has_lower(row.cells)) return require_apart(note, row.cells, true);
-      warn(note.number, "is read as the first row; start a note with '# '");
+    } else if (role != Role::input && role != Role::heading) {
+      refuse(note.number, "may have a row after its label; part them, or start it with '# '");
     }
     take_row(note.rows[0]);
   }
@@ -290,9 +279,12 @@ class BoardReader::Parser {
     if (rows_.empty()) return;
     const Draft rows = std::exchange(rows_, {});
     if (is_board(rows, role_)) require_clear_start(rows);
+    if (const auto row = std::ranges::adjacent_find(rows, is_written_otherwise);
+        row != rows.end()) {
+      to_board(rows, above_.clues);  // Its own errors say more.
+      refuse(row[1].place.line, "is written unlike the row above; mend it, or start it with '# '");
+    }
     take_board(rows, above_.clues, role_);
-    if (const auto row = std::ranges::adjacent_find(rows, is_written_otherwise); row != rows.end())
-      warn(row[1].place.line, "is written unlike the row above it; start a note with '# '");
   }
 
   void require_clear_start(const Draft& rows) {
@@ -305,10 +297,12 @@ class BoardReader::Parser {
     if (lone && follows)
       unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
     if (lone && (boards_ != 0 || !source_.at_end()))
-      warn(rows[0].place.line, "is read as a board of one row; start a note with '# '");
+      refuse(rows[0].place.line,
+             "could be a note or a board; start it with '# ', or put '1 N' above it");
     // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
     if (rows[0].spaced && follows && size.rows != before_.rows)
-      warn(rows[0].place.line, "starts a new board; if not, take out the blank line above");
+      refuse(rows[0].place.line,
+             "may go on with the board above; join them, or put 'm n' above it");
     before_ = stated ? Size() : size;
   }
 
@@ -327,10 +321,10 @@ class BoardReader::Parser {
   // Every form ends here.
   void take_board(const Draft& rows, const SizeClues& clues, Role role) {
     std::string what = role == Role::remark ? "remark" : "result";
-    if (role == Role::remark && boards_ == 0) remarks_.push_back(rows);
     if (is_board(rows, role)) {
       if (role == Role::result && last_input_)
-        warn(rows[0].place.line, "is read as a board: the one before cannot end so");
+        refuse(rows[0].place.line,
+               "is labelled as a result, but cannot be that of the board before; change its label");
       ready_.push_back(to_board(rows, clues));
       if (role != Role::result) last_input_ = ready_.back();
       what = "board " + std::to_string(++boards_);
@@ -347,29 +341,25 @@ class BoardReader::Parser {
     refuse(line, cause + "; put a blank line only between boards, or 'm n' above each");
   }
 
-  void warn(long line, const std::string& cause) {
-    if (warning.empty()) warning = prefix_ + "line " + std::to_string(line) + " " + cause;
-  }
-
   Source source_;
   std::string prefix_;
   std::deque<Board> ready_;
   std::string error_;
   long boards_;
   std::optional<Board> last_input_;  // What a result would be the result of.
-  std::vector<Draft> remarks_;       // They are the boards, if the text has no others.
   Role heading_ = Role::none;        // Of the title that the coming rows stand under.
   Size before_;                      // Of the board before, if no note follows it.
 
-  Gap above_;
+  Interlude above_;
   Draft rows_;              // The board in hand.
   Role role_ = Role::none;  // Of its heading.
   bool ruled_ = false;      // Each of its rows has had a ruler under it.
   long spacing_ = 0;        // The blank lines between its first two rows.
-  Gap gap_;
+  Interlude gap_;
 
   std::optional<CodeReader> code_;
   Line code_line_;
+  bool follows_thin_list_ = false;
 };
 
 BoardReader::BoardReader(std::istream& input, std::string name)
@@ -381,8 +371,6 @@ BoardReader& BoardReader::operator=(BoardReader&&) noexcept = default;
 BoardReader::~BoardReader() = default;
 
 std::optional<Board> BoardReader::next() { return parser_->next(); }
-
-const std::string& BoardReader::warning() const { return parser_->warning; }
 
 void BoardReader::explain_to(Listener listener) { parser_->listener = std::move(listener); }
 

@@ -54,7 +54,7 @@ bool was_run(const std::vector<Region>& regions, int line, int column) {
 }
 
 // As llvm-cov has it, a line is reached if the region round its start is, or one that starts on it.
-Reach reach_of(const Json& function, const std::string& file, std::set<Place>& no_code) {
+Reach reach_of(const Json& function, const std::string& file, std::set<SourceLine>& no_code) {
   Reach reach;
   const std::vector<Region> regions = own_regions(function);
   for (const Region& region : regions) {
@@ -88,7 +88,7 @@ std::map<std::string, Reach> read_reach(const Json& exported, const std::filesys
                                         const std::string& folder,
                                         const std::vector<std::string>& builds) {
   std::map<std::string, Reach> by_build;
-  std::map<std::string, std::set<Place>> no_code;
+  std::map<std::string, std::set<SourceLine>> no_code;
   for (const Json& function : exported["data"][0]["functions"]) {
     const std::filesystem::path path = function["filenames"][0].get<std::string>();
     const std::string file = path.lexically_normal().lexically_relative(root);
@@ -99,13 +99,13 @@ std::map<std::string, Reach> read_reach(const Json& exported, const std::filesys
   }
   // Only now, since where a function is not used, its record does not say what is skipped.
   for (const auto& [build, places] : no_code) {
-    for (const Place& place : places) by_build[build].lines.erase(place);
+    for (const SourceLine& place : places) by_build[build].lines.erase(place);
   }
   return by_build;
 }
 
-std::set<Place> changed_lines(const std::string& diff) {
-  std::set<Place> places;
+std::set<SourceLine> changed_lines(const std::string& diff) {
+  std::set<SourceLine> places;
   std::istringstream lines(diff);
   std::string file;
   std::string previous;
@@ -121,8 +121,8 @@ std::set<Place> changed_lines(const std::string& diff) {
   return places;
 }
 
-std::set<Place> lines_changed_since(const std::string& revision,
-                                    const std::filesystem::path& root) {
+std::set<SourceLine> lines_changed_since(const std::string& revision,
+                                         const std::filesystem::path& root) {
   const auto diff = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"-c", "core.quotePath=false", "diff", "-U0", "--no-prefix",
                                          "--no-color", "--no-ext-diff", "--relative"});

@@ -16,7 +16,7 @@ namespace friends4::fuzz {
 
 /// One way of a condition.
 struct Branch {
-  Place place;
+  SourceLine place;
   int column = 0;
   int length = 0;  ///< Tells `a` from `a && b`.
   bool holds = false;
@@ -27,7 +27,7 @@ struct Branch {
 
 /// Whether each was reached.
 struct Reach {
-  std::map<Place, bool> lines;
+  std::map<SourceLine, bool> lines;
   std::map<Branch, bool> branches;
 
   void add(const Reach& other);
@@ -41,9 +41,10 @@ std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
                                         const std::vector<std::string>& builds);
 
 /// The new and changed lines in the output of `git diff -U0 --no-prefix`.
-std::set<Place> changed_lines(const std::string& diff);
+std::set<SourceLine> changed_lines(const std::string& diff);
 
 /// Up to the working tree, with its new files.
-std::set<Place> lines_changed_since(const std::string& revision, const std::filesystem::path& root);
+std::set<SourceLine> lines_changed_since(const std::string& revision,
+                                         const std::filesystem::path& root);
 
 }  // namespace friends4::fuzz

@@ -33,7 +33,7 @@ struct Totals {
 };
 
 struct Miss {
-  Place place;
+  SourceLine place;
   std::string what;
 };
 
@@ -75,13 +75,15 @@ struct Summary {
     }
   }
 
-  std::vector<Totals*> rows_of(const Place& place) { return {&rows[place.file], &rows["in all"]}; }
+  std::vector<Totals*> rows_of(const SourceLine& place) {
+    return {&rows[place.file], &rows["in all"]};
+  }
 };
 
 // A run of lines is one row, with the code of the first.
 support::Table table_of_misses(const std::vector<Miss>& misses, const std::filesystem::path& root) {
   const auto is_break = [](const Miss& one, const Miss& next) {
-    return next.place != Place{one.place.file, one.place.line + 1} || next.what != one.what;
+    return next.place != SourceLine{one.place.file, one.place.line + 1} || next.what != one.what;
   };
   support::Table table({"place", "", "code"});
   for (auto first = misses.begin(); first != misses.end();) {

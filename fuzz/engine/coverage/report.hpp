@@ -12,7 +12,7 @@ struct Coverage {
   std::map<std::string, Reach> by_build = {};
   std::vector<std::string> not_checked = {};  ///< Those builds that could not run.
   std::string since = {};
-  std::optional<std::set<Place>> changed = {};  ///< Since that revision.
+  std::optional<std::set<SourceLine>> changed = {};  ///< Since that revision.
   std::filesystem::path pages = {};
 };
 
