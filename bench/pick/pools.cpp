@@ -116,10 +116,10 @@ std::vector<Pool> plan_pools(const PickOptions& options) {
   for (const Size size :
        options.sizes.empty() ? std::vector{Size{30, 30}} : parse_sizes(options.sizes)) {
     for (const Workload& workload : workloads) {
-      pools.push_back({{.name = workload.name(),
-                        .size = to_text(size),
-                        .places = places_up_to(pool_size(size))},
-                       [=, seed = options.seed] { return make_pool(workload, size, seed); }});
+      const Group group{
+          .name = workload.name(), .size = to_text(size), .places = places_up_to(pool_size(size))};
+      pools.push_back(
+          {group, [=, seed = options.seed] { return make_pool(workload, size, seed); }});
     }
   }
   return pools;

@@ -124,6 +124,7 @@ std::string readable_name(std::string_view symbol) {
       name += rest.substr(0, std::min(end, rest.find('<', 10)));
       break;
     }
+    if (depth == 0 && rest.starts_with(" (.")) break;  // A copy that the compiler has specialised.
     if (c == '<' || c == '(' || c == '[') ++depth;
     // What stands before a space is a return type, unless the parameters are past.
     if (depth == 0 && c == ' ' && (rest.starts_with(" const") || rest.starts_with(" ["))) break;

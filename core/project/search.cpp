@@ -92,11 +92,12 @@ class OptionSearch {
     return has_all ? std::optional(trial) : std::nullopt;
   }
 
-  // What is wanted is switched on. Tests may hold it, or may need what is not here.
+  // What is wanted is switched on. Tests may hold it. They and the docs may need what is not here.
   [[nodiscard]] std::vector<std::pair<std::string, bool>> worth_switching() const {
     const Pattern of_a_library(
         "^(BENCHMARK_(ENABLE|USE|BUILD_32|DOWNLOAD|INSTALL|FORCE)|CMAKE_|gtest|INSTALL_)");
     const Pattern of_tests("(TEST|[Tt]est)(S|s|ING|ing)?$");
+    const Pattern of_docs("(DOCS?|DOCUMENTATION)$");
     std::vector<std::pair<std::string, bool>> options;
     for (const auto& [name, is_on] : options_in(checkout_.folder())) {
       const auto sets_it = [prefix = "-D" + name](const std::string& argument) {
@@ -104,7 +105,9 @@ class OptionSearch {
       };
       if (of_a_library.selects({name}) || std::ranges::any_of(project_.cmake_arguments, sets_it))
         continue;
-      if (is_wanted_.selects({name}) ? !is_on : of_tests.selects({name}))
+      if (is_wanted_.selects({name})
+              ? !is_on
+              : of_tests.selects({name}) || (is_on && of_docs.selects({name})))
         options.emplace_back(name, !is_on);
     }
     // The plainest name is mostly the main switch.

@@ -76,6 +76,7 @@ int fuzz_solution_command(const Options& options, props::SourceFile source) {
                       .title = source.name,
                       .format = solution_format(source),
                       .usual_length = 2048,
+                      .has_generated_seeds = true,
                       .isolation_variable = "FRIENDS4_FRESH"};
   fuzzer.probe();
   support::note(fmt::format("Fuzzing {} for {:g} s", source.name, options.campaign.seconds));

@@ -92,6 +92,8 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
   const support::DeferInterrupts until_the_report_is_written;
   support::note(fmt::format("The seed is {}", options.campaign.seed));
   workspace.folder("corpus");
+  std::error_code told_later;  // When there is a finding to save.
+  create_directory(workspace.state / "findings", told_later);
   Campaign campaign = options.campaign;
   const auto began = support::Clock::now();
   if (!options.since.empty()) {

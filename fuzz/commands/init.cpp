@@ -57,7 +57,7 @@ void find_build(Workspace& workspace, const Files& harnesses) {
   if (search.found) {
     project = *search.found;
   } else if (project.targets.empty()) {
-    support::note("CMake does not build them, so the sources are compiled as they are.");
+    support::note(search.why_not + "\nSo the sources are compiled without CMake.");
     project.build = plain_build(project.repository, harnesses);
   } else {
     throw std::runtime_error(search.why_not);

@@ -88,7 +88,7 @@ class Search {
   bool run_jobs() {
     any_failed_ = false;
     // The stored corpus only saves time, so it may take half. The seeds must all run.
-    seconds_to_keep_ = corpus_.has_stored_inputs() ? seconds_left() / 2 : -least_time_to_start;
+    seconds_to_keep_ = corpus_.can_thin_out() ? seconds_left() / 2 : -least_time_to_start;
     std::vector<std::future<JobEnd>> jobs(campaign_.jobs);
     for (std::future<JobEnd>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, started_++);
@@ -117,7 +117,7 @@ class Search {
     support::throw_if_interrupted();
     // A search that those globals cut short has shown nothing yet, so it gets a little more time.
     if (isolates_ != was_isolated) seconds_ += std::max(0.0, 2 - seconds_left());
-    if (!any_failed_ && !has_mutated_ && corpus_.has_stored_inputs()) {
+    if (!any_failed_ && !has_mutated_ && corpus_.can_thin_out()) {
       corpus_.thin_out();
       seconds_ += std::max(0.0, 0.5 - seconds_left());
       tally_.warnings.insert("There was time for only a part of the corpus of " + fuzzer_.name +

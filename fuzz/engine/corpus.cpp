@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "core/support/mapped.hpp"
 
@@ -26,7 +27,9 @@ std::size_t limit_on_length(const Fuzzer& fuzzer) {
 }  // namespace
 
 WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
-    : stored_(uses_stored ? fuzzer.corpus : ""), longest_(limit_on_length(fuzzer)) {
+    : stored_(uses_stored ? fuzzer.corpus : ""),
+      longest_(limit_on_length(fuzzer)),
+      has_spare_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
   // A job deletes each input that it has shortened. Another, which had listed only that one, would
   // start with none and give up. So all get the line end that libFuzzer would invent.
@@ -37,14 +40,14 @@ WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
     if (!input) return;
     if (!fuzzer.format->is_valid(*input)) return damaged_.push_back(file);
     if (input->size() > longest_) too_long_.push_back(file);
-    if (is_seed || input->size() > longest_)
+    if (is_seed)
       return support::write_file(scratch_ / "seeds" / std::to_string(seeds++),
                                  input->substr(0, longest_));
-    support::write_file(scratch_ / "corpus" / *saved_.insert(file.filename()).first, *input);
+    if (input->size() <= longest_)
+      support::write_file(scratch_ / "corpus" / *saved_.insert(file.filename()).first, *input);
   };
   for (const fs::path& file : files_in(stored_)) take(file, /*is_seed=*/false);
-  // A target that isolates its inputs has no state to lose, and cannot start without seeds.
-  if (!uses_stored && fuzzer.isolation_variable.empty()) return;
+  if (!uses_stored && !fuzzer.has_generated_seeds) return;
   for (const fs::path& file : fuzzer.seed_files()) take(file, /*is_seed=*/true);
 }
 
@@ -67,11 +70,12 @@ void WorkingCorpus::set_aside(const std::string& input) {
 }
 
 void WorkingCorpus::thin_out() {
-  std::vector<fs::path> names(saved_.begin(), saved_.end());
-  std::ranges::shuffle(names, std::mt19937(std::random_device()()));
-  for (const fs::path& name : std::span(names).subspan(names.size() / 8)) {
-    saved_.erase(name);
-    fs::remove(scratch_ / "corpus" / name);
+  Files files = std::exchange(has_spare_seeds_, false) ? files_in(scratch_ / "seeds") : Files();
+  for (const fs::path& name : saved_) files.push_back(scratch_ / "corpus" / name);
+  std::ranges::shuffle(files, std::mt19937(std::random_device()()));
+  for (const fs::path& file : std::span(files).subspan(files.size() / 8)) {
+    saved_.erase(file.filename());
+    fs::remove(file);
   }
 }
 

@@ -16,15 +16,15 @@ class WorkingCorpus {
 
   /// The limit on length, and the folders.
   [[nodiscard]] std::vector<std::string> arguments() const;
-  /// The stored inputs that are over that limit. The search has only their starts.
+  /// The stored inputs that are over that limit. The search has only the start of such a seed.
   [[nodiscard]] const Files& too_long() const { return too_long_; }
   [[nodiscard]] const Files& damaged() const { return damaged_; }
   [[nodiscard]] std::size_t size() const;
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
-  [[nodiscard]] bool has_stored_inputs() const { return !saved_.empty(); }
-  /// Likewise for all but a random eighth of the stored corpus.
+  [[nodiscard]] bool can_thin_out() const { return !saved_.empty() || has_spare_seeds_; }
+  /// Likewise for all but a random eighth of the stored corpus, and once of generated seeds.
   void thin_out();
   /// Stores what is new, and removes what libFuzzer has replaced by something shorter.
   void save();
@@ -34,6 +34,7 @@ class WorkingCorpus {
   support::ScratchFolder scratch_;
   std::size_t longest_;
   std::set<std::filesystem::path> saved_;  // By name, those that both corpora have had.
+  bool has_spare_seeds_;
   Files too_long_;
   Files damaged_;
 };

@@ -37,6 +37,7 @@ struct Fuzzer {
   std::shared_ptr<const InputFormat> format = std::make_shared<InputFormat>();
   std::size_t usual_length = 4096;
   bool uses_stored_inputs = true;
+  bool has_generated_seeds = false;  ///< Then it always gets them, or a part if time is short.
   std::string first_judge = {};  ///< A target that takes its inputs, and whose findings they are.
   std::map<std::string, std::string> replay_variables = {};
   /// If it is set to a path, the target runs each input in a new process, and notes the input

@@ -35,7 +35,8 @@ void read_options(const fs::path& file, Fuzzer& fuzzer) {
 }
 
 Fuzzer fuzzer_of(const fs::path& program) {
-  Fuzzer fuzzer{program.filename(), {{program}}};
+  const support::Command start{{program}};
+  Fuzzer fuzzer{program.filename(), start};
   const auto beside = [&](const char* ending) { return fs::path(program) += ending; };
   if (fs::exists(beside(".dict"))) fuzzer.flags.push_back("-dict=" + beside(".dict").string());
   if (fs::exists(beside(".options"))) read_options(beside(".options"), fuzzer);

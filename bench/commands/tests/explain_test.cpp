@@ -15,6 +15,7 @@ TEST(ReadableName, KeepsWhatAProgrammerWrote) {
             "kernel::Lanes::play");
   EXPECT_EQ(readable_name("operator new(unsigned long)"), "operator new");
   EXPECT_EQ(readable_name("Sum<int>::operator()(int)"), "Sum::operator()");
+  EXPECT_EQ(readable_name("NFA::add(Thread*) (.constprop.0)"), "NFA::add");
   EXPECT_EQ(readable_name("(below main)"), "(below main)");
 }
 

@@ -71,8 +71,9 @@ Reach reach_of(const Json& function, const std::string& file, std::set<SourceLin
     if (each[6] != 0 || (each[4] == 0 && each[5] == 0 && was_run(regions, each[0], each[1])))
       continue;
     const int length = each[3].get<int>() - each[1].get<int>();
+    const SourceLine place{file, each[0]};
     for (const bool holds : {true, false})
-      reach.branches[{{file, each[0]}, each[1], length, holds}] |= each[holds ? 4 : 5] != 0;
+      reach.branches[{place, each[1], length, holds}] |= each[holds ? 4 : 5] != 0;
   }
   return reach;
 }
