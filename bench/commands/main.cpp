@@ -94,7 +94,7 @@ int calibrate(InvestigationOptions options, const CalibrationOptions& calibratio
   if (options.old_side.empty() && options.project.names_programs()) options.old_side = ".";
   if (options.old_side.empty()) {
     options.old_side = support::program_folder() / "friends4-calibration";
-    options.project.arguments = {"--benchmark_min_time=0.05"};  // It has no late costs.
+    options.project.arguments = {"--benchmark_min_time=0.05"};  // Its speed is constant.
     if (options.settings.seconds == 0) options.settings.seconds = 2;
   }
   options.new_side = options.old_side;

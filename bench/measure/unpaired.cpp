@@ -96,7 +96,7 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
       change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
     return change;
   };
-  const Change own = change_by(before.front().by_wall_clock || after.front().by_wall_clock);
+  Change own = change_by(before.front().by_wall_clock || after.front().by_wall_clock);
   // A file cannot tell a longer wait from a busier machine. So that is no alarm, and no pass.
   Change wall = change_by(/*by_wall_clock=*/true);
   const double beyond_cpu = (1 + wall.change->value) / (1 + std::max(own.change->value, 0.0)) - 1;

@@ -23,7 +23,8 @@ void copy_path(const fs::path& from_root, const fs::path& path, const fs::path& 
       copy_path(from_root, path / inner.filename(), to_root);
   } else if (fs::is_symlink(kind)) {
     fs::copy_symlink(from, to);
-  } else if (fs::is_regular_file(kind) && path.filename() != ".git") {  // That leads to the user's.
+  } else if (fs::is_regular_file(kind) && path.filename() != ".git") {
+    // A file called .git would point the build at the user's own repository.
     fs::copy_file(from, to);
     fs::last_write_time(to, fs::last_write_time(from));
   }
@@ -49,7 +50,7 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
     if (fs::is_character_file(target)) continue;
     fs::remove(link);
     if (leads_into(target, repository)) {
-      fs::create_symlink(tree / target.lexically_relative(repository), link);
+      fs::create_symlink(target.lexically_relative(repository / name.parent_path()), link);
     } else if (fs::exists(target)) {
       constexpr long most_megabytes = 1024;
       if (std::atol(support::run({{"du", "-smL", target}}).out.c_str()) > most_megabytes)
@@ -123,7 +124,7 @@ void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
   for (const std::string& path : git_list(repository, {"ls-files", "-z", "--cached"})) copy(path);
   for (const std::string& path :
        git_list(repository, {"ls-files", "-z", "--others", "--exclude-standard"})) {
-    // Both are mostly what the user's own build has made, which Make would take for fresh.
+    // Such a link or file is usually output of the user's own build, and may be out of date.
     const fs::path file = repository / path;
     const bool is_folder_elsewhere = fs::is_directory(file) && !leads_into(file, repository);
     if (!is_folder_elsewhere && !(skips_compiled && is_compiled(file))) copy(path);
@@ -134,6 +135,7 @@ void Checkout::take_benchmarks(const Project& project) {
   if (project.benchmarks_from.empty()) return;
   Project plain;
   plain.repository = project.repository;
+  plain.build = project.build;
   const Checkout donor(plain, project.benchmarks_from.front());
   for (const std::string& path : std::span(project.benchmarks_from).subspan(1)) {
     if (!fs::exists(donor.source() / path) || !leads_into(donor.source() / path, donor.source()))

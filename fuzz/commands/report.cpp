@@ -15,14 +15,19 @@ using support::Json;
 
 bool fails(const Finding& finding) { return finding.is_new.value_or(true); }
 
-support::Table table_of(const std::vector<Tally>& tallies) {
+support::Table table_of(const std::vector<Tally>& tallies, const std::list<Finding>& findings) {
   support::Table table({"target", ">runs", ">edges covered", ">inputs in the corpus", ">new", ""});
   for (const Tally& tally : tallies) {
     // libFuzzer tells the edges only once it is through the saved inputs.
     const auto& edges = tally.status.edges;
+    const auto fails_it = [&](const Finding& each) {
+      return fails(each) && tally.causes.contains(each.cause);
+    };
+    const char* const failed =
+        std::ranges::any_of(findings, fails_it) ? "FAILED" : "only old faults";
     table.add({tally.name, std::to_string(tally.status.runs), edges ? std::to_string(*edges) : "",
                std::to_string(tally.inputs), std::to_string(tally.new_inputs),
-               !tally.causes.empty()   ? "FAILED"
+               !tally.causes.empty()   ? failed
                : tally.trouble.empty() ? "ok"
                                        : "NOT PASSED"});
   }
@@ -121,7 +126,7 @@ std::string verdict_of(const Options& options, const std::list<Finding>& finding
   const std::string all =
       fmt::format("Fuzzing found {} fault{}", findings.size(), findings.size() == 1 ? "" : "s");
   if (options.since.empty()) return all + '.';
-  return fmt::format("{}, {} new since {}.", all, failing == 0 ? "none" : std::to_string(failing),
+  return fmt::format("{}, {} new since '{}'.", all, failing == 0 ? "none" : std::to_string(failing),
                      options.since);
 }
 
@@ -133,15 +138,15 @@ int conclude(const Options& options, const std::vector<Tally>& tallies,
   const bool is_whole = std::ranges::all_of(tallies, &std::string::empty, &Tally::trouble);
   support::Document document;
   document.headline(verdict_of(options, findings, is_whole));
-  document.add(table_of(tallies));
+  document.add(table_of(tallies, findings));
   for (const Tally& tally : tallies) {
     if (!tally.trouble.empty())
       document.say(fmt::format("{} has not passed: {}.", tally.name, tally.trouble));
     for (const std::string& warning : tally.warnings) document.say(warning);
   }
   say_not_checked(document, builds_not_checked(options, tallies));
-  document.say(
-      fmt::format("Run with --seed {} --jobs {}", options.campaign.seed, options.campaign.jobs));
+  document.say(fmt::format("This run had --seed {} --jobs {}", options.campaign.seed,
+                           options.campaign.jobs));
   for (const Finding& finding : findings) document.add(finding.document());
   options.outputs.publish("fuzz", document, json_of(options, !found && is_whole, tallies, findings),
                           test_cases_of(tallies, findings));

@@ -50,11 +50,11 @@ class Search {
       tally_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
     const std::size_t inputs_before = corpus_.size();
     note_trouble_in([&] {
-      replay_long_inputs();
+      replay_whole_inputs();
       while ((campaign_.keep_going || tally_.causes.empty()) && run_jobs()) continue;
     });
     note_trouble_in([&] { corpus_.save(); });
-    if (tally_.trouble.empty() && tally_.causes.empty() && !has_mutated_)
+    if (tally_.trouble.empty() && !has_mutated_ && (campaign_.keep_going || tally_.causes.empty()))
       tally_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
     tally_.inputs = corpus_.size();
     tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
@@ -73,14 +73,17 @@ class Search {
     }
   }
 
-  void replay_long_inputs() {
-    for (const fs::path& file : corpus_.too_long()) {
+  // Those that the search is not given. A fault that was found once must not pass by luck.
+  void replay_whole_inputs() {
+    Files files = campaign_.from_nothing ? Files() : findings_.reproducers_of(fuzzer_);
+    std::ranges::copy(corpus_.too_long(), back_inserter(files));
+    for (const fs::path& file : files) {
       if (seconds_left() <= 0) return;
       const std::optional<std::string> input = read_if_there(file);
       if (!input) continue;
-      support::write_file(scratch_ / "long", *input);
-      const support::Exit exit = fuzzer_.replay(scratch_ / "long");
-      if (!exit.succeeded()) record_failure(scratch_ / "long", exit);
+      support::write_file(scratch_ / "whole", *input);
+      const support::Exit exit = fuzzer_.replay(scratch_ / "whole");
+      if (!exit.succeeded()) record_failure(scratch_ / "whole", exit);
     }
   }
 
@@ -136,6 +139,10 @@ class Search {
         "-print_final_stats=1",
         "-print_funcs=0",
         "-exact_artifact_path=" + artifact.string()};
+    // A stored input that hangs must show before the corpus is thinned out. It is then run alone,
+    // with the full limit.
+    if (seconds_to_keep_ > 0 && seconds_to_keep_ < 20)
+      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_to_keep_ / 2)));
     std::ranges::copy(corpus_.arguments(), back_inserter(arguments));
     support::Command command = fuzzer_.command(arguments);
     if (isolates_) command.environment[fuzzer_.isolation_variable] = artifact;
@@ -190,12 +197,12 @@ class Search {
     if (!exit.answers.empty() && !fuzzer_.isolation_variable.empty())
       throw std::runtime_error(exit.answers);
     if (!fs::exists(input)) return record_without_input(exit);
+    corpus_.set_aside(support::read_file(input));
     if (read_cause(exit.err).starts_with("timeout") && !fails_alone(input)) {
       tally_.warnings.emplace(
-          "An input timed out, and then passed alone. The machine may have been paused.");
+          "An input was slow, but passed when it ran alone. The machine may have been paused.");
       return;
     }
-    corpus_.set_aside(support::read_file(input));
     const auto began = Clock::now();
     const Finding& finding = findings_.add(fuzzer_, input, exit.err);
     tally_.causes.insert(finding.cause);

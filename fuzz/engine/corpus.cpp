@@ -32,7 +32,7 @@ WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
       has_spare_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
   // A job deletes each input that it has shortened. Another, which had listed only that one, would
-  // start with none and give up. So all get the line end that libFuzzer would invent.
+  // start with none and give up. So every job also gets one input that lasts.
   support::write_file(scratch_ / "lasting/line end", "\n");
   std::size_t seeds = 0;
   const auto take = [&](const fs::path& file, bool is_seed) {

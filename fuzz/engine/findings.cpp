@@ -122,6 +122,14 @@ const Finding& Findings::add(Finding finding) {
   return *same;
 }
 
+Files Findings::reproducers_of(const Fuzzer& fuzzer) const {
+  Files files = files_in(workspace_.state / "findings");
+  std::erase_if(files, [&](const std::filesystem::path& file) {
+    return !file.filename().string().starts_with(fuzzer.name + '-') || file.extension() == ".txt";
+  });
+  return files;
+}
+
 bool Findings::has(const std::string& cause) const {
   return std::ranges::count(all_, cause, &Finding::cause) != 0;
 }

@@ -33,6 +33,8 @@ class Findings {
   const Finding& add(const Fuzzer& fuzzer, const std::filesystem::path& file, std::string log);
   const Finding& add(Finding finding);
 
+  /// From earlier runs.
+  [[nodiscard]] Files reproducers_of(const Fuzzer& fuzzer) const;
   [[nodiscard]] std::list<Finding>& all() { return all_; }
 
  private:

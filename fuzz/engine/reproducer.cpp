@@ -71,6 +71,14 @@ std::string describe_failure(const Fuzzer& fuzzer, const std::string& input, std
   const std::string root = ' ' + (fuzzer.sources / "").string();
   for (std::size_t at = 0; root != " " && (at = log.find(root, at + 1)) != std::string::npos;)
     log.erase(at + 1, root.size() - 1);
+  // The frames below the harness are libFuzzer's own.
+  for (std::size_t at = 0; (at = log.find(" in fuzzer::Fuzzer::ExecuteCallback")) != log.npos;) {
+    const std::size_t start = log.rfind('\n', at) + 1;
+    std::size_t end = start;
+    do end = std::min(log.find('\n', end), log.size() - 1) + 1;
+    while (log.compare(end, 5, "    #") == 0);
+    log.erase(start, end - start);
+  }
   return fuzzer.format->describe(input, log) +
          (has_no_lines ? "For names and lines in this trace, install llvm-symbolizer (apt-get "
                          "install llvm), or name it in ASAN_SYMBOLIZER_PATH.\n"

@@ -78,7 +78,7 @@ TEST_F(AnyProject, InitFindsATargetAndFindingsAreDatedAndBisected) {
   commit(leak + overflow + "if (first == 'u') large += 1;");
 
   EXPECT_THAT(fuzz({"--since", "HEAD~", "--json", "out", "--sarif", "out.sarif"}),
-              Exits(1, AllOf(HasSubstr("3 faults, 1 new since HEAD~"),
+              Exits(1, AllOf(HasSubstr("3 faults, 1 new since 'HEAD~'"),
                              HasSubstr("leak in library.c:7, there before"),
                              HasSubstr("undefined-behavior in library.c:9, new in this change"))));
   EXPECT_EQ(support::Json::parse(read("out"))["findings"].size(), 3U);
@@ -112,7 +112,8 @@ endif())");
 TEST_F(AnyProject, ABuildWithoutInstrumentationIsRefused) {
   commit("");
   EXPECT_THAT(fuzz({"--build",
-                    "$CC -c src/library.c && $CC $CFLAGS $LIB_FUZZING_ENGINE library.o "
+                    "$CC -fsanitize=address -Ifuzzer -c src/library.c && $CC $CFLAGS "
+                    "$LIB_FUZZING_ENGINE library.o "
                     "fuzz/harness.c -o $OUT/a"}),
               Exits(2, HasSubstr("has library.c without instrumentation")));
   EXPECT_THAT(fuzz({"--build", "$CC $LIB_FUZZING_ENGINE */*.c -o $OUT/a"}),
@@ -155,6 +156,13 @@ TEST_F(AnyProject, ACorpusThatIsTooSlowIsSampledAndKeptInRealTime) {
   EXPECT_THAT(friends4({"fuzz", "--prebuilt", "bin", "--seconds", "3"}),
               Exits(0, HasSubstr("only a part of the corpus")));
   EXPECT_GE(std::distance(fs::directory_iterator(folder / ".fuzz/corpus/reader"), {}), 35);
+}
+
+TEST_F(AnyProject, AHangInTheCorpusIsNotSampledAwayInRealTime) {
+  prebuild("if (size == 300) for (;;) pause();");
+  write(".fuzz/corpus/reader/hangs", std::string(300, 'a'));
+  EXPECT_THAT(friends4({"fuzz", "--prebuilt", "bin", "--seconds", "8"}),
+              Exits(1, HasSubstr("timeout in library.c")));
 }
 
 TEST_F(AnyProject, ATargetMayLogAnyAmountAndALargeFileLiftsNoLimit) {

@@ -30,12 +30,14 @@ Markup flame_box(const FlameNode& node, double parent_nanoseconds, FlameScale sc
   }
   // A narrow box has no room to wrap its name in.
   const bool is_wide = node.new_nanoseconds > scale.old_nanoseconds / 6;
+  const bool has_room = node.new_nanoseconds > scale.old_nanoseconds / 40;
+  const Markup label =
+      is_wide ? charts::breakable(node.name) : markup("{}", has_room ? node.name : "");
   return markup(
       R"(<div class="frame" style="width:{0:.2f}%"><span class="{1}{2}" style="--tint:{3:.0f}%" title="{4}, with all that it calls: {5} → {6}">{7}</span><div>{8}</div></div>)",
       100 * node.new_nanoseconds / parent_nanoseconds, kind, is_wide ? " wide" : "",
       std::min(faintest + 100 * own_change, strongest), node.name,
-      duration_text(node.old_nanoseconds), duration_text(node.new_nanoseconds),
-      charts::breakable(node.name), callees);
+      duration_text(node.old_nanoseconds), duration_text(node.new_nanoseconds), label, callees);
 }
 
 Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject) {

@@ -45,8 +45,8 @@ void add_summary(support::Document& document, const Ranking& ranking) {
     base += ", or the pick where that is not ranked";
   document.add(summary_table(ranking));
   document.say(
-      fmt::format("* is the pick, = is as good within the threshold, and ? needs more --seconds to "
-                  "tell. Each figure is a cost, as a multiple of that of {}.",
+      fmt::format("* is the pick, = is within the threshold of it, and ? needs more --seconds to "
+                  "tell. Ratios are against {}.",
                   base));
 }
 

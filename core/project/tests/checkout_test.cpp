@@ -51,9 +51,8 @@ TEST_F(CleanBuild, TheCacheSeesAnOutsideHeaderAndWhatAModuleExports) {
     support::write_file(outside / "outside.h", "#define TEXT \"" + text + "\"");
     EXPECT_EQ(result_of(".", compile + " -c shows.cpp && g++ shows.o && ./a.out >result"),
               text + "\n");
-    const std::string modules = compile + " -fmodules-ts -c ";
-    EXPECT_EQ(result_of(".", modules + "exports.cpp && " + modules +
-                                 "imports.cpp && g++ imports.o exports.o && ./a.out >result"),
+    EXPECT_EQ(result_of(".", compile + " -fmodules-ts -c exports.cpp imports.cpp && g++ imports.o "
+                                       "exports.o && ./a.out >result"),
               text);
   }
 }

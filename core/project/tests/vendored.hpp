@@ -53,7 +53,7 @@ int main(int argc, char** argv) { benchmark::Initialize(&argc, argv); return ben
     fs::create_directories(folder / "cache/tmp");
     environment["XDG_CACHE_HOME"] = folder / "cache";
     environment["TMPDIR"] = folder / "cache/tmp";
-    const support::Exit exit = friends4(arguments, environment);
+    support::Exit exit = friends4(arguments, environment);
     EXPECT_TRUE(fs::is_empty(folder / "cache/tmp")) << "It has left files behind.";
     return exit;
   }

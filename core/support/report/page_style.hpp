@@ -11,7 +11,7 @@ inline constexpr std::string_view page_style = R"(
 @media (prefers-color-scheme: dark) { :root { --paper: #12161c; --ink: #e6ebf0; --faint: #9da7b3;
   --rule: #343c46; --band: #262d36; --good: #6cb6ff; --bad: #ffa657 } }
 body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, sans-serif;
-  max-width: 60rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
+  max-width: 76rem; margin: 0 auto; padding: 1rem 1.25rem 2rem; overflow-wrap: anywhere }
 h1 { font-size: 1.45rem; line-height: 1.25 } h2 { font-size: 1.05rem; margin: 1.7rem 0 .3rem }
 small, dt, .note { color: var(--faint); font-weight: 400 }
 .row { display: grid; grid-template: "label track figure" / 19rem 1fr 9.5rem; gap: 0 1.2rem; align-items: center }
@@ -37,13 +37,14 @@ svg .drift { opacity: .12 } svg .pick polyline { stroke-width: 2.6 }
 .spread { top: 12%; height: 76%; max-width: none; opacity: .3 } .spread path { stroke: none }
 .flame, .flame div { display: flex; align-items: flex-start; min-width: 0 } .flame .frame { display: block }
 .flame span { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; font-size: .75rem;
-  line-height: 1.35rem; text-indent: .2rem; box-shadow: inset 0 0 0 1px var(--paper); background: var(--band) }
+  line-height: 1.35rem; min-height: 1.35rem; text-indent: .2rem; box-shadow: inset 0 0 0 1px var(--paper); background: var(--band) }
 .flame .wide { white-space: normal }
 .flame .grew { background: color-mix(in srgb, var(--bad) var(--tint), var(--band)) }
 .flame .shrank { background: color-mix(in srgb, var(--good) var(--tint), var(--band)) }
 p, ul { margin: .3rem 0 } pre, .table { overflow-x: auto; font-size: .85rem } summary { color: var(--faint) }
 table { border-collapse: collapse; white-space: pre; margin: .5rem 0; font-variant-numeric: tabular-nums }
 th, td { padding: .1rem 1rem .1rem 0; text-align: left; border-bottom: 1px solid var(--rule) } .right { text-align: right }
+td:last-child:not(.right):not(:empty) { white-space: pre-wrap; min-width: 9rem }
 .map th, .map td { padding: .15rem .6rem; border: 2px solid var(--paper) } .map td { background: hsl(var(--hue) 70% 55% / .25) }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem; font-size: .85rem } dd { margin: 0 }
 @media (max-width: 46rem) { .row { grid-template: "label figure" "track track" / 1fr auto; gap: 0 .5rem;
