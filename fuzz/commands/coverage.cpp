@@ -33,6 +33,7 @@ void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile)
 // that no target calls.
 std::vector<std::string> objects_of(const std::vector<Fuzzer>& fuzzers) {
   std::vector<std::string> objects;
+  objects.reserve(fuzzers.size());
   for (const Fuzzer& each : fuzzers)
     objects.push_back((objects.empty() ? "" : "-object=") + each.program());
   for (const fs::path& file :
