@@ -92,10 +92,11 @@ int run_command_line(int argc, char** argv, const Plugin& plugin) {
   line.add_verb("init", "Find this repository's targets, and add them to friends4.json",
                 "--seeds tests/data", [&] { return init_command(options); });
   std::vector<std::string> paths;
-  line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings",
-                [&] { return replay_command(options, paths); })
-      .option("PATH", paths, "Reproducers, corpus files, or folders of them")
-      .required();
+  support::Verb replay =
+      line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings",
+                    [&] { return replay_command(options, paths); });
+  replay.option("PATH", paths, "Reproducers, corpus files, or folders of them").required();
+  options.outputs.add_options(replay, /*with_junit=*/true);
   line.add_verb("merge", "Fold other corpora into this one, and prune it", "downloads/corpus",
                 [&] { return merge_command(options, paths); })
       .option("DIR", paths, "Corpora from other machines; with none it only prunes");

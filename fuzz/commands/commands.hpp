@@ -40,7 +40,4 @@ int bisect_command(const Options& options, const std::string& input, const std::
                    const std::string& bad);
 int init_command(const Options& options);
 
-/// The tracked and new files that define a libFuzzer target.
-Files harnesses_in(const std::filesystem::path& repository);
-
 }  // namespace friends4::fuzz

@@ -79,14 +79,14 @@ void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files
   if (settings.dict.empty() && dictionaries.size() == 1) settings.dict = *dictionaries.begin();
 }
 
-}  // namespace
-
 Files harnesses_in(const fs::path& repository) {
   const std::vector<std::string> files =
       git_list(repository, {"grep", "--untracked", "-lzE", "LLVMFuzzerTestOneInput *[(][^;]*$",
                             "--", "*.c", "*.cc", "*.cpp", "*.cxx"});
   return {files.begin(), files.end()};
 }
+
+}  // namespace
 
 int init_command(const Options& options) {
   const std::optional<fs::path> repository = repository_of(".");
