@@ -115,7 +115,7 @@ std::vector<std::string> other_picks(const Rankings& rankings, Criterion chosen)
       sentences.push_back(
           fmt::format("By {} the pick would be {} in {}.", name, pick, briefly(cases, "case")));
   }
-  if (sentences.empty()) return {"Each pick holds by mean, by p99 and by memory."};
+  if (sentences.empty()) return {"The picks are the same by mean time, by p99 and by memory."};
   return sentences;
 }
 

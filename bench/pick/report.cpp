@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bench/report/ranking/report.hpp"
+#include "bench/stats/sign_test.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 using support::Table;
 
 std::string spread_text(const Estimate& time, std::size_t slices) {
-  if (slices < 6) return counted(slices, "run");
+  if (slices < 7) return counted(slices, "run");
   const double percent = 100 * std::max(time.value - time.low, time.high - time.value) / time.value;
   return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
 }
@@ -104,7 +105,7 @@ RankedGroup::RankedGroup(const Report& report, std::size_t index)
 
 Estimate RankedGroup::steady_time(const Timing& timing) const {
   const std::vector<double> slices = timing.slices();
-  const Estimate own = median_interval(slices, 0.05);
+  const Estimate own = sequential_interval(slices, 0.025);
   const double time = steady.find(timing.name)->cost;
   return {time, time * (std::max(own.low, std::ranges::min(slices)) / own.value),
           time * (std::min(own.high, std::ranges::max(slices)) / own.value)};

@@ -18,8 +18,8 @@ struct Report {
 struct RankedGroup {
   RankedGroup(const Report& report, std::size_t index);
 
-  /// The ranking's figure, with the 95% interval of the slices' median. With fewer than six slices
-  /// that is their range.
+  /// The ranking's figure, with the 95% interval of the slices' median. With fewer than seven
+  /// slices that is their range.
   [[nodiscard]] Estimate steady_time(const Timing& timing) const;
 
   const Group& group;

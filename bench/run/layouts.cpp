@@ -143,42 +143,42 @@ Layouts::Layouts(const fs::path& checkout, const std::vector<fs::path>& programs
       return;
     }
     const File& added = files_.back();
-    fs::create_hard_link(file, added.inputs / "as-built");
+    fs::create_hard_link(file, added.linked(0));
     support::write_file(added.inputs / "fillers.s", added.order.fillers());
     support::output_of({{"as", "fillers.s", "-o", "fillers.o"}, {}, added.inputs});
   }
 }
 
 void Layouts::start(std::size_t seed) {
-  if (std::exchange(seed_, seed) == seed) return;
+  if (std::exchange(wanted_seed_, seed) == seed) return;
   for (File& file : files_) {
+    file.link = nullptr;
+    if (fs::exists(file.linked(seed))) continue;
     support::write_file(file.inputs / "order", file.order.symbols(seed));
     // Sections with no known symbol are shuffled too. CMake asks for a dependency file, in a folder
     // that lld has not packed.
-    const Arguments shuffle{"ld.lld",
-                            "@response.txt",
-                            "fillers.o",
-                            "--symbol-ordering-file=order",
-                            "--no-warn-symbol-ordering",
-                            "--dependency-file=/dev/null",
-                            "--strip-all",
-                            "--threads=1",
-                            "--shuffle-sections=.text*=" + std::to_string(seed),
-                            "-o",
-                            "next"};
-    const Arguments restore{"ln", "-f", "as-built", "next"};
-    file.link = std::make_unique<support::Process>(
-        support::Command{seed == 0 ? restore : shuffle, {}, file.inputs});
+    file.link = std::make_unique<support::Process>(support::Command{
+        {"ld.lld", "@response.txt", "fillers.o", "--symbol-ordering-file=order",
+         "--no-warn-symbol-ordering", "--dependency-file=/dev/null", "--strip-all", "--threads=1",
+         "--shuffle-sections=.text*=" + std::to_string(seed), "-o", file.linked(seed)},
+        {},
+        file.inputs});
   }
 }
 
 void Layouts::finish() {
+  // A search compares one revision many times, in the same layouts.
+  constexpr std::uintmax_t most_bytes_kept = 32 << 20;
+  if (std::exchange(seed_, wanted_seed_) == wanted_seed_) return;
   for (File& file : files_) {
-    if (!file.link) continue;
-    const support::Exit exit = std::exchange(file.link, nullptr)->finish(support::tool_timeout);
+    const std::unique_ptr<support::Process> link = std::move(file.link);
+    const support::Exit exit = link ? link->finish(support::tool_timeout) : support::Exit();
     if (!exit.succeeded())
       throw std::runtime_error("cannot link " + file.path.filename().string() + ":\n" + exit.err);
-    fs::rename(file.inputs / "next", file.path);
+    fs::remove(file.path);
+    fs::create_hard_link(file.linked(seed_), file.path);
+    if (link && (linked_bytes_ += fs::file_size(file.path)) > most_bytes_kept)
+      fs::remove(file.linked(seed_));
   }
 }
 

@@ -25,14 +25,20 @@ class Layouts {
  private:
   struct File {
     std::filesystem::path path;
-    std::filesystem::path inputs;  ///< A folder, which also has the file as it was.
+    std::filesystem::path inputs;  ///< A folder, which also has the links that are kept.
     FunctionOrder order;
     std::unique_ptr<support::Process> link = {};
+
+    [[nodiscard]] std::filesystem::path linked(std::size_t seed) const {
+      return inputs / ("layout-" + std::to_string(seed));
+    }
   };
 
   std::string linker_;
   std::vector<File> files_;
-  std::size_t seed_ = 0;
+  std::size_t seed_ = 0;  // Of the files that are in place.
+  std::size_t wanted_seed_ = 0;
+  std::uintmax_t linked_bytes_ = 0;
 };
 
 /// The folder in which the compiler wrapper saw this file linked, if it did.

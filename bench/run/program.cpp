@@ -85,11 +85,7 @@ std::vector<std::string> list_file(const Program& program, std::size_t file) {
 }  // namespace
 
 support::Command Program::command(std::size_t file) const {
-  support::Command start{.arguments = arguments, .directory = directory};
-  for (const std::string& variable : variables) {
-    const std::size_t sign = variable.find('=');
-    start.environment[variable.substr(0, sign)] = variable.substr(sign + 1);
-  }
+  support::Command start{arguments, variables, directory};
   if (is_revision()) {
     start.open_folder = checkout->folder();
     add_library_folder(start, checkout->folder() / libraries_folder);

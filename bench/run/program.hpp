@@ -16,9 +16,9 @@ struct Program {
   std::string label;
   std::vector<Executable> files = {};
   std::vector<std::string> arguments = {};
-  std::vector<std::string> variables = {};  ///< Of the environment, as NAME=VALUE.
-  std::filesystem::path directory = {};     ///< To run in. Empty for the current one.
-  support::Seconds timeout = {};            ///< Of one run.
+  Environment variables = {};
+  std::filesystem::path directory = {};  ///< To run in. Empty for the current one.
+  support::Seconds timeout = {};         ///< Of one run.
 
   // Only for a revision.
   std::shared_ptr<const Checkout> checkout = {};

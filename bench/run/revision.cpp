@@ -57,15 +57,15 @@ std::vector<fs::path> own_libraries(const Program& program) {
 // Another linker may lose code without a word.
 bool layouts_list_the_same(const Program& program) {
   const auto as_built = list_benchmarks(program);
+  bool is_same = false;
   try {
     use_layout({&program}, 0);
-    const bool is_same = list_benchmarks(program) == as_built;
-    use_layout({&program}, std::nullopt);
-    return is_same;
+    is_same = list_benchmarks(program) == as_built;
   } catch (const std::runtime_error&) {
-    use_layout({&program}, std::nullopt);
-    return false;
+    is_same = false;  // It does not link, or does not start.
   }
+  use_layout({&program}, std::nullopt);
+  return is_same;
 }
 
 bool lacks_line_tables(const fs::path& program) {
@@ -86,7 +86,7 @@ Program build_revision(const Project& project, const std::string& revision) {
   const Built built = build(project, *checkout);
   Program program{.label = checkout->label(),
                   .arguments = project.arguments,
-                  .variables = project.variables,
+                  .variables = project.environment(),
                   .directory = checkout->source() / project.working_directory,
                   .timeout = support::Seconds(project.timeout),
                   .checkout = checkout,

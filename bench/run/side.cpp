@@ -124,7 +124,7 @@ Side open_side(Project project, const std::string& argument) {
   return side_of({.label = argument,
                   .files = {{fs::absolute(plain), argument}},
                   .arguments = project.arguments,
-                  .variables = project.variables,
+                  .variables = project.environment(),
                   .directory = project.working_directory,
                   .timeout = support::Seconds(project.timeout)});
 }

@@ -1,6 +1,5 @@
 #include "statistics.hpp"
 
-#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
@@ -8,18 +7,6 @@
 #include <numeric>
 
 namespace friends4::bench {
-namespace {
-
-// The most values that may be cut from each end: each side of the median holds a binomial share.
-// -1 if even the whole range is too likely to miss it.
-long values_to_trim(std::size_t count, double alpha) {
-  const boost::math::binomial below(static_cast<double>(count), 0.5);
-  if (boost::math::cdf(below, 0) > alpha / 2) return -1;
-  return std::lround(boost::math::quantile(below, alpha / 2));
-}
-
-}  // namespace
-
 Estimate t_interval(double value, double error, double degrees, double alpha) {
   const double reach =
       error * boost::math::quantile(boost::math::students_t(degrees), 1 - alpha / 2);
@@ -33,13 +20,6 @@ double median(std::vector<double> values) {
 
 double mean(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-Estimate median_interval(std::vector<double> values, double alpha) {
-  std::ranges::sort(values);
-  const long trimmed = values_to_trim(values.size(), alpha);
-  if (trimmed < 0) return {median(values), -INFINITY, INFINITY};
-  return {median(values), values[trimmed], values[values.size() - 1 - trimmed]};
 }
 
 Estimate trimmed_mean_interval(std::vector<double> values, double alpha) {

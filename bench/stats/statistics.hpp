@@ -17,10 +17,6 @@ struct Estimate {
 double median(std::vector<double> values);
 double mean(std::span<const double> values);
 
-/// The sign test's interval, which misses the true median at most `alpha` of the time, however
-/// skewed the values are.
-Estimate median_interval(std::vector<double> values, double alpha);
-
 /// Tukey and McLaughlin's interval for the mean of the middle three fifths. It needs far fewer
 /// values than the sign test, and a few wild ones do not widen it.
 Estimate trimmed_mean_interval(std::vector<double> values, double alpha);

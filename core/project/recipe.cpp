@@ -50,6 +50,13 @@ bool Recipe::builds() const {
   return *this != only_runs;
 }
 
+Environment Recipe::environment() const {
+  Environment by_name;
+  for (const std::string& text : variables)
+    by_name[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+  return by_name;
+}
+
 std::span<const RecipeKey> recipe_keys() { return all_keys; }
 
 const Recipe::List& program_names(const Recipe& recipe) {

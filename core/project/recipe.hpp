@@ -41,6 +41,8 @@ struct Recipe {
   }
   /// Whether it says anything of building.
   [[nodiscard]] bool builds() const;
+  /// Its variables by name. Of two with one name, the later holds.
+  [[nodiscard]] Environment environment() const;
 };
 
 /// A key of friends4.json and its flag. It has either a text or a list.

@@ -24,6 +24,13 @@ class ProgramTest : public testing::Test {
                          .directory = folder.path()});
   }
 
+  std::string git(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
+                      "commit.gpgsign=false"});
+    return support::output_of({.arguments = arguments, .directory = folder.path()});
+  }
+
   /// Returns the name.
   std::string write(const std::string& name, std::string_view content) {
     std::filesystem::create_directories((folder / name).parent_path());

@@ -25,8 +25,7 @@ std::vector<Fuzzer> Workspace::fuzzers_at(const std::string& revision,
     if (!settings.dict.empty()) each.flags.push_back("-dict=" + settings.dict);
     for (const auto* more : {&project.arguments, &flags})
       each.start.arguments.insert(each.start.arguments.end(), more->begin(), more->end());
-    for (const std::string& text : project.variables)
-      each.start.environment[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+    for (const auto& [name, value] : project.environment()) each.start.environment[name] = value;
     adapt(each);
     each.corpus = state / "corpus" / each.name;
   }

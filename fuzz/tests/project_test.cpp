@@ -31,13 +31,6 @@ int LLVMFuzzerTestOneInput(const char *text, size_t size) {
                         folder.path()});
   }
 
-  std::string git(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
-                      "commit.gpgsign=false"});
-    return support::output_of({arguments, {}, folder.path()});
-  }
-
   std::string commit(const std::string& body) {
     git({"init", "--quiet"});
     write(".gitignore", "/out*\n");

@@ -303,11 +303,13 @@ TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
   EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 
-TEST_F(UsersSolution, FuzzingStartsEachCaseAfresh) {
+TEST_F(UsersSolution, FuzzingStartsEachCaseAfreshAndNamesADamagedInput) {
+  write("corpus/solution-a/cut-short", "AABBC\nAABBC\nCC");
   EXPECT_THAT(
       friends4({"fuzz", "--seconds", "400", "--state", ".", "--jobs", "1", "--solution",
                 solution("a.cpp", {{"int removed", "static int removed"}}), "--", "-runs=0"}),
-      Exits(0, ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok")));
+      Exits(0, AllOf(ContainsRegex("a\\.cpp +[1-9][0-9]* +[1-9][0-9]* +[0-9]+ +[0-9]+ +ok"),
+                     HasSubstr("cut-short is damaged"))));
 }
 
 TEST_F(UsersSolution, ShrinkingKeepsTheCauseAndAFlakyFailureIsCalledSo) {

@@ -35,7 +35,7 @@ std::string why_unsure(const Change& change) {
   if (change.obstacle == Obstacle::out_of_time) return "no full run fitted in the time";
   const double high = change.change->high;
   std::string bound = std::isfinite(high) ? "at most " + percent_text(high) : "no upper bound";
-  if (may_be_luck_of_layout(change)) bound += ", which may be the luck of the link layout";
+  if (may_be_luck_of_layout(change)) bound += ", which may come from where the linker put the code";
   const bool can_advise = change.is_open() && change.remark.empty();
   const std::string way_out = can_advise ? what_would_close(change) : "";
   return way_out.empty() ? bound : bound + "; " + way_out;

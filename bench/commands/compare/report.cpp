@@ -89,7 +89,9 @@ std::string headline_of(const Comparison& comparison) {
 
 std::string method_sentence(const Comparison& comparison) {
   std::string text = comparison.paired ? "Measured by paired runs" : "Measured by unpaired runs";
-  if (comparison.layouts > 1) text += fmt::format(" in up to {} link layouts", comparison.layouts);
+  if (comparison.layouts > 1)
+    text +=
+        fmt::format(", with the functions linked in up to {} random orders", comparison.layouts);
   text += fmt::format(", threshold {:g}%", 100 * comparison.threshold);
   if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
     text += ", by CPU time unless a row says otherwise";

@@ -147,7 +147,7 @@ class CauseTable {
 };
 
 support::Table instruction_table(const BenchmarkGrowth& benchmark) {
-  support::Table table({">runs", "old instruction", ">runs", "new instruction"});
+  support::Table table({">times run", "old instruction", ">times run", "new instruction"});
   const auto runs = [](const InstructionCount& each) {
     return each.executed > 0 ? count_text(each.executed) : "";
   };

@@ -19,13 +19,6 @@ add_executable(speed bench/main.cpp))");
     git({"init", "--quiet"});
   }
 
-  std::string git(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
-                      "commit.gpgsign=false"});
-    return support::output_of({.arguments = arguments, .directory = folder.path()});
-  }
-
   void set_steps(const std::string& steps) {
     std::string code = support::read_file(FAKES "/revision.cpp");
     write("bench/main.cpp", code.replace(code.find("1000"), 4, steps));

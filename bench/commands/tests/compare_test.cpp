@@ -357,7 +357,7 @@ TEST_F(Compare, TheLibrarysVariablesAreIgnored) {
 TEST_F(Compare, ASmallChangeBetweenTwoExecutablesIsNoAlarm) {
   EXPECT_THAT(
       live("a\t100\n", "a\t106\n"),
-      Exits(0, ContainsRegex("a +unsure.*at most .6.0%, which may be the luck of the link")));
+      Exits(0, ContainsRegex("a +unsure.*at most .6.0%, which may come from where the linker")));
 }
 
 TEST_F(Compare, AnOpenRowSaysWhatWouldSettleIt) {

@@ -263,7 +263,8 @@ TEST_F(Explain, ShowsTheCallThatInliningHadSaved) {
                         "--filter", "inlining", "--seconds", "0.001", "--markdown", "md"}),
               Exits(0, AllOf(HasSubstr("triple (causes.cpp), which is no longer inlined"),
                              testing::ContainsRegex("1000  (call|bl) "))));
-  EXPECT_THAT(read("md"), HasSubstr("| runs | old instruction | runs | new instruction |"));
+  EXPECT_THAT(read("md"),
+              HasSubstr("| times run | old instruction | times run | new instruction |"));
 }
 
 // A stand-in for Valgrind says what the real one does of clang's DWARF 5, up to version 3.19.

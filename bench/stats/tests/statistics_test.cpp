@@ -28,12 +28,7 @@ TEST(SignTest, IsSeldomEverWrongOnSkewedValues) {
 }
 
 TEST(Intervals, MatchThePublishedTables) {
-  // For 20 values at 95%, the 6th and the 15th. Student's t for 2 degrees at 95% is 4.303.
-  std::vector<double> values;
-  while (values.size() < 20) values.push_back(static_cast<double>(values.size() + 1));
-  EXPECT_EQ(median_interval(values, 0.05).low, 6);
-  EXPECT_EQ(median_interval(values, 0.05).high, 15);
-  EXPECT_TRUE(std::isinf(median_interval({1, 2, 3, 4, 5}, 0.05).high));
+  // Student's t for 2 degrees at 95% is 4.303.
   EXPECT_NEAR(difference_interval({0, 1, 2}, {0, 1, 2}, 0.05).high, 4.303, 0.001);
   EXPECT_NEAR(trimmed_mean_interval({1, 2, 3}, 0.05).high, 2 + 4.303 / std::sqrt(3), 0.001);
 }

@@ -28,9 +28,9 @@ class AnyBuild : public Vendored {
 TEST_F(AnyBuild, AMakefileGetsTheWorkerAndLayoutsAndNoStaleObject) {
   create_with_make("g++");
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}),
-              AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
+              AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 random orders"))));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--layouts", "2"}),
-              Exits(1, HasSubstr("in up to 2 link layouts")));
+              Exits(1, HasSubstr("in up to 2 random orders")));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--build", "true"}),
               Exits(2, HasSubstr("made no 'speed'")));
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD", "--executable", "/bin/true"}),

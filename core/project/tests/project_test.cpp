@@ -49,7 +49,7 @@ static int noted = std::system("unset LD_PRELOAD; cksum <lib/libcost.so >>$ORDER
   commit("100");
   commit("200");
   EXPECT_THAT(bench({"compare", "HEAD~", "HEAD"}, {{"ORDERS", folder / "cache/orders"}}),
-              AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 link layouts"))));
+              AllOf(doubled_by_a_worker, Exits(1, HasSubstr("in up to 4 random orders"))));
   std::istringstream sums(read("cache/orders"));
   std::set<std::string> orders;
   for (std::string sum; std::getline(sums, sum);) orders.insert(sum);

@@ -31,13 +31,6 @@ int main(int argc, char** argv) { benchmark::Initialize(&argc, argv); return ben
               "\", cost);\n");
   }
 
-  std::string git(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(),
-                     {"git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-c",
-                      "commit.gpgsign=false"});
-    return support::output_of({.arguments = arguments, .directory = folder.path()});
-  }
-
   std::string commit(const std::string& cost) {
     write("cost.cpp", "int spare() { return 1; }\nint more() { return 2; }\nint cost() { return " +
                           cost + "; }\n");
