@@ -39,7 +39,7 @@ add_library(friends4_exhaustive STATIC exhaustive/every_fall.cpp exhaustive/ever
 target_link_libraries(friends4_exhaustive PUBLIC friends4_props PRIVATE hwy::hwy)
 target_compile_options(friends4_exhaustive PRIVATE -Wno-psabi)
 
-friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp mutate/patience.cpp)
+friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp mutate/hang_timeout.cpp)
 friends4_add_untimed(friends4_props_main
   SOURCES main.cpp mutate/command.cpp mutate/project_copy.cpp
   LIBRARIES friends4_exhaustive friends4_mutants)

@@ -47,8 +47,8 @@ std::set<Cell> colours_in(const Board& board) {
   return colours;
 }
 
-// Its colours, and then the neighbours that differ.
-std::pair<std::size_t, int> noise_of(const Board& board) {
+// The number of colours, then the number of adjacent cells that differ.
+std::pair<std::size_t, int> complexity_of(const Board& board) {
   const std::span<const Cell> cells = board.cells();
   const std::size_t rows = board.rows();
   int edges = 0;
@@ -69,18 +69,20 @@ Board painted(const Board& board, Cell colour, auto is_painted) {
   return Board::from_cells(board.size(), cells);
 }
 
-void add_plainer(std::vector<Board>& boards, const Board& board) {
+// Adds simpler boards of the same size: one colour is merged into another, or one tile of a 2x2,
+// 4x4 or 8x8 grid is painted in the commonest colour.
+void add_recoloured(std::vector<Board>& boards, const Board& board) {
   const std::set<Cell> colours = colours_in(board);
   if (colours.size() < 2) return;
-  const auto noise = noise_of(board);
+  const auto complexity = complexity_of(board);
   const auto add = [&](Cell colour, auto is_painted) {
     Board plainer = painted(board, colour, is_painted);
-    if (noise_of(plainer) < noise) boards.push_back(std::move(plainer));
+    if (complexity_of(plainer) < complexity) boards.push_back(std::move(plainer));
   };
   const Cell commonest = std::ranges::max(
       colours, {}, [&](Cell colour) { return std::ranges::count(board.cells(), colour); });
   for (const Cell gone : colours) {
-    // Into a neighbour in the alphabet too, since the commonest would make new squares everywhere.
+    // Also try the previous colour, since merging into the commonest makes many new squares.
     for (const Cell kept :
          std::set{commonest, gone == *colours.begin() ? *colours.rbegin() : *--colours.find(gone)})
       add(kept, [=](int, int, Cell cell) { return cell == gone; });
@@ -105,7 +107,7 @@ std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
   // A cascade breaks wherever a row is dropped, but it can be played a round on.
   if (model::Rows later = board.to_rows(); shortest_side == 1 && model::play_round(later) > 0)
     boards.push_back(Board::from_rows(later));
-  add_plainer(boards, board);
+  add_recoloured(boards, board);
   if (Board renamed = with_first_letters(board); renamed != board)
     boards.push_back(std::move(renamed));
   return boards;

@@ -8,17 +8,17 @@ namespace friends4::bench {
 
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric) {
   if (!series) {
-    contender.put_out(Status::absent, "it is listed, but does not run");
+    contender.drop(Status::absent, "it is listed, but does not run");
   } else if (series->failure) {
-    contender.put_out(series->skipped ? Status::skipped : Status::failed,
-                      series->failure->empty() ? "it fails" : *series->failure);
+    contender.drop(series->skipped ? Status::skipped : Status::failed,
+                   series->failure->empty() ? "it fails" : *series->failure);
   } else if (metric.is_counter() && !series->counters.contains(metric.name)) {
-    contender.put_out(Status::absent, "it has no counter " + metric.name);
+    contender.drop(Status::absent, "it has no counter " + metric.name);
   } else if (metric.is_counter()) {
     for (const double value : series->counters.at(metric.name)) {
       if (value >= 0) continue;
-      contender.put_out(Status::failed, fmt::format("the counter {} is {}", metric.name,
-                                                    value < 0 ? "negative" : "not a number"));
+      contender.drop(Status::failed, fmt::format("the counter {} is {}", metric.name,
+                                                 value < 0 ? "negative" : "not a number"));
     }
   }
   return contender.is_running();
@@ -45,14 +45,14 @@ void check_answers(Case& of, const Contenders& group, const std::vector<const Se
   bool all_compared = true;
   for (std::size_t index = 0; index < group.size(); ++index) {
     if (std::isnan(answers[index])) {
-      group[index]->put_out(Status::failed,
-                            fmt::format("its counter '{}' is missing or not a number", counter));
+      group[index]->drop(Status::failed,
+                         fmt::format("its counter '{}' is missing or not a number", counter));
     } else if (results[index]->iterations != results[right]->iterations) {
       all_compared = false;
     } else if (answers[index] != answers[right]) {
-      group[index]->put_out(Status::failed,
-                            fmt::format("its answers differ from those of {}, by the counter '{}'",
-                                        group[right]->name, counter));
+      group[index]->drop(Status::failed,
+                         fmt::format("its answers differ from those of {}, by the counter '{}'",
+                                     group[right]->name, counter));
     }
   }
   of.answers_compared |= all_compared;

@@ -6,10 +6,10 @@
 
 namespace friends4::bench {
 
-/// Puts the contender out unless the series has what the metric needs. Returns whether it runs.
+/// Drops the contender unless the series has what the metric needs. Returns whether it runs.
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric);
 
-/// Puts out those whose counter is missing, or differs after the same iterations. The reference is
+/// Drops those whose counter is missing, or differs after the same iterations. The reference is
 /// right, or else the contender called `trusted`, or else the most common answer.
 void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
                    const std::string& counter, const std::string& trusted);

@@ -35,8 +35,8 @@ struct Change {
   double seconds = 0;  ///< In all.
   double counted_iterations = 0;
 
-  /// Whether it is neither shown to be slower nor to be under the ceiling. One that fails in OLD is
-  /// not, or the change that mends a benchmark could never pass.
+  /// True if it is unsure, and a slowdown past the ceiling is not ruled out. False for a benchmark
+  /// that fails in OLD, so that a commit that mends it can pass.
   [[nodiscard]] bool is_open() const;
   /// How many times as much measuring should bring its upper bound down to `target`, or show that
   /// it is slower. Not finite where it has no bound yet.

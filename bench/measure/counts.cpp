@@ -133,7 +133,7 @@ std::optional<std::int64_t> Counter::iterations_of_full_run(Case& of, bool only_
     if (!only_if_it_differs || !full_runs_disagree(timed, group)) break;
   }
   for (auto own = of.contenders.begin(); const Contender& each : timed.contenders)
-    (own++)->put_out(each.status, each.why_out);
+    (own++)->drop(each.status, each.why_out);
   if (!all_run() || (only_if_it_differs && !full_runs_disagree(timed, group))) return std::nullopt;
   return std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(iterations, 1)));
 }

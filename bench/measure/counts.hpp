@@ -16,7 +16,7 @@ class Counter {
   void count(Case& of, double deadline);
 
  private:
-  /// Each of these gives nothing if a contender was put out.
+  /// Each of these gives nothing if a contender was dropped.
   using Values = std::optional<std::vector<double>>;
 
   Values count_heap(Case& of);

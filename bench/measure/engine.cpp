@@ -43,6 +43,7 @@ void count_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Set
 void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
   const std::vector<std::string> benchmarks = benchmarks_in(cases);
   Budget budget = budget_for(benchmarks, settings);
+  // --seconds limits all the measuring, and counting may have used a part of it.
   if (settings.seconds > 0)
     budget.usual = budget.limit = std::max(budget.limit - runner.now(), 1e-6);
   if (settings.progress)
@@ -52,7 +53,7 @@ void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Sett
                               budget_text(budget)));
   support::Progress progress;
   observe_until_settled(cases, runner, settings, budget, [&](double done) {
-    progress.show(done, done < 1 ? "measuring" : "measuring what is still open");
+    progress.show(done, done < 1 ? "measuring" : "measuring the undecided benchmarks");
   });
 }
 
@@ -77,7 +78,7 @@ void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& se
   for (Case& of : cases) {
     for (Contender& each : of.contenders) {
       if (!runner.sides()[each.side]->has(each.benchmark))
-        each.put_out(Status::absent, "lacks the benchmark");
+        each.drop(Status::absent, "lacks the benchmark");
     }
     (of.metric.is_exact() ? counted : timed).push_back(&of);
   }

@@ -7,7 +7,7 @@
 namespace friends4::bench {
 
 /// Sets the cases' rules and measures them, within the time that it announces. Contenders that a
-/// side lacks are put out. After an interrupt, the cases have what is known by then.
+/// side lacks are dropped. After an interrupt, the cases have what is known by then.
 void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& settings);
 
 /// The benchmarks that the cases set against a rival, once for each case.

@@ -3,7 +3,7 @@
 namespace friends4::bench {
 namespace {
 
-// If one invocation in four is slow, so many miss that once in a thousand times.
+// If one invocation in four is slow, the chance that 24 include no slow one is 1 in 1000.
 constexpr std::size_t usual_invocations = 24;
 constexpr std::size_t most_invocations = 4096;
 constexpr std::size_t most_full_runs = 64;

@@ -40,7 +40,7 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
     try {
       admit_all(*of, {each}, {runner_.first_run(*each)});
     } catch (const OutOfTime&) {
-      each->put_out(Status::out_of_time, "a first run took over half of the time that was left");
+      each->drop(Status::out_of_time, "a first run took over half of the time that was left");
     }
     runner_.set_deadline(deadline);
   }
@@ -65,7 +65,8 @@ void Sampler::prepare(Case& of) {
     }
     of.metric = with_kind_of_counter(of.metric, runs);
   }
-  // Different benchmarks seldom run the same iterations otherwise. More reach more inputs.
+  // The contenders of a ranking seldom get equal iterations, so they run once with the same count
+  // to compare their checksums. A higher count covers more inputs.
   if (!settings_.checksum.empty() && !of.first_is_reference &&
       sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty())
     prepare(of);
@@ -121,8 +122,8 @@ void Sampler::lengthen(const std::string& benchmark, std::int64_t iterations) {
   pace.loop_seconds = INFINITY;
 }
 
-// Contenders of about the same speed get the same iterations. With one against two, say, the
-// second pass over a buffer would favour the same contender in every invocation.
+// Contenders of about the same speed get the same iterations. If one ran once and another twice,
+// the second would gain from a warm cache in every invocation.
 Requests Sampler::requests_for(const Contenders& group) {
   constexpr double seconds_for_repetitions = 0.02;
   std::vector<std::int64_t> counts =
@@ -142,8 +143,8 @@ Requests Sampler::requests_for(const Contenders& group) {
   });
 }
 
-// The library tries ten times the iterations until a try has taken a tenth of its usual 0.5 s. A
-// first try of just that long spares it the others.
+// Google Benchmark multiplies the iterations by 10 until a trial takes a tenth of its default 0.5
+// s. Starting with a trial of just over that length skips the shorter ones.
 Length Sampler::full_length_for(const std::string& benchmark, const Contenders& group) {
   constexpr double first_try_seconds = 0.06;
   const Pace& pace = paces_[benchmark];
@@ -155,7 +156,7 @@ Length Sampler::full_length_for(const std::string& benchmark, const Contenders& 
   return Length::full(std::max(std::llround(first_try_seconds / seconds_for_each), 1LL));
 }
 
-// Empty if a contender was put out.
+// Empty if a contender was dropped.
 Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests) {
   std::vector<std::size_t> order(group.size());
   std::iota(order.begin(), order.end(), 0);
@@ -171,7 +172,8 @@ Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests
   return samples;
 }
 
-// One clock serves a whole case.
+// Drops the contenders whose sample is unusable, and returns whether all remain. Also updates the
+// case's time spent, its throughput, and the clock by which all its contenders are judged.
 bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& samples) {
   for (std::size_t index = 0; Contender * each : group) {
     of.seconds +=
@@ -187,8 +189,8 @@ bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& sample
   return std::ranges::all_of(group, &Contender::is_running);
 }
 
-// Lengthens samples that are too short, and returns whether none was. The slowest side of a
-// benchmark sets the pace for all, and a sample must be worth the set-up before its loop.
+// Returns true if the samples were long enough, and otherwise raises the iterations for a retry.
+// The slowest side sets the count. Its loop should last at least as long as its set-up.
 bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const Samples& samples) {
   constexpr double longest_for_set_up = 0.25;
   constexpr double most_growth = 30;

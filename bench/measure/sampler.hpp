@@ -15,19 +15,19 @@ struct SamplePlan {
   int most_repetitions = 16;
 };
 
-/// Any function that runs something may put contenders out, and throws OutOfTime at the deadline.
+/// Any function that runs something may drop contenders, and throws OutOfTime at the deadline.
 class Sampler {
  public:
   /// The orders that it draws need only be unrelated to the noise, so any seed will do.
   Sampler(Runner& runner, const Settings& settings, SamplePlan plan = {}, unsigned seed = 1)
       : runner_(runner), settings_(settings), plan_(plan), random_(seed) {}
 
-  /// Runs each contender by itself. One that takes half of the time up to `deadline` is put out.
+  /// Runs each contender once, alone. Drops any that fails or takes over half of the time left.
   void make_first_runs(const std::vector<Case*>& cases, double deadline);
   /// After those: finds out what kind a counter is, and compares the answers of all contenders.
   void prepare(Case& of);
 
-  /// One of each contender, in the current invocation. Empty if a contender was put out.
+  /// One of each contender, in the current invocation. Empty if a contender was dropped.
   Samples sample(Case& of, const Contenders& group);
   /// Also adds an observation to each of the group.
   Samples observe(Case& of, const Contenders& group);

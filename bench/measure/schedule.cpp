@@ -18,10 +18,10 @@ struct Account {
   double guessed_price = 0;  // From its first run.
   std::size_t turns = 0;
   double shortest_turn = INFINITY;
-  double full_run_seconds = 0;  // In all that were only useful.
+  double full_run_seconds = 0;  // In the full runs that were useful, but not required.
 
-  /// The seconds that one turn takes. The order of the cases changes, so a set-up that several
-  /// share is soon paid for by another, and is nobody's debt.
+  /// Seconds for one turn: a guess at first, then the shortest seen. Cases run in random order, so
+  /// the shortest turn usually leaves out any set-up that several cases share.
   [[nodiscard]] double price() const { return turns < 2 ? guessed_price : shortest_turn; }
   [[nodiscard]] double spent_after_next_turn() const {
     return static_cast<double>(turns + 1) * price() + full_run_seconds;
@@ -46,8 +46,8 @@ struct Ledger {
   }
 };
 
-/// In each pass every rival is allowed some more seconds, and runs if they cover its turn. So a
-/// slow one sits out invocations, and does not hold up those of the cheap ones.
+/// Each pass raises the time allowance of every rival. A rival runs once its allowance covers its
+/// next turn, so slow benchmarks skip some passes and do not delay the fast ones.
 class Schedule {
  public:
   Schedule(const std::vector<Case*>& cases, Runner& runner, const Settings& settings, Budget budget,
@@ -70,7 +70,7 @@ class Schedule {
  private:
   void open_accounts(Ledger& ledger) {
     sampler_.prepare(*ledger.of);
-    // In a ranking, one that has no rival still has a cost.
+    // A ranking reports the cost of a lone contender too, so it is measured once.
     if (!ledger.of->first_is_reference && ledger.of->running().size() == 1)
       sampler_.observe(*ledger.of, ledger.of->running());
     for (Contender* each : ledger.of->running()) {
@@ -94,7 +94,8 @@ class Schedule {
     return fits(need.full_run) ? Step::full_run : Step::none;
   }
 
-  // From half time on, what the gate requires no longer waits for its allowance.
+  // A step waits until the allowance covers it. A required full run never waits, and a required
+  // invocation stops waiting once half of the usual time has passed.
   [[nodiscard]] bool is_due(const Account& account, Step step) const {
     if (next_step(account) != step) return false;
     const bool is_required = step == Step::full_run
@@ -103,8 +104,8 @@ class Schedule {
     return is_required || account.spent_after_next_turn() <= allowance_;
   }
 
-  // By enough for most turns, and for any that is short beside the start of the programs. False
-  // once no step is wanted.
+  // Raises it by twice the median turn, or by more if starting the programs is slow, and always by
+  // enough for one rival to run. Returns false if no rival has a step left.
   bool raise_allowance() {
     std::vector<double> prices;
     double least_wanted = INFINITY;
@@ -157,7 +158,7 @@ class Schedule {
     if (in_turns > 0) overhead_ = runner_.now() - began - in_turns;
   }
 
-  // Of a turn, that went to the reference and this rival.
+  // The fraction of a turn's time that the reference and this rival used.
   static double part_of(const Samples& samples, std::size_t rival) {
     const std::vector<double> seconds = mapped(samples, &Sample::seconds);
     return (seconds.front() + seconds[rival]) / std::reduce(seconds.begin(), seconds.end());

@@ -129,10 +129,10 @@ void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Si
     };
     for (Contender& each : of.contenders) {
       if (!sides[each.side]->has(each.benchmark)) {
-        each.put_out(Status::absent, "");
+        each.drop(Status::absent, "");
         continue;
       }
-      if (runs_of(each).empty()) each.put_out(Status::out_of_time, "");
+      if (runs_of(each).empty()) each.drop(Status::out_of_time, "");
       for (const Series& series : runs_of(each)) {
         if (admit(each, series, of.metric)) of.throughput = throughput_of(series);
       }

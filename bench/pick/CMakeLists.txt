@@ -7,8 +7,8 @@ target_compile_definitions(friends4_race PRIVATE FRIENDS4_HEAP_IS_TIMED)
 target_link_libraries(friends4_race PUBLIC friends4_board_io friends4_report benchmark::benchmark)
 
 friends4_add_untimed(friends4_pick
-  SOURCES command.cpp json.cpp page.cpp picks.cpp pools.cpp recall.cpp report.cpp slices.cpp solutions.cpp
-    turns.cpp
+  SOURCES command.cpp json.cpp memoisation_check.cpp page.cpp picks.cpp pools.cpp report.cpp slices.cpp
+    solutions.cpp turns.cpp
   LIBRARIES friends4_answers friends4_board_io friends4_build_context friends4_report
     friends4_solutions benchmark::benchmark Boost::headers ${CMAKE_DL_LIBS})
 friends4_add_untimed(friends4_pick_main SOURCES main.cpp LIBRARIES friends4_pick)

@@ -20,7 +20,7 @@ Case steady_case(const GroupTimings& race) {
               .counts_overall = !race.group.part};
   for (const Timing& timing : race.timings) {
     Contender& contender = steady.contenders.emplace_back(Contender{timing.name});
-    if (!timing.why_unranked.empty()) contender.put_out(Status::absent, timing.why_unranked);
+    if (!timing.why_unranked.empty()) contender.drop(Status::absent, timing.why_unranked);
     for (const auto& [round, nanoseconds] : timing.ns_per_board) {
       contender.costs.invocations.resize(round, NAN);
       contender.costs.invocations.push_back(nanoseconds);

@@ -21,7 +21,7 @@ constexpr double most_stopwatch_passes = 24;
 constexpr double hopeless_seconds = 60;
 
 /// A contender that is ranked, and the boards that it is timed on.
-struct Runner {
+struct Entrant {
   const Solver* contender;
   Timing* timing;
   Stopwatch stopwatch;
@@ -67,36 +67,37 @@ std::size_t boards_to_count(const Track& track, const RacePlan& plan) {
 }
 
 /// Counts the contender's heap, which also checks it and shows how much time it needs.
-void warm_up(Runner& runner, const Track& track, double share, double slice) {
-  runner.timing->memory = runner.stopwatch.first_pass();
-  runner.stopwatch_passes = static_cast<std::size_t>(
-      std::min(share / 2 / runner.stopwatch.seconds_for_pass(), most_stopwatch_passes));
+void warm_up(Entrant& entrant, const Track& track, double share, double slice) {
+  entrant.timing->memory = entrant.stopwatch.first_pass();
+  entrant.stopwatch_passes = static_cast<std::size_t>(
+      std::min(share / 2 / entrant.stopwatch.seconds_for_pass(), most_stopwatch_passes));
   const auto pool_size = std::ssize(track.pool);
-  const std::int64_t wanted = std::llround(std::ceil(slice / runner.stopwatch.seconds_for_board()));
-  runner.boards_in_slice =
+  const std::int64_t wanted =
+      std::llround(std::ceil(slice / entrant.stopwatch.seconds_for_board()));
+  entrant.boards_in_slice =
       wanted > pool_size / 2 ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
 }
 
 /// Returns its seconds.
-double run_slice(Runner& runner, const Track& track, SliceTimer& timer, std::size_t round) {
-  const Solver& contender = *runner.contender;
-  const std::int64_t boards = runner.boards_in_slice;
+double run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::size_t round) {
+  const Solver& contender = *entrant.contender;
+  const std::int64_t boards = entrant.boards_in_slice;
   std::int64_t removed = 0;
-  track.with_solver(contender, runner.next_board, boards, [&](auto solve_board) {
-    runner.slices[round] = timer.time(boards, [&](benchmark::State& state) {
-      removed = time_boards(state, runner.next_board, track.pool.size(), solve_board);
+  track.with_solver(contender, entrant.next_board, boards, [&](auto solve_board) {
+    entrant.slices[round] = timer.time(boards, [&](benchmark::State& state) {
+      removed = time_boards(state, entrant.next_board, track.pool.size(), solve_board);
     });
   });
 
-  if (removed != expected_sum(track.answers, runner.next_board, boards)) {
+  if (removed != expected_sum(track.answers, entrant.next_board, boards)) {
     track.with_solver(contender, 0, track.pool.size(), [&](auto solve_board) {
       for (std::size_t index = 0; index < track.pool.size(); ++index)
         track.require_agreement(contender, index, solve_board(index));
     });
     throw support::Finding(contender.name + " gave a wrong answer while it was timed");
   }
-  runner.next_board = (runner.next_board + boards) % track.pool.size();
-  return runner.slices[round].wall_ns * static_cast<double>(boards) / 1e9;
+  entrant.next_board = (entrant.next_board + boards) % track.pool.size();
+  return entrant.slices[round].wall_ns * static_cast<double>(boards) / 1e9;
 }
 
 }  // namespace
@@ -117,33 +118,33 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
   };
 
   std::vector<Timing> timings(contenders.size());
-  std::vector<Runner> runners;
+  std::vector<Entrant> entrants;
   for (std::size_t index = 0; const Solver& contender : contenders) {
     Timing& timing = timings[index++];
     timing.name = contender.name;
     if (contender.representation != nullptr)
       timing.why_unranked = why_unranked(track, *contender.representation);
     if (!timing.why_unranked.empty()) continue;
-    runners.push_back(
+    entrants.push_back(
         {&contender, &timing, {track, contender, boards_to_count(track, plan), show_progress}});
-    warm_up(runners.back(), track, share, slice);
+    warm_up(entrants.back(), track, share, slice);
   }
 
   SliceTimer timer;
-  for (Turns turns(runners.size(), slice, seconds_for_an_interval); round < rounds; ++round) {
+  for (Turns turns(entrants.size(), slice, seconds_for_an_interval); round < rounds; ++round) {
     turns.shuffle();
     turns.run_round(
-        [&](std::size_t index) { return run_slice(runners[index], track, timer, round); });
+        [&](std::size_t index) { return run_slice(entrants[index], track, timer, round); });
     // Spread over the race too, so that every contender's single boards meet the same noise.
-    for (Runner& runner : runners) {
-      const std::size_t passes = runner.stopwatch_passes;
-      if (passes * (round + 1) / rounds > passes * round / rounds) runner.stopwatch.further_pass();
+    for (Entrant& entrant : entrants) {
+      const std::size_t passes = entrant.stopwatch_passes;
+      if (passes * (round + 1) / rounds > passes * round / rounds) entrant.stopwatch.further_pass();
     }
     show_progress();
   }
-  for (Runner& runner : runners) {
-    add_slices(*runner.timing, runner.slices);
-    runner.timing->tail = runner.stopwatch.tail();
+  for (Entrant& entrant : entrants) {
+    add_slices(*entrant.timing, entrant.slices);
+    entrant.timing->tail = entrant.stopwatch.tail();
   }
   return timings;
 }

@@ -46,7 +46,7 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
                          const RacePlan& plan);
 
 /// How many times as fast it answers a board the second time.
-double gain_from_recall(props::SolutionEntry solution, std::span<const Board> pool);
+double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> pool);
 
 /// Users' solutions as contenders.
 class Solutions {

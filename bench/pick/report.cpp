@@ -121,7 +121,7 @@ support::Document document_of(const Report& report) {
   document.say(fmt::format("{}, {}, {} {}; from {} to answer", context.at("cpu"),
                            context.at("instruction_set"), context.at("compiler"),
                            context.at("build_type"), context.at("from")));
-  ranking::add_answer(document, chosen);
+  ranking::add_results(document, chosen);
   for (const std::string& warning : warnings_of(report.groups)) document.summarise(warning);
   for (const std::string& sentence : other_picks(report.rankings, report.criterion))
     document.summarise(sentence);

@@ -62,7 +62,7 @@ void tell_parent(const Message& message) {
 Timing unless_it_remembers(const Timing& timing, const Solver& contender,
                            std::span<const Board> pool) {
   constexpr double beyond_noise = 1.5;
-  if (contender.solution == nullptr || gain_from_recall(contender.solution, pool) < beyond_noise)
+  if (contender.solution == nullptr || speedup_on_repeat(contender.solution, pool) < beyond_noise)
     return timing;
   return {
       .name = timing.name,

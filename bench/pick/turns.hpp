@@ -14,26 +14,26 @@ class Turns {
   static constexpr std::size_t fewest_rounds = 24;
 
   /// One whose turn takes several times `usual_seconds` sits out rounds to make up for it, once it
-  /// has had the fewest rounds or `patience` seconds.
-  Turns(std::size_t count, double usual_seconds, double patience = INFINITY);
+  /// has had the fewest rounds or `enough_seconds` seconds.
+  Turns(std::size_t count, double usual_seconds, double enough_seconds = INFINITY);
 
   void shuffle();
   /// `take_turn` gives the seconds that it took.
   void run_round(const std::function<double(std::size_t index)>& take_turn);
 
  private:
-  struct Runner {
+  struct Record {
     std::size_t index = 0;
     std::size_t turns = 0;
     double seconds = 0;
     double shortest_turn = INFINITY;
   };
 
-  [[nodiscard]] bool sits_out(const Runner& runner) const;
+  [[nodiscard]] bool sits_out(const Record& record) const;
 
-  std::vector<Runner> order_;
+  std::vector<Record> order_;
   double usual_seconds_;
-  double patience_;
+  double enough_seconds_;
   std::size_t round_ = 0;
   std::mt19937 random_{1};  // The order need only be unrelated to the noise.
 };

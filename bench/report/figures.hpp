@@ -33,7 +33,9 @@ inline std::string briefly(const std::vector<std::string>& names, std::string_vi
 }
 
 /// "+3.1%" for 0.031.
-inline std::string percent_text(double change) { return fmt::format("{:+.1f}%", 100 * change); }
+inline std::string percent_text(double change) {
+  return fmt::format(fmt::runtime(change < 1e4 ? "{:+.1f}%" : "{:+.0e}%"), 100 * change);
+}
 
 /// "+3.1% to +4.0%"
 inline std::string range_text(const Estimate& change) {

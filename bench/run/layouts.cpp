@@ -115,7 +115,7 @@ bool keep_inputs(const support::Command& link, const fs::path& folder) {
 
 }  // namespace
 
-std::optional<fs::path> folder_of_link(const fs::path& file) {
+std::optional<fs::path> folder_where_linked(const fs::path& file) {
   if (!support::run({{"grep", "-qF", ".friends4.link", file}}).succeeded()) return std::nullopt;
   const Arguments note = note_in(file);
   return note.empty() ? std::nullopt : std::optional(note.front());

@@ -42,6 +42,6 @@ class Layouts {
 };
 
 /// The folder in which the compiler wrapper saw this file linked, if it did.
-std::optional<std::filesystem::path> folder_of_link(const std::filesystem::path& file);
+std::optional<std::filesystem::path> folder_where_linked(const std::filesystem::path& file);
 
 }  // namespace friends4::bench

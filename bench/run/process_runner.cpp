@@ -54,8 +54,9 @@ const Sample& ProcessRunner::first_run(const Contender& contender) {
     return within_deadline(sample);
   };
   Sample sample = own.takes_agent ? run_with_agent() : run_without_agent(job);
-  // A `main` may register more benchmarks after its first call of the library, where the agent
-  // misses them. And a crash is the agent's fault if it comes each time with it, but not without.
+  // Retry without the agent. It misses benchmarks that `main` registers after its first call of
+  // Google Benchmark. It is also blamed for a crash, if two runs fail with it and one passes
+  // without.
   if (own.takes_agent && (!sample.series || sample.crashed)) {
     const Sample plain = run_without_agent(job);
     const bool comes_and_goes = sample.crashed && plain.ran() && run_with_agent().ran();
@@ -86,7 +87,7 @@ Samples ProcessRunner::sample(const Requests& requests, Manner manner) {
                           at_once);
 }
 
-// More would crowd the memory and the last cache.
+// More than two groups would compete for memory and the last-level cache.
 std::size_t ProcessRunner::groups_at_once() const {
   return std::min<std::size_t>(cores_.size(), 2);
 }
@@ -99,7 +100,7 @@ std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& gro
     for (const Request& each : groups[lane]) {
       jobs.push_back(job_for(each));
       if (at_once) jobs.back().core = cores_.rbegin()[static_cast<long>(lane)];
-      // Seat 0 is for samples, whose flags would stay with its worker.
+      // Full runs avoid seat 0: its worker takes the short samples, and keeps their flags.
       jobs.back().seat =
           1 + lane + (at_once ? groups.size() * earlier_on_side[each.contender->side]++ : 0);
     }
@@ -125,14 +126,15 @@ std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& gro
   for (std::size_t lane = 0; lane < groups.size(); ++lane) {
     while (has_run[lane] && all[lane].size() < groups[lane].size()) all[lane].push_back(*next++);
     if (has_run[lane]) learn(groups[lane], all[lane]);
-    if (shares_core(lane)) continue;  // Unless that run has shown otherwise.
+    if (shares_core(lane)) continue;  // That run may have shown that it cannot.
     learn(groups[lane], all[lane] = run_side_by_side(jobs_of(lane, false), /*at_once=*/false));
   }
   return all;
 }
 
-// Each has run by itself before. So where one fails, another may hold a lock or a file. That would
-// make it fail again. If it does not, the failure is the benchmark's own, and is reported.
+// Each job has already run alone, so a failure here may be a conflict over a lock or a file. If all
+// jobs fail, or a retry fails too, they are marked exclusive and run one at a time. If the retry
+// passes, there was no conflict, and the first failure is reported.
 Samples ProcessRunner::run_side_by_side(const Jobs& jobs, bool at_once) {
   Samples samples = run(jobs, at_once);
   if (all_ran(samples)) return samples;
@@ -146,11 +148,11 @@ Samples ProcessRunner::run_side_by_side(const Jobs& jobs, bool at_once) {
   if (std::ranges::any_of(jobs, had_company) &&
       (std::ranges::none_of(samples, &Sample::ran) || !all_ran(run_again(at_once)))) {
     for (const Job& each : jobs) traits_[each.request.contender->benchmark].is_exclusive = true;
-    // Where `main` itself takes the lock, it is in the way of every benchmark.
+    // If a worker did not even start, `main` may take the lock, so all benchmarks are exclusive.
     for (auto& [name, each] : traits_) each.is_exclusive |= !workers_started_;
     samples = run_again(/*again_at_once=*/false);
   }
-  end_workers();  // All start again, so that they have the same past.
+  end_workers();  // All restart, so that none has run more than another.
   return samples;
 }
 

@@ -28,9 +28,10 @@ std::optional<fs::path> find_file(const fs::path& folder, const std::string& nam
   return std::nullopt;
 }
 
-// Those that the revision has built. If the loader would miss one, or take an installed one of its
-// name, it gets a link in the folder that is searched first.
-std::vector<fs::path> own_libraries(const Program& program) {
+// Returns the shared libraries that this revision built. If the loader would not take one from the
+// checkout, it is copied or symlinked into `libraries_folder`, which is searched first. That can
+// reveal more dependencies, so the search repeats until nothing is added.
+std::vector<fs::path> gather_built_libraries(const Program& program) {
   const fs::path& checkout = program.checkout->folder();
   std::vector<fs::path> own;
   for (std::size_t file = 0; file < program.files.size(); ++file) {
@@ -42,9 +43,11 @@ std::vector<fs::path> own_libraries(const Program& program) {
           if (std::ranges::count(own, real) == 0) own.push_back(real);
         } else if (fs::exists(entry)) {
           continue;
-        } else if (leads_into(folder_of_link(loaded).value_or("/"), checkout)) {
-          has_grown = !own_copy(loaded, checkout).empty();
-        } else if (const auto built = find_file(checkout, name); built && folder_of_link(*built)) {
+        } else if (const auto at = folder_where_linked(loaded); at && leads_into(*at, checkout)) {
+          own_copy(loaded, checkout);
+          has_grown = true;
+        } else if (const auto built = find_file(checkout, name);
+                   built && folder_where_linked(*built)) {
           fs::create_symlink(*built, entry);
           has_grown = true;
         }
@@ -97,7 +100,8 @@ Program build_revision(const Project& project, const std::string& revision) {
     programs.push_back(own_copy(built.programs[programs.size()], checkout->folder()));
     program.files.push_back({programs.back(), fmt::format("{} of {}", name, program.label)});
   }
-  program.links = std::make_shared<Layouts>(checkout->folder(), programs, own_libraries(program));
+  program.links =
+      std::make_shared<Layouts>(checkout->folder(), programs, gather_built_libraries(program));
   const std::string& linker = program.links->linker();
   program.compiler = version_of(linker.empty() ? "${CXX:-c++}" : support::shell_word(linker));
   if (linker.empty())

@@ -25,7 +25,8 @@ struct TimeLimits {
   }
 };
 
-/// False if the deadline or an interrupt ends the work, so that what is known can still be told.
+/// Runs `work`. Returns false if the deadline or an interrupt stops it, so that the caller can
+/// still report partial results.
 inline bool runs_to_its_end(const std::function<void()>& work) {
   try {
     work();

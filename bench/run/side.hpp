@@ -20,7 +20,7 @@ using Sides = std::vector<const Side*>;
 /// How many layouts all of them have; at least 1.
 std::size_t shared_layouts(const Sides& sides);
 
-/// Anything but a file is taken for one.
+/// Any argument that is not a file is treated as a git revision.
 bool names_revision(const std::string& argument);
 
 /// These throw BuildFailed and NoBenchmarks. The argument may name a variant.

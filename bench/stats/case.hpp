@@ -29,7 +29,7 @@ struct Contender {
   double tie_breaker = 0;  ///< In a ranking, the lowest of these wins among equal costs.
 
   [[nodiscard]] bool is_running() const { return status == Status::running; }
-  void put_out(Status reason, std::string why) {
+  void drop(Status reason, std::string why) {
     status = reason;
     why_out = std::move(why);
   }

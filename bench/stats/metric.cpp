@@ -47,7 +47,7 @@ double Metric::cost_of(double value, double iterations) const {
 
 double Metric::value_of(double cost) const {
   const double value = lower_is_worse ? 1 / cost : cost;
-  return is_counter() && value < 1.001 * in_place_of_zero ? 0 : value;
+  return is_counter() && value < 10 * in_place_of_zero ? 0 : value;
 }
 
 Metric parse_metric(const std::string& text) {

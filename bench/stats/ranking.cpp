@@ -198,7 +198,7 @@ Ranking rank(const std::vector<Case>& cases, const Method& method) {
     RankedCase ranked{Field({&each}, method).standings(), each.parts, each.contenders};
     std::erase_if(ranked.unranked, is_ranked);
     for (Contender& out : ranked.unranked) {
-      if (out.is_running()) out.put_out(Status::out_of_time, "not measured in the time");
+      if (out.is_running()) out.drop(Status::out_of_time, "not measured in the time");
       if (out.status == Status::failed) ranking.failed.insert(out.name);
     }
     if (each.counts_overall && !ranked.entries.empty()) counted.push_back(&each);

@@ -18,7 +18,7 @@ namespace {
 
 using Readings = std::map<long, std::string>;
 
-// The reader says nothing of the lines within program text that have no row.
+// In source code the reader labels only the lines with rows. The rest are shown as "code".
 void print_lines(std::string_view rest, const Readings& readings, long last_line) {
   support::write_stdout("line  taken for        text\n");
   for (long number = 1; !rest.empty() && number <= last_line; ++number) {
@@ -33,9 +33,10 @@ void print_lines(std::string_view rest, const Readings& readings, long last_line
   }
 }
 
+// Prints how each line was parsed, then the answers. Bad input is printed up to its error.
 void explain_reading(const std::string& file, const Representation& representation) {
   BoardInput input(file);
-  std::stringstream bytes;
+  std::stringstream bytes;  // A copy, since the input is both parsed and printed.
   input.stream() >> std::noskipws >> bytes.rdbuf();
   BoardReader reader(bytes, input.name());
   Readings readings;

@@ -107,7 +107,7 @@ int run(int argc, char** argv) {
                      {"friends4-bench"});
   line.add_companion("props", "Check the properties, or your own solution, against a model",
                      {"friends4-props"});
-  line.add_companion("fuzz", "Fuzz the readers and the solvers", {"friends4-fuzz"});
+  line.add_companion("fuzz", "Fuzz any libFuzzer project, or the solvers", {"friends4-fuzz"});
   return line.run(argc, argv);
 }
 

@@ -73,7 +73,8 @@ class Search {
     }
   }
 
-  // Those that the search is not given. A fault that was found once must not pass by luck.
+  // Runs the saved reproducers, since the search might not find a known fault again, and the inputs
+  // that are over its limit on length.
   void replay_whole_inputs() {
     Files files = campaign_.from_nothing ? Files() : findings_.reproducers_of(fuzzer_);
     std::ranges::copy(corpus_.too_long(), back_inserter(files));
@@ -90,8 +91,8 @@ class Search {
   /// Whether to start them again.
   bool run_jobs() {
     any_failed_ = false;
-    // The stored corpus only saves time, so it may take half. The seeds must all run.
-    seconds_to_keep_ = corpus_.can_thin_out() ? seconds_left() / 2 : -least_time_to_start;
+    // While the corpus can be thinned out, replaying it gets half of the time. Seeds may take all.
+    seconds_to_mutate_ = corpus_.can_thin_out() ? seconds_left() / 2 : -least_time_to_start;
     std::vector<std::future<JobEnd>> jobs(campaign_.jobs);
     for (std::future<JobEnd>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, started_++);
@@ -139,15 +140,15 @@ class Search {
         "-print_final_stats=1",
         "-print_funcs=0",
         "-exact_artifact_path=" + artifact.string()};
-    // A stored input that hangs must show before the corpus is thinned out. It is then run alone,
-    // with the full limit.
-    if (seconds_to_keep_ > 0 && seconds_to_keep_ < 20)
-      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_to_keep_ / 2)));
+    // A lower timeout catches a stored input that hangs before the corpus is thinned out.
+    // record_failure then runs that input alone, with the usual timeout.
+    if (seconds_to_mutate_ > 0 && seconds_to_mutate_ < 20)
+      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_to_mutate_ / 2)));
     std::ranges::copy(corpus_.arguments(), back_inserter(arguments));
     support::Command command = fuzzer_.command(arguments);
     if (isolates_) command.environment[fuzzer_.isolation_variable] = artifact;
-    // At this signal it finishes its input, so a hang is still seen. A stop file would slow each
-    // run.
+    // On SIGUSR1 libFuzzer finishes its input before it exits, so a hang is still caught. Its
+    // -stop_file would slow every run.
     command.arguments.insert(command.arguments.begin(),
                              {"timeout", "--foreground", "--preserve-status", "--signal=USR1",
                               fmt::format("{:.2f}", std::max(seconds_left(), 0.0) + grace)});
@@ -169,7 +170,7 @@ class Search {
       seen = seen <= so_far.err.size() ? seen - std::min(seen, a_line) : 0;
       read_log(std::string_view(so_far.err).substr(std::exchange(seen, so_far.err.size())));
       // While it runs the stored inputs, libFuzzer heeds neither its time nor that signal.
-      if (any_failed_ || (!end.is_past_corpus && seconds_left() < seconds_to_keep_)) throw Stop();
+      if (any_failed_ || (!end.is_past_corpus && seconds_left() < seconds_to_mutate_)) throw Stop();
     };
     try {
       const support::Exit exit = support::Process(job_command(number, end.artifact))
@@ -238,7 +239,7 @@ class Search {
   support::ScratchFolder scratch_;
   support::Progress progress_;
   std::atomic<bool> any_failed_ = false;
-  double seconds_to_keep_ = 0;  // For mutating. A job that still replays then is stopped.
+  double seconds_to_mutate_ = 0;  // A job that still replays when less is left is stopped.
   int started_ = 0;
   bool has_mutated_ = false;
   bool isolates_ = false;

@@ -101,7 +101,8 @@ std::string row_remark(const Change& change, const Comparison& comparison) {
   if (change.verdict == Verdict::unsure) remarks.push_back(why_unsure(change));
   if (change.by_wall_clock) remarks.emplace_back("by wall time");
   if (change.counted_iterations > 0)
-    remarks.push_back("over " + counted(std::llround(change.counted_iterations), "iteration"));
+    remarks.push_back("counted in " +
+                      counted(std::llround(change.counted_iterations), "iteration"));
   if (change.rules.threshold != comparison.threshold)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * change.rules.threshold));
   std::erase(remarks, "");

@@ -10,7 +10,7 @@ namespace friends4::bench {
 std::string verdict_text(const Change& change);
 /// "+2.5% to +3.6%", or nothing where there were too few runs.
 std::string interval_text(const Change& change);
-/// What a row has to say of itself.
+/// A row's last column: why it is unsure, how it was measured, and any threshold of its own.
 std::string row_remark(const Change& change, const Comparison& comparison);
 /// Sentences on what is undecided or unseen, and on what would settle it.
 std::vector<std::string> advice_on(const std::vector<Change>& changes);

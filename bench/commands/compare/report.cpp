@@ -24,18 +24,18 @@ std::string throughput_text(const Change& change) {
 
 // The rows that need no attention are folded away.
 support::Table table_of(const Comparison& comparison) {
-  const bool has_rates = std::ranges::any_of(
+  const bool has_throughput = std::ranges::any_of(
       comparison.changes, [](const Change& each) { return !throughput_text(each).empty(); });
   support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new",
-                        has_rates ? ">new throughput" : "", ""});
+                        has_throughput ? ">new throughput" : "", ""});
   for (const Change& each : comparison.changes) {
-    const bool is_bounded = each.verdict == Verdict::unsure && each.change && !each.is_open();
+    const bool is_under_ceiling = each.verdict == Verdict::unsure && each.change && !each.is_open();
     table.add({label_of(each.name, each.metric), verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
                throughput_text(each), row_remark(each, comparison)},
               each.verdict == Verdict::same ? "same"
-              : is_bounded                  ? "unsure, but not much slower"
+              : is_under_ceiling            ? "unsure, but not much slower"
                                             : "");
   }
   return table;

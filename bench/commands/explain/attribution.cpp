@@ -15,9 +15,9 @@ std::set<CodeAddress> own_addresses(const std::vector<Site>& sites) {
 }
 
 /// The user's functions and lines, and what each is charged with.
-class Ledger {
+class Attribution {
  public:
-  Ledger(const std::vector<Site>& sites, const Side& side, const Side& other)
+  Attribution(const std::vector<Site>& sites, const Side& side, const Side& other)
       : source_map_(side, other, own_addresses(sites)) {}
 
   /// False if the instruction is not the user's. Unless they are `its_own`, the counts are a
@@ -68,35 +68,35 @@ Counts share_of(const Site& call, const std::vector<const Site*>& all, const Cou
 }  // namespace
 
 Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other) {
-  Ledger ledger(loop.sites, side, other);
+  Attribution attribution(loop.sites, side, other);
   std::map<std::string, std::vector<const Site*>> calls_to;
   std::map<std::string, Counts> owed;  // By the functions of libraries.
   for (const Site& site : loop.sites) {
     const Counts counts = site.counts.per(loop.iterations);
-    ledger.profile.total.add(counts);
-    if (!ledger.charge(site, counts, true)) owed[site.function].add(counts);
+    attribution.profile.total.add(counts);
+    if (!attribution.charge(site, counts, true)) owed[site.function].add(counts);
     if (site.callee_instructions > 0 && site.callee != site.function)
       calls_to[site.callee].push_back(&site);
   }
-  for (const auto& [symbol, key] : ledger.keys) {
+  for (const auto& [symbol, key] : attribution.keys) {
     for (const Site* call : calls_to[symbol])
-      ledger.profile.calls[key] += call->calls / loop.iterations;
+      attribution.profile.calls[key] += call->calls / loop.iterations;
   }
   // Up the callers, a step at a time, to the first line that is the user's.
   constexpr int deepest_library = 64;
   for (int step = 0; !owed.empty(); ++step) {
     for (const auto& [function, counts] : std::exchange(owed, {})) {
       if (step == deepest_library || calls_to[function].empty()) {
-        ledger.charge_function(function, counts);
+        attribution.charge_function(function, counts);
         continue;
       }
       for (const Site* call : calls_to[function]) {
         const Counts share = share_of(*call, calls_to[function], counts);
-        if (!ledger.charge(*call, share, false)) owed[call->function].add(share);
+        if (!attribution.charge(*call, share, false)) owed[call->function].add(share);
       }
     }
   }
-  return ledger.profile;
+  return attribution.profile;
 }
 
 }  // namespace friends4::bench

@@ -34,6 +34,7 @@ struct FlameNode {
   std::vector<FlameNode> callees = {};
 };
 
+/// Merges the sampled stacks into one call tree, with the mean times of OLD and NEW in each node.
 FlameNode build_flame(const std::string& benchmark, const std::vector<TimeBatch>& batches);
 
 // moves.cpp

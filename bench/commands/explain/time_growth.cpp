@@ -15,8 +15,7 @@ double time_in(const TimeShares::ByKey& parts, const std::string& key) {
   return found == parts.end() ? 0 : found->second;
 }
 
-// Each batch counts against its own OLD, since the machine's speed drifts from one to the next.
-double usual_old_time(const std::vector<TimeBatch>& batches) {
+double median_old_time(const std::vector<TimeBatch>& batches) {
   return median(mapped(batches, [](const TimeBatch& batch) { return batch.before.total; }));
 }
 
@@ -51,7 +50,7 @@ TimeGrowth whole_growth(const TimeProfile& profile, double alpha) {
     return batch.after.total / batch.before.total - 1;
   };
   const Estimate change = trimmed_mean_interval(mapped(profile.batches, change_in), alpha);
-  const double old_time = usual_old_time(profile.batches);
+  const double old_time = median_old_time(profile.batches);
   return {change, old_time, old_time * (1 + change.value)};
 }
 
@@ -98,8 +97,9 @@ std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
 
 FlameNode build_flame(const std::string& benchmark, const std::vector<TimeBatch>& batches) {
   FlameNode root{benchmark};
-  const double old_time = usual_old_time(batches);
+  const double old_time = median_old_time(batches);
   for (const TimeBatch& batch : batches) {
+    // The machine's speed drifts, so each batch is scaled until its OLD takes the median time.
     const double weight = old_time / batch.before.total / static_cast<double>(batches.size());
     for (const auto& [stack, nanoseconds] : batch.before.stacks)
       add_stack(root, stack, &FlameNode::old_nanoseconds, weight * nanoseconds);

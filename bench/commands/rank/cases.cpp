@@ -117,7 +117,7 @@ FoundCases find_cases(const Sides& sides, const std::vector<std::string>& labels
                   .benchmark = benchmark,
                   .side = side});
       if (!sides[side]->has(benchmark))
-        of->contenders.back().put_out(Status::absent, "lacks the benchmark");
+        of->contenders.back().drop(Status::absent, "lacks the benchmark");
     }
   }
   if (cases.empty())

@@ -52,7 +52,7 @@ support::Document document_of(const RankResult& result, const InvestigationOptio
   const Metric& metric = ranked.method.metric;
   support::Document document;
   document.origin = result.context;
-  ranking::add_answer(document, ranked);
+  ranking::add_results(document, ranked);
   for (const std::string& warning : all_warnings(result)) document.summarise(warning);
   document.headline(ranking::overall_sentence(ranked, metric.is_time() ? "" : metric.name,
                                               ranked.method.baseline));

@@ -73,7 +73,7 @@ TEST(Conclusion, OfABenchmarkThatWaitsIsByBothClocks) {
 
 TEST(Conclusion, StaysSlowerIfOldLaterTimesOut) {
   Case of = steady_case(130, 130);
-  of.contenders.front().put_out(Status::failed, "the program did not end in time");
+  of.contenders.front().drop(Status::failed, "the program did not end in time");
   EXPECT_EQ(conclude(of, true)->verdict, Verdict::slower);
 }
 

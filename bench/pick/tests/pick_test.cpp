@@ -51,7 +51,7 @@ TEST(Race, TimesByTheWallClockWhatWorksInAnotherThread) {
   EXPECT_FALSE(timings[1].by_wall_clock);
 }
 
-TEST(Recall, ShowsInASolutionThatRemembersAndInNoOtherInRealTime) {
+TEST(Memoisation, ShowsInASolutionThatRemembersAndInNoOtherInRealTime) {
   static const auto plain = [](std::vector<std::string>& rows) -> long {
     return find_representation("grid").kernel(Board::from_rows(rows), all_rounds, nullptr).removed;
   };
@@ -60,13 +60,13 @@ TEST(Recall, ShowsInASolutionThatRemembersAndInNoOtherInRealTime) {
     return known.contains(rows) ? known[rows] : known[rows] = plain(rows);
   };
   const std::vector pool{Workload("random-2").board({30, 30}, 1)};
-  EXPECT_GT(gain_from_recall(remembering, pool), 3);
-  EXPECT_LT(gain_from_recall(plain, pool), 1.3);
+  EXPECT_GT(speedup_on_repeat(remembering, pool), 3);
+  EXPECT_LT(speedup_on_repeat(plain, pool), 1.3);
   const auto slow_on_later_letters = [](std::vector<std::string>& rows) {
     for (char letter = 'B'; letter < rows[0][0]; ++letter) plain(rows);
     return plain(rows);
   };
-  EXPECT_LT(gain_from_recall(slow_on_later_letters, pool), 1.3);
+  EXPECT_LT(speedup_on_repeat(slow_on_later_letters, pool), 1.3);
 }
 
 using Bench = ProgramTest;

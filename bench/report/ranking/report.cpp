@@ -104,12 +104,12 @@ std::string lead_text(const Standings& standings, std::string rival, const Metri
 
 }  // namespace
 
-void add_answer(support::Document& document, const Ranking& ranking) {
+void add_results(support::Document& document, const Ranking& ranking) {
   if (ranking.overall.cases == 0) return say_who_is_unranked(document, ranking);
   const std::vector<Sweep> sweeps = find_sweeps(ranking.cases);
-  std::size_t in_maps = 0;
+  std::size_t cases_in_maps = 0;
   for (const Sweep& sweep : sweeps) {
-    for (const SweepRow& line : sweep) in_maps += sweep.size() > 1 ? line.steps.size() : 0;
+    for (const SweepRow& line : sweep) cases_in_maps += sweep.size() > 1 ? line.steps.size() : 0;
   }
   support::Document summary;
   if (ranking.cases.size() == 1) {
@@ -119,7 +119,8 @@ void add_answer(support::Document& document, const Ranking& ranking) {
   } else {
     add_summary(summary, ranking);
   }
-  const bool maps_suffice = in_maps == ranking.cases.size() && in_maps > most_cases_in_view;
+  const bool maps_suffice =
+      cases_in_maps == ranking.cases.size() && cases_in_maps > most_cases_in_view;
   if (!maps_suffice) document.add(summary);
   for (const Sweep& sweep : sweeps) {
     if (sweep.size() == 1) continue;

@@ -34,8 +34,9 @@ support::Markup sweep_plots(const std::vector<Sweep>& sweeps, const Method& meth
 
 // report.cpp
 
-/// The table that a report leads with, any map of winners, and where the winner changes.
-void add_answer(support::Document& document, const Ranking& ranking);
+/// Adds the summary table, a map of winners for each sweep of two axes, and where the winner
+/// changes.
+void add_results(support::Document& document, const Ranking& ranking);
 
 /// `by` names what was ranked, unless that is the usual. The pick's lead is given over `rival`, or
 /// else over the runner-up.

@@ -28,7 +28,7 @@ Case simulated(std::vector<std::string> parts, const std::vector<TrueCost>& trut
   Case made{.parts = std::move(parts), .rules = {.threshold = 0.005}};
   for (const TrueCost& each : truths) {
     made.contenders.push_back({each.name});
-    if (each.cost == 0) made.contenders.back().put_out(Status::absent, "too large");
+    if (each.cost == 0) made.contenders.back().drop(Status::absent, "too large");
   }
   for (std::size_t count = 0; count < invocations + full_runs; ++count) {
     const double speed = 1 + 2 * uniform();
@@ -51,7 +51,7 @@ Case measured_once(const std::vector<TrueCost>& costs) {
 std::string answer_to(const std::vector<Case>& cases) {
   const Ranking ranking = rank(cases, {});
   support::Document document;
-  add_answer(document, ranking);
+  add_results(document, ranking);
   return document.text() + overall_sentence(ranking, "", "");
 }
 
@@ -171,7 +171,7 @@ TEST(Ranking, NamesStayTextInThePage) {
       cases.push_back(simulated({name, size}, {{"<s>", 1}, {"b", 2}}));
   }
   support::Document document;
-  add_answer(document, rank(cases, {}));
+  add_results(document, rank(cases, {}));
   EXPECT_THAT(document.html(),
               testing::AllOf(HasSubstr("<polyline"), Not(testing::ContainsRegex("<[ius]>"))));
   EXPECT_THAT(document.text(), HasSubstr("<i>/<u>1"));

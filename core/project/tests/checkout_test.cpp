@@ -57,6 +57,11 @@ TEST_F(CleanBuild, TheCacheSeesAnOutsideHeaderAndWhatAModuleExports) {
   }
 }
 
+TEST_F(CleanBuild, ACacheThatCannotBeWrittenIsNotUsed) {
+  support::write_file(outside / "ccache", "No folder can be made here.");
+  EXPECT_EQ(result_of("HEAD", "c++ -c cost.cpp && echo built >result"), "built\n");
+}
+
 TEST_F(CleanBuild, OnlyLineTablesAndSectionsAreAddedToTheFlags) {
   EXPECT_THAT(result_of("HEAD", "c++ -O2 -frecord-gcc-switches -S cost.cpp -o result"),
               AllOf(HasSubstr("-ffunction-sections"), Not(HasSubstr("-falign"))));

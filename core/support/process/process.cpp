@@ -101,10 +101,10 @@ void Process::start(const std::function<int()>& body) {
     return body();
   };
   std::fflush(nullptr);
-  keeper_ = start_keeper(connected_body, report[1]);
+  subreaper_ = start_subreaper(connected_body, report[1]);
   const int fork_error = errno;
   for (const int end : {out[1], err[1], answers[1], report[1]}) close(end);
-  require_started(keeper_ < 0 ? fork_error : 0);
+  require_started(subreaper_ < 0 ? fork_error : 0);
 }
 
 Process::~Process() {
@@ -145,7 +145,7 @@ long Process::bytes_received() {
 // False if the child ends, or is stopped at a limit, before `done`.
 bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   const auto start = Clock::now();
-  while (keeper_ > 0) {
+  while (subreaper_ > 0) {
     throw_if_interrupted();
     const bool ended = !report_.empty() || inputs_.empty();
     const bool more = drain(ended ? 0 : 10);
@@ -164,7 +164,7 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
     if (exit_.cause != Exit::Cause::exited || (ended && !more)) stop();
   }
   if (exit_.cause != Exit::Cause::exited) return false;
-  KeeperReport report{.wait_status = SIGKILL};  // Unless it reported, the keeper was killed.
+  SubreaperReport report{.wait_status = SIGKILL};  // Unless it reported, the subreaper was killed.
   std::memcpy(&report, report_.data(), std::min(report_.size(), sizeof report));
   require_started(report.fork_error);
   exit_.usage = report.usage;
@@ -194,13 +194,13 @@ bool Process::uses_too_much_memory() {
   if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
     return false;
   memory_checked_ = Clock::now();
-  return resident_bytes(keeper_) > *memory_limit_;
+  return resident_bytes(subreaper_) > *memory_limit_;
 }
 
 void Process::stop() {
-  if (keeper_ <= 0) return;
-  kill(keeper_, SIGTERM);
-  waitpid(std::exchange(keeper_, 0), nullptr, 0);
+  if (subreaper_ <= 0) return;
+  kill(subreaper_, SIGTERM);
+  waitpid(std::exchange(subreaper_, 0), nullptr, 0);
 }
 
 Exit run(const Command& command, Seconds timeout) { return Process(command).finish(timeout); }

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "core/support/ending.hpp"
-#include "keeper.hpp"
+#include "subreaper.hpp"
 
 namespace friends4::support {
 
@@ -89,7 +89,7 @@ class Process {
   std::optional<std::size_t> memory_limit_;
   bool keeps_last_output_ = false;
   Clock::time_point memory_checked_ = Clock::now();
-  pid_t keeper_ = 0;
+  pid_t subreaper_ = 0;
   std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.
   std::map<int, std::string*> inputs_;
   std::string report_;

@@ -39,7 +39,7 @@ std::string Table::text(bool shows_all) const {
   });
   std::vector<Row> rows = rows_;
   std::erase_if(rows, [&](const Row& row) { return folded.contains(row.group); });
-  if (rows.size() == 1 && !folded.empty()) rows.clear();
+  if (rows.size() == 1 && !folded.empty()) rows.clear();  // Only the headings are left.
   std::vector<std::size_t> widths(to_right_.size());
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < widths.size(); ++column)

@@ -14,10 +14,10 @@ class Table {
   /// opposite, for a heading that may be any text.
   explicit Table(const std::vector<std::string>& headings);
 
-  /// Missing cells are blank. The rows that have a `group` are folded away, as "12 GROUP".
+  /// Missing cells are blank. Text and Markdown may fold the rows of a `group` into "12 GROUP".
   void add(std::vector<std::string> cells, const std::string& group = "");
 
-  /// Unless it `shows_all`, it leaves out each group that is long.
+  /// Unless `shows_all` is set, each group of more than 8 rows becomes a line with its count.
   [[nodiscard]] std::string text(bool shows_all = true) const;
   /// It leaves out the rows that would not fit in a job summary on GitHub.
   [[nodiscard]] std::string markdown() const;

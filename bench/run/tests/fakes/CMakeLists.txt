@@ -31,3 +31,5 @@ add_fake(work-sanitized work.cpp -O1 -DSTEPS=100)
 target_link_options(work-sanitized PRIVATE -fsanitize=address)
 add_fake(causes-OLD causes.cpp -O3)
 add_fake(causes-SLOWER causes.cpp -O3 -DSLOWER)
+# The linter would read their source once more for each.
+set_target_properties(work-200 work-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

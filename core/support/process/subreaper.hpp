@@ -1,8 +1,8 @@
-// A keeper stands between this process and each command that it starts. It adopts whatever the
+// A subreaper stands between this process and each command that it starts. It adopts whatever the
 // command leaves behind, so its children are the command's descendants and no others.
 //
-//     friends4 -- keeper -- command -- ...
-//                       \-- an orphan, or a child that called setsid
+//     friends4 -- subreaper -- command -- ...
+//                          \-- an orphan, or a child that called setsid
 #pragma once
 
 #include <sys/types.h>
@@ -21,18 +21,19 @@ struct Usage {
   long bytes_written = LONG_MAX;   ///< To files, pipes and sockets. The most, if it is not told.
 };
 
-/// What a keeper writes once nothing of the command is left.
-struct KeeperReport {
+/// What a subreaper writes once nothing of the command is left.
+struct SubreaperReport {
   int fork_error = 0;
   int wait_status = 0;
   Usage usage = {};
 };
 
-/// Forks a keeper, which forks again to run `body`. The keeper ends all that descends from it when
-/// `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 as fork does.
-pid_t start_keeper(const std::function<int()>& body, int report_descriptor);
+/// Forks a subreaper, which forks again to run `body`. The subreaper ends all that descends from it
+/// when `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 as fork
+/// does.
+pid_t start_subreaper(const std::function<int()>& body, int report_descriptor);
 
-/// Of all that descends from the keeper.
-std::size_t resident_bytes(pid_t keeper);
+/// Of all that descends from the subreaper.
+std::size_t resident_bytes(pid_t subreaper);
 
 }  // namespace friends4::support

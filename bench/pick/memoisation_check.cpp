@@ -20,7 +20,7 @@ std::vector<std::string> in_other_letters(const Board& board, int shift) {
 
 }  // namespace
 
-double gain_from_recall(props::SolutionEntry solution, std::span<const Board> pool) {
+double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> pool) {
   constexpr int trials = 12;
   std::vector<double> gains;
   for (int trial = 0; trial < trials; ++trial) {

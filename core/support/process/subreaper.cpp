@@ -1,4 +1,4 @@
-#include "keeper.hpp"
+#include "subreaper.hpp"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -54,20 +54,21 @@ double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
-KeeperReport reap(pid_t command) {
+SubreaperReport reap(pid_t command) {
   // The main thread's own time can be read only until then.
   siginfo_t ended{};
   waitid(P_PID, command, &ended, WEXITED | WNOWAIT);
   double main_thread_nanoseconds = 0;
   std::ifstream("/proc/" + std::to_string(command) + "/schedstat") >> main_thread_nanoseconds;
 
-  KeeperReport report;
+  SubreaperReport report;
   rusage used{};
   wait4(command, &report.wait_status, 0, &used);
   report.usage = {.cpu_seconds = seconds_in(used.ru_utime) + seconds_in(used.ru_stime),
                   .main_thread_seconds = main_thread_nanoseconds / 1e9,
                   .waits = used.ru_nvcsw};
-  // A process inherits the counts of those that it reaps, and a keeper has written nothing itself.
+  // A process inherits the counts of those that it reaps, and a subreaper has written nothing
+  // itself.
   std::ifstream counts("/proc/self/io");
   for (std::string label; counts >> label;) {
     if (label == "wchar:") counts >> report.usage.bytes_written;
@@ -88,15 +89,15 @@ void end_descendants() {
 
 }  // namespace
 
-pid_t start_keeper(const std::function<int()>& body, int report_descriptor) {
-  // Blocked from before the fork, so that the keeper misses no signal.
+pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
+  // Blocked from before the fork, so that the subreaper misses no signal.
   sigset_t all;
   sigset_t usual;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &usual);
-  if (const pid_t keeper = fork(); keeper != 0) {
+  if (const pid_t subreaper = fork(); subreaper != 0) {
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
-    return keeper;
+    return subreaper;
   }
   setpgid(0, 0);
   std::signal(SIGCHLD, SIG_DFL);
@@ -110,7 +111,7 @@ pid_t start_keeper(const std::function<int()>& body, int report_descriptor) {
     // An exception must not unwind into the parent's half of the stack.
     _exit([&]() noexcept { return body(); }());
   }
-  KeeperReport report{.fork_error = command < 0 ? errno : 0};
+  SubreaperReport report{.fork_error = command < 0 ? errno : 0};
   if (command > 0) {
     wait_for(command);
     kill(-command, SIGKILL);
@@ -121,9 +122,9 @@ pid_t start_keeper(const std::function<int()>& body, int report_descriptor) {
   _exit(write(report_descriptor, &report, sizeof report) < 0 ? 1 : 0);
 }
 
-std::size_t resident_bytes(pid_t keeper) {
+std::size_t resident_bytes(pid_t subreaper) {
   ChildrenByParent children = read_processes();
-  std::vector<Child> found{{.id = keeper}};
+  std::vector<Child> found{{.id = subreaper}};
   std::size_t pages = 0;
   for (std::size_t next = 0; next < found.size(); ++next) {
     pages += found[next].resident_pages;
