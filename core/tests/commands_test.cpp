@@ -150,6 +150,22 @@ TEST_F(Commands, RunRefusesAnOldHighwayBeforeItInstallsAnything) {
               Exits(2, AllOf(HasSubstr("Highway 1.0.3"), HasSubstr("environment.yml"))));
 }
 
+TEST_F(Commands, RunUsesAReadOnlyCheckoutAsItWasBuilt) {
+  namespace fs = std::filesystem;
+  fs::copy(props::checkout("this test") / "run", folder / "run");
+  write("build/release/bin/friends4", "#!/bin/sh\necho ran $1");
+  fs::permissions(folder / "build/release/bin/friends4", fs::perms::owner_all);
+  fs::permissions(folder / "build/release", fs::perms::owner_write, fs::perm_options::remove);
+  const auto run = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), folder / "run");
+    // Root may write anywhere, unless it gives up its capabilities.
+    if (geteuid() == 0) words.insert(words.begin(), {"setpriv", "--bounding-set=-all"});
+    return support::run({words});
+  };
+  EXPECT_THAT(run({"fuzz"}), Exits(0, "ran fuzz\n"));
+  EXPECT_THAT(run({"bench", "compare"}), Exits(2, HasSubstr("is read-only")));
+}
+
 TEST_F(Commands, AFullDiskIsAnError) {
   const std::string program = support::program_folder() / "friends4";
   EXPECT_THAT(support::run({{"sh", "-c", "\"$0\" generate >/dev/full", program}}),

@@ -27,7 +27,9 @@ std::size_t limit_on_length(const Fuzzer& fuzzer) {
 }  // namespace
 
 WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
-    : stored_(uses_stored ? fuzzer.corpus : ""), longest_(limit_on_length(fuzzer)) {
+    : stored_(uses_stored ? fuzzer.corpus : ""),
+      longest_(limit_on_length(fuzzer)),
+      has_spare_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
   // A job deletes each input that it has shortened. Another, which had listed only that one, would
   // start with none and give up. So every job also gets one input that lasts.
@@ -47,10 +49,6 @@ WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
   for (const fs::path& file : files_in(stored_)) take(file, /*is_seed=*/false);
   if (!uses_stored && !fuzzer.has_generated_seeds) return;
   for (const fs::path& file : fuzzer.seed_files()) take(file, /*is_seed=*/true);
-  spare_ = files_in(scratch_ / "corpus");
-  if (fuzzer.has_generated_seeds)
-    std::ranges::copy(files_in(scratch_ / "seeds"), back_inserter(spare_));
-  std::ranges::shuffle(spare_, std::mt19937(std::random_device()()));
 }
 
 std::vector<std::string> WorkingCorpus::arguments() const {
@@ -72,9 +70,12 @@ void WorkingCorpus::set_aside(const std::string& input) {
 }
 
 void WorkingCorpus::thin_out() {
-  for (const std::size_t kept = spare_.size() / 8; spare_.size() > kept; spare_.pop_back()) {
-    saved_.erase(spare_.back().filename());
-    fs::remove(spare_.back());
+  Files files = std::exchange(has_spare_seeds_, false) ? files_in(scratch_ / "seeds") : Files();
+  for (const fs::path& name : saved_) files.push_back(scratch_ / "corpus" / name);
+  std::ranges::shuffle(files, std::mt19937(std::random_device()()));
+  for (const fs::path& file : std::span(files).subspan(files.size() / 8)) {
+    saved_.erase(file.filename());
+    fs::remove(file);
   }
 }
 

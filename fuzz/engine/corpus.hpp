@@ -23,8 +23,8 @@ class WorkingCorpus {
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
-  [[nodiscard]] bool can_thin_out() const { return !spare_.empty(); }
-  /// Likewise for all but a random eighth of the stored corpus and of generated seeds.
+  [[nodiscard]] bool can_thin_out() const { return !saved_.empty() || has_spare_seeds_; }
+  /// Likewise for all but a random eighth of the stored corpus, and once of generated seeds.
   void thin_out();
   /// Stores what is new, and removes what libFuzzer has replaced by something shorter.
   void save();
@@ -34,7 +34,7 @@ class WorkingCorpus {
   support::ScratchFolder scratch_;
   std::size_t longest_;
   std::set<std::filesystem::path> saved_;  // By name, those that both corpora have had.
-  Files spare_;                            // Those that the search can do without.
+  bool has_spare_seeds_;
   Files too_long_;
   Files damaged_;
 };
