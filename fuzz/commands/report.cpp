@@ -16,7 +16,8 @@ using support::Json;
 bool fails(const Finding& finding) { return finding.is_new.value_or(true); }
 
 support::Table table_of(const std::vector<Tally>& tallies, const std::list<Finding>& findings) {
-  support::Table table({"target", ">runs", ">edges covered", ">inputs in the corpus", ">new", ""});
+  support::Table table(
+      {"target", ">runs", ">edges covered", ">inputs in the corpus", ">new inputs", ""});
   for (const Tally& tally : tallies) {
     // libFuzzer tells the edges only once it is through the saved inputs.
     const auto& edges = tally.status.edges;
