@@ -60,7 +60,7 @@ inline std::string view_text(const Difference& difference) {
   if (difference.doubted_by == View::full_runs) return "full runs and short samples disagree";
   if (difference.doubted_by == View::batches)
     return "some invocations were far slower than the rest";
-  if (difference.view == View::full_runs) return "by full runs; the start of the loop differs";
+  if (difference.view == View::full_runs) return "by full runs; short samples show another change";
   return difference.view == View::batches ? "by the mean; some invocations are far slower" : "";
 }
 

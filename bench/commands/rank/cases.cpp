@@ -136,7 +136,7 @@ FoundCases find_cases(const Sides& sides, const std::vector<std::string>& labels
         ". Say with --contender REGEX which part of a name is the "
         "contender, such as '/([^/]*)' for the second, or name several sides");
   const std::string reading = reads_names
-                                  ? example_of(cases.front()) + "; --contender says otherwise. "
+                                  ? example_of(cases.front()) + "; use --contender to change that. "
                                   : "Each side is a contender, and each benchmark a case. ";
   return {cases, reading + account_of(cases, benchmarks)};
 }
