@@ -155,10 +155,11 @@ TEST_F(Workers, ASanitizersAllocatorIsNamedAsTheCause) {
 }
 
 TEST_F(Workers, HalfAPercentMoreInstructionsFailsAFineThreshold) {
-  EXPECT_THAT(bench("compare", "^counted/plain|^counters",
-                    {"--metric", "instructions", "--threshold", "0.2"}),
-              Exits(1, AllOf(ContainsRegex("worse +.0.5% +exact[^\n]*over (256|512) iterations"),
-                             HasSubstr("1 worse and 1 same"))));
+  EXPECT_THAT(
+      bench("compare", "^counted/plain|^counters",
+            {"--metric", "instructions", "--threshold", "0.2"}),
+      Exits(1, AllOf(ContainsRegex("worse +.0.5% +exact[^\n]*counted in (256|512) iterations"),
+                     HasSubstr("1 worse and 1 same"))));
 }
 
 TEST_F(Workers, AHardwareCounterThatDoesNotRunGivesWayToCallgrind) {
