@@ -143,8 +143,8 @@ Requests Sampler::requests_for(const Contenders& group) {
   });
 }
 
-// Google Benchmark multiplies the iterations by 10 until a trial takes a tenth of its default 0.5
-// s. Starting with a trial of just over that length skips the shorter ones.
+// Google Benchmark multiplies the iterations by 10 until a trial takes a tenth of its default
+// 0.5 s. Starting with a trial of just over that length skips the shorter ones.
 Length Sampler::full_length_for(const std::string& benchmark, const Contenders& group) {
   constexpr double first_try_seconds = 0.06;
   const Pace& pace = paces_[benchmark];

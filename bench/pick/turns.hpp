@@ -14,7 +14,7 @@ class Turns {
   static constexpr std::size_t fewest_rounds = 24;
 
   /// One whose turn takes several times `usual_seconds` sits out rounds to make up for it, once it
-  /// has had the fewest rounds or `enough_seconds` seconds.
+  /// has had the fewest rounds or `enough_seconds`.
   Turns(std::size_t count, double usual_seconds, double enough_seconds = INFINITY);
 
   void shuffle();
