@@ -8,7 +8,7 @@
 namespace friends4 {
 namespace {
 
-// Whether any cell is not a block. Without an early exit, so that the compiler vectorises it.
+// Whether any cell is not a block. There is no early exit, so that the compiler vectorises it.
 bool has_non_block(std::span<const Cell> cells) {
   Cell highest = 0;
   for (const Cell cell : cells) highest = std::max(highest, cell);

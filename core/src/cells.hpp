@@ -7,7 +7,7 @@
 
 namespace friends4 {
 
-/// Cells as a Board holds them, with its slack, wherever they are.
+/// A view of cells that are laid out as in a Board, with the same padding after them.
 struct Cells {
   const Cell* data;
   Size size;
@@ -16,10 +16,10 @@ struct Cells {
 inline Cells cells_of(const Board& board) { return {board.cells().data(), board.size()}; }
 
 struct BoardWriter {
-  /// Of no size, until it is written.
+  /// Returns a board with no cells, for `write` to fill.
   static Board blank() { return {}; }
 
-  /// Room for the cells and the slack, which the caller must make a valid board of.
+  /// Resizes the board and returns its cells. The caller must fill them to make a valid board.
   static Cell* write(Board& board, Size size) {
     board.size_ = size;
     board.cells_.resize(size.area() + Board::slack);
@@ -27,28 +27,29 @@ struct BoardWriter {
   }
 };
 
+/// What a fast path returns for input that it leaves to the general path.
 inline constexpr int declined = -1;
 
-/// The paths between rows of letters and the rest, and that of batches, as compiled for one
-/// instruction set. In text, a row starts every `stride` bytes.
+/// The conversions between letters and cells, and the fast paths for rows and batches, as compiled
+/// for one instruction set. In text, a row starts every `stride` bytes.
 struct RowsBuild {
   std::string_view instruction_set;
-  /// These two tell whether every letter was one of A to Z.
+  /// These two return whether every letter was one of A to Z.
   bool (*from_rows)(const std::string* rows, Size size, Cell* cells);
   bool (*from_text)(const char* text, std::size_t stride, Size size, Cell* cells);
   void (*to_text)(Cells cells, char* text, std::size_t stride);
-  /// `declined` unless the rows are a full board of m by n, and of up to 32x32.
+  /// Returns `declined` unless the rows are a full m by n board of up to 32x32.
   int (*solution)(int m, int n, const std::vector<std::string>& rows);
-  /// As `solve` for each board, but two at a time where that is faster.
+  /// Solves each board, two at a time where that is faster.
   void (*solve_each)(std::span<const Board> boards, Outcome* outcomes);
 };
 
-/// Of the library's builds, also those that this CPU cannot run. Best first.
+/// Names the library's instruction sets, best first, with those that this CPU cannot run.
 std::vector<std::string> all_instruction_sets();
-/// Highway's numbers for those that it can run, under this value of `cpu_variable`.
+/// Returns the Highway targets that this CPU can run, up to the named one. "" sets no cap.
 std::vector<std::int64_t> targets_up_to(const char* name);
 
-/// Those that this CPU can run, best first.
+/// Returns the builds that this CPU can run, best first.
 std::vector<RowsBuild> rows_builds();
 const RowsBuild& best_rows_build();
 

@@ -6,7 +6,7 @@
 namespace friends4 {
 namespace {
 
-// Control characters and broken UTF-8 go by number, to keep them off the user's terminal.
+// Control characters and broken UTF-8 are shown in hex, to keep them off the user's terminal.
 std::string name_first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
   const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
@@ -20,7 +20,7 @@ std::string name_first_character(std::string_view text) {
   return std::string("byte 0x") + hex[lead / 16] + hex[lead % 16];
 }
 
-// The odd row out is one whose width is not the commonest, which need not be the first row's.
+// Blames the first row that differs from the commonest width, which may be the first row itself.
 void require_rectangle(std::span<const std::string> rows, const PlaceNames& place) {
   if (rows.empty()) throw InvalidBoard("no board found: there are no rows");
   std::map<std::size_t, int> votes;

@@ -26,13 +26,15 @@ Played play_with(Kernel kernel, const Board& board, int max_rounds) {
   return played;
 }
 
-// On the rows as text, where a newline parts each from the next. Without a branch on any cell, so
-// that the compiler vectorises the first loop and the second has nothing to mispredict.
+// Lists the `count` blocks that are part of a square. It works on the board as text, where newlines
+// keep a square from wrapping round. No branch depends on a cell, so the compiler vectorises the
+// first loop, and the second has nothing to mispredict.
 std::vector<Position> vanishing_blocks(const Board& board, int count) {
   const std::string text = letters_of(board);
   const std::size_t stride = board.columns() + 1;
   std::vector<char> storage(stride + 1 + text.size());
-  char* const corners = &storage[stride + 1];  // Top left ones, with room to look up and left.
+  // 1 at the top left cell of each square. The padding before it lets any cell look up and left.
+  char* const corners = &storage[stride + 1];
   const char* const letters = text.data();
   for (std::size_t at = 0, end = text.size() - stride - 1; at < end; ++at) {
     const char block = letters[at];
@@ -78,13 +80,13 @@ int solution(int m, int n, const std::vector<std::string>& board) {
 std::vector<Outcome> solve_batch(std::span<const Board> boards, unsigned threads) {
   if (threads == 0) threads = std::max(1U, std::thread::hardware_concurrency());
   const std::size_t workers = std::clamp<std::size_t>(boards.size(), 1, threads);
-  // Many shares for each worker even out slow boards and slow cores. Boards play in pairs.
+  // Small shares even out slow boards and slow cores. A share is even, since boards play in pairs.
   const std::size_t shares = workers == 1 ? 1 : workers * 64;
   const std::size_t share = std::max<std::size_t>((boards.size() / shares + 1) / 2 * 2, 1);
 
   std::vector<Outcome> outcomes(boards.size());
   std::atomic<std::size_t> taken = 0;
-  // By value: helpers that read this stack for each board would fight its owner for the cache line.
+  // It captures by value, so that the threads do not contend for this stack frame's cache line.
   const auto work = [boards, share, results = outcomes.data(), &taken] {
     for (std::size_t first = 0; (first = taken.fetch_add(share)) < boards.size();) {
       best_rows_build().solve_each(boards.subspan(first, std::min(share, boards.size() - first)),

@@ -14,7 +14,7 @@
 namespace friends4::support {
 namespace {
 
-// The verbs come before the options.
+// Lists the verbs before the options.
 class Help : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string name) const override {
@@ -41,7 +41,7 @@ std::string without_leading_zeros(std::string number) {
   throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
-// They mean nothing to a verb, and must not be dropped in silence.
+// A verb would ignore these options, and that must not happen in silence.
 void refuse_own_options_beside_verbs(CLI::App& app) {
   for (CLI::App* verb : app.get_subcommands({})) {
     for (CLI::Option* option : app.get_options()) verb->excludes(option);
@@ -52,7 +52,8 @@ void parse_arguments(CLI::App& app, int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::RequiredError&) {
-    // A list may have swallowed what is missing, as in `--metric time OLD NEW`.
+    // A list may have swallowed the missing arguments, as in `--metric time OLD NEW`. So parse
+    // again, with one value for each flag.
     for (CLI::App* verb : app.get_subcommands()) {
       for (CLI::Option* option : verb->get_options()) {
         if (!option->get_positional()) option->allow_extra_args(false);

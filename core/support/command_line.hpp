@@ -21,10 +21,10 @@ class Option {
 
   Option required();
   Option show_default();
-  /// A finite number from `low` to `high`, with an error that says so.
+  /// Accepts only a number from `low` to `high`.
   Option between(double low, double high);
   Option one_of(const std::vector<std::string>& choices);
-  /// For a list: `--using a b` then has one value, and leaves b to the verb.
+  /// Makes a list take one value for each flag, so that in `--using a b`, b is left to the verb.
   Option one_value_at_a_time();
   Option excludes(const std::string& other_option);
 
@@ -59,15 +59,15 @@ class CommandLine {
               Action action = {});
   ~CommandLine();
 
-  /// Those of `action`. Beside a verb they are refused, unless they are shared.
+  /// The options for running without a verb. With a verb they are refused, unless they are shared.
   Verb options() { return Verb(*app_); }
   /// Call it before the verbs are added.
   void share_options_with_verbs();
 
   Verb add_verb(const std::string& verb, const std::string& purpose, const std::string& example,
                 Action action);
-  /// A verb that is handed over, as git does: `command` takes this process's place, and gets the
-  /// arguments after the verb, by way of `translate`. Its program lies beside this one.
+  /// Adds a verb that another program serves, as git does. That program lies beside this one, and
+  /// replaces this process. It gets `command`, then `translate` of the arguments after the verb.
   void add_companion(const std::string& verb, const std::string& purpose, Words command,
                      std::function<Words(Words)> translate = std::identity());
 

@@ -14,16 +14,16 @@ namespace friends4 {
 
 inline constexpr std::string_view utf8 = "UTF-8";
 
-/// iconv's name for the encoding of a file that starts so. UTF-16 shows in its byte order mark, or
-/// in the zero half of an ASCII character.
+/// Returns iconv's name for a file's encoding, from its first bytes. UTF-16 shows in its byte order
+/// mark, or in the zero half of an ASCII character.
 inline std::string_view encoding_of(std::string_view start) {
   if (start.size() < 2) return utf8;
   if (start.starts_with("\xFE\xFF") || start[0] == 0) return "UTF-16BE";
   return start.starts_with("\xFF\xFE") || start[1] == 0 ? "UTF-16LE" : utf8;
 }
 
-/// Takes all whole characters from `bytes`. What is not a character becomes U+FFFD, so comments in
-/// another encoding, such as CP949, do no harm.
+/// Converts `bytes` to UTF-8, and leaves in them only an incomplete last character. Invalid bytes
+/// become U+FFFD, so comments in another encoding, such as CP949, do no harm.
 inline std::string decode(std::string_view& bytes, std::string_view encoding) {
   iconv_t converter = iconv_open("UTF-8", std::string(encoding).c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
@@ -48,7 +48,7 @@ inline std::string decode(std::string_view& bytes, std::string_view encoding) {
   return text;
 }
 
-/// A whole file, without its byte order mark.
+/// Converts a whole file to UTF-8, and drops its byte order mark.
 inline std::string decode_file(std::string_view bytes) {
   constexpr std::string_view byte_order_mark = "\uFEFF";
   std::string text = decode(bytes, encoding_of(bytes));

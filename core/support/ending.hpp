@@ -20,19 +20,19 @@ struct Interrupted {
   int signal;
 };
 
-/// While one lives, Ctrl-C and its kin only set a flag, so that destructors can clear up. Otherwise
-/// they end the program at once, even in the middle of a long solve.
+/// While one lives, SIGINT, SIGTERM and the like only set a flag, so that destructors can clear up.
+/// Otherwise they end the program at once, even in the middle of a long solve.
 class DeferInterrupts {
  public:
   DeferInterrupts();
   DeferInterrupts(const DeferInterrupts&) = delete;
   DeferInterrupts& operator=(const DeferInterrupts&) = delete;
-  /// The last one to go delivers a signal that came meanwhile.
+  /// The last one to be destroyed raises any signal that came meanwhile.
   ~DeferInterrupts();
 };
 
-/// While one lives, an interrupt that came before is not seen, so that tools can still be run to
-/// make a report. Another one is.
+/// While one lives, an earlier interrupt is hidden, so that tools can still be run to make a
+/// report. A second interrupt still stops them.
 class SetInterruptAside {
  public:
   SetInterruptAside();

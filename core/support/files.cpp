@@ -27,8 +27,8 @@ bool write_whole(const fs::path& path, std::string_view content, std::ios::openm
   return !file.fail();
 }
 
-// A device, a pipe or an open descriptor, such as /dev/stdout, is added to and not replaced.
-bool is_added_to(const fs::path& path) {
+// A device, a pipe or an open descriptor, such as /dev/stdout, must be appended to, not replaced.
+bool is_stream(const fs::path& path) {
   const bool descriptor =
       std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
                           [&](const char* start) { return path.string().starts_with(start); });
@@ -58,7 +58,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  if (is_added_to(path)) {
+  if (is_stream(path)) {
     flush_stdout();
     if (!write_whole(path, content, std::ios::app)) fail("write", path);
     return;
@@ -86,7 +86,7 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
     const fs::path place =
         fs::exists(output) ? fs::path(output) : fs::absolute(output).parent_path();
     if (access(place.c_str(), W_OK) != 0) fail("write", output);
-    if (is_added_to(output)) continue;
+    if (is_stream(output)) continue;
     if (fs::weakly_canonical(output).filename() == settings_file_name)
       throw std::invalid_argument(output + " is for a project's settings; choose another name");
     for (const std::string& other : inputs) {
@@ -116,8 +116,8 @@ ScratchFolder::ScratchFolder() {
   if (mkdtemp(name.data()) == nullptr) fail("create", name);
   path_ = name;
 
-  // The shell waits for a line, or for this process to end. Its own session keeps it from the
-  // signals that are sent to ours.
+  // A shell removes the folder when it reads a line, or when this process dies and the pipe closes.
+  // It has its own session, so that signals to our process group do not kill it.
   const char* const script =
       R"(read -r _; PATH=$PATH:/bin; rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; })";
   if (pipe2(pipe_.data(), O_CLOEXEC) != 0 || (remover_ = fork()) < 0) fail("guard", name);

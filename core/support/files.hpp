@@ -18,17 +18,17 @@ inline constexpr const char* settings_file_name = "friends4.json";
 std::ifstream open_file(const std::filesystem::path& path);
 /// Refuses a file of more than 256 MB.
 std::string read_file(const std::filesystem::path& path);
-/// All or nothing: an interrupt or a full disk leaves what was there before.
+/// Writes atomically: an interrupt or a full disk leaves what was there before.
 void write_file(const std::filesystem::path& path, std::string_view content);
-/// For use before long work, so that its result is not lost to a mistyped path. "" passes.
-/// Each output is writable, and is not an input, another output or a project's settings.
+/// Checks that each output is writable, and is not an input, another output or a project's
+/// settings. Empty names are skipped. Call it before long work, or a typo could lose the result.
 void require_safe_outputs(const std::vector<std::string>& outputs,
                           std::vector<std::string> inputs = {});
 
 void write_stdout(std::string_view text);
 void flush_stdout();
 
-/// A fresh, private folder that goes with all it holds, also when this process is killed.
+/// A private temporary folder. It is removed with its contents, even if this process is killed.
 class ScratchFolder {
  public:
   ScratchFolder();

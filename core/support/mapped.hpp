@@ -5,7 +5,7 @@
 
 namespace friends4 {
 
-/// What a function, or a pointer to a member, gives for each item. clang 14 rejects std::views.
+/// Applies a function, or a pointer to a member, to each item. clang 14 rejects std::views.
 template <class Items, class Function>
 auto mapped(const Items& items, Function function) {
   std::vector<std::decay_t<decltype(std::invoke(function, *items.begin()))>> results;

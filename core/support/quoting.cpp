@@ -36,6 +36,8 @@ std::string shown_word(std::string_view flag, std::string word) {
   constexpr std::string_view joined = "--env=";
   if (word.starts_with(joined)) return "--env " + shown_word("--env", word.substr(joined.size()));
   if (flag == "--env") return shell_word(word.substr(0, word.find('='))) + "=...";
+  // Each NAME=VALUE with a name in capitals loses its value, unless that is short or the
+  // toolchain's.
   constexpr const char* capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
   for (std::size_t sign = 0; (sign = word.find('=', sign + 1)) != std::string::npos;) {
     const std::size_t start = word.find_last_not_of(capitals, sign - 1) + 1;

@@ -14,14 +14,14 @@ std::string printable_lines(std::string_view text);
 /// A word as it must be typed into a shell, for commands that are shown to the user.
 std::string shell_word(std::string_view word);
 
-/// The same for a report, which others may read. `flag` is the word before it. A variable keeps its
-/// name, and loses any value that could be a secret.
+/// Quotes a word for a report that others may read. In NAME=VALUE, a value that could be a secret
+/// becomes "...". `flag` is the word before it: after --env, every value is hidden.
 std::string shown_word(std::string_view flag, std::string word);
 
-/// Text that HTML and XML show as it is, also within quotes.
+/// Escapes text for HTML and XML, also within quotes.
 std::string markup_text(std::string_view text);
 
-/// Text that Markdown shows as it is.
+/// Escapes text for Markdown.
 std::string markdown_text(std::string_view text);
 
 }  // namespace friends4::support

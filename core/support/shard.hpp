@@ -6,7 +6,7 @@
 
 namespace friends4::support {
 
-/// One of several machines' parts of a list: every `count`th item, from `first` on.
+/// One machine's part of a list: every `count`th item, from `first` on.
 struct Shard {
   std::size_t first = 0;
   std::size_t count = 1;
@@ -17,7 +17,7 @@ struct Shard {
   }
 };
 
-/// From "I/N", where I counts from 1.
+/// Parses "I/N", where I counts from 1.
 inline Shard parse_shard(const std::string& text) {
   int part = 0;
   int parts = 0;

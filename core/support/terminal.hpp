@@ -9,12 +9,12 @@ namespace friends4::support {
 /// True if stdout is a terminal and NO_COLOR is not set.
 bool use_colour();
 
-/// Lines on stderr, in place of any progress bar. They may hold names, so they are made printable.
+/// Prints a line on stderr, over any progress bar. Control characters are replaced.
 void note(std::string_view text);
-/// Likewise on stdout, for a result that is told as it comes.
+/// Prints a line on stdout. Control characters are replaced.
 void print_line(std::string_view text);
 
-/// On stderr: in a terminal a bar, wiped at the end, and in a log a line every ten seconds.
+/// Shows progress on stderr: as a bar in a terminal, and as a line every ten seconds in a log.
 class Progress {
  public:
   Progress() = default;

@@ -37,8 +37,7 @@ class InvalidBoard : public std::invalid_argument {
 /// One that was moved from has no cells: until it is assigned to, reading any throws InvalidBoard.
 class Board {
  public:
-  /// Readable bytes after the last cell, so that a solver may load whole vectors.
-  /// They mean nothing.
+  /// Bytes of padding after the last cell, so that a solver may load whole vectors.
   static constexpr std::size_t slack = 64;
 
   /// Top row first. A to Z are blocks; '.' and '#' are empty. Throws InvalidBoard.
@@ -82,7 +81,7 @@ std::string to_text(Size size);
 /// Throws InvalidBoard unless both sides are 1 to `max_side`.
 void require_valid(Size size);
 
-/// A line for each row. Such texts, with a blank line between them, read back as the same boards.
+/// Prints a line for each row. BoardReader reads such texts back, if blank lines separate them.
 std::string to_text(const Board& board);
 
 /// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.

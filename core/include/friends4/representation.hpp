@@ -12,7 +12,7 @@ namespace friends4 {
 
 struct Outcome {
   int removed = 0;
-  int rounds = 0;  ///< Those that removed something.
+  int rounds = 0;  ///< Counts only the rounds that removed something.
 
   bool operator==(const Outcome&) const = default;
 };
@@ -54,7 +54,8 @@ std::span<const Representation> representations();
 /// right names.
 const Representation& find_representation(std::string_view name);
 
-/// The table with a row for each build that this CPU can run, named like "simd@AVX2".
+/// Like `representations`, but with a row for each build that this CPU can run, named like
+/// "simd@AVX2".
 std::vector<Representation> representation_builds();
 
 }  // namespace friends4

@@ -18,7 +18,7 @@ Outcome solve(const Board& board, const Representation& representation);
 /// The contest's signature. Throws InvalidBoard, also if the board is not m rows by n columns.
 int solution(int m, int n, const std::vector<std::string>& board);
 
-/// Outcomes in the order of the boards. With 0 threads it takes one for each core.
+/// Returns the outcomes in the order of the boards. 0 threads means one for each core.
 std::vector<Outcome> solve_batch(std::span<const Board> boards, unsigned threads = 0);
 
 struct Played {
@@ -46,7 +46,7 @@ struct Round {
   Board after;
 };
 
-/// Nothing if the board has no square.
+/// Plays one round. Returns nullopt if the board has no square.
 std::optional<Round> next_round(const Board& board);
 
 }  // namespace friends4

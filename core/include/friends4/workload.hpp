@@ -25,12 +25,12 @@ class Workload {
 
  private:
   std::string name_;
-  std::vector<Cell> colours_;  // None for `deep`.
+  std::vector<Cell> colours_;  // Empty for `deep`.
 };
 
 std::vector<Workload> default_workloads();
 
-/// The rounds that every `deep` board of this size is built with.
+/// The number of rounds that every `deep` board of this size takes.
 int deep_rounds(Size size);
 
 }  // namespace friends4

@@ -36,7 +36,7 @@ class Bitplanes {
     for (int index = 0; index <= count_; ++index) stacks_[index].top = nullptr;
   }
 
-  /// False if the board has a cell that the coding cannot hold.
+  /// Packs every stack. Returns false if the board has a cell that the coding cannot hold.
   HWY_INLINE bool pack_all(const auto& coding) {
     for (int index = 0; index <= count_; ++index) {
       if (!pack(index, coding)) return false;
@@ -46,7 +46,8 @@ class Bitplanes {
     return true;
   }
 
-  /// With many colours most stacks never change. A look at their bytes spares them the packing.
+  /// Finds the first suspects from the raw cells. With many colours most stacks never change, and
+  /// so are never packed.
   HWY_INLINE void look_for_squares() {
     bool on_the_left = false;
     for (int index = 0; index < count_; ++index) {
@@ -106,6 +107,7 @@ class Bitplanes {
     return {stack.bottom + band, stack.top};
   }
 
+  /// Marks the squares in the suspect stacks, packing any on first use. Returns those with squares.
   HWY_INLINE std::span<const Change> mark_suspects(std::ptrdiff_t first_band) {
     const std::span suspects(suspects_, suspect_count_);
     if constexpr (Planes == AnyColours::planes) {
@@ -117,12 +119,13 @@ class Bitplanes {
     Change* end = changes_;
     for (const int index : suspects) {
       const unsigned columns = mark(above(stacks_[index], first_band), bands_);
-      *end = {index, columns};  // Either way, because a branch here would be a coin toss.
+      *end = {index, columns};  // Always stored, since a branch here would be unpredictable.
       end += columns != 0 ? 1 : 0;
     }
     return {changes_, end};
   }
 
+  /// Finishes the fall from band `lowest` up, and drops the top tile once it is empty.
   static HWY_INLINE void settle(Stack& stack, std::ptrdiff_t lowest) {
     const Stack falling = above(stack, lowest);
     if (falling.top - falling.bottom == 1) return;
@@ -131,7 +134,7 @@ class Bitplanes {
     if (lanes_in_use(load(stack.top[-1].fill)) == 0) --stack.top;
   }
 
-  /// Lists each changed stack, and each neighbour that touches a changed column, once.
+  /// Lists the next round's suspects: each changed stack, and any neighbour of a changed column.
   HWY_INLINE void suspect(std::span<const Change> changes) {
     int* listed = suspects_;
     int end = 0;
@@ -163,7 +166,7 @@ class Bitplanes {
 
   template <class T>
   T* allocate([[maybe_unused]] std::pmr::memory_resource& memory, std::size_t count) {
-#if HWY_IS_ASAN  // It cannot see the borders between the parts of an arena.
+#if HWY_IS_ASAN  // ASan cannot see an overflow from one part of an arena into the next.
     return static_cast<T*>(apart_.emplace_back(new T[count], std::default_delete<T[]>()).get());
 #else
     return std::pmr::polymorphic_allocator<T>(&memory).allocate(count);
@@ -175,7 +178,7 @@ class Bitplanes {
 #endif
   Cells board_;
   int bands_;
-  int count_;  // Of stacks. An empty one follows them, so that the right edge needs no test.
+  int count_;  // The number of stacks. An empty one follows them, so the right edge needs no test.
   Tile<Planes>* tiles_;
   Tile<Planes>** holed_;
   Stack* stacks_;  // `top` is null until a stack is packed.
@@ -184,6 +187,7 @@ class Bitplanes {
   int suspect_count_ = 0;
 };
 
+/// Plays the board with this coding. Returns false if a cell has no code in it.
 template <class Coding>
 HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* after,
                           Outcome& outcome) {

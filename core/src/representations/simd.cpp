@@ -28,7 +28,7 @@ namespace {
 
 // Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
 
-/// A board that belies the guess of its colours starts again, with a code for every colour.
+/// Plays on bit planes. If the guessed coding lacks a colour, it starts again with `AnyColours`.
 template <int Width, class Coding>
 HWY_NOINLINE Outcome on_planes(Cells board, int max_rounds, Board* after, Coding coding) {
   Lanes<Coding::planes, Width> game(board.size);
@@ -77,7 +77,8 @@ HWY_INLINE Outcome with_first_look(Cells board, int max_rounds, Board* after) {
 constexpr std::size_t large_area = 640;
 constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
 
-/// Few colours mean many squares, so such a board goes to planes without a first look.
+/// Plays on planes at once if the first cells have few colours, since that means many squares.
+/// Returns false, with nothing played, for any other board.
 HWY_INLINE bool try_without_look(Cells board, LanesAttempt& lanes) {
   if (board.size.area() < large_area) return try_low_bits<2>(board, lanes);
   if (!FRIENDS4_WIDE && try_low_bits<2>(board, lanes)) return true;
@@ -92,7 +93,7 @@ HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
   return try_without_look(board, lanes) ? lanes.outcome : with_first_look(board, max_rounds, after);
 }
 
-/// Asks for a large board's cells all at once. Plain loads would wait in turn, behind other work.
+/// Prefetches a large board's cells. Plain loads would miss the cache one after another.
 HWY_INLINE void fetch_cells(std::span<const Board> boards, std::size_t index) {
   if (boards.size() <= index || boards[index].size().area() < large_area) return;
   FRIENDS4_UNROLL(11)
@@ -134,10 +135,12 @@ constexpr bool plays_pairs = true;
 constexpr bool plays_pairs = FRIENDS4_WIDE;
 #endif
 
+/// Solves a batch in runs. Each run guesses its colours once, plays in pairs for as long as that
+/// guess holds, and solves the rest one by one.
 void simd_each(std::span<const Board> boards, Outcome* outcomes) {
-  constexpr std::size_t run = 128;  // A board of other letters ends the pairs for one run only.
+  constexpr std::size_t run = 128;  // So that one odd board stops the pairs only briefly.
   for (std::size_t first = 0; first < boards.size(); first += run) {
-    // Each try drops the boards that it solves.
+    // `rest` moves past the boards that it solves.
     PairsAttempt rest{boards.subspan(first, std::min(run, boards.size() - first)),
                       outcomes + first};
     // Boards that come together tend to have the same letters, so one guess serves for all.
@@ -157,6 +160,7 @@ void simd_each(std::span<const Board> boards, Outcome* outcomes) {
   }
 }
 
+/// `solution` by way of cells on the stack. Returns `declined` unless every cell is a letter.
 HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
   std::array<Cell, Size{simd_max_side, simd_max_side}.area() + Board::slack> cells;
   std::fill_n(&cells[size.area()], Board::slack, 0);
@@ -165,8 +169,9 @@ HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
 }
 
 #if FRIENDS4_WHOLE_STRIPS
+/// `solution` straight from the strings, with a vector for each row, and the fewest planes that do.
 HWY_INLINE int by_rows(const std::string* text, Size size) {
-  // Two of the strings themselves fill a cache line.
+  // Two std::string objects fill a cache line.
   for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);
   Rows rows;
   const ColourSet colours = Rows::sampled_colours(text, size.columns);

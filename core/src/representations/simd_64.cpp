@@ -18,7 +18,7 @@ namespace {
 template <int Planes>
 class Words {
  public:
-  /// False if the board has a cell that the coding cannot hold.
+  /// Fills the planes. Returns false if the board has a cell that the coding cannot hold.
   HWY_NOINLINE bool pack(Cells board, auto coding) {
     for (int column = 0; column < board.size.columns; column += stack_width) {
       const auto words = [&](int plane) { return &planes_[plane][column]; };

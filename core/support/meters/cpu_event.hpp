@@ -7,7 +7,7 @@
 
 namespace friends4::support {
 
-/// For this process and all its later threads. Returns a descriptor, or -1 with errno.
+/// Opens a perf event for this process and its future threads. Returns -1 if that fails.
 inline int open_event(perf_event_attr event) {
   event.size = sizeof event;
   event.inherit = 1;
@@ -19,7 +19,7 @@ inline int open_event(perf_event_attr event) {
       syscall(SYS_perf_event_open, &event, this_process, any_core, no_group, PERF_FLAG_FD_CLOEXEC));
 }
 
-/// One of the CPU's own events, outside the kernel, summed over the spans from `start` to `stop`.
+/// Counts a hardware event in user code, summed over the spans from `start` to `stop`.
 class CpuEvent {
  public:
   void open(perf_hw_id kind) {
@@ -36,14 +36,14 @@ class CpuEvent {
   void start() { add_reading(-1); }
   void stop() { add_reading(+1); }
 
-  /// 0 unless it counted all the time. It may open and yet not run, as on the other kind of core in
-  /// a hybrid CPU.
+  /// Returns 0 unless the counter ran throughout. It may open and yet not run, as on the other kind
+  /// of core in a hybrid CPU.
   [[nodiscard]] long count() const {
     return sum_.nanoseconds_running == sum_.nanoseconds_enabled ? sum_.count : 0;
   }
 
  private:
-  /// As the kernel writes it.
+  /// The layout in which the kernel writes a reading.
   struct Reading {
     long count = 0;
     long nanoseconds_enabled = 0;

@@ -41,7 +41,8 @@ void* counted(void* block, size_t bytes) {
   return found;
 }
 
-// The program's own allocator, which need not be the C library's.
+// Returns the function that ours replaces. It is the program's allocator, which need not be the C
+// library's.
 template <auto& Replacement>
 auto original(const char* name) {
   static void* found = nullptr;
@@ -61,8 +62,8 @@ auto original(const char* name) {
 
 }  // namespace
 
-// In a program that also takes times. The way through the library's own operators and then through
-// this file would make code that allocates much 8% slower than it is.
+// A program that also takes times gets its own operators. Going through the standard library's, and
+// then through this file, would make code that allocates a lot 8% slower.
 #ifdef FRIENDS4_HEAP_IS_TIMED
 void* operator new(size_t bytes) {
   if (void* const block = allocate(bytes == 0 ? 1 : bytes)) return block;

@@ -5,11 +5,11 @@
 extern "C" {
 
 struct Friends4HeapCounts {
-  bool watching;  ///< Until then a call is only passed on, so that it can be timed.
+  bool watching;  ///< While false, calls are only forwarded, so that they can be timed.
   bool counting;
   long allocations;
-  long bytes;  ///< As they were asked for.
-  long live;   ///< As the allocator holds them, from any start. Kept up to date while watching.
+  long bytes;  ///< The sizes that were asked for.
+  long live;   ///< The usable bytes allocated, less those freed, while watching.
   long peak;   ///< The highest `live` while counting.
 };
 

@@ -6,7 +6,7 @@
 
 namespace friends4::support {
 
-/// Those that this process may run on.
+/// Returns the cores that this process may run on.
 inline std::vector<int> usable_cores() {
   cpu_set_t allowed;
   CPU_ZERO(&allowed);

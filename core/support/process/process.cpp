@@ -20,7 +20,7 @@
 namespace friends4::support {
 namespace {
 
-// Both ends lie above the numbers that the child moves them to.
+// Both ends get numbers above 4, so that the child's dup2 onto 0 to 4 cannot overwrite them.
 std::array<int, 2> open_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -142,7 +142,8 @@ long Process::bytes_received() {
   return bytes_received_;
 }
 
-// False if the child ends, or is stopped at a limit, before `done`.
+// Collects output until `done`. Returns false if the child ends first, or is stopped at a limit.
+// `exit_` then says how it ended.
 bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   const auto start = Clock::now();
   while (subreaper_ > 0) {
@@ -175,6 +176,7 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   return false;
 }
 
+// Waits up to so long for output, and reads what is ready. Returns false if nothing was.
 bool Process::drain(int milliseconds) {
   std::vector<pollfd> watched;
   for (const auto& input : inputs_) watched.push_back({input.first, POLLIN, 0});

@@ -28,11 +28,11 @@ struct Command {
   std::map<std::string, std::string> environment = {};  ///< On top of this process's own.
   std::filesystem::path directory = {};
   std::optional<int> core = {};  ///< The one CPU to run on.
-  /// Resident bytes of the child and its descendants. They are watched, since an rlimit would stop
-  /// ASan and the JVM from reserving address space.
+  /// Limits the resident bytes of the child and its descendants. They are polled, since an rlimit
+  /// would stop ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
   std::filesystem::path open_folder = {};  ///< The child has it open as Process::folder_fd.
-  /// It may print any amount on stdout and stderr, and only the last megabyte of each is kept.
+  /// If set, the child may print any amount, and at least the last megabyte of each stream is kept.
   bool keeps_last_output = false;
 
   bool operator==(const Command&) const = default;
@@ -46,7 +46,7 @@ struct Exit {
   std::string out;
   std::string err;
   std::string answers;  ///< What it wrote to Process::answer_fd, and `receive` has not taken.
-  Usage usage = {};     ///< Without the bytes that it wrote to this process.
+  Usage usage = {};     ///< `bytes_written` leaves out what it wrote to this process.
 
   [[nodiscard]] bool succeeded() const { return cause == Cause::exited && code == 0; }
   /// Such as "was killed by SIGSEGV".
@@ -59,7 +59,7 @@ class Process {
   static constexpr int request_fd = 3;
   static constexpr int answer_fd = 4;
   static constexpr int folder_fd = 100;  ///< Above those that scripts choose for themselves.
-  /// On stdout and stderr together, between two requests.
+  /// The most that the child may print between two requests.
   static constexpr std::size_t output_limit = std::size_t{64} << 20;
 
   /// Throws if the program cannot be started.
@@ -68,14 +68,14 @@ class Process {
   explicit Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit = {});
   ~Process();
 
-  /// Forgets the output so far.
+  /// Sends a request, and discards the child's stdout and stderr so far.
   void send(const std::string& line);
-  /// Its answer up to `end`. Nothing if it ends or passes a limit first; `finish` then tells which.
+  /// Reads up to `end`. Returns nullopt if the child ends or hits a limit; `finish` tells which.
   std::optional<std::string> receive(Seconds timeout, std::string_view end = "\n");
-  /// `watch` is shown the output so far, many times a second.
+  /// Waits for the child to end. `watch` sees the output so far, many times a second.
   Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
 
-  /// All that it has written to this process so far.
+  /// Counts all the bytes that the child has written to this process so far.
   long bytes_received();
 
  private:
@@ -100,11 +100,11 @@ class Process {
 inline constexpr Seconds tool_timeout = std::chrono::minutes(30);
 
 Exit run(const Command& command, Seconds timeout = tool_timeout);
-/// Its stdout without the last newline. Throws, with its stderr, unless it succeeds.
+/// Runs a command, and returns its stdout without the last newline. Throws if it fails.
 std::string output_of(const Command& command);
-/// Runs a command that runs Ninja, and shows how far that has come, under `label`.
+/// Runs a build, and shows Ninja's progress as a bar with this label.
 Exit run_build(Command command, const std::string& label);
-/// Why a build failed, if it was for want of disk, memory or time, and not for its source.
+/// Returns the cause if a build failed for lack of disk, memory or time, and not by its source.
 std::optional<std::string> machines_fault(const Exit& build);
 
 }  // namespace friends4::support

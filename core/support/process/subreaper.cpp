@@ -55,7 +55,7 @@ double seconds_in(const timeval& time) {
 }
 
 SubreaperReport reap(pid_t command) {
-  // The main thread's own time can be read only until then.
+  // The main thread's CPU time can be read only before the process is reaped.
   siginfo_t ended{};
   waitid(P_PID, command, &ended, WEXITED | WNOWAIT);
   double main_thread_nanoseconds = 0;
@@ -67,8 +67,7 @@ SubreaperReport reap(pid_t command) {
   report.usage = {.cpu_seconds = seconds_in(used.ru_utime) + seconds_in(used.ru_stime),
                   .main_thread_seconds = main_thread_nanoseconds / 1e9,
                   .waits = used.ru_nvcsw};
-  // A process inherits the counts of those that it reaps, and a subreaper has written nothing
-  // itself.
+  // Reaping adds the child's I/O counts to ours, and a subreaper has written nothing itself.
   std::ifstream counts("/proc/self/io");
   for (std::string label; counts >> label;) {
     if (label == "wchar:") counts >> report.usage.bytes_written;
@@ -76,7 +75,7 @@ SubreaperReport reap(pid_t command) {
   return report;
 }
 
-// Only our own children are signalled. Each one's death makes its children ours.
+// Kills our children, and no others. Their orphans then become ours, and are killed in turn.
 void end_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
     ChildrenByParent children = read_processes();
@@ -90,7 +89,7 @@ void end_descendants() {
 }  // namespace
 
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
-  // Blocked from before the fork, so that the subreaper misses no signal.
+  // Signals are blocked from before the fork, so that the subreaper misses none.
   sigset_t all;
   sigset_t usual;
   sigfillset(&all);

@@ -18,7 +18,7 @@ struct Usage {
   double cpu_seconds = 0;
   double main_thread_seconds = 0;  ///< 0 where the kernel does not tell.
   long waits = 0;                  ///< How often it gave up its core of its own accord.
-  long bytes_written = LONG_MAX;   ///< To files, pipes and sockets. The most, if it is not told.
+  long bytes_written = LONG_MAX;   ///< To files, pipes and sockets. LONG_MAX if it is unknown.
 };
 
 /// What a subreaper writes once nothing of the command is left.
@@ -33,7 +33,7 @@ struct SubreaperReport {
 /// does.
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor);
 
-/// Of all that descends from the subreaper.
+/// Adds up the resident memory of all the subreaper's descendants.
 std::size_t resident_bytes(pid_t subreaper);
 
 }  // namespace friends4::support

@@ -1,4 +1,4 @@
-// A report, apart from its form. Whatever is put into it stays text in each of the three.
+// A report that can be rendered as text, Markdown or HTML. Each form escapes what is put into it.
 #pragma once
 
 #include <map>
@@ -12,27 +12,27 @@ class Document {
  public:
   /// Heads the Markdown and the page. A terminal has the command above it instead.
   std::string title = {};
-  /// What made it, at the foot of the Markdown and the page.
+  /// The machine, build and command, for the foot of the Markdown and the page.
   std::map<std::string, std::string> origin = {};
   bool shows_details = false;
 
-  /// A sentence of the text that is the title of the other forms.
+  /// Adds a sentence to the text, and makes it the title of the Markdown and the page.
   void headline(const std::string& sentence);
-  /// A sentence that the other forms bring to the top, where their reader starts.
+  /// Adds a sentence that the Markdown and the page move to the top.
   void summarise(std::string sentence) { blocks_.push_back({Kind::summary, std::move(sentence)}); }
   void say(std::string sentence) { blocks_.push_back({Kind::sentence, std::move(sentence)}); }
   void heading(std::string text) { blocks_.push_back({Kind::heading, std::move(text)}); }
   void item(std::string text) { blocks_.push_back({Kind::item, std::move(text)}); }
-  /// Lines that keep their shape, such as a board or a command. A terminal may get `in_colour`.
+  /// Adds preformatted lines, such as a board or a command. A terminal may get `in_colour`.
   void quote(std::string lines, std::string in_colour = "");
-  /// With a figure of the same data, a page shows that, and folds the table away.
+  /// Adds a table. If a figure of it is given, the page shows that, and folds the table away.
   void add(Table table, Markup figure = {});
-  /// Only a page shows it.
+  /// Adds a figure that only the page shows.
   void draw(Markup figure) {
     blocks_.push_back({.kind = Kind::figure, .figure = std::move(figure)});
   }
   void add(const Document& part);
-  /// The text has them only if it `shows_details`. The other forms always do.
+  /// Adds blocks that the text has only with `shows_details`. The other forms always have them.
   void add_details(const Document& part);
 
   [[nodiscard]] std::string text(bool in_colour = false) const;

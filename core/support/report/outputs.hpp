@@ -23,11 +23,11 @@ struct Outputs {
 
   void add_options(Verb verb, bool with_junit = false);
 
-  /// For use before long work. Throws unless each is safe to write. If one is stdout, all else that
-  /// the program prints goes to stderr from now on.
+  /// Throws unless each file is safe to write; call it before long work. If one is stdout, all else
+  /// that the program prints goes to stderr from now on.
   void claim(const std::vector<std::string>& inputs) const;
 
-  /// `verb`, such as "bench compare", names the formats.
+  /// Prints the text and writes the files. `verb`, such as "bench compare", names their format.
   void publish(const std::string& verb, const Document& document,
                const nlohmann::ordered_json& data, const std::vector<TestCase>& cases = {}) const;
 };

@@ -6,7 +6,7 @@
 namespace friends4::support {
 namespace {
 
-// fmt knows which characters take two columns, and shows it in how much it pads.
+// Counts terminal columns. fmt knows which characters are wide, so this measures its padding.
 std::size_t display_width(std::string_view text) {
   const auto padding =
       static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());

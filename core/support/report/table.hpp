@@ -10,8 +10,8 @@ namespace friends4::support {
 
 class Table {
  public:
-  /// A heading that starts with '>' is of a column that is set to the right. A '<' says the
-  /// opposite, for a heading that may be any text.
+  /// A heading that starts with '>' aligns its column to the right. '<' aligns it to the left,
+  /// which is the default, so put it before a heading that comes from the user.
   explicit Table(const std::vector<std::string>& headings);
 
   /// Missing cells are blank. Text and Markdown may fold the rows of a `group` into "12 GROUP".

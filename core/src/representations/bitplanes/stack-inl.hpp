@@ -34,7 +34,7 @@ HWY_INLINE unsigned lanes_in_use(WordVector vector) {
   return static_cast<unsigned>(bits_of(WordTag(), hn::Not(hn::Eq(vector, hn::Zero(WordTag())))));
 }
 
-/// Of two tiles side by side, a tile's width from column `First` on: 1, or the left one's last.
+/// Joins two vectors, and returns one vector's worth from lane `First` on: 1, or the last lane.
 template <int First>
 HWY_INLINE WordVector across([[maybe_unused]] WordVector left, [[maybe_unused]] WordVector right) {
 #if HWY_TARGET == HWY_SCALAR
@@ -53,13 +53,13 @@ HWY_INLINE WordVector one_row_down(WordVector own, WordVector above) {
   return hn::Or(hn::ShiftRight<1>(own), hn::ShiftLeft<word_rows - 1>(above));
 }
 
-/// Of numbers so small that they lie in the lower half of a lane. AVX2 has no 64-bit minimum.
+/// The minimum of each lane, for numbers that fit in 32 bits. AVX2 has no 64-bit minimum.
 HWY_INLINE WordVector smaller(WordVector a, WordVector b) {
   const hn::Repartition<std::conditional_t<stack_width == 1, Word, std::int32_t>, WordTag> halves;
   return hn::BitCast(WordTag(), hn::Min(hn::BitCast(halves, a), hn::BitCast(halves, b)));
 }
 
-/// By 0 to 64 rows. Highway leaves 64 undefined, where AVX2 gives zero; others take two halves.
+/// Shifts each lane by 0 to 64 rows. Only AVX2 and later define 64, so others shift in two halves.
 HWY_INLINE WordVector raised(WordVector bits, WordVector rows) {
   if (FRIENDS4_WHOLE_STRIPS) return hn::Shl(bits, rows);
   const WordVector half = hn::ShiftRight<1>(rows);
@@ -120,7 +120,7 @@ HWY_INLINE Tile<Planes>** vanish(Tiles<Planes> stack, Tile<Planes>** holed) {
     const WordVector upper = hn::Or(hn::Add(lower, lower), hn::ShiftRight<word_rows - 1>(below));
     below = lower;
     store(hn::Or(lower, upper), tile.holes);
-    *holed = &tile;  // Either way, because a branch here would be a coin toss.
+    *holed = &tile;  // Always stored, since a branch here would be unpredictable.
     holed += lanes_in_use(hn::Or(lower, upper)) != 0 ? 1 : 0;
   }
   return holed;

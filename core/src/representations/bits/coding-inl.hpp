@@ -84,7 +84,7 @@ class Palette {
 };
 #endif
 
-/// The cells whose planes `bits(plane)` gives. The plane after the last has the blocks.
+/// Rebuilds 32 cells from their planes. `bits(Coding::planes)` tells which cells have a block.
 template <class Coding>
 HWY_INLINE Strip unpack_strip(const Coding& coding, auto bits) {
   Strip codes = Strip::filled(0);

@@ -31,7 +31,7 @@ using Line = hn::Vec<LineTag>;
 HWY_INLINE Line line_of(auto byte_at) { return hn::LoadU(LineTag(), table_of<Cell, 64>(byte_at)); }
 
 #if FRIENDS4_WIDE
-/// Bit i of word k is bit k of byte i.
+/// Transposes 64 bytes into 8 words: bit i of word k is bit k of byte i.
 HWY_INLINE WordVector words_of(Line bytes) {
   // This transposes the bits of each eight bytes, which it takes from the last. Every CPU of this
   // build has the instruction, but Highway 1.0 does not let the compiler use it.
@@ -47,7 +47,7 @@ template <int Planes>
 struct PackedWords {
   std::array<WordVector, Planes> planes;
   WordVector empty = hn::Zero(WordTag());  ///< Only `AnyColours` takes empty cells.
-  Word strays = 0;                         ///< The places where some run spoils the planes.
+  Word strays = 0;                         ///< Bit i is set if cell i of any run has no code.
 
   /// The runs are `stride` apart, from cell `first` on. Any bit past the board means nothing.
   HWY_INLINE PackedWords(Cells board, std::size_t first, std::size_t stride, const auto& coding) {
@@ -74,9 +74,10 @@ struct PackedWords {
 };
 #endif
 
-/// Packs `stack_width` columns, 64 rows of each, from one cell on. `words(plane)` tells where a
-/// plane's go, clear where no block stands; the plane after the last gets the blocks. Words past
-/// the last column may be left as they are. False on a stray.
+/// Turns 64 rows of `stack_width` columns, from `column` and `row` on, into bit planes, with a word
+/// for each column. It stores each plane at `words(plane)`, and at `words(Planes)` a mask of the
+/// cells that have a block. Words past the last column may be left as they are. Returns false if a
+/// cell has no code.
 template <class Coding, int Planes = Coding::planes>
 HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& coding, auto words) {
   const std::size_t stride = board.size.rows;
@@ -113,7 +114,7 @@ HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& codin
 #endif
 }
 
-/// The reverse, for a whole board. `word(plane, column, band)` gives 64 rows.
+/// Turns bit planes back into a whole board. `word(plane, column, band)` gives 64 rows.
 template <class Coding>
 HWY_NOINLINE void unpack_words(Size size, Coding coding, auto word, Board& after) {
   Cell* floor = BoardWriter::write(after, size);

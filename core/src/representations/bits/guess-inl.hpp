@@ -1,7 +1,8 @@
-// Guesses a coding from a board's first cells; the `try_` functions return what `attempt(coding)`
-// does. A pass over all the cells would cost more than the rare wrong guess, which shows as strays.
+// Guesses a coding from a board's first cells, since a pass over all of them would cost more than
+// the rare wrong guess. Each `try_` function calls `attempt(coding)` and returns its result, or
+// returns false if it has no coding that suits.
 
-/// Of 64 cells, which nearly always show all of eight colours, or of 32, which do for four.
+/// The colours of the first `Count` cells. 64 nearly always show all of eight colours, and 32 four.
 template <std::size_t Count = 64>
 HWY_INLINE ColourSet colours_in(const void* cells) {
   const hn::CappedTag<ColourSet, FRIENDS4_WIDE ? Count / 4 : 8> tag;
@@ -18,7 +19,7 @@ HWY_INLINE ColourSet colours_in(const void* cells) {
   return union_of_lanes(sets);
 }
 
-/// For any `Most` letters: 4 or 8.
+/// Tries the smallest palette that holds the colours, if there are at most `Most`: 4 or 8.
 template <int Most>
 HWY_INLINE bool try_palette(ColourSet colours, auto& attempt) {
   const int count = std::popcount(colours);
@@ -28,7 +29,7 @@ HWY_INLINE bool try_palette(ColourSet colours, auto& attempt) {
   return count > 2 ? attempt(Palette<2>{colours}) : attempt(Palette<1>{colours});
 }
 
-/// For the first letters of the alphabet, which need no table, with the fewest planes that do.
+/// Tries the fewest planes, up to `Planes`, that hold the first cells' colours with no table.
 template <int Planes>
 HWY_INLINE bool try_low_bits(Cells board, auto& attempt) {
   const RowBits higher = from_colour(Strip::load(board.data), 1 << Planes).bits();
@@ -40,7 +41,7 @@ HWY_INLINE bool try_low_bits(Cells board, auto& attempt) {
   return attempt(LowBits<Planes>());
 }
 
-/// For up to eight letters. With 512 bits, the table costs next to nothing.
+/// Tries a coding for up to eight colours. With 512 bits a palette is nearly free, and always used.
 HWY_INLINE bool try_few_colours(Cells board, auto& attempt) {
   if constexpr (!FRIENDS4_WIDE)
     if (try_low_bits<3>(board, attempt)) return true;

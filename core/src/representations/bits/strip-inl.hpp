@@ -1,12 +1,12 @@
 // Strip: 32 cells of one column, in as many vectors as the instruction set needs.
 
-// Where a strip is one vector.
+// True where a strip fits in one vector.
 #define FRIENDS4_WHOLE_STRIPS (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
 
-// Where the planes use 512 bits. Earlier AVX-512 lacks the byte lookup and the count of bits.
+// True where the planes use 512 bits. Earlier AVX-512 lacks the byte lookup and the popcount.
 #define FRIENDS4_WIDE (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL)
 
-// Unrolls a loop over columns there. Elsewhere that only bloats the code.
+// Unrolls a loop over columns if a strip is one vector. Otherwise that only bloats the code.
 #define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL((FRIENDS4_WHOLE_STRIPS ? 32 : 1))
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -14,12 +14,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// A bit for each cell of a strip; bit 0 is the lowest cell.
 using RowBits = std::uint32_t;
 
-/// `count` is 0 to 32.
+/// A mask of the lowest `count` rows, for 0 to 32.
 HWY_INLINE RowBits lowest_rows(int count) {
   return static_cast<RowBits>((std::uint64_t{1} << count) - 1);
 }
 
-/// A bit for each lane.
+/// Turns a vector mask into an integer with a bit for each lane.
 template <class Tag>
 HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
   std::uint64_t lanes = 0;
@@ -34,7 +34,7 @@ HWY_INLINE hn::TFromV<Vector> union_of_lanes(Vector sets) {
   return hn::GetLane(sets);
 }
 
-/// `Entry()(i)` in each place i, made by the compiler.
+/// Returns a table, built at compile time, whose element i is `entry(i)`.
 template <class T, int Count, class Entry>
 HWY_INLINE const T* table_of(Entry /*entry*/) {
   alignas(64) static constexpr auto table = [] {
@@ -68,12 +68,12 @@ struct Strip {
     return strip;
   }
 
-  /// Set from `row` up, for 0 to 32: a window that slides over 32 clear cells and 32 set ones.
+  /// A mask of the cells from `row` (0 to 32) up. It is loaded from 32 clear bytes and 32 set ones.
   static HWY_INLINE Strip from_row(int row) {
     return load(table_of<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
   }
 
-  /// With `amount` more, up to 0xFF, in the `rows`. Without mask registers, a blend is slow.
+  /// Adds `amount` to the cells in `rows`, saturating. Without mask registers, a blend is slow.
   [[nodiscard]] HWY_INLINE Strip plus(Cell amount, RowBits rows) const {
     const Part more = hn::Set(Tag(), amount);
     Strip sum;
@@ -145,7 +145,7 @@ HWY_INLINE Strip without(Strip a, const Strip& b) {
   return a;
 }
 
-/// Only the top bits count: set where a cell is `colour` or higher, as an empty one is.
+/// Sets the top bit of each cell that is `colour` or higher, or empty. Other bits mean nothing.
 HWY_INLINE Strip from_colour(Strip cells, int colour) {
   for (Strip::Part& part : cells.parts)
     part = hn::SaturatedAdd(part, hn::Set(Strip::Tag(), static_cast<Cell>(0x80 - colour)));

@@ -7,7 +7,7 @@
 namespace friends4 {
 namespace {
 
-/// A build for checks also knows the names of those that it leaves out.
+/// All targets, best first. A build for checks also lists the AVX-512 ones that it leaves out.
 std::vector<std::int64_t> known_targets() {
   constexpr auto left_out = (FRIENDS4_BEST_TARGET - 1) & (HWY_AVX3_DL | HWY_AVX3);
   std::vector<std::int64_t> targets;
@@ -16,7 +16,7 @@ std::vector<std::int64_t> known_targets() {
   return targets;
 }
 
-/// A target's name, alone or as in "simd@AVX2".
+/// Finds a target by a name such as "AVX2" or "simd@AVX2".
 std::int64_t target_called(const std::string& name) {
   const std::string wanted = name.substr(name.find('@') + 1);
   std::string names;

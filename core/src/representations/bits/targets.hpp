@@ -44,10 +44,10 @@
 
 namespace friends4 {
 
-/// Those that the CPU can run and `cpu_variable` allows, best first.
+/// The targets that the CPU can run and `cpu_variable` allows, best first.
 const std::vector<std::int64_t>& usable_targets();
 
-/// Reading a dispatch table reaches any build, and leaves Highway's process-wide choice alone.
+/// Returns one target's function from a dispatch table, without changing Highway's global choice.
 inline auto entry_for(const auto& dispatch_table, std::int64_t target = usable_targets().front()) {
   hwy::ChosenTarget choice;
   choice.Update(target);

@@ -9,7 +9,7 @@ using WordVector = hn::Vec<WordTag>;
 /// The columns that one vector of words holds.
 inline constexpr int stack_width = static_cast<int>(hn::MaxLanes(WordTag()));
 
-/// `row` is 0 or more.
+/// A mask of the rows below `row`, which may be over 64.
 HWY_INLINE Word rows_below(int row) { return row >= word_rows ? ~Word{0} : (Word{1} << row) - 1; }
 
 HWY_INLINE Word join(std::uint32_t low, std::uint32_t high) { return low | (Word{high} << 32); }
@@ -22,7 +22,7 @@ HWY_INLINE std::array<Word, Planes> close_holes(std::array<Word, Planes> planes,
     return planes;
   }
 #endif
-  // A run of holes at a time, from the top, so that those still to close keep their places.
+  // Closes one run of holes at a time, from the top, so that the lower runs keep their places.
   while (holes != 0) {
     const int clear_above = std::countl_zero(holes);
     const int length = std::countl_one(holes << clear_above);

@@ -4,13 +4,14 @@
 /// A bit for each column; bit 0 is the leftmost.
 using ColumnBits = std::uint32_t;
 
-/// Where a block has its like on top.
+/// A mask of the blocks that have an equal block on top.
 HWY_INLINE Strip stacked(const Strip& cells, const Strip& above) {
-  return equal(cells, above & Strip::filled(0x7F));  // So that no empty cell has its like.
+  return equal(cells, above & Strip::filled(0x7F));  // The mask keeps empty cells from matching.
 }
 HWY_INLINE Strip stacked(const Strip& cells) { return stacked(cells, cells.lowered<1>()); }
 
-/// Halves each cell of `bits`, and sets its top bit where `condition` holds. Exact eight times.
+/// Shifts each byte right, and sets its top bit where `condition` holds. An average does both in
+/// one instruction, and rounds nothing in the first eight steps.
 HWY_INLINE Strip shifted_in(Strip bits, const Strip& condition) {
   for (int i = 0; i < Strip::part_count; ++i)
     bits.parts[i] = hn::AverageRound(bits.parts[i], condition.parts[i]);

@@ -15,7 +15,7 @@ class Lanes {
   static constexpr int vectors = Width / lanes;
   using Plane = std::array<Vector, vectors>;
 
-  /// Every column is full, of any colours.
+  /// Starts with every column full. `pack` or `set_plane` then gives the colours.
   HWY_INLINE explicit Lanes(Size size) : rows_(size.rows) {
     const RowBits rows = lowest_rows(size.rows);
     const hn::RebindToSigned<Tag> numbers;
@@ -31,7 +31,7 @@ class Lanes {
 
   HWY_INLINE void set_plane(int plane, const Plane& bits) { planes_[plane] = bits; }
 
-  /// False if the board has a cell that the coding cannot hold.
+  /// Fills the planes. Returns false if the board has a cell that the coding cannot hold.
   template <class Coding>
   HWY_INLINE bool pack(Cells board, const Coding& coding) {
     const RowBits rows = lowest_rows(board.size.rows);
@@ -80,7 +80,7 @@ class Lanes {
     return outcome;
   }
 
-  /// Each step of a round waits for the one before it. A second board fills those waits.
+  /// Plays two boards interleaved. One alone leaves the CPU idle, as each step waits for the last.
   static HWY_INLINE std::array<Outcome, 2> play_both(Lanes first, Lanes second) {
     Tally first_tally{hn::Zero(Tag()), 0};
     Tally second_tally = first_tally;
@@ -135,7 +135,7 @@ class Lanes {
     return tally.outcome();
   }
 
-  /// The rest of a round after `mark`, by the fall that is fastest for it.
+  /// Finishes a round after `mark`, with the fastest fall for this CPU and round.
   HWY_INLINE void clear(Plane& marks, Tally& tally) {
     vanish(marks);
 #if FRIENDS4_WIDE
@@ -159,7 +159,7 @@ class Lanes {
         unlike_above = hn::Or(unlike_above, hn::Xor(plane[v], hn::ShiftRight<1>(plane[v])));
       }
       Vector two_blocks = hn::And(blocks_[v], right_of(blocks_, v));
-      // To the right of the very last column is the first one, come round.
+      // The last column's right neighbour wraps round to the first, so it is masked out.
       if (v == vectors - 1)
         two_blocks = hn::IfThenElseZero(hn::FirstN(Tag(), lanes - 1), two_blocks);
       const Vector pair_above = hn::ShiftRight<1>(hn::AndNot(unlike_right, two_blocks));
@@ -179,7 +179,7 @@ class Lanes {
     }
   }
 
-  /// `fall` needs a bit above each run of holes. Nothing stands on row 32, so its holes go first.
+  /// Removes the holes in row 32 first, because `fall` needs a spare bit above each run of holes.
   HWY_INLINE void drop_top_row(Plane& marks, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
       shorten(v, hn::ShiftRight<31>(marks[v]), removed);
@@ -258,8 +258,8 @@ class Lanes {
     removed = hn::Add(removed, count);
   }
 
-  /// The rows between the edges of two masks of ones above zeros. As numbers these are -2^i and
-  /// -2^j, so as floats they differ in the exponent alone. AVX2 has no count of trailing zeros.
+  /// Returns the difference of two masks' counts of trailing zeros, which AVX2 cannot count. The
+  /// masks are the numbers -2^i and -2^j, so as floats they differ only in the exponent, by j - i.
   static HWY_INLINE Vector distance(Vector from_lower, Vector from_higher) {
     return hn::ShiftRight<23>(hn::Sub(as_float(from_higher), as_float(from_lower)));
   }

@@ -6,7 +6,7 @@
 
 class Rows {
  public:
-  /// False unless every row has `size.columns` letters. `Look` also finds the squares, on bytes.
+  /// Returns false unless every row has `size.columns` letters. `Look` also finds the squares.
   template <bool Look>
   HWY_INLINE bool load(const std::string* rows, Size size) {
     const std::size_t columns = size.columns;
@@ -14,7 +14,7 @@ class Rows {
     Strip squares = highest;
     Strip level_above = highest;
     Strip above = highest;
-    // From the top, since strings tend to lie in that order, and the CPU then fetches them ahead.
+    // The top row comes first, since strings tend to lie in that order, which helps the prefetcher.
     FRIENDS4_UNROLL(4)
     for (Strip* row = rows_.data() + size.rows; row != rows_.data(); ++rows) {
       if (rows->size() != columns) return false;
@@ -28,7 +28,8 @@ class Rows {
       }
     }
     highest_ = highest;
-    const ColumnBits bytes = squares.bits() & 0x7FFF7FFF;  // A half's last has no right neighbour.
+    const ColumnBits bytes =
+        squares.bits() & 0x7FFF7FFF;  // Bytes 15 and 31 have no right neighbour.
     marked_ = (bytes & 0xFFFF) | (bytes >> 16 << (columns - 16));
     return has_colours_below(colour_count);
   }
@@ -39,7 +40,7 @@ class Rows {
     return {hn::Sub(bytes, hn::Set(Strip::Tag(), 'A'))};
   }
 
-  /// The colours of the top row, or with 512 bits of the top two. Both must be whole.
+  /// The colours of the top row, or with 512 bits of the top two. Both must have the full width.
   static HWY_INLINE ColourSet sampled_colours(const std::string* rows, std::size_t columns) {
 #if FRIENDS4_WIDE
     const Line first = hn::Combine(LineTag(), load_row(rows[1], columns).parts[0],
@@ -56,7 +57,8 @@ class Rows {
   /// The left column of each pair that has a square, or 0 without `Look`.
   [[nodiscard]] ColumnBits marked() const { return marked_; }
 
-  /// `declined` if the board has a letter that a palette lacks. `LowBits` must hold them all.
+  /// Transposes the rows into planes, plays them, and returns the blocks removed. Returns
+  /// `declined` if a `Palette` lacks a letter. For `LowBits`, the caller has checked that.
   template <class Coding>
   HWY_NOINLINE int play(Size size, Coding coding) {
     for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];

@@ -1,7 +1,7 @@
 // The simd kernel for boards with few squares. The cells stay bytes, and a round touches only the
 // columns that change, so a lone square does not pay for turning the whole board into planes.
 
-/// The lower row of each square between a column and its neighbour.
+/// Returns the lower row of each square between a column and its neighbour.
 HWY_INLINE RowBits squares_between(const Strip& own, RowBits own_stacked, const Strip& neighbour) {
   const RowBits level = equal(own, neighbour).bits();
   return own_stacked & level & (level >> 1);
@@ -39,13 +39,14 @@ class Sparse {
  private:
   friend struct ExhaustiveCheck;
 
-  /// The three steps for one changed column after another, since each further loop of uncertain
-  /// length costs a misprediction. The mark to a column's right holds unless the next changes too.
+  /// Plays a round in one pass over the changed columns, since every further loop would mispredict
+  /// its exit. Each column is marked again right after its fall. If the next column changes too,
+  /// it overwrites the mark between them.
   HWY_INLINE int play_round() {
     int removed = 0;
     RowBits left_squares = 0;
     ColumnBits changed = marked_ | (marked_ << 1);
-    std::uint64_t marked = 0;  // Like the columns, it starts at index -1.
+    std::uint64_t marked = 0;  // Bit 0 is for the empty column at index -1.
     do {
       const int index = std::countr_zero(changed);
       const Strip before = column(index);
@@ -71,7 +72,8 @@ class Sparse {
 
   static HWY_INLINE RowBits vanish(RowBits lower_holes) { return lower_holes | (lower_holes << 1); }
 
-  /// From the top down, so that the holes still to close keep their places. The top two are a pair.
+  /// Closes the holes from the top down, so that the lower ones keep their places. It takes two at
+  /// a time where they touch, as the first two always do.
   static HWY_INLINE Strip fall(Strip cells, RowBits holes) {
     for (bool first = true; first || holes != 0; first = false) {
       const int top = Strip::height - 1 - std::countl_zero(holes);
@@ -88,9 +90,9 @@ class Sparse {
     return (cells.lowered<Holes>() & moving) | without(cells, moving);
   }
 
-  /// All three steps in registers, for as long as each round leaves one square in the same columns.
-  /// That square can only lie across the seam that the last one left, one row down. So the next
-  /// fall need not wait for the search. False, with nothing done, if the columns have several.
+  /// Plays rounds in registers for as long as each leaves one square in the same two columns. That
+  /// square can only be one row below the last, so the next fall need not wait for the search.
+  /// Returns false, with nothing done, if the columns have several squares.
   HWY_INLINE bool follow_lone_square(Outcome& outcome, int max_rounds) {
     const int index = std::countr_zero(marked_);
     const Strip outer_left = column(index - 1);

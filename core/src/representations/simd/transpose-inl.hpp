@@ -1,6 +1,6 @@
 // Turns rows into columns and back, in square tiles.
 
-/// One vector from two blocks of 16 bytes, where vectors are that wide; otherwise from `low` alone.
+/// Loads a 32-byte vector from two blocks of 16 bytes. A narrower vector comes from `low` alone.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Cell* low, [[maybe_unused]] const Cell* high) {
 #if FRIENDS4_WHOLE_STRIPS

@@ -8,7 +8,7 @@ HWY_INLINE WideBits look_up(Line indices, Line first_64, Line last_64) {
   return {_mm512_permutex2var_epi8(first_64.raw, indices.raw, last_64.raw)};
 }
 
-/// The even columns and the odd ones, from words that each hold two columns of `rows` bits.
+/// Returns the even columns and the odd ones, from words that each hold two columns of `rows` bits.
 HWY_INLINE std::array<WideBits, 2> dealt(WordVector left, WordVector right, int rows) {
   const auto lower_halves = [](WordVector first, WordVector last) HWY_ATTR {
     return hn::ConcatEven(WideTag(), hn::BitCast(WideTag(), last), hn::BitCast(WideTag(), first));
@@ -50,7 +50,8 @@ class Drops {
   using HalfTag = hn::Full512<std::uint16_t>;
   static constexpr int steps = 3;
 
-  /// By step, and by the holes in a byte. A hole in its top row has nothing above it to move.
+  /// `landings[step][holes]` has the bits of a byte that take a bit from above in that step. The
+  /// index needs only seven bits, since a hole in the top row has nothing above it to move.
   static constexpr auto landings = [] {
     std::array<std::array<Cell, 128>, steps> table{};
     for (int step = 0; step < steps; ++step) {
