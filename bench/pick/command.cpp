@@ -1,4 +1,5 @@
 #include <fmt/chrono.h>
+#include <boost/crc.hpp>
 
 #include "bench/suite/context.hpp"
 #include "core/support/ending.hpp"
@@ -13,7 +14,7 @@
 namespace friends4::bench {
 namespace {
 
-/// Before the library's first use, which reads the variable. Child processes inherit it.
+/// This must precede the library's first use, which reads the variable. Children inherit it.
 void cap_library(const std::string& cpu) {
   setenv(cpu_variable, cpu.c_str(), 1);
   const std::string best = describe_build().at("instruction_set");
@@ -23,12 +24,8 @@ void cap_library(const std::string& cpu) {
 
 std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
   std::vector<std::string> names = options.solvers;
-  if (options.builds || names.empty()) {
-    names.clear();
-    const std::vector<Representation> all(representations().begin(), representations().end());
-    for (const Representation& each : options.builds ? props::select_builds(options.solvers) : all)
-      names.push_back(each.name);
-  }
+  if (names.empty()) names = mapped(representations(), &Representation::name);
+  if (options.builds) names = mapped(props::select_builds(options.solvers), &Representation::name);
   std::vector<Solver> contenders;
   for (const std::string& name : names) {
     if (std::ranges::count(contenders, name, &Solver::name) == 0)
@@ -40,9 +37,19 @@ std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
 
 std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
   std::vector<std::string> names;
-  if (pools.front().group.from_file) names.push_back(pools.front().group.name);
-  if (!pools.back().group.from_file) names.push_back(fmt::format("workloads of seed {}", seed));
+  if (pools.front().from_file) names.push_back(pools.front().name);
+  if (!pools.back().from_file) names.push_back(fmt::format("workloads of seed {}", seed));
   return support::list_in_words(names);
+}
+
+/// The input's hash is the sum of these, so it does not depend on the order of play.
+std::uint64_t hash_of(const Board& board, std::size_t place) {
+  constexpr std::uint64_t ecma_polynomial = 0x42F0E1EBA9EA3693;
+  const std::string heading = fmt::format("{} {}\n", place, to_text(board.size()));
+  boost::crc_optimal<64, ecma_polynomial> crc;
+  crc.process_bytes(heading.data(), heading.size());
+  crc.process_bytes(board.cells().data(), board.cells().size());
+  return crc.checksum();
 }
 
 }  // namespace
@@ -50,36 +57,36 @@ std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
 int pick_command(const PickOptions& options, const std::string& command_line) {
   std::vector<std::string> inputs = options.solutions;
   inputs.insert(inputs.end(), options.solution_arguments.begin(), options.solution_arguments.end());
-  inputs.push_back(options.boards_file == "-" ? "/dev/stdin" : options.boards_file);
+  inputs.push_back(options.boards.file == "-" ? "/dev/stdin" : options.boards.file);
   options.outputs.claim(inputs);
   if (!options.cpu.empty()) cap_library(options.cpu);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
   const std::vector<Solver> ours = our_contenders(options, from_rows);
-  const std::vector<Pool> pools = plan_pools(options);
-  Solutions solutions(options);
+  std::vector<Pool> pools = plan_pools(options);
+  const Size solution_limit = parse_size(options.solution_limit);
+  std::vector<BuiltSolution> solutions = build_solutions(options);
 
-  std::vector<GroupTimings> timings;
   std::uint64_t hash = 0;
   const auto pool_count = static_cast<double>(pools.size());
-  for (support::Progress progress; const Pool& pool : pools) {
+  double pools_done = 0;
+  for (support::Progress progress; Pool & pool : pools) {
     const auto show = [&](double fraction) {
       support::throw_if_interrupted();
-      progress.show((static_cast<double>(timings.size()) + fraction) / pool_count,
-                    pool.group.name + " " + pool.group.size);
+      progress.show((pools_done + fraction) / pool_count, pool.name + " " + pool.size);
     };
-    const RacePlan plan{.seconds = options.seconds / (options.boards_file.empty() ? 1 : pool_count),
+    const RacePlan plan{.seconds = options.seconds / (options.boards.file.empty() ? 1 : pool_count),
                         .from_rows = from_rows,
-                        .uniform_boards = !pool.group.from_file,
+                        .uniform_boards = !pool.from_file,
                         .progress = show};
-    const std::vector<Board> boards = pool.boards();
-    if (!pool.group.part) hash += hash_of(boards, pool.group.places);
-    timings.push_back({pool.group, solutions.race(ours, boards, plan)});
+    // Even a file's boards are copied, so that they lie in memory in the order of play.
+    const std::vector<Board> boards = mapped(pool.places, pool.board_at);
+    for (std::size_t index = 0; !pool.part && index < boards.size(); ++index)
+      hash += hash_of(boards[index], pool.places[index]);
+    pool.timings = race_with_solutions(ours, solutions, solution_limit, boards, plan);
+    ++pools_done;
   }
 
-  Report report{.groups = std::move(timings), .context = describe_build()};
-  for (const auto& [criterion, name] : criterion_names) {
-    if (name == options.by) report.criterion = criterion;
-  }
+  Report report{.pools = pools, .criterion = options.by, .context = describe_build()};
   report.context.insert({{"version", std::string(support::version)},
                          {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
                          {"command", command_line},
@@ -90,7 +97,9 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
   support::Document document = document_of(report);
   document.shows_details = options.details;
   options.outputs.publish("bench", document, json_of(report));
-  return solutions.any_refused() ? support::exit_finding : support::exit_ok;
+  const bool all_ranked =
+      std::ranges::all_of(solutions, [](const auto& each) { return each.why_refused.empty(); });
+  return all_ranked ? support::exit_ok : support::exit_finding;
 }
 
 }  // namespace friends4::bench

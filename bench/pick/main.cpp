@@ -1,8 +1,6 @@
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include "bench/report/library_variables.hpp"
-#include "bench/suite/sweeps.hpp"
 #include "core/support/command_line.hpp"
 #include "core/support/files.hpp"
 #include "options.hpp"
@@ -20,11 +18,11 @@ constexpr std::pair<const char*, const char*> regression_verbs[]{
     {"calibrate", "Show how small a slowdown this machine can detect"}};
 
 void add_pick_options(support::Verb app, PickOptions& options) {
-  app.option("--workload", options.workloads,
+  app.option("--workload", options.boards.workloads,
              "random-K, random-LETTERS, deep, or a range such as random-2..26; may be repeated");
-  app.option("--size", options.sizes,
+  app.option("--size", options.boards.sizes,
              "ROWSxCOLUMNS, 30x30 by default, or a range such as 8x8..128x128; may be repeated");
-  app.option("--boards", options.boards_file,
+  app.option("--boards", options.boards.file,
              "Rank on the boards in this file, alone or beside --workload");
   app.option("--solution", options.solutions,
              "Also rank this C++ file, which runs with your rights; may be repeated");
@@ -50,43 +48,35 @@ void add_pick_options(support::Verb app, PickOptions& options) {
   options.outputs.add_options(app);
 }
 
-// The regression tools know nothing of boards, so for them these are arguments of the executable.
+// The regression tools know nothing of boards, so each board flag becomes an --arg, which they pass
+// to the executable.
 std::vector<std::string> with_boards_passed_on(std::vector<std::string> arguments) {
-  std::vector<std::string> passed;
-  bool names_boards = false;
-  bool has_filter = false;
-  for (auto next = arguments.begin(); next != arguments.end();) {
-    const std::string argument = *next++;
-    const std::string flag = argument.substr(0, argument.find('='));
-    has_filter |= flag == "--filter";
-    if (flag == "--help" || flag == "-h") {
-      support::write_stdout(
-          "For friends4's own benchmarks, --workload and --size or --boards choose the boards.\n");
-      support::flush_stdout();
-    }
-    if (flag != "--workload" && flag != "--size" && flag != "--boards") {
-      passed.push_back(argument);
-      continue;
-    }
-    if (flag == argument && next == arguments.end())
-      throw std::invalid_argument(flag + " needs a value");
-    std::string value = flag == argument ? *next++ : argument.substr(flag.size() + 1);
-    if (flag == "--workload") parse_workloads({value});  // A mistake must not wait for the builds.
-    if (flag == "--size") parse_sizes({value});
-    if (flag == "--boards") {
-      support::open_file(value);
-      value = std::filesystem::absolute(value);  // A revision runs in its own tree.
-    }
-    passed.push_back(fmt::format("--arg={}={}", flag, value));
-    names_boards = true;
+  const BoardFlags flags = take_board_flags(arguments);
+  const auto has_flag = [&](const std::string& flag) {
+    return std::ranges::any_of(arguments, [&](const std::string& argument) {
+      return argument.substr(0, argument.find('=')) == flag;
+    });
+  };
+  if (has_flag("--help") || has_flag("-h")) {
+    support::write_stdout(
+        "For friends4's own benchmarks, --workload and --size or --boards choose the boards.\n");
+    support::flush_stdout();
+  }
+  boards_to_generate(flags);  // It throws on a mistake, which must not wait for the builds.
+  for (const std::string& name : flags.workloads) arguments.push_back("--arg=--workload=" + name);
+  for (const std::string& size : flags.sizes) arguments.push_back("--arg=--size=" + size);
+  if (!flags.file.empty()) {
+    support::open_file(flags.file);
+    // The path is absolute because a revision runs in its own tree.
+    arguments.push_back("--arg=--boards=" + std::filesystem::absolute(flags.file).string());
   }
   // The filter of friends4.json is for the usual boards.
-  if (names_boards && !has_filter) passed.emplace_back("--filter=.");
-  return passed;
+  if (!flags.empty() && !has_flag("--filter")) arguments.emplace_back("--filter=.");
+  return arguments;
 }
 
 int run(int argc, char** argv) {
-  // Google Benchmark has read them before `main` began.
+  // Google Benchmark reads its variables before `main` begins, so unsetting them needs a restart.
   if (unset_library_variables()) execv("/proc/self/exe", argv);
 
   const std::string name = "friends4 bench";

@@ -1,14 +1,13 @@
-// A pool comes round many times, so a solution that remembers its answers would be timed on a
-// table.
+// Detects a solution that remembers its answers. A pool comes round many times, so the race would
+// time only its look-ups.
 #include "bench/stats/statistics.hpp"
 #include "core/support/process/process.hpp"
-#include "props/solution/cpp_build.hpp"
 #include "race.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// A new board that takes the same branches as one that the CPU has learnt.
+// Shifting the letters gives a board that is new to the solution, but takes the same branches.
 std::vector<std::string> in_other_letters(const Board& board, int shift) {
   constexpr int letters = 26;
   std::vector<std::string> rows = board.to_rows();
@@ -28,9 +27,9 @@ double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> p
       std::vector<std::string> rows = in_other_letters(pool[trial % pool.size()], shift);
       const auto start = support::Clock::now();
       solution(rows);
-      return support::Seconds(support::Clock::now() - start).count();
+      return support::seconds_since(start);
     };
-    // The first call and the second have the same letters, since an honest cost may depend on them.
+    // Both timed calls have the same letters, since an honest cost may depend on them.
     for (const int warm_up : {0, 2 * trial + 1}) seconds_for(warm_up);
     const double unseen = seconds_for(2 * trial + 2);
     gains.push_back(unseen / seconds_for(2 * trial + 2));

@@ -1,22 +1,17 @@
-// `bench` itself, as the user asks for it.
+// The options of `bench` without a verb.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
+#include "bench/suite/board_flags.hpp"
 #include "core/support/report/outputs.hpp"
 
 namespace friends4::bench {
 
 struct PickOptions {
-  std::vector<std::string> workloads;
-  std::vector<std::string> sizes;
-  std::string boards_file;
+  BoardFlags boards;
   std::vector<std::string> solutions;
   std::vector<std::string> solution_arguments;
   std::string solution_limit = "30x30";
-  std::vector<std::string> solvers;  ///< Representations or builds; none is all.
+  std::vector<std::string> solvers;  ///< Representations or builds. If empty, all are ranked.
   bool builds = false;
   std::string cpu;
   std::string by = "mean";

@@ -10,13 +10,14 @@ namespace {
 
 using charts::Axis;
 
+// Writes a time with a real µ and a space that does not break.
 std::string typeset(double nanoseconds) {
   std::string time = duration_text(nanoseconds);
   if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
   return time.replace(time.find(' '), 1, "\u00A0");
 }
 
-// A histogram of the percentiles. Heights are square roots, so that one slow board still shows.
+// Draws a histogram of the percentiles. Heights are square roots, so that one slow board shows.
 Markup distribution(const Tail& tail, const Axis& axis) {
   constexpr int bin_count = 80;
   std::map<int, double> bins;
@@ -35,19 +36,19 @@ Markup distribution(const Tail& tail, const Axis& axis) {
 
 }  // namespace
 
-Markup single_boards_chart(const Group& group, const std::vector<const Timing*>& timings) {
+Markup single_boards_chart(const Pool& pool, const std::vector<RankedTiming>& timings) {
   std::vector<double> ends;
-  for (const Timing* each : timings)
-    ends.insert(ends.end(), {each->tail.percentiles.front(), each->tail.max()});
+  for (const Timing& each : timings)
+    ends.insert(ends.end(), {each.tail.percentiles.front(), each.tail.max()});
   const Axis axis = charts::time_axis(std::ranges::min(ends), std::ranges::max(ends));
   Markup chart = charts::caption(
       "Single boards, each timed alone from the cache. The shading is how they are spread, and the "
       "mark is their mean.");
-  for (const Timing* each : timings) {
-    const Tail& tail = each->tail;
+  for (const Timing& each : timings) {
+    const Tail& tail = each.tail;
     const Markup label =
-        markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each->name,
-               typeset(tail.p99()), typeset(tail.max()), group.places[tail.slowest_board]);
+        markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each.name,
+               typeset(tail.p99()), typeset(tail.max()), pool.places[tail.slowest_board]);
     const Estimate mark{tail.mean, tail.mean, tail.mean};
     chart += charts::chart_row(axis, "", label, &mark, markup("{}", typeset(tail.mean)),
                                distribution(tail, axis));

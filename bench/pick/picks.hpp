@@ -8,22 +8,20 @@ namespace friends4::bench {
 
 inline constexpr const char* baseline_name = "grid";
 
-enum class Criterion { mean, p99, memory, single_boards };
-/// Those that the user can pick by.
-inline const std::map<Criterion, std::string> criterion_names{
-    {Criterion::mean, "mean"}, {Criterion::p99, "p99"}, {Criterion::memory, "memory"}};
+/// What the user can pick by.
+inline const std::vector<std::string> criteria{"mean", "p99", "memory"};
 
-/// Each has a case for each group.
-using Rankings = std::map<Criterion, ranking::Ranking>;
+/// A ranking for each of the `criteria`, and one by "single boards". Each has a case for each pool.
+using Rankings = std::map<std::string, ranking::Ranking>;
 
-/// Throws if no contender could take some group.
-Rankings rank_by_each(const std::vector<GroupTimings>& groups);
+/// Throws if no contender could take some pool.
+Rankings rank_by_each(const std::vector<Pool>& pools);
 
-/// What may mislead in the figures.
-std::vector<std::string> warnings_of(const std::vector<GroupTimings>& groups);
-/// Where another criterion would give another pick.
-std::vector<std::string> other_picks(const Rankings& rankings, Criterion chosen);
-/// Where the single boards of a group put two contenders the other way round.
-std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t group);
+/// Warns of whatever may mislead in the figures.
+std::vector<std::string> warnings_of(const std::vector<Pool>& pools);
+/// Says where another criterion would give another pick.
+std::vector<std::string> other_picks(const Rankings& rankings, const std::string& chosen);
+/// Says which two contenders a pool's single boards rank the other way round.
+std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t pool);
 
 }  // namespace friends4::bench

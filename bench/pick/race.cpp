@@ -1,26 +1,21 @@
 #include "race.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "bench/report/figures.hpp"
-#include "core/support/process/process.hpp"
 #include "slices.hpp"
 #include "stopwatch.hpp"
-#include "turns.hpp"
 
 namespace friends4::bench {
 namespace {
 
 using support::seconds_since;
 
-// Long enough to warm the caches and hide the clock; short enough for neighbours to share noise.
+// A slice is long enough to warm the caches and hide the clock's cost, and short enough to share
+// its noise with its neighbours.
 constexpr double slice_seconds = 0.002;
 constexpr double most_stopwatch_passes = 24;
 constexpr double hopeless_seconds = 60;
 
-/// A contender that is ranked, and the boards that it is timed on.
+/// A ranked contender's state during the race.
 struct Entrant {
   const Solver* contender;
   Timing* timing;
@@ -29,13 +24,14 @@ struct Entrant {
   std::int64_t boards_in_slice = 0;
   std::size_t next_board = 0;
   std::map<std::size_t, Slice> slices = {};  // By round.
+  Turns turns = {};
 };
 
 std::string why_unranked(const Track& track, const Representation& contender) {
   for (const Board& board : track.pool) {
     if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);
   }
-  // A grid needs a day for the deepest board, which a few of its rounds are enough to show.
+  // A grid needs a day for the deepest board, so time a few of its rounds and extrapolate.
   constexpr int long_cascade = 1000;
   const auto longest = std::ranges::max_element(track.rounds);
   if (*longest < long_cascade) return {};
@@ -55,8 +51,8 @@ std::string why_unranked(const Track& track, const Representation& contender) {
   return {};
 }
 
-/// All of them, unless they are alike and a grid would need many seconds. No clock decides that, so
-/// that the counts are the same in every run.
+/// Returns how many boards the stopwatch times: all, unless they are alike and a grid would need
+/// many seconds. No clock decides that, so that the heap counts are the same in every run.
 std::size_t boards_to_count(const Track& track, const RacePlan& plan) {
   constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
   if (!plan.uniform_boards) return track.pool.size();
@@ -66,7 +62,8 @@ std::size_t boards_to_count(const Track& track, const RacePlan& plan) {
   return count;
 }
 
-/// Counts the contender's heap, which also checks it and shows how much time it needs.
+/// Makes the stopwatch's first pass, and uses its times to fit the passes to `share` seconds and a
+/// slice to `slice` seconds.
 void warm_up(Entrant& entrant, const Track& track, double share, double slice) {
   entrant.timing->memory = entrant.stopwatch.first_pass();
   entrant.stopwatch_passes = static_cast<std::size_t>(
@@ -74,12 +71,12 @@ void warm_up(Entrant& entrant, const Track& track, double share, double slice) {
   const auto pool_size = std::ssize(track.pool);
   const std::int64_t wanted =
       std::llround(std::ceil(slice / entrant.stopwatch.seconds_for_board()));
+  // A slice of over half the pool is rounded up to whole pools, so that all slices are alike.
   entrant.boards_in_slice =
       wanted > pool_size / 2 ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
 }
 
-/// Returns its seconds.
-double run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::size_t round) {
+void run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::size_t round) {
   const Solver& contender = *entrant.contender;
   const std::int64_t boards = entrant.boards_in_slice;
   std::int64_t removed = 0;
@@ -90,6 +87,7 @@ double run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::s
   });
 
   if (removed != expected_sum(track.answers, entrant.next_board, boards)) {
+    // Find the board, to show it.
     track.with_solver(contender, 0, track.pool.size(), [&](auto solve_board) {
       for (std::size_t index = 0; index < track.pool.size(); ++index)
         track.require_agreement(contender, index, solve_board(index));
@@ -97,7 +95,7 @@ double run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::s
     throw support::Finding(contender.name + " gave a wrong answer while it was timed");
   }
   entrant.next_board = (entrant.next_board + boards) % track.pool.size();
-  return entrant.slices[round].wall_ns * static_cast<double>(boards) / 1e9;
+  entrant.turns.add(entrant.slices[round].wall_ns * static_cast<double>(boards) / 1e9);
 }
 
 }  // namespace
@@ -105,9 +103,8 @@ double run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::s
 std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
                          const RacePlan& plan) {
   constexpr auto fewest_rounds = static_cast<double>(Turns::fewest_rounds);
-  constexpr double seconds_for_an_interval = 2;
   const Track track(pool, plan.from_rows);
-  // For each contender's slices. Its single boards get up to half as much.
+  // Each contender gets this for its slices, and up to half as much again for its single boards.
   const double share = plan.seconds / 1.5 / static_cast<double>(contenders.size());
   const double longest_slice = std::max(share / fewest_rounds, slice_seconds / 2);
   const double slice = plan.uniform_boards ? std::min(slice_seconds, longest_slice) : longest_slice;
@@ -131,11 +128,14 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
   }
 
   SliceTimer timer;
-  for (Turns turns(entrants.size(), slice, seconds_for_an_interval); round < rounds; ++round) {
-    turns.shuffle();
-    turns.run_round(
-        [&](std::size_t index) { return run_slice(entrants[index], track, timer, round); });
-    // Spread over the race too, so that every contender's single boards meet the same noise.
+  std::vector<Entrant*> order = addresses_of<Entrant>(entrants);
+  for (std::mt19937 random(1); round < rounds; ++round) {
+    std::shuffle(order.begin(), order.end(), random);
+    for (Entrant* entrant : order) {
+      if (!entrant->turns.sits_out(round, slice)) run_slice(*entrant, track, timer, round);
+    }
+    // The passes are spread over the race, so that all contenders' single boards meet the same
+    // noise.
     for (Entrant& entrant : entrants) {
       const std::size_t passes = entrant.stopwatch_passes;
       if (passes * (round + 1) / rounds > passes * round / rounds) entrant.stopwatch.further_pass();

@@ -20,7 +20,7 @@ std::string spread_text(const Estimate& time, std::size_t slices) {
   return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
 }
 
-// "640", "1.2k", "35M"
+// Writes an amount as "640", "1.2k" or "35M".
 std::string amount_text(double amount) {
   std::size_t thousands = 0;
   for (; amount >= 999.5; amount /= 1000) ++thousands;
@@ -29,86 +29,83 @@ std::string amount_text(double amount) {
   return fmt::format("{:.{}f}{}", amount, with_tenths ? 1 : 0, prefixes.at(thousands));
 }
 
-Table steady_table(const RankedGroup& ranked) {
-  const auto& events = ranked.fastest_first.front()->events;
+Table steady_table(const std::vector<RankedTiming>& timings) {
+  const auto& events = timings.front().events;
   std::vector<std::string> headings{"steady run", ">mean",  ">95%", ">vs grid",
                                     ">allocs",    ">bytes", ">peak"};
   for (const auto& event : events) headings.push_back(">" + event.first);
   Table table(headings);
-  for (const Timing* timing : ranked.fastest_first) {
-    const Estimate time = ranked.steady_time(*timing);
-    const std::optional<double> speedup = ranked.steady.lead(timing->name, baseline_name);
-    const Memory& memory = timing->memory;
-    std::vector<std::string> cells{timing->name,
-                                   duration_text(time.value),
-                                   spread_text(time, timing->ns_per_board.size()),
-                                   speedup ? ranking::ratio_text(*speedup) : "",
+  for (const RankedTiming& timing : timings) {
+    const Memory& memory = timing.memory;
+    std::vector<std::string> cells{timing.name,
+                                   duration_text(timing.steady.value),
+                                   spread_text(timing.steady, timing.ns_per_board.size()),
+                                   timing.speedup ? ranking::ratio_text(*timing.speedup) : "",
                                    amount_text(memory.allocations),
                                    amount_text(memory.bytes),
                                    amount_text(static_cast<double>(memory.peak_bytes))};
     for (const auto& [name, unused] : events)
-      cells.push_back(timing->events.contains(name) ? amount_text(median(timing->events.at(name)))
-                                                    : "");
+      cells.push_back(timing.events.contains(name) ? amount_text(median(timing.events.at(name)))
+                                                   : "");
     table.add(cells);
   }
   return table;
 }
 
-Table single_boards_table(const RankedGroup& ranked) {
+Table single_boards_table(const Pool& pool, const std::vector<RankedTiming>& timings) {
   Table table({"single boards", ">mean", ">p50", ">p99", ">max", ">board"});
-  for (const Timing* timing : ranked.fastest_first) {
-    const Tail& tail = timing->tail;
-    table.add({timing->name, duration_text(tail.mean), duration_text(tail.p50()),
+  for (const Timing& timing : timings) {
+    const Tail& tail = timing.tail;
+    table.add({timing.name, duration_text(tail.mean), duration_text(tail.p50()),
                duration_text(tail.p99()), duration_text(tail.max()),
-               std::to_string(ranked.group.places[tail.slowest_board])});
+               std::to_string(pool.places[tail.slowest_board])});
   }
   return table;
 }
 
 support::Document details_of(const Report& report) {
   support::Document details;
-  for (std::size_t index = 0; index < report.groups.size(); ++index) {
-    const RankedGroup ranked(report, index);
-    const Group& group = ranked.group;
-    details.heading(fmt::format("{} at {} ({})", group.name, group.size,
-                                counted(group.places.size(), "board")));
-    details.add(steady_table(ranked), ranking::case_chart(ranked.steady, {}));
-    details.add(single_boards_table(ranked), single_boards_chart(group, ranked.fastest_first));
+  for (std::size_t index = 0; index < report.pools.size(); ++index) {
+    const Pool& pool = report.pools[index];
+    const std::vector<RankedTiming> timings = fastest_first(report, index);
+    details.heading(
+        fmt::format("{} at {} ({})", pool.name, pool.size, counted(pool.places.size(), "board")));
+    details.add(steady_table(timings),
+                ranking::case_chart(report.rankings.at("mean").cases[index], {}));
+    details.add(single_boards_table(pool, timings), single_boards_chart(pool, timings));
     for (const std::string& sentence : reversals_in(report.rankings, index)) details.item(sentence);
   }
   return details;
 }
 
-// Nothing unless friends4-benchmarks has both, on the same boards and from the same start.
+// Returns "" unless friends4-benchmarks can time both rivals as this race did.
 std::string explain_command_for(const ranking::Rivalry& rivalry, const Report& report) {
-  const Group& group = report.groups[rivalry.case_number].group;
+  const Pool& pool = report.pools[rivalry.case_number];
   const auto is_in_suite = [](const std::string& name) {
     return std::ranges::count(representations(), name, &Representation::name) > 0;
   };
-  if (!is_in_suite(rivalry.pick) || !is_in_suite(rivalry.runner_up) || group.part ||
-      group.name == "-" || report.context.at("from") != "board")
-    return "";
+  const bool same_input = !pool.part && pool.name != "-" && report.context.at("from") == "board";
+  if (!same_input || !is_in_suite(rivalry.pick) || !is_in_suite(rivalry.runner_up)) return "";
   return fmt::format("{} bench explain . --between {} {} {}", support::launcher(),
                      rivalry.runner_up, rivalry.pick,
-                     group.from_file ? "--boards " + support::shell_word(group.name)
-                                     : "--workload " + group.name + " --size " + group.size);
+                     pool.from_file ? "--boards " + support::shell_word(pool.name)
+                                    : "--workload " + pool.name + " --size " + pool.size);
 }
 
 }  // namespace
 
-RankedGroup::RankedGroup(const Report& report, std::size_t index)
-    : group(report.groups[index].group), steady(report.rankings.at(Criterion::mean).cases[index]) {
-  for (const ranking::Entry& entry : steady.entries)
-    fastest_first.push_back(
-        &*std::ranges::find(report.groups[index].timings, entry.name, &Timing::name));
-}
-
-Estimate RankedGroup::steady_time(const Timing& timing) const {
-  const std::vector<double> slices = timing.slices();
-  const Estimate own = sequential_interval(slices, 0.025);
-  const double time = steady.find(timing.name)->cost;
-  return {time, time * (std::max(own.low, std::ranges::min(slices)) / own.value),
-          time * (std::min(own.high, std::ranges::max(slices)) / own.value)};
+std::vector<RankedTiming> fastest_first(const Report& report, std::size_t pool) {
+  const ranking::Standings& standings = report.rankings.at("mean").cases[pool];
+  return mapped(standings.entries, [&](const ranking::Entry& entry) {
+    const Timing& timing =
+        *std::ranges::find(report.pools[pool].timings, entry.name, &Timing::name);
+    const std::vector<double> slices = timing.slices();
+    const Estimate own = sequential_interval(slices, 0.025);
+    const double low = entry.cost * (std::max(own.low, std::ranges::min(slices)) / own.value);
+    const double high = entry.cost * (std::min(own.high, std::ranges::max(slices)) / own.value);
+    const std::optional<double> speedup = standings.lead(entry.name, baseline_name);
+    return RankedTiming{timing, {entry.cost, low, high}, speedup};
+  });
 }
 
 support::Document document_of(const Report& report) {
@@ -122,11 +119,10 @@ support::Document document_of(const Report& report) {
                            context.at("instruction_set"), context.at("compiler"),
                            context.at("build_type"), context.at("from")));
   ranking::add_results(document, chosen);
-  for (const std::string& warning : warnings_of(report.groups)) document.summarise(warning);
+  for (const std::string& warning : warnings_of(report.pools)) document.summarise(warning);
   for (const std::string& sentence : other_picks(report.rankings, report.criterion))
     document.summarise(sentence);
-  const std::string by =
-      report.criterion == Criterion::mean ? "" : criterion_names.at(report.criterion);
+  const std::string by = report.criterion == "mean" ? "" : report.criterion;
   document.headline(ranking::overall_sentence(chosen, by, baseline_name));
   if (const auto rivalry = ranking::main_rivalry(chosen)) {
     const std::string command = explain_command_for(*rivalry, report);

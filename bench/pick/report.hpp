@@ -8,29 +8,26 @@
 namespace friends4::bench {
 
 struct Report {
-  std::vector<GroupTimings> groups;
-  Rankings rankings = rank_by_each(groups);
-  Criterion criterion = Criterion::mean;  ///< What the user picks by.
-  Context context = {};
+  std::vector<Pool> pools;
+  Rankings rankings = rank_by_each(pools);
+  std::string criterion;  ///< What the user picks by.
+  Context context;
 };
 
-/// One group, as it ranks by the steady time.
-struct RankedGroup {
-  RankedGroup(const Report& report, std::size_t index);
-
+struct RankedTiming : Timing {
   /// The ranking's figure, with the 95% interval of the slices' median. With fewer than seven
-  /// slices that is their range.
-  [[nodiscard]] Estimate steady_time(const Timing& timing) const;
-
-  const Group& group;
-  const ranking::RankedCase& steady;
-  std::vector<const Timing*> fastest_first;
+  /// slices, the interval is their range.
+  Estimate steady;
+  std::optional<double> speedup;  ///< Over the baseline, if that is ranked.
 };
+
+/// Returns the ranked contenders of a pool, in the order of the steady run.
+std::vector<RankedTiming> fastest_first(const Report& report, std::size_t pool);
 
 support::Document document_of(const Report& report);
 nlohmann::ordered_json json_of(const Report& report);
 
-/// How the times of the single boards are spread, for each of these contenders.
-support::Markup single_boards_chart(const Group& group, const std::vector<const Timing*>& timings);
+/// Draws how the times of each contender's single boards are spread.
+support::Markup single_boards_chart(const Pool& pool, const std::vector<RankedTiming>& timings);
 
 }  // namespace friends4::bench

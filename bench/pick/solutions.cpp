@@ -10,12 +10,11 @@
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
-#include "props/solution/cpp_build.hpp"
 #include "props/solution/solution.hpp"
 
 namespace friends4::bench {
 
-// As a child sends them to its parent.
+// The child process sends its timings to the parent as JSON.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, allocations, bytes, peak_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tail, percentiles, mean, slowest_board)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, by_wall_clock, events, memory, tail,
@@ -24,14 +23,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, by_wall_clock, ev
 namespace {
 
 using Message = nlohmann::json;
-using Built = Solutions::Built;
+using Solutions = std::vector<BuiltSolution*>;
 using support::Process;
 
-// Empty if it can be ranked. Another program does the check, so that this one needs no RapidCheck.
+// Returns "" if the solution can be ranked. friends4-props does the check, so that this program
+// needs no RapidCheck.
 std::string reason_to_refuse(const props::SourceFile& source) {
   support::note(fmt::format("Checking {}", source.name));
   const support::ScratchFolder scratch;
-  // It cannot clear up if it is stopped, so its own scratch folders go within this one.
+  // The check cannot clean up if it is stopped, so its scratch folders go inside this one.
   support::Command props{{support::program_folder() / "friends4-props", "--solution=" + source.name,
                           "--json", scratch / "result"},
                          {{"TMPDIR", scratch.path()}}};
@@ -54,48 +54,49 @@ std::string reason_to_refuse(const props::SourceFile& source) {
   return "not ranked: it keeps state";
 }
 
+// A number is the progress, a string is an error, and an object is a Timing.
 void tell_parent(const Message& message) {
   dprintf(Process::answer_fd, "%s\n",
           message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
 }
 
-Timing unless_it_remembers(const Timing& timing, const Solver& contender,
-                           std::span<const Board> pool) {
+bool remembers_answers(const Solver& contender, std::span<const Board> pool) {
   constexpr double beyond_noise = 1.5;
-  if (contender.solution == nullptr || speedup_on_repeat(contender.solution, pool) < beyond_noise)
-    return timing;
-  return {
-      .name = timing.name,
-      .why_unranked =
-          "not ranked: it remembers its answers, and is far slower on a board that is new to it"};
+  return contender.solution != nullptr &&
+         speedup_on_repeat(contender.solution, pool) >= beyond_noise;
 }
 
-int race_in_child(std::vector<Solver> contenders, std::span<const Built> built,
+int race_in_child(std::vector<Solver> contenders, const Solutions& solutions,
                   std::span<const Board> pool, RacePlan plan) {
   // Debug output is timed, as at the judge, but goes nowhere.
   if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
     return 1;
   try {
-    for (const Built& each : built) {
-      void* const library = dlopen(each.library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    for (const BuiltSolution* each : solutions) {
+      void* const library = dlopen(each->library.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (library == nullptr) throw std::runtime_error(dlerror());
-      contenders.push_back({.name = each.name,
+      contenders.push_back({.name = each->name,
                             .solution = reinterpret_cast<props::SolutionEntry>(
                                 dlsym(library, props::solution_entry_name))});
     }
     plan.progress = [](double fraction) { tell_parent(fraction); };
-    for (std::size_t index = 0; const Timing& timing : race(contenders, pool, plan))
-      tell_parent(unless_it_remembers(timing, contenders[index++], pool));
+    const std::string remembers =
+        "not ranked: it remembers its answers, and is far slower on a board that is new to it";
+    for (std::size_t index = 0; const Timing& timing : race(contenders, pool, plan)) {
+      const bool is_refused = remembers_answers(contenders[index++], pool);
+      tell_parent(is_refused ? Timing{.name = timing.name, .why_unranked = remembers} : timing);
+    }
   } catch (const std::exception& error) {
     tell_parent(error.what());
   }
   return 0;
 }
 
-std::vector<Timing> race_apart(const std::vector<Solver>& ours, std::span<const Built> built,
+// Runs the race in a child process. Throws Finding if that fails in any way.
+std::vector<Timing> race_apart(const std::vector<Solver>& ours, const Solutions& solutions,
                                std::span<const Board> pool, const RacePlan& plan) {
   constexpr std::size_t room_for_pool = std::size_t{2} << 30;
-  Process child([&] { return race_in_child(ours, built, pool, plan); },
+  Process child([&] { return race_in_child(ours, solutions, pool, plan); },
                 props::solution_memory_limit + room_for_pool);
   std::vector<Timing> timings;
   while (const std::optional<std::string> line =
@@ -113,61 +114,58 @@ std::vector<Timing> race_apart(const std::vector<Solver>& ours, std::span<const 
 
 }  // namespace
 
-Solutions::Solutions(const PickOptions& options) : limit_(parse_size(options.solution_limit)) {
-  for (const std::string& file : std::set(options.solutions.begin(), options.solutions.end())) {
-    if (!scratch_) scratch_.emplace();
-    const std::string library = *scratch_ / fmt::format("{}.so", built_.size());
-    // As the library is built. Hidden symbols let the compiler inline as it would in a program.
+std::vector<BuiltSolution> build_solutions(const PickOptions& options) {
+  // These are the library's flags. Hidden symbols let the compiler inline as in a program.
+  const std::vector<std::string> flags{"-O3",   "-DNDEBUG", "-falign-functions=64",
+                                       "-fPIC", "-shared",  "-fvisibility=hidden"};
+  const std::set files(options.solutions.begin(), options.solutions.end());
+  return mapped(files, [&](const std::string& file) {
     const props::SourceFile source = props::read_source_file(file, options.solution_arguments);
-    props::build_cpp(
-        source,
-        {"-O3", "-DNDEBUG", "-falign-functions=64", "-fPIC", "-shared", "-fvisibility=hidden"},
-        library);
-    const std::string reason = reason_to_refuse(source);
-    if (reason.empty()) {
-      built_.push_back({file, library});
-    } else {
-      refused_.push_back({.name = file, .why_unranked = reason});
-    }
-  }
+    BuiltSolution built{file};
+    props::build_cpp(source, flags, built.library);
+    built.why_refused = reason_to_refuse(source);
+    return built;
+  });
 }
 
-std::vector<Timing> Solutions::race(const std::vector<Solver>& ours, std::span<const Board> pool,
-                                    const RacePlan& plan) {
-  std::vector<Timing> timings;
+std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
+                                        std::vector<BuiltSolution>& solutions, Size limit,
+                                        std::span<const Board> pool, const RacePlan& plan) {
   const bool takes_pool = std::ranges::all_of(
-      pool, [&](const Board& board) { return props::is_contest_board(board, limit_); });
-  while (takes_pool && !built_.empty() && timings.empty()) {
-    try {
-      timings = race_apart(ours, built_, pool, plan);
-    } catch (const support::Finding&) {
-      const auto fails_alone = [&](const Built& each) {
-        try {
-          if (built_.size() == 1) throw;
-          race_apart({}, {&each, 1}, pool, plan);
-          return false;
-        } catch (const support::Finding& failure) {
-          support::print_line(
-              fmt::format("{} failed while it was timed: {}\n", each.name, failure.what()));
-          refused_.push_back(
-              {.name = each.name, .why_unranked = "not ranked: it failed while it was timed"});
-          return true;
-        }
-      };
-      const auto culprit = std::ranges::find_if(built_, fails_alone);
-      if (culprit == built_.end()) throw;
-      built_.erase(culprit);
+      pool, [&](const Board& board) { return props::is_contest_board(board, limit); });
+  const std::string out_of_range =
+      "takes only full boards from 2x2 to " + to_text(limit) + "; see --solution-limit";
+  Solutions running;
+  std::vector<Timing> left_out;
+  for (BuiltSolution& each : solutions) {
+    if (takes_pool && each.why_refused.empty()) {
+      running.push_back(&each);
+    } else {
+      left_out.push_back(
+          {.name = each.name,
+           .why_unranked = each.why_refused.empty() ? out_of_range : each.why_refused});
     }
   }
-  if (timings.empty()) {
-    timings = bench::race(ours, pool, plan);
-    for (const Built& each : built_)
-      timings.push_back({.name = each.name,
-                         .why_unranked = "takes only full boards from 2x2 to " + to_text(limit_) +
-                                         "; see --solution-limit"});
+  try {
+    std::vector<Timing> timings =
+        running.empty() ? race(ours, pool, plan) : race_apart(ours, running, pool, plan);
+    timings.insert(timings.end(), left_out.begin(), left_out.end());
+    return timings;
+  } catch (const support::Finding&) {
+    // Find the solution at fault, and race again without it.
+    for (BuiltSolution* each : running) {
+      try {
+        if (running.size() == 1) throw;
+        race_apart({}, {each}, pool, plan);
+      } catch (const support::Finding& failure) {
+        support::print_line(
+            fmt::format("{} failed while it was timed: {}\n", each->name, failure.what()));
+        each->why_refused = "not ranked: it failed while it was timed";
+        return race_with_solutions(ours, solutions, limit, pool, plan);
+      }
+    }
+    throw;
   }
-  timings.insert(timings.end(), refused_.begin(), refused_.end());
-  return timings;
 }
 
 }  // namespace friends4::bench

@@ -1,11 +1,10 @@
 // What a race measures of each contender on one pool.
 #pragma once
 
+#include <friends4/board.hpp>
+
 #include <array>
-#include <cstdint>
 #include <map>
-#include <string>
-#include <vector>
 
 #include "core/support/mapped.hpp"
 
@@ -13,11 +12,11 @@ namespace friends4::bench {
 
 struct Memory {
   double allocations = 0;       ///< For an average board.
-  double bytes = 0;             ///< Likewise.
+  double bytes = 0;             ///< For an average board.
   std::int64_t peak_bytes = 0;  ///< For the board that needs the most.
 };
 
-/// The nanoseconds of single boards.
+/// The times of single boards, in nanoseconds.
 struct Tail {
   std::array<double, 100> percentiles = {};  ///< From the 1st to the 100th.
   double mean = 0;
@@ -30,10 +29,10 @@ struct Tail {
 
 struct Timing {
   std::string name;
-  /// The steady time, by round. The slices of one ran within milliseconds, so they share its noise.
+  /// The steady time in each round. The slices of one round run back to back, so they share noise.
   std::map<std::size_t, double> ns_per_board = {};
-  bool by_wall_clock = false;  ///< Since it waits, or works in other threads.
-  /// The CPU's events for a board, in each slice.
+  bool by_wall_clock = false;  ///< Set if the contender waits, or works in other threads.
+  /// For each CPU event, its count per board in each slice.
   std::map<std::string, std::vector<double>> events = {};
   Memory memory = {};
   Tail tail = {};
@@ -44,19 +43,17 @@ struct Timing {
   }
 };
 
-/// The boards of one race.
-struct Group {
-  std::string name;
+/// The boards of one race, and after the race its timings.
+struct Pool {
+  std::string name;  ///< The workload or the file.
   std::string size;
-  bool from_file = false;
-  bool part = false;  ///< Of a file that is also timed whole.
-  /// Each board's place in its file or its series, from 1, in the order of the pool.
+  /// Each board's place in its file or its series, from 1, in the order of play.
   std::vector<std::size_t> places = {};
-  std::size_t cells = 0;  ///< Of a group from a file.
-};
-
-struct GroupTimings {
-  Group group;
+  /// Boards are made only when their race starts, so that one pool at a time is in memory.
+  std::function<Board(std::size_t place)> board_at = {};
+  bool from_file = false;
+  bool part = false;      ///< Whether it is part of a file that is also timed whole.
+  std::size_t cells = 0;  ///< Counted only for a file.
   std::vector<Timing> timings = {};
 };
 

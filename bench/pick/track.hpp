@@ -12,7 +12,7 @@ namespace friends4::bench {
 
 struct Track {
   Track(std::span<const Board> boards, bool from_rows) : pool(boards) {
-    if (from_rows) rows = rows_of(pool);
+    if (from_rows) rows = mapped(pool, &Board::to_rows);
     for (const Board& board : pool) {
       const Outcome outcome = solve(board);
       answers.push_back(outcome.removed);
@@ -20,7 +20,8 @@ struct Track {
     }
   }
 
-  /// Gives `use` a function from a board's index to its answer, for `count` boards from `first` on.
+  /// Calls `use` with a function that takes a board's index and returns the contender's answer.
+  /// That function serves `count` boards, in order from `first` on.
   void with_solver(const Solver& contender, std::size_t first, std::size_t count, auto use) const {
     const Board* const boards = pool.data();
     const Rows* const texts = rows.data();
@@ -35,14 +36,22 @@ struct Track {
     } else if (const auto call = contender.call) {
       use([=](std::size_t at) { return call(boards[at].rows(), boards[at].columns(), texts[at]); });
     } else {
-      // A user's solution may change its rows, so each call has its own,
-      // made before the clock starts.
+      // A user's solution may change its rows, so each call gets a copy that is made in advance.
       std::vector<Rows> ready(count);
       for (std::size_t step = 0; step < count; ++step)
         ready[step] = texts[(first + step) % pool.size()];
       Rows* next = ready.data();
       use([&](std::size_t /*at*/) { return contender.solution(*next++); });
     }
+  }
+
+  /// Reads a board, so that its time depends on its content and not on its place in memory.
+  void bring_into_cache(std::size_t index) const {
+    const auto read = [](const auto& bytes) {
+      benchmark::DoNotOptimize(std::ranges::count(bytes, 0));
+    };
+    read(pool[index].cells());
+    if (!rows.empty()) std::ranges::for_each(rows[index], read);
   }
 
   void require_agreement(const Solver& contender, std::size_t index, long removed) const {
@@ -53,7 +62,7 @@ struct Track {
   }
 
   std::span<const Board> pool;
-  std::vector<Rows> rows;  ///< None where the contenders start from a Board.
+  std::vector<Rows> rows;  ///< Empty if the contenders start from a Board.
   std::vector<int> answers;
   std::vector<int> rounds;
 };

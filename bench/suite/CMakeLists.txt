@@ -1,8 +1,8 @@
-add_library(friends4_build_context STATIC context.cpp)
-target_link_libraries(friends4_build_context PUBLIC friends4_machine friends4::core)
+add_library(friends4_build_context INTERFACE)
+target_link_libraries(friends4_build_context INTERFACE friends4_machine friends4::core)
 string(REPLACE GNU g++ compiler ${CMAKE_CXX_COMPILER_ID})
 string(TOLOWER ${compiler} compiler)
-target_compile_definitions(friends4_build_context PRIVATE
+target_compile_definitions(friends4_build_context INTERFACE
   FRIENDS4_BUILD_TYPE="$<CONFIG>" FRIENDS4_COMPILER="${compiler} ${CMAKE_CXX_COMPILER_VERSION}")
 
 add_library(friends4_benchmarks OBJECT main.cpp suite.cpp suite_pools.cpp)

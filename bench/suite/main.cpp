@@ -1,43 +1,11 @@
 // friends4-benchmarks: a plain Google Benchmark executable.
 #include <iostream>
-#include <map>
-#include <utility>
 
 #include "context.hpp"
 #include "suite.hpp"
 
 namespace friends4::bench {
 namespace {
-
-/// Takes them out of `arguments`, as "--size 8x8" or "--size=8x8".
-BoardFlags take_board_flags(std::vector<std::string>& arguments) {
-  BoardFlags flags;
-  const std::map<std::string, std::vector<std::string>*> lists{
-      {"--workload", &flags.workloads}, {"--size", &flags.sizes}, {"--boards", &flags.files}};
-  const std::vector<std::string> all = std::exchange(arguments, {});
-  for (auto next = all.begin(); next != all.end();) {
-    const std::string& argument = *next++;
-    const std::string flag = argument.substr(0, argument.find('='));
-    if (!lists.contains(flag)) {
-      arguments.push_back(argument);
-    } else if (flag == argument && next == all.end()) {
-      throw std::invalid_argument(flag + " needs a value");
-    } else {
-      lists.at(flag)->push_back(flag == argument ? *next++ : argument.substr(flag.size() + 1));
-    }
-  }
-  return flags;
-}
-
-void register_benchmarks(const BoardFlags& flags) {
-  for (const Benchmark& each : suite(flags)) {
-    const auto run = [time = each.time](benchmark::State& state) {
-      state.counters["checksum"] = static_cast<double>(time(state));  // friends4.json names it.
-    };
-    auto* const added = benchmark::RegisterBenchmark(each.name.c_str(), run);
-    if (each.threads > 0) added->UseRealTime();
-  }
-}
 
 /// Debian's library warns that it "was built as DEBUG", which says nothing of the code timed.
 class WithoutDebugWarning : public std::streambuf {

@@ -4,9 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include "bench/suite/timed_loop.hpp"
-#include "suite_pools.hpp"
-
 namespace friends4::bench {
 namespace {
 
@@ -14,7 +11,7 @@ using benchmark::State;
 
 bool wrong_answer = false;
 
-/// The same boards in each form. Only as many are made as a run reaches, since `compare` starts the
+/// A pool's boards in each form. Only as many are made as a run reaches, since `compare` starts the
 /// program many times for a few short runs each.
 class Inputs {
  public:
@@ -41,6 +38,7 @@ class Inputs {
   }
 
  private:
+  /// Extends `made` to the pool's first `count` boards, each in the form that `convert` gives.
   template <class Form>
   const std::vector<Form>& first(std::size_t count, std::vector<Form>& made, auto convert) {
     made.reserve(pool_.count);
@@ -141,10 +139,18 @@ std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
   return sum;
 }
 
-void add_pool(std::vector<Benchmark>& all, const SuitePool& pool) {
+/// `time` returns a checksum of the answers. friends4.json names the counter that holds it.
+auto* add_benchmark(const std::string& name, const std::shared_ptr<Inputs>& inputs,
+                    const std::function<std::int64_t(Inputs&, State&)>& time) {
+  return benchmark::RegisterBenchmark(name.c_str(), [=](State& state) {
+    state.counters["checksum"] = static_cast<double>(time(*inputs, state));
+  });
+}
+
+void add_pool(const SuitePool& pool) {
   const auto inputs = std::make_shared<Inputs>(pool);
   const auto add = [&](const std::string& name, auto time) {
-    all.push_back({name + "/" + pool.name, [=](State& state) { return time(*inputs, state); }});
+    add_benchmark(name + "/" + pool.name, inputs, time);
   };
   for (const Representation& each : representations()) {
     if (each.fits(pool.largest)) add(each.name, std::bind_front(time_kernel, each.kernel));
@@ -158,23 +164,18 @@ void add_pool(std::vector<Benchmark>& all, const SuitePool& pool) {
   add("call/read", time_read);
 }
 
-void add_batches_on_threads(std::vector<Benchmark>& all) {
-  // So large that starting the threads is a small part of it.
-  const auto inputs =
-      std::make_shared<Inputs>(pool_of(Workload("random-2"), {30, 30}, 16 * pool_cells));
-  for (const unsigned threads : {1, 2})
-    all.push_back({"batch-on-" + std::to_string(threads) + "/random-2/30x30",
-                   [=](State& state) { return time_batch(threads, *inputs, state); }, threads});
-}
-
 }  // namespace
 
-std::vector<Benchmark> suite(const BoardFlags& flags) {
-  const bool is_usual = flags.workloads.empty() && flags.sizes.empty() && flags.files.empty();
-  std::vector<Benchmark> all;
-  for (const SuitePool& pool : is_usual ? usual_pools() : pools_for(flags)) add_pool(all, pool);
-  if (is_usual) add_batches_on_threads(all);
-  return all;
+void register_benchmarks(const BoardFlags& flags) {
+  for (const SuitePool& pool : pools_for(flags)) add_pool(pool);
+  if (!flags.empty()) return;
+  // The batch is so large that starting the threads is a small part of its time.
+  const auto batch =
+      std::make_shared<Inputs>(pool_of(Workload("random-2"), {30, 30}, 16 * pool_cells));
+  for (const unsigned threads : {1, 2}) {
+    const std::string name = "batch-on-" + std::to_string(threads) + "/random-2/30x30";
+    add_benchmark(name, batch, std::bind_front(time_batch, threads))->UseRealTime();
+  }
 }
 
 bool any_answer_was_wrong() { return wrong_answer; }

@@ -1,33 +1,26 @@
 // The benchmarks of friends4-benchmarks: REPRESENTATION/WORKLOAD/MxN and call/NAME/WORKLOAD/MxN.
 #pragma once
 
-#include <benchmark/benchmark.h>
-
-#include <functional>
-#include <string>
-#include <vector>
+#include "board_flags.hpp"
+#include "timed_loop.hpp"
 
 namespace friends4::bench {
 
 inline constexpr std::uint64_t suite_seed = 1;
 
-struct Benchmark {
-  std::string name;
-  /// Returns a checksum of the answers.
-  std::function<std::int64_t(benchmark::State& state)> time;
-  unsigned threads = 0;  ///< If not 0, it starts threads, and the wall clock times it.
+struct SuitePool {
+  std::string name;  ///< WORKLOAD/MxN
+  Size largest;
+  std::size_t count;
+  std::function<Board(std::size_t index)> board;
 };
 
-/// As `friends4 bench` takes them. With none, the suite has its usual boards.
-struct BoardFlags {
-  std::vector<std::string> workloads;
-  std::vector<std::string> sizes;
-  std::vector<std::string> files;
-};
+SuitePool pool_of(const Workload& workload, Size size, std::size_t cells = pool_cells);
+/// Returns the pools that the flags name, or the usual ones if there are no flags.
+std::vector<SuitePool> pools_for(const BoardFlags& flags);
 
-/// Throws on a wrong name or file.
-std::vector<Benchmark> suite(const BoardFlags& flags);
-
+/// Registers them with Google Benchmark. Throws if a flag has a wrong name or file.
+void register_benchmarks(const BoardFlags& flags);
 bool any_answer_was_wrong();
 
 }  // namespace friends4::bench

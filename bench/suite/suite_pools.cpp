@@ -1,14 +1,13 @@
-// It needs only the public library, so that --benchmarks-from can build it on older revisions.
-#include "suite_pools.hpp"
-
+// Which boards friends4-benchmarks times. This uses only the public library, so that
+// --benchmarks-from can build it on older revisions.
 #include <fstream>
 
-#include "sweeps.hpp"
+#include "suite.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// Sides of 2 to 40, in an order that no branch predictor learns.
+// The sides are 2 to 40, in an order that no branch predictor learns.
 SuitePool pool_of_mixed_sizes(const Workload& workload) {
   constexpr int longest = 40;
   std::vector<Size> sizes(pool_size({30, 30}));
@@ -44,32 +43,21 @@ SuitePool pool_of(const Workload& workload, Size size, std::size_t cells) {
           [=](std::size_t index) { return workload.board(size, suite_seed, index); }};
 }
 
-std::vector<SuitePool> usual_pools() {
-  std::vector<SuitePool> pools = pools_for({{}, {"30x30", "8x8", "64x64", "300x300"}, {}});
-  // Letters as real boards have them, and sizes on which other paths are taken.
+std::vector<SuitePool> pools_for(const BoardFlags& flags) {
+  std::vector<SuitePool> pools;
+  if (!flags.file.empty()) pools.push_back(pool_in(flags.file));
+  const BoardFlags usual{.sizes = {"30x30", "8x8", "64x64", "300x300"}};
+  for (const auto& [workload, size] : boards_to_generate(flags.empty() ? usual : flags))
+    pools.push_back(pool_of(workload, size));
+  if (!flags.empty()) return pools;
+
+  // These have the letters of real boards, and sizes on which the kernels take other paths.
   constexpr std::pair<const char*, Size> others[]{
       {"random-RM", {30, 30}},   {"random-RMAF", {30, 30}},   {"random-RMAFNTJC", {30, 30}},
       {"random-6", {28, 28}},    {"random-RMAFNT", {28, 28}}, {"random-RMAF", {8, 8}},
       {"random-RMAF", {32, 32}}, {"random-RMAF", {64, 64}},   {"random-RMAF", {300, 300}}};
   for (const auto& [name, size] : others) pools.push_back(pool_of(Workload(name), size));
   pools.push_back(pool_of_mixed_sizes(Workload("random-RMAF")));
-  return pools;
-}
-
-std::vector<SuitePool> pools_for(const BoardFlags& flags) {
-  if (flags.files.size() > 1) throw std::invalid_argument("--boards takes one file");
-  std::vector<SuitePool> pools;
-  if (!flags.files.empty()) pools.push_back(pool_in(flags.files.front()));
-  if (!pools.empty() && flags.workloads.empty()) {
-    if (flags.sizes.empty()) return pools;
-    throw std::invalid_argument("beside --boards, --size needs a --workload");
-  }
-  for (const Size size :
-       flags.sizes.empty() ? std::vector{Size{30, 30}} : parse_sizes(flags.sizes)) {
-    for (const Workload& workload :
-         flags.workloads.empty() ? default_workloads() : parse_workloads(flags.workloads))
-      pools.push_back(pool_of(workload, size));
-  }
   return pools;
 }
 

@@ -11,29 +11,15 @@ namespace friends4::bench {
 
 inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
 
-/// Distinct boards, because a branch predictor learns a repeated one: thousands of small ones, and
-/// about four million cells of large ones.
+/// Returns how many boards a pool has: thousands of small ones, or about four million cells of
+/// large ones. A branch predictor would learn fewer.
 inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
   return std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
 }
 
-inline std::vector<Board> make_pool(const Workload& workload, Size size, std::uint64_t seed) {
-  const std::size_t count = pool_size(size);
-  std::vector<Board> boards;
-  boards.reserve(count);
-  while (boards.size() < count) boards.push_back(workload.board(size, seed, boards.size()));
-  return boards;
-}
-
 using Rows = std::vector<std::string>;
 
-inline std::vector<Rows> rows_of(std::span<const Board> boards) {
-  std::vector<Rows> rows(boards.size());
-  std::ranges::transform(boards, rows.begin(), &Board::to_rows);
-  return rows;
-}
-
-/// One iteration is one board: `solve(index)`, from `first` on and round the pool. Returns the sum
+/// Calls `solve(index)` once in each iteration, from `first` on and round the pool. Returns the sum
 /// of the answers, for the caller to check.
 template <class Solve>
 std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t boards,
@@ -47,7 +33,7 @@ std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t
   return removed;
 }
 
-/// What `time_boards` must return, given the right answer for each board.
+/// Returns what `time_boards` must return, given the right answer for each board.
 inline std::int64_t expected_sum(std::span<const int> answers, std::size_t first,
                                  std::int64_t iterations) {
   const auto count = static_cast<std::size_t>(iterations);

@@ -3,9 +3,9 @@
 #include <random>
 
 #include "bench/pick/picks.hpp"
-#include "bench/pick/turns.hpp"
+#include "bench/pick/slices.hpp"
 #include "bench/report/ranking/report.hpp"
-#include "bench/suite/sweeps.hpp"
+#include "bench/suite/board_flags.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -26,18 +26,18 @@ Timing noisy(const std::string& name, double nanoseconds, std::size_t rounds = 1
   return timing;
 }
 
-Group group(const std::string& size, bool part = false) {
-  return {.name = "w", .size = size, .part = part, .places = {1, 2}};
+Pool raced(const std::string& size, const std::vector<Timing>& timings, bool part = false) {
+  return {.name = "w", .size = size, .places = {1, 2}, .part = part, .timings = timings};
 }
 
-ranking::Standings overall(const std::vector<GroupTimings>& groups) {
-  return rank_by_each(groups).at(Criterion::mean).overall;
+ranking::Standings overall(const std::vector<Pool>& pools) {
+  return rank_by_each(pools).at("mean").overall;
 }
 
 TEST(Picks, FindASmallLeadUnderLargeSharedNoise) {
-  const ranking::Standings standings = overall(
-      {{group("8x8"),
-        {noisy("grid", 1000), noisy("first", 100), noisy("near", 102), noisy("second", 106)}}});
+  const ranking::Standings standings =
+      overall({raced("8x8", {noisy("grid", 1000), noisy("first", 100), noisy("near", 102),
+                             noisy("second", 106)})});
   EXPECT_EQ(standings.pick, "first");
   EXPECT_THAT(standings.tied(), ElementsAre("near"));
   EXPECT_NEAR(standings.lead("first", "grid").value(), 10, 0.2);
@@ -45,7 +45,7 @@ TEST(Picks, FindASmallLeadUnderLargeSharedNoise) {
 
 TEST(Picks, AutoGivesWayOnlyToItsEqual) {
   const auto beside = [](const Timing& rival) {
-    return overall({{group("8x8"), {rival, noisy("auto", 100)}}});
+    return overall({raced("8x8", {rival, noisy("auto", 100)})});
   };
   EXPECT_EQ(beside(noisy("grid", 5500)).pick, "auto");
   EXPECT_EQ(beside(noisy("simd", 101)).pick, "simd");
@@ -68,30 +68,30 @@ std::vector<Timing> generated_timings(std::mt19937& random) {
   return timings;
 }
 
-// The product over the groups, or nothing for a contender that missed one.
-std::optional<double> product_of(std::span<const GroupTimings> groups, const std::string& name,
-                                 Criterion criterion) {
+// The product over the pools, or nothing for a contender that missed one.
+std::optional<double> product_of(std::span<const Pool> pools, const std::string& name,
+                                 const std::string& criterion) {
   double product = 1;
-  for (const GroupTimings& each : groups) {
+  for (const Pool& each : pools) {
     const auto timing = std::ranges::find(each.timings, name, &Timing::name);
     if (timing == each.timings.end()) return std::nullopt;
-    const std::map<Criterion, double> figures{{Criterion::mean, median(timing->slices())},
-                                              {Criterion::p99, timing->tail.p99()},
-                                              {Criterion::memory, timing->memory.peak_bytes + 1}};
+    const std::map<std::string, double> figures{{"mean", median(timing->slices())},
+                                                {"p99", timing->tail.p99()},
+                                                {"memory", timing->memory.peak_bytes + 1}};
     product *= figures.at(criterion);
   }
   return product;
 }
 
-void expect_none_better(const ranking::Standings& standings, std::span<const GroupTimings> groups,
-                        Criterion criterion) {
-  const double own = product_of(groups, standings.pick, criterion).value();
-  for (const Timing& rival : groups.front().timings) {
+void expect_none_better(const ranking::Standings& standings, std::span<const Pool> pools,
+                        const std::string& criterion) {
+  const double own = product_of(pools, standings.pick, criterion).value();
+  for (const Timing& rival : pools.front().timings) {
     // Ratios within rounds, which decide, differ a little from those of the medians.
     const double margin = standings.is_tied(rival.name)
-                              ? std::pow(rival.name == "auto" ? 1.1 : 1.02, groups.size())
+                              ? std::pow(rival.name == "auto" ? 1.1 : 1.02, pools.size())
                               : 1;
-    EXPECT_LE(own, product_of(groups, rival.name, criterion).value_or(own) * margin) << rival.name;
+    EXPECT_LE(own, product_of(pools, rival.name, criterion).value_or(own) * margin) << rival.name;
   }
 }
 
@@ -99,13 +99,13 @@ TEST(Picks, AreNeverWorseThanAnyWhoTookTheSameBoards) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
-    std::vector<GroupTimings> groups(1 + seed % 3);
-    for (GroupTimings& each : groups) each = {group("8x8"), generated_timings(random)};
-    const Rankings rankings = rank_by_each(groups);
-    for (const auto& [criterion, name] : criterion_names) {
-      expect_none_better(rankings.at(criterion).overall, groups, criterion);
-      for (std::size_t index = 0; index < groups.size(); ++index)
-        expect_none_better(rankings.at(criterion).cases[index], {&groups[index], 1}, criterion);
+    std::vector<Pool> pools(1 + seed % 3);
+    for (Pool& each : pools) each = raced("8x8", generated_timings(random));
+    const Rankings rankings = rank_by_each(pools);
+    for (const std::string& criterion : criteria) {
+      expect_none_better(rankings.at(criterion).overall, pools, criterion);
+      for (std::size_t index = 0; index < pools.size(); ++index)
+        expect_none_better(rankings.at(criterion).cases[index], {&pools[index], 1}, criterion);
     }
   }
 }
@@ -116,21 +116,21 @@ TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
   Timing steady = noisy("steady", 200);
   spiky.memory.peak_bytes = steady.memory.peak_bytes = 64;
   const Rankings rankings =
-      rank_by_each({{group("8x8"), {spiky, steady, noisy("slow", 400), noisy("small", 300)}}});
-  EXPECT_THAT(other_picks(rankings, Criterion::mean),
+      rank_by_each({raced("8x8", {spiky, steady, noisy("slow", 400), noisy("small", 300)})});
+  EXPECT_THAT(other_picks(rankings, "mean"),
               ElementsAre("By p99 the pick would be steady in w/8x8.",
                           "By memory the pick would be small in w/8x8."));
-  EXPECT_EQ(ranking::overall_sentence(rankings.at(Criterion::memory), "memory", "grid"),
+  EXPECT_EQ(ranking::overall_sentence(rankings.at("memory"), "memory", "grid"),
             "Overall, pick small (tied with slow) by memory.");
-  EXPECT_EQ(ranking::overall_sentence(rankings.at(Criterion::p99), "p99", "slow"),
+  EXPECT_EQ(ranking::overall_sentence(rankings.at("p99"), "p99", "slow"),
             "Overall, pick steady by p99: 2.00x as fast as slow.");
 }
 
 TEST(Picks, SayWhereSingleBoardsWouldRankDifferently) {
   Timing cached = noisy("cached", 200);
   cached.tail.mean = 50;
-  const Rankings rankings = rank_by_each({{group("8x8"), {cached, noisy("steady", 100)}}});
-  EXPECT_THAT(other_picks(rankings, Criterion::mean),
+  const Rankings rankings = rank_by_each({raced("8x8", {cached, noisy("steady", 100)})});
+  EXPECT_THAT(other_picks(rankings, "mean"),
               ElementsAre("By single boards the pick would be cached in w/8x8."));
   EXPECT_THAT(
       reversals_in(rankings, 0),
@@ -139,17 +139,17 @@ TEST(Picks, SayWhereSingleBoardsWouldRankDifferently) {
 
 TEST(Picks, AutoIsPickedWhereTheSizesDifferInTheirPick) {
   const Rankings rankings =
-      rank_by_each({{group("8x8"), {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}},
-                    {group("64x64"), {noisy("large", 900), noisy("auto", 900)}}});
-  EXPECT_THAT(ranking::overall_sentence(rankings.at(Criterion::mean), "", "grid"),
+      rank_by_each({raced("8x8", {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}),
+                    raced("64x64", {noisy("large", 900), noisy("auto", 900)})});
+  EXPECT_THAT(ranking::overall_sentence(rankings.at("mean"), "", "grid"),
               testing::StartsWith("Overall, pick auto:"));
 }
 
 TEST(Picks, AFileIsJudgedWholeAndNotByItsParts) {
   const ranking::Standings standings =
-      overall({{group("mixed sizes"), {noisy("grid", 300), noisy("auto", 75)}},
-               {group("8x8", true), {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}},
-               {group("40x40", true), {noisy("grid", 900), noisy("auto", 900)}}});
+      overall({raced("mixed sizes", {noisy("grid", 300), noisy("auto", 75)}),
+               raced("8x8", {noisy("grid", 200), noisy("small", 10), noisy("auto", 10)}, true),
+               raced("40x40", {noisy("grid", 900), noisy("auto", 900)}, true)});
   EXPECT_EQ(standings.pick, "auto");
   EXPECT_NEAR(standings.lead("auto", "grid").value(), 4, 0.1);
 }
@@ -167,15 +167,16 @@ TEST(Sweeps, CountColoursAndDoubleSides) {
 }
 
 TEST(Turns, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
-  Turns turns(2, /*usual_seconds=*/1);
-  std::vector<std::size_t> taken(2);
-  for (int round = 0; round < 24 + 160; ++round) {
-    turns.run_round([&](std::size_t index) {
-      ++taken[index];
-      return index == 0 ? 1 : 16;
-    });
-  }
-  EXPECT_THAT(taken, testing::ElementsAre(24 + 160, 24 + 10));
+  constexpr double usual = 1.0 / 1024;
+  const auto turns_taken = [&](double seconds) {
+    Turns turns;
+    for (std::size_t round = 0; round < 24 + 160; ++round) {
+      if (!turns.sits_out(round, usual)) turns.add(seconds);
+    }
+    return turns.count;
+  };
+  EXPECT_EQ(turns_taken(usual), 24U + 160);
+  EXPECT_EQ(turns_taken(16 * usual), 24U + 10);
 }
 
 }  // namespace
