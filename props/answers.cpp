@@ -9,7 +9,8 @@
 namespace friends4::props {
 namespace {
 
-// `play` starts from a copy of the board, which would hide a kernel that stores none.
+// Calls the kernel directly. `play` starts from a copy of the board, which would hide a kernel that
+// stores none.
 Played by_kernel(const Representation& solver, const Board& board, int max_rounds) {
   static const Board unwritten = Board::from_cells({1, 1}, std::array<Cell, 1>{colour_count - 1});
   Played played{.outcome = {}, .board = unwritten};
@@ -17,63 +18,52 @@ Played by_kernel(const Representation& solver, const Board& board, int max_round
   return played;
 }
 
-// Both boards have one size, and differ. Names the first cell in which they do, and draws them side
-// by side round it.
-Violation wrong_cell(const model::Rows& right, const model::Rows& got) {
+// Names the first cell in which two boards of one size differ, and draws both round that cell.
+void describe_wrong_cell(Violation& found, const model::Rows& right, const model::Rows& got) {
   constexpr std::size_t reach = 5;
   const std::size_t row = std::ranges::mismatch(right, got).in1 - right.begin();
   const std::size_t column = std::ranges::mismatch(right[row], got[row]).in1 - right[row].begin();
   const std::size_t left = column - std::min(column, reach);
   const std::string place =
       "row " + std::to_string(row + 1) + ", column " + std::to_string(column + 1);
-  const auto window = [&](std::string text) {
-    return text.append(2 * reach + 4, ' ').substr(0, 2 * reach + 4);
+  found.expected = std::string{'\'', right[row][column]} + "' left in " + place;
+  found.got = std::string{'\'', got[row][column]} + "' there";
+
+  const auto add_line = [&](const char* margin, std::string first, const std::string& second) {
+    first.resize(2 * reach + 4, ' ');
+    found.details += margin + first + second + '\n';
   };
-  std::string text =
-      "The first wrong cell is in " + place + ":\n\n  " + window("expected") + "got\n";
+  found.details += "The first wrong cell is in " + place + ":\n\n";
+  add_line("  ", "expected", "got");
   for (std::size_t at = row - std::min(row, reach); at <= row + reach && at < right.size(); ++at)
-    text += (at == row ? "> " : "  ") + window(right[at].substr(left, 2 * reach + 1)) +
-            got[at].substr(left, 2 * reach + 1) + '\n';
+    add_line(at == row ? "> " : "  ", right[at].substr(left, 2 * reach + 1),
+             got[at].substr(left, 2 * reach + 1));
   const std::string mark = std::string(column - left, ' ') + '^';
-  return {.law = {},
-          .expected = std::string{'\'', right[row][column]} + "' left in " + place,
-          .got = std::string{'\'', got[row][column]} + "' there",
-          .details = text + "  " + window(mark) + mark + '\n'};
+  add_line("  ", mark, mark);
 }
 
-// The counts if they differ, and else the first cell.
-Violation difference(Outcome right, const model::Rows& rows, const Played& played) {
-  const Size size{static_cast<int>(rows.size()), static_cast<int>(rows[0].size())};
-  Violation found;
-  if (played.board.size() != size) {
-    found = {
-        .law = {}, .expected = "a board of " + to_text(size), .got = to_text(played.board.size())};
-  } else if (played.board.to_rows() != rows) {
-    found = wrong_cell(rows, played.board.to_rows());
-  }
-  if (played.outcome == right) return found;
-  return {
-      .law = {}, .expected = show(right), .got = show(played.outcome), .details = found.details};
-}
-
-// Plays one round more each time, until the solver leaves the model.
-Violation locate(const Representation& solver, const Board& board, int max_rounds) {
-  constexpr const char* law = "the answer equals the model's";
+// Plays one round more each time, to find the first in which the solver differs from the model.
+Violation first_difference(const Representation& solver, const Board& board, int max_rounds) {
   model::Rows rows = board.to_rows();
   Outcome right;
   for (int rounds = 0, removed = 1; removed != 0 && rounds <= max_rounds; ++rounds) {
-    if (rounds > 0 && (removed = model::play_round(rows)) != 0)
-      right = {right.removed + removed, rounds};
+    if (rounds > 0) removed = model::play_round(rows);
+    if (rounds > 0 && removed != 0) right = {right.removed + removed, rounds};
     const Played played = by_kernel(solver, board, removed != 0 ? rounds : max_rounds);
-    if (played.outcome == right && played.board.to_rows() == rows) continue;
-    const Violation found = difference(right, rows, played);
-    return {law, solver.name, found.expected, found.got,
-            "It first differs in round " + std::to_string(rounds) + ". " + found.details + '\n'};
+    const model::Rows got = played.board.to_rows();
+    if (played.outcome == right && got == rows) continue;
+    Violation found{answer_law, solver.name, "a board of " + to_text(board.size()),
+                    to_text(played.board.size()),
+                    "It first differs in round " + std::to_string(rounds) + ". "};
+    if (played.board.size() == board.size() && got != rows) describe_wrong_cell(found, rows, got);
+    found.details += '\n';
+    if (played.outcome == right) return found;
+    return {answer_law, solver.name, show(right), show(played.outcome), found.details};
   }
   const Outcome alone = solver.kernel(board, max_rounds, nullptr);
   if (alone == right)
-    return {law, solver.name, "the same result each time", "a wrong one only once"};
-  return {law, solver.name, show(right), show(alone),
+    return {answer_law, solver.name, "the same result each time", "a wrong one only once"};
+  return {answer_law, solver.name, show(right), show(alone),
           "It differs only where the final board is not asked for.\n"};
 }
 
@@ -100,34 +90,38 @@ std::vector<Representation> select_builds(const std::vector<std::string>& names)
   for (const std::string& name : names) find_representation(name);
   std::vector<Representation> chosen;
   for (const Representation& solver : representation_builds()) {
-    const auto is_it = [&](const std::string& name) {
+    // "simd" matches "simd" and "simd@AVX2", but not "simd-64".
+    const auto matches = [&](const std::string& name) {
       return (solver.name + '@').starts_with(name + '@');
     };
-    if (names.empty() || std::ranges::any_of(names, is_it)) chosen.push_back(solver);
+    if (names.empty() || std::ranges::any_of(names, matches)) chosen.push_back(solver);
   }
   return chosen;
 }
 
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board,
                                        int max_rounds) {
-  const model::Game whole = model::play(plain_rows(board), max_rounds);
-  const model::Game half =
-      whole.rounds < 2 ? model::Game() : model::play(plain_rows(board), whole.rounds / 2);
+  const auto by_model = [&](int rounds) {
+    const model::Game game = model::play(plain_rows(board), rounds);
+    return std::pair(Outcome{game.removed, game.rounds}, plain_cells(game.rows));
+  };
+  const auto whole = by_model(max_rounds);
+  const int halfway = whole.first.rounds / 2;
+  const auto half = halfway > 0 ? by_model(halfway) : whole;
   for (const Representation& solver : solvers) {
-    const auto agrees = [&](const model::Game& game, int rounds) {
+    const auto agrees = [&](const auto& right, int rounds) {
       const Played played = by_kernel(solver, board, rounds);
-      return played.outcome == Outcome{game.removed, game.rounds} &&
-             played.board.size() == board.size() &&
-             std::ranges::equal(played.board.cells(), plain_cells(game.rows));
+      return played.outcome == right.first && played.board.size() == board.size() &&
+             std::ranges::equal(played.board.cells(), right.second);
     };
     try {
       if (!solver.fits(board.size())) continue;
       // Without a final board to make, a kernel may take a short cut.
       const Outcome alone = max_rounds == all_rounds ? solve(board, solver)
                                                      : solver.kernel(board, max_rounds, nullptr);
-      if (alone != Outcome{whole.removed, whole.rounds} || !agrees(whole, max_rounds) ||
-          (half.rounds > 0 && !agrees(half, half.rounds)))
-        return locate(solver, board, max_rounds);
+      if (alone != whole.first || !agrees(whole, max_rounds) ||
+          (halfway > 0 && !agrees(half, halfway)))
+        return first_difference(solver, board, max_rounds);
     } catch (const std::exception& error) {
       return Violation{result_is_valid, solver.name, "no exception", error.what()};
     }

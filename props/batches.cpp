@@ -5,12 +5,13 @@
 
 #include "answers.hpp"
 #include "core/src/cells.hpp"
+#include "core/support/mapped.hpp"
 #include "model.hpp"
 
 namespace friends4::props {
 namespace {
 
-/// A few kinds of board, and the order in which they come. So the model plays each only once.
+/// A few distinct boards, and the order in which they repeat. The model plays each only once.
 class Batch {
  public:
   explicit Batch(const Board& board) : random_(seed_of(board)) {
@@ -24,17 +25,15 @@ class Batch {
       for (std::size_t& kind : order) kind = any_kind();
       return;
     }
-    // Mostly alike, so that the pairs go on up to the ends of the runs that share a guess.
+    // A long batch is mostly one board, so that pairs go on to the end of each run of boards that
+    // share a guess.
     order.assign(one_of({127, 128, 129, 130, 255, 256, 257}), 1);
     for (int count = below(4); count > 0; --count)
       order[one_of({0, 1, 126, 127, 128, 129, 256, below(256)}) % order.size()] = any_kind();
   }
 
   [[nodiscard]] std::vector<Board> boards() const {
-    std::vector<Board> all;
-    all.reserve(order.size());
-    for (const std::size_t kind : order) all.push_back(kinds[kind]);
-    return all;
+    return mapped(order, [&](std::size_t kind) { return kinds[kind]; });
   }
 
   [[nodiscard]] std::string describe() const {
@@ -76,7 +75,7 @@ class Batch {
     const Size size{side(), side()};  // Drawn first: compilers take arguments in any order.
     const Board full = letters.board(size, random_());
     std::vector<Cell> cells(full.cells().begin(), full.cells().end());
-    // Beyond the cells that the guess looks at.
+    // The guess does not look at the last cell, so it misses a letter there.
     if (below(6) == 0) cells.back() = static_cast<Cell>(one_of({empty_cell, below(colour_count)}));
     return Board::from_cells(full.size(), cells);
   }
@@ -87,7 +86,7 @@ class Batch {
 std::optional<Violation> first_wrong_outcome(const Batch& batch,
                                              const std::vector<Outcome>& answers) {
   const std::vector<Board> boards = batch.boards();
-  std::vector<std::pair<std::string, std::vector<Outcome>>> results;
+  std::vector<std::pair<std::string, std::vector<Outcome>>> results;  // For each way to solve it.
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
     results.emplace_back(build.instruction_set, std::vector<Outcome>(boards.size(), {-1, -1}));

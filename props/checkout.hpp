@@ -7,8 +7,8 @@
 
 namespace friends4::props {
 
-/// The source of friends4 that holds the current folder, or else the one that this program was
-/// built in.
+/// Returns the checkout of friends4 that holds the current folder, or else the one in which this
+/// program was built.
 inline std::optional<std::filesystem::path> find_checkout() {
   for (const auto& start : {std::filesystem::current_path(), support::program_folder()}) {
     if (auto root = support::folder_above_with(start, "core/include/friends4/friends4.hpp"))
@@ -23,10 +23,10 @@ inline std::filesystem::path checkout(const std::string& purpose) {
   throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
 }
 
-/// For CMake: the builds of the kernels that a preset for checks needs.
+/// Returns the CMake option that selects which builds of the kernels a preset compiles.
 inline std::string builds_option(const std::string& preset) {
   std::string option = "-DFRIENDS4_KERNEL_MACROS=";
-  // The plainest depends on the compiler, so clang is told to make this program's.
+  // Highway's fallback build depends on the compiler. Make clang choose the one that we have.
   if (preset != "threads" && all_instruction_sets().back() == "SCALAR")
     option += "HWY_BROKEN_EMU128;";
 #ifdef __x86_64__

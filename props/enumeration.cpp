@@ -1,4 +1,5 @@
-#include "enumeration.hpp"
+// Checks every one of millions of numbered cases.
+#include "isolation.hpp"
 
 #include <atomic>
 #include <list>
@@ -10,7 +11,8 @@
 namespace friends4::props {
 namespace {
 
-struct alignas(64) NumberInHand {  // A cache line for each worker.
+/// The number that a worker is checking. Each has its own cache line.
+struct alignas(64) NumberInHand {
   std::atomic<std::size_t> number;
 };
 
@@ -19,7 +21,6 @@ struct alignas(64) NumberInHand {  // A cache line for each worker.
 std::optional<std::size_t> find_failing_number(std::string_view label, std::size_t count,
                                                const std::function<bool(std::size_t)>& passes,
                                                support::Shard shard) {
-  constexpr std::size_t worker_memory = std::size_t{2} << 30;
   const std::size_t cores = support::usable_cores().size();
   const auto in_hand = share_with_children<NumberInHand>(cores);
   const auto found = share_with_children<std::atomic<bool>>(1);
@@ -35,7 +36,7 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
       }
       return 0;
     };
-    workers.emplace_back(check_share, worker_memory);
+    workers.emplace_back(check_share, child_memory_limit);
   }
 
   support::Progress progress;

@@ -9,7 +9,6 @@
 #include <rapidcheck.h>
 
 #include "model.hpp"
-#include "shrinking.hpp"
 
 namespace friends4::props {
 namespace {
@@ -40,7 +39,8 @@ class Builder {
   }
 
  private:
-  // Not the standard's distributions, so that a seed means the same everywhere.
+  // The standard's distributions differ between libraries, and a seed must mean the same
+  // everywhere.
   int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
   bool one_in(int times) { return between(1, times) == 1; }
   Cell any_letter() { return static_cast<Cell>(between(0, colour_count - 1)); }
@@ -50,15 +50,16 @@ class Builder {
     return items[random_() % items.size()];
   }
 
-  // The first letters, or any, or those that differ in one bit and so in one plane only.
+  // Chooses the first letters, or any, or letters that differ in one bit and so in one plane only.
   Column letters(int count) {
-    const int style = between(0, 2);
-    Column chosen{style == 0 ? Cell{0} : any_letter()};
+    enum { from_a, any, one_bit_apart };
+    const int style = between(from_a, one_bit_apart);
+    Column chosen{style == from_a ? Cell{0} : any_letter()};
     while (std::ssize(chosen) < count) {
       const int neighbour = (pick(chosen) ^ (1 << between(0, 4))) % colour_count;
-      chosen.push_back(static_cast<Cell>(style == 0   ? std::ssize(chosen)
-                                         : style == 1 ? any_letter()
-                                                      : neighbour));
+      if (style == from_a) chosen.push_back(static_cast<Cell>(chosen.size()));
+      if (style == any) chosen.push_back(any_letter());
+      if (style == one_bit_apart) chosen.push_back(static_cast<Cell>(neighbour));
     }
     return chosen;
   }
@@ -85,8 +86,8 @@ class Builder {
     }
   }
 
-  // Squares pushed into what is there come out again in a cascade. In separate pairs of columns
-  // they tend to clear the board.
+  // Inserts squares into the columns, which then vanish in a cascade. With a step of 2 the pairs of
+  // columns do not overlap, which tends to clear the board.
   void build_backwards() {
     const int step = between(1, 2);
     const int squares = static_cast<int>(size_.area()) / (one_in(2) ? 1 : between(4, 60));
@@ -130,19 +131,13 @@ class Builder {
 
 }  // namespace
 
-rc::Gen<Board> with_shrinks(const rc::Gen<Board>& boards, Limits limits) {
-  return rc::gen::shrink(rc::gen::noShrink(boards), [=](const Board& board) {
-    return rc::seq::fromContainer(simpler_boards(board, limits == Limits::contest ? 2 : 1));
-  });
-}
-
 rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
   const auto build = [=](Size size, std::uint64_t seed) {
     return Builder(size, seed, limits).build();
   };
   const auto boards = rc::gen::apply(build, sizes, rc::gen::arbitrary<std::uint64_t>());
-  // At the nominal size, because RapidCheck otherwise keeps the early cases' numbers small.
-  return with_shrinks(rc::gen::resize(rc::kNominalSize, boards), limits);
+  // Without a fixed size, RapidCheck keeps the numbers of the early cases small.
+  return rc::gen::resize(rc::kNominalSize, boards);
 }
 
 rc::Gen<Board> hard_boards(Limits limits) {
@@ -169,7 +164,7 @@ Board hard_board(std::uint64_t seed, Limits limits) {
   return hard_boards(limits)(rc::Random(seed), rc::kNominalSize).value();
 }
 
-void count_classes(const Board& board, std::vector<BoardClass>& census) {
+void count_classes(const Board& board, std::map<std::string, int>& census) {
   const model::Game game = model::play(board.to_rows());
   std::set<Cell> colours(board.cells().begin(), board.cells().end());
   const bool partly_empty = colours.erase(empty_cell) != 0;
@@ -177,20 +172,17 @@ void count_classes(const Board& board, std::vector<BoardClass>& census) {
     return (board.rows() >= low && board.rows() <= high) ||
            (board.columns() >= low && board.columns() <= high);
   };
-  const std::pair<const char*, bool> classes[]{
-      {"all 26 letters, and cascades", colours.size() == colour_count && game.rounds >= 2},
-      {"at most 4 colours", colours.size() <= 4},
-      {"partly empty", partly_empty},
-      {"20 rounds or more", game.rounds >= 20},
-      {"fully cleared", game.removed > 0 && game.removed == board.block_count()},
-      {"a side of 1", has_side(1, 1)},
-      {"a side of 2", has_side(2, 2)},
-      {"a side of 29 to 33", has_side(29, 33)},
-      {"a side of 63 to 65", has_side(63, 65)},
-      {"a side over 65", has_side(66, max_side)}};
-  census.resize(std::size(classes));
-  for (std::size_t index = 0; index < census.size(); ++index)
-    census[index] = {classes[index].first, census[index].boards + (classes[index].second ? 1 : 0)};
+  const auto count = [&](const char* name, bool belongs) { census[name] += belongs ? 1 : 0; };
+  count("all 26 letters, and cascades", colours.size() == colour_count && game.rounds >= 2);
+  count("at most 4 colours", colours.size() <= 4);
+  count("partly empty", partly_empty);
+  count("20 rounds or more", game.rounds >= 20);
+  count("fully cleared", game.removed > 0 && game.removed == board.block_count());
+  count("a side of 1", has_side(1, 1));
+  count("a side of 2", has_side(2, 2));
+  count("a side of 29 to 33", has_side(29, 33));
+  count("a side of 63 to 65", has_side(63, 65));
+  count("a side over 65", has_side(66, max_side));
 }
 
 }  // namespace friends4::props

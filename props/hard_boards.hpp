@@ -3,9 +3,7 @@
 
 #include <friends4/board.hpp>
 
-#include <cstdint>
-#include <string_view>
-#include <vector>
+#include <map>
 
 namespace rc {
 template <class Value>
@@ -21,19 +19,12 @@ enum class Limits {
 
 rc::Gen<Board> hard_boards(Limits limits);
 rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits);
-/// Shrinks by `simpler_boards` alone.
-rc::Gen<Board> with_shrinks(const rc::Gen<Board>& boards, Limits limits);
 
-/// One of `hard_boards`, outside a property.
+/// Returns one of `hard_boards`, for use outside a property.
 Board hard_board(std::uint64_t seed, Limits limits);
 
-struct BoardClass {
-  std::string_view name;
-  int boards = 0;
-};
-
-/// Adds the board to `census`, which starts empty. It is judged by itself and not by how it was
-/// made, so the counts show what was reached.
-void count_classes(const Board& board, std::vector<BoardClass>& census);
+/// Counts the board in each class that it belongs to. It goes by the board itself and not by how
+/// that was made, so the counts show what was really reached.
+void count_classes(const Board& board, std::map<std::string, int>& census);
 
 }  // namespace friends4::props

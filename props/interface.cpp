@@ -1,4 +1,4 @@
-// The library beyond the kernels, against the model.
+// Checks the library beyond the kernels against the model.
 #include <algorithm>
 
 #include "answers.hpp"
@@ -19,7 +19,7 @@ bool next_round_is_right(const Board& board) {
          std::ranges::is_sorted(round.vanishing, {}, order) && round.after.to_rows() == right.rows;
 }
 
-// The law that it breaks, if any.
+// Returns the law that the build breaks, or null.
 const char* check_rows_build(const RowsBuild& build, const Board& board, int removed) {
   const model::Rows rows = plain_rows(board);
   const std::string text = one_line(rows) + '/';
@@ -43,7 +43,8 @@ const char* check_rows_build(const RowsBuild& build, const Board& board, int rem
                                                                          : "solution equals play";
 }
 
-// From rows, the planes go by the highest letter, and few boards have one just past a power of two.
+// `solution` takes its number of planes from the highest letter. This returns a board of the same
+// size whose highest letter is at or just past a power of two, which few boards have.
 Board with_letters_at_an_edge(const Board& board) {
   constexpr const char* counts[]{"2", "3", "4", "5", "8", "9", "17"};
   const unsigned seed = seed_of(board);

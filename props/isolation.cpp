@@ -10,8 +10,9 @@ namespace friends4::props {
 namespace {
 
 constexpr support::Seconds board_timeout(10);
-constexpr std::size_t memory_limit = std::size_t{2} << 30;
 
+// Runs `check` in a child, which prints the fields of any violation. A crash is blamed on
+// `subject`.
 std::optional<Violation> isolated(const std::string& subject,
                                   const std::function<std::optional<Violation>()>& check) {
   const auto print_violation = [&] {
@@ -20,7 +21,8 @@ std::optional<Violation> isolated(const std::string& subject,
                  broken->details);
     return std::fflush(stdout);
   };
-  const support::Exit exit = support::Process(print_violation, memory_limit).finish(board_timeout);
+  const support::Exit exit =
+      support::Process(print_violation, child_memory_limit).finish(board_timeout);
   if (!exit.succeeded())
     return Violation{"it neither crashes nor hangs", subject, "an answer",
                      "the process " + exit.describe()};
@@ -44,12 +46,10 @@ std::optional<Violation> check_in_isolation(std::span<const Representation> solv
     return found ? found : check_batch(board);
   });
   if (!broken || broken->subject != unknown) return broken;
-  // A crash does not say whose it was.
-  for (const Representation& subject : solvers) {
-    if (std::optional<Violation> own = isolated(subject.name, [&] {
-          return check_laws({&subject, 1}, board);
-        }))
-      return own;
+  // A crash does not say which solver it was in, so try each alone.
+  for (const Representation& solver : solvers) {
+    const auto check_alone = [&] { return check_laws({&solver, 1}, board); };
+    if (std::optional<Violation> own = isolated(solver.name, check_alone)) return own;
   }
   return broken;
 }

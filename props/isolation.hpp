@@ -1,12 +1,32 @@
-// Checks a board in a child process, so that a crash or a hang is a failure like any other.
+// Runs checks in child processes, so that a crash or a hang is a failure like any other.
 #pragma once
 
+#include <sys/mman.h>
+
+#include "core/support/shard.hpp"
 #include "laws.hpp"
 
 namespace friends4::props {
 
-/// Every law, for every solver. `cases` is as for `check_laws`, in memory that children share.
+inline constexpr std::size_t child_memory_limit = std::size_t{2} << 30;
+
+/// Allocates zeroed values that forked children share with this process, even if they crash.
+template <class Value>
+std::shared_ptr<Value[]> share_with_children(std::size_t count) {
+  const std::size_t bytes = count * sizeof(Value);
+  void* const memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<Value*>(memory), [bytes](Value* values) { munmap(values, bytes); }};
+}
+
+/// Runs every check on the board. `cases` is as for `check_laws`, and must be shared with children.
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
                                             std::span<long> cases, const Board& board);
+
+/// Searches on all cores for a number below `count` on which `passes` is false or crashes.
+std::optional<std::size_t> find_failing_number(std::string_view label, std::size_t count,
+                                               const std::function<bool(std::size_t)>& passes,
+                                               support::Shard shard = {});
 
 }  // namespace friends4::props

@@ -20,7 +20,7 @@ struct Trial {
   const Representation& solver;
   const Board& board;
   const Played& played;
-  bool is_first;  ///< Of the solvers on this board. A law that takes no solver need only run then.
+  bool is_first;  ///< Whether this is the board's first solver. A costly law may run only then.
 };
 
 void rounds_never_add_blocks(const Trial& trial) {
@@ -95,7 +95,7 @@ void renaming_changes_no_count(const Trial& trial) {
             trial.played.outcome);
 }
 
-// The two boards are the left and right parts of the one on trial.
+// Splits the board in two, and puts an empty column between the parts.
 void separate_boards_add_up(const Trial& trial) {
   const int rows = trial.board.rows();
   const int columns = std::min(trial.board.columns(), trial.solver.max_size.columns - 1);
@@ -131,38 +131,28 @@ constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"a deep board of this size has the rounds that it was built with",
      a_deep_board_has_its_rounds}};
 
-using Result = rc::detail::CaseResult;  // What RC_ASSERT and RC_PRE throw.
+// Runs one law. If it passes and `cases` is not empty, the trial is counted there.
+std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::span<long> cases) {
+  using Result = rc::detail::CaseResult;  // RC_ASSERT and RC_PRE throw this.
+  Result result{Result::Type::Success};
+  try {
+    laws[index].second(trial);
+  } catch (const Result& thrown) {
+    result = thrown;
+  } catch (const std::exception& error) {
+    result = {Result::Type::Failure, error.what()};
+  }
+  if (result.type == Result::Type::Success && !cases.empty()) ++cases[index];
+  if (result.type != Result::Type::Failure) return std::nullopt;
 
-// The description has the assertion, and ends with the values.
-Violation violation_in(const Result& failure, const char* law, const std::string& subject) {
-  Violation broken{law, subject, "that it holds"};
-  std::istringstream lines(failure.description);
+  // The description has a line with the assertion, and ends with the values.
+  Violation broken{laws[index].first, trial.solver.name, "that it holds"};
+  std::istringstream lines(result.description);
   for (std::string line; std::getline(lines, line);) {
-    if (!line.empty())
-      (line.starts_with("RC_ASSERT") ? broken.expected : broken.got) = line.substr(0, 160);
+    std::string& field = line.starts_with("RC_ASSERT") ? broken.expected : broken.got;
+    if (!line.empty()) field = line.substr(0, 160);
   }
   return broken;
-}
-
-Result result_of(void (*law)(const Trial&), const Trial& trial) {
-  try {
-    law(trial);
-  } catch (const Result& result) {
-    return result;
-  } catch (const std::exception& error) {
-    return {Result::Type::Failure, error.what()};
-  }
-  return {Result::Type::Success};
-}
-
-std::optional<Violation> check_trial(const Trial& trial, std::span<long> cases) {
-  for (std::size_t index = 0; index < std::size(laws); ++index) {
-    const Result result = result_of(laws[index].second, trial);
-    if (result.type == Result::Type::Failure)
-      return violation_in(result, laws[index].first, trial.solver.name);
-    if (result.type == Result::Type::Success && !cases.empty()) ++cases[index];
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -176,10 +166,7 @@ std::vector<std::string> law_names() {
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board) {
   if (!solver.fits(board.size())) return std::nullopt;
-  const auto& law = laws[draw % std::size(laws)];
-  const Result result = result_of(law.second, {solver, board, play(board, solver), true});
-  if (result.type != Result::Type::Failure) return std::nullopt;
-  return violation_in(result, law.first, solver.name);
+  return check_law(draw % std::size(laws), {solver, board, play(board, solver), true}, {});
 }
 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
@@ -188,11 +175,13 @@ std::optional<Violation> check_laws(std::span<const Representation> solvers, con
   bool is_first = true;
   for (const Representation& solver : solvers) {
     if (!solver.fits(board.size())) continue;
-    // A wrong answer says best where the solver goes wrong, and a law what it breaks.
     const bool is_wrong = wrong && wrong->subject == solver.name;
     if (is_wrong && wrong->law == result_is_valid) break;
     const Trial trial{solver, board, play(board, solver), std::exchange(is_first, false)};
-    if (std::optional<Violation> broken = check_trial(trial, cases)) {
+    for (std::size_t law = 0; law < std::size(laws); ++law) {
+      std::optional<Violation> broken = check_law(law, trial, cases);
+      if (!broken) continue;
+      // The law says what is broken, and the comparison with the model says where.
       if (is_wrong) broken->details = wrong->details;
       return broken;
     }

@@ -1,5 +1,4 @@
-// What must hold of every solver, whatever the model says. RapidCheck and the fuzzer both search
-// it.
+// What must hold of every solver, whatever the model says. RapidCheck and a fuzzer both test it.
 #pragma once
 
 #include "answers.hpp"
@@ -8,12 +7,12 @@ namespace friends4::props {
 
 std::vector<std::string> law_names();
 
-/// Every law, and then `check_answers`. Unless `cases` is empty, it counts for each law the trials
-/// that it did not discard.
+/// Checks every law, and the answers against the model. Unless `cases` is empty, it counts for each
+/// law the trials that were not discarded.
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
                                     std::span<long> cases = {});
 
-/// The one that `draw` picks, and no model. That is for a fuzzer, which gains more from many runs.
+/// Checks only the law that `draw` picks, since a fuzzer gains more from many short runs.
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board);
 

@@ -46,13 +46,13 @@ Report check_exhaustively(const Options& options) {
 Report check_as_asked(Options options) {
   if (options.exhaustive) return check_exhaustively(options);
   if (options.shard != "1/1") throw std::invalid_argument("--shard is for --exhaustive and mutate");
-  const bool ours = options.solution.empty();
-  SearchPlan plan{options.seed, options.cases != 0 ? options.cases : ours ? 4000 : solution_cases};
+  SearchPlan plan{options.seed, options.cases};
+  if (plan.cases == 0) plan.cases = options.solution.empty() ? 4000 : solution_cases;
   std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
-  return ours
-             ? check_library(select_builds(options.solvers), plan, options.small_cells)
-             : check_solution(read_source_file(options.solution, options.solution_arguments), plan);
+  if (options.solution.empty())
+    return check_library(select_builds(options.solvers), plan, options.small_cells);
+  return check_solution(read_source_file(options.solution, options.solution_arguments), plan);
 }
 
 Json json_of(const Report& report, const Options& options) {
@@ -63,8 +63,8 @@ Json json_of(const Report& report, const Options& options) {
     json["keeps_state"] = report.keeps_state;
   }
   if (!report.failure) return json;
-  if (report.failure->board) json["board"] = report.failure->board->to_rows();
-  const Violation& broken = report.failure->violation;
+  const Violation& broken = *report.failure;
+  if (broken.board) json["board"] = broken.board->to_rows();
   json.update({{"expected", number_or_text(broken.expected)},
                {"got", number_or_text(broken.got)},
                {"property", broken.law},
@@ -74,8 +74,8 @@ Json json_of(const Report& report, const Options& options) {
 
 // The search ends at the first failure, so no other law has passed then.
 std::vector<support::TestCase> test_cases_of(const Report& report) {
-  if (report.failure) return {{report.failure->violation.law, report.document.text()}};
-  std::vector<support::TestCase> cases{{"the answer equals the model's"}};
+  if (report.failure) return {{report.failure->law, report.document.text()}};
+  std::vector<support::TestCase> cases{{answer_law}};
   for (const std::string& law : report.laws_passed) cases.push_back({law});
   return cases;
 }
@@ -85,8 +85,10 @@ int props_command(const Options& options) {
   inputs.push_back(options.solution);
   options.outputs.claim(inputs);
   Report report = check_as_asked(options);
-  if (options.solution.empty() && !report.failure)
-    say_not_checked(report.document, instruction_sets_besides(usable_instruction_sets()));
+  const std::string unchecked =
+      support::list_in_words(instruction_sets_besides(usable_instruction_sets()));
+  if (options.solution.empty() && !report.failure && !unchecked.empty())
+    report.document.say("Builds that were not checked: " + unchecked + ".");
   report.document.title = report.failure ? "Properties: failed" : "Properties: passed";
   options.outputs.publish("props", report.document, json_of(report, options),
                           test_cases_of(report));

@@ -18,7 +18,7 @@ struct Game {
   bool operator==(const Game&) const = default;
 };
 
-/// With every square gone, and nothing fallen yet.
+/// Returns the rows with every square gone, and nothing fallen yet.
 Rows with_holes(const Rows& before);
 
 /// Returns how many blocks vanished.

@@ -20,7 +20,7 @@ bool is_refused(auto call) {
   return false;
 }
 
-// No row keeps room past its end, so that a sanitizer sees a read there.
+// Gives one row a wrong character or a wrong length.
 Rows damaged(Rows rows, std::minstd_rand& random) {
   std::string& row = rows[random() % 4 == 0 ? 0 : random() % rows.size()];
   const auto kind = random() % 4;
@@ -30,7 +30,8 @@ Rows damaged(Rows rows, std::minstd_rand& random) {
   } else {
     row.resize(kind == 2 ? random() % row.size() : row.size() + 1, 'A');
   }
-  return {rows.begin(), rows.end()};
+  return {rows.begin(),
+          rows.end()};  // Copies have no spare room, so ASan sees a read past the end.
 }
 
 bool refuses_wrong_rows(const Board& board, std::minstd_rand& random) {

@@ -21,19 +21,20 @@ Board with_first_letters(const Board& board) {
   return Board::from_rows(rows);
 }
 
+// Adds boards that lack a run of rows or of columns, the longest runs first.
 void add_smaller(std::vector<Board>& boards, const Board& board, int shortest_side) {
   const std::vector<std::string> rows = board.to_rows();
-  for (int count = std::max(board.rows(), board.columns()) / 2; count > 0; count /= 2) {
-    const int stride = std::max((count + 1) / 2, std::max(board.rows(), board.columns()) / 128);
-    for (int first = 0; first + count <= board.rows() && board.rows() - count >= shortest_side;
-         first += stride) {
+  const int longest_side = std::max(board.rows(), board.columns());
+  for (int count = longest_side / 2; count > 0; count /= 2) {
+    const int stride = std::max((count + 1) / 2, longest_side / 128);
+    const int rows_left = board.rows() - count;
+    for (int first = 0; rows_left >= shortest_side && first <= rows_left; first += stride) {
       std::vector<std::string> fewer = rows;
       fewer.erase(fewer.begin() + first, fewer.begin() + first + count);
       boards.push_back(Board::from_rows(fewer));
     }
-    for (int first = 0;
-         first + count <= board.columns() && board.columns() - count >= shortest_side;
-         first += stride) {
+    const int columns_left = board.columns() - count;
+    for (int first = 0; columns_left >= shortest_side && first <= columns_left; first += stride) {
       std::vector<std::string> narrower = rows;
       for (std::string& row : narrower) row.erase(first, count);
       boards.push_back(Board::from_rows(narrower));
@@ -47,7 +48,7 @@ std::set<Cell> colours_in(const Board& board) {
   return colours;
 }
 
-// The number of colours, then the number of adjacent cells that differ.
+// Returns the number of colours, then the number of adjacent cells that differ.
 std::pair<std::size_t, int> complexity_of(const Board& board) {
   const std::span<const Cell> cells = board.cells();
   const std::size_t rows = board.rows();
@@ -59,7 +60,7 @@ std::pair<std::size_t, int> complexity_of(const Board& board) {
   return {colours_in(board).size(), edges};
 }
 
-/// Those blocks get the colour for which `is_painted(row, column, cell)` holds.
+/// Gives `colour` to each block for which `is_painted(row, column, cell)` holds.
 Board painted(const Board& board, Cell colour, auto is_painted) {
   std::vector<Cell> cells(board.cells().begin(), board.cells().end());
   for (int at = 0; Cell & cell : cells) {
@@ -83,8 +84,8 @@ void add_recoloured(std::vector<Board>& boards, const Board& board) {
       colours, {}, [&](Cell colour) { return std::ranges::count(board.cells(), colour); });
   for (const Cell gone : colours) {
     // Also try the previous colour, since merging into the commonest makes many new squares.
-    for (const Cell kept :
-         std::set{commonest, gone == *colours.begin() ? *colours.rbegin() : *--colours.find(gone)})
+    const Cell previous = gone == *colours.begin() ? *colours.rbegin() : *--colours.find(gone);
+    for (const Cell kept : std::set{commonest, previous})
       add(kept, [=](int, int, Cell cell) { return cell == gone; });
   }
   constexpr int finest_grid = 8;

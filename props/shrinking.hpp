@@ -7,9 +7,9 @@
 
 namespace friends4::props {
 
-/// Candidates, the boldest first: in one colour, without a run of rows or columns, a round later
-/// where cells may be empty, with fewer colours, with a plain area, and with the letters renamed
-/// from A on. Any chain of them ends.
+/// Returns simpler boards, the boldest change first: in one colour, without a run of rows or
+/// columns, a round later (if cells may be empty), with fewer colours, with a plain area, and with
+/// the letters renamed from A on. Repeated shrinking always ends.
 std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
 
 }  // namespace friends4::props

@@ -6,7 +6,7 @@
 
 #include "exhaustive.hpp"
 #include "falls.hpp"
-#include "props/enumeration.hpp"
+#include "props/isolation.hpp"
 
 namespace friends4::props {
 namespace {
@@ -15,7 +15,7 @@ constexpr int half_height = 16;
 constexpr std::uint32_t half_patterns = 1 << half_height;
 constexpr std::size_t batch_size = ColumnWords().size();
 
-/// The plainest way to fall: stacks those of the rows that are no holes, one by one.
+/// Falls in the plainest way: it stacks the rows whose bits are set in `rows`, one by one.
 void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
   for (int row = 0, height = 0; row < 2 * half_height; ++row) {
     if ((rows >> row & 1) == 0) continue;
@@ -26,13 +26,6 @@ void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
 }
 
 std::uint32_t lone_holes(std::uint32_t holes) { return holes & ~(holes << 1) & ~(holes >> 1); }
-
-struct WrongFall {
-  const Fall* fall;
-  std::uint32_t holes;
-  std::string expected;
-  std::string got;
-};
 
 std::string row_numbers(const Columns& columns, std::size_t column) {
   std::string text;
@@ -55,8 +48,8 @@ class FallCheck {
       stack_rows(upper_halves_[holes / batch_size], holes % batch_size, ~holes << half_height);
   }
 
-  /// With every upper half.
-  [[nodiscard]] std::optional<WrongFall> check(std::uint32_t lower_holes) const {
+  /// Checks one pattern of the lower half with every pattern of the upper half.
+  [[nodiscard]] std::optional<Violation> check(std::uint32_t lower_holes) const {
     Columns lower{};
     stack_rows(lower, 0, ~lower_holes % half_patterns);
     // The half's top hole may have a partner above.
@@ -69,14 +62,14 @@ class FallCheck {
       const Columns right = stacked(lower, upper_halves_[batch]);
       for (const Fall& fall : falls_) {
         if (surely_lone && !fall.takes_lone_holes) continue;
-        if (std::optional<WrongFall> wrong = check_batch(fall, holes, right)) return wrong;
+        if (std::optional<Violation> wrong = check_batch(fall, holes, right)) return wrong;
       }
     }
     return std::nullopt;
   }
 
  private:
-  /// Each column of `upper` on the first of `lower`.
+  /// Puts each column of `upper` on top of the first column of `lower`.
   static Columns stacked(const Columns& lower, Columns upper) {
     const int height = std::popcount(lower.blocks[0]);
     for (std::size_t plane = 0; plane < upper.planes.size(); ++plane) {
@@ -87,8 +80,8 @@ class FallCheck {
     return upper;
   }
 
-  // Without a branch on any column, so that the compiler vectorises it.
-  [[nodiscard]] std::optional<WrongFall> check_batch(const Fall& fall, const ColumnWords& holes,
+  // The loops have no branch on any column, so that the compiler vectorises them.
+  [[nodiscard]] std::optional<Violation> check_batch(const Fall& fall, const ColumnWords& holes,
                                                      const Columns& right) const {
     ColumnWords given = holes;
     if (!fall.takes_lone_holes) {
@@ -108,7 +101,10 @@ class FallCheck {
     }
     if (any_wrong == 0) return std::nullopt;
     const std::size_t column = std::ranges::max_element(wrong) - wrong.begin();
-    return WrongFall{&fall, holes[column], row_numbers(right, column), row_numbers(got, column)};
+    return Violation{
+        "every pattern of holes closes", fall.builds.front(), row_numbers(right, column),
+        row_numbers(got, column),
+        fmt::format("({}) falls wrongly on the holes {:#010x}", fall.way, holes[column])};
   }
 
   std::vector<Fall> falls_;
@@ -133,20 +129,15 @@ Report check_every_fall(std::span<const Representation> builds, support::Shard s
   const std::optional<std::size_t> failing = find_failing_number(
       "falling", half_patterns, [&](std::size_t lower) { return !check(lower); }, shard);
   Report report;
-  if (!failing) {
+  if (failing) {
+    const Violation& wrong = report.failure.emplace(check(*failing).value());
+    report.document.say(
+        fmt::format("FAILED: {} {}, where bit 0 is the floor.", wrong.subject, wrong.details));
+    report.document.quote(draw_failure(wrong));
+  } else {
     report.document.say(fmt::format("Passed: {} ways to fall, on {} patterns of holes.",
                                     falls.size(), shard.share_of(half_patterns) * half_patterns));
-    return report;
   }
-
-  const WrongFall wrong = check(*failing).value();
-  const std::string& build = wrong.fall->builds.front();
-  report.failure =
-      Failure{std::nullopt, {"every pattern of holes closes", build, wrong.expected, wrong.got}};
-  report.document.say(
-      fmt::format("FAILED: {} ({}) falls wrongly on the holes {:#010x}, where bit 0 is the floor.",
-                  build, wrong.fall->way, wrong.holes));
-  report.document.quote(draw_failure(*report.failure));
   return report;
 }
 

@@ -6,10 +6,10 @@
 
 namespace friends4::props {
 
-/// Falling, on every pattern of holes in a column of 32.
+/// Checks falling on every pattern of holes in a column of 32.
 Report check_every_fall(std::span<const Representation> builds, support::Shard shard);
 
-/// Marking, on every 2x2 window of colours at every position.
+/// Checks marking on every 2x2 window of colours at every position.
 Report check_every_window(std::span<const Representation> builds, support::Shard shard);
 
 }  // namespace friends4::props

@@ -29,7 +29,7 @@ constexpr int planes = AnyColours::planes;
 struct ExhaustiveCheck {
   using Game = Lanes<planes, Strip::height>;
 
-  // Columns fall apart from each other, so the order in which they are dealt does not matter.
+  // Columns fall independently, so it does not matter which lane gets which column.
   template <auto Fall>
   static void in_lanes(Columns& columns, const ColumnWords& holes) {
     Game game({Strip::height, Strip::height});

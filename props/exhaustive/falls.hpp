@@ -8,7 +8,7 @@
 
 namespace friends4::props {
 
-/// One for each of 32 columns. Bit 0 is the floor.
+/// A word for each of 32 columns. Bit 0 is the floor.
 using ColumnWords = std::array<std::uint32_t, 32>;
 
 struct Columns {
@@ -17,15 +17,15 @@ struct Columns {
 };
 
 struct Fall {
-  std::vector<std::string> builds;  ///< Those that have this code.
+  std::vector<std::string> builds;  ///< The builds that use this code.
   std::string_view way;
-  /// Squares leave holes in runs of two or more. Code that counts on that meets no others.
+  /// Squares leave holes in runs of two or more. Code that relies on that is given no single hole.
   bool takes_lone_holes = false;
-  /// The columns start full.
+  /// Lets full columns fall into `holes`.
   void (*close)(Columns& columns, const ColumnWords& holes) = nullptr;
 };
 
-/// In every build that this CPU can run.
+/// Returns the ways to fall of every build that this CPU can run.
 std::vector<Fall> all_falls();
 
 }  // namespace friends4::props

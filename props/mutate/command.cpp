@@ -4,9 +4,7 @@
 
 #include "core/support/json_file.hpp"
 #include "core/support/shard.hpp"
-#include "core/support/terminal.hpp"
 #include "project_copy.hpp"
-#include "props/checkout.hpp"
 
 namespace friends4::props {
 namespace {
@@ -34,7 +32,7 @@ std::vector<Mutant> all_mutants(const fs::path& root, const Arguments& names) {
   return mutants;
 }
 
-// Not std::shuffle, whose order differs between libraries.
+// The order of std::shuffle differs between libraries, and shards must agree on it.
 void shuffle(std::vector<Mutant>& mutants, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   for (std::size_t count = mutants.size(); count > 1; --count)
@@ -46,6 +44,7 @@ struct Score {
   int tried = 0;
 };
 
+// `unchanged` counts the mutants that left the compiled code as it was.
 void report(const std::vector<Mutant>& mutants, int unchanged, bool is_whole,
             const MutationOptions& options) {
   const std::string all_files = "in all";
@@ -107,11 +106,10 @@ int mutate_command(const MutationOptions& options) {
       if (!shard.has(index)) continue;
       Mutant& mutant = mutants[index];
       const auto start = support::Clock::now();
-      const CheckResult result = copy.check_with(mutant);
-      unchanged += result.code == CheckResult::Code::unchanged ? 1 : 0;
-      if (result.code != CheckResult::Code::changed) continue;
-      mutant.killed_by = result.failed_check;
-      mutant.seconds = support::Seconds(support::Clock::now() - start).count();
+      const Effect effect = copy.try_out(mutant);
+      if (effect == Effect::same_code) ++unchanged;
+      if (effect != Effect::changes_code) continue;
+      mutant.seconds = support::seconds_since(start);
       tried.push_back(mutant);
       const std::string fate = mutant.killed_by.empty() ? "survived as" + mutant.after
                                                         : "killed by the " + mutant.killed_by;

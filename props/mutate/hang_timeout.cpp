@@ -9,16 +9,16 @@ std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
                                                  support::Seconds usual_time) {
   struct Hang {};
   const auto overdue = support::Clock::now() + 2 * usual_time;
-  std::future<void> pace;
+  std::future<void> original_runs;
   const auto watch = [&](const support::Exit& /*so_far*/) {
     if (support::Clock::now() < overdue) return;
-    if (!pace.valid()) {
-      pace = std::async(std::launch::async, [&] {
+    if (!original_runs.valid()) {
+      original_runs = std::async(std::launch::async, [&] {
         for (int run = 0; run < 2; ++run) support::run(original);
       });
     }
-    if (pace.wait_for(support::Seconds(0)) != std::future_status::ready) return;
-    pace.get();
+    if (original_runs.wait_for(support::Seconds(0)) != std::future_status::ready) return;
+    original_runs.get();
     throw Hang();
   };
   try {

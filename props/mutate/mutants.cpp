@@ -28,7 +28,8 @@ constexpr std::pair<std::string_view, std::string_view> swaps[]{{" < ", " <= "},
                                                                 {"::Shl(", "::Shr("},
                                                                 {"::Shr(", "::Shl("}};
 
-// With what is no code blanked, so that places hold. An unrolling hint changes no answer.
+// Overwrites with spaces what must not be mutated: directives, comments, literals and unrolling
+// hints.
 std::string code_of(std::string line) {
   static const std::regex no_code(R"re(^#.*|//.*|"(\\.|[^"])*"|'(\\.|[^'])'|\w*UNROLL\(\d+\))re");
   for (std::smatch match; std::regex_search(line, match, no_code);)

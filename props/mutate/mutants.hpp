@@ -1,10 +1,6 @@
 // `props mutate`: small changes to the library, to show that the checks notice them.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 #include "core/support/process/process.hpp"
 #include "core/support/report/outputs.hpp"
 
@@ -13,18 +9,19 @@ namespace friends4::props {
 struct Mutant {
   std::string file;
   std::size_t line = 0;   ///< From 1.
-  std::size_t start = 0;  ///< Of that line, in bytes.
+  std::size_t start = 0;  ///< The line's offset in the file.
   std::string before;
   std::string after;
   std::string killed_by = {};  ///< Empty for a survivor.
   double seconds = 0;
 };
 
-/// Each changes one thing in one line. It counts on clang-format's spaces round operators.
+/// Each mutant changes one thing in one line. This relies on clang-format's spaces round operators.
 std::vector<Mutant> mutants_of(const std::string& file, const std::string& text);
 
-/// Nothing if it hangs. No clock can tell that on a busy machine. So once it is overdue, the check
-/// without a mutant runs twice beside it, under the same load, and it must end before that does.
+/// Returns nullopt if `check` hangs, which no clock can tell on a busy machine. So once it is
+/// overdue, `original` runs twice beside it, under the same load. If those end first, `check` has
+/// hung.
 std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
                                                  const support::Command& original,
                                                  support::Seconds usual_time);

@@ -5,7 +5,6 @@
 #include "core/cli/drawing.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
-#include "core/support/terminal.hpp"
 #include "props/model.hpp"
 
 namespace friends4::props {
@@ -16,7 +15,7 @@ using Mode = Solution::Mode;
 
 constexpr const char* time_out = "did not end";
 
-// Short for a small board, since an endless loop costs this much at each step of the shrinking.
+// An endless loop costs this much at each step of the shrinking, so it is short for a small board.
 Seconds short_limit(const Board& board) {
   return Seconds(0.25 + static_cast<double>(board.size().area()) / 400);
 }
@@ -33,13 +32,15 @@ std::optional<Violation> violation_in(const Reply& reply, const Board& board,
                                       const std::string& file) {
   const int right = model::play(board.to_rows()).removed;
   if (reply.answer && equals(*reply.answer, right)) return std::nullopt;
-  return Violation{.law = "the answer equals the model's",
+  return Violation{.law = answer_law,
                    .subject = file,
                    .expected = std::to_string(right),
                    .got = reply.answer.value_or(reply.failure),
-                   .cause = reply.failure.starts_with(time_out) ? time_out : reply.failure};
+                   .cause = reply.failure.starts_with(time_out) ? time_out : reply.failure,
+                   .board = board};
 }
 
+// Returns whether some board fails after earlier calls, yet passes in a fresh process.
 bool keeps_state(Solution& solution, std::uint64_t seed) {
   constexpr int calls = 100;
   for (int call = 0; call < calls; ++call) {
@@ -58,7 +59,7 @@ std::string drawn_rounds(const Board& board, bool in_colour) {
   return text;
 }
 
-support::Document describe(const SourceFile& source, const Failure& failure,
+support::Document describe(const SourceFile& source, const Violation& failure,
                            const std::string& details) {
   const Board& board = *failure.board;
   support::Document document;
@@ -67,8 +68,7 @@ support::Document describe(const SourceFile& source, const Failure& failure,
   document.quote(details);
   document.say("The right rounds:");
   document.quote(drawn_rounds(board, false), drawn_rounds(board, true));
-  document.heading(
-      fmt::format("For the judge's test box (it returns {}):", failure.violation.expected));
+  document.heading(fmt::format("For the judge's test box (it returns {}):", failure.expected));
   document.quote(
       fmt::format("{}, {}, [{}]", board.rows(), board.columns(), cli::quoted_rows(board)));
   std::string solution = support::shell_word(source.name);
@@ -85,13 +85,7 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
   if (plan.only_board && !is_contest_board(*plan.only_board))
     throw std::invalid_argument("--board: a solution takes only full boards of 2 to 30 a side");
   Solution solution(source);
-  support::Progress progress;
-  double done = 0;
   plan.limits = Limits::contest;
-  plan.on_case = [&](const Board& /*board*/) {
-    progress.show(++done / plan.cases, "checking boards");
-  };
-
   Report report;
   // A solution that fails only for want of time gets a second search, with the full limit.
   for (const auto limit : {short_limit, full_limit}) {
@@ -99,13 +93,13 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
       return violation_in(solution.solve(board, Mode::fresh, limit(board)), board, source.name);
     });
     if (!report.failure) break;
-    const Board& board = *report.failure->board;
+    const Board board = *report.failure->board;
     const Reply again = solution.solve(board, Mode::explain, full_limit(board));
     const std::optional<Violation> confirmed = violation_in(again, board, source.name);
-    if (confirmed) report.failure->violation = *confirmed;
+    if (confirmed) report.failure = confirmed;
     report.document = describe(source, *report.failure, again.details);
     if (confirmed) break;
-    if (report.failure->violation.cause == time_out) continue;
+    if (report.failure->cause == time_out) continue;
     report.document.summarise(fmt::format(
         "{} is flaky: it passed this board when that was run again, so the replay may pass too. "
         "Look for memory that is not initialised, a clock or a random number.",

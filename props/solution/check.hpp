@@ -8,7 +8,7 @@ namespace friends4::props {
 
 inline constexpr int solution_cases = 1000;
 
-/// On boards within the contest's limits. Throws if the file cannot be built or loaded.
+/// Checks it on boards within the contest's limits. Throws if the file cannot be built or loaded.
 Report check_solution(const SourceFile& source, SearchPlan plan);
 
 }  // namespace friends4::props

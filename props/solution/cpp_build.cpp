@@ -33,8 +33,10 @@ std::vector<std::string> preludes() {
 
 std::string translation_unit(const SourceFile& source, const std::string& prelude) {
   std::string name;
-  for (const char c : source.name)
-    name += c == '"' || c == '\\' ? fmt::format("\\{}", c) : c == '\n' ? "\\n" : std::string(1, c);
+  for (const char c : source.name) {
+    if (c == '"' || c == '\\') name += '\\';
+    name += c == '\n' ? "\\n" : std::string(1, c);
+  }
   return fmt::format(
       "#include <string>\n#include <vector>\n{}#define main users_main\n#line 1 "
       "\"{}\"\n{}\n\n#line 1 \"{}\"\n{}",
@@ -86,11 +88,11 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
       {"-w", "-iquote", fs::absolute(source.name).parent_path(), "-o", output, unit});
   command.arguments.insert(command.arguments.end(), more_inputs.begin(), more_inputs.end());
 
-  std::map<int, std::string> messages;  // The first for each number of errors.
+  std::map<int, std::string> messages;  // By the number of errors. The user sees the fewest.
   const std::vector<std::string> steps = preludes();
   const std::size_t standard = command.arguments.size();
   command.arguments.emplace_back();
-  // Last, so that they overrule ours.
+  // The user's arguments go last, so that they overrule ours.
   command.arguments.insert(command.arguments.end(), source.arguments.begin(),
                            source.arguments.end());
   for (std::size_t step = 0; step < 2 * steps.size(); ++step) {

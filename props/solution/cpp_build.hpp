@@ -7,14 +7,14 @@
 
 namespace friends4::props {
 
-/// What a build exports, with C linkage. It may empty `rows`.
+/// The function that a built solution exports, with C linkage. It may empty `rows`.
 using SolutionEntry = long (*)(std::vector<std::string>& rows);
 inline constexpr const char* solution_entry_name = "friends4_solution";
 
-/// The path of its C++ compiler. Throws if there is none.
+/// Returns the path of the C++ compiler. Throws if there is none.
 std::string compiler_for(const SourceFile& source);
 
-/// ASan, fatal UBSan and library assertions, with line numbers.
+/// Returns the flags for ASan, fatal UBSan and library assertions, with line numbers.
 std::vector<std::string> checking_flags();
 
 /// Compiles the solution, and then `more_inputs`. Throws with the compiler's

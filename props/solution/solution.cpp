@@ -20,7 +20,8 @@ using text::contains_any;
 
 constexpr Seconds loading_limit(20);
 
-// A sanitizer's report, cut down to the cause and the user's own lines. Empty for any other line.
+// Returns the useful part of a line of a sanitizer's report: the cause, or a frame in the user's
+// file. For any other line it returns "".
 std::string cpp_error_line(const SourceFile& source, const std::string& line) {
   const std::string file = fs::path(source.name).filename().string() + ":";
   if (line.starts_with("    #"))
@@ -32,7 +33,7 @@ std::string cpp_error_line(const SourceFile& source, const std::string& line) {
   return contains_any(line, {"runtime error: ", "terminate called", "what():"}) ? line : "";
 }
 
-// What stderr tells of the error. A sanitizer's report opens with it, and the rest end with it.
+// Returns the lines of stderr that explain an error. In C++ they come first, and otherwise last.
 std::string error_lines(const SourceFile& source, const std::string& error_output) {
   constexpr std::size_t most_lines = 8;
   const bool cpp = source.language == Language::cpp;
@@ -41,28 +42,79 @@ std::string error_lines(const SourceFile& source, const std::string& error_outpu
   for (std::string line, previous; std::getline(stream, line); previous = line) {
     const bool ours = contains_any(
         line, {"_adapter.", "JavaAdapter", "java.base/jdk", "lang.reflect", "node:", "Node.js v"});
-    const std::string shown = cpp    ? cpp_error_line(source, line)
-                              : ours ? ""
-                                     : line.erase(0, line.find_first_not_of('\t'));
-    if (!shown.empty() && line != previous) lines.push_back(fmt::format("  {:.300}\n", shown));
+    if (!cpp) line.erase(0, line.find_first_not_of('\t'));
+    const std::string shown = cpp ? cpp_error_line(source, line) : line;
+    if (shown.empty() || line == previous || (ours && !cpp)) continue;
+    lines.push_back(fmt::format("  {:.300}\n", shown));
   }
   const auto count = static_cast<long>(std::min(lines.size(), most_lines));
   const auto first = cpp ? lines.begin() : lines.end() - count;
   return fmt::format("{}", fmt::join(first, first + count, ""));
 }
 
-// The name after `keywords` at the start of a line, or nothing.
-std::string declared_name(const std::string& text,
-                          std::initializer_list<std::string_view> keywords) {
+// javac insists that a file be named after its public class.
+std::string java_file_name(const std::string& text) {
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
-    for (const std::string_view keyword : keywords) {
-      if (line.starts_with(keyword))
-        return line.substr(keyword.size(),
-                           line.find_first_of(" ;{</\r", keyword.size()) - keyword.size());
+    for (const std::string_view start : {"public class ", "public final class "}) {
+      if (!line.starts_with(start)) continue;
+      line.erase(0, start.size());
+      const std::string name = line.substr(0, line.find_first_of(" ;{</\r"));
+      if (!name.empty()) return name + ".java";
     }
   }
-  return {};
+  return "Solution.java";
+}
+
+// Compiles the solution and its adapter, and returns the folder of the classes.
+std::string build_java(const SourceFile& source, const support::ScratchFolder& scratch) {
+  const std::string copy = scratch / java_file_name(source.text);
+  support::write_file(copy, source.text);
+  std::string classes = scratch / "classes";
+  support::Exit exit =
+      support::run({{support::require_program({"javac"}, "default-jdk-headless"),
+                     "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-cp", classes,
+                     "-d", classes, copy, support::data_file("JavaAdapter.java")},
+                    {{"LC_ALL", "C.UTF-8"}}});
+  if (exit.succeeded()) return classes;
+  // The messages must name the user's file, and not our copy.
+  for (std::size_t at = 0; (at = exit.err.find(copy, at)) != std::string::npos;
+       at += source.name.size())
+    exit.err.replace(at, copy.size(), source.name);
+  throw std::invalid_argument(fmt::format("{} does not compile:\n{:.4000}", source.name, exit.err));
+}
+
+// Builds whatever the language needs, and returns the command line of its adapter.
+std::vector<std::string> build_adapter(const SourceFile& source,
+                                       const support::ScratchFolder& scratch) {
+  if (source.language == Language::cpp) {
+    // The adapter needs no sanitizer, which would take as long as for the solution itself.
+    support::output_of({{compiler_for(source), "-std=c++17", "-c",
+                         support::data_file("cpp_adapter.cpp"), "-o", scratch / "adapter.o"},
+                        {{"TMPDIR", scratch.path()}}});
+    build_cpp(source, checking_flags(), scratch / "solution", {scratch / "adapter.o"});
+    return {scratch / "solution"};
+  }
+  if (source.language == Language::java) {
+    const std::string classes = build_java(source, scratch);
+    return {support::require_program({"java"}, "default-jdk-headless"),
+            "-Xmx512m",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:MaxJavaStackTraceDepth=6",
+            "-cp",
+            classes,
+            "JavaAdapter",
+            classes};
+  }
+  support::write_file(scratch / "source", source.text);
+  if (source.language == Language::python)
+    return {support::require_program({"python3"}, "python3"), "-B",
+            support::data_file("python_adapter.py"), scratch / "source", fs::absolute(source.name)};
+  return {support::require_program({"node", "nodejs"}, "nodejs"),
+          support::data_file("javascript_adapter.cjs"), scratch / "source",
+          fs::absolute(source.name)};
 }
 
 }  // namespace
@@ -73,59 +125,8 @@ bool is_contest_board(const Board& board, Size limit) {
          static_cast<std::size_t>(board.block_count()) == board.size().area();
 }
 
-Solution::Solution(SourceFile source) : source_(std::move(source)) {
-  if (source_.language == Language::cpp) {
-    // The adapter needs no sanitizer, which would take as long as for the solution itself.
-    support::output_of({{compiler_for(source_), "-std=c++17", "-c",
-                         support::data_file("cpp_adapter.cpp"), "-o", scratch_ / "adapter.o"},
-                        {{"TMPDIR", scratch_.path()}}});
-    build_cpp(source_, checking_flags(), scratch_ / "solution", {scratch_ / "adapter.o"});
-    before_mode_ = {scratch_ / "solution"};
-  } else if (source_.language == Language::java) {
-    build_java();
-  } else {
-    before_mode_ =
-        source_.language == Language::python
-            ? std::vector<std::string>{support::require_program({"python3"}, "python3"), "-B",
-                                       support::data_file("python_adapter.py")}
-            : std::vector<std::string>{support::require_program({"node", "nodejs"}, "nodejs"),
-                                       support::data_file("javascript_adapter.cjs")};
-    support::write_file(scratch_ / "source", source_.text);
-    after_mode_ = {scratch_ / "source", fs::absolute(source_.name)};
-  }
-}
-
-void Solution::build_java() {
-  // javac insists that a file be named after its public class.
-  const std::string public_class =
-      declared_name(source_.text, {"public class ", "public final class "});
-  const fs::path copy = scratch_ / ((public_class.empty() ? "Solution" : public_class) + ".java");
-  support::write_file(copy, source_.text);
-  const std::string classes = scratch_ / "classes";
-  support::Exit exit =
-      support::run({{support::require_program({"javac"}, "default-jdk-headless"),
-                     "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-nowarn", "-cp", classes,
-                     "-d", classes, copy, support::data_file("JavaAdapter.java")},
-                    {{"LC_ALL", "C.UTF-8"}}});
-  if (!exit.succeeded()) {
-    for (std::size_t at = 0; (at = exit.err.find(copy, at)) != std::string::npos;
-         at += source_.name.size()) {
-      exit.err.replace(at, copy.string().size(), source_.name);
-    }
-    throw std::invalid_argument(
-        fmt::format("{} does not compile:\n{:.4000}", source_.name, exit.err));
-  }
-  before_mode_ = {support::require_program({"java"}, "default-jdk-headless"),
-                  "-Xmx512m",
-                  "-XX:+UseSerialGC",
-                  "-XX:-UsePerfData",
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:MaxJavaStackTraceDepth=6",
-                  "-cp",
-                  classes,
-                  "JavaAdapter"};
-  after_mode_ = {classes};
-}
+Solution::Solution(SourceFile source)
+    : source_(std::move(source)), adapter_(build_adapter(source_, scratch_)) {}
 
 void Solution::start(Mode mode) {
   // The judge ignores leaks. The handlers make an assertion or a missing `return` show its stack.
@@ -133,13 +134,12 @@ void Solution::start(Mode mode) {
   const std::string sanitizer =
       fmt::format("detect_leaks=0:handle_abort=1:handle_sigill=1:print_stacktrace=1:symbolize={}",
                   mode == Mode::explain ? 1 : 0);
-  support::Command command{.arguments = before_mode_,
+  support::Command command{.arguments = adapter_,
                            .environment = {{"ASAN_OPTIONS", sanitizer},
                                            {"UBSAN_OPTIONS", sanitizer},
                                            {"LC_ALL", "C.UTF-8"}},
                            .memory_limit = solution_memory_limit};
   command.arguments.emplace_back(mode == Mode::reuse ? "reuse" : "fresh");
-  command.arguments.insert(command.arguments.end(), after_mode_.begin(), after_mode_.end());
   mode_ = mode;
   process_.reset();
   process_.emplace(command);

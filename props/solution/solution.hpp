@@ -1,6 +1,6 @@
 // Runs a user's solution in a child process, with limits on time, memory and output. No sandbox.
 //
-// Each language has an adapter. Its first argument is "fresh" or "reuse": whether each case starts
+// Each language has an adapter. Its last argument is "fresh" or "reuse": whether each case starts
 // with new globals. It writes "ready" on descriptor 4 once the solution is loaded. Then for each
 // line of rows on descriptor 3 it writes a line with the answer on 4. On any failure it ends.
 #pragma once
@@ -15,21 +15,21 @@ namespace friends4::props {
 
 inline constexpr std::size_t solution_memory_limit = std::size_t{1} << 30;
 
-/// Full, and from 2x2 to `limit`. No solution is given any other.
+/// Returns whether the board is full and from 2x2 to `limit`. A solution is given no other boards.
 bool is_contest_board(const Board& board, Size limit = {30, 30});
 
 struct Reply {
   std::optional<std::string> answer;
-  std::string failure = {};  ///< Where there is no answer: "did not end in time".
+  std::string failure = {};  ///< Why there is no answer, such as "crashed".
   std::string details = {};  ///< The error's message and its place in the user's file.
 };
 
 class Solution {
  public:
   enum class Mode {
-    fresh,    ///< As the judge does.
+    fresh,    ///< Each case starts with new globals, as at the judge.
     reuse,    ///< Globals survive from one case to the next.
-    explain,  ///< Fresh, and takes the time to find the lines of a crash.
+    explain,  ///< Like `fresh`, but it takes the time to find the lines of a crash.
   };
 
   /// Compiles it. Throws if that fails or the language is not installed.
@@ -39,13 +39,11 @@ class Solution {
   Reply solve(const Board& board, Mode mode, support::Seconds limit);
 
  private:
-  void build_java();
   void start(Mode mode);
 
   SourceFile source_;
   support::ScratchFolder scratch_;
-  std::vector<std::string> before_mode_;  // The adapter's command line.
-  std::vector<std::string> after_mode_;
+  std::vector<std::string> adapter_;  // The adapter's command line, less the mode.
   std::optional<support::Process> process_;
   Mode mode_ = Mode::fresh;
 };

@@ -12,11 +12,11 @@ struct SourceFile {
   std::string name;  ///< As the user typed it.
   Language language = Language::cpp;
   std::string text;                         ///< UTF-8, whatever the file's encoding.
-  std::string compiler = {};                ///< For C++. Empty for $CXX, or else the system's.
+  std::string compiler = {};                ///< For C++. If empty, $CXX or the system's is used.
   std::vector<std::string> arguments = {};  ///< For that compiler: flags and further sources.
 };
 
-/// The ending tells the language. Throws if it is none that we know.
+/// The name's ending tells the language. Throws if the ending is unknown.
 SourceFile read_source_file(const std::string& name,
                             const std::vector<std::string>& arguments = {});
 

@@ -18,10 +18,10 @@ TEST(Model, PlaysTheContestsExample) {
 }
 
 TEST(HardBoards, ReachEveryClass) {
-  std::vector<BoardClass> census;
+  std::map<std::string, int> census;
   for (int seed = 0; seed < 1000; ++seed) count_classes(hard_board(seed, Limits::library), census);
   EXPECT_FALSE(census.empty());
-  for (const BoardClass& each : census) EXPECT_GE(each.boards, 15) << each.name;
+  for (const auto& [name, boards] : census) EXPECT_GE(boards, 15) << name;
 }
 
 TEST(HardBoards, KeepToTheContestsLimitsWhenAsked) {

@@ -22,7 +22,7 @@ public class JavaAdapter {
     return null;
   }
 
-static Object instance(Method solution) throws Exception {
+  static Object instance(Method solution) throws Exception {
     if (Modifier.isStatic(solution.getModifiers())) return null;
     Constructor<?> constructor = solution.getDeclaringClass().getDeclaredConstructor();
     constructor.setAccessible(true);
@@ -30,7 +30,7 @@ static Object instance(Method solution) throws Exception {
   }
 
   public static void main(String[] arguments) throws Throwable {
-    Path folder = Paths.get(arguments[1]);
+    Path folder = Paths.get(arguments[0]);
     List<String> names = new ArrayList<>();
     Files.walk(folder).map(file -> folder.relativize(file).toString()).filter(name -> name.endsWith(".class"))
         .sorted(Comparator.comparing((String name) -> !name.endsWith("Solution.class")).thenComparing(name -> name))
@@ -40,7 +40,7 @@ static Object instance(Method solution) throws Exception {
     PrintStream answers = new PrintStream(new FileOutputStream("/dev/fd/4"), true);
     answers.println("ready");
     for (String line; (line = requests.readLine()) != null; ) {
-      if (arguments[0].equals("fresh")) solution = load(folder, names);
+      if (arguments[1].equals("fresh")) solution = load(folder, names);
       solution.setAccessible(true);
       String[] rows = line.split(" ");
       try {

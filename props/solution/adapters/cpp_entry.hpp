@@ -1,7 +1,7 @@
 // Goes after the user's C++ code, so that `solution` may take its board in any way.
 #undef int
 
-// By value or by const reference, with no second copy.
+// This overload serves a board that is taken by value or by const reference, with no second copy.
 template <class Rows>
 auto friends4_call(int m, int n, Rows& rows, int /*preferred*/)
     -> decltype(solution(m, n, std::move(rows))) {

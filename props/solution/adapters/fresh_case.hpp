@@ -11,10 +11,10 @@
 
 namespace friends4::props {
 
-/// Starts an answer that is the machine's fault and not the solution's.
+/// An answer that starts with this reports a fault of the machine, and not of the solution.
 inline constexpr const char* cannot_fork = "cannot start a process";
 
-/// If the copy ends before `run_case` returns, this gives its status, as a shell would.
+/// Returns nullopt if `run_case` returned. If the copy ended first, it returns a shell's status.
 template <class Case>
 std::optional<int> run_fresh_case(Case run_case) {
   constexpr int returned = 86;

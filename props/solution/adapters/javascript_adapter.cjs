@@ -2,7 +2,7 @@
 const fs = require("fs");
 const vm = require("vm");
 
-const [mode, path, filename] = process.argv.slice(2);
+const [path, filename, mode] = process.argv.slice(2);
 const source = fs.readFileSync(path, "utf8").replace(/^#!/, "//").replace(/^export (default )?/gm, "");
 // On the first line, so that it runs before a driver can fail and moves no line's number.
 const strict = /^\s*(['"])use strict\1/.test(source) ? "'use strict';" : "";

@@ -45,7 +45,7 @@ def serve(fresh: bool, path: str, name: str) -> None:
 
 
 try:
-    serve(sys.argv[1] == "fresh", sys.argv[2], sys.argv[3])
+    serve(sys.argv[3] == "fresh", sys.argv[1], sys.argv[2])
 except Exception as error:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_code.co_filename == __file__:
