@@ -72,7 +72,7 @@ class Batch {
       return one_of({1 + below(9), 1 + below(32), 29 + below(4), 29 + below(4), 33 + below(8),
                      below(8) == 0 ? 64 + below(2) : 32});
     };
-    const Size size{side(), side()};  // Drawn first: compilers take arguments in any order.
+    const Size size{side(), side()};  // As arguments, the draws could come in any order.
     const Board full = letters.board(size, random_());
     std::vector<Cell> cells(full.cells().begin(), full.cells().end());
     // The guess does not look at the last cell, so it misses a letter there.

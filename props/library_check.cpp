@@ -56,7 +56,9 @@ Report check_one_board(std::span<const Representation> solvers, const Board& boa
 Report report_on_failing(std::span<const Representation> solvers, const Board& board) {
   Report report = check_one_board(solvers, board);
   if (report.failure) return report;
-  return explained(1, {"a failure repeats", "the library", "a failure", "none", "", "", board});
+  Violation flaky{"a failure repeats", "the library", "a failure", "none"};
+  flaky.board = board;
+  return explained(report.cases, flaky);
 }
 
 Report check_library(std::span<const Representation> solvers, const SearchPlan& plan,

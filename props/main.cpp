@@ -48,7 +48,7 @@ Report check_as_asked(Options options) {
   if (options.shard != "1/1") throw std::invalid_argument("--shard is for --exhaustive and mutate");
   SearchPlan plan{options.seed, options.cases};
   if (plan.cases == 0) plan.cases = options.solution.empty() ? 4000 : solution_cases;
-  std::ranges::replace(options.board, '/', '\n');  // Or A/B would be one row of spaced cells.
+  std::ranges::replace(options.board, '/', '\n');  // The reader would take A/B for one row.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
   if (options.solution.empty())
     return check_library(select_builds(options.solvers), plan, options.small_cells);

@@ -63,7 +63,7 @@ bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
   const std::size_t at = random() % cells.size();
   if ((at + 1) % board.rows() != 0 && random() % 2 == 0) {
     cells[at] = empty_cell;
-    cells[at + 1] = 0;  // It floats.
+    cells[at + 1] = 0;  // This block floats above the empty cell.
   } else {
     cells[at] = static_cast<Cell>(colour_count + random() % (empty_cell - colour_count));
   }

@@ -1,4 +1,4 @@
-// From a failing board towards one that a person can read.
+// Shrinks a failing board to one that a person can read.
 #pragma once
 
 #include <friends4/board.hpp>

@@ -63,16 +63,18 @@ std::vector<std::string> with_boards_passed_on(std::vector<std::string> argument
     support::flush_stdout();
   }
   boards_to_generate(flags);  // It throws on a mistake, which must not wait for the builds.
-  for (const std::string& name : flags.workloads) arguments.push_back("--arg=--workload=" + name);
-  for (const std::string& size : flags.sizes) arguments.push_back("--arg=--size=" + size);
+  std::vector<std::string> passed;
+  for (const std::string& name : flags.workloads) passed.push_back("--arg=--workload=" + name);
+  for (const std::string& size : flags.sizes) passed.push_back("--arg=--size=" + size);
   if (!flags.file.empty()) {
     support::open_file(flags.file);
     // The path is absolute because a revision runs in its own tree.
-    arguments.push_back("--arg=--boards=" + std::filesystem::absolute(flags.file).string());
+    passed.push_back("--arg=--boards=" + std::filesystem::absolute(flags.file).string());
   }
+  passed.insert(passed.end(), arguments.begin(), arguments.end());
   // The filter of friends4.json is for the usual boards.
-  if (!flags.empty() && !has_flag("--filter")) arguments.emplace_back("--filter=.");
-  return arguments;
+  if (!flags.empty() && !has_flag("--filter")) passed.emplace_back("--filter=.");
+  return passed;
 }
 
 int run(int argc, char** argv) {

@@ -51,17 +51,6 @@ std::string why_unranked(const Track& track, const Representation& contender) {
   return {};
 }
 
-/// Returns how many boards the stopwatch times: all, unless they are alike and a grid would need
-/// many seconds. No clock decides that, so that the heap counts are the same in every run.
-std::size_t boards_to_count(const Track& track, const RacePlan& plan) {
-  constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
-  if (!plan.uniform_boards) return track.pool.size();
-  std::size_t count = 0;
-  for (std::size_t visits = 0; count < track.pool.size() && visits < most_cell_visits; ++count)
-    visits += track.pool[count].size().area() * (track.rounds[count] + 1);
-  return count;
-}
-
 /// Makes the stopwatch's first pass, and uses its times to fit the passes to `share` seconds and a
 /// slice to `slice` seconds.
 void warm_up(Entrant& entrant, const Track& track, double share, double slice) {
@@ -103,7 +92,7 @@ void run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::siz
 std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
                          const RacePlan& plan) {
   constexpr auto fewest_rounds = static_cast<double>(Turns::fewest_rounds);
-  const Track track(pool, plan.from_rows);
+  const Track track(pool, plan);
   // Each contender gets this for its slices, and up to half as much again for its single boards.
   const double share = plan.seconds / 1.5 / static_cast<double>(contenders.size());
   const double longest_slice = std::max(share / fewest_rounds, slice_seconds / 2);
@@ -122,8 +111,7 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
     if (contender.representation != nullptr)
       timing.why_unranked = why_unranked(track, *contender.representation);
     if (!timing.why_unranked.empty()) continue;
-    entrants.push_back(
-        {&contender, &timing, {track, contender, boards_to_count(track, plan), show_progress}});
+    entrants.push_back({&contender, &timing, {track, contender, show_progress}});
     warm_up(entrants.back(), track, share, slice);
   }
 
@@ -137,8 +125,10 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
     // The passes are spread over the race, so that all contenders' single boards meet the same
     // noise.
     for (Entrant& entrant : entrants) {
-      const std::size_t passes = entrant.stopwatch_passes;
-      if (passes * (round + 1) / rounds > passes * round / rounds) entrant.stopwatch.further_pass();
+      const auto passes_by = [&](std::size_t done) {
+        return entrant.stopwatch_passes * done / rounds;
+      };
+      if (passes_by(round + 1) > passes_by(round)) entrant.stopwatch.further_pass();
     }
     show_progress();
   }

@@ -37,15 +37,11 @@ struct Readings {
   }
 };
 
-/// Plays each of the first `count` boards alone, and checks its answer.
+/// Plays each board alone, and checks its answer.
 class Stopwatch {
  public:
-  Stopwatch(const Track& track, const Solver& contender, std::size_t count,
-            std::function<void()> still_working)
-      : track_(&track),
-        contender_(&contender),
-        still_working_(std::move(still_working)),
-        readings_(count) {}
+  Stopwatch(const Track& track, const Solver& contender, std::function<void()> still_working)
+      : track_(&track), contender_(&contender), still_working_(std::move(still_working)) {}
 
   /// Times each board once, and counts its use of the heap, which no later pass changes.
   Memory first_pass() {
@@ -171,7 +167,7 @@ class Stopwatch {
   const Track* track_;
   const Solver* contender_;
   std::function<void()> still_working_;
-  std::vector<Readings> readings_;
+  std::vector<Readings> readings_ = std::vector<Readings>(track_->boards_for_stopwatch);
   std::array<Readings, 100> clock_readings_;
   std::mt19937 random_{1};
 };

@@ -11,12 +11,15 @@
 namespace friends4::bench {
 
 struct Track {
-  Track(std::span<const Board> boards, bool from_rows) : pool(boards) {
-    if (from_rows) rows = mapped(pool, &Board::to_rows);
-    for (const Board& board : pool) {
+  Track(std::span<const Board> boards, const RacePlan& plan) : pool(boards) {
+    if (plan.from_rows) rows = mapped(pool, &Board::to_rows);
+    constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
+    for (std::size_t visits = 0; const Board& board : pool) {
       const Outcome outcome = solve(board);
       answers.push_back(outcome.removed);
       rounds.push_back(outcome.rounds);
+      if (!plan.uniform_boards || visits < most_cell_visits) ++boards_for_stopwatch;
+      visits += board.size().area() * (outcome.rounds + 1);
     }
   }
 
@@ -65,6 +68,9 @@ struct Track {
   std::vector<Rows> rows;  ///< Empty if the contenders start from a Board.
   std::vector<int> answers;
   std::vector<int> rounds;
+  /// This is all boards, unless they are alike and a grid would need many seconds. No clock decides
+  /// it, so that the heap counts are the same in every run.
+  std::size_t boards_for_stopwatch = 0;
 };
 
 }  // namespace friends4::bench

@@ -44,7 +44,7 @@ int run(std::vector<std::string> arguments) {
 
   WithoutDebugWarning filter;
   std::ostream errors(&filter);
-  const auto display = benchmark::CreateDefaultDisplayReporter();  // A unique_ptr after 1.9.
+  const auto display = benchmark::CreateDefaultDisplayReporter();  // Its type changes after 1.9.
   display->SetErrorStream(&errors);
   benchmark::RunSpecifiedBenchmarks(&*display);
   benchmark::Shutdown();

@@ -76,7 +76,7 @@ std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state) {
   return removed;
 }
 
-// Two cells are enough for a checksum, and cost next to nothing.
+// Returns a checksum of the first and the last cell, which costs next to nothing.
 std::size_t ends_of(const Board& board) {
   return board.cells().front() + 256U * board.cells().back();
 }

@@ -38,7 +38,7 @@ std::string row_numbers(const Columns& columns, std::size_t column) {
   return "rows " + text + "from the floor up";
 }
 
-/// What is left of a column is what is left of its lower half, and on top that of its upper half.
+/// A fallen column is its fallen lower half with its fallen upper half on top.
 /// So the right results of 2^16 upper halves serve for all 2^32 patterns.
 class FallCheck {
  public:
@@ -52,7 +52,7 @@ class FallCheck {
   [[nodiscard]] std::optional<Violation> check(std::uint32_t lower_holes) const {
     Columns lower{};
     stack_rows(lower, 0, ~lower_holes % half_patterns);
-    // The half's top hole may have a partner above.
+    // A hole in the half's top row is not surely lone, since the upper half may continue it.
     const bool surely_lone = lone_holes(lower_holes) % (half_patterns / 2) != 0;
     for (std::size_t batch = 0; batch < upper_halves_.size(); ++batch) {
       ColumnWords holes;

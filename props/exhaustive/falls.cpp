@@ -26,36 +26,31 @@ using props::Columns;
 using props::ColumnWords;
 constexpr int planes = AnyColours::planes;
 
+// The kernels name this struct as a friend.
 struct ExhaustiveCheck {
   using Game = Lanes<planes, Strip::height>;
 
   // Columns fall independently, so it does not matter which lane gets which column.
-  template <auto Fall>
+  template <bool ByShifts>
   static void in_lanes(Columns& columns, const ColumnWords& holes) {
     Game game({Strip::height, Strip::height});
     game.planes_ = std::bit_cast<decltype(game.planes_)>(columns.planes);
     auto marks = std::bit_cast<Game::Plane>(holes);
     auto removed = hn::Zero(Game::Tag());
-    Fall(game, marks, removed);
+    if constexpr (ByShifts) {
+      game.drop_top_row(marks, removed);
+      game.fall(marks, removed);
+    } else {
+#if FRIENDS4_WIDE
+      game.fall_by_drops(marks, removed);
+#elif FRIENDS4_HAS_PEXT
+      game.drop_top_row(marks, removed);
+      game.fall_by_pext(marks, removed);
+#endif
+    }
     columns.planes = std::bit_cast<decltype(columns.planes)>(game.planes_);
     columns.blocks = std::bit_cast<ColumnWords>(game.blocks_);
   }
-
-  static void by_shifts(Game& game, Game::Plane& marks, Game::Vector& removed) {
-    game.drop_top_row(marks, removed);
-    game.fall(marks, removed);
-  }
-
-#if FRIENDS4_WIDE
-  static void at_once(Game& game, Game::Plane& marks, Game::Vector& removed) {
-    game.fall_by_drops(marks, removed);
-  }
-#elif FRIENDS4_HAS_PEXT
-  static void at_once(Game& game, Game::Plane& marks, Game::Vector& removed) {
-    game.drop_top_row(marks, removed);
-    game.fall_by_pext(marks, removed);
-  }
-#endif
 
   static void in_bytes(Columns& columns, const ColumnWords& holes) {
     const auto first_column = [&](int plane) {
@@ -89,14 +84,13 @@ void add_falls(std::vector<props::Fall>& falls) {
   const std::string target = hwy::TargetName(HWY_TARGET);
   const std::vector<std::string> simd{"simd@" + target};
   const std::vector<std::string> with_words{"simd-64@" + target, "bitplanes@" + target};
-  falls.push_back(
-      {simd, "lanes, by shifts", true, ExhaustiveCheck::in_lanes<ExhaustiveCheck::by_shifts>});
+  falls.push_back({simd, "lanes, by shifts", true, ExhaustiveCheck::in_lanes<true>});
   falls.push_back({simd, "bytes", false, ExhaustiveCheck::in_bytes});
   falls.push_back({with_words, "words, by shifts", false, ExhaustiveCheck::in_words<false>});
   if (!has_fast_pext()) return;
 #if FRIENDS4_HAS_PEXT
   falls.push_back({simd, FRIENDS4_WIDE ? "lanes, by drops" : "lanes, by pext", true,
-                   ExhaustiveCheck::in_lanes<ExhaustiveCheck::at_once>});
+                   ExhaustiveCheck::in_lanes<false>});
 #endif
   falls.push_back({with_words, "words, by pext", false, ExhaustiveCheck::in_words<true>});
 }

@@ -116,7 +116,7 @@ int mutate_command(const MutationOptions& options) {
       support::note(fmt::format("{} of {}, {}:{}, {:.0f} s: {}", tried.size(), wanted, mutant.file,
                                 mutant.line, mutant.seconds, fate));
     }
-  } catch (...) {  // An interrupt, or a full disk.
+  } catch (...) {  // After an interrupt or a full disk, report what is known.
     report(tried, unchanged, /*is_whole=*/false, options);
     throw;
   }

@@ -6,27 +6,13 @@
 namespace friends4::props {
 namespace {
 
-constexpr std::pair<std::string_view, std::string_view> swaps[]{{" < ", " <= "},
-                                                                {" <= ", " < "},
-                                                                {" > ", " >= "},
-                                                                {" >= ", " > "},
-                                                                {" == ", " != "},
-                                                                {" != ", " == "},
-                                                                {" << ", " >> "},
-                                                                {" >> ", " << "},
-                                                                {" & ", " | "},
-                                                                {" | ", " & "},
-                                                                {" ^ ", " | "},
-                                                                {" && ", " || "},
-                                                                {" || ", " && "},
-                                                                {"::And(", "::Or("},
-                                                                {"::Or(", "::And("},
-                                                                {"::AndNot(", "::And("},
-                                                                {"::Xor(", "::Or("},
-                                                                {"::ShiftLeft<", "::ShiftRight<"},
-                                                                {"::ShiftRight<", "::ShiftLeft<"},
-                                                                {"::Shl(", "::Shr("},
-                                                                {"::Shr(", "::Shl("}};
+using Swap = std::pair<std::string_view, std::string_view>;
+
+constexpr Swap two_way_swaps[]{
+    {" < ", " <= "},     {" > ", " >= "},      {" == ", " != "},
+    {" << ", " >> "},    {" & ", " | "},       {" && ", " || "},
+    {"::And(", "::Or("}, {"::Shl(", "::Shr("}, {"::ShiftLeft<", "::ShiftRight<"}};
+constexpr Swap one_way_swaps[]{{" ^ ", " | "}, {"::AndNot(", "::And("}, {"::Xor(", "::Or("}};
 
 // Overwrites with spaces what must not be mutated: directives, comments, literals and unrolling
 // hints.
@@ -54,10 +40,13 @@ std::vector<Mutant> mutants_of(const std::string& file, const std::string& text)
     const auto add = [&](std::size_t at, std::size_t length, std::string_view other) {
       mutants.push_back({file, count, start, line, std::string(line).replace(at, length, other)});
     };
-    for (const auto& swap : swaps) {
-      for (std::size_t at = 0; (at = code.find(swap.first, at)) != std::string::npos; ++at)
-        add(at, swap.first.size(), swap.second);
-    }
+    const auto add_swaps = [&](std::string_view from, std::string_view to) {
+      for (std::size_t at = 0; (at = code.find(from, at)) != std::string::npos; ++at)
+        add(at, from.size(), to);
+    };
+    for (const Swap& swap : two_way_swaps) add_swaps(swap.first, swap.second);
+    for (const Swap& swap : two_way_swaps) add_swaps(swap.second, swap.first);
+    for (const Swap& swap : one_way_swaps) add_swaps(swap.first, swap.second);
     for (std::sregex_iterator match(code.begin(), code.end(), number), end; match != end; ++match)
       add(match->position(), match->length(), std::to_string(std::stoull(match->str()) + 1));
     if (starts_statement && std::regex_match(code, statement))

@@ -28,7 +28,7 @@ std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
 
 struct MutationOptions {
   std::vector<std::string> files;
-  std::size_t sample = 0;  ///< 0 is all.
+  std::size_t sample = 0;  ///< If 0, every mutant is tried.
   std::uint64_t seed = 1;
   std::string shard = "1/1";
   support::Outputs outputs;

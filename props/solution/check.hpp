@@ -1,4 +1,4 @@
-// A user's solution against the model.
+// Checks a user's solution against the model.
 #pragma once
 
 #include "props/search.hpp"
@@ -8,7 +8,7 @@ namespace friends4::props {
 
 inline constexpr int solution_cases = 1000;
 
-/// Checks it on boards within the contest's limits. Throws if the file cannot be built or loaded.
+/// Uses boards within the contest's limits. Throws if the file cannot be built or loaded.
 Report check_solution(const SourceFile& source, SearchPlan plan);
 
 }  // namespace friends4::props
