@@ -60,7 +60,9 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
   verb.option("--checksum", project.checksum, "A counter that must be equal on all sides");
 }
 
-void add_seconds(Verb verb, InvestigationOptions& options, const std::string& help) {
+void add_seconds(
+    Verb verb, InvestigationOptions& options,
+    const char* help = "A firm limit on measuring; by default about 20 s, and 2 s a benchmark") {
   verb.option("--seconds", options.settings.seconds, help).between(0.001, 1e6);
 }
 
@@ -70,24 +72,17 @@ void add_sides(Verb verb, InvestigationOptions& options, const std::string& olde
   verb.option(newer, options.new_side, "The newer one; '.' is the working tree").required();
 }
 
-void add_rank_options(Verb verb, InvestigationOptions& options, RankOptions& rank) {
+void add_rank_options(Verb verb, InvestigationOptions& options, std::string& contender) {
   verb.option("SIDE", options.sides,
               "Git revisions, REV:VARIANT or executables; by default '.', the working tree");
-  verb.option("--contender", rank.contender,
+  verb.option("--contender", contender,
               "A regular expression, whose first group is the contender in a benchmark's name");
-  verb.option("--baseline", rank.baseline, "What the ratios are against; by default the pick");
+  verb.option("--baseline", options.settings.baseline,
+              "What the ratios are against; by default the pick");
   verb.option("--metric", options.project.metrics, std::string("What to rank by: ") + metric_help)
       .one_value_at_a_time();
-  verb.flag("--details", rank.details, "Also print each case with its intervals");
-  add_seconds(verb, options,
-              "A firm limit on measuring; by default about 20 s, and 2 s a benchmark");
-}
-
-int rank_sides(InvestigationOptions options, const RankOptions& rank) {
-  if (options.sides.empty()) options.sides = {"."};
-  if (options.project.metrics.size() > 1)
-    throw std::invalid_argument("a ranking has one --metric; run it once for each");
-  return rank_command(prepared(options), rank);
+  verb.flag("--details", options.details, "Also print each case with its intervals");
+  add_seconds(verb, options);
 }
 
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
@@ -120,26 +115,26 @@ int run(int argc, char** argv) {
                     "main . --filter ^auto/", [&] { return compare_command(prepared(options)); });
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
-  add_seconds(compare, options,
-              "A firm limit on measuring; by default about 20 s, and 2 s a benchmark");
-
+  add_seconds(compare, options);
   compare.option("--no-looser-than", options.project.no_looser_than,
                  "Also judge by this revision's friends4.json, where that is stricter");
   compare.flag("--details", options.details, "List every benchmark");
 
-  RankOptions rank;
+  std::string contender;
+  const auto rank = [&] {
+    if (options.project.metrics.size() > 1)
+      throw std::invalid_argument("a ranking has one --metric; run it once for each");
+    return rank_command(prepared(options), contender);
+  };
   Verb ranking =
       line.add_verb("rank", "Rank a program's benchmarks, or several sides, and pick one",
-                    ". .:clang --variant clang=-DCMAKE_CXX_COMPILER=clang++",
-                    [&] { return rank_sides(options, rank); });
-  add_rank_options(ranking, options, rank);
+                    ". .:clang --variant clang=-DCMAKE_CXX_COMPILER=clang++", rank);
+  add_rank_options(ranking, options, contender);
 
   ExplainOptions explaining;
   Verb explain = line.add_verb("explain", "Show the functions and lines that got slower or faster",
-                               "HEAD~1 HEAD --filter ^grid/deep/30", [&] {
-                                 if (options.sides.empty()) options.sides = {"."};
-                                 return explain_command(prepared(options), explaining);
-                               });
+                               "HEAD~1 HEAD --filter ^grid/deep/30",
+                               [&] { return explain_command(prepared(options), explaining); });
   explain.option("SIDE", options.sides,
                  "OLD and NEW, or one to profile: git revisions or Google Benchmark executables");
   explain.option("--between", explaining.between,

@@ -9,7 +9,8 @@
 namespace friends4::bench {
 
 InvestigationOptions prepared(InvestigationOptions options) {
-  if (options.sides.empty()) options.sides = {options.old_side, options.new_side};
+  if (!options.old_side.empty() || !options.new_side.empty())
+    options.sides = {options.old_side, options.new_side};
   Project& project = options.project;
   for (const std::string& text : options.pattern_thresholds)
     project.thresholds.push_back(parse_threshold(text));
@@ -41,20 +42,18 @@ InvestigationOptions prepared(InvestigationOptions options) {
     inputs.push_back(each.substr(each.find('=') + 1));
   options.outputs.claim(inputs);
   for (const std::string& side : options.sides) {
-    Project unused = project;  // A wrong name must not wait for the builds before it.
+    Project unused = project;  // This reports an unknown variant before any build starts.
     if (names_revision(side)) take_variant(unused, side);
   }
 
-  options.settings.threshold_percent = project.threshold_percent;
-  if (!project.metrics.empty()) options.settings.metrics.clear();
-  for (const std::string& text : project.metrics)
-    options.settings.metrics.push_back(parse_metric(text));
-  options.settings.thresholds = project.thresholds;
-  if (project.base)
-    options.settings.base =
-        std::make_shared<Settings>(Settings{.threshold_percent = project.base->threshold_percent,
-                                            .thresholds = project.base->thresholds});
-  options.settings.checksum = project.checksum.value_or("");
+  Settings& settings = options.settings;
+  if (!project.metrics.empty()) settings.metrics = mapped(project.metrics, parse_metric);
+  settings.threshold_percent = project.threshold_percent;
+  settings.thresholds = project.thresholds;
+  if (const auto& base = project.base)
+    settings.base = std::make_shared<Settings>(
+        Settings{.threshold_percent = base->threshold_percent, .thresholds = base->thresholds});
+  settings.checksum = project.checksum.value_or("");
   return options;
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/support/mapped.hpp"
-
 namespace friends4::bench {
 
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric) {
@@ -25,20 +23,22 @@ bool admit(Contender& contender, const std::optional<Series>& series, const Metr
 }
 
 void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
-                   const std::string& counter, const std::string& trusted) {
+                   const Settings& settings) {
+  const std::string& counter = settings.checksum;
   if (counter.empty() || group.size() < 2) return;
   const std::vector<double> answers = mapped(results, [&](const Series* each) {
     return each->counters.contains(counter) ? each->counters.at(counter).back() : NAN;
   });
-  const auto standing = [&](std::size_t index) {
+  const auto credibility = [&](std::size_t index) {
     const auto votes = std::ranges::count(answers, answers[index]);
-    const bool is_trusted = of.first_is_reference ? group[index] == of.contenders.data()
-                                                  : votes > 0 && group[index]->name == trusted;
+    const bool is_trusted = of.first_is_reference
+                                ? group[index] == of.contenders.data()
+                                : votes > 0 && group[index]->name == settings.baseline;
     return std::pair(is_trusted, votes);
   };
   std::size_t right = 0;
   for (std::size_t index = 1; index < group.size(); ++index) {
-    if (standing(index) > standing(right)) right = index;
+    if (credibility(index) > credibility(right)) right = index;
   }
   if (std::isnan(answers[right])) return;
 
@@ -62,9 +62,9 @@ std::vector<CounterRun> runs_with_counter(const Series& series, const std::strin
   std::vector<CounterRun> runs;
   if (!series.counters.contains(counter) || !series.has_times()) return runs;
   for (const double value : series.counters.at(counter)) {
-    const bool has_own_time = runs.size() < series.times.size();
-    runs.push_back(
-        {value, series.iterations, has_own_time ? series.times[runs.size()] : series.time()});
+    const double time =
+        runs.size() < series.times.size() ? series.times[runs.size()] : series.time();
+    runs.push_back({value, series.iterations, time});
   }
   return runs;
 }

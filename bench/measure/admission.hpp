@@ -2,22 +2,23 @@
 #pragma once
 
 #include "bench/run/results/results.hpp"
-#include "bench/stats/case.hpp"
+#include "settings.hpp"
 
 namespace friends4::bench {
 
-/// Drops the contender unless the series has what the metric needs. Returns whether it runs.
+/// Drops the contender unless the series has what the metric needs. Returns true if it stays.
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric);
 
-/// Drops those whose counter is missing, or differs after the same iterations. The reference is
-/// right, or else the contender called `trusted`, or else the most common answer.
+/// Drops the contenders whose checksum is missing, or wrong after the same iterations. The right
+/// one is OLD's, or else the baseline's, or else the most common one. `results` are those of
+/// `group`.
 void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
-                   const std::string& counter, const std::string& trusted);
+                   const Settings& settings);
 
-/// Each repetition that has the counter.
+/// Returns the counter's value in each repetition, with that repetition's time.
 std::vector<CounterRun> runs_with_counter(const Series& series, const std::string& counter);
 
-/// Of a series that has times.
+/// Returns the bytes or items that one iteration processes. The series must have times.
 Throughput throughput_of(const Series& series);
 
 }  // namespace friends4::bench

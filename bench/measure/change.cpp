@@ -6,42 +6,36 @@
 namespace friends4::bench {
 namespace {
 
-Change blank_change(const Case& of) {
+Change row_for(const Case& of, Verdict verdict, const std::string& remark = "",
+               Obstacle obstacle = Obstacle::none) {
   return {.name = of.name(),
+          .verdict = verdict,
           .metric = of.metric,
           .rules = of.rules,
+          .obstacle = obstacle,
+          .remark = remark,
           .throughput = of.throughput,
+          .seconds_for_invocation = of.seconds_for_invocation,
           .seconds = of.seconds};
 }
 
 Change change_by(const Case& of, const Observations& before, const Observations& after,
                  const Difference& difference) {
-  Change result = change_from(of, difference, before.usual_cost());
+  Change result = change_from(of, difference, before.usual_cost(), after.usual_cost());
+  if (of.metric.is_exact()) return result;
   result.invocations = log_ratios(before.invocations, after.invocations);
   result.full_runs = log_ratios(before.full_runs, after.full_runs);
-  result.seconds_for_invocation = of.seconds_for_invocation;
   return result;
 }
 
-// From 0, the change is reckoned against 1.
-Change change_in_count(const Case& of, double before, double after) {
-  Change result = change_from(of, judge_exactly(before, after), before);
-  const double change = (after - before) / (before > 0 ? before : 1);
-  result.change = {change, change, change};
-  result.new_cost = after;
-  result.counted_iterations = of.counted_iterations;
-  return result;
-}
-
+// Returns nullopt if the sides never ran together.
 std::optional<Change> measured_change(const Case& of) {
   const Contender& old_side = of.contenders.front();
   const Contender& new_side = of.contenders.back();
   const std::optional<Difference> found = of.difference(old_side, new_side);
   if (!found) return std::nullopt;
-  if (of.metric.is_exact())
-    return change_in_count(of, old_side.costs.usual_cost(), new_side.costs.usual_cost());
-
   Change result = change_by(of, of.costs_of(old_side), of.costs_of(new_side), *found);
+  if (of.metric.is_exact()) return result;
   result.by_wall_clock = of.clocks != Clocks::cpu;
   if (result.verdict == Verdict::slower) return result;
   // More CPU time is a regression too, unless it buys a shorter wait. A full run lacks the CPU time
@@ -66,69 +60,48 @@ bool Change::is_open() const {
   return obstacle != Obstacle::none || !change || change->high > rules.ceiling();
 }
 
-// An interval narrows with the square root of the number of observations.
-double Change::shortfall(double target) const {
-  if (!change) return INFINITY;
-  const double reach = std::max(change->high - change->value, change->value - change->low);
-  const double size = std::abs(change->value);
-  const bool may_be_alarm = size > std::max(rules.threshold, rules.layout_luck);
-  constexpr double alarm_bounds_are_wider = 1.5;
-  const double room = std::max(target - size, may_be_alarm ? size / alarm_bounds_are_wider : 0);
-  return std::max(std::pow(reach / room, 2), 1.5);
-}
-
-std::optional<Change> change_without_result(const Case& of, bool new_lists_it) {
-  const Contender& before = of.contenders.front();
-  const Contender& after = of.contenders.back();
-  const auto fails = [](const Contender& each) {
-    return each.status == Status::failed || each.status == Status::skipped;
-  };
-  Change result = blank_change(of);
-  const auto with = [&](Verdict verdict, Obstacle obstacle, const std::string& remark) {
-    result.verdict = verdict;
-    result.obstacle = obstacle;
-    result.remark = remark;
-    return result;
-  };
-  if (before.status == Status::absent && after.status == Status::absent) return std::nullopt;
-  if (after.status == Status::absent && !new_lists_it)
-    return with(Verdict::removed, Obstacle::none, "");
-  if (before.status == Status::absent && after.status != Status::failed)
-    return with(Verdict::added, Obstacle::none,
-                after.status == Status::skipped ? after.why_out : "");
-  const bool new_fails = fails(after) || after.status == Status::absent;
-  if (fails(before) && new_fails)
-    return with(Verdict::unsure, Obstacle::fails_in_both,
-                "not timed on either side: " + after.why_out);
-  if (new_fails) return with(Verdict::failed, Obstacle::none, after.why_out);
-  if (fails(before))
-    return with(Verdict::unsure, Obstacle::fails_in_old,
-                "needs an OLD on which it runs: " + before.why_out);
-  return with(Verdict::unsure, Obstacle::out_of_time, "not measured in the time");
-}
-
-Change change_from(const Case& of, const Difference& difference, double old_cost) {
-  Change result = blank_change(of);
-  result.verdict = difference.verdict(of.rules);
+Change change_from(const Case& of, const Difference& difference, double old_cost, double new_cost) {
+  Change result = row_for(of, difference.verdict(of.rules));
   result.change = difference.change();
   result.difference = difference;
   result.old_cost = old_cost;
-  // NEW's own costs may come from calmer moments than OLD's, and then contradict the ratios.
-  result.new_cost = old_cost * std::exp(difference.bounds.value);
+  result.new_cost = new_cost;
+  if (of.metric.is_exact()) {
+    const double change = (new_cost - old_cost) / (old_cost > 0 ? old_cost : 1);
+    result.change = {change, change, change};
+    result.counted_iterations = of.counted_iterations;
+  } else if (of.metric.value_of(old_cost) != 0 && of.metric.value_of(new_cost) != 0) {
+    // NEW's own cost may come from calmer moments than OLD's, and so contradict the paired ratios.
+    // A ratio to or from a counter of 0 is arbitrary, so there NEW's own cost stands.
+    result.new_cost = old_cost * std::exp(difference.bounds.value);
+  }
   return result;
 }
 
 std::optional<Change> conclude(const Case& of, bool new_lists_it) {
   const Contender& before = of.contenders.front();
+  const Contender& after = of.contenders.back();
   std::optional<Change> measured = measured_change(of);
-  if (!measured || !of.contenders.back().is_running()) {
-    Case with_old = of;  // An OLD that had run is no excuse for a NEW that fails.
-    if (measured) with_old.contenders.front().status = Status::running;
-    return change_without_result(with_old, new_lists_it);
+  if (measured && after.is_running()) {
+    if (!before.is_running()) measured->remark = "OLD failed later: " + before.why_out;
+    return measured;
   }
-  // What was measured stands, and may be too little to pass.
-  if (!before.is_running()) measured->remark = "OLD failed later: " + before.why_out;
-  return measured;
+  // If OLD was measured before it failed, that is no excuse for a NEW that fails.
+  const Status old_status = measured ? Status::running : before.status;
+  const bool old_fails = old_status == Status::failed || old_status == Status::skipped;
+  const bool new_fails = !after.is_running() && after.status != Status::out_of_time;
+  if (old_status == Status::absent && after.status == Status::absent) return std::nullopt;
+  if (after.status == Status::absent && !new_lists_it) return row_for(of, Verdict::removed);
+  if (old_status == Status::absent && after.status != Status::failed)
+    return row_for(of, Verdict::added, after.status == Status::skipped ? after.why_out : "");
+  if (old_fails && new_fails)
+    return row_for(of, Verdict::unsure, "not timed on either side: " + after.why_out,
+                   Obstacle::fails_in_both);
+  if (new_fails) return row_for(of, Verdict::failed, after.why_out);
+  if (old_fails)
+    return row_for(of, Verdict::unsure, "needs an OLD on which it runs: " + before.why_out,
+                   Obstacle::fails_in_old);
+  return row_for(of, Verdict::unsure, "not measured in the time", Obstacle::out_of_time);
 }
 
 std::optional<double> overall_change(const std::vector<Change>& changes) {
@@ -147,9 +120,8 @@ int Gate::exit_status(std::span<const Change> changes) const {
     return std::ranges::count(changes, obstacle, &Change::obstacle) > 0;
   };
   const auto open = std::ranges::count_if(changes, &Change::is_open);
-  const bool any_ran =
-      open > 0 || any_has(Obstacle::fails_in_old) ||
-      std::ranges::any_of(changes, [](const Change& each) { return each.change.has_value(); });
+  const bool any_ran = open > 0 || any_has(Obstacle::fails_in_old) ||
+                       std::ranges::any_of(changes, &Change::was_measured);
 
   if (any_is(Verdict::failed) || any_is(Verdict::slower)) return support::exit_finding;
   if (any_has(Obstacle::does_not_build))

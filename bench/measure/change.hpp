@@ -9,8 +9,8 @@ namespace friends4::bench {
 enum class Obstacle {
   none,
   out_of_time,
-  fails_in_old,   ///< It runs in NEW, which may have mended it.
-  fails_in_both,  ///< Or skips.
+  fails_in_old,   ///< It runs only in NEW, which may have mended it.
+  fails_in_both,  ///< It fails or skips on both sides.
   does_not_build,
 };
 
@@ -29,31 +29,29 @@ struct Change {
   // How it was measured.
   Difference difference = {};
   bool by_wall_clock = false;
-  std::vector<double> invocations = {};  ///< The logarithm of each one's ratio.
-  std::vector<double> full_runs = {};    ///< Likewise.
+  std::vector<double> invocations = {};  ///< The log ratio, NEW over OLD, of each invocation.
+  std::vector<double> full_runs = {};    ///< The log ratio of each pair of full runs.
   double seconds_for_invocation = 0;
-  double seconds = 0;  ///< In all.
+  double seconds = 0;
   double counted_iterations = 0;
 
+  [[nodiscard]] bool was_measured() const { return change.has_value(); }
   /// True if it is unsure, and a slowdown past the ceiling is not ruled out. False for a benchmark
   /// that fails in OLD, so that a commit that mends it can pass.
   [[nodiscard]] bool is_open() const;
-  /// How many times as much measuring should bring its upper bound down to `target`, or show that
-  /// it is slower. Not finite where it has no bound yet.
-  [[nodiscard]] double shortfall(double target) const;
+  [[nodiscard]] bool is_unsure_but_passes() const {
+    return verdict == Verdict::unsure && was_measured() && !is_open();
+  }
 };
 
-/// For a case of OLD and NEW in which one does not run. Nothing if neither has the benchmark.
-/// `new_lists_it` tells one that is removed from one that only fails to give a result.
-std::optional<Change> change_without_result(const Case& of, bool new_lists_it);
+/// Makes the row for a difference between OLD and NEW, whose own costs are given.
+Change change_from(const Case& of, const Difference& difference, double old_cost, double new_cost);
 
-/// With the verdict and the change that the difference gives.
-Change change_from(const Case& of, const Difference& difference, double old_cost);
-
-/// For a case of OLD and NEW that the engine has measured. Nothing if neither has the benchmark.
+/// Makes the row for a case of OLD and NEW, or returns nullopt if neither has the benchmark.
+/// `new_lists_it` tells a benchmark that was removed from one that only fails to give a result.
 std::optional<Change> conclude(const Case& of, bool new_lists_it);
 
-/// The geometric mean of the changes, of those benchmarks that have one.
+/// Returns the geometric mean of the changes in time, or nullopt if there are none.
 std::optional<double> overall_change(const std::vector<Change>& changes);
 
 inline constexpr std::string_view no_shared_benchmark =
@@ -62,9 +60,9 @@ inline constexpr std::string_view no_shared_benchmark =
 
 struct Gate {
   bool is_strict = false;  ///< Whether `unsure` fails it.
-  bool is_shard = false;   ///< Then it may well have nothing to compare.
+  bool is_shard = false;   ///< A shard may have nothing to compare, and still pass.
 
-  /// For compare, bisect and history alike. It fails closed: where it could not look, it throws.
+  /// compare, bisect and history all end here. It throws if too little was measured to pass.
   [[nodiscard]] int exit_status(std::span<const Change> changes) const;
 };
 

@@ -1,7 +1,5 @@
 #include "commit_range.hpp"
 
-#include <algorithm>
-
 #include "core/support/terminal.hpp"
 #include "engine.hpp"
 

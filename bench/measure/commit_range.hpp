@@ -9,7 +9,7 @@
 
 namespace friends4::bench {
 
-/// Commits are named by their place in the range.
+/// Its functions take a commit by its index in the range.
 class CommitRange {
  public:
   /// A variant that either end names holds for all the commits.
@@ -19,22 +19,22 @@ class CommitRange {
   [[nodiscard]] const std::vector<Commit>& commits() const { return commits_; }
   [[nodiscard]] std::size_t last() const { return commits_.size() - 1; }
   void drop_first() { commits_.erase(commits_.begin()); }
-  /// If that commit is a merge, each branch that it brings in, from where that forked.
+  /// If the commit is a merge, returns each branch that it brings in, starting at the fork.
   [[nodiscard]] std::vector<CommitRange> branches_merged_by(std::size_t commit) const;
 
-  /// Gives the benchmarks to measure. From now on they go by their names in the commit `end`.
+  /// Returns the benchmarks to measure. From now on they go by their names in the commit `end`.
   std::vector<std::string> select_benchmarks_up_to(std::size_t end, const Settings& settings);
 
-  /// Throws BuildFailed and NoBenchmarks.
+  /// Builds a commit, unless it was built recently. Throws BuildFailed and NoBenchmarks.
   [[nodiscard]] Side open(std::size_t commit) const;
-  /// In place of those errors it tells the user, once, and gives nothing.
+  /// Returns nullopt where `open` would throw, and tells the user why, once for each commit.
   std::optional<Side> try_to_open(std::size_t commit);
 
-  /// Nothing if `to` cannot be opened.
+  /// Compares two commits. Returns nullopt if `to` cannot be opened.
   std::optional<Comparison> measure(std::size_t from, std::size_t to,
                                     const std::vector<std::string>& names,
                                     const Settings& settings);
-  /// Without the builds.
+  /// Returns the time spent in comparisons so far, which leaves out the builds.
   [[nodiscard]] double seconds_measured() const { return measured_.count(); }
 
  private:

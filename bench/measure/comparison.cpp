@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "core/support/mapped.hpp"
 #include "engine.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// One that only a side has is listed once, and not for each metric.
+// Makes a case for each benchmark and metric. A benchmark that one side lacks gets only one case.
 std::vector<Case> cases_for(const Sides& sides, const std::vector<std::string>& names,
                             const Settings& settings) {
   std::vector<Case> cases;
@@ -49,27 +48,25 @@ void Comparison::record_contexts(const Context& before, const Context& after) {
         "build_type", "library_build_type", "library_version", "seed"}) {
     if (!before.contains(key) || !after.contains(key)) continue;
     const bool differs = before.at(key) != after.at(key);
-    if (key == "host_name") {  // A report may be public, and a machine's name is not.
-      if (differs) warnings.emplace_back("The machines or builds differ in host_name.");
-      continue;
-    }
+    const bool is_private = key == "host_name";  // A report may be public.
     const std::string values =
         differs ? fmt::format("{} in OLD, {} in NEW", before.at(key), after.at(key))
                 : after.at(key);
-    if (differs)
-      warnings.push_back(fmt::format("The machines or builds differ in {}: {}.", key, values));
-    // How Google Benchmark itself was built would only be taken for how the code was.
-    if (differs || key != "library_build_type") context[key] = values;
+    const std::string fact = is_private ? key : fmt::format("{}: {}", key, values);
+    if (differs) warnings.push_back(fmt::format("The machines or builds differ in {}.", fact));
+    // Readers would mistake the build type of Google Benchmark itself for that of their code.
+    if (!is_private && (differs || key != "library_build_type")) context[key] = values;
   }
 }
 
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings) {
-  Comparison comparison{old_side.label, new_side.label,
-                        settings.usual_threshold(settings.metrics.front()),
-                        !old_side.saved && !new_side.saved};
-  comparison.old_title = old_side.title();
-  comparison.new_title = new_side.title();
+  Comparison comparison{.old_label = old_side.label,
+                        .new_label = new_side.label,
+                        .threshold = settings.usual_threshold(settings.metrics.front()),
+                        .paired = !old_side.saved && !new_side.saved,
+                        .old_title = old_side.title(),
+                        .new_title = new_side.title()};
   const Sides sides{&old_side, &new_side};
   std::vector<Case> cases = cases_for(sides, names, settings);
   (comparison.paired ? compare_paired : compare_unpaired)(comparison, cases, sides, settings);
@@ -77,9 +74,8 @@ Comparison compare(const Side& old_side, const Side& new_side,
     return std::tuple(each.verdict, !each.is_open(), each.change ? -each.change->value : 0);
   });
 
-  const auto was_measured = [](const Change& each) { return each.change.has_value(); };
   if (!settings.checksum.empty() && std::ranges::none_of(cases, &Case::answers_compared) &&
-      std::ranges::any_of(comparison.changes, was_measured)) {
+      std::ranges::any_of(comparison.changes, &Change::was_measured)) {
     comparison.warnings.push_back(
         fmt::format("No answers were compared: no benchmark has the counter '{}' for the same "
                     "iterations on both sides.",

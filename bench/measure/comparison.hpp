@@ -13,9 +13,9 @@ struct Comparison {
   double threshold = 0;
   bool paired = false;
   std::size_t layouts = 1;
-  std::vector<Change> changes = {};  ///< The worst first.
+  std::vector<Change> changes = {};  ///< The worst is first.
   std::vector<std::string> warnings = {};
-  std::string old_title = old_label;  ///< With the subject of its commit.
+  std::string old_title = old_label;  ///< A title adds the subject of the commit to the label.
   std::string new_title = new_label;
   Context context = {};  ///< The machine and build, as the sides themselves report them.
 
@@ -27,8 +27,8 @@ struct Comparison {
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
 
-/// For `compare`, where a side is a saved result. It has no partner to be paired with, so both
-/// sides are judged by their repetitions of full runs.
+/// The part of `compare` for a side that is a saved result, in unpaired.cpp. Its runs cannot be
+/// paired, so both sides are judged by their repetitions of full runs.
 void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Sides& sides,
                       const Settings& settings);
 

@@ -6,9 +6,7 @@
 #include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
-#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
-#include "counts.hpp"
 #include "schedule.hpp"
 
 namespace friends4::bench {
@@ -19,28 +17,24 @@ double layout_luck_in(const Case& of, const Sides& sides) {
   constexpr double of_one_layout = 0.1;
   std::set<std::filesystem::path> programs;
   for (const Contender& each : of.contenders) programs.insert(sides[each.side]->files.at(0).path);
-  const bool is_timed = of.metric.is_time() || of.metric.lower_is_worse;
-  if (!is_timed || programs.size() == 1) return 0;
+  const bool is_time_or_rate = of.metric.is_time() || of.metric.lower_is_worse;
+  if (!is_time_or_rate || programs.size() == 1) return 0;
   return of_one_layout / std::sqrt(static_cast<double>(shared_layouts(sides)));
 }
 
-void count_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
-  if (!settings.progress)
-    support::note(fmt::format("Counting in {}", counted(benchmarks_in(cases).size(), "benchmark")));
-  const double deadline = settings.seconds > 0 ? runner.now() + settings.seconds : INFINITY;
-  runner.set_deadline(deadline);
-  Counter counter(runner, settings);
-  support::Progress progress;
-  runs_to_its_end([&] {
-    for (double done = 0; Case * each : cases) {
-      progress.show(done++ / static_cast<double>(cases.size()), each->name());
-      counter.count(*each, deadline);
-    }
-  });
-  runner.use_meter(Meter::none);
+// Returns the benchmarks that have a rival to run against, once for each case.
+std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
+  std::vector<std::string> names;
+  for (Case* of : cases) {
+    const std::vector<std::string> own = mapped(of->running(), &Contender::benchmark);
+    if (own.size() > 1)
+      std::ranges::copy(std::set(own.begin(), own.end()), std::back_inserter(names));
+  }
+  return names;
 }
 
 void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
+  for (Case* each : cases) each->rules.layout_luck = layout_luck_in(*each, runner.sides());
   const std::vector<std::string> benchmarks = benchmarks_in(cases);
   Budget budget = budget_for(benchmarks, settings);
   // --seconds limits all the measuring, and counting may have used a part of it.
@@ -73,33 +67,24 @@ bool has_counter(const Side& side, const std::vector<std::string>& names,
 
 void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& settings) {
   settings.set_rules(cases);
-  std::vector<Case*> counted;
+  std::vector<Case*> exact;
   std::vector<Case*> timed;
   for (Case& of : cases) {
     for (Contender& each : of.contenders) {
       if (!runner.sides()[each.side]->has(each.benchmark))
         each.drop(Status::absent, "lacks the benchmark");
     }
-    (of.metric.is_exact() ? counted : timed).push_back(&of);
+    (of.metric.is_exact() ? exact : timed).push_back(&of);
   }
-  if (!counted.empty()) count_all(counted, runner, settings);
-  for (Case* each : timed) each->rules.layout_luck = layout_luck_in(*each, runner.sides());
+  if (!exact.empty() && !settings.progress)
+    support::note("Counting in " + counted(benchmarks_in(exact).size(), "benchmark"));
+  if (!exact.empty()) count_exactly(exact, runner, settings);
   if (!timed.empty()) time_all(timed, runner, settings);
-  runner.begin_invocation();  // So that no program outlives the measuring.
-}
-
-std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
-  std::vector<std::string> names;
-  for (Case* of : cases) {
-    const std::vector<std::string> own = mapped(of->running(), &Contender::benchmark);
-    if (own.size() > 1)
-      std::ranges::copy(std::set(own.begin(), own.end()), std::back_inserter(names));
-  }
-  return names;
+  runner.begin_invocation();  // This ends the workers, so that none outlives the measuring.
 }
 
 void require_known_counters(const Sides& sides, Project project, const Settings& settings) {
-  project.shard.clear();  // Another shard may have it.
+  project.shard.clear();  // The counter may be in another shard.
   const std::vector<std::string> names = select_benchmarks(sides, project);
   const auto require = [&](const std::string& counter, std::string_view way_out) {
     for (const Side* side : sides) {
@@ -120,12 +105,11 @@ Context origin_of(const Sides& sides) {
   Context origin{{"cpu", describe_machine().at("cpu")}};
   std::vector<std::string> compilers;
   for (const Side* side : sides) {
-    if (side->is_revision() && std::ranges::count(compilers, side->compiler) == 0)
-      compilers.push_back(side->compiler);
+    if (side->is_revision()) find_or_add(compilers, side->compiler);
   }
   if (compilers.empty()) return origin;
   origin["compiler"] = support::list_in_words(compilers);
-  // Definitions and paths may be secrets.
+  // Only the flags that affect speed are shown, since definitions and paths may be secrets.
   const Pattern bears_on_speed("^-(O|std=|stdlib=|DNDEBUG$|[fm][^/]*$)");
   std::istringstream flags(support::variable_or("CXXFLAGS", ""));
   for (std::string flag; flags >> flag;) {

@@ -10,13 +10,15 @@ namespace friends4::bench {
 /// side lacks are dropped. After an interrupt, the cases have what is known by then.
 void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& settings);
 
-/// The benchmarks that the cases set against a rival, once for each case.
-std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases);
+/// The part of `measure` for exact metrics, in counts.cpp. Each contender gets its count for one
+/// iteration as its only observation. Throws CannotCount.
+void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
+                   const Settings& settings);
 
 /// Throws for a counter that no benchmark of any side has, so that a misspelt one cannot pass.
 void require_known_counters(const Sides& sides, Project project, const Settings& settings);
 
-/// The machine, and how the sides that are revisions were built.
+/// Describes the machine, and the compiler and flags of any sides that are revisions.
 Context origin_of(const Sides& sides);
 
 }  // namespace friends4::bench

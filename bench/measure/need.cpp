@@ -10,15 +10,14 @@ constexpr std::size_t most_full_runs = 64;
 
 Urgency urgency_of(const Difference& found, const Rules& rules) {
   const Estimate change = found.change();
-  if (found.verdict(rules) != Verdict::slower) {
-    const bool is_near_alarm =
-        change.low > 0 && change.value > rules.threshold && change.value > rules.layout_luck;
-    if (!found.is_under_ceiling(rules) || is_near_alarm) return Urgency::required;
-  }
+  const Verdict verdict = found.verdict(rules);
+  const bool is_near_alarm =
+      change.low > 0 && change.value > std::max(rules.threshold, rules.layout_luck);
+  const bool is_under_ceiling = change.high <= rules.ceiling();
+  if (verdict != Verdict::slower && (is_near_alarm || !is_under_ceiling)) return Urgency::required;
   // A change just past the threshold may yet fall back within it.
   const bool is_clear = change.low > rules.threshold || change.high < -rules.threshold;
-  const bool is_decided =
-      found.verdict(rules) == Verdict::same || (found.is_real(rules) && is_clear);
+  const bool is_decided = verdict == Verdict::same || (found.is_real(rules) && is_clear);
   const bool is_precise = found.alarm_bounds.high - found.alarm_bounds.low <= 4 * rules.precision;
   return is_decided && is_precise && !found.doubted_by ? Urgency::none : Urgency::useful;
 }
@@ -35,12 +34,13 @@ Need need_of(const Case& of, const Contender& reference, const Contender& rival)
   const std::size_t full_runs = count(&Observations::full_runs);
   const Difference all = full_runs > 0 ? *of.difference(reference, rival) : *brief;
 
-  Need need{.lacks_usual_invocations =
-                invocations < usual_invocations && brief->verdict(of.rules) != Verdict::slower};
-  if ((all.view != View::full_runs || all.doubted_by) && invocations < most_invocations) {
-    need.invocation = std::max(urgency_of(*brief, of.rules),
-                               need.lacks_usual_invocations ? Urgency::useful : Urgency::none);
-  }
+  Need need;
+  need.lacks_usual_invocations =
+      invocations < usual_invocations && brief->verdict(of.rules) != Verdict::slower;
+  const Urgency least = need.lacks_usual_invocations ? Urgency::useful : Urgency::none;
+  const bool full_runs_decide = all.view == View::full_runs && !all.doubted_by;
+  if (!full_runs_decide && invocations < most_invocations)
+    need.invocation = std::max(urgency_of(*brief, of.rules), least);
   if (full_runs == 0) need.full_run = Urgency::required;
   if (all.rests_on(View::full_runs) && full_runs < most_full_runs)
     need.full_run = urgency_of(all, of.rules);

@@ -14,7 +14,7 @@ enum class Urgency {
 struct Need {
   Urgency invocation = Urgency::none;
   Urgency full_run = Urgency::none;
-  /// Whether a full run comes early. Invocations find most regressions for far less.
+  /// While this is true, the full run waits, since invocations find most regressions in less time.
   bool lacks_usual_invocations = true;
 };
 

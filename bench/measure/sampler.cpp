@@ -4,7 +4,6 @@
 #include <set>
 
 #include "admission.hpp"
-#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -14,6 +13,7 @@ double cost_in(const Sample& sample, const Metric& metric) {
   return metric.cost_of(median(sample.series->counters.at(metric.name)), sample.series->iterations);
 }
 
+// Returns NAN if the sides shared a core, since each one's wall time then includes the others'.
 double wall_time_in(const Sample& sample) {
   const Series& series = *sample.series;
   if (series.by_wall_clock || series.wall_times.empty()) return sample.time();
@@ -21,14 +21,14 @@ double wall_time_in(const Sample& sample) {
 }
 
 // A counter may be worked out from the wall clock, which a shared core would slow.
-Manner manner_of(const Case& of) {
-  return of.metric.is_counter() ? Manner::in_turn : Manner::on_one_core;
+Manner manner_of(const Case* of) {
+  return of->metric.is_counter() ? Manner::in_turn : Manner::on_one_core;
 }
 
 }  // namespace
 
 void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) {
-  // One side after the other, so that each pays only once for a set-up that benchmarks share.
+  // The sides go one after the other, so each pays only once for a set-up that benchmarks share.
   std::multimap<std::size_t, std::pair<Case*, Contender*>> by_side;
   for (Case* of : cases) {
     for (Contender* each : of->running()) by_side.emplace(each->side, std::pair(of, each));
@@ -50,7 +50,9 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
 void Sampler::prepare(Case& of) {
   const Contenders group = of.running();
   if (group.size() < 2) return;
-  const std::int64_t brief = fewest_first_iterations(group);
+  const std::int64_t brief = std::ranges::min(mapped(group, [&](const Contender* each) {
+    return std::max<std::int64_t>(runner_.first_run(*each).iterations_on_each_thread(), 1);
+  }));
   // Without an agent each sample is a cold process, and must be long enough to make up for that.
   for (const Contender* each : group) {
     if (!runner_.traits(*each).takes_agent) lengthen(each->benchmark, brief);
@@ -59,7 +61,7 @@ void Sampler::prepare(Case& of) {
     std::vector<std::vector<CounterRun>> runs(group.size());
     for (const std::int64_t iterations : {brief, 2 * brief, brief, 2 * brief}) {
       const Samples samples = sample_exactly(of, group, iterations);
-      if (samples.empty()) return prepare(of);
+      if (samples.empty()) return prepare(of);  // One was dropped, so it starts again.
       for (std::size_t index = 0; index < group.size(); ++index)
         runs[index].push_back(runs_with_counter(*samples[index].series, of.metric.name).at(0));
     }
@@ -67,9 +69,8 @@ void Sampler::prepare(Case& of) {
   }
   // The contenders of a ranking seldom get equal iterations, so they run once with the same count
   // to compare their checksums. A higher count covers more inputs.
-  if (!settings_.checksum.empty() && !of.first_is_reference &&
-      sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty())
-    prepare(of);
+  if (settings_.checksum.empty() || of.first_is_reference) return;
+  if (sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty()) prepare(of);
 }
 
 Samples Sampler::sample(Case& of, const Contenders& group) {
@@ -89,29 +90,22 @@ Samples Sampler::observe(Case& of, const Contenders& group) {
 std::int64_t Sampler::observe_full_runs(const std::vector<Case*>& cases,
                                         std::vector<Contenders> groups) {
   for (Contenders& group : groups) std::ranges::shuffle(group, random_);
-  const std::vector<Requests> requests = mapped(groups, [&](const Contenders& group) {
-    return mapped(group, [&](const Contender* each) {
-      return Request{each, full_length_for(each->benchmark, group)};
-    });
-  });
-  const Manner manner =
-      std::ranges::min(mapped(cases, [](const Case* each) { return manner_of(*each); }));
+  const auto requests = mapped(groups, std::bind_front(&Sampler::full_requests_for, this));
+  const Manner manner = std::ranges::min(mapped(cases, manner_of));
   std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
   for (std::size_t index = 0; const Samples& samples : runner_.run_in_full(requests, manner)) {
     Case& of = *cases[index];
     const Contenders& group = groups[index++];
     if (!admit_all(of, group, samples)) continue;
     record(of, group, samples, &Observations::full_runs);
-    fewest =
-        std::min(fewest, std::ranges::min(mapped(samples, &Sample::iterations_on_each_thread)));
+    for (const Sample& each : samples) fewest = std::min(fewest, each.iterations_on_each_thread());
   }
   return fewest;
 }
 
 Samples Sampler::sample_exactly(Case& of, const Contenders& group, std::int64_t iterations) {
-  const auto request = [&](const Contender* each) {
-    return Request{each, Length::exactly(iterations)};
-  };
+  const Length length = Length::exactly(iterations);
+  const auto request = [&](const Contender* each) { return Request{each, length}; };
   return run(of, group, mapped(group, request));
 }
 
@@ -136,39 +130,41 @@ Requests Sampler::requests_for(const Contenders& group) {
       if (count > iterations && count <= 2 * iterations) iterations = count;
     }
     const double fitting = seconds_for_repetitions / (pace.loop_seconds + pace.set_up_seconds);
-    const int repetitions =
-        std::max(static_cast<int>(std::min(fitting, 1e3)), pace.starts_cold ? 2 : 1);
-    return Request{each,
-                   Length::exactly(iterations, std::min(repetitions, plan_.most_repetitions))};
+    const int wanted = std::max(static_cast<int>(std::min(fitting, 1e3)), pace.starts_cold ? 2 : 1);
+    return Request{each, Length::exactly(iterations, std::min(wanted, plan_.most_repetitions))};
   });
 }
 
 // Google Benchmark multiplies the iterations by 10 until a trial takes a tenth of its default
 // 0.5 s. Starting with a trial of just over that length skips the shorter ones.
-Length Sampler::full_length_for(const std::string& benchmark, const Contenders& group) {
+Requests Sampler::full_requests_for(const Contenders& group) {
   constexpr double first_try_seconds = 0.06;
-  const Pace& pace = paces_[benchmark];
-  double seconds_for_each = pace.loop_seconds / static_cast<double>(pace.iterations);
+  std::map<std::string, double> slowest;  // Seconds for one iteration, by benchmark.
   for (const Contender* each : group) {
-    if (each->benchmark == benchmark)
-      seconds_for_each = std::max(seconds_for_each, runner_.first_run(*each).time() / 1e9);
+    const Pace& pace = paces_[each->benchmark];
+    slowest[each->benchmark] =
+        std::max({slowest[each->benchmark], runner_.first_run(*each).time() / 1e9,
+                  pace.loop_seconds / static_cast<double>(pace.iterations)});
   }
-  return Length::full(std::max(std::llround(first_try_seconds / seconds_for_each), 1LL));
+  return mapped(group, [&](const Contender* each) {
+    const auto iterations = std::llround(first_try_seconds / slowest[each->benchmark]);
+    return Request{each, Length::full(std::max(iterations, 1LL))};
+  });
 }
 
-// Empty if a contender was dropped.
+// Runs the requests in a random order, and checks the results. Returns none if one was dropped.
 Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests) {
   std::vector<std::size_t> order(group.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::shuffle(order, random_);
   const auto in_order = mapped(order, [&](std::size_t index) { return requests[index]; });
   Samples samples(group.size());
-  for (auto index = order.begin(); Sample & sample : runner_.sample(in_order, manner_of(of)))
+  for (auto index = order.begin(); Sample & sample : runner_.sample(in_order, manner_of(&of)))
     samples[*index++] = std::move(sample);
   if (!admit_all(of, group, samples)) return {};
-  check_answers(of, group, mapped(samples, [](const Sample& each) { return &*each.series; }),
-                settings_.checksum, settings_.trusted);
-  if (!std::ranges::all_of(group, &Contender::is_running)) return {};
+  const auto results = mapped(samples, [](const Sample& each) { return &*each.series; });
+  check_answers(of, group, results, settings_);
+  if (!std::ranges::all_of(group, &Contender::is_running)) samples.clear();
   return samples;
 }
 
@@ -176,15 +172,14 @@ Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests
 // case's time spent, its throughput, and the clock by which all its contenders are judged.
 bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& samples) {
   for (std::size_t index = 0; Contender * each : group) {
-    of.seconds +=
-        samples[index].seconds / static_cast<double>(samples[index].shared_core ? group.size() : 1);
-    const std::optional<Series>& series = samples[index++].series;
+    const Sample& sample = samples[index++];
+    of.seconds += sample.seconds / static_cast<double>(sample.shared_core ? group.size() : 1);
+    const std::optional<Series>& series = sample.series;
     if (!admit(*each, series, of.metric) || !of.metric.is_time()) continue;
     if (each == &of.contenders.back()) of.throughput = throughput_of(*series);
     if (series->by_wall_clock) of.clocks = Clocks::wall;
-    if (of.clocks == Clocks::cpu && !series->wall_times.empty() &&
-        runner_.traits(*each).needs_wall_clock())
-      of.clocks = Clocks::both;
+    const bool needs_both = !series->wall_times.empty() && runner_.traits(*each).needs_wall_clock();
+    if (of.clocks == Clocks::cpu && needs_both) of.clocks = Clocks::both;
   }
   return std::ranges::all_of(group, &Contender::is_running);
 }
@@ -195,7 +190,7 @@ bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const
   constexpr double longest_for_set_up = 0.25;
   constexpr double most_growth = 30;
   constexpr std::int64_t most_iterations = 1'000'000'000;
-  std::map<std::string, std::pair<double, std::int64_t>> longest_loops;
+  std::map<std::string, std::pair<double, std::int64_t>> longest_loops;  // Seconds and iterations.
   std::set<std::string> cold;
   bool kept = true;
   for (std::size_t index = 0; index < group.size(); ++index) {
@@ -206,16 +201,15 @@ bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const
     const std::vector<double>& times = sample.series->times;
     if (times.size() > 1 && times.front() > 1.25 * sample.time()) cold.insert(benchmark);
     const bool is_fixed = has_fixed_iterations(sample.series->name);
-    // The library runs more than it is asked to for a MinTime. The other sides must do so too.
+    const std::int64_t asked = is_fixed ? most_iterations : requests[index].length.iterations;
     const std::int64_t ran = sample.iterations_on_each_thread();
-    if (!is_fixed && runner_.traits(*group[index]).takes_agent &&
-        4 * ran > 5 * requests[index].length.iterations) {
+    // For a MinTime the library runs more than it is asked to. The other sides must do so too.
+    if (!is_fixed && runner_.traits(*group[index]).takes_agent && 4 * ran > 5 * asked) {
       lengthen(benchmark, ran);
       kept = false;
     }
-    longest_loops[benchmark] = std::max(
-        longest_loops[benchmark],
-        {sample.seconds_in_loop(), is_fixed ? most_iterations : requests[index].length.iterations});
+    longest_loops[benchmark] =
+        std::max(longest_loops[benchmark], {sample.seconds_in_loop(), asked});
   }
   if (!kept) return false;
   for (const auto& [benchmark, longest] : longest_loops) {
@@ -223,22 +217,16 @@ bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const
     Pace& pace = paces_[benchmark];
     pace.loop_seconds = std::min(pace.loop_seconds, seconds);
     pace.starts_cold = cold.contains(benchmark);
-    const double growth =
-        std::clamp(pace.set_up_seconds, plan_.loop_seconds, longest_for_set_up) / seconds;
+    const double wanted = std::clamp(pace.set_up_seconds, plan_.loop_seconds, longest_for_set_up);
+    const double growth = std::min(wanted / seconds, most_growth);
     if (growth < 1.5 || iterations >= most_iterations) continue;
-    lengthen(benchmark,
-             std::llround(static_cast<double>(iterations) * std::min(growth, most_growth)));
+    lengthen(benchmark, std::llround(static_cast<double>(iterations) * growth));
     kept = false;
   }
   return kept;
 }
 
-std::int64_t Sampler::fewest_first_iterations(const Contenders& group) {
-  return std::ranges::min(mapped(group, [&](const Contender* each) {
-    return std::max<std::int64_t>(runner_.first_run(*each).iterations_on_each_thread(), 1);
-  }));
-}
-
+// Appends the samples' costs. It first pads with NAN, so that equal indices mean one invocation.
 void Sampler::record(Case& of, const Contenders& group, const Samples& samples,
                      std::vector<double> Observations::*kind) const {
   std::size_t earlier = 0;

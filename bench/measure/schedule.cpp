@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "bench/stats/ranking.hpp"
-#include "core/support/mapped.hpp"
 #include "need.hpp"
 
 namespace friends4::bench {
@@ -11,14 +10,13 @@ namespace {
 
 enum class Step { none, invocation, full_run };
 
-/// A rival's need, and the time that it has had.
+/// What a contender needs, and the time that it has had. A case's reference needs nothing itself.
 struct Account {
-  Contender* rival = nullptr;
   Need need = {};
-  double guessed_price = 0;  // From its first run.
+  double guessed_price = 0;  // It is guessed from the first run.
   std::size_t turns = 0;
   double shortest_turn = INFINITY;
-  double full_run_seconds = 0;  // In the full runs that were useful, but not required.
+  double full_run_seconds = 0;  // Only the full runs that were not required are charged.
 
   /// Seconds for one turn: a guess at first, then the shortest seen. Cases run in random order, so
   /// the shortest turn usually leaves out any set-up that several cases share.
@@ -28,57 +26,48 @@ struct Account {
   }
 };
 
-struct Ledger {
-  Case* of = nullptr;
-  Contender* reference = nullptr;
-  std::vector<Account> accounts = {};
-
-  /// After each new observation. In a ranking, the lead may change hands.
-  void review() {
-    const Contenders running = of->running();
-    const std::string leader = of->first_is_reference ? "" : ranking::leader_of(*of);
-    const auto found = std::ranges::find(running, leader, &Contender::name);
-    reference = running.empty() ? nullptr : found != running.end() ? *found : running.front();
-    for (Account& each : accounts) {
-      const bool is_rival = each.rival->is_running() && each.rival != reference;
-      each.need = is_rival ? need_of(*of, *reference, *each.rival) : Need();
-    }
-  }
-};
-
 /// Each pass raises the time allowance of every rival. A rival runs once its allowance covers its
 /// next turn, so slow benchmarks skip some passes and do not delay the fast ones.
 class Schedule {
  public:
-  Schedule(const std::vector<Case*>& cases, Runner& runner, const Settings& settings, Budget budget,
+  Schedule(Runner& runner, const Settings& settings, Budget budget,
            const std::function<void(double)>& progress)
-      : runner_(runner), sampler_(runner, settings), budget_(budget), progress_(progress) {
-    for (Case* each : cases) ledgers_.push_back({each});
-  }
+      : runner_(runner), sampler_(runner, settings), budget_(budget), progress_(progress) {}
 
-  void run() {
+  void run(const std::vector<Case*>& cases) {
     runner_.set_deadline(start_ + budget_.limit);
-    sampler_.make_first_runs(mapped(ledgers_, &Ledger::of), start_ + budget_.limit);
-    for (Ledger& ledger : ledgers_) open_accounts(ledger);
+    sampler_.make_first_runs(cases, start_ + budget_.limit);
+    for (Case* each : cases) open_accounts(*each);
     while (raise_allowance()) {
       runner_.begin_invocation();
-      invoke();
-      run_in_full();
+      take_turns(cases);
+      run_in_full(cases);
     }
   }
 
  private:
-  void open_accounts(Ledger& ledger) {
-    sampler_.prepare(*ledger.of);
+  void open_accounts(Case& of) {
+    sampler_.prepare(of);
     // A ranking reports the cost of a lone contender too, so it is measured once.
-    if (!ledger.of->first_is_reference && ledger.of->running().size() == 1)
-      sampler_.observe(*ledger.of, ledger.of->running());
-    for (Contender* each : ledger.of->running()) {
+    if (!of.first_is_reference && of.running().size() == 1) sampler_.observe(of, of.running());
+    for (const Contender* each : of.running()) {
       const Sample& first = runner_.first_run(*each);
-      ledger.accounts.push_back(
-          {.rival = each, .guessed_price = 2 * std::min(first.time() / 1e9, first.seconds)});
+      accounts_[each].guessed_price = 2 * std::min(first.time() / 1e9, first.seconds);
     }
-    ledger.review();
+    review(of);
+  }
+
+  // Updates a case's reference and needs. In a ranking, the reference is the leader so far.
+  void review(Case& of) {
+    for (const Contender& each : of.contenders) accounts_[&each].need = {};
+    const Contenders running = of.running();
+    if (running.empty()) return;
+    const std::string leader = of.first_is_reference ? "" : ranking::leader_of(of);
+    const auto found = std::ranges::find(running, leader, &Contender::name);
+    Contender* const reference = references_[&of] = found != running.end() ? *found : running[0];
+    for (const Contender* each : running) {
+      if (each != reference) accounts_[each].need = need_of(of, *reference, *each);
+    }
   }
 
   [[nodiscard]] Step next_step(const Account& account) const {
@@ -104,17 +93,23 @@ class Schedule {
     return is_required || account.spent_after_next_turn() <= allowance_;
   }
 
+  // Returns the reference and then the rivals that are due for this step, or no one if none is.
+  Contenders group_due(Case& of, Step step) {
+    Contenders group = filtered(
+        of.running(), [&](const Contender* each) { return is_due(accounts_[each], step); });
+    if (!group.empty()) group.insert(group.begin(), references_[&of]);
+    return group;
+  }
+
   // Raises it by twice the median turn, or by more if starting the programs is slow, and always by
   // enough for one rival to run. Returns false if no rival has a step left.
   bool raise_allowance() {
     std::vector<double> prices;
     double least_wanted = INFINITY;
-    for (const Ledger& ledger : ledgers_) {
-      for (const Account& each : ledger.accounts) {
-        if (next_step(each) == Step::none) continue;
-        prices.push_back(each.price());
-        least_wanted = std::min(least_wanted, each.spent_after_next_turn());
-      }
+    for (const auto& [rival, account] : accounts_) {
+      if (next_step(account) == Step::none) continue;
+      prices.push_back(account.price());
+      least_wanted = std::min(least_wanted, account.spent_after_next_turn());
     }
     if (prices.empty()) return false;
     allowance_ += std::max(2 * median(prices), overhead_ / std::sqrt(prices.size()));
@@ -122,80 +117,66 @@ class Schedule {
     return true;
   }
 
-  std::vector<Account*> due_in(Ledger& ledger, Step step) const {
-    std::vector<Account*> due = addresses_of<Account>(ledger.accounts);
-    std::erase_if(due, [&](const Account* each) { return !is_due(*each, step); });
-    return due;
-  }
-
-  static Contenders group_of(const Ledger& ledger, const std::vector<Account*>& due) {
-    Contenders group = mapped(due, &Account::rival);
-    group.insert(group.begin(), ledger.reference);
-    return group;
-  }
-
-  void invoke() {
+  // Takes one observation of each rival that is due, and charges it for its part of the time.
+  void take_turns(std::vector<Case*> cases) {
     const double began = runner_.now();
     double in_turns = 0;
-    std::vector<Ledger*> order = addresses_of<Ledger>(ledgers_);
-    std::ranges::shuffle(order, sampler_.random());
-    for (Ledger* ledger : order) {
-      const std::vector<Account*> due = due_in(*ledger, Step::invocation);
-      if (due.empty()) continue;
+    std::ranges::shuffle(cases, sampler_.random());
+    for (Case* of : cases) {
+      const Contenders group = group_due(*of, Step::invocation);
+      if (group.empty()) continue;
       const double turn_began = runner_.now();
-      const Samples samples = sampler_.observe(*ledger->of, group_of(*ledger, due));
-      for (std::size_t index = 1; index < samples.size(); ++index) {
-        Account& account = *due[index - 1];
+      const std::vector<double> seconds = mapped(sampler_.observe(*of, group), &Sample::seconds);
+      for (std::size_t index = 1; index < seconds.size(); ++index) {
+        const double part =
+            (seconds[0] + seconds[index]) / std::reduce(seconds.begin(), seconds.end());
+        Account& account = accounts_[group[index]];
         ++account.turns;
         account.shortest_turn =
-            std::min(account.shortest_turn, (runner_.now() - turn_began) * part_of(samples, index));
+            std::min(account.shortest_turn, (runner_.now() - turn_began) * part);
         in_turns += account.price();
       }
-      ledger->of->seconds_for_invocation = due.front()->price() + overhead_;
-      ledger->review();
-      show_progress();
+      of->seconds_for_invocation = accounts_[group[1]].price() + overhead_;
+      review(*of);
+      progress_(elapsed() / budget_.usual);
     }
     if (in_turns > 0) overhead_ = runner_.now() - began - in_turns;
   }
 
-  // The fraction of a turn's time that the reference and this rival used.
-  static double part_of(const Samples& samples, std::size_t rival) {
-    const std::vector<double> seconds = mapped(samples, &Sample::seconds);
-    return (seconds.front() + seconds[rival]) / std::reduce(seconds.begin(), seconds.end());
-  }
-
-  void run_in_full() {
-    for (auto next = ledgers_.begin(); next != ledgers_.end();) {
-      std::vector<Ledger*> chosen;
+  // Makes the full runs that are due, for as many cases at once as the runner allows.
+  void run_in_full(const std::vector<Case*>& cases) {
+    for (auto next = cases.begin(); next != cases.end();) {
+      std::vector<Case*> chosen;
       std::vector<Contenders> groups;
-      std::vector<Account*> paying;
-      for (; next != ledgers_.end() && chosen.size() < runner_.groups_at_once(); ++next) {
-        const std::vector<Account*> due = due_in(*next, Step::full_run);
-        if (due.empty()) continue;
-        chosen.push_back(&*next);
-        groups.push_back(group_of(*next, due));
-        std::ranges::copy_if(due, std::back_inserter(paying), [](const Account* each) {
-          return each->need.full_run == Urgency::useful;
-        });
+      for (; next != cases.end() && chosen.size() < runner_.groups_at_once(); ++next) {
+        const Contenders group = group_due(**next, Step::full_run);
+        if (group.empty()) continue;
+        chosen.push_back(*next);
+        groups.push_back(group);
       }
       if (chosen.empty()) return;
       const double began = runner_.now();
-      sampler_.observe_full_runs(mapped(chosen, &Ledger::of), groups);
-      for (Account* each : paying) each->full_run_seconds += runner_.now() - began;
-      for (Ledger* each : chosen) each->review();
-      show_progress();
+      sampler_.observe_full_runs(chosen, groups);
+      for (const Contenders& group : groups) {
+        for (const Contender* each : group) {
+          if (accounts_[each].need.full_run == Urgency::useful)
+            accounts_[each].full_run_seconds += runner_.now() - began;
+        }
+      }
+      for (Case* each : chosen) review(*each);
+      progress_(elapsed() / budget_.usual);
     }
   }
 
   [[nodiscard]] double elapsed() const { return runner_.now() - start_; }
   [[nodiscard]] bool is_late() const { return elapsed() > budget_.usual / 2; }
-  void show_progress() const { progress_(elapsed() / budget_.usual); }
 
   Runner& runner_;
   Sampler sampler_;
   Budget budget_;
   const std::function<void(double)>& progress_;
-  std::vector<Ledger> ledgers_;
+  std::map<const Contender*, Account> accounts_;
+  std::map<const Case*, Contender*> references_;
   double start_ = runner_.now();
   double allowance_ = 0;  // The seconds that each rival may have had by now.
   double overhead_ = 0;   // What the latest invocation spent on starts and shared set-up.
@@ -206,7 +187,7 @@ class Schedule {
 void observe_until_settled(const std::vector<Case*>& cases, Runner& runner,
                            const Settings& settings, Budget budget,
                            const std::function<void(double)>& progress) {
-  runs_to_its_end([&] { Schedule(cases, runner, settings, budget, progress).run(); });
+  runs_to_its_end([&] { Schedule(runner, settings, budget, progress).run(cases); });
 }
 
 }  // namespace friends4::bench

@@ -5,9 +5,8 @@
 
 namespace friends4::bench {
 
-/// Adds observations to the cases until each is settled, or the budget is spent. The runner's
-/// deadline and an interrupt end it too. `progress` is told the part of the usual time that is
-/// gone.
+/// Adds observations to the cases until each is settled, the budget is spent, or an interrupt
+/// comes. It calls `progress` with the fraction of the usual time that has passed.
 void observe_until_settled(const std::vector<Case*>& cases, Runner& runner,
                            const Settings& settings, Budget budget,
                            const std::function<void(double)>& progress);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <list>
-
 #include "bench/run/names.hpp"
 #include "core/project/pattern.hpp"
 
@@ -15,19 +13,16 @@ double Settings::usual_threshold(const Metric& metric) const {
 }
 
 void Settings::set_rules(std::vector<Case>& cases) const {
-  std::list<Pattern> patterns;
-  for (const Threshold& each : thresholds) patterns.emplace_back(each.pattern);
-  const auto threshold_for = [&](const Case& of) {
-    for (auto own = thresholds.begin(); const Pattern& pattern : patterns) {
-      if (pattern.selects({of.name(), unnumbered(of.name())})) return own->percent / 100;
-      ++own;
+  const auto threshold_in = [](const Settings& settings, const Case& of) {
+    for (const Threshold& each : settings.thresholds) {
+      if (Pattern(each.pattern).selects({of.name(), unnumbered(of.name())}))
+        return each.percent / 100;
     }
-    return usual_threshold(of.metric);
+    return settings.usual_threshold(of.metric);
   };
-  if (base) base->set_rules(cases);
   for (Case& each : cases) {
-    each.rules.threshold =
-        std::min<double>(threshold_for(each), base ? each.rules.threshold : INFINITY);
+    each.rules.threshold = threshold_in(*this, each);
+    if (base) each.rules.threshold = std::min(each.rules.threshold, threshold_in(*base, each));
     each.rules.precision = precision;
   }
   share_alarm_alpha(cases, alpha);
@@ -36,7 +31,7 @@ void Settings::set_rules(std::vector<Case>& cases) const {
 Budget budget_for(const std::vector<std::string>& benchmarks, const Settings& settings) {
   if (settings.seconds > 0) return {settings.seconds, settings.seconds};
   constexpr double for_each_benchmark = 2;
-  constexpr double for_each_second_of_min_time = 30;  // Some ten samples of each side.
+  constexpr double for_each_second_of_min_time = 30;  // This allows some ten samples of each side.
   constexpr double least_overtime = 150;
   double usual = settings.least_seconds;
   for (const std::string& name : benchmarks)

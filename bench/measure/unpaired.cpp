@@ -2,17 +2,17 @@
 #include "admission.hpp"
 #include "bench/report/figures.hpp"
 #include "comparison.hpp"
-#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "engine.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using Runs = std::vector<Series>;  ///< Of one benchmark. A saved file has one, with repetitions.
+/// The runs of one benchmark. A saved file has just one, which holds the repetitions.
+using Runs = std::vector<Series>;
 
 struct Repetitions {
-  std::map<std::string, Runs> runs = {};  ///< By the side's names.
+  std::map<std::string, Runs> runs = {};  ///< By the side's name for the benchmark.
   Context context = {};
 };
 
@@ -23,7 +23,7 @@ Repetitions saved_repetitions(const Side& side) {
   return all;
 }
 
-// Full runs, as the saved result has them, in a new layout each.
+// Makes full runs, since that is what a saved result holds. Each round of them has a new layout.
 Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
                              const Settings& settings) {
   constexpr int fewest = 3;
@@ -36,8 +36,8 @@ Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
   runner.set_deadline(budget.limit);
   support::Progress progress;
   Repetitions all;
-  for (const std::string& name : names) all.runs[name] = {};
   const auto repeat = [&](const std::string& name, Runs& runs) {
+    if (!runs.empty() && runs.back().failure) return;
     const Contender alone{.name = name, .benchmark = name};
     Sample run = runner.first_run(alone);
     if (run.ran())
@@ -49,9 +49,7 @@ Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
     for (const std::string& name : names) runner.first_run({.name = name, .benchmark = name});
     for (int count = 0; count < fewest || (count < most && runner.now() < budget.usual); ++count) {
       runner.begin_invocation();
-      for (auto& [name, runs] : all.runs) {
-        if (runs.empty() || !runs.back().failure) repeat(name, runs);
-      }
+      for (const std::string& name : names) repeat(name, all.runs[name]);
     }
   });
   all.context = runner.context_of(0);
@@ -65,7 +63,7 @@ std::vector<CounterRun> counters_in(const Runs& runs, const Metric& metric) {
   return all;
 }
 
-// Of their logarithms.
+// Summarises the logarithms of the costs. If a file has only aggregates, it works from those.
 Summary costs_in(const Runs& runs, const Metric& metric, bool by_wall_clock) {
   std::vector<double> costs;
   if (metric.is_counter()) {
@@ -89,15 +87,16 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
   const auto change_by = [&](bool by_wall_clock) {
     const Summary old_costs = costs_in(before, of.metric, by_wall_clock);
     const Summary new_costs = costs_in(after, of.metric, by_wall_clock);
-    Change change =
-        change_from(of, judge_unpaired(old_costs, new_costs, of.rules), std::exp(old_costs.mean));
+    Change change = change_from(of, judge_unpaired(old_costs, new_costs, of.rules),
+                                std::exp(old_costs.mean), std::exp(new_costs.mean));
     change.by_wall_clock = by_wall_clock && of.metric.is_time();
     if (std::min(old_costs.count, new_costs.count) < 2)
       change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
     return change;
   };
   Change own = change_by(before.front().by_wall_clock || after.front().by_wall_clock);
-  // A file cannot tell a longer wait from a busier machine. So that is no alarm, and no pass.
+  // A file cannot tell a longer wait from a busier machine. So if the wall time grew far more than
+  // the CPU time, the row is left open.
   Change wall = change_by(/*by_wall_clock=*/true);
   const double beyond_cpu = (1 + wall.change->value) / (1 + std::max(own.change->value, 0.0)) - 1;
   if (own.verdict == Verdict::slower || beyond_cpu <= of.rules.ceiling()) return own;
@@ -110,40 +109,31 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
 
 void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Sides& sides,
                       const Settings& settings) {
-  if (const auto exact = std::ranges::find_if(settings.metrics, &Metric::is_exact);
-      exact != settings.metrics.end())
-    throw std::invalid_argument("a saved result has no " + exact->name +
+  if (const auto exact = filtered(settings.metrics, &Metric::is_exact); !exact.empty())
+    throw std::invalid_argument("a saved result has no " + exact.front().name +
                                 "; name revisions or executables");
-  std::vector<std::string> names;
-  for (const Case& each : cases) {
-    if (each.metric == settings.metrics.front()) names.push_back(each.name());
-  }
-  const std::vector<Repetitions> results = mapped(sides, [&](const Side* side) {
+  const auto has_first_metric = [&](const Case& of) { return of.metric == settings.metrics[0]; };
+  const std::vector<std::string> names = mapped(filtered(cases, has_first_metric), &Case::name);
+  std::vector<Repetitions> results = mapped(sides, [&](const Side* side) {
     return side->saved ? saved_repetitions(*side) : repeat_full_runs(*side, names, settings);
   });
 
   settings.set_rules(cases);
   for (Case& of : cases) {
-    const auto runs_of = [&](const Contender& each) -> const Runs& {
-      return results[each.side].runs.at(each.benchmark);
-    };
+    const Runs& before = results.front().runs[of.name()];
+    const Runs& after = results.back().runs[of.name()];
     for (Contender& each : of.contenders) {
-      if (!sides[each.side]->has(each.benchmark)) {
-        each.drop(Status::absent, "");
-        continue;
-      }
-      if (runs_of(each).empty()) each.drop(Status::out_of_time, "");
-      for (const Series& series : runs_of(each)) {
+      const Runs& runs = each.side == 0 ? before : after;
+      if (runs.empty())
+        each.drop(sides[each.side]->has(of.name()) ? Status::out_of_time : Status::absent, "");
+      for (const Series& series : runs) {
         if (admit(each, series, of.metric)) of.throughput = throughput_of(series);
       }
     }
-    const Contenders both = of.running();
-    check_answers(of, both, mapped(both, [&](const Contender* each) { return &runs_of(*each)[0]; }),
-                  settings.checksum, "");
-    const std::optional<Change> change =
-        of.running().size() == 2
-            ? judge_repetitions(of, runs_of(*both.front()), runs_of(*both.back()))
-            : change_without_result(of, sides.back()->has(of.name()));
+    if (of.has_rivals()) check_answers(of, of.running(), {&before[0], &after[0]}, settings);
+    const std::optional<Change> change = of.has_rivals()
+                                             ? judge_repetitions(of, before, after)
+                                             : conclude(of, sides.back()->has(of.name()));
     if (change) comparison.changes.push_back(*change);
   }
   comparison.record_contexts(results.front().context, results.back().context);

@@ -35,9 +35,8 @@ Axis change_axis(double low, double high) {
   double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
   for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
   Axis axis{low - step / 4, high + step / 4};
-  for (long tick = std::lround(std::ceil(axis.low / step));
-       static_cast<double>(tick) * step <= axis.high; ++tick) {
-    const double change = static_cast<double>(tick) * step;
+  for (int tick = static_cast<int>(std::ceil(axis.low / step)); tick * step <= axis.high; ++tick) {
+    const double change = tick * step;
     axis.ticks.emplace_back(change, tick == 0 ? "0" : fmt::format("{:+g}%", 100 * change));
   }
   return axis;
@@ -80,9 +79,7 @@ Markup axis_row(const Axis& axis) {
   for (const auto& tick : axis.ticks)
     track += markup(R"(<span class="tick" style="left:{:.2f}%">{}</span>)",
                     axis.percent(tick.first), tick.second);
-  return markup(R"(<div class="row"><span class="track">{}</span></div>)"
-                "\n",
-                track);
+  return markup("<div class=\"row\"><span class=\"track\">{}</span></div>\n", track);
 }
 
 }  // namespace friends4::bench::charts

@@ -1,5 +1,4 @@
-// What the figures share. Charts are HTML rows placed by percentages, so that their text reflows on
-// a phone.
+// The parts of charts. They are HTML rows placed by percentages, so their text reflows on a phone.
 #pragma once
 
 #include <vector>
@@ -8,11 +7,11 @@
 #include "core/support/report/markup.hpp"
 
 namespace friends4::bench {
+
 using support::Markup;
 using support::markup;
-}  // namespace friends4::bench
 
-namespace friends4::bench::charts {
+namespace charts {
 
 struct Axis {
   double low = 0;
@@ -20,29 +19,30 @@ struct Axis {
   bool logarithmic = false;
   std::vector<std::pair<double, std::string>> ticks = {};
 
-  /// From 0 to 100; a value beyond an end is put on it.
+  /// Returns a value's position, from 0 to 100. A value beyond an end is put on that end.
   [[nodiscard]] double percent(double value) const;
 };
 
-/// Whole powers of ten that hold the values.
+/// These axes are logarithmic, and are widened to whole powers of ten.
 Axis log_axis(double low, double high, std::string_view unit);
 Axis time_axis(double shortest, double longest);
 
-/// With ticks at round percentages.
+/// Returns a linear axis with ticks at round percentages.
 Axis change_axis(double low, double high);
 
-/// `backdrop` goes under the mark.
+/// Draws an estimate, if there is one, over `backdrop`. `kind` is the row's CSS class.
 Markup chart_row(const Axis& axis, std::string_view kind, const Markup& label,
                  const Estimate* estimate, const Markup& figure, const Markup& backdrop = {});
 Markup axis_row(const Axis& axis);
 
-/// A level line of an SVG plot, with its label on the left.
+/// Draws a horizontal line of an SVG plot, with its label on the left.
 Markup grid_line(double left, double right, double y, std::string_view label);
 
-/// A name that may wrap after a separator, and so need not in the middle of a word.
+/// Lets a long name wrap after a separator, and not in the middle of a word.
 Markup breakable(std::string_view name);
 
-/// How to read a figure.
+/// A caption tells how to read a figure.
 inline Markup caption(std::string_view text) { return markup(R"(<p class="note">{}</p>)", text); }
 
-}  // namespace friends4::bench::charts
+}  // namespace charts
+}  // namespace friends4::bench

@@ -5,10 +5,10 @@
 
 namespace friends4::bench {
 
-/// What made a measurement, by name.
+/// Named facts about the machine and the build that made a measurement.
 using Context = std::map<std::string, std::string>;
 
-/// Has cpu and cpu_features.
+/// Returns the facts "cpu" and "cpu_features".
 Context describe_machine();
 
 }  // namespace friends4::bench

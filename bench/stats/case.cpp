@@ -6,14 +6,6 @@ namespace friends4::bench {
 
 std::string Case::name() const { return name_of(parts); }
 
-Contenders Case::running() {
-  Contenders group;
-  for (Contender& each : contenders) {
-    if (each.is_running()) group.push_back(&each);
-  }
-  return group;
-}
-
 std::optional<Difference> Case::difference(const Contender& reference, const Contender& rival,
                                            View coarsest) const {
   if (!metric.is_exact()) return judge(costs_of(reference), costs_of(rival), rules, coarsest);

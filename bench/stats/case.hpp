@@ -2,9 +2,8 @@
 // NEW for each benchmark, and `rank` a case of any number.
 #pragma once
 
-#include <string>
-
 #include "difference.hpp"
+#include "lists.hpp"
 #include "metric.hpp"
 
 namespace friends4::bench {
@@ -12,16 +11,16 @@ namespace friends4::bench {
 enum class Status {
   running,
   absent,       ///< It has no such benchmark or counter, or cannot take the task.
-  skipped,      ///< By its own choice.
-  failed,       ///< By a crash, a hang, an error or a wrong answer.
-  out_of_time,  ///< One run would take too much of the limit.
+  skipped,      ///< It chose not to run.
+  failed,       ///< It crashed, hung, reported an error or gave a wrong answer.
+  out_of_time,  ///< One run would take too much of the time limit.
 };
 
 /// One benchmark on one side.
 struct Contender {
   std::string name;
-  Observations costs = {};       ///< By the metric; for time, by the clock that it asks for.
-  Observations wall_times = {};  ///< Only if the metric is time.
+  Observations costs = {};       ///< For time, these are by the clock that the benchmark asks for.
+  Observations wall_times = {};  ///< They are used only if the metric is time.
   std::string benchmark = {};
   std::size_t side = 0;
   Status status = Status::running;
@@ -40,8 +39,8 @@ using Contenders = std::vector<Contender*>;
 
 enum class Clocks {
   cpu,
-  wall,  ///< A contender asks for it.
-  both,  ///< One waits, or hands work to others. The wall clock leads.
+  wall,  ///< A contender asks for wall time.
+  both,  ///< A contender waits or has threads. Wall time decides, and CPU time is checked too.
 };
 
 /// What a benchmark says that it processes.
@@ -51,36 +50,41 @@ struct Throughput {
 };
 
 struct Case {
-  std::vector<std::string> parts;  ///< Of its name, such as "find" and "1024".
+  std::vector<std::string> parts;  ///< The parts of its name, such as "find" and "1024".
   std::vector<Contender> contenders = {};
   Rules rules = {};
   Metric metric = {};
   /// Whether the others are set against the first contender, and not against the best.
   bool first_is_reference = false;
-  bool counts_overall = true;  ///< In a ranking over several cases.
+  bool counts_overall = true;  ///< Whether a ranking includes it in the overall mean.
 
   // What measuring finds out.
   Clocks clocks = Clocks::cpu;
   bool answers_compared = false;
-  Throughput throughput = {};  ///< Of the last contender.
-  double seconds_for_invocation = 0;
-  double seconds = 0;
-  double counted_iterations = 0;  ///< Those that an exact metric covers.
+  Throughput throughput = {};         ///< The last contender's, which in a comparison is NEW.
+  double seconds_for_invocation = 0;  ///< What one more invocation would cost.
+  double seconds = 0;                 ///< The time spent on it so far.
+  double counted_iterations = 0;      ///< The iterations that an exact metric was counted over.
 
   [[nodiscard]] std::string name() const;
-  [[nodiscard]] Contenders running();
+  [[nodiscard]] Contenders running() {
+    return filtered(addresses_of<Contender>(contenders), &Contender::is_running);
+  }
+  [[nodiscard]] bool has_rivals() const {
+    return std::ranges::count_if(contenders, &Contender::is_running) > 1;
+  }
   [[nodiscard]] const Observations& costs_of(const Contender& contender) const {
     return clocks == Clocks::cpu ? contender.costs : contender.wall_times;
   }
-  /// Nothing until both have been measured.
+  /// Returns nullopt until both have been measured.
   [[nodiscard]] std::optional<Difference> difference(const Contender& reference,
                                                      const Contender& rival,
                                                      View coarsest = View::full_runs) const;
 };
 
-/// "find/1024"
+/// Joins the parts of a name, as in "find/1024".
 std::string name_of(const std::vector<std::string>& parts);
-/// Less one part. In the middle, an N holds its place.
+/// Joins all parts but one. A part in the middle is replaced by N, as in "find/N/threads:2".
 std::string name_without(std::vector<std::string> parts, std::size_t place);
 
 /// Shares `alpha` among every two contenders of each case, since any may turn out to be the best.

@@ -10,7 +10,7 @@ namespace {
 // If one invocation in four is slow, 97% of such batches have one.
 constexpr std::size_t batch_size = 12;
 constexpr double batch_tolerance = 0.1;
-// Of a row's alarm alpha. The samples have the rest.
+// Each coarse view gets this share of a row's alarm alpha, and the samples get the rest.
 constexpr double share_of_coarse_view = 0.1;
 
 // A change that no noise could cause needs fewer values than the sign test does: one that differs a
@@ -24,13 +24,13 @@ Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& 
   return interval;
 }
 
-Difference test(std::span<const double> ratios, View view, const Rules& rules) {
+Difference difference_by(std::span<const double> ratios, View view, const Rules& rules) {
   const double share = view == View::samples ? 1 - 2 * share_of_coarse_view : share_of_coarse_view;
   return {interval_of(ratios, bound_alpha, rules),
           interval_of(ratios, share * rules.alarm_alpha, rules), view};
 }
 
-// The ratio of the mean costs in each whole batch, or in all the invocations while they are fewer.
+// Returns the log ratio of the mean costs in each whole batch, or in the first partial one.
 std::vector<double> batch_ratios(std::span<const double> reference, std::span<const double> rival) {
   std::vector<double> ratios;
   double reference_sum = 0;
@@ -47,8 +47,8 @@ std::vector<double> batch_ratios(std::span<const double> reference, std::span<co
   return ratios.empty() ? std::vector{std::log(rival_sum / reference_sum)} : ratios;
 }
 
-// A coarser view that disagrees with the samples. Its own verdict holds, and until it has one, the
-// bounds stretch to cover its own.
+// Applies a coarser view that disagrees with the samples. If it has a verdict, that holds. Until
+// then, the samples' bounds stretch to cover its bounds.
 Difference overruled(Difference fine, const Difference& coarse, const Rules& rules) {
   if (coarse.verdict(rules) != Verdict::unsure) return coarse;
   for (const auto level : {&Difference::bounds, &Difference::alarm_bounds}) {
@@ -82,9 +82,8 @@ double Observations::usual_cost() const {
   return brief.empty() ? NAN : median(brief);
 }
 
-// No real change is as large as the limit, and the reports need a finite one.
 Estimate Difference::change() const {
-  constexpr double limit = 60;
+  constexpr double limit = 60;  // No real log ratio is this large, and reports need a finite one.
   return {std::expm1(std::clamp(bounds.value, -limit, limit)),
           std::expm1(std::min(bounds.low, limit)), std::expm1(bounds.high)};
 }
@@ -100,10 +99,6 @@ Verdict Difference::verdict(const Rules& rules) const {
     return seen.value > 0 ? Verdict::slower : Verdict::faster;
   const bool is_within = seen.low >= -rules.threshold && seen.high <= rules.threshold;
   return is_within ? Verdict::same : Verdict::unsure;
-}
-
-bool Difference::is_under_ceiling(const Rules& rules) const {
-  return change().high <= rules.ceiling();
 }
 
 std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival) {
@@ -123,17 +118,17 @@ std::optional<Difference> judge(const Observations& reference, const Observation
                                 const Rules& rules, View coarsest) {
   const std::vector<double> ratios = log_ratios(reference.invocations, rival.invocations);
   if (ratios.empty()) return std::nullopt;
-  Difference found = test(ratios, View::samples, rules);
+  Difference found = difference_by(ratios, View::samples, rules);
   std::vector<Difference> disagreeing;
   const auto look = [&](View view, const std::vector<double>& own, double tolerance) {
     if (view <= coarsest && !own.empty() && std::abs(median(own) - found.bounds.value) > tolerance)
-      disagreeing.push_back(test(own, view, rules));
+      disagreeing.push_back(difference_by(own, view, rules));
   };
   look(View::batches, batch_ratios(reference.invocations, rival.invocations),
        std::max(batch_tolerance, std::log1p(rules.threshold)));
   look(View::full_runs, log_ratios(reference.full_runs, rival.full_runs),
        full_run_tolerance(ratios, rules));
-  // The worse news has the last word.
+  // If both views disagree, the one that shows the worse change is applied last, and so wins.
   std::ranges::sort(disagreeing, {}, [](const Difference& each) { return each.bounds.value; });
   for (const Difference& coarse : disagreeing) found = overruled(found, coarse, rules);
   return found;

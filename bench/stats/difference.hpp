@@ -1,5 +1,4 @@
-// How a rival's cost stands to a reference's, and the verdict on that. docs/measuring.md explains
-// the method.
+// Compares a rival's costs with a reference's. docs/measuring.md explains the method.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +10,7 @@
 
 namespace friends4::bench {
 
-/// From the worst news on.
+/// The worst comes first, and reports are sorted in this order.
 enum class Verdict { failed, slower, unsure, removed, added, same, faster };
 std::string_view name_of(Verdict verdict);
 
@@ -23,22 +22,22 @@ inline constexpr double bound_alpha = 0.05;
 /// Changes are fractions: 0.02 is 2%.
 struct Rules {
   double threshold = 0.02;
-  double alarm_alpha = report_alpha;  ///< This row's share.
-  double precision = INFINITY;  ///< Measuring goes on until the change is known about so well.
+  double alarm_alpha = report_alpha;  ///< This row's share of `report_alpha`.
+  double precision = INFINITY;  ///< Measuring goes on until the change's error is about this small.
   double layout_luck = 0;       ///< A smaller change may be the linker's, and is no alarm.
   double wildest_noise = 1000;  ///< No noise moves an observation by this factor.
 
-  /// A benchmark passes once it is shown to have slowed by less.
+  /// A benchmark passes the gate once its slowdown is shown to be under this ceiling.
   [[nodiscard]] double ceiling() const { return std::max(0.1, 2 * threshold); }
 };
 
-/// A contender's costs for one iteration, in the order of measuring. It has NAN, or nothing at the
-/// end, where the other contenders of its case ran without it.
+/// A contender's costs for one iteration, in the order of measuring. Where its rivals ran without
+/// it, a list has NAN or ends early.
 struct Observations {
   std::vector<double> invocations = {};
   std::vector<double> full_runs = {};
 
-  /// The mean of the full runs, or else the median of the invocations. NAN if there is neither.
+  /// Returns the mean of the full runs, or else the median of the invocations, or else NAN.
   [[nodiscard]] double usual_cost() const;
 };
 
@@ -46,41 +45,40 @@ struct Observations {
 enum class View {
   samples,    ///< The usual cost, at the start of the timed loop.
   batches,    ///< The mean of many invocations, of which a few may be slow.
-  full_runs,  ///< Also what is rare or late in the loop.
+  full_runs,  ///< The whole loop, including costs that are rare or late.
 };
 
-/// In logarithms of the rival's cost over the reference's.
+/// An estimate of log(rival's cost / reference's cost).
 struct Difference {
-  Estimate bounds = {};        ///< At `bound_alpha`.
-  Estimate alarm_bounds = {};  ///< At the alarm's alpha, and so wider.
+  Estimate bounds = {};        ///< The interval at `bound_alpha`.
+  Estimate alarm_bounds = {};  ///< The wider interval at `Rules::alarm_alpha`.
   View view = View::samples;
   /// A view that disagrees, and has no verdict of its own yet. The bounds then cover its own.
   std::optional<View> doubted_by = {};
 
-  /// 0.03 is 3% slower.
+  /// Returns the bounds as fractions: 0.03 is 3% slower.
   [[nodiscard]] Estimate change() const;
   /// Whether it is surely not zero, and probably past the threshold. To ask that it be surely past
   /// would miss 3% under a threshold of 2% for want of time.
   [[nodiscard]] bool is_real(const Rules& rules) const;
   [[nodiscard]] Verdict verdict(const Rules& rules) const;
-  [[nodiscard]] bool is_under_ceiling(const Rules& rules) const;
   [[nodiscard]] bool rests_on(View one) const { return view == one || doubted_by == one; }
 };
 
-/// The logarithms of the ratios, where both have a cost.
+/// Returns log(rival / reference) for each place where both have a cost.
 std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival);
 
-/// Nothing until both have run in one invocation.
+/// Judges paired runs by each view up to `coarsest`. Returns nullopt if there is no pair yet.
 std::optional<Difference> judge(const Observations& reference, const Observations& rival,
                                 const Rules& rules, View coarsest = View::full_runs);
 
-/// How far full runs may lie from the samples, as a logarithm, before they count as disagreeing.
+/// Returns how far the full runs' log ratio may lie from the samples' before the views disagree.
 double full_run_tolerance(std::span<const double> sample_ratios, const Rules& rules);
 
-/// For runs that were made at different times, from the logarithms of their costs.
+/// Judges runs that were made at different times, from summaries of their log costs.
 Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules);
 
-/// For counts, which have no noise. Where one is 0, both are taken as 1 more.
+/// Judges counts, which have no noise. If one is 0, it adds 1 to both to get a ratio.
 Difference judge_exactly(double reference, double rival);
 
 }  // namespace friends4::bench

@@ -9,12 +9,13 @@
 namespace friends4::bench {
 namespace {
 
-constexpr double in_place_of_zero = 1e-9;  // Changes are ratios.
+constexpr double in_place_of_zero = 1e-9;  // A change is a ratio, so no cost may be 0.
+constexpr double rounding = 1e-9;          // The relative error that arithmetic may add.
 
 using CounterRuns = std::vector<std::vector<CounterRun>>;
 
-// How much a figure moves between the runs of one contender, added up over the contenders.
-double unrest(const CounterRuns& contenders, double (*figure)(const CounterRun&)) {
+// Returns how much a figure varies between the runs of one contender, summed over the contenders.
+double spread(const CounterRuns& contenders, double (*figure)(const CounterRun&)) {
   double sum = 0;
   for (const std::vector<CounterRun>& runs : contenders) {
     std::vector<double> logarithms;
@@ -26,16 +27,17 @@ double unrest(const CounterRuns& contenders, double (*figure)(const CounterRun&)
   return sum;
 }
 
-// All the repetitions in a saved file have the same iterations, so there only this shows a total.
-bool are_multiples_of_odd_iterations(const CounterRuns& contenders) {
-  bool any_odd = false;
+// The repetitions in a saved file all have the same iterations, so a total cannot be seen to grow.
+// But a value is seldom a multiple of a large, uneven iteration count by chance.
+bool are_multiples_of_iterations(const CounterRuns& contenders) {
+  bool any_uneven = false;
   for (const std::vector<CounterRun>& runs : contenders) {
     for (const CounterRun& run : runs) {
       if (std::fmod(run.value, run.iterations) != 0) return false;
-      any_odd |= run.value > 0 && run.iterations > 100 && std::fmod(run.iterations, 8) != 0;
+      any_uneven |= run.value > 0 && run.iterations > 100 && std::fmod(run.iterations, 8) != 0;
     }
   }
-  return any_odd;
+  return any_uneven;
 }
 
 }  // namespace
@@ -47,7 +49,7 @@ double Metric::cost_of(double value, double iterations) const {
 
 double Metric::value_of(double cost) const {
   const double value = lower_is_worse ? 1 / cost : cost;
-  return is_counter() && value < 10 * in_place_of_zero ? 0 : value;
+  return is_counter() && value <= in_place_of_zero * (1 + rounding) ? 0 : value;
 }
 
 Metric parse_metric(const std::string& text) {
@@ -63,12 +65,11 @@ Metric parse_metric(const std::string& text) {
 }
 
 Metric with_kind_of_counter(Metric metric, const CounterRuns& contenders) {
-  constexpr double rounding = 1e-9;
   using Run = const CounterRun&;
-  const double as_it_is = unrest(contenders, [](Run run) { return run.value; }) - rounding;
-  const double as_rate = unrest(contenders, [](Run run) { return run.value * run.time; });
-  const double as_total = unrest(contenders, [](Run run) { return run.value / run.iterations; });
-  metric.is_total = as_total < as_it_is / 4 || are_multiples_of_odd_iterations(contenders);
+  const double as_it_is = spread(contenders, [](Run run) { return run.value; }) - rounding;
+  const double as_rate = spread(contenders, [](Run run) { return run.value * run.time; });
+  const double as_total = spread(contenders, [](Run run) { return run.value / run.iterations; });
+  metric.is_total = as_total < as_it_is / 4 || are_multiples_of_iterations(contenders);
   if (!metric.has_direction) metric.lower_is_worse = !metric.is_total && as_rate < as_it_is / 20;
   return metric;
 }

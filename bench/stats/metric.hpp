@@ -8,34 +8,35 @@ namespace friends4::bench {
 
 struct Metric {
   std::string name = "time";
-  // Only for a counter.
+  // The rest describes a counter.
   bool lower_is_worse = false;
-  bool has_direction = false;  ///< Otherwise it may yet turn out to be a rate.
-  bool is_total = false;       ///< It adds up over the iterations.
+  bool has_direction = false;  ///< If false, measuring decides `lower_is_worse`.
+  bool is_total = false;       ///< Whether it adds up over the iterations.
 
   [[nodiscard]] bool is_time() const { return name == "time"; }
   [[nodiscard]] bool is_of_heap() const {
     return name == "allocations" || name == "bytes" || name == "peak-memory";
   }
-  /// It does not move with the machine's load, and so needs no statistics.
+  /// An exact metric does not move with the machine's load, and so needs no statistics.
   [[nodiscard]] bool is_exact() const { return is_of_heap() || name == "instructions"; }
   [[nodiscard]] bool is_counter() const { return !is_time() && !is_exact(); }
 
-  /// A counter's value as a cost: for one iteration, above 0, and worse where it is higher.
+  /// Turns a counter's value into a cost, which is for one iteration, positive, and worse if
+  /// higher.
   [[nodiscard]] double cost_of(double value, double iterations) const;
-  /// A cost in the metric's own unit.
+  /// Turns a cost back into the metric's own unit.
   [[nodiscard]] double value_of(double cost) const;
 
   bool operator==(const Metric& other) const { return name == other.name; }
 };
 
-/// NAME, or for a counter NAME:lower-is-worse or NAME:higher-is-worse.
+/// Reads NAME, or for a counter NAME:lower-is-worse or NAME:higher-is-worse.
 Metric parse_metric(const std::string& text);
 
 struct CounterRun {
   double value = 0;
   double iterations = 1;
-  double time = 0;  ///< Of one iteration.
+  double time = 0;  ///< The time of one iteration.
 };
 
 /// Google Benchmark's JSON does not say what kind a counter is. But a total grows with the

@@ -1,9 +1,6 @@
 #include "ranking.hpp"
 
-#include <algorithm>
 #include <map>
-
-#include "core/support/mapped.hpp"
 
 namespace friends4::bench::ranking {
 namespace {
@@ -24,19 +21,19 @@ double cost_in(const Case& of, const std::string& name) {
   return of.costs_of(*ranked_in(of, name)).usual_cost();
 }
 
-// Two that never ran together have only their costs, which say nothing for sure.
+// If the two never ran together, it returns the ratio of their costs with infinite bounds.
 Difference difference_in(const Case& of, const std::string& base, const std::string& rival) {
+  const auto paired = of.difference(*ranked_in(of, base), *ranked_in(of, rival));
+  if (paired) return *paired;
   const Estimate unpaired{std::log(cost_in(of, rival) / cost_in(of, base)), -INFINITY, INFINITY};
-  return of.difference(*ranked_in(of, base), *ranked_in(of, rival))
-      .value_or(Difference{unpaired, unpaired});
+  return {unpaired, unpaired};
 }
 
-Cases those_with(const std::string& name, Cases cases) {
-  std::erase_if(cases, [&](const Case* each) { return ranked_in(*each, name) == nullptr; });
-  return cases;
+Cases those_with(const std::string& name, const Cases& cases) {
+  return filtered(cases, [&](const Case* each) { return ranked_in(*each, name) != nullptr; });
 }
 
-/// The contenders that are ranked in each of some cases. Its figures are means over those.
+/// Ranks the contenders that ran in every one of some cases, by their means over those cases.
 class Field {
  public:
   Field(Cases cases, const Method& method) : cases_(std::move(cases)), method_(method) {
@@ -66,11 +63,13 @@ class Field {
     return mean(mapped(cases_, [&](const Case* each) { return figure(*each); }));
   }
 
+  // Returns the geometric mean of a contender's own costs, which are not paired with any other's.
   [[nodiscard]] double own_cost(const std::string& name) const {
     if (cases_.size() == 1) return cost_in(*cases_[0], name);
     return std::exp(mean_of([&](const Case& each) { return std::log(cost_in(each, name)); }));
   }
 
+  // Returns the mean of the cases' differences. It is cached, since sorting asks for it often.
   const Difference& difference(const std::string& base, const std::string& rival) {
     const auto [found, is_new] = differences_.try_emplace({base, rival});
     Difference& sum = found->second;
@@ -98,18 +97,18 @@ class Field {
     return sorted;
   }
 
-  // Costs from different moments only say where to start. Paired ratios decide, and since
-  // noisy ones may go round in a circle, the lead changes hands only so often.
+  // The costs were measured at different moments, so they only give a first leader. Paired ratios
+  // then decide. Noisy ones may form a cycle, so the number of tries is limited.
   std::string choose_pick() {
     std::string leader = std::ranges::min(names_, {}, std::bind_front(&Field::own_cost, this));
     for (std::size_t tries = 0; tries < names_.size(); ++tries) leader = best_first(leader).front();
     if (leader != method_.wrapper || names_.size() == 1) return leader;
-    Names others = best_first(leader);
-    std::erase(others, leader);
-    return log_ratio(leader, others.front()) < std::log1p(rules_.threshold) ? others.front()
-                                                                            : leader;
+    const Names order = best_first(leader);
+    const std::string& next = order[order.front() == leader ? 1 : 0];
+    return log_ratio(leader, next) < std::log1p(rules_.threshold) ? next : leader;
   }
 
+  // A noisy cost is given as the pick's times their paired ratio, so that costs and ratios agree.
   Entry entry_of(const std::string& name, const std::string& pick, const std::string& base) {
     const Difference& behind = difference(pick, name);
     const bool has_ratio = !method_.is_exact && !has_a_zero(pick) && !has_a_zero(name);
@@ -129,7 +128,7 @@ class Field {
       const double ratio = cases_.size() == 1 && direct.value < 0 ? 0 : INFINITY;
       return {ratio, ratio, ratio};
     }
-    // By way of the pick, so that noisy ratios are in the order of the costs.
+    // Noisy ratios go by way of the pick, which keeps them in the same order as the costs.
     const double value = method_.is_exact || has_a_zero(pick)
                              ? direct.value
                              : log_ratio(pick, name) - log_ratio(pick, base);
@@ -144,7 +143,8 @@ class Field {
   std::map<std::pair<std::string, std::string>, Difference> differences_;
 };
 
-// Those that miss a case are tried by how many they win.
+// Looks for a contender that misses some cases, but beats the overall pick in the rest. Those that
+// win the most cases are tried first.
 Standings best_where_it_runs(const Cases& cases, const Ranking& ranking) {
   std::map<std::string, int> wins;
   for (const RankedCase& each : ranking.cases) {
@@ -173,9 +173,7 @@ bool Standings::is_tied(const std::string& name) const {
 }
 
 std::vector<std::string> Standings::tied() const {
-  Names names = mapped(entries, &Entry::name);
-  std::erase_if(names, [&](const std::string& name) { return !is_tied(name); });
-  return names;
+  return filtered(mapped(entries, &Entry::name), std::bind_front(&Standings::is_tied, this));
 }
 
 std::optional<double> Standings::lead(const std::string& faster, const std::string& slower) const {

@@ -9,20 +9,20 @@ namespace friends4::bench::ranking {
 
 struct Method {
   Metric metric = {};
-  bool is_exact = false;      ///< Each contender has one cost, which has no noise.
-  std::string baseline = {};  ///< What the ratios are against. Where it is not ranked, the pick.
-  std::string wrapper = {};   ///< It only calls another, so it gives way to one that it ties with.
+  bool is_exact = false;      ///< Whether each contender has one cost, without noise.
+  std::string baseline = {};  ///< The base of the ratios. Where it is not ranked, the pick is.
+  std::string wrapper = {};   ///< A contender that only calls another, and so loses any tie.
 };
 
 struct Entry {
   std::string name;
-  double cost = 0;                  ///< Over several cases, the geometric mean.
-  Estimate ratio = {1, 1, 1};       ///< Of its cost to the base's. Against 0 it is not finite.
-  Verdict verdict = Verdict::same;  ///< Against the pick. Unless it is slower, it is tied.
-  Difference behind = {};           ///< Likewise.
+  double cost = 0;                  ///< Over several cases, this is the geometric mean.
+  Estimate ratio = {1, 1, 1};       ///< Its cost over the base's. It is not finite against 0.
+  Verdict verdict = Verdict::same;  ///< Any verdict but `slower` is a tie with the pick.
+  Difference behind = {};           ///< Its difference from the pick.
 };
 
-/// Of the contenders that are ranked in each of some cases.
+/// The order of the contenders that are ranked in every one of some cases.
 struct Standings {
   std::string pick = {};            ///< Empty if there is none.
   std::vector<Entry> entries = {};  ///< The lowest cost first.
@@ -32,10 +32,10 @@ struct Standings {
   [[nodiscard]] const Entry* find(const std::string& name) const;
   [[nodiscard]] bool is_tied(const std::string& name) const;
   [[nodiscard]] std::vector<std::string> tied() const;
-  /// How many times as much `slower` costs as `faster`, if both are here and cost something.
+  /// Returns the cost of `slower` over that of `faster`, or nullopt if one is missing or 0.
   [[nodiscard]] std::optional<double> lead(const std::string& faster,
                                            const std::string& slower) const;
-  /// The best that is surely behind the pick, or nothing.
+  /// Returns the best contender that is surely behind the pick, or "" if there is none.
   [[nodiscard]] std::string runner_up() const;
 };
 
@@ -48,12 +48,12 @@ struct Ranking {
   Method method;
   std::vector<RankedCase> cases = {};
   Standings overall = {};
-  /// Over the cases of one that cannot take them all, if it beats the overall pick there.
+  /// If a contender misses some cases but beats the overall pick in the rest, this ranks those.
   Standings where_it_runs = {};
-  std::set<std::string> failed = {};  ///< In any case.
+  std::set<std::string> failed = {};  ///< The contenders that failed in at least one case.
 };
 
-/// The name of the best contender so far. Empty if none has been measured.
+/// Returns the name of the best contender so far, or "" if none has been measured.
 std::string leader_of(const Case& of);
 
 Ranking rank(const std::vector<Case>& cases, const Method& method);

@@ -30,7 +30,7 @@ Estimate sequential_interval(std::span<const double> values, double alpha) {
         purses[each] *= (1 - stakes[each]) / (1 + stakes[each]);
     }
   }
-  const double middle = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+  const double middle = median(std::move(sorted));
   return {middle, std::min(low, middle), std::max(high, middle)};
 }
 

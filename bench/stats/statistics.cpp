@@ -7,11 +7,15 @@
 #include <numeric>
 
 namespace friends4::bench {
+namespace {
+
+// Returns Student's interval round `value`, whose standard error is `error`.
 Estimate t_interval(double value, double error, double degrees, double alpha) {
-  const double reach =
-      error * boost::math::quantile(boost::math::students_t(degrees), 1 - alpha / 2);
+  const double reach = error * quantile(boost::math::students_t(degrees), 1 - alpha / 2);
   return {value, value - reach, value + reach};
 }
+
+}  // namespace
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);

@@ -6,14 +6,14 @@
 
 namespace friends4::bench {
 
-/// An end is infinite where there are too few values to place it.
+/// A value with its interval. An end is infinite if there are too few values to place it.
 struct Estimate {
   double value = 0;
   double low = 0;
   double high = 0;
 };
 
-/// `values` is not empty.
+/// `values` must not be empty.
 double median(std::vector<double> values);
 double mean(std::span<const double> values);
 
@@ -29,10 +29,7 @@ struct Summary {
 
 Summary summarise(std::span<const double> values);
 
-/// Student's interval round `value`, whose standard error is `error`.
-Estimate t_interval(double value, double error, double degrees, double alpha);
-
-/// The standard deviation that normal values would have, but a few wild ones do not raise it.
+/// Estimates the standard deviation from the median error, so that outliers do not raise it.
 double robust_deviation(std::vector<double> values);
 
 /// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.

@@ -6,29 +6,31 @@
 namespace friends4::bench {
 namespace {
 
-// Nothing where no reasonable time would do.
-std::optional<double> more_seconds(const Change& change, double target) {
+// Returns how many times as much measuring should bring the upper bound down to `target`, or raise
+// an alarm. An interval narrows with the square root of the number of observations.
+double shortfall(const Estimate& change, const Rules& rules, double target) {
+  constexpr double alarm_bounds_are_wider = 1.5;
+  const double reach = std::max(change.high - change.value, change.value - change.low);
+  const double size = std::abs(change.value);
+  const bool may_be_alarm = size > std::max(rules.threshold, rules.layout_luck);
+  const double room = std::max(target - size, may_be_alarm ? size / alarm_bounds_are_wider : 0);
+  return std::max(std::pow(reach / room, 2), 1.5);
+}
+
+// Estimates the time that would settle a measured row. Returns nullopt if it is unreasonably long.
+std::optional<double> more_seconds(const Change& row, double target) {
   constexpr double fewest_invocations = 8;
-  const auto had = static_cast<double>(change.invocations.size());
-  const bool has_bound = change.change && std::isfinite(change.change->high);
-  const double wanted = has_bound ? had * change.shortfall(target) : had + fewest_invocations;
+  const auto had = static_cast<double>(row.invocations.size());
+  const double wanted = std::isfinite(row.change->high)
+                            ? had * shortfall(*row.change, row.rules, target)
+                            : had + fewest_invocations;
   if (had == 0 || wanted > 100 * std::max(had, fewest_invocations)) return std::nullopt;
-  return std::ceil((wanted - had) * change.seconds_for_invocation);
+  return std::ceil((wanted - had) * row.seconds_for_invocation);
 }
 
 bool may_be_luck_of_layout(const Change& change) {
-  return change.verdict == Verdict::unsure && change.difference.is_real(change.rules) &&
+  return change.difference.is_real(change.rules) &&
          std::abs(change.change->value) <= change.rules.layout_luck;
-}
-
-std::string what_would_close(const Change& open) {
-  std::vector<std::string> ways;
-  if (open.invocations.empty()) ways.emplace_back("more repetitions");
-  if (const auto seconds = more_seconds(open, open.rules.ceiling()))
-    ways.push_back(fmt::format("about {:.0f} s more", *seconds));
-  if (std::isfinite(open.change->high))
-    ways.push_back(fmt::format("--threshold {:.0f}", std::ceil(100 * open.change->high / 2)));
-  return ways.empty() ? "" : fmt::format("{} would settle it", fmt::join(ways, " or "));
 }
 
 std::string why_unsure(const Change& change) {
@@ -36,16 +38,21 @@ std::string why_unsure(const Change& change) {
   const double high = change.change->high;
   std::string bound = std::isfinite(high) ? "at most " + percent_text(high) : "no upper bound";
   if (may_be_luck_of_layout(change)) bound += ", which may come from where the linker put the code";
-  const bool can_advise = change.is_open() && change.remark.empty();
-  const std::string way_out = can_advise ? what_would_close(change) : "";
-  return way_out.empty() ? bound : bound + "; " + way_out;
+  if (!change.is_open() || !change.remark.empty()) return bound;
+  std::vector<std::string> ways;
+  if (change.invocations.empty()) ways.emplace_back("more repetitions");
+  if (const auto seconds = more_seconds(change, change.rules.ceiling()))
+    ways.push_back(fmt::format("about {:.0f} s more", *seconds));
+  // The ceiling is twice the threshold.
+  if (std::isfinite(high))
+    ways.push_back(fmt::format("--threshold {:.0f}", std::ceil(100 * high / 2)));
+  return ways.empty() ? bound
+                      : fmt::format("{}; {} would settle it", bound, fmt::join(ways, " or "));
 }
 
 std::string advice_on_open(const std::vector<Change>& changes) {
-  std::vector<std::string> names;
-  for (const Change& each : changes) {
-    if (each.is_open()) names.push_back(label_of(each.name, each.metric));
-  }
+  const auto label = [](const Change& each) { return label_of(each.name, each.metric); };
+  const std::vector<std::string> names = mapped(filtered(changes, &Change::is_open), label);
   if (names.empty()) return "";
   const bool lacked_time =
       std::ranges::count(changes, Obstacle::out_of_time, &Change::obstacle) > 0;
@@ -55,17 +62,16 @@ std::string advice_on_open(const std::vector<Change>& changes) {
 }
 
 std::string advice_on_undecided(const std::vector<Change>& changes) {
-  std::size_t count = 0;
+  const std::vector<Change> unsure = filtered(changes, &Change::is_unsure_but_passes);
+  const std::size_t count = unsure.size();
+  if (count == 0) return "";
   double highest = 0;
   std::vector<double> seconds;
-  for (const Change& each : changes) {
-    if (each.verdict != Verdict::unsure || !each.change || each.is_open()) continue;
-    ++count;
+  for (const Change& each : unsure) {
     highest = std::max(highest, each.change->high);
     const std::optional<double> more = more_seconds(each, each.rules.threshold);
     if (more && !may_be_luck_of_layout(each)) seconds.push_back(*more);
   }
-  if (count == 0) return "";
   std::string text = fmt::format(
       "{} unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
       counted(count, "benchmark") + (count == 1 ? " is" : " are"), 100 * highest);
@@ -74,6 +80,7 @@ std::string advice_on_undecided(const std::vector<Change>& changes) {
                             std::ranges::max(seconds), count == 1 ? "it" : "them");
 }
 
+// Names the benchmarks that took over three times an even share of the time.
 std::string where_time_went(std::vector<Change> changes) {
   constexpr std::size_t most_named = 3;
   double all = 0;
@@ -89,29 +96,24 @@ std::string where_time_went(std::vector<Change> changes) {
 
 }  // namespace
 
-double late_bound(const Change& change) {
-  if (change.full_runs.empty()) return NAN;
-  return std::expm1(change.difference.bounds.value +
-                    full_run_tolerance(change.invocations, change.rules));
-}
-
 std::string row_remark(const Change& change, const Comparison& comparison) {
   if (!change.change) return change.remark;
   std::vector<std::string> remarks{change.remark, view_text(change.difference)};
   if (change.verdict == Verdict::unsure) remarks.push_back(why_unsure(change));
   if (change.by_wall_clock) remarks.emplace_back("by wall time");
-  if (change.counted_iterations > 0)
-    remarks.push_back("counted in " +
-                      counted(std::llround(change.counted_iterations), "iteration"));
+  if (const auto iterations = std::llround(change.counted_iterations); iterations > 0)
+    remarks.push_back("counted in " + counted(iterations, "iteration"));
   if (change.rules.threshold != comparison.threshold)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * change.rules.threshold));
   std::erase(remarks, "");
   return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
-std::vector<std::string> advice_on(const std::vector<Change>& changes) {
-  std::vector<std::string> sentences{advice_on_open(changes), advice_on_undecided(changes),
-                                     where_time_went(changes)};
+std::vector<std::string> advice_and_warnings(const Comparison& comparison) {
+  const std::vector<Change>& changes = comparison.changes;
+  std::vector sentences{advice_on_open(changes), advice_on_undecided(changes),
+                        where_time_went(changes)};
+  std::ranges::copy(comparison.warnings, std::back_inserter(sentences));
   std::erase(sentences, "");
   return sentences;
 }

@@ -2,25 +2,17 @@
 #include "compare.hpp"
 
 namespace friends4::bench {
-namespace {
-
-// The gate of one shard cannot tell that the others have nothing to compare either.
-void require_shared_benchmark(const Side& old_side, const Side& new_side, Project project) {
-  project.shard.clear();
-  const auto is_shared = [&](const std::string& name) {
-    return old_side.has(name) && new_side.has(name);
-  };
-  if (std::ranges::any_of(select_benchmarks({&old_side, &new_side}, project), is_shared)) return;
-  throw std::invalid_argument(std::string(no_shared_benchmark));
-}
-
-}  // namespace
 
 int compare_command(const InvestigationOptions& options) {
   Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
   old_side = named_as(new_side, old_side);
-  require_shared_benchmark(old_side, new_side, options.project);
+  // This looks past the shard, whose own gate cannot tell that no shard has anything to compare.
+  Project unsharded = options.project;
+  unsharded.shard.clear();
+  const auto is_shared = [&](const auto& name) { return old_side.has(name) && new_side.has(name); };
+  if (std::ranges::none_of(select_benchmarks({&old_side, &new_side}, unsharded), is_shared))
+    throw std::invalid_argument(std::string(no_shared_benchmark));
   require_known_counters({&new_side, &old_side}, options.project, options.settings);
   const std::vector<std::string> names = select_benchmarks({&old_side, &new_side}, options.project);
 
@@ -29,7 +21,7 @@ int compare_command(const InvestigationOptions& options) {
   if (!names.empty() && comparison.changes.empty() && options.project.shard.empty())
     throw std::runtime_error("neither side gave a result, so there is nothing to compare");
   comparison.context["command"] = options.command_line;
-  publish(comparison, options.outputs, options.details);
+  publish(comparison, options);
   return options.gate().exit_status(comparison.changes);
 }
 

@@ -6,21 +6,19 @@
 
 namespace friends4::bench {
 
-/// The verdict's name, except that a count or a counter is "worse" or "better".
+/// Returns the verdict's name, except that a count or a counter is "worse" or "better".
 std::string verdict_text(const Change& change);
-/// "+2.5% to +3.6%", or nothing where there were too few runs.
+/// Returns "+2.5% to +3.6%", or "" if there were too few runs.
 std::string interval_text(const Change& change);
-/// A row's last column: why it is unsure, how it was measured, and any threshold of its own.
+/// Returns a row's last column: why it is unsure, how it was measured, and any threshold of its
+/// own.
 std::string row_remark(const Change& change, const Comparison& comparison);
-/// Sentences on what is undecided or unseen, and on what would settle it.
-std::vector<std::string> advice_on(const std::vector<Change>& changes);
-/// The largest slowdown that the full runs would not have shown, if it came late in the loop.
-double late_bound(const Change& change);
+/// Returns sentences on what is undecided and what would settle it, and then the other warnings.
+std::vector<std::string> advice_and_warnings(const Comparison& comparison);
 
 support::Markup comparison_chart(const Comparison& comparison);
 support::Document document_of(const Comparison& comparison);
-void publish(const Comparison& comparison, const support::Outputs& outputs,
-             bool shows_details = false);
+void publish(const Comparison& comparison, const InvestigationOptions& options);
 
 int compare_command(const InvestigationOptions& options);
 

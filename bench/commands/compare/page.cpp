@@ -1,14 +1,10 @@
-#include <algorithm>
-#include <cmath>
-
 #include "bench/report/charts.hpp"
-#include "bench/report/figures.hpp"
 #include "compare.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// Wide enough for every change and for the threshold. A very wide interval runs off its end.
+// The axis holds every change and the threshold, but a very wide interval runs off its end.
 charts::Axis change_axis(const Comparison& comparison) {
   const double unit = std::max(comparison.threshold, 0.001);
   double low = -3 * unit;
@@ -35,17 +31,15 @@ Markup comparison_chart(const Comparison& comparison) {
         markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
                axis.percent(-each.rules.threshold), 100 - axis.percent(each.rules.threshold));
     constexpr std::size_t most_dots = 100;
-    for (const double ratio :
-         std::span(each.invocations).first(std::min(each.invocations.size(), most_dots)))
-      band +=
-          markup(R"(<i class="dot" style="left:{:.1f}%"></i>)", axis.percent(std::expm1(ratio)));
+    for (std::size_t dot = 0; dot < std::min(each.invocations.size(), most_dots); ++dot) {
+      const double change = std::expm1(each.invocations[dot]);
+      band += markup(R"(<i class="dot" style="left:{:.1f}%"></i>)", axis.percent(change));
+    }
     const Markup figure =
         markup("{} {}<br><small>{}</small>", verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each));
-    const std::string costs =
-        !std::isnan(each.old_cost)
-            ? cost_text(each.old_cost, each.metric) + " → " + cost_text(each.new_cost, each.metric)
-            : "";
+    std::string costs = cost_text(each.old_cost, each.metric);
+    if (!costs.empty()) costs += " → " + cost_text(each.new_cost, each.metric);
     const Markup label =
         markup("{}<br><small>{} {}</small>", charts::breakable(label_of(each.name, each.metric)),
                costs, row_remark(each, comparison));

@@ -1,25 +1,20 @@
-#include <fmt/ranges.h>
-
-#include <algorithm>
-
-#include "bench/report/figures.hpp"
 #include "compare.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 namespace {
 
 using support::Json;
 
-// "1.20 GB/s"
+// Returns NEW's rate, such as "1.2 GB/s", or "" if the benchmark reports none.
 std::string throughput_text(const Change& change) {
   double rate = change.throughput.in_each_iteration / change.new_cost * 1e9;
   if (!(rate > 0) || !change.metric.is_time()) return "";
-  const char* prefix = " kMGT";
-  for (; rate >= 999.5 && prefix[1] != 0; ++prefix) rate /= 1000;
-  return fmt::format("{:.3g}{}{}{}/s", rate, change.throughput.unit == "B" ? " " : "",
-                     std::string(*prefix == ' ' ? 0 : 1, *prefix), change.throughput.unit);
+  constexpr std::array prefixes{"", "k", "M", "G", "T"};
+  std::size_t thousands = 0;
+  for (; rate >= 999.5 && thousands + 1 < prefixes.size(); ++thousands) rate /= 1000;
+  const std::string& unit = change.throughput.unit;
+  return fmt::format("{:.3g}{}{}{}/s", rate, unit == "B" ? " " : "", prefixes[thousands], unit);
 }
 
 // The rows that need no attention are folded away.
@@ -29,23 +24,28 @@ support::Table table_of(const Comparison& comparison) {
   support::Table table({"benchmark", "verdict", ">change", ">interval", ">old", ">new",
                         has_throughput ? ">new throughput" : "", ""});
   for (const Change& each : comparison.changes) {
-    const bool is_under_ceiling = each.verdict == Verdict::unsure && each.change && !each.is_open();
+    std::string group = each.verdict == Verdict::same ? "same" : "";
+    if (each.is_unsure_but_passes()) group = "unsure, but not much slower";
     table.add({label_of(each.name, each.metric), verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
                throughput_text(each), row_remark(each, comparison)},
-              each.verdict == Verdict::same ? "same"
-              : is_under_ceiling            ? "unsure, but not much slower"
-                                            : "");
+              group);
   }
   return table;
 }
 
-Json change_json(const Change& each, const Comparison& comparison) {
-  const Estimate change = each.change && !interval_text(each).empty()
-                              ? *each.change
-                              : Estimate{each.change ? each.change->value : NAN, NAN, NAN};
-  // The library writes NaN as null.
+// Returns the largest slowdown that the full runs would have missed, if it came late in the loop.
+double late_bound(const Change& change) {
+  if (change.full_runs.empty()) return NAN;
+  const double tolerance = full_run_tolerance(change.invocations, change.rules);
+  return std::expm1(change.difference.bounds.value + tolerance);
+}
+
+// The library writes NaN as null, which is what the format has for a figure that is not known.
+Json change_json(const Comparison& comparison, const Change& each) {
+  Estimate change = each.change.value_or(Estimate{NAN});
+  if (interval_text(each).empty()) change.low = change.high = NAN;
   return {{"name", each.name},
           {"verdict", name_of(each.verdict)},
           {"change", change.value},
@@ -67,6 +67,7 @@ Json change_json(const Change& each, const Comparison& comparison) {
           {"remark", row_remark(each, comparison)}};
 }
 
+// The rows are sorted by verdict, so the first one tells.
 bool has_regression(const std::vector<Change>& changes) {
   return !changes.empty() && changes.front().verdict <= Verdict::slower;
 }
@@ -89,9 +90,8 @@ std::string headline_of(const Comparison& comparison) {
 
 std::string method_sentence(const Comparison& comparison) {
   std::string text = comparison.paired ? "Measured by paired runs" : "Measured by unpaired runs";
-  if (comparison.layouts > 1)
-    text +=
-        fmt::format(", with the functions linked in up to {} random orders", comparison.layouts);
+  if (const std::size_t layouts = comparison.layouts; layouts > 1)
+    text += fmt::format(", with the functions linked in up to {} random orders", layouts);
   text += fmt::format(", threshold {:g}%", 100 * comparison.threshold);
   if (std::ranges::count(comparison.changes, Metric(), &Change::metric) > 0)
     text += ", by CPU time unless a row says otherwise";
@@ -103,21 +103,14 @@ std::string method_sentence(const Comparison& comparison) {
 std::string summary_sentence(const Comparison& comparison) {
   std::map<std::pair<Verdict, std::string>, int> counts;
   for (const Change& each : comparison.changes) ++counts[{each.verdict, verdict_text(each)}];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [verdict, count] : counts)
-    parts.push_back(fmt::format("{} {}", count, verdict.second));
+  const std::vector<std::string> parts = mapped(counts, [](const auto& each) {
+    return fmt::format("{} {}", each.second, each.first.second);
+  });
   if (parts.empty()) return "No benchmark falls in this shard.";
   const std::optional<double> overall = overall_change(comparison.changes);
   if (!overall || comparison.changes.size() == 1) return support::list_in_words(parts) + ".";
   return fmt::format("{}. Geometric mean of those measured on both sides: {}.",
                      support::list_in_words(parts), percent_text(*overall));
-}
-
-std::vector<std::string> all_warnings(const Comparison& comparison) {
-  std::vector<std::string> warnings = advice_on(comparison.changes);
-  std::ranges::copy(comparison.warnings, std::back_inserter(warnings));
-  return warnings;
 }
 
 }  // namespace
@@ -140,26 +133,25 @@ support::Document document_of(const Comparison& comparison) {
   document.headline(headline_of(comparison));
   document.summarise(summary_sentence(comparison));
   document.add(table_of(comparison), comparison_chart(comparison));
-  for (const std::string& warning : all_warnings(comparison)) document.say(warning);
+  for (const std::string& warning : advice_and_warnings(comparison)) document.say(warning);
   document.say(method_sentence(comparison));
   return document;
 }
 
-void publish(const Comparison& comparison, const support::Outputs& outputs, bool shows_details) {
+void publish(const Comparison& comparison, const InvestigationOptions& options) {
   support::Document document = document_of(comparison);
-  document.shows_details = shows_details;
-  outputs.publish("bench compare", document,
-                  {{"context", comparison.context},
-                   {"old", comparison.old_label},
-                   {"new", comparison.new_label},
-                   {"conclusion", conclusion_of(comparison.changes)},
-                   {"paired", comparison.paired},
-                   {"threshold", comparison.threshold},
-                   {"overall", overall_change(comparison.changes).value_or(NAN)},
-                   {"warnings", all_warnings(comparison)},
-                   {"benchmarks", mapped(comparison.changes, [&](const Change& each) {
-                      return change_json(each, comparison);
-                    })}});
+  document.shows_details = options.details;
+  const auto rows = mapped(comparison.changes, std::bind_front(change_json, std::cref(comparison)));
+  options.outputs.publish("bench compare", document,
+                          {{"context", comparison.context},
+                           {"old", comparison.old_label},
+                           {"new", comparison.new_label},
+                           {"conclusion", conclusion_of(comparison.changes)},
+                           {"paired", comparison.paired},
+                           {"threshold", comparison.threshold},
+                           {"overall", overall_change(comparison.changes).value_or(NAN)},
+                           {"warnings", advice_and_warnings(comparison)},
+                           {"benchmarks", rows}});
 }
 
 }  // namespace friends4::bench

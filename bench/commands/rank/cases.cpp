@@ -1,10 +1,9 @@
-#include "cases.hpp"
-
-#include <algorithm>
+// Works out who runs against whom, from the names of the benchmarks.
 #include <sstream>
 
 #include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
+#include "rank.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -13,8 +12,8 @@ std::string_view template_arguments(std::string_view name) {
   const std::size_t opening = name.find('<');
   int depth = 0;
   for (std::size_t at = opening; at < name.size(); ++at) {
-    depth += name[at] == '<' ? 1 : name[at] == '>' ? -1 : 0;
-    if (depth == 0) return name.substr(opening + 1, at - opening - 1);
+    if (name[at] == '<') ++depth;
+    if (name[at] == '>' && --depth == 0) return name.substr(opening + 1, at - opening - 1);
   }
   return {};
 }
@@ -27,7 +26,7 @@ std::string_view contender_in(const std::string& name, const std::string& patter
   return arguments.empty() ? std::string_view(name).substr(0, name.find('/')) : arguments;
 }
 
-// Also without what only joined it to the rest: "BM_flat_find" less "flat" is "BM_find".
+// Removes `part`, a view into `name`, with its separator: "BM_flat_find" less "flat" is "BM_find".
 std::string without_part(const std::string& name, std::string_view part) {
   constexpr const char* joints = "_-:, ";
   const auto start = static_cast<std::size_t>(part.data() - name.data());
@@ -49,27 +48,31 @@ std::vector<std::string> parts_of_case(const std::string& name) {
   return parts.empty() ? std::vector<std::string>{"all"} : parts;
 }
 
-void enter(Case& of, Contender contender) {
-  const std::string name = contender.name;
-  for (int number = 2; std::ranges::count(of.contenders, contender.name, &Contender::name) > 0;
-       ++number)
-    contender.name = fmt::format("{} #{}", name, number);
-  of.contenders.push_back(std::move(contender));
+bool has_contender(const Case& of, const std::string& name) {
+  return std::ranges::count(of.contenders, name, &Contender::name) > 0;
 }
 
-bool lacks_rivals(const Case& of) {
-  return std::ranges::count_if(of.contenders, &Contender::is_running) < 2;
+// Adds a benchmark to a case, once for each side. Contenders of one name are numbered.
+void add_contenders(Case& of, const std::string& benchmark, const std::string& part_of_name,
+                    const Sides& sides, const std::vector<std::string>& labels) {
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    std::string name = part_of_name;
+    if (sides.size() > 1) name += (name.empty() ? "" : " in ") + labels[side];
+    Contender added{.name = name, .benchmark = benchmark, .side = side};
+    for (int number = 2; has_contender(of, added.name); ++number)
+      added.name = fmt::format("{} #{}", name, number);
+    if (!sides[side]->has(benchmark)) added.drop(Status::absent, "lacks the benchmark");
+    of.contenders.push_back(added);
+  }
 }
 
-// As "find/4096" does, where one of the contenders of "find/64" stops short of it.
-bool continues(const Case& lonely, const Case& contested) {
-  const auto stem = [](const Case& each) {
-    return name_without(each.parts, each.parts.size() - 1);
-  };
-  return !lacks_rivals(contested) && stem(lonely) == stem(contested) &&
-         std::isdigit(static_cast<unsigned char>(lonely.parts.back().front())) != 0 &&
-         std::ranges::count(contested.contenders, lonely.contenders.front().name,
-                            &Contender::name) > 0;
+// Whether `lone` is another size of `contested` that only one of its contenders takes, as
+// "find/4096" may be of "find/64".
+bool is_further_size(const Case& lone, const Case& contested) {
+  const auto stem = [](const Case& of) { return name_without(of.parts, of.parts.size() - 1); };
+  return contested.has_rivals() && stem(lone) == stem(contested) &&
+         std::isdigit(static_cast<unsigned char>(lone.parts.back().front())) != 0 &&
+         has_contender(contested, lone.contenders.front().name);
 }
 
 std::string example_of(const Case& of) {
@@ -78,14 +81,19 @@ std::string example_of(const Case& of) {
                      first.name, of.name());
 }
 
-std::string account_of(const std::vector<Case>& cases, std::vector<std::string> left_out) {
+// Says who is ranked and which benchmarks are left out. Throws if the baseline is no contender.
+std::string account_of(const std::vector<Case>& cases, std::vector<std::string> left_out,
+                       const std::string& baseline) {
   std::vector<std::string> contenders;
   for (const Case& of : cases) {
     for (const Contender& each : of.contenders) {
-      if (std::ranges::count(contenders, each.name) == 0) contenders.push_back(each.name);
+      find_or_add(contenders, each.name);
       std::erase(left_out, each.benchmark);
     }
   }
+  if (!baseline.empty() && std::ranges::count(contenders, baseline) == 0)
+    throw std::invalid_argument(fmt::format("--baseline: no contender is called '{}'; they are {}",
+                                            baseline, support::list_in_words(contenders)));
   std::string ranked = fmt::format("Ranking {} in {}.", briefly(contenders, "contender"),
                                    counted(cases.size(), "case"));
   if (left_out.empty()) return ranked;
@@ -101,44 +109,39 @@ std::optional<NameParts> read_name(const std::string& name, const std::string& p
   return NameParts{std::string(contender), parts_of_case(rest)};
 }
 
-FoundCases find_cases(const Sides& sides, const std::vector<std::string>& labels,
-                      const std::vector<std::string>& benchmarks, const std::string& pattern) {
+FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
+                      std::string pattern) {
+  Project project = options.project;
+  project.shard.clear();  // A ranking shards its cases, and not its benchmarks.
+  const std::vector<std::string> benchmarks = select_benchmarks(sides, project);
+  if (pattern.empty() && sides.size() == 1) pattern = project.contender;
   const bool reads_names = sides.size() == 1 || !pattern.empty();
-  std::vector<Case> cases;
+  std::vector<Case> all;
   for (const std::string& benchmark : benchmarks) {
     const std::optional<NameParts> read = reads_names ? read_name(unnumbered(benchmark), pattern)
                                                       : NameParts{"", parts_of_case(benchmark)};
     if (!read) continue;
-    auto of = std::ranges::find(cases, read->parts, &Case::parts);
-    if (of == cases.end()) of = cases.insert(of, {read->parts});
-    for (std::size_t side = 0; side < sides.size(); ++side) {
-      const std::string both = reads_names ? read->contender + " in " + labels[side] : labels[side];
-      enter(*of, {.name = sides.size() == 1 ? read->contender : both,
-                  .benchmark = benchmark,
-                  .side = side});
-      if (!sides[side]->has(benchmark))
-        of->contenders.back().drop(Status::absent, "lacks the benchmark");
-    }
+    Case& of = find_or_add(all, {read->parts}, &Case::parts);
+    add_contenders(of, benchmark, read->contender, sides, options.sides);
   }
-  if (cases.empty())
+  if (all.empty())
     throw std::invalid_argument(
         fmt::format("--contender '{}' matches no name, such as '{}'", pattern, benchmarks.front()));
-  const std::string first_example = example_of(cases.front());
-  std::erase_if(cases, [&, all = cases](const Case& each) {
-    return lacks_rivals(each) &&
-           (sides.size() > 1 || std::ranges::none_of(all, std::bind_front(continues, each)));
+  const std::vector<Case> cases = filtered(all, [&](const Case& each) {
+    return each.has_rivals() ||
+           (sides.size() == 1 && std::ranges::any_of(all, std::bind_front(is_further_size, each)));
   });
   if (cases.empty() && !reads_names)
     throw std::invalid_argument("the sides share no benchmark, so there is nothing to rank");
   if (cases.empty())
     throw std::invalid_argument(
-        "no case has two contenders: " + first_example +
+        "no case has two contenders: " + example_of(all.front()) +
         ". Say with --contender REGEX which part of a name is the "
         "contender, such as '/([^/]*)' for the second, or name several sides");
   const std::string reading = reads_names
                                   ? example_of(cases.front()) + "; use --contender to change that. "
                                   : "Each side is a contender, and each benchmark a case. ";
-  return {cases, reading + account_of(cases, benchmarks)};
+  return {cases, reading + account_of(cases, benchmarks, options.settings.baseline)};
 }
 
 }  // namespace friends4::bench

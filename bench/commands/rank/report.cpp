@@ -3,7 +3,6 @@
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/mapped.hpp"
 #include "core/support/quoting.hpp"
 #include "rank.hpp"
 
@@ -12,26 +11,37 @@ namespace {
 
 using support::Json;
 
-std::vector<std::string> all_warnings(const RankResult& result) {
-  std::vector<std::string> open;
-  for (const ranking::RankedCase& each : result.ranking.cases) {
-    if (std::ranges::count(each.entries, Verdict::unsure, &ranking::Entry::verdict) > 0)
-      open.push_back(name_of(each.parts));
-  }
-  if (result.ranking.cases.size() > 1 &&
-      std::ranges::count(result.ranking.overall.entries, Verdict::unsure,
-                         &ranking::Entry::verdict) > 0 &&
-      open.empty())
-    open.emplace_back("the overall ranking");
-  std::vector<std::string> warnings = result.warnings;
-  if (!open.empty())
-    warnings.push_back(
-        fmt::format("In {}, a tie may hide a lead past the threshold; more --seconds may tell.",
-                    briefly(open, "case")));
-  return warnings;
+void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ranked,
+                  const std::vector<Case>& cases, const Settings& settings) {
+  const auto warn = [&](const std::vector<std::string>& names, const char* sentence) {
+    if (!names.empty())
+      warnings.push_back(fmt::format(fmt::runtime(sentence), briefly(names, "case")));
+  };
+  const std::vector<Case> contested = filtered(cases, &Case::has_rivals);
+  const auto where = [&](auto holds) { return mapped(filtered(contested, holds), &Case::name); };
+  const auto lacks_full_run = [&](const Contender& each) {
+    return !ranked.method.is_exact && each.is_running() && !each.costs.invocations.empty() &&
+           each.costs.full_runs.empty();
+  };
+  warn(where([&](const Case& of) { return !settings.checksum.empty() && !of.answers_compared; }),
+       "Answers were not compared in {}: they lack the counter, or ran different iterations.");
+  warn(where([](const Case& of) { return of.clocks != Clocks::cpu; }),
+       "Wall time is ranked in {}, where a contender waits, has threads or asks for it.");
+  warn(where([&](const Case& of) { return std::ranges::any_of(of.contenders, lacks_full_run); }),
+       "No full run fitted in the time in {}, so a cost that is rare or late may be missed.");
+  if (support::is_interrupted())
+    warnings.emplace_back("The run was interrupted. This is what was known by then.");
+
+  const auto is_unsure = [](const ranking::Standings& each) {
+    return std::ranges::count(each.entries, Verdict::unsure, &ranking::Entry::verdict) > 0;
+  };
+  auto unsure =
+      mapped(filtered(ranked.cases, is_unsure), [](auto& of) { return name_of(of.parts); });
+  if (unsure.empty() && is_unsure(ranked.overall)) unsure = {"the overall ranking"};
+  warn(unsure, "In {}, a tie may hide a lead past the threshold; more --seconds may tell.");
 }
 
-// Nothing where both the side and the benchmark differ.
+// Returns "" if the two differ in both side and benchmark, since `explain` cannot compare those.
 std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& of,
                                 const std::vector<std::string>& sides) {
   using support::shell_word;
@@ -45,31 +55,6 @@ std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& of,
   if (pick.benchmark != other.benchmark) return "";
   return fmt::format("{} {} --filter {}", start, shell_word(sides[pick.side]),
                      shell_word("^" + literal_pattern(pick.benchmark) + "$"));
-}
-
-support::Document document_of(const RankResult& result, const InvestigationOptions& options) {
-  const ranking::Ranking& ranked = result.ranking;
-  const Metric& metric = ranked.method.metric;
-  support::Document document;
-  document.origin = result.context;
-  ranking::add_results(document, ranked);
-  for (const std::string& warning : all_warnings(result)) document.summarise(warning);
-  document.headline(ranking::overall_sentence(ranked, metric.is_time() ? "" : metric.name,
-                                              ranked.method.baseline));
-  if (const auto rivalry = ranking::main_rivalry(ranked)) {
-    const std::string command =
-        explain_command_for(*rivalry, result.cases[rivalry->case_number], options.sides);
-    if (!command.empty())
-      ranking::add_next_step(document, *rivalry, command + options.project_flags);
-  }
-  if (ranked.cases.size() == 1) return document;
-  support::Document details;
-  for (const ranking::RankedCase& each : ranked.cases) {
-    details.heading(name_of(each.parts));
-    details.add(ranking::case_table(each, ranked.method), ranking::case_chart(each, ranked.method));
-  }
-  document.add_details(details);
-  return document;
 }
 
 Json standings_json(const ranking::Standings& standings, const Metric& metric) {
@@ -88,7 +73,7 @@ Json standings_json(const ranking::Standings& standings, const Metric& metric) {
           {"ranking", mapped(standings.entries, entry_json)}};
 }
 
-Json case_json(const ranking::RankedCase& ranked, const Metric& metric) {
+Json case_json(const Metric& metric, const ranking::RankedCase& ranked) {
   Json json{{"name", name_of(ranked.parts)}};
   json.update(standings_json(ranked, metric));
   json["unranked"] = mapped(ranked.unranked, [](const Contender& each) {
@@ -99,22 +84,36 @@ Json case_json(const ranking::RankedCase& ranked, const Metric& metric) {
 
 }  // namespace
 
-void publish(const RankResult& result, const InvestigationOptions& options, bool details) {
-  const ranking::Ranking& ranked = result.ranking;
+void publish(const ranking::Ranking& ranked, const std::vector<Case>& cases, const Context& context,
+             std::vector<std::string> warnings, const InvestigationOptions& options) {
   const Metric& metric = ranked.method.metric;
-  support::Document document = document_of(result, options);
-  document.shows_details = details;
+  add_warnings(warnings, ranked, cases, options.settings);
+  support::Document document;
+  document.origin = context;
+  document.shows_details = options.details;
+  ranking::add_results(document, ranked);
+  for (const std::string& warning : warnings) document.summarise(warning);
+  const std::string by = metric.is_time() ? "" : metric.name;
+  document.headline(ranking::overall_sentence(ranked, by, ranked.method.baseline));
+  if (const auto rivalry = ranking::main_rivalry(ranked)) {
+    const std::string command =
+        explain_command_for(*rivalry, cases[rivalry->case_number], options.sides);
+    if (!command.empty())
+      ranking::add_next_step(document, *rivalry, command + options.project_flags);
+  }
+  support::Document details;
+  for (const auto& each : ranked.cases) ranking::add_case(details, each, ranked.method);
+  if (ranked.cases.size() > 1) document.add_details(details);
+
   Json overall = standings_json(ranked.overall, metric);
   if (!ranked.where_it_runs.pick.empty())
     overall["where_it_runs"] = standings_json(ranked.where_it_runs, metric);
-  const auto cases =
-      mapped(ranked.cases, [&](const auto& each) { return case_json(each, metric); });
   options.outputs.publish("bench rank", document,
-                          {{"context", result.context},
+                          {{"context", context},
                            {"metric", metric.name},
-                           {"warnings", all_warnings(result)},
+                           {"warnings", warnings},
                            {"overall", overall},
-                           {"cases", cases}});
+                           {"cases", mapped(ranked.cases, std::bind_front(case_json, metric))}});
 }
 
 }  // namespace friends4::bench

@@ -1,5 +1,5 @@
 // `bench rank`, on programs whose times are made up.
-#include "bench/commands/rank/cases.hpp"
+#include "bench/commands/rank/rank.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
 

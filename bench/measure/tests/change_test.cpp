@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "bench/report/figures.hpp"
+
 namespace friends4::bench {
 namespace {
 
@@ -91,6 +93,35 @@ TEST(Conclusion, OfOneLayoutRaisesNoAlarmOverASmallChange) {
     EXPECT_EQ(conclude(of, true)->verdict, verdict);
     EXPECT_FALSE(conclude(of, true)->is_open());
   }
+}
+
+// The counter is a hundred times as high in a full run as in a short sample.
+Change change_in_counter(double before, double after) {
+  const Metric metric{"misses"};
+  const auto costs = [&](double value) {
+    return Observations{std::vector(24, metric.cost_of(value / 100, 1)),
+                        {metric.cost_of(value, 1)}};
+  };
+  const Case of{.parts = {"a"},
+                .contenders = {{"OLD", costs(before)}, {"NEW", costs(after)}},
+                .metric = metric};
+  return conclude(of, true).value();
+}
+
+TEST(Conclusion, OfACounterThatFallsToZeroShowsZero) {
+  const Change fall = change_in_counter(500, 0);
+  EXPECT_EQ(fall.verdict, Verdict::faster);
+  EXPECT_EQ(cost_text(fall.old_cost, fall.metric), "500");
+  EXPECT_EQ(cost_text(fall.new_cost, fall.metric), "0");
+  EXPECT_EQ(percent_text(fall.change->value), "-100.0%");
+}
+
+TEST(Conclusion, OfACounterThatRisesFromZeroShowsItsOwnValue) {
+  const Change rise = change_in_counter(0, 500);
+  EXPECT_EQ(rise.verdict, Verdict::slower);
+  EXPECT_EQ(cost_text(rise.old_cost, rise.metric), "0");
+  EXPECT_EQ(cost_text(rise.new_cost, rise.metric), "500");
+  EXPECT_THAT(percent_text(rise.change->value), testing::MatchesRegex("[+]5e[+]1[13]%"));
 }
 
 }  // namespace

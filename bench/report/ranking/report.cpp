@@ -2,98 +2,62 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
-#include "core/support/mapped.hpp"
-
 namespace friends4::bench::ranking {
 namespace {
 
-using support::list_in_words;
-
-// With more, a map of winners says it in less room.
-constexpr std::size_t most_cases_in_view = 30;
-
-/// Things of which the same is said, in the order of their first mention.
-class Groups {
- public:
-  struct Group {
-    std::string saying;
-    std::vector<std::string> names = {};
-  };
-
-  void add(const std::string& saying, const std::string& name) {
-    auto group = std::ranges::find(all, saying, &Group::saying);
-    if (group == all.end()) group = all.insert(group, {saying});
-    group->names.push_back(name);
-  }
-
-  std::vector<Group> all;
+/// A remark, and the cases or rows of which it is true.
+struct Remark {
+  std::string text;
+  std::vector<std::string> names = {};
 };
 
-support::Table table_of(const WinnerMap& map) {
-  support::Table table(mapped(map.front(), [](const std::string& text) { return "<" + text; }));
-  for (const auto& row : std::span(map).subspan(1)) table.add(row);
-  return table;
-}
-
-void add_summary(support::Document& document, const Ranking& ranking) {
-  const std::string& baseline = ranking.method.baseline;
-  const auto has_other_base = [&](const Standings& each) { return each.base != baseline; };
-  std::string base = baseline.empty() ? "the pick" : baseline;
-  if (!baseline.empty() && std::ranges::any_of(ranking.cases, has_other_base))
-    base += ", or the pick where that is not ranked";
-  document.add(summary_table(ranking));
-  document.say(
-      fmt::format("* is the pick, = is within the threshold of it, and ? needs more --seconds to "
-                  "tell. Ratios are against {}.",
-                  base));
-}
-
 void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
-  Groups groups;
+  std::vector<Remark> reasons;
   for (const RankedCase& each : ranking.cases) {
-    for (const Contender& out : each.unranked)
-      groups.add(out.name + ": " + out.why_out, name_of(each.parts));
+    for (const Contender& out : each.unranked) {
+      Remark& reason = find_or_add(reasons, {out.name + ": " + out.why_out}, &Remark::text);
+      reason.names.push_back(name_of(each.parts));
+    }
   }
-  for (const auto& [saying, cases] : groups.all) {
+  for (const auto& [reason, cases] : reasons) {
     const bool is_everywhere = cases.size() == ranking.cases.size();
-    document.item(is_everywhere ? saying : fmt::format("{} ({})", saying, briefly(cases, "case")));
+    document.item(is_everywhere ? reason : fmt::format("{} ({})", reason, briefly(cases, "case")));
   }
 }
 
 void say_where_winners_change(support::Document& document, const std::vector<Sweep>& sweeps,
                               const std::set<std::string>& failed) {
   const auto has_failed_pick = [&](const Step& step) { return failed.contains(step.ranked->pick); };
-  Groups groups;
+  std::vector<Remark> remarks;
   for (const Sweep& sweep : sweeps) {
-    for (const SweepRow& line : sweep) {
-      if (std::ranges::none_of(line.steps, has_failed_pick))
-        groups.add(changes_of_winner(line), line.name);
+    for (const SweepRow& row : sweep) {
+      if (std::ranges::none_of(row.steps, has_failed_pick))
+        find_or_add(remarks, {changes_of_winner(row)}, &Remark::text).names.push_back(row.name);
     }
   }
-  for (const auto& [changes, lines] : groups.all) {
+  for (const auto& [changes, rows] : remarks) {
     if (changes.empty()) continue;
-    document.summarise(lines.front().empty() || (groups.all.size() == 1 && lines.size() > 1)
+    const bool holds_for_all = rows.front().empty() || (remarks.size() == 1 && rows.size() > 1);
+    document.summarise(holds_for_all
                            ? fmt::format("Pick {}.", changes)
-                           : fmt::format("For {}, pick {}.", briefly(lines, "row"), changes));
+                           : fmt::format("For {}, pick {}.", briefly(rows, "row"), changes));
   }
 }
 
+// Returns the pick with its ties, as in "a (tied with b; not told apart from c)".
 std::string choice_text(const Standings& standings) {
-  std::vector<std::string> ties;
-  for (const bool is_unsure : {false, true}) {
-    std::vector<std::string> names = standings.tied();
-    std::erase_if(names, [&](const std::string& name) {
-      return (standings.find(name)->verdict == Verdict::unsure) != is_unsure;
-    });
-    if (!names.empty())
-      ties.push_back((is_unsure ? "not told apart from " : "tied with ") + list_in_words(names));
-  }
-  return ties.empty() ? standings.pick
-                      : fmt::format("{} ({})", standings.pick, fmt::join(ties, "; "));
+  std::vector<std::string> tied;
+  std::vector<std::string> unsure;
+  for (const std::string& name : standings.tied())
+    (standings.find(name)->verdict == Verdict::unsure ? unsure : tied).push_back(name);
+  std::vector<std::string> notes;
+  if (!tied.empty()) notes.push_back("tied with " + support::list_in_words(tied));
+  if (!unsure.empty()) notes.push_back("not told apart from " + support::list_in_words(unsure));
+  if (notes.empty()) return standings.pick;
+  return fmt::format("{} ({})", standings.pick, fmt::join(notes, "; "));
 }
 
+// Returns ": 1.52x as fast as Flat", or "" if there is no one to compare the pick with.
 std::string lead_text(const Standings& standings, std::string rival, const Metric& metric) {
   if (rival == standings.pick || standings.find(rival) == nullptr) rival = standings.runner_up();
   const std::optional<double> lead = standings.lead(standings.pick, rival);
@@ -107,26 +71,22 @@ std::string lead_text(const Standings& standings, std::string rival, const Metri
 void add_results(support::Document& document, const Ranking& ranking) {
   if (ranking.overall.cases == 0) return say_who_is_unranked(document, ranking);
   const std::vector<Sweep> sweeps = find_sweeps(ranking.cases);
-  std::size_t cases_in_maps = 0;
-  for (const Sweep& sweep : sweeps) {
-    for (const SweepRow& line : sweep) cases_in_maps += sweep.size() > 1 ? line.steps.size() : 0;
-  }
   support::Document summary;
   if (ranking.cases.size() == 1) {
-    const RankedCase& only = ranking.cases.front();
-    summary.heading(name_of(only.parts));
-    summary.add(case_table(only, ranking.method), case_chart(only, ranking.method));
+    add_case(summary, ranking.cases.front(), ranking.method);
   } else {
     add_summary(summary, ranking);
   }
-  const bool maps_suffice =
-      cases_in_maps == ranking.cases.size() && cases_in_maps > most_cases_in_view;
-  if (!maps_suffice) document.add(summary);
-  for (const Sweep& sweep : sweeps) {
-    if (sweep.size() == 1) continue;
-    const WinnerMap map = map_of_winners(sweep, ranking.method);
-    document.add(table_of(map), map_figure(map));
+  support::Document maps;
+  std::size_t cases_in_maps = 0;
+  for (const Sweep& sweep : filtered(sweeps, [](const Sweep& each) { return each.size() > 1; })) {
+    add_map_of_winners(maps, sweep, ranking.method);
+    for (const SweepRow& row : sweep) cases_in_maps += row.steps.size();
   }
+  // With this many cases, the maps take the summary's place, since they need far less room.
+  const bool maps_suffice = cases_in_maps == ranking.cases.size() && cases_in_maps > 30;
+  if (!maps_suffice) document.add(summary);
+  document.add(maps);
   if (maps_suffice) document.say("= marks a pick that others are tied with.");
   say_who_is_unranked(document, ranking);
   document.draw(sweep_plots(sweeps, ranking.method));
@@ -166,7 +126,7 @@ std::optional<Rivalry> main_rivalry(const Ranking& ranking) {
 void add_next_step(support::Document& document, const Rivalry& rivalry,
                    const std::string& command) {
   document.say(fmt::format("To see why {} is ahead of {}:", rivalry.pick, rivalry.runner_up));
-  document.quote(command + '\n');
+  document.quote(command);
 }
 
 }  // namespace friends4::bench::ranking

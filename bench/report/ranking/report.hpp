@@ -7,39 +7,38 @@
 
 namespace friends4::bench::ranking {
 
+/// The cells of a table. The first row has the headings.
+using Grid = std::vector<std::vector<std::string>>;
+
+/// In a map of winners, this follows a pick that others are tied with.
+inline constexpr std::string_view tie_mark = " =";
+
 // tables.cpp
 
-/// "pick", "tied" or nothing.
+/// Returns "pick", "tied" or "".
 std::string standing_of(const Standings& standings, const std::string& name);
-/// "1.03x", "77.3x", "0.0129x"
+/// Formats a ratio as "1.03x", "77.3x" or "0.0129x".
 std::string ratio_text(double ratio);
-
-/// The contenders of one case, with their ratios and intervals.
-support::Table case_table(const RankedCase& ranked, const Method& method);
-/// Contenders by cases, whichever way round fits a screen.
-support::Table summary_table(const Ranking& ranking);
-
-/// The winners of a sweep, turned to fit a screen. The first row has the headings. A
-/// pick that others are tied with ends in `tie_mark`.
-inline constexpr std::string_view tie_mark = " =";
-using WinnerMap = std::vector<std::vector<std::string>>;
-WinnerMap map_of_winners(const Sweep& sweep, const Method& method);
+/// Adds one case under its name, with each contender's ratio and interval.
+void add_case(support::Document& document, const RankedCase& ranked, const Method& method);
+/// Adds the table of all contenders in all cases, and its legend.
+void add_summary(support::Document& document, const Ranking& ranking);
+void add_map_of_winners(support::Document& document, const Sweep& sweep, const Method& method);
 
 // page.cpp
 
 support::Markup case_chart(const RankedCase& ranked, const Method& method);
-support::Markup map_figure(const WinnerMap& map);
-/// For each line, each contender's cost against the number.
+support::Markup map_figure(const Grid& winners);
+/// Plots each contender's cost against the number, for each row of the sweeps.
 support::Markup sweep_plots(const std::vector<Sweep>& sweeps, const Method& method);
 
 // report.cpp
 
-/// Adds the summary table, a map of winners for each sweep of two axes, and where the winner
-/// changes.
+/// Adds the summary, the maps of winners, who is unranked, and where the winner changes.
 void add_results(support::Document& document, const Ranking& ranking);
 
-/// `by` names what was ranked, unless that is the usual. The pick's lead is given over `rival`, or
-/// else over the runner-up.
+/// `by` names what was ranked, or is empty for the default. The sentence gives the pick's lead over
+/// `rival`, or else over the runner-up.
 std::string overall_sentence(const Ranking& ranking, const std::string& by,
                              const std::string& rival);
 

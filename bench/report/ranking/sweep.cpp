@@ -2,63 +2,37 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <map>
-#include <span>
-
 namespace friends4::bench::ranking {
 namespace {
 
-struct Numbered {
-  std::string stem;
-  double number = 0;
-};
-
-// Words, and then a number or a size.
-std::optional<Numbered> read_number(const std::string& label) {
-  const std::size_t digits = label.find_first_of("0123456789");
-  if (digits == std::string::npos || label.find_first_not_of("0123456789.x", digits) != label.npos)
-    return std::nullopt;
-  Numbered read{label.substr(0, digits), std::atof(&label[digits])};
-  if (const std::size_t times = label.find('x', digits); times != std::string::npos)
-    read.number *= std::atof(&label[times + 1]);
-  return read;
-}
-
-Sweep lines_along(const std::vector<RankedCase>& cases, std::size_t part_count, std::size_t axis) {
-  Sweep lines;
-  std::map<std::pair<std::string, std::string>, std::size_t> places;
+// Groups the cases whose names have `part_count` parts, if part `axis` ends in a number or a size.
+Sweep rows_along(const std::vector<RankedCase>& cases, std::size_t part_count, std::size_t axis) {
+  Sweep rows;
   for (const RankedCase& each : cases) {
     if (each.parts.size() != part_count || each.entries.empty()) continue;
-    const std::optional<Numbered> read = read_number(each.parts[axis]);
-    if (!read) continue;
-    const std::string rest = name_without(each.parts, axis);
-    const auto [place, is_new] = places.try_emplace({rest, read->stem}, lines.size());
-    if (is_new) lines.push_back({rest, {}});
-    lines[place->second].steps.push_back({read->number, each.parts[axis], &each});
+    const std::string& label = each.parts[axis];
+    const std::size_t digits = label.find_first_of("0123456789");
+    if (digits == label.npos || label.find_first_not_of("0123456789.x", digits) != label.npos)
+      continue;
+    double number = std::atof(&label[digits]);
+    if (const std::size_t times = label.find('x', digits); times != label.npos)
+      number *= std::atof(&label[times + 1]);
+    const std::string name = name_without(each.parts, axis);
+    SweepRow& row =
+        find_or_add(rows, {name, name + '\n' + label.substr(0, digits)}, &SweepRow::key);
+    row.steps.push_back({number, label, &each});
   }
-  std::erase_if(lines, [](const SweepRow& line) { return line.steps.size() < 2; });
-  for (SweepRow& line : lines) std::ranges::stable_sort(line.steps, {}, &Step::number);
-  return lines;
+  for (SweepRow& row : rows) std::ranges::stable_sort(row.steps, {}, &Step::number);
+  return filtered(rows, [](const SweepRow& row) { return row.steps.size() > 1; });
 }
 
-struct Reign {
-  std::string name;
-  std::size_t steps = 0;
-};
-
-// Who stays the pick or tied with it for longest, so that the luck among equals is no change.
-Reign longest_reign(std::span<const Step> steps) {
-  Reign longest;
-  for (const Step& candidate : steps) {
-    const std::string& name = candidate.ranked->pick;
-    const auto end = std::ranges::find_if(steps, [&](const Step& step) {
-      return step.ranked->pick != name && !step.ranked->is_tied(name);
-    });
-    const auto length = static_cast<std::size_t>(end - steps.begin());
-    if (length > longest.steps) longest = {name, length};
-  }
-  return longest;
+// Returns for how many steps from the start a contender stays the pick, or tied with it. Ties
+// count, so that equal contenders swapping places by luck are no change of winner.
+std::size_t steps_won(std::span<const Step> steps, const std::string& name) {
+  const auto is_lost = [&](const Step& step) {
+    return step.ranked->pick != name && !step.ranked->is_tied(name);
+  };
+  return static_cast<std::size_t>(std::ranges::find_if(steps, is_lost) - steps.begin());
 }
 
 }  // namespace
@@ -70,27 +44,29 @@ std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases) {
   for (std::size_t part_count = 1; part_count <= most_parts; ++part_count) {
     Sweep sweep;
     for (std::size_t axis = part_count; axis-- > 0 && sweep.empty();)
-      sweep = lines_along(cases, part_count, axis);
+      sweep = rows_along(cases, part_count, axis);
     if (!sweep.empty()) sweeps.push_back(sweep);
   }
   return sweeps;
 }
 
-std::string changes_of_winner(const SweepRow& line) {
+std::string changes_of_winner(const SweepRow& row) {
   std::vector<std::string> phrases;
-  for (std::span<const Step> left = line.steps; !left.empty();) {
-    const Reign reign = longest_reign(left);
-    if (reign.steps == line.steps.size()) return "";
+  for (std::span<const Step> left = row.steps; !left.empty();) {
+    const auto picks = mapped(left, [](const Step& step) { return step.ranked->pick; });
+    const std::string winner = std::ranges::max(picks, {}, std::bind_front(steps_won, left));
+    const std::size_t won = steps_won(left, winner);
+    if (won == row.steps.size()) return "";
     const std::string& from = left.front().label;
-    const std::string& to = left[reign.steps - 1].label;
-    left = left.subspan(reign.steps);
+    const std::string& to = left[won - 1].label;
+    left = left.subspan(won);
     if (phrases.empty()) {
-      phrases.push_back(fmt::format("{} up to {}", reign.name, to));
+      phrases.push_back(fmt::format("{} up to {}", winner, to));
     } else if (left.empty()) {
-      phrases.push_back(fmt::format("{} from {}", reign.name, from));
+      phrases.push_back(fmt::format("{} from {}", winner, from));
     } else {
-      phrases.push_back(from == to ? fmt::format("{} at {}", reign.name, from)
-                                   : fmt::format("{} from {} to {}", reign.name, from, to));
+      phrases.push_back(from == to ? fmt::format("{} at {}", winner, from)
+                                   : fmt::format("{} from {} to {}", winner, from, to));
     }
   }
   return fmt::format("{}", fmt::join(phrases, ", "));

@@ -6,25 +6,25 @@
 namespace friends4::bench::ranking {
 
 struct Step {
-  double number = 0;  ///< Of "8x4", the product.
-  std::string label;  ///< "1024", "8x4" or "random-4"
+  double number = 0;  ///< For a size such as "8x4", this is the product.
+  std::string label;  ///< The part of the name that has it: "1024", "8x4" or "random-4".
   const RankedCase* ranked = nullptr;
 };
 
 /// Cases whose names differ only in one number.
 struct SweepRow {
-  std::string name;         ///< The rest of their names.
-  std::vector<Step> steps;  ///< At least two, the lowest number first.
+  std::string name;              ///< Their name without the part that has the number.
+  std::string key;               ///< All that their names share, which tells the rows apart.
+  std::vector<Step> steps = {};  ///< There are at least two, and the lowest number is first.
 };
 
-/// Lines along the same part of the names. With several, it has two axes.
+/// Rows whose numbers are in the same part of the names. With several rows, a sweep has two axes.
 using Sweep = std::vector<SweepRow>;
 
-/// Each goes along the last part that will do.
+/// Finds a sweep for each length of name, along the last part in which a number varies.
 std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases);
 
-/// "Flat up to 64, Tree from 512". Nothing if one contender is the pick, or tied with it, all
-/// along.
-std::string changes_of_winner(const SweepRow& line);
+/// Returns "Flat up to 64, Tree from 512", or "" if one contender wins or ties at every step.
+std::string changes_of_winner(const SweepRow& row);
 
 }  // namespace friends4::bench::ranking

@@ -1,14 +1,9 @@
-#include <algorithm>
-#include <set>
-
-#include "core/support/mapped.hpp"
 #include "report.hpp"
 
 namespace friends4::bench::ranking {
 namespace {
 
 using Row = std::vector<std::string>;
-using Grid = std::vector<Row>;
 
 constexpr std::size_t screen_width = 100;
 
@@ -28,18 +23,17 @@ std::size_t width_of(const Grid& grid) {
   return width;
 }
 
-// The best overall first, and then those that miss a case.
-Row ranked_names(const Ranking& ranking) {
-  Row names = mapped(ranking.overall.entries, &Entry::name);
-  for (const RankedCase& each : ranking.cases) {
-    for (const Entry& entry : each.entries) {
-      if (std::ranges::count(names, entry.name) == 0) names.push_back(entry.name);
-    }
-  }
-  return names;
+// The first column is set to the left. `heading_format` aligns the others, as Table describes.
+support::Table table_of(const Grid& grid, const char* heading_format) {
+  Row headings{"<" + grid[0][0]};
+  for (const std::string& text : std::span(grid[0]).subspan(1))
+    headings.push_back(fmt::format(fmt::runtime(heading_format), text));
+  support::Table table(headings);
+  for (const Row& row : std::span(grid).subspan(1)) table.add(row);
+  return table;
 }
 
-// Two characters, so that the figures stay in line.
+// Each mark has two characters, so that the figures stay in line.
 std::string mark_of(const Standings& standings, const std::string& name) {
   if (standings.pick == name) return " *";
   if (!standings.is_tied(name)) return "  ";
@@ -48,25 +42,30 @@ std::string mark_of(const Standings& standings, const std::string& name) {
 
 // Where the names differ in one part, the headings have just that, and the corner has the rest.
 Row case_headings(const std::vector<RankedCase>& cases) {
-  Row headings{""};
-  for (std::size_t place = 0; place < cases.front().parts.size(); ++place) {
+  const Row& first = cases.front().parts;
+  std::optional<std::size_t> varying;
+  for (std::size_t place = 0; place < first.size() && !varying; ++place) {
     const auto has_the_same_rest = [&](const RankedCase& each) {
-      return each.parts.size() == cases.front().parts.size() &&
-             name_without(each.parts, place) == name_without(cases.front().parts, place);
+      return each.parts.size() == first.size() &&
+             name_without(each.parts, place) == name_without(first, place);
     };
-    if (!std::ranges::all_of(cases, has_the_same_rest)) continue;
-    headings = {name_without(cases.front().parts, place)};
-    for (const RankedCase& each : cases) headings.push_back(each.parts[place]);
-    return headings;
+    if (std::ranges::all_of(cases, has_the_same_rest)) varying = place;
   }
-  for (const RankedCase& each : cases) headings.push_back(name_of(each.parts));
+  Row headings{varying ? name_without(first, *varying) : ""};
+  for (const RankedCase& each : cases)
+    headings.push_back(varying ? each.parts[*varying] : name_of(each.parts));
   return headings;
 }
 
+// The rows are in the overall order, followed by the contenders that miss a case.
 Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
+  Row names = mapped(ranking.overall.entries, &Entry::name);
+  for (const RankedCase& each : ranking.cases) {
+    for (const Entry& entry : each.entries) find_or_add(names, entry.name);
+  }
   Grid grid{case_headings(ranking.cases)};
   grid.front().emplace_back("overall");
-  for (const std::string& name : ranked_names(ranking)) {
+  for (const std::string& name : names) {
     Row& row = grid.emplace_back(Row{name});
     for (const RankedCase& each : ranking.cases) {
       const Entry* const entry = each.find(name);
@@ -82,6 +81,7 @@ Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
   return grid;
 }
 
+// To fit a screen, it first turns the table, and then drops the ratios.
 Grid best_fitting(const Ranking& ranking) {
   Grid grid;
   for (const bool with_ratios : {true, false}) {
@@ -92,7 +92,7 @@ Grid best_fitting(const Ranking& ranking) {
   return width_of(transposed(grid)) < width_of(grid) ? transposed(grid) : grid;
 }
 
-// A wrapper is always tied with the one that it calls.
+// A wrapper is always tied with the contender that it calls, so that tie gets no mark.
 std::string winner_text(const Standings& standings, const Method& method) {
   Row tied = standings.tied();
   std::erase(tied, method.wrapper);
@@ -102,16 +102,16 @@ std::string winner_text(const Standings& standings, const Method& method) {
 }  // namespace
 
 std::string standing_of(const Standings& standings, const std::string& name) {
-  return standings.pick == name ? "pick" : standings.is_tied(name) ? "tied" : "";
+  if (standings.pick == name) return "pick";
+  return standings.is_tied(name) ? "tied" : "";
 }
 
 std::string ratio_text(double ratio) {
   if (!std::isfinite(ratio)) return "-";
-  if (ratio > 0 && ratio < 0.1) return fmt::format("{:#.3g}x", ratio);
-  return fmt::format("{:.{}f}x", ratio, ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0);
+  return ratio > 0 && ratio < 0.1 ? fmt::format("{:#.3g}x", ratio) : three_digits(ratio) + "x";
 }
 
-support::Table case_table(const RankedCase& ranked, const Method& method) {
+void add_case(support::Document& document, const RankedCase& ranked, const Method& method) {
   support::Table table({"contender", ">" + method.metric.name, ">ratio", ">interval", "", ""});
   for (const Entry& entry : ranked.entries) {
     const Estimate& ratio = entry.ratio;
@@ -122,33 +122,39 @@ support::Table case_table(const RankedCase& ranked, const Method& method) {
          entry.verdict == Verdict::unsure ? "not told apart" : standing_of(ranked, entry.name),
          view_text(entry.behind)});
   }
-  return table;
+  document.heading(name_of(ranked.parts));
+  document.add(table, case_chart(ranked, method));
 }
 
-support::Table summary_table(const Ranking& ranking) {
-  const Grid grid = best_fitting(ranking);
-  Row headings = mapped(grid.front(), [](const std::string& text) { return ">" + text + "  "; });
-  headings.front() = "<" + grid.front().front();
-  support::Table table(headings);
-  for (const Row& row : std::span(grid).subspan(1)) table.add(row);
-  return table;
+void add_summary(support::Document& document, const Ranking& ranking) {
+  const std::string& baseline = ranking.method.baseline;
+  const auto has_other_base = [&](const Standings& each) { return each.base != baseline; };
+  std::string base = baseline.empty() ? "the pick" : baseline;
+  if (!baseline.empty() && std::ranges::any_of(ranking.cases, has_other_base))
+    base += ", or the pick where that is not ranked";
+  document.add(table_of(best_fitting(ranking), ">{}  "));
+  document.say(
+      fmt::format("* is the pick, = is within the threshold of it, and ? needs more --seconds to "
+                  "tell. Ratios are against {}.",
+                  base));
 }
 
-WinnerMap map_of_winners(const Sweep& sweep, const Method& method) {
+void add_map_of_winners(support::Document& document, const Sweep& sweep, const Method& method) {
   std::set<std::pair<double, std::string>> columns;
-  for (const SweepRow& line : sweep) {
-    for (const Step& step : line.steps) columns.emplace(step.number, step.label);
+  for (const SweepRow& row : sweep) {
+    for (const Step& step : row.steps) columns.emplace(step.number, step.label);
   }
   Grid grid{{"winner"}};
   for (const auto& [number, label] : columns) grid.front().push_back(label);
-  for (const SweepRow& line : sweep) {
-    Row& row = grid.emplace_back(Row{line.name});
+  for (const SweepRow& row : sweep) {
+    Row& cells = grid.emplace_back(Row{row.name});
     for (const auto& [number, label] : columns) {
-      const auto step = std::ranges::find(line.steps, label, &Step::label);
-      row.push_back(step == line.steps.end() ? "" : winner_text(*step->ranked, method));
+      const auto step = std::ranges::find(row.steps, label, &Step::label);
+      cells.push_back(step == row.steps.end() ? "" : winner_text(*step->ranked, method));
     }
   }
-  return columns.size() > sweep.size() && width_of(grid) > screen_width ? transposed(grid) : grid;
+  if (columns.size() > sweep.size() && width_of(grid) > screen_width) grid = transposed(grid);
+  document.add(table_of(grid, "<{}"), map_figure(grid));
 }
 
 }  // namespace friends4::bench::ranking

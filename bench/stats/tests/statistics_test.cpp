@@ -40,6 +40,18 @@ TEST(Text, DurationsHaveThreeDigits) {
   EXPECT_EQ(duration_text(3.2e9), "3.20 s");
 }
 
+TEST(Text, AChangeOfAMillionPercentHasAnExponent) {
+  EXPECT_EQ(percent_text(9999), "+999900.0%");
+  EXPECT_EQ(percent_text(1e4), "+1e+06%");
+}
+
+TEST(Counter, ThatIsTinyIsNotZero) {
+  for (const Metric& metric : {parse_metric("ops"), parse_metric("ops:lower-is-worse")}) {
+    EXPECT_EQ(metric.value_of(metric.cost_of(0, 1)), 0);
+    EXPECT_DOUBLE_EQ(metric.value_of(metric.cost_of(3e-9, 1)), 3e-9);
+  }
+}
+
 TEST(Counter, IsToldToBeATotalARateOrNeither) {
   const auto kind_of = [](const std::vector<std::vector<CounterRun>>& runs) {
     const Metric metric = with_kind_of_counter({"ops"}, runs);
