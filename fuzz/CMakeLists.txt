@@ -1,4 +1,4 @@
-# Apart, so that a fuzzer can link it.
+# This is a library of its own, so that the target `logs` can link it.
 add_library(friends4_fuzz_log STATIC engine/libfuzzer_log.cpp)
 friends4_build_quickly(friends4_fuzz_log)
 

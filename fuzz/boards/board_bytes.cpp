@@ -11,7 +11,7 @@ constexpr std::size_t header_length = 5;
 constexpr int style_count = 8;
 constexpr int random_style = 6;
 constexpr int deep_style = 7;
-constexpr int longest_side = 140;  // Over two words.
+constexpr int longest_side = 140;  // This is more than two 64-bit words.
 constexpr int most_short_form_cells = 1200;
 
 int byte_at(std::string_view bytes, std::size_t index) {

@@ -35,7 +35,7 @@ inline constexpr std::size_t longest_input = most_cells + 16;  // With room for 
 Board decode_board(std::string_view bytes);
 std::size_t decode_solver(std::string_view bytes);
 
-/// In the long form.
+/// These write the long form.
 std::string encode_board(const Board& board, std::size_t solver);
 std::string encode_cells(Size size, std::span<const Cell> cells, std::size_t solver);
 

@@ -2,31 +2,31 @@
 #pragma once
 
 #include "fuzz/commands/commands.hpp"
-#include "props/solution/source_file.hpp"
 
 namespace friends4::fuzz {
 
-/// If it is one of the library's own targets, gives it its name, seeds, share and input format.
-void adapt_own_target(Fuzzer& fuzzer);
-
-// inputs.cpp. `target` is the name of a file in fuzz/targets.
-std::shared_ptr<InputFormat> bytes_format(const std::string& target);
-std::shared_ptr<InputFormat> board_format(const std::string& target);
-std::shared_ptr<InputFormat> large_board_format();
-std::shared_ptr<InputFormat> solution_format(const props::SourceFile& solution);
-
-/// A user's C++ solution against the model. It needs no checkout.
-int fuzz_solution_command(const Options& options, props::SourceFile source);
-
-struct SlowestOptions {
-  std::string name;  ///< Of a representation, unless there is a solution.
+struct PuzzleOptions {
+  Strings solvers;  ///< The values of --using.
   std::string solution;
+  Strings solution_arguments;
+
+  // The rest is for the verb slowest.
+  std::string representation;
   std::string size = "30x30";
   double seconds = 60;
   std::string out = "slowest.txt";
 };
 
-int slowest_command(const SlowestOptions& options,
-                    const std::vector<std::string>& solution_arguments);
+/// Fuzzes a user's C++ solution against the model. It needs no checkout.
+int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle);
+int slowest_command(const PuzzleOptions& options);
+
+/// If it is one of the library's own targets, gives it its name, seeds, share and input format.
+void adapt_own_target(Fuzzer& fuzzer);
+
+// These are in inputs.cpp. `target` is the name of a file in fuzz/targets.
+InputFormat bytes_format(const std::string& target);
+InputFormat board_format(const std::string& target);
+InputFormat large_board_format();
 
 }  // namespace friends4::fuzz

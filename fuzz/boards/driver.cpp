@@ -22,17 +22,18 @@ extern "C" void __sanitizer_set_report_fd(void* descriptor);
 
 namespace {
 
-// libFuzzer closes stderr, to be rid of what the solution prints.
+// libFuzzer closes stderr to hide what the solution prints, so reports go to a copy of it.
 const long report_descriptor = dup(STDERR_FILENO);
 
-// The solution's coverage is much the same for any size and any number of rounds. With these,
-// libFuzzer keeps a board of each.
+// The solution's coverage is much the same for any size and any number of rounds. These extra
+// counters make libFuzzer keep a board for each.
 struct alignas(8) {
   char sizes[31][31];
   char rounds[30 * 30 / 4 + 1];
 } seen __attribute__((used, section("__libfuzzer_extra_counters")));
 
-// An input is a row to a line. Only the mutator makes them, but libFuzzer starts with an empty one.
+// An input has a row on each line. Only the mutator makes them, but libFuzzer starts with an empty
+// one.
 Rows rows_of(std::string_view bytes) {
   std::istringstream lines(std::string(bytes.size() > 1 ? bytes : "AA\nAA"));
   return {std::istream_iterator<std::string>(lines), {}};

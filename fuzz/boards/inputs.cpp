@@ -1,7 +1,5 @@
-// How the puzzle's inputs shrink, and how a report shows them. To cut a board's bytes, as the
-// engine does, need not make the board any smaller.
-#include <friends4/text.hpp>
-
+// How the inputs of our own targets shrink, and how a report shows them. Cutting out bytes, as the
+// engine does, need not make a board any smaller.
 #include <fmt/format.h>
 
 #include "board_bytes.hpp"
@@ -13,12 +11,9 @@
 #include "props/answers.hpp"
 #include "props/model.hpp"
 #include "props/shrinking.hpp"
-#include "props/solution/check.hpp"
 
 namespace friends4::fuzz {
 namespace {
-
-using Inputs = std::vector<std::string>;
 
 std::string test_of_kernels(const Board& board) {
   const model::Game right = model::play(board.to_rows());
@@ -48,106 +43,57 @@ TEST(Fuzz, SurvivesAnInputThatFuzzingFound) {{
                      target, target, string_literal(input), input.size());
 }
 
-class BytesFormat : public InputFormat {
- public:
-  explicit BytesFormat(std::string name) : target(std::move(name)) {}
+std::string show_board(const std::string& target, const std::string& input) {
+  const Board board = decode_board(input);
+  if (target == "batches")
+    return "Before any shrinking:\n" + props::describe_batch(board) + test_of_target(target, input);
+  return fmt::format("The board ({}):\n\n{}\n{}", to_text(board.size()), cli::draw_board(board),
+                     target == "solve" ? test_of_kernels(board) : test_of_target(target, input));
+}
 
-  [[nodiscard]] std::string describe(const std::string& input,
-                                     std::string_view log) const override {
-    return read_failure(log) + '\n' + show(input);
-  }
-  [[nodiscard]] virtual std::string show(const std::string& input) const {
-    return test_of_target(target, input);
-  }
+Strings simpler_board_inputs(const std::string& input) {
+  return mapped(props::simpler_boards(decode_board(input)),
+                [&](const Board& board) { return encode_board(board, decode_solver(input)); });
+}
 
-  std::string target;
-};
+std::string describe_large_board(const std::string& input, const std::string& report) {
+  const std::optional<LargeBoard> large = read_large_board(input);
+  if (!large) return report + '\n' + test_of_target("large", input);
+  const std::string size = to_text(large->size);
+  return fmt::format(
+      "{}\nThe board ({}), with the flaw '{}':\n\n"
+      "  {} generate --workload {} --size {} --seed {}\n\n{}",
+      report, size, large->flaw, support::launcher(), large->workload, size, large->seed,
+      test_of_target("large", input));
+}
 
-class BoardFormat : public BytesFormat {
- public:
-  using BytesFormat::BytesFormat;
-
-  [[nodiscard]] Inputs simpler(const std::string& input) const override {
-    return mapped(props::simpler_boards(decode_board(input)),
-                  [&](const Board& board) { return encode_board(board, decode_solver(input)); });
+Strings simpler_large_boards(const std::string& input) {
+  const std::optional<LargeBoard> large = read_large_board(input);
+  if (!large) return {};
+  std::vector<LargeBoard> simpler;
+  if (large->workload != "random-1") simpler.emplace_back(*large).workload = "random-1";
+  if (large->flaw != "whole") simpler.emplace_back(*large).flaw = "whole";
+  for (int less = max_side / 2; less > 0; less /= 2) {
+    if (large->size.rows > less) simpler.emplace_back(*large).size.rows -= less;
+    if (large->size.columns > less) simpler.emplace_back(*large).size.columns -= less;
   }
-  [[nodiscard]] std::string show(const std::string& input) const override {
-    const Board board = decode_board(input);
-    if (target == "batches")
-      return "Before any shrinking:\n" + props::describe_batch(board) + BytesFormat::show(input);
-    return fmt::format("The board ({}):\n\n{}\n{}", to_text(board.size()), cli::draw_board(board),
-                       target == "solve" ? test_of_kernels(board) : BytesFormat::show(input));
-  }
-};
-
-class LargeBoardFormat : public BytesFormat {
- public:
-  LargeBoardFormat() : BytesFormat("large") {}
-
-  [[nodiscard]] Inputs simpler(const std::string& input) const override {
-    const auto large = read_large_board(input);
-    return large ? mapped(simpler_large_boards(*large), &LargeBoard::line) : Inputs();
-  }
-  [[nodiscard]] std::string show(const std::string& input) const override {
-    const auto large = read_large_board(input);
-    if (!large) return BytesFormat::show(input);
-    return fmt::format(
-        "The board ({0}), with the flaw '{1}':\n\n  {2} generate --workload {3} --size {0} --seed "
-        "{4}\n\n{5}",
-        to_text(large->size), large->flaw, support::launcher(), large->workload, large->seed,
-        BytesFormat::show(input));
-  }
-};
-
-/// A board as text, a row to a line.
-class SolutionFormat : public InputFormat {
- public:
-  explicit SolutionFormat(props::SourceFile solution) : solution_(std::move(solution)) {}
-
-  [[nodiscard]] Inputs simpler(const std::string& input) const override {
-    return mapped(props::simpler_boards(board_in(input), 2),
-                  [](const Board& board) { return to_text(board); });
-  }
-  // The properties explain a board best, unless only the fuzzer's build or limits fail on it.
-  [[nodiscard]] std::string describe(const std::string& input,
-                                     std::string_view log) const override {
-    const props::Report report = props::check_solution(solution_, {.only_board = board_in(input)});
-    if (report.failure) return report.document.text();
-    return fmt::format("{}\nThe board:\n\n{}\nReplay it by fuzzing again.\n", read_failure(log),
-                       cli::draw_board(board_in(input)));
-  }
-  [[nodiscard]] bool is_valid(const std::string& input) const override {
-    try {
-      return input.size() < 2 ||
-             (props::is_contest_board(board_in(input)) && to_text(board_in(input)) == input);
-    } catch (const std::exception&) {
-      return false;
-    }
-  }
-
- private:
-  // As the driver reads it.
-  static Board board_in(const std::string& input) {
-    return parse_boards(input.size() < 2 ? "AA\nAA" : input).at(0);
-  }
-
-  props::SourceFile solution_;
-};
+  return mapped(simpler, &LargeBoard::line);
+}
 
 }  // namespace
 
-std::shared_ptr<InputFormat> bytes_format(const std::string& target) {
-  return std::make_shared<BytesFormat>(target);
+InputFormat bytes_format(const std::string& target) {
+  return {.describe = [=](const std::string& input, const std::string& report) {
+    return report + '\n' + test_of_target(target, input);
+  }};
 }
 
-std::shared_ptr<InputFormat> board_format(const std::string& target) {
-  return std::make_shared<BoardFormat>(target);
+InputFormat board_format(const std::string& target) {
+  return {simpler_board_inputs, [=](const std::string& input, const std::string& report) {
+            return report + '\n' + show_board(target, input);
+          }};
 }
 
-std::shared_ptr<InputFormat> large_board_format() { return std::make_shared<LargeBoardFormat>(); }
-
-std::shared_ptr<InputFormat> solution_format(const props::SourceFile& solution) {
-  return std::make_shared<SolutionFormat>(solution);
-}
+InputFormat large_board_format() { return {simpler_large_boards, describe_large_board}; }
 
 }  // namespace friends4::fuzz

@@ -41,7 +41,7 @@ std::optional<LargeBoard> read_large_board(std::string_view line) try {
 LargeBoard draw_large_board(unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const auto side = [&] {
+  const auto side = [&] {  // Half of the sides are within 1 of a power of two.
     const int power = 2 << below(12);
     return std::min(power + (below(2) == 0 ? below(3) - 1 : below(power)), max_side);
   };
@@ -59,17 +59,6 @@ LargeBoard draw_large_board(unsigned seed) {
   large.flaw = flaws[random() % std::size(flaws)];
   large.solver = below(256);
   return large;
-}
-
-std::vector<LargeBoard> simpler_large_boards(const LargeBoard& large) {
-  std::vector<LargeBoard> simpler;
-  if (large.workload != "random-1") simpler.emplace_back(large).workload = "random-1";
-  if (large.flaw != "whole") simpler.emplace_back(large).flaw = "whole";
-  for (int less = max_side / 2; less > 0; less /= 2) {
-    if (large.size.rows > less) simpler.emplace_back(large).size.rows -= less;
-    if (large.size.columns > less) simpler.emplace_back(large).size.columns -= less;
-  }
-  return simpler;
 }
 
 }  // namespace friends4::fuzz

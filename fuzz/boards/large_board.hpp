@@ -17,8 +17,8 @@ struct LargeBoard {
   std::string workload;
   Size size;
   unsigned seed = 0;
-  /// "stray" makes the last cell a Z. "ragged" takes 7 times its number of blocks off each column,
-  /// modulo the rows. Any other word is none.
+  /// "stray" makes the last cell a Z. "ragged" takes (7 * column) % rows blocks off each column.
+  /// Any other word leaves the board whole.
   std::string flaw = "whole";
   unsigned solver = 0;
 
@@ -26,13 +26,10 @@ struct LargeBoard {
   [[nodiscard]] std::string line() const;
 };
 
-/// Nothing for any other bytes.
+/// Returns nullopt if the bytes are not such a line.
 std::optional<LargeBoard> read_large_board(std::string_view line);
 
-/// Larger ones come less often, so that each order of size gets a like share of the time.
+/// Draws larger boards less often, so that each order of magnitude gets a similar share of time.
 LargeBoard draw_large_board(unsigned seed);
-
-/// The boldest first.
-std::vector<LargeBoard> simpler_large_boards(const LargeBoard& large);
 
 }  // namespace friends4::fuzz

@@ -15,7 +15,7 @@ struct Bounds {
   int most_rows = 1;
   int most_columns = 1;
   bool empty_cells = false;
-  /// A board of ten times this area stays so large only one time in ten.
+  /// Larger boards are often shrunk: one of ten times this area keeps its size one time in ten.
   int usual_area = 900;
   int most_area = 900;
 };
@@ -43,7 +43,7 @@ class Mutator {
     return rows();
   }
 
-  /// With some columns of the other board.
+  /// Returns the board with a run of its columns replaced by columns of the other.
   Rows crossed(const Rows& other) {
     const Mutator donor(other, 0, bounds_);
     resize(height_, width());
@@ -58,12 +58,14 @@ class Mutator {
   int one_of(std::initializer_list<int> numbers) {
     return numbers.begin()[random_() % numbers.size()];
   }
+  // Returns an index, and favours the first and the last.
   int place_below(int limit) { return one_of({0, limit - 1, below(limit), below(limit)}); }
   [[nodiscard]] int width() const { return static_cast<int>(columns_.size()); }
   char any_letter() { return static_cast<char>('A' + below(26)); }
+  char used_letter() { return letter_from_first(width()); }
 
-  char used_letter() {
-    const std::string& column = columns_[below(width())];
+  char letter_from_first(int columns) {
+    const std::string& column = columns_[below(columns)];
     return column.empty() ? 'A' : column[random_() % column.size()];
   }
 
@@ -78,7 +80,7 @@ class Mutator {
     const int index = place_below(width());
     std::string& column = columns_[index];
     const int row = place_below(static_cast<int>(column.size()) + 1);
-    const auto side = [&](int most) {
+    const auto side = [&](int most) {  // It favours the widths of a byte, a vector and a word.
       return one_of({8, 32, 33, 64, 65, most, 1 + below(std::min(most, 140))});
     };
     switch (below(10)) {
@@ -109,7 +111,7 @@ class Mutator {
     if (!column.empty()) column[std::min(row, column.size() - 1)] = letter;
   }
 
-  // Each square goes through the middle of the last, so they come out one a round.
+  // Inserts each square into the middle of the one before, so that one vanishes in each round.
   void stack_squares(int index, std::size_t row, int count) {
     if (width() < 2) return;
     std::string& left = columns_[std::min(index, width() - 2)];
@@ -122,7 +124,7 @@ class Mutator {
     }
   }
 
-  // With as many colours as fill a number of bit planes, or one more.
+  // The number of colours fills some bit planes exactly, or needs just one more.
   void repaint(int first_column) {
     const int colours = one_of({1, 2, 2, 3, 4, 5, 8, 9, 16, 17, 25, 26});
     const int first = one_of({0, below(26)});
@@ -133,6 +135,7 @@ class Mutator {
     }
   }
 
+  // Keeps the size within the bounds. New and full columns grow with letters that the board has.
   void resize(int rows, int columns) {
     rows = std::clamp(rows, bounds_.least_rows, bounds_.most_rows);
     columns = std::min({columns, bounds_.most_columns, bounds_.most_area / rows});
@@ -140,17 +143,15 @@ class Mutator {
       rows = std::max(std::min(rows, 2 + below(10)), bounds_.least_rows);
       columns = std::min(columns, 2 + below(10));
     }
+    columns = std::max(columns, bounds_.least_columns);
     const int old_width = width();
-    columns_.resize(std::max({columns, bounds_.least_columns, old_width}));
-    for (int index = 0; index < std::max(columns, bounds_.least_columns); ++index) {
+    columns_.resize(std::max(columns, old_width));
+    for (int index = 0; index < columns; ++index) {
       std::string& column = columns_[index];
       const bool full = index >= old_width || std::ssize(column) >= height_;
-      while (full && std::ssize(column) < rows) {
-        const std::string& source = columns_[below(old_width)];
-        column += source.empty() ? 'A' : source[random_() % source.size()];
-      }
+      while (full && std::ssize(column) < rows) column += letter_from_first(old_width);
     }
-    columns_.resize(std::max(columns, bounds_.least_columns));
+    columns_.resize(columns);
     height_ = rows;
   }
 
@@ -169,7 +170,8 @@ class Mutator {
   std::minstd_rand random_;
   Bounds bounds_;
   int height_;
-  std::vector<std::string> columns_;  // The blocks of each, from the floor up. Some may jut out.
+  std::vector<std::string>
+      columns_;  // Blocks from the floor up. Those above `height_` are cut off.
 };
 
 }  // namespace friends4::fuzz

@@ -6,20 +6,18 @@
 
 #include "board_bytes.hpp"
 #include "boards.hpp"
-#include "core/support/files.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/oss_fuzz.hpp"
 #include "props/answers.hpp"
 #include "props/checkout.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-// The fuzzers are built at -O1 with sanitizers. This program has the library as it ships.
-std::optional<std::string> replay_on_shipped_code(const Files& corpus) {
+// The fuzzers are built at -O1 with sanitizers, but this program has the library as it ships.
+std::optional<Failure> replay_on_shipped_code(const Files& corpus) {
   const auto check_all = [&] {
     const std::vector<Representation> builds = representation_builds();
-    for (const std::filesystem::path& file : corpus) {
+    for (const fs::path& file : corpus) {
       const Board board = decode_board(read_if_there(file).value_or(""));
       fmt::print("Replay: {} props --board {}\n", support::launcher(),
                  props::one_line(board.to_rows()));
@@ -30,24 +28,23 @@ std::optional<std::string> replay_on_shipped_code(const Files& corpus) {
   };
   const support::Exit exit = support::Process(check_all).finish(support::tool_timeout);
   if (exit.succeeded()) return std::nullopt;
-  return "the optimised library fails on an input that passed under the sanitizers\n" +
-         exit.out.substr(exit.out.rfind('\n', exit.out.size() - 2) + 1);
+  const std::string last_line = exit.out.substr(exit.out.rfind('\n', exit.out.size() - 2) + 1);
+  return Failure{last_line,
+                 "the optimised library fails on an input that passed under the sanitizers"};
 }
 
 }  // namespace
 
 void adapt_own_target(Fuzzer& fuzzer) {
   constexpr std::string_view prefix = "fuzz-";
-  if (!fuzzer.name.starts_with(prefix) ||
-      !has_any(fuzzer.program(), {"friends44fuzz11check_input"}))
-    return;
+  constexpr const char* entry_point = "friends44fuzz11check_input";  // This is its mangled name.
+  if (!fuzzer.name.starts_with(prefix) || !file_contains(fuzzer.program(), {entry_point})) return;
   fuzzer.name.erase(0, prefix.size());
   if (const auto root = props::find_checkout()) {
-    const std::filesystem::path seeds = *root / "fuzz/corpus" / fuzzer.name;
+    const fs::path seeds = *root / "fuzz/corpus" / fuzzer.name;
     if (fuzzer.seeds.empty()) fuzzer.seeds.push_back(seeds);
-    if (const std::string dictionary = seeds.string() + ".dict";
-        std::filesystem::exists(dictionary))
-      fuzzer.flags.insert(fuzzer.flags.begin(), "-dict=" + dictionary);
+    const std::string dictionary = seeds.string() + ".dict";
+    if (fs::exists(dictionary)) fuzzer.flags.insert(fuzzer.flags.begin(), "-dict=" + dictionary);
   }
   // With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
   fuzzer.flags.emplace_back("-entropic=0");
@@ -65,7 +62,7 @@ void adapt_own_target(Fuzzer& fuzzer) {
   if (description.starts_with("takes boards")) {
     fuzzer.format = board_format(fuzzer.name);
     fuzzer.usual_length = longest_input;
-    // Or a kernel's fault would count once in each target that takes boards.
+    // A kernel's fault would otherwise count once in each target that takes boards.
     fuzzer.first_judge = "solve";
   } else if (description.starts_with("takes large boards")) {
     fuzzer.format = large_board_format();
@@ -74,7 +71,7 @@ void adapt_own_target(Fuzzer& fuzzer) {
     fuzzer.weight = 3;
   }
   if (fuzzer.name == "solve") {
-    fuzzer.weight = 18;  // The kernels are the hardest code: twice all the others together.
+    fuzzer.weight = 18;  // The kernels are the hardest code, so they get two thirds of the time.
     fuzzer.check_corpus = replay_on_shipped_code;
   }
 }

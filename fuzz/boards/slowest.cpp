@@ -14,10 +14,9 @@
 namespace friends4::fuzz {
 namespace {
 
-// A representation poses as a solution, so that one driver serves both.
-props::SourceFile as_solution(const Representation& representation,
-                              std::vector<std::string>& more) {
-  const std::filesystem::path root = props::checkout("counting");
+// Wraps a representation as a solution, so that one driver serves both. Adds its flags to `more`.
+props::SourceFile as_solution(const Representation& representation, Strings& more) {
+  const fs::path root = props::checkout("counting");
   support::output_of({{"cmake", "--preset", "counted", props::builds_option("counted")}, {}, root});
   support::output_of(
       {{"cmake", "--build", "build/counted", "--target", "friends4_core"}, {}, root});
@@ -25,7 +24,7 @@ props::SourceFile as_solution(const Representation& representation,
                            root / "build/counted/core/libfriends4.a", "-lhwy"});
   return {.name = representation.name,
           .text = fmt::format(R"(#include <friends4/friends4.hpp>
-int solution(int, int, const std::vector<std::string>& rows) {{
+int solution(int, int, const Strings& rows) {{
   static const auto& chosen = friends4::find_representation("{}");
   return friends4::solve(friends4::Board::from_rows(rows), chosen).removed;
 }})",
@@ -34,16 +33,16 @@ int solution(int, int, const std::vector<std::string>& rows) {{
 
 }  // namespace
 
-int slowest_command(const SlowestOptions& options,
-                    const std::vector<std::string>& solution_arguments) {
+int slowest_command(const PuzzleOptions& options) {
+  const std::string& name = options.representation;
   const bool ours = options.solution.empty();
-  if (ours == options.name.empty())
+  if (ours == name.empty())
     throw std::invalid_argument("name either a representation or a --solution");
   support::require_safe_outputs({options.out}, {options.solution});
   const Size size = parse_size(options.size);
-  const Board sample = Workload("deep").board(size, 1);
-  if (size.area() > most_cells ||
-      (ours ? !find_representation(options.name).fits(size) : !props::is_contest_board(sample)))
+  const bool fits = ours ? find_representation(name).fits(size)
+                         : props::is_contest_board(Workload("deep").board(size, 1));
+  if (!fits || size.area() > most_cells)
     throw std::invalid_argument(
         fmt::format("--size: at most {} cells, within the limits of what is searched", most_cells));
 
@@ -52,9 +51,10 @@ int slowest_command(const SlowestOptions& options,
   const support::ScratchFolder scratch;
   support::output_of({{clang, "-std=c++20", "-O2", "-c", support::data_file("slowest_driver.cpp"),
                        "-o", scratch / "driver.o"}});
-  std::vector<std::string> more{scratch / "driver.o"};
-  props::SourceFile source = ours ? as_solution(find_representation(options.name), more)
-                                  : props::read_source_file(options.solution, solution_arguments);
+  Strings more{scratch / "driver.o"};
+  props::SourceFile source =
+      ours ? as_solution(find_representation(name), more)
+           : props::read_source_file(options.solution, options.solution_arguments);
   source.compiler = clang;
   props::build_cpp(source,
                    {"-O1", "-fsanitize-coverage=trace-pc,no-prune", "-fno-sanitize-link-runtime"},
@@ -76,14 +76,14 @@ int slowest_command(const SlowestOptions& options,
 
   support::Command timing{{support::program_folder() / "friends4-bench", "--boards=" + options.out,
                            "--size", to_text(size), "--seconds", "0.5", "--using",
-                           ours ? options.name : "auto"}};
+                           ours ? name : "auto"}};
   for (const Workload& workload : default_workloads())
     timing.arguments.push_back("--workload=" + workload.name());
   if (!ours) timing.arguments.push_back("--solution=" + options.solution);
   for (const std::string& argument : source.arguments)
     timing.arguments.push_back("--solution-arg=" + argument);
   const std::string report = support::output_of(timing);
-  support::write_stdout(report.substr(0, report.rfind("\n\n") + 1));  // Without its conclusion.
+  support::write_stdout(report.substr(0, report.rfind("\n\n") + 1));  // This omits the conclusion.
   return support::exit_ok;
 }
 

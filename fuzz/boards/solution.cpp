@@ -4,9 +4,12 @@
 #include <fmt/format.h>
 
 #include "boards.hpp"
+#include "core/cli/drawing.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "props/checkout.hpp"
+#include "props/shrinking.hpp"
 #include "props/solution/check.hpp"
 #include "props/solution/cpp_build.hpp"
 
@@ -17,7 +20,7 @@ using support::data_file;
 
 // Only the user's code gets coverage counters, so that ours does not guide the search.
 void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder& scratch) {
-  std::vector<std::string> compile = props::checking_flags();
+  Strings compile = props::checking_flags();
   compile.emplace_back("-fsanitize=fuzzer");
   support::output_of(
       {.arguments = {source.compiler, "-std=c++20", "-O2", "-c", data_file("driver.cpp"),
@@ -27,7 +30,33 @@ void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder&
                    {scratch / "driver.o", scratch / "libfuzzer_entry.o", scratch / "model.o"});
 }
 
-// With Y and Z in turn, as a `deep` board has them, so that no square comes of it.
+// Reads an input as the driver does: a board as text, with a row on each line.
+Board board_in(const std::string& input) {
+  return parse_boards(input.size() < 2 ? "AA\nAA" : input).at(0);
+}
+
+Strings simpler_texts(const std::string& input) {
+  return mapped(props::simpler_boards(board_in(input), /*shortest_side=*/2),
+                [](const Board& board) { return to_text(board); });
+}
+
+bool is_contest_text(const std::string& input) try {
+  const Board board = board_in(input);
+  return input.size() < 2 || (props::is_contest_board(board) && to_text(board) == input);
+} catch (const std::exception&) {
+  return false;
+}
+
+// The properties explain a board best, unless only the fuzzer's build or limits fail on it.
+std::string explain_board(const props::SourceFile& solution, const std::string& input,
+                          const std::string& report) {
+  const props::Report check = props::check_solution(solution, {.only_board = board_in(input)});
+  if (check.failure) return check.document.text();
+  return fmt::format("{}\nThe board:\n\n{}\nReplay it by fuzzing again.\n", report,
+                     cli::draw_board(board_in(input)));
+}
+
+// Fills the empty cells with Y and Z in turn, as in a `deep` board, so that they form no square.
 Board filled_up(const Board& board) {
   constexpr Cell y = colour_count - 2;
   std::vector<Cell> cells(board.cells().begin(), board.cells().end());
@@ -38,8 +67,8 @@ Board filled_up(const Board& board) {
 }
 
 // No small change builds a long cascade, so there is a board for each number of rounds.
-void write_seeds(const std::filesystem::path& folder, bool with_hard_boards) {
-  std::filesystem::create_directory(folder);
+void write_seeds(const fs::path& folder, bool with_hard_boards) {
+  fs::create_directory(folder);
   const Board deep = Workload("deep").board({30, 30}, 1);
   for (int played = 0; played < deep_rounds(deep.size()); ++played)
     support::write_file(folder / fmt::format("deep-{}", played),
@@ -51,11 +80,14 @@ void write_seeds(const std::filesystem::path& folder, bool with_hard_boards) {
 
 }  // namespace
 
-int fuzz_solution_command(const Options& options, props::SourceFile source) {
+int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle) {
+  Strings inputs = puzzle.solution_arguments;
+  inputs.push_back(puzzle.solution);
+  options.outputs.claim(inputs);
+  support::require_safe_outputs({options.sarif}, inputs);
+  props::SourceFile source = props::read_source_file(puzzle.solution, puzzle.solution_arguments);
   Workspace workspace = options.workspace;
-  workspace.state = workspace.settings.state.empty()
-                        ? props::find_checkout().value_or(std::filesystem::current_path()) / ".fuzz"
-                        : std::filesystem::absolute(workspace.settings.state);
+  workspace.project.repository = props::find_checkout().value_or(fs::current_path());
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
   build_fuzzer(source, scratch);
@@ -67,16 +99,18 @@ int fuzz_solution_command(const Options& options, props::SourceFile source) {
                          .directory = scratch.path(),
                          .memory_limit = 2 * props::solution_memory_limit};
   start.arguments.insert(start.arguments.end(), workspace.flags.begin(), workspace.flags.end());
-  const std::string name = "solution-" + std::filesystem::path(source.name).stem().string();
+  const std::string name = "solution-" + fs::path(source.name).stem().string();
+  const InputFormat format{simpler_texts, std::bind_front(explain_board, source), is_contest_text};
   const Fuzzer fuzzer{.name = name,
                       .start = start,
                       .flags = {"-entropic=0"},
                       .seeds = {scratch / "seeds"},
-                      .corpus = workspace.state / "corpus" / name,
+                      .corpus = workspace.state() / "corpus" / name,
                       .title = source.name,
-                      .format = solution_format(source),
+                      .format = format,
                       .usual_length = 2048,
                       .has_generated_seeds = true,
+                      .replay_variables = {{"FRIENDS4_FRESH", "/dev/null"}},
                       .isolation_variable = "FRIENDS4_FRESH"};
   fuzzer.probe();
   support::note(fmt::format("Fuzzing {} for {:g} s", source.name, options.campaign.seconds));

@@ -10,20 +10,19 @@
 namespace friends4::fuzz {
 namespace {
 
-// Takes away what looks like a flag of libFuzzer's after "--". Anything else there stays a name.
-std::vector<std::string> take_libfuzzer_flags(int& argc, char** argv) {
+// Removes libFuzzer's flags, which are the words like -NAME=VALUE after "--", and returns them.
+Strings take_libfuzzer_flags(int& argc, char** argv) {
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
   char** const first = std::stable_partition(dashes, end, [](std::string_view word) {
     return !word.starts_with('-') || word.find('=') == std::string_view::npos;
   });
   argc = static_cast<int>((first == dashes + 1 ? dashes : first) - argv);
-  std::vector<std::string> flags(first, end);
+  Strings flags(first, end);
   constexpr std::string_view dictionary = "-dict=";
-  for (std::string& flag : flags) {  // A target runs in its own folder.
-    if (flag.starts_with(dictionary))
-      flag.insert(dictionary.size(),
-                  flag[dictionary.size()] == '/' ? "" : std::filesystem::current_path() / "");
+  for (std::string& flag : flags) {  // A target runs in its own folder, so it needs the full path.
+    if (flag.starts_with(dictionary) && flag[dictionary.size()] != '/')
+      flag.insert(dictionary.size(), fs::current_path() / "");
   }
   return flags;
 }
@@ -33,18 +32,16 @@ void add_target_options(support::Verb app, Workspace& workspace) {
   const auto list = [&](const char* flag, Recipe::List& values, const std::string& help) {
     app.option(flag, values, help + "; may be repeated").one_value_at_a_time();
   };
-  const auto text = [&](const char* flag, std::string& value, const char* help) {
-    app.option(flag, value, help);
-  };
-  text("--prebuilt", workspace.settings.prebuilt, "Take every libFuzzer executable in this folder");
-  text("--build", project.build, "A command that builds them into $OUT, as for OSS-Fuzz");
+  FuzzSettings& settings = workspace.settings;
+  app.option("--prebuilt", settings.prebuilt, "Take every libFuzzer executable in this folder");
+  app.option("--build", project.build, "A command that builds them into $OUT, as for OSS-Fuzz");
   list("--target", project.targets, "Build this CMake target");
   list("--cmake-arg", project.cmake_arguments, "Configure with this too");
-  text("--source", project.source, "The folder of the CMake project");
-  text("--preset", project.preset, "Configure with this CMake preset");
+  app.option("--source", project.source, "The folder of the CMake project");
+  app.option("--preset", project.preset, "Configure with this CMake preset");
   list("--keep", project.keep, "Bring these files, which git does not track, to every revision");
-  list("--seeds", workspace.settings.seeds, "A folder of inputs to start from");
-  text("--dict", workspace.settings.dict, "A libFuzzer dictionary");
+  list("--seeds", settings.seeds, "A folder of inputs to start from");
+  app.option("--dict", settings.dict, "A libFuzzer dictionary");
 }
 
 void add_campaign_options(support::Verb app, Options& options) {
@@ -91,7 +88,7 @@ int run_command_line(int argc, char** argv, const Plugin& plugin) {
 
   line.add_verb("init", "Find this repository's targets, and add them to friends4.json",
                 "--seeds tests/data", [&] { return init_command(options); });
-  std::vector<std::string> paths;
+  Strings paths;
   support::Verb replay =
       line.add_verb("replay", "Run the targets on stored inputs", ".fuzz/findings",
                     [&] { return replay_command(options, paths); });

@@ -7,18 +7,17 @@
 namespace friends4::fuzz {
 
 struct Options {
-  Workspace workspace;  ///< As the flags give it.
+  Workspace workspace;  ///< It has only what the flags say, until `open_workspace` completes it.
   Campaign campaign;
-  std::vector<std::string> targets;
+  Strings targets;
   std::string since;  ///< A git revision, or empty.
   std::string sarif;
   support::Outputs outputs;
-  /// For a plug-in: the instruction sets that exist besides those that were run.
-  std::function<std::vector<std::string>(const std::vector<std::string>&)> builds_besides =
-      [](const std::vector<std::string>&) { return std::vector<std::string>(); };
+  /// A plug-in whose fuzzers name their builds sets this to return the instruction sets not run.
+  std::function<Strings(const Strings&)> builds_besides;
 };
 
-/// Adds options and verbs of its own. It may put another action in the place of `fuzz`.
+/// A plug-in adds options and verbs of its own, and may replace the action `fuzz`.
 using Plugin = std::function<void(support::CommandLine& line, Options& options,
                                   support::CommandLine::Action& fuzz)>;
 
@@ -29,12 +28,12 @@ Workspace open_workspace(Workspace flags);
 
 int fuzz_command(const Options& options);
 int run_campaign(const Options& options, const Workspace& workspace, std::vector<Fuzzer> fuzzers);
-/// Prints the report, writes its files, and gives the exit status.
+/// Prints the report, writes its files, and returns the exit status.
 int conclude(const Options& options, const std::vector<Tally>& tallies,
-             const std::list<Finding>& findings);
+             const std::vector<Finding>& findings);
 
-int replay_command(const Options& options, const std::vector<std::string>& paths);
-int merge_command(const Options& options, const std::vector<std::string>& folders);
+int replay_command(const Options& options, const Strings& paths);
+int merge_command(const Options& options, const Strings& folders);
 int coverage_command(const Options& options, bool seeds_only);
 int bisect_command(const Options& options, const std::string& input, const std::string& good,
                    const std::string& bad);

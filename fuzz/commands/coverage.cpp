@@ -4,23 +4,19 @@
 #include "commands.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "fuzz/engine/coverage/report.hpp"
-#include "fuzz/engine/oss_fuzz.hpp"
+#include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/coverage/coverage.hpp"
 
 namespace friends4::fuzz {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Runs the fuzzer once over its stored inputs, which leaves its counts in `profile`.
 void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
   Files folders = fuzzer.seeds;
   if (!seeds_only) folders.push_back(fuzzer.corpus);
   std::erase_if(folders, [](const fs::path& each) { return !fs::exists(each); });
-  Files inputs;
-  for (const fs::path& folder : folders) std::ranges::copy(files_in(folder), back_inserter(inputs));
   support::Command command = fuzzer.command({"-runs=0", "-artifact_prefix=" + profile.string()});
-  command.arguments.push_back(length_flag(inputs));
+  command.arguments.push_back(length_flag(files_in(folders)));
   command.arguments.insert(command.arguments.end(), folders.begin(), folders.end());
   command.environment["LLVM_PROFILE_FILE"] = profile;
   support::output_of(command);
@@ -29,20 +25,19 @@ void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile)
                              " was not built with -fprofile-instr-generate -fcoverage-mapping");
 }
 
-// The targets, and the libraries that the build has made. An archive in $OUT also has the files
-// that no target calls.
-std::vector<std::string> objects_of(const std::vector<Fuzzer>& fuzzers) {
-  std::vector<std::string> objects;
-  objects.reserve(fuzzers.size());
-  for (const Fuzzer& each : fuzzers)
-    objects.push_back((objects.empty() ? "" : "-object=") + each.program());
-  for (const fs::path& file :
-       fs::directory_iterator(fs::path(fuzzers.front().program()).parent_path())) {
+// Returns llvm-cov's arguments for the targets and for the libraries that the build has made. An
+// archive in $OUT also has the files that no target calls.
+Strings objects_of(const std::vector<Fuzzer>& fuzzers) {
+  const Fuzzer& first = fuzzers.front();
+  Strings objects{first.program()};
+  for (const Fuzzer& each : std::span(fuzzers).subspan(1))
+    objects.push_back("-object=" + each.program());
+  for (const fs::path& file : fs::directory_iterator(fs::path(first.program()).parent_path())) {
     if (file.extension() == ".a" && file.parent_path().filename() == "OUT")
       objects.push_back("-object=" + fs::canonical(file).string());
   }
-  for (const fs::path& file : files_in(fuzzers.front().start.open_folder)) {
-    if (file.extension() == ".so" && has_any(file, {"__llvm_covmap"}))
+  for (const fs::path& file : files_in(first.start.open_folder)) {
+    if (file.extension() == ".so" && file_contains(file, {"__llvm_covmap"}))
       objects.push_back("-object=" + file.string());
   }
   return objects;
@@ -52,7 +47,8 @@ std::vector<std::string> objects_of(const std::vector<Fuzzer>& fuzzers) {
 
 int coverage_command(const Options& options, bool seeds_only) {
   options.outputs.claim({});
-  const Workspace workspace = open_workspace(options.workspace);
+  Workspace workspace = open_workspace(options.workspace);
+  workspace.for_coverage = true;
   Coverage coverage{.root = workspace.project.repository, .since = options.since};
   if (!options.since.empty()) coverage.changed = lines_changed_since(options.since, coverage.root);
   const support::ScratchFolder scratch;
@@ -61,7 +57,7 @@ int coverage_command(const Options& options, bool seeds_only) {
       {support::require_program({"llvm-profdata"}, "llvm"), "merge", "-o", profile}};
   // `workspace.fuzzers` starts each once, which would leave its counts in the current folder.
   setenv("LLVM_PROFILE_FILE", (scratch / "started.profraw").c_str(), 1);
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers({}, Instrumentation::coverage);
+  const std::vector<Fuzzer> fuzzers = workspace.fuzzers();
   std::vector<std::future<void>> runs;
   for (const Fuzzer& fuzzer : fuzzers) {
     runs.push_back(
@@ -72,7 +68,7 @@ int coverage_command(const Options& options, bool seeds_only) {
   support::output_of(merge);
 
   const Fuzzer& first = fuzzers.front();
-  const auto llvm_cov = [&](std::vector<std::string> arguments) {
+  const auto llvm_cov = [&](Strings arguments) {
     arguments.insert(arguments.begin(), support::require_program({"llvm-cov"}, "llvm"));
     arguments.push_back("-instr-profile=" + profile.string());
     std::ranges::copy(objects_of(fuzzers), back_inserter(arguments));
@@ -83,7 +79,7 @@ int coverage_command(const Options& options, bool seeds_only) {
   llvm_cov({"show", "-format=html", "-show-instantiations=false", "-show-branches=count",
             "-output-dir", coverage.pages.parent_path()});
   if (!first.builds.empty()) coverage.not_checked = options.builds_besides(first.builds);
-  std::vector<std::string> builds = first.builds;
+  Strings builds = first.builds;
   builds.insert(builds.end(), coverage.not_checked.begin(), coverage.not_checked.end());
   coverage.by_build = read_reach(support::Json::parse(llvm_cov({"export", "-skip-expansions"})),
                                  first.sources, workspace.settings.coverage_of, builds);

@@ -2,25 +2,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "commands.hpp"
-#include "core/project/build.hpp"
 #include "core/project/git.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/coverage/counts.hpp"
+#include "fuzz/engine/coverage/coverage.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-// By libFuzzer's own list of the functions that the stored inputs enter. A line counts as part of
-// the last function that starts above it.
+// Returns whether the stored inputs enter a function that has any of these lines. libFuzzer lists
+// only where functions start, so a line counts as part of the last function that starts above it.
 bool reaches_any(const Fuzzer& fuzzer, const std::set<SourceLine>& lines, support::Seconds limit) {
   const WorkingCorpus corpus(fuzzer, /*uses_stored=*/true);
   const support::ScratchFolder scratch;
-  std::vector<std::string> arguments = corpus.arguments();
+  Strings arguments = corpus.arguments();
   arguments.insert(arguments.end(), {"-runs=0", "-print_coverage=1",
                                      "-exact_artifact_path=" + (scratch / "failed").string()});
   const auto entered = read_functions(support::run(fuzzer.command(arguments), limit).err);
@@ -44,8 +42,8 @@ void put_first_those_that_reach(const std::set<SourceLine>& changed, std::vector
   std::ranges::stable_sort(fuzzers, std::greater(), &Fuzzer::weight);
 }
 
-// Whatever cannot be shown to be old is new.
-void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
+// Replays the findings on the revision `since`. Whatever cannot be shown to be old is new.
+void tell_old_from_new(std::vector<Finding>& findings, const Workspace& workspace,
                        const std::string& since, std::set<std::string>& warnings) {
   for (Finding& each : findings) each.is_new = true;
   if (findings.empty() || support::is_interrupted()) return;
@@ -55,8 +53,8 @@ void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
     for (Finding& each : findings) {
       const Fuzzer* const fuzzer = find_fuzzer(before, each.target);
       if (fuzzer == nullptr || each.reproducer.empty()) continue;
-      const support::Exit exit = fuzzer->replay(each.reproducer);
-      each.is_new = exit.succeeded() || kind_in(read_cause(exit.err)) != kind_in(each.cause);
+      const std::optional<Failure> old = fuzzer->replay(each.reproducer);
+      each.is_new = !old || kind_in(old->cause) != kind_in(each.cause);
     }
   } catch (const std::runtime_error& error) {
     warnings.insert(fmt::format("Every finding counts as new, since {}", error.what()));
@@ -67,11 +65,8 @@ void tell_old_from_new(std::list<Finding>& findings, const Workspace& workspace,
 
 void check_corpus(const Fuzzer& fuzzer, Tally& tally, Findings& findings) {
   if (!fuzzer.check_corpus || !tally.causes.empty() || !tally.trouble.empty()) return;
-  if (const std::optional<std::string> report = fuzzer.check_corpus(files_in(fuzzer.corpus))) {
-    const std::size_t end = report->find('\n');
-    tally.causes.insert(
-        findings.add({report->substr(0, end), fuzzer.name, {}, report->substr(end + 1)}).cause);
-  }
+  if (const std::optional<Failure> failure = fuzzer.check_corpus(files_in(fuzzer.corpus)))
+    tally.causes.insert(findings.count({failure->cause, fuzzer.name, failure->report}).cause);
 }
 
 }  // namespace
@@ -92,8 +87,8 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
   const support::DeferInterrupts until_the_report_is_written;
   support::note(fmt::format("The seed is {}", options.campaign.seed));
   workspace.folder("corpus");
-  std::error_code told_later;  // When there is a finding to save.
-  create_directory(workspace.state / "findings", told_later);
+  std::error_code told_later;  // An error matters only when there is a finding to save.
+  create_directory(workspace.state() / "findings", told_later);
   Campaign campaign = options.campaign;
   const auto began = support::Clock::now();
   if (!options.since.empty()) {
@@ -102,14 +97,14 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
                                fuzzers, campaign.seconds);
   }
   double seconds = campaign.seconds - support::seconds_since(began);
-  const std::vector<double> weights = mapped(fuzzers, &Fuzzer::weight);
-  double weight = std::accumulate(weights.begin(), weights.end(), 0.0);
-  Findings findings(workspace, fuzzers);
+  double weight = 0;
+  for (const Fuzzer& fuzzer : fuzzers) weight += fuzzer.weight;
+  Findings findings{workspace, fuzzers};
   std::vector<Tally> tallies;
   for (const Fuzzer& fuzzer : fuzzers) {
     tallies.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});
     if (support::is_interrupted()) continue;
-    // What one leaves goes to the rest. Each needs some time to start, however light it is.
+    // Time that one fuzzer leaves goes to the rest. Each gets enough to start, whatever its weight.
     const auto later = static_cast<double>(fuzzers.size() - tallies.size());
     const double least = std::clamp(seconds / (later + 1), 0.5, 1.0);
     const double share =
@@ -120,8 +115,8 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
     if (!campaign.from_nothing) check_corpus(fuzzer, tallies.back(), findings);
   }
   if (!options.since.empty())
-    tell_old_from_new(findings.all(), workspace, options.since, tallies.front().warnings);
-  return conclude(options, tallies, findings.all());
+    tell_old_from_new(findings.all, workspace, options.since, tallies.front().warnings);
+  return conclude(options, tallies, findings.all);
 }
 
 }  // namespace friends4::fuzz

@@ -1,7 +1,6 @@
 // friends4 fuzz init
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <set>
 
 #include "commands.hpp"
@@ -14,18 +13,14 @@
 #include "core/support/quoting.hpp"
 #include "core/support/report/table.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/engine/oss_fuzz.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
-// For a small library that has a harness but no build for it: all the sources at the root or in
-// src/ or lib/, but for those with a `main`.
+// Returns a build command for a small library that has a harness but no build for it. It compiles
+// all the sources at the root or in src/ or lib/, except those with a `main`.
 std::string plain_build(const fs::path& repository, const Files& harnesses) {
-  std::vector<std::string> search{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]",
-                                  "--"};
+  Strings search{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]", "--"};
   for (const char* folder : {"", "src/**/", "lib/**/"}) {
     for (const char* ending : {"c", "cc", "cpp", "cxx"})
       search.push_back(fmt::format(":(glob){}*.{}", folder, ending));
@@ -35,7 +30,7 @@ std::string plain_build(const fs::path& repository, const Files& harnesses) {
                        source.extension() == ".c" ? "$CC $CFLAGS" : "$CXX $CXXFLAGS",
                        support::shell_word(source.string()), object);
   };
-  std::vector<std::string> steps;
+  Strings steps;
   for (const std::string& source : git_list(repository, search))
     steps.push_back(compile(source, fmt::format("{}.o", steps.size())));
   const char* const library = steps.empty() ? "" : " $WORK/[0-9]*.o";
@@ -52,19 +47,16 @@ std::string plain_build(const fs::path& repository, const Files& harnesses) {
 
 void find_build(Workspace& workspace, const Files& harnesses) {
   Project& project = workspace.project;
-  const TargetSearch search = find_targets(project, harnesses, "FUZZ|[Ff]uzz",
-                                           compiler_variables(Instrumentation::sanitizers));
-  if (search.found) {
-    project = *search.found;
-  } else if (project.targets.empty()) {
-    support::note(search.why_not + "\nSo the sources are compiled without CMake.");
-    project.build = plain_build(project.repository, harnesses);
-  } else {
-    throw std::runtime_error(search.why_not);
-  }
+  const TargetSearch search =
+      find_targets(project, harnesses, "FUZZ|[Ff]uzz", compiler_variables(workspace));
+  project = search.found.value_or(project);
+  if (search.found) return;
+  if (!project.targets.empty()) throw std::runtime_error(search.why_not);
+  support::note(search.why_not + "\nSo the sources are compiled without CMake.");
+  project.build = plain_build(project.repository, harnesses);
 }
 
-// In the harnesses' own folders.
+// Looks for seeds and a dictionary in the folders of the harnesses.
 void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files& harnesses) {
   const Pattern holds_seeds("corpus|seed|^data$|^data.fuzz");
   std::set<std::string> seeds;
@@ -79,13 +71,6 @@ void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files
   if (settings.dict.empty() && dictionaries.size() == 1) settings.dict = *dictionaries.begin();
 }
 
-Files harnesses_in(const fs::path& repository) {
-  const std::vector<std::string> files =
-      git_list(repository, {"grep", "--untracked", "-lzE", "LLVMFuzzerTestOneInput *[(][^;]*$",
-                            "--", "*.c", "*.cc", "*.cpp", "*.cxx"});
-  return {files.begin(), files.end()};
-}
-
 }  // namespace
 
 int init_command(const Options& options) {
@@ -97,18 +82,19 @@ int init_command(const Options& options) {
   Workspace workspace = options.workspace;
   workspace.project.repository = *repository;
   if (workspace.settings.prebuilt.empty() && workspace.project.build.empty()) {
-    const Files harnesses = harnesses_in(*repository);
+    const Strings found =
+        git_list(*repository, {"grep", "--untracked", "-lzE", "LLVMFuzzerTestOneInput *[(][^;]*$",
+                               "--", "*.c", "*.cc", "*.cpp", "*.cxx"});
+    const Files harnesses(found.begin(), found.end());
     if (harnesses.empty() && workspace.project.targets.empty())
       throw std::invalid_argument("no source here defines LLVMFuzzerTestOneInput");
     find_build(workspace, harnesses);
     find_inputs(workspace.settings, *repository, harnesses);
   }
   workspace = open_workspace(workspace);
-  const std::vector<std::string> names = mapped(workspace.fuzzers(), &Fuzzer::name);
+  const Strings names = mapped(workspace.fuzzers(), &Fuzzer::name);
 
-  const auto in_tree = [&](const std::string& path) {
-    return fs::proximate(path, *repository).string();
-  };
+  const auto in_tree = [&](const fs::path& path) { return proximate(path, *repository).string(); };
   const FuzzSettings& settings = workspace.settings;
   support::Json keys = keys_of(workspace.project);
   if (!settings.prebuilt.empty()) keys["prebuilt"] = in_tree(settings.prebuilt);

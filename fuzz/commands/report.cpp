@@ -6,88 +6,40 @@
 #include "commands.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "fuzz/engine/coverage/report.hpp"
+#include "core/support/mapped.hpp"
+#include "fuzz/engine/coverage/coverage.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
 using support::Json;
 
+// With --since, only a new finding fails the run.
 bool fails(const Finding& finding) { return finding.is_new.value_or(true); }
 
-support::Table table_of(const std::vector<Tally>& tallies, const std::list<Finding>& findings) {
-  support::Table table(
-      {"target", ">runs", ">edges covered", ">inputs in the corpus", ">new inputs", ""});
-  for (const Tally& tally : tallies) {
-    // libFuzzer tells the edges only once it is through the saved inputs.
-    const auto& edges = tally.status.edges;
-    const auto fails_it = [&](const Finding& each) {
-      return fails(each) && tally.causes.contains(each.cause);
-    };
-    const char* const failed =
-        std::ranges::any_of(findings, fails_it) ? "FAILED" : "only old faults";
-    table.add({tally.name, std::to_string(tally.status.runs), edges ? std::to_string(*edges) : "",
-               std::to_string(tally.inputs), std::to_string(tally.new_inputs),
-               !tally.causes.empty()   ? failed
-               : tally.trouble.empty() ? "ok"
-                                       : "NOT PASSED"});
-  }
-  return table;
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of_tally(const Tally& tally) {
+  return {{"name", tally.name},
+          {"runs", tally.status.runs},
+          {"coverage", tally.status.edges ? Json(*tally.status.edges) : Json()},
+          {"inputs", tally.inputs},
+          {"new_inputs", tally.new_inputs},
+          {"findings", tally.causes},
+          {"trouble", text_or_null(tally.trouble)}};
 }
 
-std::vector<std::string> builds_not_checked(const Options& options,
-                                            const std::vector<Tally>& tallies) {
-  std::vector<std::string> checked;
-  for (const Tally& tally : tallies)
-    checked.insert(checked.end(), tally.builds.begin(), tally.builds.end());
-  return checked.empty() ? checked : options.builds_besides(checked);
-}
-
-Json json_of(const Options& options, bool passed, const std::vector<Tally>& tallies,
-             const std::list<Finding>& findings) {
-  Json json{{"passed", passed},
-            {"seed", options.campaign.seed},
-            {"jobs", options.campaign.jobs},
-            {"not_checked", builds_not_checked(options, tallies)},
-            {"targets", Json::array()},
-            {"findings", Json::array()}};
-  for (const Tally& tally : tallies) {
-    json["targets"].push_back(
-        {{"name", tally.name},
-         {"runs", tally.status.runs},
-         {"coverage", tally.status.edges ? Json(*tally.status.edges) : Json()},
-         {"inputs", tally.inputs},
-         {"new_inputs", tally.new_inputs},
-         {"findings", tally.causes},
-         {"trouble", tally.trouble.empty() ? Json() : Json(tally.trouble)}});
-  }
-  for (const Finding& finding : findings) {
-    json["findings"].push_back(
-        {{"cause", finding.cause},
-         {"target", finding.target},
-         {"reproducer", finding.reproducer.empty() ? Json() : Json(finding.reproducer.string())},
-         {"times", finding.times},
-         {"known", finding.known},
-         {"file", finding.place.file.empty() ? Json() : Json(finding.place.file)},
-         {"line", finding.place.file.empty() ? Json() : Json(finding.place.line)},
-         {"report", finding.report}});
-    if (finding.is_new) json["findings"].back()["new"] = *finding.is_new;
-  }
+Json json_of_finding(const Finding& finding) {
+  Json json{{"cause", finding.cause},
+            {"target", finding.target},
+            {"reproducer", text_or_null(finding.reproducer)},
+            {"times", finding.times},
+            {"known", finding.known},
+            {"file", text_or_null(finding.place.file)},
+            {"line", finding.place.file.empty() ? Json() : Json(finding.place.line)},
+            {"report", finding.report}};
+  if (finding.is_new) json["new"] = *finding.is_new;
   return json;
-}
-
-std::vector<support::TestCase> test_cases_of(const std::vector<Tally>& tallies,
-                                             const std::list<Finding>& findings) {
-  std::vector<support::TestCase> cases;
-  for (const Tally& tally : tallies) {
-    if (tally.causes.empty()) cases.push_back({tally.name, tally.trouble});
-    for (const Finding& finding : findings) {
-      if (tally.causes.contains(finding.cause))
-        cases.push_back(
-            {tally.name + ": " + finding.cause, fails(finding) ? finding.document().text() : ""});
-    }
-  }
-  return cases;
 }
 
 std::string uri_of(const std::string& path) {
@@ -99,60 +51,92 @@ std::string uri_of(const std::string& path) {
   return uri;
 }
 
-// GitHub shows a result only if it has a place, so one without gets the project's settings.
-std::string sarif_of(const std::list<Finding>& findings) {
-  Json results = Json::array();
-  for (const Finding& each : findings) {
-    Json place;
-    place["artifactLocation"]["uri"] =
-        each.place.file.empty() ? support::settings_file_name : uri_of(each.place.file);
-    place["region"]["startLine"] = each.place.file.empty() ? 1 : std::max(each.place.line, 1);
-    Json& result = results.emplace_back();
-    result["ruleId"] = kind_in(each.cause);
-    result["level"] = fails(each) ? "error" : "warning";
-    result["message"]["text"] =
-        fmt::format("{}, found by {}.\n\n{}", each.cause, each.target, each.report);
-    result["locations"][0]["physicalLocation"] = place;
-  }
+// GitHub shows a result only if it has a place, so one that has none is put on friends4.json.
+Json sarif_result(const Finding& finding) {
+  const SourceLine settings{support::settings_file_name, 1};
+  const SourceLine& place = finding.place.file.empty() ? settings : finding.place;
+  Json result{{"ruleId", kind_in(finding.cause)}, {"level", fails(finding) ? "error" : "warning"}};
+  result["message"]["text"] =
+      fmt::format("{}, found by {}.\n\n{}", finding.cause, finding.target, finding.report);
+  Json& location = result["locations"][0]["physicalLocation"];
+  location["artifactLocation"]["uri"] = uri_of(place.file);
+  location["region"]["startLine"] = std::max(place.line, 1);
+  return result;
+}
+
+std::string sarif_of(const std::vector<Finding>& findings) {
   Json sarif{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   sarif["runs"][0]["tool"]["driver"] = {{"name", "friends4 fuzz"}, {"version", support::version}};
-  sarif["runs"][0]["results"] = results;
+  sarif["runs"][0]["results"] = mapped(findings, sarif_result);
   return sarif.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string verdict_of(const Options& options, const std::list<Finding>& findings, bool is_whole) {
-  const auto failing = std::ranges::count_if(findings, fails);
+std::string verdict_of(const Options& options, const std::vector<Finding>& findings,
+                       bool is_complete) {
   if (findings.empty())
-    return is_whole ? "Fuzzing found nothing." : "Fuzzing found nothing, but it is not complete.";
+    return is_complete ? "Fuzzing found nothing."
+                       : "Fuzzing found nothing, but it is not complete.";
   const std::string all =
       fmt::format("Fuzzing found {} fault{}", findings.size(), findings.size() == 1 ? "" : "s");
   if (options.since.empty()) return all + '.';
+  const auto failing = std::ranges::count_if(findings, fails);
   return fmt::format("{}, {} new since '{}'.", all, failing == 0 ? "none" : std::to_string(failing),
                      options.since);
+}
+
+// Adds a target's row to the table, and its cases to those for JUnit.
+void add_target(const Tally& tally, const std::vector<Finding>& findings, support::Table& table,
+                std::vector<support::TestCase>& cases) {
+  const char* outcome = tally.trouble.empty() ? "ok" : "NOT PASSED";
+  if (tally.causes.empty()) cases.push_back({tally.name, tally.trouble});
+  bool has_failed = false;
+  for (const Finding& each : findings) {
+    if (!tally.causes.contains(each.cause)) continue;
+    cases.push_back({tally.name + ": " + each.cause, fails(each) ? each.document().text() : ""});
+    has_failed |= fails(each);
+    outcome = has_failed ? "FAILED" : "only old faults";
+  }
+  const std::optional<long> edges = tally.status.edges;
+  table.add({tally.name, std::to_string(tally.status.runs), edges ? std::to_string(*edges) : "",
+             std::to_string(tally.inputs), std::to_string(tally.new_inputs), outcome});
 }
 
 }  // namespace
 
 int conclude(const Options& options, const std::vector<Tally>& tallies,
-             const std::list<Finding>& findings) {
+             const std::vector<Finding>& findings) {
   const bool found = std::ranges::any_of(findings, fails);
-  const bool is_whole = std::ranges::all_of(tallies, &std::string::empty, &Tally::trouble);
+  const bool is_complete = std::ranges::all_of(tallies, &std::string::empty, &Tally::trouble);
+  support::Table table(
+      {"target", ">runs", ">edges covered", ">inputs in the corpus", ">new inputs", ""});
+  std::vector<support::TestCase> cases;
+  for (const Tally& tally : tallies) add_target(tally, findings, table, cases);
+
   support::Document document;
-  document.headline(verdict_of(options, findings, is_whole));
-  document.add(table_of(tallies, findings));
+  document.headline(verdict_of(options, findings, is_complete));
+  document.add(table);
+  Strings checked;
   for (const Tally& tally : tallies) {
     if (!tally.trouble.empty())
       document.say(fmt::format("{} has not passed: {}.", tally.name, tally.trouble));
     for (const std::string& warning : tally.warnings) document.say(warning);
+    std::ranges::copy(tally.builds, back_inserter(checked));
   }
-  say_not_checked(document, builds_not_checked(options, tallies));
-  document.say(fmt::format("This run had --seed {} --jobs {}", options.campaign.seed,
-                           options.campaign.jobs));
+  const Strings not_checked = checked.empty() ? Strings() : options.builds_besides(checked);
+  say_not_checked(document, not_checked);
+  const Campaign& campaign = options.campaign;
+  document.say(fmt::format("This run had --seed {} --jobs {}", campaign.seed, campaign.jobs));
   for (const Finding& finding : findings) document.add(finding.document());
-  options.outputs.publish("fuzz", document, json_of(options, !found && is_whole, tallies, findings),
-                          test_cases_of(tallies, findings));
+  const Json json{{"passed", !found && is_complete},
+                  {"seed", campaign.seed},
+                  {"jobs", campaign.jobs},
+                  {"not_checked", not_checked},
+                  {"targets", mapped(tallies, json_of_tally)},
+                  {"findings", mapped(findings, json_of_finding)}};
+  options.outputs.publish("fuzz", document, json, cases);
   if (!options.sarif.empty()) support::write_file(options.sarif, sarif_of(findings));
-  return found ? support::exit_finding : is_whole ? support::exit_ok : support::exit_bad_input;
+  if (found) return support::exit_finding;
+  return is_complete ? support::exit_ok : support::exit_bad_input;
 }
 
 }  // namespace friends4::fuzz

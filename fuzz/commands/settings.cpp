@@ -10,13 +10,11 @@
 namespace friends4::fuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::optional<FuzzSettings> settings_in(const fs::path& root) {
   return described_in(root).value_or(Project()).fuzz;
 }
 
-fs::path choose_root(const Workspace& flags) {
+fs::path choose_project_root(const Workspace& flags) {
   const auto described =
       support::folder_above_with(fs::current_path(), support::settings_file_name);
   if (described && settings_in(*described)) return *described;
@@ -27,7 +25,7 @@ fs::path choose_root(const Workspace& flags) {
     if (current) return *current;
     throw std::invalid_argument("--target and --build need a git repository; run them inside one");
   }
-  // With nothing to go on here, the project that this program was built in will do.
+  // Outside any repository, the project that this program was built in is fuzzed.
   const auto own =
       support::folder_above_with(support::program_folder(), support::settings_file_name);
   if (current || !own)
@@ -53,7 +51,7 @@ void make_absolute(FuzzSettings& settings, const fs::path& from) {
 }  // namespace
 
 Workspace open_workspace(Workspace flags) {
-  const fs::path root = flags.project.repository = choose_root(flags);
+  const fs::path root = flags.project.repository = choose_project_root(flags);
   FuzzSettings& own = flags.settings;
   flags.as_typed = as_flags(flags.project) +
                    (own.prebuilt.empty() ? "" : " --prebuilt " + support::shell_word(own.prebuilt));
@@ -71,7 +69,6 @@ Workspace open_workspace(Workspace flags) {
   require_valid_values(flags.project);
   if (own.prebuilt.empty() && flags.project.targets.empty() == flags.project.build.empty())
     throw std::invalid_argument("name the targets in one way: by --target, --build or --prebuilt");
-  flags.state = own.state.empty() ? root / ".fuzz" : fs::absolute(own.state);
   return flags;
 }
 

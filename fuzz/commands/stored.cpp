@@ -1,56 +1,44 @@
 // friends4 fuzz replay and merge.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "commands.hpp"
-#include "core/support/files.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/sorting.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
-void replay_all(const Fuzzer& fuzzer, std::span<const fs::path> files,
-                std::vector<support::TestCase>& cases) {
-  const auto add = [&](const fs::path& file, const std::string& failure) {
-    cases.push_back({fmt::format("{}: {}", file.string(), fuzzer.name), failure});
-  };
-  while (const auto failure = fuzzer.first_failure(files)) {
-    for (const auto& file : files.first(failure->index)) add(file, "");
-    const fs::path& file = files[failure->index];
-    add(file, describe_failure(fuzzer, support::read_file(file), failure->log));
-    files = files.subspan(failure->index + 1);
-  }
-  for (const auto& file : files) add(file, "");
+// Runs the files, and adds a case for each.
+void add_replays(const Fuzzer& fuzzer, const Files& files, std::vector<support::TestCase>& cases) {
+  std::map<fs::path, std::string> reports;
+  fuzzer.replay_all(files, [&](const fs::path& file, const Failure& failure) {
+    reports[file] = describe_failure(fuzzer, support::read_file(file), failure);
+    return true;
+  });
+  for (const auto& file : files)
+    cases.push_back({file.string() + ": " + fuzzer.name, reports[file]});
 }
 
-// libFuzzer's own merge would keep an input that leaks. The others go to the findings.
-Files those_that_pass(const Fuzzer& fuzzer, Files files, Findings& findings) {
-  for (std::size_t passed = 0;
-       const auto failure = fuzzer.first_failure(std::span(files).subspan(passed));) {
-    passed += failure->index;
-    support::print_line(fmt::format("FAILED on {}: {}", files[passed].string(),
-                                    findings.add(fuzzer, files[passed], failure->log).cause));
-    files.erase(files.begin() + static_cast<long>(passed));
-  }
-  return files;
+// Copies the inputs that pass into a new folder, and returns them. The others become findings,
+// since libFuzzer's own merge would keep one that leaks.
+Files copy_passing(const Fuzzer& fuzzer, const Files& files, const fs::path& folder,
+                   Findings& findings) {
+  Files passing = files;
+  fuzzer.replay_all(files, [&](const fs::path& file, const Failure& failure) {
+    const Finding& finding = findings.add(fuzzer, file, failure);
+    support::print_line(fmt::format("FAILED on {}: {}", file.string(), finding.cause));
+    std::erase(passing, file);
+    return true;
+  });
+  fs::create_directory(folder);
+  for (int number = 0; const fs::path& file : passing)
+    fs::copy(file, folder / fmt::format("given-{}", number++));
+  return passing;
 }
 
-// The contents of those that reach something beyond the seeds, by libFuzzer's name for each.
-std::map<fs::path, std::string> prune(Fuzzer fuzzer, const Files& seeds, const Files& inputs) {
-  const support::ScratchFolder scratch;
-  fs::create_directory(scratch / "merged");
-  fs::create_directory(scratch / "offered");
-  for (std::size_t index = 0; index < seeds.size(); ++index)
-    fs::copy(seeds[index], scratch / "merged" / std::to_string(index));
-  for (std::size_t index = 0; index < inputs.size(); ++index)
-    fs::copy(inputs[index], scratch / "offered" / std::to_string(index));
-
+// Runs libFuzzer's merge, which adds to seeds/ the inputs in own/ and foreign/ that reach more.
+void run_merge(Fuzzer fuzzer, const support::ScratchFolder& scratch) {
   // libFuzzer restarts itself through a shell to merge, so it is given only names of our own.
   // `env` finds ./target in the child's folder.
   const std::string whole = length_flag(files_in(scratch.path()));
@@ -61,32 +49,29 @@ std::map<fs::path, std::string> prune(Fuzzer fuzzer, const Files& seeds, const F
     return flag.starts_with("-dict=") || flag.starts_with("-max_len=");
   });
   support::Command command =
-      fuzzer.command({"-merge=1", "-merge_control_file=control", whole, "merged", "offered"});
+      fuzzer.command({"-merge=1", "-merge_control_file=control", whole, "seeds", "own", "foreign"});
   command.arguments.insert(command.arguments.begin(), "env");
   support::output_of(command);
-
-  for (std::size_t index = 0; index < seeds.size(); ++index)
-    fs::remove(scratch / "merged" / std::to_string(index));
-  std::map<fs::path, std::string> kept;
-  for (const fs::path& file : files_in(scratch / "merged"))
-    kept[file.filename()] = support::read_file(file);
-  return kept;
 }
 
 void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
-  // A campaign may be at work on the corpus, so this goes by a copy.
+  // A campaign may be at work on the corpus, so this works on a copy.
   const support::ScratchFolder copy;
   for (const fs::path& file : files_in(fuzzer.corpus)) {
     if (const auto input = read_if_there(file)) support::write_file(copy / file.filename(), *input);
   }
   const std::size_t offered = files_in(copy.path()).size() + foreign.size();
-  const Files own = those_that_pass(fuzzer, files_in(copy.path()), findings);
-  Files inputs = those_that_pass(fuzzer, foreign, findings);
-  inputs.insert(inputs.end(), own.begin(), own.end());
-  const auto kept = prune(fuzzer, those_that_pass(fuzzer, fuzzer.seed_files(), findings), inputs);
-  for (const auto& [name, bytes] : kept) support::write_file(fuzzer.corpus / name, bytes);
+  const support::ScratchFolder scratch;
+  const Files own = copy_passing(fuzzer, files_in(copy.path()), scratch / "own", findings);
+  copy_passing(fuzzer, foreign, scratch / "foreign", findings);
+  copy_passing(fuzzer, files_in(fuzzer.seeds), scratch / "seeds", findings);
+  run_merge(fuzzer, scratch);
+  for (const fs::path& file : files_in(scratch / "seeds")) {
+    if (file.filename().string().starts_with("given-")) continue;  // It is one of the seeds.
+    support::write_file(fuzzer.corpus / file.filename(), support::read_file(file));
+  }
   for (const fs::path& file : own) {
-    if (!kept.contains(file.filename())) fs::remove(fuzzer.corpus / file.filename());
+    if (!exists(scratch / "seeds" / file.filename())) fs::remove(fuzzer.corpus / file.filename());
   }
   support::print_line(fmt::format("{:<10} {:>6} inputs pruned to {} in {}", fuzzer.name, offered,
                                   files_in(fuzzer.corpus).size(),
@@ -95,7 +80,7 @@ void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
 
 }  // namespace
 
-int replay_command(const Options& options, const std::vector<std::string>& paths) {
+int replay_command(const Options& options, const Strings& paths) {
   options.outputs.claim(paths);
   for (const std::string& path : paths) {
     if (fs::path(path).filename().string().starts_with("solution-"))
@@ -108,7 +93,7 @@ int replay_command(const Options& options, const std::vector<std::string>& paths
   for (const std::string& path : paths) sort_stored_inputs(path, fuzzers, inputs);
   if (inputs.empty()) throw std::invalid_argument(paths.front() + " has no input to replay");
   std::vector<support::TestCase> cases;
-  for (const Fuzzer& fuzzer : fuzzers) replay_all(fuzzer, inputs[fuzzer.name], cases);
+  for (const Fuzzer& fuzzer : fuzzers) add_replays(fuzzer, inputs[fuzzer.name], cases);
 
   support::Document document;
   support::Json failed = support::Json::array();
@@ -123,7 +108,7 @@ int replay_command(const Options& options, const std::vector<std::string>& paths
   return failed.empty() ? support::exit_ok : support::exit_finding;
 }
 
-int merge_command(const Options& options, const std::vector<std::string>& folders) {
+int merge_command(const Options& options, const Strings& folders) {
   for (const std::string& folder : folders) {
     if (!fs::is_directory(folder)) throw std::invalid_argument(folder + ": no such folder");
   }
@@ -131,19 +116,19 @@ int merge_command(const Options& options, const std::vector<std::string>& folder
   const Workspace workspace = open_workspace(options.workspace);
   const std::vector<Fuzzer> fuzzers = workspace.fuzzers();
   for (const fs::path folder : folders) {
-    // Of a whole state, only the corpus.
+    // From a whole state folder, only the corpus is taken.
     const fs::path inputs = fs::is_directory(folder / "corpus") ? folder / "corpus" : folder;
     if (!sort_stored_inputs(inputs, fuzzers, foreign))
       support::note(fmt::format("Warning: {} has no input", folder.string()));
   }
-  Findings findings(workspace, fuzzers);
+  Findings findings{workspace, fuzzers};
   for (const Fuzzer& fuzzer : fuzzers) {
     workspace.folder("corpus/" + fuzzer.name);
     merge(fuzzer, foreign[fuzzer.name], findings);
   }
-  for (const Finding& finding : findings.all())
+  for (const Finding& finding : findings.all)
     support::write_stdout('\n' + finding.document().text());
-  return findings.all().empty() ? support::exit_ok : support::exit_finding;
+  return findings.all.empty() ? support::exit_ok : support::exit_finding;
 }
 
 }  // namespace friends4::fuzz

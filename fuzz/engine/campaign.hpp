@@ -1,15 +1,14 @@
-// Fuzzing one target for a time.
+// Fuzzes one target for a given time.
 #pragma once
 
 #include <set>
 
 #include "findings.hpp"
-#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 
 struct Campaign {
-  double seconds = 60;  ///< Of wall time, for all the targets. Minimising is not counted.
+  double seconds = 60;  ///< Wall time for all the targets together. Minimising is not counted.
   int jobs = 1;
   int seed = 1;
   bool from_nothing = false;
@@ -20,16 +19,16 @@ struct Campaign {
 struct Tally {
   std::string name;
   Status status = {};
-  std::size_t inputs = 0;  ///< The seeds and the corpus, at the end.
+  std::size_t inputs = 0;  ///< The number of seeds and corpus files at the end.
   std::size_t new_inputs = 0;
-  std::set<std::string> causes = {};     ///< Of the findings that it met.
-  std::vector<std::string> builds = {};  ///< That it could run, if it has said.
-  double seconds = 0;                    ///< Without minimising.
-  std::string trouble = {};              ///< Why it has not passed, even with no finding.
+  std::set<std::string> causes = {};  ///< The causes of the findings that it met.
+  double seconds = 0;                 ///< The time that it took, without minimising.
+  std::string trouble = {};           ///< Why it has not passed, even with no finding.
   std::set<std::string> warnings = {};
+  Strings builds = {};  ///< The instruction sets that it ran.
 };
 
-/// After an interrupt or an error, it gives what was known by then.
+/// After an interrupt or an error, returns what was known by then.
 Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings);
 
 }  // namespace friends4::fuzz

@@ -1,5 +1,4 @@
-// The inputs that one search works on. They are a private copy, since libFuzzer deletes files,
-// gives up if one vanishes, and stops at the first that fails.
+// Stored inputs: how they are found, and the copy of them that a search works on.
 #pragma once
 
 #include <set>
@@ -9,37 +8,52 @@
 
 namespace friends4::fuzz {
 
+/// A private copy of the seeds and the corpus. libFuzzer needs one, because it deletes files, gives
+/// up if one vanishes, and stops at the first that fails.
 class WorkingCorpus {
  public:
-  /// Unless it `uses_stored` inputs, it starts with none, and saves none.
+  /// Without `uses_stored`, it starts with no stored input, and saves none.
   WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored);
 
-  /// The limit on length, and the folders.
-  [[nodiscard]] std::vector<std::string> arguments() const;
-  /// The stored inputs that are over that limit. The search has only the start of such a seed.
-  [[nodiscard]] const Files& too_long() const { return too_long_; }
-  [[nodiscard]] const Files& damaged() const { return damaged_; }
+  /// Returns libFuzzer's arguments: the limit on length, and the folders.
+  [[nodiscard]] Strings arguments() const;
   [[nodiscard]] std::size_t size() const;
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
   [[nodiscard]] bool can_thin_out() const { return !saved_.empty() || has_spare_seeds_; }
-  /// Likewise for all but a random eighth of the stored corpus, and once of generated seeds.
+  /// Sets aside all but a random eighth of the corpus. Generated seeds are thinned out only once.
   void thin_out();
-  /// Stores what is new, and removes what libFuzzer has replaced by something shorter.
+  /// Stores the new inputs, and removes those that libFuzzer has replaced with shorter ones.
   void save();
 
+  Files
+      too_long;  ///< These are over the limit on length. The search gets the start of such a seed.
+  Files damaged;
+
  private:
-  std::filesystem::path stored_;  // Empty if nothing is to be saved.
+  fs::path stored_;  // Empty if nothing is to be saved.
   support::ScratchFolder scratch_;
   std::size_t longest_;
-  std::set<std::filesystem::path> saved_;  // By name, those that both corpora have had.
+  std::set<fs::path> saved_;  // The names of the files that are both here and in the stored corpus.
   bool has_spare_seeds_;
-  Files too_long_;
-  Files damaged_;
 };
 
-/// Nothing if it has gone, as another run on the same corpus may have made it do.
-std::optional<std::string> read_if_there(const std::filesystem::path& file);
+/// Lists the files under these folders, except hidden ones. A missing folder has none.
+Files files_in(const Files& folders);
+inline Files files_in(const fs::path& folder) { return files_in(Files{folder}); }
+
+/// Returns nullopt if the file is gone, since another run on the same corpus may have removed it.
+std::optional<std::string> read_if_there(const fs::path& file);
+
+/// Returns the -max_len flag under which none of these inputs is cut short.
+std::string length_flag(const Files& inputs);
+
+using FilesByTarget = std::map<std::string, Files>;
+
+/// Adds each file at or under `path` to the target that it or its folder names, and otherwise to
+/// all targets. Returns false if there is no input. It is in sorting.cpp.
+bool sort_stored_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers,
+                        FilesByTarget& inputs);
 
 }  // namespace friends4::fuzz

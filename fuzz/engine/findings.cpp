@@ -12,70 +12,99 @@
 namespace friends4::fuzz {
 namespace {
 
-// Such as "solve-leak-in-grid.cpp-31".
-std::string file_name(const Fuzzer& fuzzer, std::string_view cause) {
-  std::string name = fuzzer.name + '-';
-  for (const char c : cause.substr(0, 100)) {
+// Returns a name such as "solve-leak-in-grid.cpp-31". A `number` above 1 is appended.
+std::string reproducer_name(const Finding& finding, int number) {
+  std::string name = finding.target + '-';
+  for (const char c : finding.cause.substr(0, 100)) {
     const bool plain = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.';
     if (plain || !name.ends_with('-')) name += plain ? c : '-';
   }
-  return name.substr(0, name.find_last_not_of('-') + 1);
+  name.erase(name.find_last_not_of('-') + 1);
+  return number == 1 ? name : fmt::format("{}-{}", name, number);
 }
 
-// Faults that came one after another may have one cause. The second gets "-2".
-std::filesystem::path numbered(const std::filesystem::path& file, int number) {
-  return number == 1 ? file : std::filesystem::path(fmt::format("{}-{}", file.string(), number));
+std::string cause_or_unknown(const Failure& failure) {
+  return failure.cause.empty() ? "an end without a report" : failure.cause;
 }
 
-std::string cause_or_unknown(std::string_view log) {
-  const std::string cause = read_cause(log);
-  return cause.empty() ? "an end without a report" : cause;
+// Gives the finding a reproducer and its report. An earlier run's reproducer serves if it still
+// fails with this cause. Otherwise the input is saved under the next free number, and minimised.
+void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer& fuzzer,
+                     const std::string& input, Failure failure, bool fails_alone) {
+  fs::path& file = finding.reproducer;
+  const auto reproduces = [&] {
+    const std::optional<Failure> again = fuzzer.replay(file);
+    if (!again || cause_or_unknown(*again) != finding.cause) return false;
+    failure = *again;
+    return true;
+  };
+  for (int number = 1; !finding.known; ++number) {
+    file = workspace.folder("findings") / reproducer_name(finding, number);
+    if (!exists(file)) break;
+    finding.known = fails_alone && reproduces();
+  }
+  if (!finding.known) support::write_file(file, input);
+  support::note(fmt::format("Found {}", proximate(file).string()));
+  if (!finding.known && fails_alone) {
+    support::write_file(file, minimise(fuzzer, input, failure.cause));
+    if (!reproduces()) support::write_file(file, input);
+  }
+  finding.report =
+      fails_alone ? "" : "This input passes when it runs alone, so earlier ones may be to blame.\n";
+  finding.report += describe_failure(fuzzer, support::read_file(file), failure);
+  if (finding.report.find("\nReplay") == std::string::npos)
+    finding.report +=
+        fmt::format("\nReplay: {} fuzz replay {}{}\n", support::launcher(),
+                    support::shell_word(proximate(file).string()), workspace.as_typed);
+  support::write_file(file.string() + ".txt", finding.report);
 }
 
 }  // namespace
 
 support::Document Finding::document() const {
+  std::string heading = "Finding: " + cause;
+  if (is_new) heading += *is_new ? ", new in this change" : ", there before this change";
+  if (times > 1) heading += fmt::format(", met {} times", times);
+  if (known) heading += ", known from an earlier run";
   support::Document document;
-  document.heading(fmt::format("Finding: {}{}{}{}", cause,
-                               !is_new   ? ""
-                               : *is_new ? ", new in this change"
-                                         : ", there before this change",
-                               times > 1 ? fmt::format(", met {} times", times) : "",
-                               known ? ", known from an earlier run" : ""));
+  document.heading(heading);
   document.quote(report);
   return document;
 }
 
-const Finding& Findings::add(const Fuzzer& fuzzer, const std::filesystem::path& file,
-                             std::string log) {
+Finding& Findings::count(Finding finding) {
+  const auto same = std::ranges::find(all, finding.cause, &Finding::cause);
+  if (same == all.end()) return all.emplace_back(std::move(finding));
+  ++same->times;
+  return *same;
+}
+
+const Finding& Findings::add(const Fuzzer& fuzzer, const fs::path& file, Failure failure) {
   const std::string input = support::read_file(file);
-  // Two faults at once may have one cause, and then only one has a reproducer.
+  // Every input is kept, because two faults may share one cause, and so one reproducer.
   std::error_code full_disk;
-  const std::filesystem::path as_it_came =
-      workspace_.folder("failed") /
-      fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(input));
-  if (!exists(as_it_came) && !copy_file(file, as_it_came, full_disk)) remove(as_it_came);
+  const fs::path copy = workspace.folder("failed") /
+                        fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(input));
+  if (!exists(copy) && !copy_file(file, copy, full_disk)) remove(copy);
 
-  const Fuzzer* judge = &fuzzer;
-  bool repeats = false;
+  // A new cause is confirmed in a process of its own, which also gives a fuller stack.
   const support::SetInterruptAside so_that_it_is_not_lost;
-  for (const Fuzzer* each : {find_fuzzer(fuzzers_, fuzzer.first_judge), &fuzzer}) {
-    if (each == nullptr || repeats || has(cause_or_unknown(log))) continue;
-    const support::Exit alone = each->replay(file);
-    repeats = !alone.succeeded();
-    if (repeats) std::tie(judge, log) = std::pair(each, alone.err);
+  const bool is_met = std::ranges::count(all, cause_or_unknown(failure), &Finding::cause) > 0;
+  const Fuzzer* judge = &fuzzer;
+  std::optional<Failure> alone;
+  for (const Fuzzer* each : {find_fuzzer(fuzzers, fuzzer.first_judge), &fuzzer}) {
+    if (each == nullptr || is_met || alone) continue;
+    alone = each->replay(file);
+    if (alone) std::tie(judge, failure) = std::pair(each, *alone);
   }
-  const std::string cause = cause_or_unknown(log);
-  if (has(cause)) return add(Finding{cause, judge->name});  // Only counts it again.
+  Finding& finding = count({cause_or_unknown(failure), judge->name, ""});
+  if (finding.times > 1) return finding;
 
-  Finding& finding = all_.emplace_back(Finding{cause, judge->name});
-  finding.report = describe_failure(*judge, input, log);
-  finding.place = read_place(log);
-  const std::string within =
-      std::filesystem::path(finding.place.file).lexically_relative(judge->sources);
-  finding.place.file = within.starts_with("..") ? "" : within;
+  finding.report = describe_failure(*judge, input, failure);
+  const std::string within = fs::path(failure.place.file).lexically_relative(judge->sources);
+  if (!within.starts_with("..")) finding.place = {within, failure.place.line};
   try {
-    save_reproducer(finding, *judge, input, log, repeats);
+    save_reproducer(finding, workspace, *judge, input, failure, alone.has_value());
   } catch (const std::runtime_error& error) {
     if (!exists(finding.reproducer)) finding.reproducer.clear();
     finding.report += fmt::format("\nIt could not be saved: {}\n", error.what());
@@ -83,55 +112,6 @@ const Finding& Findings::add(const Fuzzer& fuzzer, const std::filesystem::path& 
     finding.report += "\nThe run was interrupted before this input was minimised.\n";
   }
   return finding;
-}
-
-void Findings::save_reproducer(Finding& finding, const Fuzzer& fuzzer, const std::string& input,
-                               std::string log, bool repeats) const {
-  std::filesystem::path& file = finding.reproducer;
-  const auto reproduces = [&] {
-    const support::Exit again = fuzzer.replay(file);
-    const bool alike = !again.succeeded() && cause_or_unknown(again.err) == finding.cause;
-    if (alike) log = again.err;
-    return alike;
-  };
-  for (int number = 1; !finding.known; ++number) {
-    file = numbered(workspace_.folder("findings") / file_name(fuzzer, finding.cause), number);
-    if (!exists(file)) break;
-    finding.known = repeats && reproduces();
-  }
-  if (!finding.known) support::write_file(file, input);
-  support::note(fmt::format("Found {}", proximate(file).string()));
-  if (!finding.known && repeats) {
-    support::write_file(file, minimise(fuzzer, input, read_cause(log)));
-    if (!reproduces()) support::write_file(file, input);
-  }
-  finding.report =
-      repeats ? "" : "This input passes when it runs alone, so earlier ones may be to blame.\n";
-  finding.report += describe_failure(fuzzer, support::read_file(file), log);
-  if (finding.report.find("\nReplay") == std::string::npos)
-    finding.report +=
-        fmt::format("\nReplay: {} fuzz replay {}{}\n", support::launcher(),
-                    support::shell_word(proximate(file).string()), workspace_.as_typed);
-  support::write_file(file.string() + ".txt", finding.report);
-}
-
-const Finding& Findings::add(Finding finding) {
-  const auto same = std::ranges::find(all_, finding.cause, &Finding::cause);
-  if (same == all_.end()) return all_.emplace_back(std::move(finding));
-  ++same->times;
-  return *same;
-}
-
-Files Findings::reproducers_of(const Fuzzer& fuzzer) const {
-  Files files = files_in(workspace_.state / "findings");
-  std::erase_if(files, [&](const std::filesystem::path& file) {
-    return !file.filename().string().starts_with(fuzzer.name + '-') || file.extension() == ".txt";
-  });
-  return files;
-}
-
-bool Findings::has(const std::string& cause) const {
-  return std::ranges::count(all_, cause, &Finding::cause) != 0;
 }
 
 }  // namespace friends4::fuzz

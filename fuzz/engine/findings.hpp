@@ -2,10 +2,7 @@
 // never replaced. Every failing input is also kept as it came, in failed/ beside the findings.
 #pragma once
 
-#include <list>
-
 #include "core/support/report/document.hpp"
-#include "libfuzzer_log.hpp"
 #include "workspace.hpp"
 
 namespace friends4::fuzz {
@@ -13,49 +10,37 @@ namespace friends4::fuzz {
 struct Finding {
   std::string cause;
   std::string target;
-  std::filesystem::path reproducer = {};  ///< Empty if no input is to blame, or none was saved.
-  std::string report = {};
-  SourceLine place = {};            ///< Its file is from the root of the tree, or empty.
-  int times = 1;                    ///< In this run.
-  bool known = false;               ///< From an earlier run.
-  std::optional<bool> is_new = {};  ///< Whether it passes on the revision of --since.
+  std::string report;
+  fs::path reproducer = {};         ///< Empty if no input is to blame, or none could be saved.
+  SourceLine place = {};            ///< Its file is relative to the root of the tree, or empty.
+  int times = 1;                    ///< How often this run met it.
+  bool known = false;               ///< An earlier run saved a reproducer that still fails.
+  std::optional<bool> is_new = {};  ///< With --since: whether it passes on that revision.
 
-  /// The cause, and then the report.
   [[nodiscard]] support::Document document() const;
 };
 
-class Findings {
- public:
-  Findings(const Workspace& workspace, std::span<const Fuzzer> fuzzers)
-      : workspace_(workspace), fuzzers_(fuzzers) {}
+struct Findings {
+  const Workspace& workspace;
+  std::span<const Fuzzer> fuzzers;
+  std::vector<Finding> all = {};
 
-  // Each gives the finding that the failure belongs to.
-  const Finding& add(const Fuzzer& fuzzer, const std::filesystem::path& file, std::string log);
-  const Finding& add(Finding finding);
-
-  /// From earlier runs.
-  [[nodiscard]] Files reproducers_of(const Fuzzer& fuzzer) const;
-  [[nodiscard]] std::list<Finding>& all() { return all_; }
-
- private:
-  [[nodiscard]] bool has(const std::string& cause) const;
-  void save_reproducer(Finding& finding, const Fuzzer& fuzzer, const std::string& input,
-                       std::string log, bool repeats) const;
-
-  const Workspace& workspace_;
-  std::span<const Fuzzer> fuzzers_;
-  std::list<Finding> all_;
+  /// Returns the finding that has this cause, after adding it or counting it once more.
+  Finding& count(Finding finding);
+  /// Counts the failure of the input in `file`. A new cause also gets a reproducer and a report.
+  const Finding& add(const Fuzzer& fuzzer, const fs::path& file, Failure failure);
 };
 
-// reproducer.cpp
+// The rest is in reproducer.cpp.
 
-/// The smallest input found, in about 30 s, that fails for the same cause.
+/// Returns the smallest input that it finds in about 30 s that fails with the same cause.
 std::string minimise(Fuzzer fuzzer, std::string input, const std::string& cause);
 
-/// The stack from `log`, and the input as its format shows it.
-std::string describe_failure(const Fuzzer& fuzzer, const std::string& input, std::string log);
+/// Returns the failure's report, followed by the input as its format shows it.
+std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
+                             const Failure& failure);
 
-/// As C writes it.
+/// Writes the bytes as a C string literal.
 std::string string_literal(std::string_view bytes);
 
 }  // namespace friends4::fuzz

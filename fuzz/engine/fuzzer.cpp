@@ -6,12 +6,8 @@
 #include <algorithm>
 
 #include "core/support/installation.hpp"
-#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
-
-namespace fs = std::filesystem;
-
 namespace {
 
 support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> files) {
@@ -19,16 +15,14 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
   command.arguments.insert(command.arguments.end(), {"-runs=1", "-max_len=0"});
   for (const fs::path& file : files) command.arguments.push_back(fs::absolute(file));
   command.environment.insert(fuzzer.replay_variables.begin(), fuzzer.replay_variables.end());
-  if (!fuzzer.isolation_variable.empty())
-    command.environment[fuzzer.isolation_variable] = "/dev/null";
   command.environment["ASAN_OPTIONS"] += ":malloc_context_size=30";
   return support::run(command);
 }
 
 }  // namespace
 
-support::Command Fuzzer::command(const std::vector<std::string>& arguments) const {
-  std::vector<std::string> ours{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
+support::Command Fuzzer::command(const Strings& arguments) const {
+  Strings ours{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
   ours.insert(ours.end(), arguments.begin(), arguments.end());
   ours.insert(ours.end(), flags.begin(), flags.end());
   support::Command command = start;
@@ -39,19 +33,13 @@ support::Command Fuzzer::command(const std::vector<std::string>& arguments) cons
     std::string& all = command.environment[variable];
     all = fmt::format("{}:{}:{}", options, all, support::variable_or(variable, ""));
   };
-  // Short stacks are quicker to record. With fewer than two frames no leak is found. Freed memory
-  // is held back for hundreds of runs even so, and more would only cost page faults.
+  // Short allocation stacks are quicker to record, but with under two frames no leak is found. A
+  // quarantine of 10 MB holds freed memory for hundreds of runs, and more only costs page faults.
   set_options("ASAN_OPTIONS", "malloc_context_size=2:quarantine_size_mb=10");
   set_options("LSAN_OPTIONS", fmt::format("print_suppressions=0:suppressions=\"{}\"",
                                           support::data_file("leaks.supp").string()));
   set_options("UBSAN_OPTIONS", "print_stacktrace=1:halt_on_error=1");
   return command;
-}
-
-Files Fuzzer::seed_files() const {
-  Files files;
-  for (const fs::path& folder : seeds) std::ranges::copy(files_in(folder), back_inserter(files));
-  return files;
 }
 
 void Fuzzer::probe() const {
@@ -66,51 +54,40 @@ void Fuzzer::probe() const {
   getrlimit(RLIMIT_AS, &address_space);
   throw std::runtime_error(fmt::format(
       "the fuzzer {} cannot start: it {} before any input.\n{}{}", name, exit.describe(),
-      read_failure(exit.err),
+      read_failure(exit.err).report,
       address_space.rlim_cur == RLIM_INFINITY
           ? ""
           : "The sanitizers reserve terabytes of addresses, so lift the limit of `ulimit -v`."));
 }
 
-support::Exit Fuzzer::replay(const fs::path& file) const {
-  return replay_together(*this, {&file, 1});
+Failure Fuzzer::failure_of(const support::Exit& exit) const {
+  // A target that forks uses the pipe for answers only to say that the machine has failed.
+  if (!isolation_variable.empty() && !exit.answers.empty()) throw std::runtime_error(exit.answers);
+  return read_failure(exit.err);
 }
 
-std::optional<Fuzzer::Failure> Fuzzer::first_failure(std::span<const fs::path> files) const {
+std::optional<Failure> Fuzzer::replay(const fs::path& file) const {
+  const support::Exit exit = replay_together(*this, {&file, 1});
+  return exit.succeeded() ? std::nullopt : std::optional(failure_of(exit));
+}
+
+void Fuzzer::replay_all(std::span<const fs::path> files,
+                        const std::function<bool(const fs::path&, const Failure&)>& go_on) const {
   constexpr std::size_t most_on_a_command_line = 500;
-  for (std::size_t done = 0; done < files.size(); done += most_on_a_command_line) {
-    const auto part = files.subspan(done, std::min(most_on_a_command_line, files.size() - done));
-    const support::Exit exit = replay_together(*this, part);
-    if (exit.succeeded()) continue;
-    const auto is_last_started = [&, last = last_started_input(exit.err)](const fs::path& file) {
-      return fs::absolute(file) == last;
-    };
-    const auto failed = std::ranges::find_if(part, is_last_started);
-    if (failed == part.end())
-      throw std::runtime_error(fmt::format("the fuzzer {} {} before any input:\n{}", name,
-                                           exit.describe(), read_failure(exit.err)));
-    return Failure{done + (failed - part.begin()), exit.err};
+  while (!files.empty()) {
+    auto batch = files.first(std::min(most_on_a_command_line, files.size()));
+    if (const support::Exit exit = replay_together(*this, batch); !exit.succeeded()) {
+      const Failure failure = read_failure(exit.err);
+      const auto failed = std::ranges::find_if(
+          batch, [&](const fs::path& file) { return absolute(file) == failure.input; });
+      if (failed == batch.end())
+        throw std::runtime_error(fmt::format("the fuzzer {} {} before any input:\n{}", name,
+                                             exit.describe(), failure.report));
+      if (!go_on(*failed, failure)) return;
+      batch = {batch.begin(), failed + 1};
+    }
+    files = files.subspan(batch.size());
   }
-  return std::nullopt;
-}
-
-Files files_in(const fs::path& folder) {
-  Files files;
-  if (!fs::is_directory(folder)) return files;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    const fs::path& path = entry.path();
-    if (path.filename().string().starts_with('.') || path.extension() == ".partial") continue;
-    if (entry.is_regular_file()) files.push_back(path);
-    if (!entry.is_symlink()) std::ranges::copy(files_in(path), back_inserter(files));
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-std::string length_flag(const Files& inputs) {
-  std::uintmax_t longest = 1;
-  for (const fs::path& file : inputs) longest = std::max(longest, fs::file_size(file));
-  return fmt::format("-max_len={}", longest);
 }
 
 }  // namespace friends4::fuzz

@@ -4,73 +4,64 @@
 #include <span>
 
 #include "core/support/process/process.hpp"
+#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
 
-using Files = std::vector<std::filesystem::path>;
+namespace fs = std::filesystem;
+using Files = std::vector<fs::path>;
+using Strings = std::vector<std::string>;
 
-/// What an input means. To the engine it is only bytes, and a plug-in may know more.
-class InputFormat {
- public:
-  virtual ~InputFormat() = default;
+Strings with_bytes_cut_out(const std::string& input);
+std::string describe_bytes(const std::string& input, const std::string& report);
 
-  /// Smaller ones to try in its place, the smallest first.
-  [[nodiscard]] virtual std::vector<std::string> simpler(const std::string& input) const;
-  /// The failure in `log`, and then the input.
-  [[nodiscard]] virtual std::string describe(const std::string& input, std::string_view log) const;
-  /// False for a damaged file, which the target must not be given.
-  [[nodiscard]] virtual bool is_valid(const std::string& /*input*/) const { return true; }
+/// What a target's inputs mean. To the engine they are only bytes, but a plug-in may know more.
+struct InputFormat {
+  /// Returns smaller inputs to try in place of one that fails, the smallest first.
+  std::function<Strings(const std::string&)> simpler = with_bytes_cut_out;
+  /// Returns the report of a failure, followed by the input in a readable form.
+  std::function<std::string(const std::string&, const std::string&)> describe = describe_bytes;
+  /// Returns false for a damaged input, which the target must not be given.
+  std::function<bool(const std::string&)> is_valid = [](const std::string&) { return true; };
 };
 
 struct Fuzzer {
   std::string name;
-  support::Command start;               ///< The program, and the user's flags, which override all.
-  std::vector<std::string> flags = {};  ///< The target's own.
-  Files seeds = {};                     ///< Folders, which are never written to.
-  std::filesystem::path corpus = {};    ///< What fuzzing has added.
-  std::filesystem::path sources = {};   ///< The root of the tree, as the compiler was told it.
-  std::vector<std::shared_ptr<const void>> folders = {};  ///< Temporary ones, which it keeps.
-  double weight = 1;                                      ///< Its share of the time.
+  support::Command start;  ///< The program, and the user's flags, which override all others.
+  Strings flags = {};      ///< The target's own flags for libFuzzer.
+  Files seeds = {};        ///< Folders of inputs, which are never written to.
+  fs::path corpus = {};    ///< The folder of the inputs that fuzzing has added.
+  fs::path sources = {};   ///< The root of the tree, as the compiler saw it.
+  std::vector<std::shared_ptr<const void>> folders = {};  ///< Keeps its temporary folders alive.
+  double weight = 1;                                      ///< Sets its share of the time.
 
-  // For a plug-in to set.
-  std::string title = {};  ///< For reports, if not its name.
-  std::shared_ptr<const InputFormat> format = std::make_shared<InputFormat>();
+  // The rest is for a plug-in to set.
+  std::string title = {};  ///< Replaces the name in reports.
+  InputFormat format = {};
   std::size_t usual_length = 4096;
   bool uses_stored_inputs = true;
-  bool has_generated_seeds = false;  ///< Then it always gets them, or a part if time is short.
-  std::string first_judge = {};  ///< A target that takes its inputs, and whose findings they are.
+  bool has_generated_seeds = false;  ///< They are used even with --from-nothing.
+  std::string first_judge = {};      ///< If this target fails on an input too, it gets the finding.
   std::map<std::string, std::string> replay_variables = {};
-  /// If it is set to a path, the target runs each input in a new process, and notes the input
-  /// there.
+  /// If this variable holds a path, the target saves each input there and runs it in a new process.
   std::string isolation_variable = {};
-  std::vector<std::string> builds = {};  ///< The instruction sets that it runs, if it has said.
-  /// A further check of a corpus on which it passes. Gives a report, or nothing.
-  std::function<std::optional<std::string>(const Files&)> check_corpus = {};
+  Strings builds = {};  ///< The instruction sets that it runs, if it has named any.
+  /// Checks the corpus in some further way, after a search that found nothing.
+  std::function<std::optional<Failure>(const Files&)> check_corpus = {};
 
   [[nodiscard]] const std::string& program() const { return start.arguments.front(); }
-  [[nodiscard]] support::Command command(const std::vector<std::string>& arguments) const;
-  [[nodiscard]] Files seed_files() const;
+  [[nodiscard]] support::Command command(const Strings& arguments) const;
 
-  /// Starts it with no input. Throws with the cause, so that a failure to start is never taken for
-  /// a finding.
+  /// Throws unless it starts without any input, so that a failure to start is never a finding.
   void probe() const;
 
-  /// Runs one input in a new process.
-  [[nodiscard]] support::Exit replay(const std::filesystem::path& file) const;
-
-  struct Failure {
-    std::size_t index;
-    std::string log;
-  };
-  /// Replays many inputs in each process.
-  [[nodiscard]] std::optional<Failure> first_failure(
-      std::span<const std::filesystem::path> files) const;
+  /// Runs one input in a new process. Returns nullopt if it passes.
+  [[nodiscard]] std::optional<Failure> replay(const fs::path& file) const;
+  /// Replays many inputs in each process, and reports each failure until `go_on` returns false.
+  void replay_all(std::span<const fs::path> files,
+                  const std::function<bool(const fs::path&, const Failure&)>& go_on) const;
+  /// Reads the log of a run that failed. Throws if the target says that the machine is at fault.
+  [[nodiscard]] Failure failure_of(const support::Exit& exit) const;
 };
-
-/// Sorted, and none if there is no such folder. Hidden files are left out.
-Files files_in(const std::filesystem::path& folder);
-
-/// The flag under which none of these inputs is cut short.
-std::string length_flag(const Files& inputs);
 
 }  // namespace friends4::fuzz

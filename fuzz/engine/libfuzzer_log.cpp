@@ -21,7 +21,7 @@ std::optional<long> number_after(std::string_view text, std::string_view label) 
   return number;
 }
 
-// From a line such as "SUMMARY: AddressSanitizer: heap-buffer-overflow /src/grid.cpp:31".
+// Reads a line such as "SUMMARY: AddressSanitizer: heap-buffer-overflow /src/grid.cpp:31".
 std::string kind_of(const std::string& report) {
   const std::size_t summary = report.find("SUMMARY: ");
   if (summary == std::string::npos) return "";
@@ -33,14 +33,12 @@ std::string kind_of(const std::string& report) {
     if (contains_any(report.substr(summary), {name.first})) return name.second;
   }
   std::istringstream words(report.substr(summary));
-  std::string label;
-  std::string tool;
   std::string kind;
-  words >> label >> tool >> kind;
+  words >> kind >> kind >> kind;  // It is the third word.
   return kind;
 }
 
-// From a line that has " /src/grid.cpp:31", perhaps with a column and the program's name after it.
+// Finds " /src/grid.cpp:31" in a line. A column and the program's name may follow it.
 std::optional<SourceLine> place_in(const std::string& line) {
   const std::size_t path = line.find(" /");
   const std::size_t colon = line.find(':', line.rfind('/'));
@@ -51,7 +49,8 @@ std::optional<SourceLine> place_in(const std::string& line) {
   return place;
 }
 
-// Innermost first. A frame is like "    #1 0x4f in mark() /src/grid.cpp:31:9".
+// Returns the project's frames, innermost first, from lines like "    #1 0x4f in mark()
+// /src/grid.cpp:31:9".
 std::vector<SourceLine> own_frames(const std::string& report) {
   const bool is_leak = kind_of(report) == "leak";
   std::vector<SourceLine> frames;
@@ -62,12 +61,44 @@ std::vector<SourceLine> own_frames(const std::string& report) {
     if (!place || contains_any(place->file, {"/usr/include/", "/usr/local/include/", "/usr/lib/",
                                              "/glibc-", "/compiler-rt/", "/c++/", "/hwy/"}))
       continue;
-    // All leaks would otherwise be one, in the project's wrapper round malloc.
+    // All leaks would otherwise share one cause, in the project's wrapper round malloc.
     if (is_leak && contains_any(line.substr(0, line.find_first_of("(/")), {"alloc ", "allocate"}))
       continue;
     frames.push_back(*place);
   }
   return frames;
+}
+
+// Cuts the message and its stack out of a log. If there is no message, returns the log's end.
+std::string report_in(std::string_view log) {
+  std::size_t start = log.size();
+  for (const std::string_view sign :
+       {"\nFAILED: ", "==ERROR: ", "== ERROR: ", ": runtime error: ", ": Assertion ",
+        "terminate called", "ALARM: ", "WARNING: ThreadSanitizer", "WARNING: MemorySanitizer"}) {
+    if (const std::size_t at = log.find(sign); at < start) start = at + 1;
+  }
+  if (log.starts_with("FAILED: ")) start = 0;
+  if (start == log.size())
+    return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
+  log.remove_prefix(log.rfind('\n', start) + 1);
+  // A wrong answer is noticed after the faulty code has returned, so its stack is left out.
+  const std::size_t end =
+      log.starts_with("FAILED: ") ? log.find("\n==") : log.find('\n', log.find("SUMMARY: "));
+  return std::string(log.substr(0, end)) + '\n';
+}
+
+std::string cause_in(const std::string& report, const std::vector<SourceLine>& frames) {
+  if (constexpr std::string_view label = "FAILED: "; report.starts_with(label))
+    return report.substr(label.size(), report.find_first_of(":\n", label.size()) - label.size());
+  std::string kind = kind_of(report);
+  // These are caught anywhere in a loop, or at either of two accesses, so only their file counts.
+  const bool has_no_line = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
+  for (const SourceLine& frame : frames) {
+    const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
+    if (kind.empty() || (has_no_line && file.ends_with(".hpp"))) continue;
+    return kind.append(" in " + file + (has_no_line ? "" : ':' + std::to_string(frame.line)));
+  }
+  return kind;
 }
 
 }  // namespace
@@ -80,60 +111,24 @@ Status read_status(std::string_view log) {
   const std::optional<long> at_the_end = number_after(log, "stat::number_of_executed_units: ");
   return {.runs = at_the_end.value_or(number_after(before_edges, "#").value_or(0)),
           .edges = number_after(status_lines, " cov: "),
-          .is_past_corpus = contains_any(status_lines, {"\tINITED "})};
+          .is_mutating = contains_any(status_lines, {"\tINITED "})};
 }
 
-std::string last_started_input(std::string_view log) {
-  constexpr std::string_view label = "Running: ";
-  const std::size_t at = log.rfind(label);
-  if (at == std::string_view::npos) return "";
-  return std::string(log.substr(at + label.size(), log.find('\n', at) - at - label.size()));
-}
-
-std::string read_failure(std::string_view log) {
-  // What the target itself has logged before its last input is no part of the failure.
-  if (const std::size_t last = log.rfind("\nRunning: "); last != std::string_view::npos)
+Failure read_failure(std::string_view log) {
+  std::string input;
+  // What the target has logged before its last input is no part of the failure.
+  constexpr std::string_view label = "\nRunning: ";
+  if (const std::size_t last = log.rfind(label); last != std::string_view::npos) {
     log.remove_prefix(last);
-  std::size_t start = log.size();
-  for (const std::string_view sign :
-       {"\nFAILED: ", "==ERROR: ", "== ERROR: ", ": runtime error: ", ": Assertion ",
-        "terminate called", "ALARM: ", "WARNING: ThreadSanitizer", "WARNING: MemorySanitizer"}) {
-    if (const std::size_t at = log.find(sign); at < start) start = at + 1;
+    input = log.substr(label.size(), log.find('\n', 1) - label.size());
   }
-  if (log.starts_with("FAILED: ")) start = 0;
-  if (start == log.size())
-    return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
-  log.remove_prefix(log.rfind('\n', start) + 1);
-  // A wrong answer is found after the fact, so its stack is only the target's own.
-  if (log.starts_with("FAILED: ")) return std::string(log.substr(0, log.find("\n=="))) + '\n';
-  const std::size_t summary = log.find("SUMMARY: ");
-  return std::string(
-             log.substr(0, summary == std::string_view::npos ? summary : log.find('\n', summary))) +
-         '\n';
-}
-
-std::string read_cause(std::string_view log) {
-  const std::string report = read_failure(log);
-  if (constexpr std::string_view label = "FAILED: "; report.starts_with(label))
-    return report.substr(label.size(), report.find_first_of(":\n", label.size()) - label.size());
-  std::string kind = kind_of(report);
-  // These are caught anywhere within a loop, or at either of two accesses, so no one line is
-  // theirs.
-  const bool has_no_line = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
-  for (const SourceLine& frame : own_frames(report)) {
-    const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
-    if (!kind.empty() && !(has_no_line && file.ends_with(".hpp")))
-      return kind.append(" in " + file + (has_no_line ? "" : ':' + std::to_string(frame.line)));
-  }
-  return kind;
+  const std::string report = report_in(log);
+  const std::vector<SourceLine> frames = own_frames(report);
+  const SourceLine place = frames.empty() ? SourceLine() : frames.front();
+  return {report, cause_in(report, frames), place, input};
 }
 
 std::string kind_in(const std::string& cause) { return cause.substr(0, cause.rfind(" in ")); }
-
-SourceLine read_place(std::string_view log) {
-  const std::vector<SourceLine> frames = own_frames(read_failure(log));
-  return frames.empty() ? SourceLine() : frames.front();
-}
 
 std::map<SourceLine, bool> read_functions(const std::string& log) {
   std::map<SourceLine, bool> entered;
@@ -143,11 +138,6 @@ std::map<SourceLine, bool> read_functions(const std::string& log) {
     if (place) entered[*place] |= line.starts_with("COVERED");
   }
   return entered;
-}
-
-bool lacks_symbols(std::string_view log) {
-  const std::string report = read_failure(log);
-  return contains_any(report, {"    #0 "}) && own_frames(report).empty();
 }
 
 }  // namespace friends4::fuzz

@@ -1,4 +1,4 @@
-// What libFuzzer's stderr says.
+// Reads what libFuzzer and the sanitizers print on stderr.
 #pragma once
 
 #include <map>
@@ -17,33 +17,24 @@ struct SourceLine {
 
 struct Status {
   long runs = 0;
-  std::optional<long> edges = {};
-  bool is_past_corpus = false;
+  std::optional<long> edges = {};  ///< libFuzzer gives these only after it has run the corpus.
+  bool is_mutating = false;        ///< It has run the corpus, and begun to try new inputs.
 };
 
-/// From the last status line.
+struct Failure {
+  std::string report;      ///< The message and the stack, or else the end of the log.
+  std::string cause = {};  ///< Such as "leak in grid.cpp:31". Empty if the log has no message.
+  SourceLine place = {};   ///< The innermost frame that is in the project's own code.
+  std::string input = {};  ///< In a replay, the file that was running.
+};
+
 Status read_status(std::string_view log);
+Failure read_failure(std::string_view log);
 
-/// Of the files that it was given to run.
-std::string last_started_input(std::string_view log);
-
-/// The report of a failure with the stack of a crash, without the status lines before it and the
-/// input after.
-std::string read_failure(std::string_view log);
-
-/// What tells one fault from another, such as "leak in grid.cpp:31". Empty if there is no report.
-std::string read_cause(std::string_view log);
-
-/// Such as "leak": the part of a cause that stays when lines move.
+/// Returns the part of a cause that stays the same when lines move, such as "leak".
 std::string kind_in(const std::string& cause);
 
-/// The innermost frame of the failure that is in the project's own code.
-SourceLine read_place(std::string_view log);
-
-/// From -print_coverage: where each function starts, and whether it was entered.
+/// Reads the output of -print_coverage: where each function starts, and whether it was entered.
 std::map<SourceLine, bool> read_functions(const std::string& log);
-
-/// Whether the failure has a stack, but no line of source in it.
-bool lacks_symbols(std::string_view log);
 
 }  // namespace friends4::fuzz

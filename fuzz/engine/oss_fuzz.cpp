@@ -1,21 +1,19 @@
-#include "oss_fuzz.hpp"
-
+// OSS-Fuzz's contract: the variables that a build gets, and the files that it leaves in $OUT.
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "core/project/build.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
+#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-namespace fs = std::filesystem;
-
-// An INI file. Each key of [libfuzzer] is a flag, and each of [asan] or [ubsan] an option.
+// Reads an INI file. A key in [libfuzzer] is a flag, and one in [asan] or [ubsan] is an option.
 void read_options(const fs::path& file, Fuzzer& fuzzer) {
   std::istringstream lines(support::read_file(file));
   std::string section;
@@ -34,6 +32,7 @@ void read_options(const fs::path& file, Fuzzer& fuzzer) {
   }
 }
 
+// Also reads the NAME.dict, NAME.options and NAME_seed_corpus.zip beside the program.
 Fuzzer fuzzer_of(const fs::path& program) {
   const support::Command start{{program}};
   Fuzzer fuzzer{program.filename(), start};
@@ -54,12 +53,23 @@ Fuzzer fuzzer_of(const fs::path& program) {
 bool is_libfuzzer(const fs::path& file) {
   if (!fs::is_regular_file(file) || access(file.c_str(), X_OK) != 0) return false;
   const int first = support::open_file(file).get();
-  // A script says so in a comment. Of a program, only one that has libFuzzer takes its flags.
-  return first == '#' ? has_any(file, {"LLVMFuzzerTestOneInput"})
-                      : first == '\177' && has_any(file, {"max_total_time"});
+  // A script names the entry point in a comment. An ELF file has the names of libFuzzer's flags.
+  return first == '#' ? file_contains(file, {"LLVMFuzzerTestOneInput"})
+                      : first == '\177' && file_contains(file, {"max_total_time"});
 }
 
-// The compiler wrapper has listed the sources that were compiled without it.
+std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
+  if (!is_directory(folder)) throw std::invalid_argument(folder.string() + ": no such folder");
+  std::vector<Fuzzer> fuzzers;
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(absolute(folder)), {})) {
+    if (is_libfuzzer(file)) fuzzers.push_back(fuzzer_of(file));
+  }
+  if (!fuzzers.empty()) return fuzzers;
+  throw BuildFailed("there is no libFuzzer executable in " +
+                    (folder.filename() == "OUT" ? "$OUT" : folder.string()));
+}
+
+// The compiler wrapper has listed the sources that were compiled without instrumentation.
 void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
   if (support::open_file(fuzzer.program()).get() == '#') return;
   const auto refuse = [&](const std::string& what) {
@@ -68,15 +78,16 @@ void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
         "$CC $CFLAGS or $CXX $CXXFLAGS; -fno-sanitize=all exempts a file",
         checkout.label(), fuzzer.name, what));
   };
-  if (!has_any(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
+  if (!file_contains(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
     refuse("has no sanitizer");
   std::ifstream plain(checkout.folder() / "not-instrumented");
   for (std::string source; std::getline(plain, source);) {
-    if (has_any(fuzzer.program(), {source})) refuse("has " + source + " without instrumentation");
+    if (file_contains(fuzzer.program(), {source}))
+      refuse("has " + source + " without instrumentation");
   }
 }
 
-// By the project's own incremental build, in its working tree.
+// Runs the project's build in its working tree, so that it can be incremental.
 std::vector<Fuzzer> build_in_place(const Project& project, Environment variables) {
   const auto scratch = std::make_shared<support::ScratchFolder>();
   for (const char* name : {"OUT", "WORK"}) fs::create_directory(variables[name] = *scratch / name);
@@ -92,28 +103,27 @@ std::vector<Fuzzer> build_in_place(const Project& project, Environment variables
 
 }  // namespace
 
-Environment compiler_variables(Instrumentation instrumentation) {
+Environment compiler_variables(const Workspace& workspace) {
   support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
-  const bool counts = instrumentation == Instrumentation::coverage;
   const std::string flags = fmt::format(
       "-O1 -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION "
       "-fsanitize=fuzzer-no-link {}",
-      counts ? "-fprofile-instr-generate -fcoverage-mapping"
-             : "-fsanitize=address,undefined -fno-sanitize-recover=all");
+      workspace.for_coverage ? "-fprofile-instr-generate -fcoverage-mapping"
+                             : "-fsanitize=address,undefined -fno-sanitize-recover=all");
   return {{"CC", "clang"},
           {"CXX", "clang++"},
           {"CFLAGS", flags},
           {"CXXFLAGS", flags},
           {"LIB_FUZZING_ENGINE", "-fsanitize=fuzzer"},
           {"FUZZING_ENGINE", "libfuzzer"},
-          {"SANITIZER", counts ? "coverage" : "address"},
+          {"SANITIZER", workspace.for_coverage ? "coverage" : "address"},
           {"ASAN_OPTIONS", "detect_leaks=0"}};  // For the tools that a build makes and runs.
 }
 
 std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
-                                  const std::vector<std::string>& wanted,
-                                  Instrumentation instrumentation) {
-  Environment variables = compiler_variables(instrumentation);
+                                  const Strings& wanted) {
+  if (!workspace.settings.prebuilt.empty()) return fuzzers_in(workspace.settings.prebuilt);
+  Environment variables = compiler_variables(workspace);
   variables["FUZZ_TARGETS"] = fmt::format("{}", fmt::join(wanted, " "));
   Project project = workspace.project;
   if (revision == "." && workspace.settings.in_place) return build_in_place(project, variables);
@@ -134,7 +144,7 @@ std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string&
   }
   if (fuzzers.empty()) fuzzers = fuzzers_in(variables["OUT"]);
   for (Fuzzer& each : fuzzers) {
-    if (instrumentation == Instrumentation::sanitizers) require_instrumentation(each, *checkout);
+    if (!workspace.for_coverage) require_instrumentation(each, *checkout);
     each.start.directory = fs::path(each.program()).parent_path();
     each.start.open_folder = checkout->folder();
     each.sources = common_folder_name / "source";
@@ -143,20 +153,7 @@ std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string&
   return fuzzers;
 }
 
-std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
-  if (!fs::is_directory(folder)) throw std::invalid_argument(folder.string() + ": no such folder");
-  Files files(fs::directory_iterator(fs::absolute(folder)), {});
-  std::ranges::sort(files);
-  std::vector<Fuzzer> fuzzers;
-  for (const fs::path& file : files) {
-    if (is_libfuzzer(file)) fuzzers.push_back(fuzzer_of(file));
-  }
-  if (!fuzzers.empty()) return fuzzers;
-  throw BuildFailed(fmt::format("there is no libFuzzer executable in {}",
-                                folder.filename() == "OUT" ? "$OUT" : folder.string()));
-}
-
-bool has_any(const fs::path& file, const std::vector<std::string>& texts) {
+bool file_contains(const fs::path& file, const Strings& texts) {
   support::Command search{{"grep", "-qF", file}, {{"LC_ALL", "C"}}};
   for (const std::string& text : texts) search.arguments.push_back("--regexp=" + text);
   return support::run(search).succeeded();

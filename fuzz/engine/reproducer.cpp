@@ -1,36 +1,15 @@
-// From an input that fails to all that a person needs to mend the fault.
+// Minimises an input that fails, and describes the failure.
 #include <fmt/format.h>
+
+#include <sstream>
 
 #include "core/support/files.hpp"
 #include "findings.hpp"
-#include "libfuzzer_log.hpp"
 
 namespace friends4::fuzz {
-namespace {
 
-std::optional<std::string> first_with_cause(const Fuzzer& fuzzer,
-                                            const std::vector<std::string>& inputs,
-                                            const std::string& cause,
-                                            support::Clock::time_point end) {
-  const support::ScratchFolder scratch;
-  Files files;
-  for (const std::string& input : inputs) {
-    files.push_back(scratch / std::to_string(files.size()));
-    support::write_file(files.back(), input);
-  }
-  for (std::size_t next = 0; support::Clock::now() < end; ++next) {
-    const auto failure = fuzzer.first_failure(std::span(files).subspan(next));
-    if (!failure) break;
-    next += failure->index;
-    if (read_cause(failure->log) == cause) return inputs[next];
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-std::vector<std::string> InputFormat::simpler(const std::string& input) const {
-  std::vector<std::string> inputs;
+Strings with_bytes_cut_out(const std::string& input) {
+  Strings inputs;
   for (std::size_t count = (input.size() + 1) / 2; count > 0 && inputs.size() < 500; count /= 2) {
     for (std::size_t first = 0; first < input.size(); first += count)
       inputs.push_back(std::string(input).erase(first, count));
@@ -38,51 +17,63 @@ std::vector<std::string> InputFormat::simpler(const std::string& input) const {
   return inputs;
 }
 
-std::string InputFormat::describe(const std::string& input, std::string_view log) const {
-  constexpr std::size_t most_shown = 1000;
-  return fmt::format("{}\nThe input, of {} bytes: {}{}\n", read_failure(log), input.size(),
-                     string_literal(input.substr(0, most_shown)),
-                     input.size() > most_shown ? "..." : "");
+std::string minimise(Fuzzer fuzzer, std::string input, const std::string& cause) {
+  // Each step would otherwise take the whole timeout. The caller checks the result under that one.
+  if (cause.starts_with("timeout")) fuzzer.start.arguments.emplace_back("-timeout=1");
+  const auto end = support::Clock::now() + std::chrono::seconds(30);
+  const support::ScratchFolder scratch;
+  for (bool has_shrunk = true; has_shrunk && support::Clock::now() < end;) {
+    Files candidates;
+    for (const std::string& simpler : fuzzer.format.simpler(input))
+      support::write_file(candidates.emplace_back(scratch / std::to_string(candidates.size())),
+                          simpler);
+    has_shrunk = false;
+    fuzzer.replay_all(candidates, [&](const fs::path& file, const Failure& failure) {
+      has_shrunk = failure.cause == cause;
+      if (has_shrunk) input = support::read_file(file);
+      return !has_shrunk && support::Clock::now() < end;
+    });
+  }
+  return input;
 }
 
 std::string string_literal(std::string_view bytes) {
   std::string text = "\"";
-  for (const char c : bytes) {
-    const bool plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
-    text += plain       ? std::string(1, c)
-            : c == '\n' ? "\\n"
-                        : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  for (const unsigned char c : bytes) {
+    const bool is_plain = c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+    const std::string escape = c == '\n' ? "\\n" : fmt::format("\\{:03o}", c);
+    text += is_plain ? std::string(1, static_cast<char>(c)) : escape;
   }
   return text + '"';
 }
 
-std::string minimise(Fuzzer fuzzer, std::string input, const std::string& cause) {
-  // Or each step would take the whole limit. The caller runs the result under the real one.
-  if (cause.starts_with("timeout")) fuzzer.start.arguments.emplace_back("-timeout=1");
-  const auto end = support::Clock::now() + std::chrono::seconds(30);
-  while (auto simpler = first_with_cause(fuzzer, fuzzer.format->simpler(input), cause, end))
-    input = std::move(*simpler);
-  return input;
+std::string describe_bytes(const std::string& input, const std::string& report) {
+  constexpr std::size_t most_shown = 1000;
+  return fmt::format("{}\nThe input, of {} bytes: {}{}\n", report, input.size(),
+                     string_literal(input.substr(0, most_shown)),
+                     input.size() > most_shown ? "..." : "");
 }
 
-std::string describe_failure(const Fuzzer& fuzzer, const std::string& input, std::string log) {
-  const bool has_no_lines = lacks_symbols(log);
-  // Paths are from the root of the tree, since the folder of a build is gone when they are read.
-  const std::string root = ' ' + (fuzzer.sources / "").string();
-  for (std::size_t at = 0; root != " " && (at = log.find(root, at + 1)) != std::string::npos;)
-    log.erase(at + 1, root.size() - 1);
-  // The frames below the harness are libFuzzer's own.
-  for (std::size_t at = 0; (at = log.find(" in fuzzer::Fuzzer::ExecuteCallback")) != log.npos;) {
-    const std::size_t start = log.rfind('\n', at) + 1;
-    std::size_t end = start;
-    do end = std::min(log.find('\n', end), log.size() - 1) + 1;
-    while (log.compare(end, 5, "    #") == 0);
-    log.erase(start, end - start);
+std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
+                             const Failure& failure) {
+  // The frames below the harness are libFuzzer's own, and are left out.
+  std::string report;
+  bool is_below_harness = false;
+  std::istringstream lines(failure.report);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("    #")) is_below_harness = false;
+    is_below_harness |= line.find(" in fuzzer::Fuzzer::ExecuteCallback") != std::string::npos;
+    if (!is_below_harness) report += line + '\n';
   }
-  return fuzzer.format->describe(input, log) +
-         (has_no_lines ? "For names and lines in this trace, install llvm-symbolizer (apt-get "
-                         "install llvm), or name it in ASAN_SYMBOLIZER_PATH.\n"
-                       : "");
+  // Paths are made relative, since the folder of the build is gone by the time they are read.
+  const std::string root = ' ' + (fuzzer.sources / "").string();
+  for (std::size_t at = 0; root != " " && (at = report.find(root, at)) != std::string::npos;)
+    report.erase(++at, root.size() - 1);
+  const bool lacks_symbols = failure.place.file.empty() && report.find("    #0 ") != report.npos;
+  return fuzzer.format.describe(input, report) +
+         (lacks_symbols ? "For names and lines in this trace, install llvm-symbolizer (apt-get "
+                          "install llvm), or name it in ASAN_SYMBOLIZER_PATH.\n"
+                        : "");
 }
 
 }  // namespace friends4::fuzz

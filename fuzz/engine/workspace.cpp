@@ -7,18 +7,12 @@
 
 #include "core/support/mapped.hpp"
 #include "core/support/report/table.hpp"
-#include "oss_fuzz.hpp"
 
 namespace friends4::fuzz {
 
-namespace fs = std::filesystem;
-
 std::vector<Fuzzer> Workspace::fuzzers_at(const std::string& revision,
-                                          const std::vector<std::string>& wanted,
-                                          Instrumentation instrumentation) const {
-  std::vector<Fuzzer> all = settings.prebuilt.empty()
-                                ? build_fuzzers(*this, revision, wanted, instrumentation)
-                                : fuzzers_in(settings.prebuilt);
+                                          const Strings& wanted) const {
+  std::vector<Fuzzer> all = build_fuzzers(*this, revision, wanted);
   for (Fuzzer& each : all) {
     if (each.sources.empty()) each.sources = project.repository;
     each.seeds.insert(each.seeds.end(), settings.seeds.begin(), settings.seeds.end());
@@ -27,15 +21,14 @@ std::vector<Fuzzer> Workspace::fuzzers_at(const std::string& revision,
       each.start.arguments.insert(each.start.arguments.end(), more->begin(), more->end());
     for (const auto& [name, value] : project.environment()) each.start.environment[name] = value;
     adapt(each);
-    each.corpus = state / "corpus" / each.name;
+    each.corpus = state() / "corpus" / each.name;
   }
   std::ranges::stable_sort(all, std::greater(), &Fuzzer::weight);
   return all;
 }
 
-std::vector<Fuzzer> Workspace::fuzzers(const std::vector<std::string>& names,
-                                       Instrumentation instrumentation) const {
-  std::vector<Fuzzer> all = fuzzers_at(".", names, instrumentation);
+std::vector<Fuzzer> Workspace::fuzzers(const Strings& names) const {
+  std::vector<Fuzzer> all = fuzzers_at(".", names);
   for (const std::string& name : names) {
     if (find_fuzzer(all, name) == nullptr)
       throw std::invalid_argument(fmt::format("no fuzz target is called '{}'; the targets are {}",
@@ -49,11 +42,15 @@ std::vector<Fuzzer> Workspace::fuzzers(const std::vector<std::string>& names,
   return all;
 }
 
+fs::path Workspace::state() const {
+  return settings.state.empty() ? project.repository / ".fuzz" : fs::absolute(settings.state);
+}
+
 fs::path Workspace::folder(const std::string& name) const {
-  // So that the user's tree stays clean to git. On a full disk, the first real write says so.
-  if (fs::create_directories(state)) std::ofstream(state / ".gitignore") << "*\n";
-  fs::create_directories(state / name);
-  return state / name;
+  // The .gitignore keeps the user's tree clean. If the disk is full, a later write reports that.
+  if (fs::create_directories(state())) std::ofstream(state() / ".gitignore") << "*\n";
+  fs::create_directories(state() / name);
+  return state() / name;
 }
 
 const Fuzzer* find_fuzzer(std::span<const Fuzzer> fuzzers, const std::string& name) {

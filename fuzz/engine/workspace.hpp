@@ -6,30 +6,38 @@
 
 namespace friends4::fuzz {
 
-enum class Instrumentation { sanitizers, coverage };
-
 struct Workspace {
-  Project project;  ///< Its recipe is the one for fuzzing.
+  Project project;  ///< Its recipe builds the fuzzers.
   FuzzSettings settings;
-  std::filesystem::path state;
-  std::vector<std::string> flags;  ///< The user's, for libFuzzer.
-  std::string as_typed;            ///< The flags that a further command needs to get these targets.
-  std::function<void(Fuzzer&)> adapt = [](Fuzzer&) {};
+  Strings flags;              ///< The user's flags for libFuzzer.
+  std::string as_typed;       ///< The flags that a further command needs to get these targets.
+  bool for_coverage = false;  ///< Builds with counters of lines, in place of the sanitizers.
+  std::function<void(Fuzzer&)> adapt = [](Fuzzer&) {};  ///< Lets a plug-in change each fuzzer.
 
-  /// Those named, or all, the weightiest first. Throws BuildFailed, and on a wrong name.
-  [[nodiscard]] std::vector<Fuzzer> fuzzers(
-      const std::vector<std::string>& names = {},
-      Instrumentation instrumentation = Instrumentation::sanitizers) const;
-  /// All that a revision has. It may leave out those that are not `wanted`.
-  [[nodiscard]] std::vector<Fuzzer> fuzzers_at(
-      const std::string& revision, const std::vector<std::string>& wanted,
-      Instrumentation instrumentation = Instrumentation::sanitizers) const;
+  /// Builds the named fuzzers, or all, sorted by falling weight. Throws on an unknown name.
+  [[nodiscard]] std::vector<Fuzzer> fuzzers(const Strings& names = {}) const;
+  /// Builds the fuzzers of a revision. The build may leave out those that are not `wanted`.
+  [[nodiscard]] std::vector<Fuzzer> fuzzers_at(const std::string& revision,
+                                               const Strings& wanted) const;
 
-  /// Within the state, and made if need be.
-  std::filesystem::path folder(const std::string& name) const;  // NOLINT(modernize-use-nodiscard)
+  /// Returns the folder for corpora and findings.
+  [[nodiscard]] fs::path state() const;
+  /// Returns a folder within that one, and makes it if necessary.
+  fs::path folder(const std::string& name) const;  // NOLINT(modernize-use-nodiscard)
 };
 
-/// Null if there is none.
+/// Returns null if no fuzzer has this name.
 const Fuzzer* find_fuzzer(std::span<const Fuzzer> fuzzers, const std::string& name);
+
+// The rest is in oss_fuzz.cpp.
+
+Environment compiler_variables(const Workspace& workspace);
+
+/// Throws BuildFailed, also if the build has left out the instrumentation.
+std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
+                                  const Strings& wanted);
+
+/// Returns whether the file's bytes contain any of these texts.
+bool file_contains(const fs::path& file, const Strings& texts);
 
 }  // namespace friends4::fuzz

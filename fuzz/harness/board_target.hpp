@@ -9,9 +9,9 @@ namespace friends4::fuzz {
 
 struct BoardCase {
   Board board;
-  /// One build while fuzzing, and all in a replay. Some may not fit the board.
+  /// This has one build while fuzzing, and all in a replay. Some may not fit the board.
   std::span<const Representation> solvers;
-  /// While fuzzing: a number from the input, by which to pick one of several checks.
+  /// While fuzzing, this is a hash of the input, which can pick one of several checks.
   std::optional<std::size_t> draw = {};
   /// Whether to run checks that cost more than a solver: now and then, and always in a replay.
   bool thorough = draw.value_or(0) % 32 == 0;

@@ -9,7 +9,8 @@ namespace {
 
 std::string family_of(const std::string& build) { return build.substr(0, build.find('@')); }
 
-/// The builds of each representation. libFuzzer passes a target no options, hence the variable.
+// Returns the builds, grouped by representation. libFuzzer passes a target no options, so the
+// names of --using come in a variable.
 const std::vector<std::vector<Representation>>& solvers() {
   static const auto groups = [] {
     const char* const names = std::getenv("FRIENDS4_USING");

@@ -5,13 +5,12 @@
 #include "fuzz/engine/libfuzzer_log.hpp"
 #include "fuzz/harness/target.hpp"
 
-namespace friends4::fuzz {
-
-void check_input(std::string_view bytes) {
+void friends4::fuzz::check_input(std::string_view bytes) {
   if (bench::readable_name(bytes).size() > bytes.size())
     fail("a readable name is longer than its symbol");
-  if (read_failure(bytes).size() > bytes.size() + 1) fail("a report is longer than its log");
-  if (read_cause(bytes).find('\n') != std::string::npos) fail("a cause has several lines");
+  const Failure failure = read_failure(bytes);
+  if (failure.report.size() > bytes.size() + 1) fail("a report is longer than its log");
+  if (failure.cause.find('\n') != std::string::npos) fail("a cause has several lines");
   read_status(bytes);
   try {
     for (const bench::Site& site : bench::parse_callgrind(bytes)) {
@@ -22,5 +21,3 @@ void check_input(std::string_view bytes) {
     if (*error.what() == 0) fail("an error has no message");
   }
 }
-
-}  // namespace friends4::fuzz

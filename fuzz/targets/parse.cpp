@@ -24,9 +24,10 @@ void check_boards(std::string_view text) {
   }
 }
 
-// A listener takes a text off the plain path too, and a reader may be moved between boards.
+// A listener turns the reader's fast path off, and a reader may be moved between boards. Neither
+// may change what it reads.
 void check_reader(std::string_view text) {
-  if (text.size() % 4 != 0) return;  // It reads all twice.
+  if (text.size() % 4 != 0) return;  // This reads the text twice, so most inputs skip it.
   std::istringstream stream{std::string(text)};
   BoardReader reader(stream, "text");
   reader.explain_to([](long line, std::string_view what) {
@@ -41,7 +42,7 @@ void check_reader(std::string_view text) {
   if (boards != parse_boards(text)) fail("a listener changes the boards");
 }
 
-// The plain path and the tolerant one must not differ, and an indent takes a text off the first.
+// The fast path for plain rows must agree with the tolerant path, which an indent forces.
 void check_both_paths(std::string_view text) {
   if (text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ\n") != std::string_view::npos) return;
   std::string indented = " ";

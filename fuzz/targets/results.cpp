@@ -4,9 +4,7 @@
 #include "bench/run/results/results.hpp"
 #include "fuzz/harness/target.hpp"
 
-namespace friends4::fuzz {
-
-void check_input(std::string_view bytes) {
+void friends4::fuzz::check_input(std::string_view bytes) {
   const auto is_time = [](double time) { return std::isfinite(time) && time > 0; };
   try {
     for (const bench::Series& series : bench::parse_results(bytes).series) {
@@ -21,5 +19,3 @@ void check_input(std::string_view bytes) {
     if (*error.what() == 0) fail("an error has no message");
   }
 }
-
-}  // namespace friends4::fuzz

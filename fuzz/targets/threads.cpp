@@ -5,8 +5,8 @@
 
 namespace friends4::fuzz {
 
-// Counters of coverage would race themselves. These have libFuzzer keep boards of varied length of
-// play.
+// Ordinary coverage counters would race with each other. These make libFuzzer keep a board for
+// each number of rounds.
 alignas(8) static char rounds_seen[32] __attribute__((used, section("__libfuzzer_extra_counters")));
 
 std::optional<props::Violation> check_board(const BoardCase& input) {

@@ -79,14 +79,14 @@ TEST(LibFuzzerLog, ACauseIsTheKindAndTheFirstLineOfOurs) {
     #3 0x4d in play_grid() /my src/grid.cpp:70:10 (fuzz-solve+0x4d)
 )";
   const auto cause = [&](const std::string& summary) {
-    return read_cause("==1==ERROR: something" + stack + "SUMMARY: " + summary + "\n");
+    return read_failure("==1==ERROR: something" + stack + "SUMMARY: " + summary + "\n").cause;
   };
   EXPECT_EQ(cause("AddressSanitizer: 8 byte(s) leaked in 1 allocation(s)."),
             "leak in kernels.hpp:31");
   EXPECT_EQ(cause("AddressSanitizer: SEGV /my src/kernels.hpp:31"), "SEGV in kernels.hpp:31");
   EXPECT_EQ(cause("libFuzzer: timeout"), "timeout in grid.cpp");
-  EXPECT_EQ(read_cause("FAILED: it differs: 3 and 4\n"), "it differs");
-  EXPECT_EQ(read_cause("ParseDictionaryFile: error in line 1"), "");
+  EXPECT_EQ(read_failure("FAILED: it differs: 3 and 4\n").cause, "it differs");
+  EXPECT_EQ(read_failure("ParseDictionaryFile: error in line 1").cause, "");
 }
 
 class Fuzz : public ProgramTest {
