@@ -7,22 +7,22 @@
 
 namespace friends4::bench {
 
-/// Each part is there only if the search has got that far.
+/// The result of a search. A member is filled in only if the search got that far.
 struct Bisection {
   Verdict wanted;
-  Comparison whole;  ///< From GOOD to BAD.
+  Comparison whole;  ///< It compares GOOD with BAD.
   std::optional<Change> followed = {};
-  std::vector<Commit> suspects = {};  ///< One, unless some could not be judged.
-  std::vector<Commit> merges = {};    ///< That brought them in, the outermost first.
-  std::optional<Change> step = {};    ///< Over the suspects alone.
+  std::vector<Commit> suspects = {};  ///< There are several if some could not be judged.
+  std::vector<Commit> merges = {};    ///< The merges that brought them in, the outermost first.
+  std::optional<Change> step = {};    ///< The change that the suspects alone make.
   std::optional<Explanation> explanation = {};
 };
 
-/// "+5.5% (+4.8% to +6.6%)", or why it was not measured.
+/// Returns a text such as "+5.5% (+4.8% to +6.6%)", or why the change was not measured.
 std::string measured_text(const Change& change);
 void publish(const Bisection& bisection, const InvestigationOptions& options);
 
-/// It follows a benchmark with the `wanted` verdict, slower or faster.
+/// Searches for the commit that gave a benchmark the `wanted` verdict, which is slower or faster.
 int bisect_command(const InvestigationOptions& options, Verdict wanted,
                    const ExplainOptions& explaining);
 

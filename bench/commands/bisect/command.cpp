@@ -45,6 +45,15 @@ class Bisector {
     return settings;
   }
 
+  // Compares one benchmark at two commits. Returns nullopt if the later one does not build.
+  std::optional<Change> measure(CommitRange& range, Bracket commits, const std::string& name,
+                                const Settings& settings) const {
+    const auto found = range.measure(commits.good, commits.bad, {name}, within_limit(settings));
+    if (!found) return std::nullopt;
+    return found->changes.empty() ? Change{.name = name, .remark = "it does not run"}
+                                  : found->changes.front();
+  }
+
   // After an interrupt every commit is unknown, which leaves the range that was reached. The step
   // may be only a part of a change that crept in over many commits, so it is measured too.
   Bracket search(const Change& whole, Bisection& result) {
@@ -53,38 +62,33 @@ class Bisector {
       runs_to_its_end([&] { judgement = judge(commit, whole); });
       return judgement;
     });
-    const std::span<const Commit> suspects =
-        std::span(range_.commits()).subspan(found.good + 1, found.bad - found.good);
-    result.suspects.assign(suspects.begin(), suspects.end());
+    result.suspects.assign(&range_.commits()[found.good] + 1, &range_.commits()[found.bad] + 1);
     result.step.reset();
     support::throw_if_interrupted();
-    result.step = range_.measure(found.good, found.bad, {whole.name}, within_limit(settings_))
-                      .value()
-                      .changes.at(0);
+    result.step = measure(range_, found, whole.name, settings_).value();
     return found;
   }
 
-  // If the culprit is a merge, and a branch has most of its change, that becomes the range.
+  // If the culprit is a merge and a branch has most of its change, this makes that branch the range
+  // and returns its change.
   std::optional<Change> enter_branch(Bracket found, Bisection& result) {
     if (found.bad != found.good + 1 || result.step->verdict != result.wanted) return std::nullopt;
     for (CommitRange& branch : range_.branches_merged_by(found.bad)) {
-      note(
-          fmt::format("{} is a merge, so its branch is measured", result.suspects.front().title()));
+      const Commit& merge = result.suspects.front();
+      note(merge.title() + " is a merge, so its branch is measured");
       if (!branch.try_to_open(0)) continue;
-      const auto whole =
-          branch.measure(0, branch.last(), {result.step->name}, within_limit(settings_));
-      if (!whole || whole->changes.empty() || whole->changes.front().verdict != result.wanted)
-        continue;
-      if (judge_commit(whole->changes.front().change, result.step->change->value / 2) ==
-          Judgement::good)
-        continue;
-      result.merges.push_back(result.suspects.front());
+      std::optional<Change> whole =
+          measure(branch, {0, branch.last()}, result.step->name, settings_);
+      if (!whole || whole->verdict != result.wanted) continue;
+      if (judge_commit(whole->change, result.step->change->value / 2) == Judgement::good) continue;
+      result.merges.push_back(merge);
       range_ = std::move(branch);
-      return whole->changes.front();
+      return whole;
     }
     return std::nullopt;
   }
 
+  // Measures a commit just precisely enough to tell whether it has half of the whole change.
   Judgement judge(std::size_t commit, const Change& whole) {
     constexpr double usual_seconds = 100;
     support::throw_if_interrupted();
@@ -97,16 +101,13 @@ class Bisector {
     settings.seconds = std::max(usual_seconds, budget_for({whole.name}, {}).usual);
     support::Progress progress;
     settings.progress = [&](double done) { progress.show(done, title); };
-    const auto comparison = range_.measure(0, commit, {whole.name}, within_limit(settings));
-    if (!comparison) return Judgement::unknown;
+    const std::optional<Change> change = measure(range_, {0, commit}, whole.name, settings);
+    if (!change) return Judgement::unknown;
 
-    const Change change = comparison->changes.empty()
-                              ? Change{.name = "", .remark = "it does not run"}
-                              : comparison->changes.front();
-    const Judgement judgement = judge_commit(change.change, half);
+    const Judgement judgement = judge_commit(change->change, half);
     const std::array words{half > 0 ? "good" : "before", half > 0 ? "bad" : "after", "skipped"};
     note(fmt::format("{}: {}, {}", title, words[static_cast<int>(judgement)],
-                     measured_text(change)));
+                     measured_text(*change)));
     return judgement;
   }
 

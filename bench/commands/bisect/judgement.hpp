@@ -1,4 +1,4 @@
-// Which benchmark to follow, and which side of a regression a commit is on. No clock and no git.
+// Decides which benchmark to follow, and whether a commit is good or bad. It runs nothing.
 #pragma once
 
 #include "bench/measure/change.hpp"
@@ -6,7 +6,7 @@
 
 namespace friends4::bench {
 
-/// The one whose change is the largest against its own noise needs the fewest runs at each step.
+/// Picks the change that is largest against its own noise, which needs the fewest runs per commit.
 inline std::optional<Change> clearest_change(const std::vector<Change>& changes, Verdict wanted) {
   const auto clarity = [](const Change& each) {
     return std::abs(each.change->value) / (each.change->high - each.change->low);

@@ -13,7 +13,7 @@ namespace friends4::bench {
 namespace {
 
 struct TrialCounts {
-  std::map<Verdict, int> verdicts;  // Of all benchmarks in all trials.
+  std::map<Verdict, int> verdicts;  // Summed over all benchmarks and trials.
   std::vector<double> estimates;
   int with_alarm = 0;
 };
@@ -49,6 +49,7 @@ std::vector<std::string> table_row(int percent, TrialCounts trials) {
   return row;
 }
 
+// Suggests a threshold of twice the largest error, rounded up to half a percentage point.
 std::string advice(std::optional<double> largest_error) {
   if (!largest_error) return "The time was too short for any estimate. Raise --seconds.";
   const double in_half_points = std::ceil(2 * *largest_error * 2) / 2;

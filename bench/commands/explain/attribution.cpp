@@ -1,4 +1,4 @@
-// Credits each counted instruction to the user's function and line.
+// Charges each counted instruction to the user's function and line.
 #include <utility>
 
 #include "explain.hpp"
@@ -6,52 +6,15 @@
 namespace friends4::bench {
 namespace {
 
-std::set<CodeAddress> own_addresses(const std::vector<Site>& sites) {
-  std::set<CodeAddress> addresses;
-  for (const Site& site : sites) {
-    if (SourceMap::is_own_file(site.object)) addresses.insert({site.object, site.address});
-  }
-  return addresses;
+using CallsTo = std::map<std::string, std::vector<const Site*>>;  // By the callee's symbol.
+
+void charge(CountProfile& profile, const CodeSite& place, const Counts& counts) {
+  for (const Label& label : place.labels())
+    profile.parts.insert({label.key, {label.name}}).first->second.counts.add(counts);
 }
 
-/// The user's functions and lines, and what each is charged with.
-class Attribution {
- public:
-  Attribution(const std::vector<Site>& sites, const Side& side, const Side& other)
-      : source_map_(side, other, own_addresses(sites)) {}
-
-  /// False if the instruction is not the user's. Unless they are `its_own`, the counts are a
-  /// callee's.
-  bool charge(const Site& site, const Counts& counts, bool its_own) {
-    const std::vector<CodeSite>& places = source_map_.own_places({site.object, site.address});
-    if (places.empty()) return false;
-    const CodeSite* const place = &places.front();
-    for (const CodeSite& each : places) {
-      if (each.is_inlined) profile.inlined.insert(each.function.key);
-    }
-    if (!places.back().is_inlined) keys[site.function] = places.back().function.key;
-    profile.executed.emplace(std::filesystem::path(site.object).filename(), site.address);
-    profile.functions[place->function.key].add(place->function.name, counts);
-    if (!place->line) return true;
-    Profile::Part& line = profile.lines[place->line->key];
-    line.add(place->line->name, counts);
-    line.object = site.object;
-    if (its_own && counts.instructions > 0) line.executed[site.address] += counts.instructions;
-    return true;
-  }
-
-  void charge_function(const std::string& symbol, const Counts& counts) {
-    profile.functions[readable_name(symbol)].add(readable_name(symbol), counts);
-  }
-
-  Profile profile;
-  std::map<std::string, std::string> keys;  ///< Of the user's functions, by their symbols.
-
- private:
-  SourceMap source_map_;
-};
-
-// A call's part of its callee's costs goes by instructions, and of its allocations by calls.
+// A callee's counts are split among its calls by the instructions that each runs, and its
+// allocations by how often each is made.
 Counts share_of(const Site& call, const std::vector<const Site*>& all, const Counts& owed) {
   double instructions = 0;
   double calls = 0;
@@ -65,38 +28,68 @@ Counts share_of(const Site& call, const std::vector<const Site*>& all, const Cou
   return share;
 }
 
-}  // namespace
-
-Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other) {
-  Attribution attribution(loop.sites, side, other);
-  std::map<std::string, std::vector<const Site*>> calls_to;
-  std::map<std::string, Counts> owed;  // By the functions of libraries.
-  for (const Site& site : loop.sites) {
-    const Counts counts = site.counts.per(loop.iterations);
-    attribution.profile.total.add(counts);
-    if (!attribution.charge(site, counts, true)) owed[site.function].add(counts);
-    if (site.callee_instructions > 0 && site.callee != site.function)
-      calls_to[site.callee].push_back(&site);
-  }
-  for (const auto& [symbol, key] : attribution.keys) {
-    for (const Site* call : calls_to[symbol])
-      attribution.profile.calls[key] += call->calls / loop.iterations;
-  }
-  // Up the callers, a step at a time, to the first line that is the user's.
+// Passes the counts of library functions up their callers, until they reach the user's code.
+void charge_callers(CountProfile& profile, std::map<std::string, Counts> owed, CallsTo& calls_to,
+                    SourceMap& source_map) {
   constexpr int deepest_library = 64;
-  for (int step = 0; !owed.empty(); ++step) {
+  for (int depth = 0; !owed.empty(); ++depth) {
     for (const auto& [function, counts] : std::exchange(owed, {})) {
-      if (step == deepest_library || calls_to[function].empty()) {
-        attribution.charge_function(function, counts);
+      if (depth == deepest_library || calls_to[function].empty()) {
+        charge(profile, {{readable_name(function), readable_name(function)}}, counts);
         continue;
       }
       for (const Site* call : calls_to[function]) {
         const Counts share = share_of(*call, calls_to[function], counts);
-        if (!attribution.charge(*call, share, false)) owed[call->function].add(share);
+        const std::vector<CodeSite>& places = source_map[{call->object, call->address}].own_sites;
+        if (places.empty()) {
+          owed[call->function].add(share);
+        } else {
+          charge(profile, places.front(), share);
+        }
       }
     }
   }
-  return attribution.profile;
+}
+
+}  // namespace
+
+CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other) {
+  std::set<CodeAddress> addresses;
+  CallsTo calls_to;
+  for (const Site& site : loop.sites) {
+    if (is_own_binary(site.object)) addresses.insert({site.object, site.address});
+    if (site.callee_instructions > 0 && site.callee != site.function)
+      calls_to[site.callee].push_back(&site);
+  }
+  SourceMap source_map = map_source(side, other, addresses);
+
+  CountProfile profile;
+  std::map<std::string, Counts> in_libraries;
+  std::map<std::string, std::string> key_of_symbol;
+  for (const Site& site : loop.sites) {
+    const Counts counts = site.counts.per(loop.iterations);
+    profile.total.add(counts);
+    const std::vector<CodeSite>& places = source_map[{site.object, site.address}].own_sites;
+    if (places.empty()) {
+      in_libraries[site.function].add(counts);
+      continue;
+    }
+    charge(profile, places.front(), counts);
+    profile.executed.emplace(std::filesystem::path(site.object).filename(), site.address);
+    for (const CodeSite& place : places) {
+      if (place.is_inlined) profile.inlined.insert(place.function.key);
+    }
+    if (!places.back().is_inlined) key_of_symbol[site.function] = places.back().function.key;
+    if (!places.front().line || counts.instructions <= 0) continue;
+    CountedPart& line = profile.parts[places.front().line->key];
+    line.binary = site.object;
+    line.runs_by_address[site.address] += counts.instructions;
+  }
+  for (const auto& [symbol, key] : key_of_symbol) {
+    for (const Site* call : calls_to[symbol]) profile.calls[key] += call->calls / loop.iterations;
+  }
+  charge_callers(profile, in_libraries, calls_to, source_map);
+  return profile;
 }
 
 }  // namespace friends4::bench

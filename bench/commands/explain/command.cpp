@@ -11,14 +11,13 @@
 namespace friends4::bench {
 namespace {
 
-// Leaves out those that fail, and says why any has no times.
-std::vector<ProfilePair> usable(std::vector<ProfilePair> pairs,
-                                std::vector<std::string>& warnings) {
+// Removes the benchmarks that fail, and warns of those and of any that the time did not reach.
+void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& warnings) {
   std::vector<std::string> unsampled;
   std::erase_if(pairs, [&](const ProfilePair& pair) {
-    const Change& timing = pair.time.timing;
+    const Change& timing = pair.timing;
     const bool out_of_time = timing.obstacle == Obstacle::out_of_time;
-    if (out_of_time && pair.time.batches.empty()) unsampled.push_back(pair.benchmark);
+    if (out_of_time && !pair.has_times()) unsampled.push_back(pair.benchmark);
     if (timing.change || out_of_time || timing.remark.empty()) return false;
     warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
     return true;
@@ -26,10 +25,10 @@ std::vector<ProfilePair> usable(std::vector<ProfilePair> pairs,
   if (!unsampled.empty() && !support::is_interrupted())
     warnings.push_back(fmt::format("There are no times for {}, since --seconds ran out first.",
                                    briefly(unsampled, "benchmark")));
-  return pairs;
 }
 
-// Its whole name, or else first parts or any part that no other has.
+// Finds the one benchmark that `name` means: by its whole name, else by its leading components,
+// else by any substring.
 std::string benchmark_called(const Side& side, const std::string& name) {
   if (side.has(name)) return name;
   const auto starts_so = [&](const std::string& each) { return each.starts_with(name + "/"); };
@@ -46,7 +45,7 @@ std::string benchmark_called(const Side& side, const std::string& name) {
                                   briefly(found, "benchmark")));
 }
 
-// Two sides with one benchmark each, under one name.
+// Turns two benchmarks of one side into two sides that each have one benchmark, called "A -> B".
 std::vector<Side> set_side_by_side(const Side& side, const std::vector<std::string>& between) {
   const auto names = mapped(between, std::bind_front(benchmark_called, side));
   const std::string both = names.front() + " -> " + names.back();
@@ -69,15 +68,10 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
   if (names.empty())
     throw std::runtime_error(
         "the sides have no benchmark in common, so there is nothing to explain");
-  std::vector<Case> cases = mapped(names, [&](const std::string& name) {
-    Case of{.parts = {name}, .first_is_reference = true};
-    for (std::size_t side = 0; side < sides.size(); ++side)
-      of.contenders.push_back({.name = side == 0 ? "OLD" : "NEW", .benchmark = name, .side = side});
-    return of;
-  });
   ProcessRunner runner(addresses_of<const Side>(sides), settings.timeout);
   std::vector<std::string> warnings;
-  std::vector<ProfilePair> pairs = usable(sample_time(cases, runner, settings, warnings), warnings);
+  std::vector<ProfilePair> pairs = sample_time(names, runner, settings, warnings);
+  drop_failures(pairs, warnings);
   try {
     const double usual_seconds = 30 + 5 * static_cast<double>(pairs.size());
     if (!options.no_counts && !pairs.empty() && !support::is_interrupted())
@@ -90,9 +84,8 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
     warnings.emplace_back("The run was interrupted. This is what was known by then.");
 
   const support::SetInterruptAside to_say_what_is_known;
-  const Subject subject = sides.size() == 1         ? Subject::one
-                          : options.between.empty() ? Subject::revisions
-                                                    : Subject::contenders;
+  Subject subject = sides.size() == 1 ? Subject::one : Subject::revisions;
+  if (!options.between.empty()) subject = Subject::contenders;
   Explanation explanation = find_growth(pairs, settings.usual_threshold(Metric()), subject);
   explanation.warnings = warnings;
   bool any_profile = false;
@@ -100,9 +93,8 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
     BenchmarkGrowth& benchmark = explanation.benchmarks[index];
     any_profile |= benchmark.counts || benchmark.flame;
     if (subject == Subject::one && benchmark.flame)
-      benchmark.steps = time_by_step(pairs[index].time, steps);
-    if (!benchmark.causes.leading().empty() && benchmark.counts_changed() &&
-        !benchmark.counted_apart)
+      benchmark.steps = time_by_step(pairs[index].after.time, steps);
+    if (!benchmark.causes.leading().empty() && benchmark.counts_changed && !benchmark.counted_apart)
       benchmark.instructions = changed_instructions(pairs[index], benchmark.causes.rewritten().key);
   }
   if (any_profile) return explanation;
@@ -119,7 +111,7 @@ int explain_command(const InvestigationOptions& options, const ExplainOptions& e
   require_source_map();
   const std::vector<NamedStep> steps =
       explaining.steps.empty() ? options.project.steps : mapped(explaining.steps, parse_step);
-  for (const NamedStep& step : steps) const Pattern compiles(step.pattern);
+  for (const NamedStep& step : steps) const Pattern throws_if_invalid(step.pattern);
   std::vector<Side> sides = mapped(options.sides, std::bind_front(open_side, options.project));
   if (std::ranges::any_of(sides, [](const Side& side) { return side.saved.has_value(); }))
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");

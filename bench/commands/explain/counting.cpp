@@ -1,4 +1,4 @@
-// Counts the benchmarks under Callgrind, within a bound.
+// Counts the benchmarks under Callgrind, within a time limit.
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
@@ -10,18 +10,14 @@ namespace friends4::bench {
 namespace {
 
 double size_of_change(const ProfilePair* pair) {
-  return pair->time.batches.empty() ? 0 : std::abs(whole_growth(pair->time, 0.5).growth.value);
+  return pair->has_times() ? std::abs(whole_growth(*pair, 0.5).growth.value) : 0;
 }
 
 void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds,
                std::optional<std::int64_t> iterations) {
   constexpr double instruction_budget = 1e6;  // Simulating the caches is slow.
-  const Sides& sides = runner.sides();
-  Case of{{pair.benchmark}};
-  for (std::size_t side = 0; side < sides.size(); ++side) {
-    of.contenders.push_back({.name = "", .benchmark = pair.benchmark, .side = side});
-    runner.first_run(of.contenders.back());  // To learn its traits.
-  }
+  Case of = case_on_each_side(pair.benchmark, runner);
+  for (const Contender& each : of.contenders) runner.first_run(each);  // This learns its traits.
   runner.begin_invocation();  // This ends the workers, which may hold a lock.
   const CountedLoops loops = callgrinds.count(of.running(), instruction_budget, iterations);
   for (const std::optional<CountedLoop>& loop : loops) {
@@ -30,10 +26,12 @@ void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds,
       throw CannotCount(
           fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *loop->failure));
   }
-  Profile before = attribute_counts(*loops.front(), *sides.front(), *sides.back());
-  pair.after =
-      sides.size() == 1 ? before : attribute_counts(*loops.back(), *sides.back(), *sides.front());
-  pair.before = std::move(before);
+  const Side& old_side = *runner.sides().front();
+  const Side& new_side = *runner.sides().back();
+  CountProfile before = attribute_counts(*loops.front(), old_side, new_side);
+  pair.after.counted =
+      loops.size() == 1 ? before : attribute_counts(*loops.back(), new_side, old_side);
+  pair.before.counted = std::move(before);
 }
 
 }  // namespace
@@ -51,11 +49,10 @@ void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double s
     if (!runs_to_its_end([&] { count_one(*pair, runner, callgrinds, std::nullopt); }))
       left_out.push_back(pair->benchmark);
   }
-  // Only now, since a full run may take all the time that is left.
+  // Full runs are counted last, since one may take all the time that is left.
   for (ProfilePair* pair : waiting) {
-    const std::optional<std::int64_t> full = pair->time.full_iterations;
-    if (full && pair->has_counts() &&
-        !runs_to_its_end([&] { count_one(*pair, runner, callgrinds, full); }))
+    if (!pair->full_iterations || !pair->has_counts()) continue;
+    if (!runs_to_its_end([&] { count_one(*pair, runner, callgrinds, pair->full_iterations); }))
       warnings.push_back("The counts of " + pair->benchmark + " cover only the start of its loop.");
   }
   if (left_out.empty() || support::is_interrupted()) return;

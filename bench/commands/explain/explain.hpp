@@ -1,4 +1,4 @@
-// `bench explain`. time_sampling.cpp and counting.cpp say where each side's time and counts go,
+// `bench explain`. time_sampling.cpp and counting.cpp find where each side's time and counts go,
 // growth.hpp finds what changed, and report.cpp, json.cpp and page.cpp print it.
 #pragma once
 
@@ -12,31 +12,30 @@ namespace friends4::bench {
 struct ExplainOptions {
   std::vector<std::string> between;  ///< Two benchmarks of one side.
   bool no_counts = false;
-  double count_seconds = 0;        ///< 0 leaves the bound to the number of benchmarks.
-  std::vector<std::string> steps;  ///< As typed.
+  double count_seconds = 0;        ///< If it is 0, the number of benchmarks sets the limit.
+  std::vector<std::string> steps;  ///< Each is NAME=PATTERN.
 };
 
-/// Of the benchmarks that all the sides have: one side, or OLD and NEW. It goes on with time or
-/// counts alone where it must, and after an interrupt with what is known.
+/// Explains the named benchmarks that all the sides have. There is one side, or OLD and NEW. It
+/// makes do with times or counts alone if it must, and after an interrupt with what is known.
 Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
                     const Settings& settings, const ExplainOptions& options,
                     const std::vector<NamedStep>& steps = {});
 
-/// One for each case, without counts. Its two contenders are OLD and NEW, or it has only one.
-std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& runner,
+/// Returns a case in which each of the runner's sides runs the benchmark.
+Case case_on_each_side(const std::string& benchmark, const ProcessRunner& runner);
+/// Returns the profiles of each benchmark, with times and without counts.
+std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, ProcessRunner& runner,
                                      const Settings& settings, std::vector<std::string>& warnings);
-/// To as many as fit in `seconds`, those whose time changed most first.
+/// Counts as many benchmarks as fit in `seconds`, starting with those whose time changed most.
 void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings);
-Profile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
+CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
+/// Compares the hottest lines of the function with this key. The largest change comes first.
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
                                                     const std::string& function);
 
-/// A sample counts for the innermost of its functions that a step names.
-std::vector<std::pair<std::string, double>> time_by_step(const TimeProfile& profile,
-                                                         const std::vector<NamedStep>& steps);
-
-support::Markup time_figures(const BenchmarkGrowth& benchmark, Subject subject);
+support::Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject);
 support::Document document_of(const Explanation& explanation);
 nlohmann::ordered_json explanation_json(const Explanation& explanation);
 

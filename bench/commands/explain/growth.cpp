@@ -8,212 +8,188 @@ namespace {
 
 using Growths = std::map<std::string, Growth>;
 
-/// Functions or lines, as each half of a profile has them.
-struct PartKind {
-  std::map<std::string, Profile::Part> Profile::*counted;
-  TimeShares::ByKey TimeShares::*sampled;
-};
-constexpr PartKind function_parts{&Profile::functions, &TimeShares::functions};
-constexpr PartKind line_parts{&Profile::lines, &TimeShares::lines};
-
 constexpr const char* now_inlined = "is now inlined";
 
-// What shrank goes by its name in OLD.
-void add_counts(Growths& growths, const ProfilePair& pair, PartKind kind) {
-  for (const auto& [key, part] : pair.before.*kind.counted)
+// Joins the counts and the times of each function and line. What shrank keeps its name from OLD.
+Growths growths_in(const ProfilePair& pair, Rules rules) {
+  Growths growths;
+  for (const auto& [key, part] : pair.before.counted.parts)
     growths[key] = {key, part.name, part.counts};
-  for (const auto& [key, part] : pair.after.*kind.counted) {
+  for (const auto& [key, part] : pair.after.counted.parts) {
     Growth& growth = growths[key];
     const bool shrank = part.counts.cost() < growth.before.cost();
     growth = {key, shrank ? growth.name : part.name, growth.before, part.counts};
   }
-  for (auto& [key, growth] : growths)
-    growth.work =
-        (growth.after.cost() - growth.before.cost()) / std::max(pair.before.total.cost(), 1.0);
-}
+  const double old_cost = std::max(pair.before.counted.total.cost(), 1.0);
+  for (auto& [key, each] : growths) each.work = (each.after.cost() - each.before.cost()) / old_cost;
 
-void add_time(Growths& growths, const ProfilePair& pair, PartKind kind, Rules rules) {
-  for (const auto& [key, time] : grow_time(pair.time, kind.sampled, rules)) {
-    const bool shrank = time.growth.value < 0 || !pair.time.after.names.contains(key);
+  for (const auto& [key, time] : growth_by_key(pair, rules)) {
+    const bool shrank = time.growth.value < 0 || !pair.after.time.names.contains(key);
     Growth& growth = growths[key];
     growth.key = key;
-    growth.name = (shrank ? pair.time.before : pair.time.after).names.at(key);
+    growth.name = (shrank ? pair.before : pair.after).time.names.at(key);
     growth.time = time;
   }
+  return growths;
 }
 
-// A call costs some tens of instructions at most, so there must be enough to explain the change.
-void note_inlining(Growths& functions, const ProfilePair& pair) {
-  const double more = pair.after.total.instructions - pair.before.total.instructions;
-  const Profile& calling = more > 0 ? pair.after : pair.before;
-  const Profile& inlining = more > 0 ? pair.before : pair.after;
+// Marks the functions that one side inlines and the other calls often enough to explain the change.
+void note_inlining(Growths& growths, const CountProfile& before, const CountProfile& after) {
+  constexpr double most_instructions_in_a_call = 40;
+  const double added = after.total.instructions - before.total.instructions;
+  const CountProfile& calling = added > 0 ? after : before;
+  const CountProfile& inlining = added > 0 ? before : after;
   for (const auto& [key, calls] : calling.calls) {
-    const double were = inlining.calls.contains(key) ? inlining.calls.at(key) : 0;
-    if (functions.contains(key) && inlining.inlined.contains(key) &&
-        40 * (calls - were) > std::abs(more))
-      functions[key].inlining = more > 0 ? "is no longer inlined" : now_inlined;
+    const double extra_calls = calls - (inlining.calls.contains(key) ? inlining.calls.at(key) : 0);
+    const bool explains_it = most_instructions_in_a_call * extra_calls > std::abs(added);
+    if (explains_it && growths.contains(key) && inlining.inlined.contains(key))
+      growths[key].inlining = added > 0 ? "is no longer inlined" : now_inlined;
   }
 }
 
-Breakdown largest_first(const Growths& growths, double old_cost) {
-  // Memory is freed at a closing brace, which says little. So the line that allocates it comes
-  // first.
+// Sorts each growth into its list of `causes`.
+void fill_lists(Causes& causes, const Growths& growths, double old_cost) {
+  // Allocations get a bonus, so that the line that allocates comes before the closing brace that
+  // frees.
   const double work_of_allocation = 100 / std::max(old_cost, 1.0);
-  const auto size = [&](const Growth& each) {
+  std::vector<Growth> sorted;
+  for (const auto& [key, growth] : growths) sorted.push_back(growth);
+  std::ranges::stable_sort(sorted, std::greater(), [&](const Growth& each) {
+    const bool is_by_work = each.part == each.work;
     const double allocations = each.after.allocations - each.before.allocations;
-    const double bonus = each.part == each.work ? work_of_allocation * allocations : 0;
+    const double bonus = is_by_work ? work_of_allocation * allocations : 0;
     return std::tuple(!each.inlining.empty(), each.is_sure(), std::abs(each.part + bonus));
-  };
-  Breakdown split;
-  for (const auto& [key, growth] : growths) {
-    const double direction = growth.part != 0 ? growth.part : growth.work;
-    const bool shrank = growth.inlining.empty() ? direction < 0 : growth.inlining == now_inlined;
-    (shrank ? split.shrank : split.grew).push_back(growth);
+  });
+  for (const Growth& each : sorted) {
+    const double direction = each.part != 0 ? each.part : each.work;
+    const bool shrank = each.inlining.empty() ? direction < 0 : each.inlining == now_inlined;
+    Breakdown& lists = is_line(each.key) ? causes.lines : causes.functions;
+    (shrank ? lists.shrank : lists.grew).push_back(each);
   }
-  for (auto* list : {&split.grew, &split.shrank})
-    std::ranges::stable_sort(*list, std::greater(), size);
-  return split;
 }
 
-// The time decides where it names a function, or where it is all there is and the batches were too
-// few to be sure of any.
 Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
-  Growths functions;
-  Growths lines;
-  add_counts(functions, pair, function_parts);
-  add_counts(lines, pair, line_parts);
-  add_time(functions, pair, function_parts, rules);
-  add_time(lines, pair, line_parts, rules);
-
-  const bool is_from_nothing =
-      !pair.time.batches.empty() && pair.time.batches[0].before.functions.empty();
-  double time_change = is_from_nothing ? 1 : 0;
-  if (!pair.time.batches.empty())
-    time_change += whole_growth(pair.time, rules.alarm_alpha).growth.value;
+  Growths growths = growths_in(pair, rules);
+  double time_change = 0;
+  if (pair.has_times()) {
+    const bool is_from_nothing = pair.before.time.names.empty();
+    time_change = is_from_nothing ? 1 : whole_growth(pair, rules.alarm_alpha).growth.value;
+  }
   // Stacks are sampled in one layout, by whose luck any function may gain or lose. So where the
   // counts explain much of the change, only a function whose own counts changed can be its cause.
-  const double counted_change = pair.after.total.cost() / pair.before.total.cost() - 1;
-  if (counts_changed && !is_from_nothing && std::abs(counted_change) > std::abs(time_change) / 4) {
-    note_inlining(functions, pair);
-    for (Growths* growths : {&functions, &lines}) {
-      for (auto& [key, each] : *growths) {
-        if (each.time) each.time->is_sure &= std::abs(each.work / counted_change) > 0.1;
-      }
+  const double old_cost = pair.before.counted.total.cost();
+  const double counted_change = pair.after.counted.total.cost() / old_cost - 1;
+  if (counts_changed && std::abs(counted_change) > std::abs(time_change) / 4) {
+    note_inlining(growths, pair.before.counted, pair.after.counted);
+    for (auto& [key, each] : growths) {
+      if (each.time) each.time->is_sure &= std::abs(each.work / counted_change) > 0.1;
     }
   }
-  const bool is_a_guess = !counts_changed && pair.time.batches.size() < 2 * fewest_batches &&
-                          std::abs(time_change) > 5 * rules.threshold;
-  const bool by_time = is_a_guess || std::ranges::any_of(functions, [](const auto& each) {
-                         return each.second.is_sure();
-                       });
+
+  const bool time_names_a_function = std::ranges::any_of(
+      growths, [](const auto& each) { return !is_line(each.first) && each.second.is_sure(); });
+  const bool too_few_to_be_sure = pair.after.time.batches.size() < 2 * fewest_batches;
+  const bool only_time_changed = !counts_changed && std::abs(time_change) > 5 * rules.threshold;
+  const bool by_time = time_names_a_function || (only_time_changed && too_few_to_be_sure);
   if (!by_time && !counts_changed) return {};
-  for (Growths* growths : {&functions, &lines}) {
-    for (auto& [key, each] : *growths)
-      each.part = !by_time ? each.work : each.time ? each.time->growth.value : 0;
-    std::erase_if(*growths, [&](const auto& entry) {
-      const Growth& each = entry.second;
-      return !each.is_sure() && each.inlining.empty() &&
-             std::abs(each.part) <= rules.threshold / 4 && (!counts_changed || each.work == 0);
-    });
+
+  Causes causes{by_time, by_time ? time_change : 0};
+  Growths notable;
+  for (auto& [key, each] : growths) {
+    each.part = by_time ? each.time.value_or(TimeGrowth()).growth.value : each.work;
+    const bool is_large = std::abs(each.part) > rules.threshold / 4;
+    if (each.is_sure() || is_large || !each.inlining.empty() || (counts_changed && each.work != 0))
+      notable[key] = each;
+    if (!by_time && !is_line(key)) causes.change += each.work;
   }
-  double work_change = 0;
-  for (const auto& [key, each] : functions) work_change += each.work;
-  const double old_cost = pair.before.total.cost();
-  return {by_time, by_time ? time_change : work_change, largest_first(functions, old_cost),
-          largest_first(lines, old_cost)};
+  fill_lists(causes, notable, old_cost);
+  return causes;
 }
 
-// As when a program chooses its instructions at run time, and Valgrind hides some from it.
-bool ran_other_code(const Sampled& sampled, const Profile& counted) {
+// Returns true if Callgrind never ran much of the sampled code. That happens when a program chooses
+// its instruction set at run time, since Valgrind hides AVX-512.
+bool ran_other_code(const Profile& profile) {
   double all = 0;
   double uncounted = 0;
-  for (const auto& [address, time] : sampled.instructions) {
+  for (const auto& [address, time] : profile.time.instructions) {
     all += time;
-    uncounted += counted.executed.contains(address) ? 0 : time;
+    uncounted += profile.counted.executed.contains(address) ? 0 : time;
   }
   return uncounted > all / 3;
 }
 
-// All of NEW is growth, against a whole of its own size.
-void forget_old_side(ProfilePair& pair) {
-  pair.before = {.total = pair.after.total, .functions = {}, .lines = {}};
-  for (TimeBatch& batch : pair.time.batches) batch.before = {batch.after.total};
-}
-
-BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
-  BenchmarkGrowth benchmark{.name = pair.benchmark, .verdict = pair.time.timing.verdict};
-  if (pair.has_counts()) benchmark.counts = {pair.before.total, pair.after.total};
-  if (!pair.time.batches.empty()) benchmark.flame = build_flame(pair.benchmark, pair.time.batches);
-  if (!pair.time.batches.empty() || pair.time.timing.change)
-    benchmark.time = whole_growth(pair.time, rules.alarm_alpha);
-  if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
-  if (subject == Subject::contenders) merge_namesakes(pair);
-  if (subject == Subject::one) forget_old_side(pair);
-
-  const bool counts_changed =
-      subject == Subject::one ? pair.has_counts() : benchmark.counts_changed();
-  if (pair.has_counts() &&
-      (ran_other_code(pair.time.before, subject == Subject::one ? pair.after : pair.before) ||
-       ran_other_code(pair.time.after, pair.after))) {
-    benchmark.counted_apart =
-        causes_in({pair.benchmark, pair.before, pair.after}, counts_changed, rules);
-    benchmark.causes = causes_in({.benchmark = pair.benchmark, .time = pair.time}, false, rules);
-  } else {
-    benchmark.causes = causes_in(pair, counts_changed, rules);
-  }
-  return benchmark;
-}
-
-void add_weighted(TimeGrowth& sum, const TimeGrowth& part, double weight) {
-  sum.growth = {sum.growth.value + weight * part.growth.value,
-                sum.growth.low + weight * part.growth.low,
-                sum.growth.high + weight * part.growth.high};
-  sum.old_nanoseconds += weight * part.old_nanoseconds;
-  sum.new_nanoseconds += weight * part.new_nanoseconds;
-  sum.is_sure |= part.is_sure;
-}
-
-Breakdown mean_over(const std::vector<BenchmarkGrowth>& benchmarks, Breakdown Causes::*parts,
-                    double old_cost) {
-  const double weight = 1 / static_cast<double>(benchmarks.size());
-  Growths means;
-  for (const BenchmarkGrowth& benchmark : benchmarks) {
-    for (const auto list : {&Breakdown::grew, &Breakdown::shrank}) {
-      for (const Growth& growth : benchmark.causes.*parts.*list) {
-        Growth& sum = means.emplace(growth.key, Growth{growth.key, growth.name}).first->second;
-        sum.before.add(growth.before, weight);
-        sum.after.add(growth.after, weight);
-        if (!growth.inlining.empty()) sum.inlining = growth.inlining;
-        sum.work += weight * growth.work;
-        sum.part += weight * growth.part;
-        if (growth.time)
-          add_weighted(sum.time ? *sum.time : sum.time.emplace(), *growth.time, weight);
-      }
-    }
-  }
-  return largest_first(means, old_cost);
-}
-
-}  // namespace
-
-bool BenchmarkGrowth::counts_changed() const {
-  if (!counts) return false;
-  const auto& [before, after] = *counts;
+// The margin on the cost is wider, since simulated misses vary with the code's place in memory.
+bool counts_differ(const Counts& before, const Counts& after) {
   return std::abs(after.instructions - before.instructions) > 0.002 * before.instructions ||
          std::abs(after.cost() - before.cost()) > 0.01 * before.cost();
 }
 
+// Leaves OLD with only NEW's totals, so that each part grows from nothing by its share of the
+// whole.
+void forget_old_side(ProfilePair& pair) {
+  pair.before = {};
+  pair.before.counted.total = pair.after.counted.total;
+  for (const TimeBatch& batch : pair.after.time.batches)
+    pair.before.time.batches.push_back({batch.total});
+}
+
+BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
+  BenchmarkGrowth benchmark{.name = pair.benchmark, .verdict = pair.timing.verdict};
+  if (pair.has_counts()) benchmark.counts = {pair.before.counted.total, pair.after.counted.total};
+  benchmark.counts_changed = counts_differ(pair.before.counted.total, pair.after.counted.total);
+  if (pair.has_times()) benchmark.flame = build_flame(pair);
+  if (pair.has_times() || pair.timing.change)
+    benchmark.time = whole_growth(pair, rules.alarm_alpha);
+  if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
+  if (subject == Subject::contenders) merge_namesakes(pair);
+  if (subject == Subject::one) forget_old_side(pair);
+
+  const bool changed = subject == Subject::one ? pair.has_counts() : benchmark.counts_changed;
+  if (pair.has_counts() && (ran_other_code(pair.before) || ran_other_code(pair.after))) {
+    ProfilePair only_counts = pair;
+    ProfilePair only_times = pair;
+    only_counts.before.time = only_counts.after.time = {};
+    only_times.before.counted = only_times.after.counted = {};
+    benchmark.counted_apart = causes_in(only_counts, changed, rules);
+    benchmark.causes = causes_in(only_times, /*counts_changed=*/false, rules);
+  } else {
+    benchmark.causes = causes_in(pair, changed, rules);
+  }
+  return benchmark;
+}
+
+void add_weighted(Growth& sum, const Growth& growth, double weight) {
+  sum.before.add(growth.before, weight);
+  sum.after.add(growth.after, weight);
+  sum.work += weight * growth.work;
+  sum.part += weight * growth.part;
+  if (!growth.inlining.empty()) sum.inlining = growth.inlining;
+  if (!growth.time) return;
+  TimeGrowth& time = sum.time ? *sum.time : sum.time.emplace();
+  for (const auto figure : {&Estimate::value, &Estimate::low, &Estimate::high})
+    time.growth.*figure += weight * growth.time->growth.*figure;
+  time.old_nanoseconds += weight * growth.time->old_nanoseconds;
+  time.new_nanoseconds += weight * growth.time->new_nanoseconds;
+  time.is_sure |= growth.time->is_sure;
+}
+
+}  // namespace
+
 Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subject subject) {
   Explanation explanation{subject};
   if (pairs.empty()) return explanation;
-  const auto count = static_cast<double>(pairs.size());
+  const double weight = 1 / static_cast<double>(pairs.size());
+  Growths means;
   for (ProfilePair& pair : pairs) {
-    explanation.benchmarks.push_back(growth_of(pair, subject, {threshold, report_alpha / count}));
-    explanation.causes.change += explanation.benchmarks.back().causes.change / count;
+    explanation.benchmarks.push_back(growth_of(pair, subject, {threshold, weight * report_alpha}));
+    const auto& [by_time, change, functions, lines] = explanation.benchmarks.back().causes;
+    explanation.causes.change += weight * change;
+    for (const auto* list : {&functions.grew, &functions.shrank, &lines.grew, &lines.shrank}) {
+      for (const Growth& each : *list)
+        add_weighted(means.insert({each.key, {each.key, each.name}}).first->second, each, weight);
+    }
   }
-  const double old_cost = pairs.front().before.total.cost();
-  explanation.causes.functions = mean_over(explanation.benchmarks, &Causes::functions, old_cost);
-  explanation.causes.lines = mean_over(explanation.benchmarks, &Causes::lines, old_cost);
+  fill_lists(explanation.causes, means, pairs.front().before.counted.total.cost());
   return explanation;
 }
 

@@ -41,7 +41,7 @@ Json causes_json(const Causes& causes) {
             {"savings", growths_json(causes.functions.shrank)},
             {"lines", growths_json(causes.lines.grew)},
             {"line_savings", growths_json(causes.lines.shrank)}};
-  double rest = causes.change;
+  double rest = causes.change;  // What the listed functions leave unexplained.
   for (const char* list : {"functions", "savings"}) {
     for (const Json& row : json[list]) rest -= row["growth"].get<double>();
   }

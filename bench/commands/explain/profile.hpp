@@ -1,5 +1,4 @@
-// Where the time and the instructions of a benchmark go, on each side. The keys of functions and
-// lines hold from one revision to the next, and their names are for people.
+// Where the time and the instructions of a benchmark go, on each side.
 #pragma once
 
 #include <map>
@@ -8,78 +7,77 @@
 
 #include "bench/measure/change.hpp"
 #include "bench/run/callgrind_file.hpp"
+#include "bench/run/sample.hpp"
 
 namespace friends4::bench {
 
-/// In a line's key, it ends the key of the function.
-inline constexpr char end_of_function_key = '\n';
-
-/// One side's CPU time, in nanoseconds for each iteration.
-struct TimeShares {
-  using ByKey = std::map<std::string, double>;
-  using ByStack = std::map<std::vector<std::string>, double>;  ///< The outermost function first.
-
-  double total = 0;
-  ByKey functions = {};
-  ByKey lines = {};
-  ByStack stacks = {};      ///< Of the names of all functions.
-  ByStack own_stacks = {};  ///< Of the keys of the user's own.
+/// Identifies a part of the code, which is a function or a line.
+struct Label {
+  std::string key;   ///< Stays the same from one revision to the next.
+  std::string name;  ///< Is shown in reports.
 };
 
-/// A few pairs, from one start of the programs. Batches are independent of each other.
-struct TimeBatch {
-  TimeShares before;
-  TimeShares after;
-};
+/// A line's key is its function's key, a newline, and the line's place in that function.
+inline std::string function_of(const std::string& key) { return key.substr(0, key.find('\n')); }
+inline bool is_line(const std::string& key) { return key != function_of(key); }
 
-/// An instruction of the user's own: the file's name without its folder, and the address.
+using TimeByKey = std::map<std::string, double>;
+/// Each stack starts with its outermost function.
+using TimeByStack = std::map<std::vector<std::string>, double>;
+/// An instruction in the user's code: the binary's name without its folder, and the address.
 using OwnAddress = std::pair<std::string, std::uint64_t>;
 
-/// What one side's samples tell beside the times.
-struct Sampled {
-  std::map<std::string, std::string> names = {};   ///< By key.
-  std::map<OwnAddress, double> instructions = {};  ///< The time in each.
+/// The CPU nanoseconds per iteration in a few samples. Batches are independent of each other, since
+/// each comes from a new process.
+struct TimeBatch {
+  double total = 0;
+  TimeByKey parts = {};
+  std::map<std::vector<CodeAddress>, double> raw_stacks = {};  ///< These are not per iteration.
 };
 
+/// One side's sampled times. The nth batches of OLD and NEW were sampled together.
 struct TimeProfile {
   std::vector<TimeBatch> batches = {};
-  Sampled before = {};
-  Sampled after = {};
-  Change timing = {};                                ///< Of the whole benchmark.
-  std::optional<std::int64_t> full_iterations = {};  ///< If its change shows only in so many.
+  std::map<std::string, std::string> names = {};   ///< The name of each part, by its key.
+  std::map<OwnAddress, double> instructions = {};  ///< The time in each instruction.
+  // The times of stacks are means over the batches, as fractions of OLD's whole time.
+  TimeByStack stacks = {};      ///< These stacks hold the names of all functions.
+  TimeByStack own_stacks = {};  ///< These hold the keys of the user's functions.
 };
 
-/// Callgrind's counts for one iteration.
-struct Profile {
-  struct Part {
-    std::string name;
-    Counts counts;
-    // Only for a line.
-    std::string object = {};
-    std::map<std::uint64_t, double> executed = {};  ///< By address.
+struct CountedPart {
+  std::string name;
+  Counts counts = {};
+  // Only a line has these, for its disassembly.
+  std::string binary = {};
+  std::map<std::uint64_t, double> runs_by_address = {};
+};
 
-    void add(const std::string& first_name, const Counts& more) {
-      if (name.empty()) name = first_name;
-      counts.add(more);
-    }
-  };
-
-  Counts total;
-  std::map<std::string, Part> functions;
-  std::map<std::string, Part> lines;
+/// One side's counts from Callgrind, for one iteration.
+struct CountProfile {
+  Counts total = {};
+  std::map<std::string, CountedPart> parts = {};
   std::set<OwnAddress> executed = {};
-  std::set<std::string> inlined = {};        ///< The keys of the functions that ran within another.
-  std::map<std::string, double> calls = {};  ///< By the key of the function that is called.
+  std::set<std::string> inlined = {};        ///< The keys of the functions that ran inlined.
+  std::map<std::string, double> calls = {};  ///< The number of calls, by the callee's key.
 };
 
-/// All that was measured of one benchmark. The time or the counts may be missing.
+struct Profile {
+  TimeProfile time = {};
+  CountProfile counted = {};
+};
+
+/// All that was measured of one benchmark. The times or the counts may be missing.
 struct ProfilePair {
   std::string benchmark;
   Profile before = {};
   Profile after = {};
-  TimeProfile time = {};
+  Change timing = {};  ///< The ordinary comparison of the whole benchmark.
+  /// The length of a full run, if the change shows only in full runs.
+  std::optional<std::int64_t> full_iterations = {};
 
-  [[nodiscard]] bool has_counts() const { return after.total.instructions > 0; }
+  [[nodiscard]] bool has_times() const { return !after.time.batches.empty(); }
+  [[nodiscard]] bool has_counts() const { return after.counted.total.instructions > 0; }
 };
 
 }  // namespace friends4::bench

@@ -26,10 +26,9 @@ Cells count_cells(const Counts& before, const Counts& after) {
   return cells;
 }
 
-template <class Item = std::string>
-std::vector<Item> joined(std::initializer_list<std::type_identity_t<std::vector<Item>>> parts) {
-  std::vector<Item> all;
-  for (const std::vector<Item>& part : parts) all.insert(all.end(), part.begin(), part.end());
+Cells joined(std::initializer_list<Cells> parts) {
+  Cells all;
+  for (const Cells& part : parts) all.insert(all.end(), part.begin(), part.end());
   return all;
 }
 
@@ -71,85 +70,80 @@ support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
   return table;
 }
 
-/// The rows of one table, which add up to the change.
-class CauseTable {
- public:
-  CauseTable(const Causes& causes, Subject subject)
-      : causes_(causes), is_alone_(subject == Subject::one) {}
-
-  [[nodiscard]] support::Table of(Breakdown Causes::*parts, const std::string& kind,
-                                  const std::vector<MovedTime>& moves) const {
-    const std::vector<Growth> rows = rows_to_show(causes_.*parts);
-    const bool has_times = causes_.by_time;
-    const bool has_counts = std::ranges::any_of(
-        rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
-    const auto row = [&](const Cells& time, const Cells& counts, const std::string& name) {
-      return joined({has_times ? time : Cells(), has_counts ? counts : Cells(), {name}});
-    };
-    const auto sum_row = [&](const std::string& figure, const std::string& name) {
-      return row({causes_.by_time ? figure : "", ""},
-                 {causes_.by_time ? "" : figure, "", "", "", ""}, name);
-    };
-    support::Table table(
-        row({">time", ">interval"}, joined({{">counted cost"}, count_headings}), kind));
-    double rest = causes_.change;
-    for (const Growth& each : rows) {
-      table.add(row(time_cells(each),
-                    joined({{part_text(each.work)},
-                            count_cells(is_alone_ ? each.after : each.before, each.after)}),
-                    each.name));
-      rest -= each.part;
-    }
-    for (const MovedTime& move : moves)
-      table.add(sum_row("moved",
-                        fmt::format("{:.1f}% from {} to {}", 100 * move.part, move.from, move.to)));
-    table.add(sum_row(part_text(rest), "the rest"));
-    return table;
-  }
-
- private:
-  // The side that explains the change leads. What may be only noise goes into "the rest".
-  [[nodiscard]] std::vector<Growth> rows_to_show(const Breakdown& parts) const {
-    const std::size_t most_rows = is_alone_ ? 10 : 5;
-    double largest_part = 0;
-    double largest_work = 0;
-    for (const Growth& each : joined<Growth>({parts.grew, parts.shrank})) {
+// Picks the rows that stand out, starting with those that changed as the whole did. What may be
+// only noise is left to "the rest".
+std::vector<Growth> rows_to_show(const Breakdown& parts, double change, bool is_alone) {
+  std::vector lists{parts.grew, parts.shrank};
+  if (change < 0) std::ranges::reverse(lists);
+  double largest_part = 0;
+  double largest_work = 0;
+  for (const std::vector<Growth>& list : lists) {
+    for (const Growth& each : list) {
       largest_part = std::max(largest_part, std::abs(each.part));
       largest_work = std::max(largest_work, std::abs(each.work));
     }
-    std::vector<Growth> rows;
-    for (std::vector<Growth> list : causes_.change < 0 ? std::vector{parts.shrank, parts.grew}
-                                                       : std::vector{parts.grew, parts.shrank}) {
-      std::erase_if(list, [&](const Growth& each) {
-        const bool is_large = std::abs(each.part) > largest_part / (is_alone_ ? 20 : 1.01);
-        return !each.is_sure() && !is_large && each.inlining.empty() &&
-               std::abs(each.work) <= largest_work / 10;
-      });
-      std::copy_n(list.begin(), std::min(list.size(), most_rows), std::back_inserter(rows));
-    }
-    return rows;
   }
-
-  [[nodiscard]] std::string part_text(double part) const {
-    return is_alone_ ? fmt::format("{:.1f}%", 100 * std::abs(part)) : percent_text(part);
+  const std::size_t most_rows = is_alone ? 10 : 5;
+  std::vector<Growth> rows;
+  for (std::vector<Growth>& list : lists) {
+    std::erase_if(list, [&](const Growth& each) {
+      const bool is_large = std::abs(each.part) > largest_part / (is_alone ? 20 : 1.01) ||
+                            std::abs(each.work) > largest_work / 10;
+      return !is_large && !each.is_sure() && each.inlining.empty();
+    });
+    std::copy_n(list.begin(), std::min(list.size(), most_rows), std::back_inserter(rows));
   }
+  return rows;
+}
 
-  [[nodiscard]] Cells time_cells(const Growth& each) const {
-    if (!each.time) return Cells(2);
-    const Estimate& growth = each.time->growth;
-    if (!std::isfinite(growth.high)) return {part_text(growth.value), "too few samples"};
-    return {part_text(growth.value), part_text(is_alone_ ? std::max(growth.low, 0.0) : growth.low) +
-                                         " to " + part_text(growth.high)};
+// With one side a part is a share of the whole, and so has no sign.
+std::string part_text(double part, bool is_alone) {
+  return is_alone ? fmt::format("{:.1f}%", 100 * std::abs(part)) : percent_text(part);
+}
+
+Cells time_cells(const Growth& each, bool is_alone) {
+  if (!each.time) return Cells(2);
+  const auto [value, low, high] = each.time->growth;
+  const std::string interval =
+      part_text(is_alone ? std::max(low, 0.0) : low, is_alone) + " to " + part_text(high, is_alone);
+  return {part_text(value, is_alone), std::isfinite(high) ? interval : "too few samples"};
+}
+
+// Lists the functions or the lines of `causes`. With "the rest", the rows add up to the change.
+support::Table cause_table(const Causes& causes, const Breakdown& parts, const std::string& kind,
+                           const std::vector<MovedTime>& moves, bool is_alone) {
+  const std::vector<Growth> rows = rows_to_show(parts, causes.change, is_alone);
+  const bool has_counts = std::ranges::any_of(
+      rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
+  const Cells headings = joined({causes.by_time ? Cells{">time", ">interval"} : Cells(),
+                                 has_counts ? joined({{">counted cost"}, count_headings}) : Cells(),
+                                 {kind}});
+  support::Table table(headings);
+  double rest = causes.change;
+  for (const Growth& each : rows) {
+    const Cells counts = joined({{part_text(each.work, is_alone)},
+                                 count_cells(is_alone ? each.after : each.before, each.after)});
+    table.add(joined({causes.by_time ? time_cells(each, is_alone) : Cells(),
+                      has_counts ? counts : Cells(),
+                      {each.name}}));
+    rest -= each.part;
   }
-
-  const Causes& causes_;
-  bool is_alone_;
-};
+  const auto add_row = [&](const std::string& first_cell, const std::string& last_cell) {
+    Cells cells(headings.size());
+    cells.front() = first_cell;
+    cells.back() = last_cell;
+    table.add(cells);
+  };
+  for (const MovedTime& move : moves)
+    add_row("moved", fmt::format("{:.1f}% from {} to {}", 100 * move.part, move.from, move.to));
+  add_row(part_text(rest, is_alone), "the rest");
+  return table;
+}
 
 support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   support::Table table({">times run", "old instruction", ">times run", "new instruction"});
   const auto runs = [](const InstructionCount& each) {
-    return each.executed > 0 ? count_text(each.executed) : "";
+    return each.runs > 0 ? count_text(each.runs) : "";
   };
   for (const auto& [before, after] : benchmark.instructions)
     table.add({runs(before), before.example, runs(after), after.example});
@@ -159,7 +153,7 @@ support::Table instruction_table(const BenchmarkGrowth& benchmark) {
 std::string what_changed(const Causes& causes, Subject subject) {
   if (subject == Subject::one)
     return causes.by_time ? "takes the time" : "runs the most instructions";
-  return &causes.leading() == &causes.functions.shrank ? "shrank" : "grew";
+  return causes.savings_lead() ? "shrank" : "grew";
 }
 
 void add_causes(support::Document& document, const Causes& causes, Subject subject,
@@ -168,16 +162,21 @@ void add_causes(support::Document& document, const Causes& causes, Subject subje
   for (const Growth& each : causes.leading()) {
     if (!each.inlining.empty()) document.say(fmt::format("{} {}.", each.name, each.inlining));
   }
-  const CauseTable table(causes, subject);
-  document.add(table.of(&Causes::functions, "function", moves));
+  const bool is_alone = subject == Subject::one;
+  document.add(cause_table(causes, causes.functions, "function", moves, is_alone));
   if (!causes.lines.grew.empty() || !causes.lines.shrank.empty())
-    document.add(table.of(&Causes::lines, "line", {}));
+    document.add(cause_table(causes, causes.lines, "line", {}, is_alone));
+}
+
+// Returns true if Callgrind counted the code that was timed, and saw no change in it.
+bool counts_held(const BenchmarkGrowth& benchmark) {
+  return benchmark.counts && !benchmark.counts_changed && !benchmark.counted_apart;
 }
 
 void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark, Subject subject) {
   const bool time_changed =
       benchmark.verdict == Verdict::slower || benchmark.verdict == Verdict::faster;
-  if (benchmark.counts && !benchmark.counts_changed() && time_changed && !benchmark.counted_apart) {
+  if (time_changed && counts_held(benchmark)) {
     document.say(fmt::format(
         "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
         "the latency of instructions, cache lines that threads share, alignment and system calls.",
@@ -186,13 +185,13 @@ void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark
   const Causes& causes = benchmark.causes;
   if (causes.leading().empty()) {
     if (benchmark.flame)
-      document.draw(markup("<h2>{}</h2>{}", benchmark.name, time_figures(benchmark, subject)));
+      document.draw(markup("<h2>{}</h2>{}", benchmark.name, flame_graph(benchmark, subject)));
     for (const MovedTime& move : benchmark.moves)
       document.item(fmt::format("In {}, {:.1f}% of the time moved from {} to {}", benchmark.name,
                                 100 * move.part, move.from, move.to));
   } else {
     document.heading(fmt::format("What {} in {}:", what_changed(causes, subject), benchmark.name));
-    if (benchmark.flame) document.draw(time_figures(benchmark, subject));
+    if (benchmark.flame) document.draw(flame_graph(benchmark, subject));
     add_causes(document, causes, subject, benchmark.moves);
   }
   if (benchmark.counted_apart) {
@@ -228,9 +227,6 @@ support::Document document_of(const Explanation& explanation) {
   support::Document document;
   document.headline(headline_of(explanation));
   document.add(totals_table(benchmarks, subject));
-  const auto counts_held = [](const BenchmarkGrowth& each) {
-    return each.counts && !each.counts_changed() && !each.counted_apart;
-  };
   if (subject != Subject::one && std::ranges::all_of(benchmarks, counts_held))
     document.say("The counts did not change.");
   for (const BenchmarkGrowth& benchmark : benchmarks) add_benchmark(document, benchmark, subject);

@@ -1,7 +1,7 @@
-// From sampled times to what surely grew or shrank.
+// What the sampled times show: what surely grew or shrank, the call tree, and the steps' shares.
 #include <algorithm>
-#include <set>
 
+#include "core/project/pattern.hpp"
 #include "core/support/mapped.hpp"
 #include "growth.hpp"
 
@@ -10,25 +10,41 @@ namespace {
 
 constexpr double noticeable_part = 0.003;
 
-double time_in(const TimeShares::ByKey& parts, const std::string& key) {
-  const auto found = parts.find(key);
-  return found == parts.end() ? 0 : found->second;
+double median_time(const TimeProfile& profile) {
+  return median(mapped(profile.batches, &TimeBatch::total));
 }
 
-double median_old_time(const std::vector<TimeBatch>& batches) {
-  return median(mapped(batches, [](const TimeBatch& batch) { return batch.before.total; }));
+// Estimates how much `time_of` a batch grew, as a fraction of OLD's whole time.
+Estimate growth_over_batches(const ProfilePair& pair, auto time_of, double alpha) {
+  std::vector<double> growths;
+  for (const TimeBatch& before : pair.before.time.batches) {
+    const TimeBatch& after = pair.after.time.batches[growths.size()];
+    growths.push_back((time_of(after) - time_of(before)) / before.total);
+  }
+  return trimmed_mean_interval(growths, alpha);
 }
 
-void add_stack(FlameNode& root, const std::vector<std::string>& stack, double FlameNode::*side,
-               double nanoseconds) {
-  FlameNode* node = &root;
-  node->*side += nanoseconds;
-  for (const std::string& function : stack) {
-    auto callee = std::ranges::lower_bound(node->callees, function, {}, &FlameNode::name);
-    if (callee == node->callees.end() || callee->name != function)
-      callee = node->callees.insert(callee, {function});
-    node = &*callee;
-    node->*side += nanoseconds;
+double time_in(const std::string& key, const TimeBatch& batch) {
+  return batch.parts.contains(key) ? batch.parts.at(key) : 0;
+}
+
+double mean_share(const std::string& key, const TimeProfile& profile) {
+  return mean(mapped(profile.batches,
+                     [&](const TimeBatch& batch) { return time_in(key, batch) / batch.total; }));
+}
+
+void add_stacks(FlameNode& root, double FlameNode::*side, const TimeByStack& stacks,
+                double old_time) {
+  for (const auto& [stack, part] : stacks) {
+    FlameNode* node = &root;
+    node->*side += part * old_time;
+    for (const std::string& function : stack) {
+      auto callee = std::ranges::lower_bound(node->callees, function, {}, &FlameNode::name);
+      if (callee == node->callees.end() || callee->name != function)
+        callee = node->callees.insert(callee, {function});
+      node = &*callee;
+      node->*side += part * old_time;
+    }
   }
 }
 
@@ -41,73 +57,72 @@ void drop_unnoticeable(FlameNode& node, double least_nanoseconds) {
 
 }  // namespace
 
-// The benchmark's own timing is finer, but is missing after few pairs.
-TimeGrowth whole_growth(const TimeProfile& profile, double alpha) {
-  const Change& timing = profile.timing;
-  if (timing.change && (!timing.by_wall_clock || profile.batches.empty()))
+// The ordinary comparison is finer than the batches, but it may be missing or use the wall clock.
+TimeGrowth whole_growth(const ProfilePair& pair, double alpha) {
+  const Change& timing = pair.timing;
+  if (timing.change && (!timing.by_wall_clock || !pair.has_times()))
     return {*timing.change, timing.old_cost, timing.new_cost};
-  const auto change_in = [](const TimeBatch& batch) {
-    return batch.after.total / batch.before.total - 1;
-  };
-  const Estimate change = trimmed_mean_interval(mapped(profile.batches, change_in), alpha);
-  const double old_time = median_old_time(profile.batches);
+  const Estimate change = growth_over_batches(pair, std::mem_fn(&TimeBatch::total), alpha);
+  const double old_time = median_time(pair.before.time);
   return {change, old_time, old_time * (1 + change.value)};
 }
 
-std::map<std::string, TimeGrowth> grow_time(const TimeProfile& profile,
-                                            TimeShares::ByKey TimeShares::*parts, Rules rules) {
-  if (profile.batches.empty()) return {};
-  std::set<std::string> keys;
-  for (const TimeBatch& batch : profile.batches) {
-    for (const TimeShares* side : {&batch.before, &batch.after}) {
-      for (const auto& [key, nanoseconds] : side->*parts) keys.insert(key);
+std::map<std::string, TimeGrowth> growth_by_key(const ProfilePair& pair, Rules rules) {
+  if (!pair.has_times()) return {};
+  // Each part gets its share of its side's whole time, so that the growths add up to the whole.
+  const TimeGrowth whole = whole_growth(pair, rules.alarm_alpha);
+  const double old_time = whole.old_nanoseconds;
+  std::map<std::string, TimeGrowth> all;
+  for (const Profile* side : {&pair.before, &pair.after}) {
+    for (const auto& [key, name] : side->time.names) {
+      const double old_part = mean_share(key, pair.before.time);
+      const double new_part = mean_share(key, pair.after.time) * (1 + whole.growth.value);
+      if (std::max(old_part, new_part) >= noticeable_part)
+        all[key] = {{new_part - old_part}, old_time * old_part, old_time * new_part};
     }
   }
-  // Each has its share of its side's whole time, so that they add up.
-  const TimeGrowth whole = whole_growth(profile, rules.alarm_alpha);
-  const auto share_of = [&](const std::string& key, TimeShares TimeBatch::*side) {
-    return mean(mapped(profile.batches, [&](const TimeBatch& batch) {
-      return time_in(batch.*side.*parts, key) / (batch.*side).total;
-    }));
-  };
-  std::map<std::string, TimeGrowth> all;
-  for (const std::string& key : keys) {
-    const double old_part = share_of(key, &TimeBatch::before);
-    const double new_part = share_of(key, &TimeBatch::after) * (1 + whole.growth.value);
-    if (std::max(old_part, new_part) < noticeable_part) continue;
-    all[key] = {
-        {new_part - old_part}, whole.old_nanoseconds * old_part, whole.old_nanoseconds * new_part};
-  }
-  for (auto& entry : all) {
-    const auto growth_in = [&](const TimeBatch& batch) {
-      return (time_in(batch.after.*parts, entry.first) -
-              time_in(batch.before.*parts, entry.first)) /
-             batch.before.total;
-    };
-    const Estimate seen = trimmed_mean_interval(
-        mapped(profile.batches, growth_in), rules.alarm_alpha / static_cast<double>(all.size()));
-    Estimate& growth = entry.second.growth;
+  // The functions share one alpha, and the lines another.
+  const auto lines = std::ranges::count_if(all, [](auto& each) { return is_line(each.first); });
+  for (auto& [key, time] : all) {
+    const auto rivals = static_cast<double>(is_line(key) ? lines : std::ssize(all) - lines);
+    const Estimate seen =
+        growth_over_batches(pair, std::bind_front(time_in, key), rules.alarm_alpha / rivals);
+    Estimate& growth = time.growth;
     growth = {growth.value, std::min(seen.low, growth.value), std::max(seen.high, growth.value)};
     // A change of just the threshold may be split between two places.
-    entry.second.is_sure =
+    time.is_sure =
         (growth.low > 0 || growth.high < 0) && std::abs(seen.value) > rules.threshold / 2;
   }
   return all;
 }
 
-FlameNode build_flame(const std::string& benchmark, const std::vector<TimeBatch>& batches) {
-  FlameNode root{benchmark};
-  const double old_time = median_old_time(batches);
-  for (const TimeBatch& batch : batches) {
-    // The machine's speed drifts, so each batch is scaled until its OLD takes the median time.
-    const double weight = old_time / batch.before.total / static_cast<double>(batches.size());
-    for (const auto& [stack, nanoseconds] : batch.before.stacks)
-      add_stack(root, stack, &FlameNode::old_nanoseconds, weight * nanoseconds);
-    for (const auto& [stack, nanoseconds] : batch.after.stacks)
-      add_stack(root, stack, &FlameNode::new_nanoseconds, weight * nanoseconds);
-  }
+FlameNode build_flame(const ProfilePair& pair) {
+  FlameNode root{pair.benchmark};
+  const double old_time = median_time(pair.before.time);
+  add_stacks(root, &FlameNode::old_nanoseconds, pair.before.time.stacks, old_time);
+  add_stacks(root, &FlameNode::new_nanoseconds, pair.after.time.stacks, old_time);
   drop_unnoticeable(root, noticeable_part * old_time);
   return root;
+}
+
+StepShares time_by_step(const TimeProfile& profile, const std::vector<NamedStep>& steps) {
+  StepShares shares;
+  std::map<std::string, std::size_t> step_of;
+  for (const NamedStep& step : steps) {
+    const Pattern pattern(step.pattern);
+    for (const auto& [stack, time] : profile.stacks) {
+      for (const std::string& function : stack) {
+        if (pattern.selects({function})) step_of.emplace(function, shares.size());
+      }
+    }
+    shares.emplace_back(step.name, 0);
+  }
+  for (const auto& [stack, time] : profile.stacks) {
+    const auto named = std::find_if(stack.rbegin(), stack.rend(),
+                                    [&](const auto& each) { return step_of.contains(each); });
+    if (named != stack.rend()) shares[step_of[*named]].second += time;
+  }
+  return shares;
 }
 
 }  // namespace friends4::bench

@@ -16,52 +16,43 @@ namespace friends4::bench {
 namespace {
 
 constexpr std::size_t most_batches = 32;
+constexpr double batch_seconds = 0.12;
 
-/// The nanoseconds in each stack, over some samples of one side.
-using StackTimes = std::map<std::vector<CodeAddress>, double>;
-
-struct RawBatch {
-  StackTimes before = {};
-  StackTimes after = {};
-  std::vector<double> old_times = {};  // For each iteration.
-  std::vector<double> ratios = {};
-};
-
-struct RawProfile {
-  Case* of;
-  std::vector<RawBatch> batches = {};
-  std::optional<std::int64_t> full_iterations = {};  // Once its samples are that long.
-
-  [[nodiscard]] bool runs() const { return of->running().size() == of->contenders.size(); }
-};
+bool all_run(Case& of) { return of.running().size() == of.contenders.size(); }
 
 // Returns the sample's CPU time for each iteration. The library's figure is finer than the stacks',
 // but it will do only if it covers the same time.
-double add_stacks(StackTimes& times, const Sample& sample, bool kernel_is_sampled) {
+double add_stacks(TimeBatch& batch, const Sample& sample, bool kernel_is_sampled) {
   double all = 0;
   for (const CallStack& stack : sample.loop.stacks) {
-    times[stack.frames] += stack.nanoseconds;
+    batch.raw_stacks[stack.frames] += stack.nanoseconds;
     all += stack.nanoseconds;
   }
   if (kernel_is_sampled && !sample.series->by_wall_clock) return sample.time();
   return all / std::max(sample.loop.iterations, 1.0);
 }
 
-void add_batch(RawProfile& profile, const std::vector<Samples>& rounds, bool kernel_is_sampled) {
-  RawBatch batch;
+void add_batch(ProfilePair& pair, const std::vector<Samples>& rounds, bool kernel_is_sampled) {
+  TimeBatch before;
+  TimeBatch after;
+  std::vector<double> old_times;
+  std::vector<double> ratios;
   for (const Samples& round : rounds) {
-    const Sample& after = round.back();
-    const double old_time = add_stacks(batch.before, round.front(), kernel_is_sampled);
-    const double new_time = add_stacks(batch.after, after, kernel_is_sampled);
+    const double old_time = add_stacks(before, round.front(), kernel_is_sampled);
+    const double new_time = add_stacks(after, round.back(), kernel_is_sampled);
     if (old_time == 0 || new_time == 0) continue;
-    batch.old_times.push_back(old_time);
-    batch.ratios.push_back(new_time / old_time);
+    old_times.push_back(old_time);
+    ratios.push_back(new_time / old_time);
   }
-  if (!batch.ratios.empty() && !batch.before.empty() && !batch.after.empty())
-    profile.batches.push_back(std::move(batch));
+  if (ratios.empty() || before.raw_stacks.empty() || after.raw_stacks.empty()) return;
+  // The totals come from medians, which one slow sample cannot move.
+  before.total = median(old_times);
+  after.total = before.total * median(ratios);
+  pair.before.time.batches.push_back(std::move(before));
+  pair.after.time.batches.push_back(std::move(after));
 }
 
-// The verdict, or else why a contender did not run.
+// Returns the verdict on the case, or else why a contender did not run.
 Change timing_of(const Case& of) {
   if (of.contenders.size() > 1)
     return conclude(of, true).value_or(Change{.name = of.name(), .remark = "it does not run"});
@@ -72,58 +63,53 @@ Change timing_of(const Case& of) {
           .remark = alone.why_out};
 }
 
-// Where a full run differs from the start of the loop, all of it must be sampled. One side has no
-// ratio to show that, so there the times themselves must agree, and they are far noisier.
-void follow_full_run(RawProfile& profile, Sampler& sampler) {
-  Case& of = *profile.of;
+// Returns the iterations of a full run, if that differs from the start of the loop. With one side
+// there is no ratio to show this, so the times are compared, with a wide margin for their noise.
+std::optional<std::int64_t> full_length_if_needed(Case& of, Sampler& sampler) {
   const bool is_alone = of.contenders.size() == 1;
-  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return;
-  if (is_alone) sampler.observe(of, of.running());
-  if (!profile.runs()) return;
+  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return std::nullopt;
+  if (is_alone && all_run(of)) sampler.observe(of, of.running());
+  if (!all_run(of)) return std::nullopt;
   const std::int64_t iterations = sampler.observe_full_runs({&of}, {of.running()});
   const Observations& costs = of.contenders.front().costs;
-  if (!profile.runs() ||
-      (is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4))
-    return;
-  profile.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
+  if (!all_run(of)) return std::nullopt;
+  if (is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4)
+    return std::nullopt;
+  return std::bit_floor(static_cast<std::uint64_t>(iterations));
 }
 
-std::vector<Samples> take_batch(RawProfile& profile, const Runner& runner, Sampler& sampler) {
-  constexpr double batch_seconds = 0.12;
-  Case& of = *profile.of;
-  std::vector<Samples> rounds;
-  sampler.sample_exactly(of, of.running(), 1);  // For lazy set-up.
-  for (const double end = runner.now() + batch_seconds; profile.runs() && runner.now() < end;)
-    rounds.push_back(sampler.sample(of, of.running()));
-  return profile.runs() ? rounds : std::vector<Samples>();
-}
-
-void sample_stacks(std::vector<RawProfile>& profiles, ProcessRunner& runner, Sampler& sampler,
-                   double seconds) {
+// Adds batches to the pair of each case in turn, for about `seconds`.
+void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, ProcessRunner& runner,
+                   Sampler& sampler, double seconds) {
   const double start = runner.now();
   support::Progress progress;
   runner.use_meter(Meter::stacks);
   for (std::size_t batch = 0; batch < most_batches; ++batch, runner.begin_invocation()) {
-    for (RawProfile& each : profiles) {
+    for (std::size_t index = 0; Case & of : cases) {
+      ProfilePair& pair = pairs[index++];
       const double done = (runner.now() - start) / seconds;
       progress.show(done, "sampling");
-      const std::size_t fewest = (each.full_iterations ? 3 : 1) * fewest_batches;
-      if (!each.runs() || (done > 1 && batch >= fewest)) continue;
-      if (each.full_iterations) sampler.lengthen(each.of->name(), *each.full_iterations);
-      const std::vector<Samples> rounds = take_batch(each, runner, sampler);
+      const std::size_t fewest = (pair.full_iterations ? 3 : 1) * fewest_batches;
+      if (!all_run(of) || (done > 1 && batch >= fewest)) continue;
+      if (pair.full_iterations) sampler.lengthen(of.name(), *pair.full_iterations);
+
+      sampler.sample_exactly(of, of.running(), 1);  // This gets lazy set-up out of the way.
+      std::vector<Samples> rounds;
+      for (const double end = runner.now() + batch_seconds; all_run(of) && runner.now() < end;)
+        rounds.push_back(sampler.sample(of, of.running()));
       const std::optional<SamplingRights> rights = runner.sampling_rights();
       if (!rights || rights->error != 0) return;
-      add_batch(each, rounds, rights->with_kernel);
+      if (all_run(of)) add_batch(pair, rounds, rights->with_kernel);
     }
   }
 }
 
-// From the benchmark's own function inwards.
+// Returns the names in a stack, from the benchmark's own function inwards.
 std::vector<std::string> flame_stack(const std::vector<CodeAddress>& frames,
                                      const SourceMap& source_map) {
   std::vector<std::string> functions;
   for (const CodeAddress& frame : frames)
-    std::ranges::move(source_map.functions_at(frame), std::back_inserter(functions));
+    std::ranges::copy(source_map.at(frame).functions, std::back_inserter(functions));
   const auto is_worker = [](const std::string& name) { return name.ends_with("run_benchmark"); };
   functions.erase(std::ranges::find_if(functions, is_worker), functions.end());
   while (functions.size() > 1 && functions.back().starts_with("benchmark::")) functions.pop_back();
@@ -131,64 +117,58 @@ std::vector<std::string> flame_stack(const std::vector<CodeAddress>& frames,
   return functions;
 }
 
-// The outermost first. What a library does is charged to the last, which called it.
-std::vector<CodeSite> own_stack(const std::vector<CodeAddress>& frames, SourceMap& source_map) {
+// Returns the user's functions in a stack, the outermost first, or else its innermost function.
+std::vector<CodeSite> own_stack(const std::vector<CodeAddress>& frames,
+                                const SourceMap& source_map) {
   std::vector<CodeSite> places;
   for (const CodeAddress& frame : frames)
-    std::ranges::copy(source_map.own_places(frame), std::back_inserter(places));
+    std::ranges::copy(source_map.at(frame).own_sites, std::back_inserter(places));
   std::ranges::reverse(places);
   if (!places.empty()) return places;
-  const std::string innermost =
-      source_map.functions_at(frames.empty() ? CodeAddress() : frames.front()).front();
+  const std::string innermost = frames.empty() ? "()" : source_map.at(frames[0]).functions[0];
   return {{{innermost, innermost}}};
 }
 
-// The parts come from all the stacks. The total comes from medians, which one slow sample cannot
-// move.
-TimeShares to_shares(const StackTimes& times, double total, SourceMap& source_map, Sampled& seen) {
+// Splits the batch's total among its stacks, and charges each to the user's innermost function and
+// line. `weight` turns the batch's nanoseconds into its contribution to the mean stacks.
+void attribute_batch(TimeProfile& profile, TimeBatch& batch, double weight,
+                     const SourceMap& source_map) {
   double sampled = 0;
-  for (const auto& [frames, nanoseconds] : times) sampled += nanoseconds;
-  TimeShares shares{total};
-  for (const auto& [frames, nanoseconds] : times) {
-    const double time = total * nanoseconds / sampled;
+  for (const auto& [frames, nanoseconds] : batch.raw_stacks) sampled += nanoseconds;
+  for (const auto& [frames, nanoseconds] : std::exchange(batch.raw_stacks, {})) {
+    const double time = batch.total * nanoseconds / sampled;
     const std::vector<CodeSite> places = own_stack(frames, source_map);
-    const CodeSite& place = places.back();
-    shares.stacks[flame_stack(frames, source_map)] += time;
-    shares.own_stacks[mapped(places, [](const CodeSite& each) { return each.function.key; })] +=
+    const auto keys = mapped(places, [](const CodeSite& each) { return each.function.key; });
+    profile.own_stacks[keys] += weight * time;
+    profile.stacks[flame_stack(frames, source_map)] += weight * time;
+    for (const Label& label : places.back().labels()) {
+      batch.parts[label.key] += time;
+      profile.names[label.key] = label.name;
+    }
+    if (frames.empty() || source_map.at(frames[0]).own_sites.empty()) continue;
+    profile.instructions[{std::filesystem::path(frames[0].file).filename(), frames[0].address}] +=
         time;
-    shares.functions[place.function.key] += time;
-    seen.names[place.function.key] = place.function.name;
-    if (!frames.empty() && !source_map.own_places(frames.front()).empty())
-      seen.instructions[{std::filesystem::path(frames.front().file).filename(),
-                         frames.front().address}] += time;
-    if (!place.line) continue;
-    shares.lines[place.line->key] += time;
-    seen.names[place.line->key] = place.line->name;
   }
-  return shares;
 }
 
-std::set<CodeAddress> addresses_in(const std::vector<RawProfile>& profiles,
-                                   StackTimes RawBatch::*times) {
+// Turns one side's raw stacks into functions and lines. addr2line runs once for all the benchmarks.
+void attribute_times(std::vector<ProfilePair>& pairs, Profile ProfilePair::*which, const Side& side,
+                     const Side& other) {
   std::set<CodeAddress> addresses;
-  for (const RawProfile& profile : profiles) {
-    for (const RawBatch& batch : profile.batches) {
-      for (const auto& [frames, nanoseconds] : batch.*times)
+  for (const ProfilePair& pair : pairs) {
+    for (const TimeBatch& batch : (pair.*which).time.batches) {
+      for (const auto& [frames, time] : batch.raw_stacks)
         addresses.insert(frames.begin(), frames.end());
     }
   }
-  return addresses;
-}
-
-ProfilePair to_profiles(const RawProfile& raw, SourceMap& old_map, SourceMap& new_map) {
-  TimeProfile profile{.timing = timing_of(*raw.of), .full_iterations = raw.full_iterations};
-  for (const RawBatch& batch : raw.batches) {
-    const double old_total = median(batch.old_times);
-    profile.batches.push_back(
-        {to_shares(batch.before, old_total, old_map, profile.before),
-         to_shares(batch.after, old_total * median(batch.ratios), new_map, profile.after)});
+  const SourceMap source_map = map_source(side, other, addresses);
+  for (ProfilePair& pair : pairs) {
+    TimeProfile& profile = (pair.*which).time;
+    const auto count = static_cast<double>(profile.batches.size());
+    // The machine's speed drifts, so each batch is measured against its own time for OLD.
+    for (std::size_t index = 0; const TimeBatch& old : pair.before.time.batches)
+      attribute_batch(profile, profile.batches[index++], 1 / old.total / count, source_map);
   }
-  return {.benchmark = raw.of->name(), .time = std::move(profile)};
 }
 
 void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
@@ -213,36 +193,46 @@ void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
 
 }  // namespace
 
-std::vector<ProfilePair> sample_time(std::vector<Case>& cases, ProcessRunner& runner,
+Case case_on_each_side(const std::string& benchmark, const ProcessRunner& runner) {
+  Case of{.parts = {benchmark}, .first_is_reference = true};
+  for (std::size_t side = 0; side < runner.sides().size(); ++side)
+    of.contenders.push_back(
+        {.name = side == 0 ? "OLD" : "NEW", .benchmark = benchmark, .side = side});
+  return of;
+}
+
+std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, ProcessRunner& runner,
                                      const Settings& settings, std::vector<std::string>& warnings) {
+  auto cases =
+      mapped(names, [&](const std::string& name) { return case_on_each_side(name, runner); });
   Settings for_verdicts = settings;
   for_verdicts.seconds /= 2;
-  for_verdicts.least_seconds = 7;  // It has few benchmarks, and someone is waiting.
+  for_verdicts.least_seconds = 7;  // There are few benchmarks, and someone is waiting.
   measure(cases, runner, for_verdicts);
 
-  std::vector<RawProfile> raw =
-      mapped(addresses_of<Case>(cases), [](Case* of) { return RawProfile{of}; });
+  auto pairs = mapped(names, [](const std::string& name) { return ProfilePair{name}; });
   const bool is_firm = settings.seconds > 0;
-  runner.set_deadline(is_firm ? settings.seconds : INFINITY);
-  // Each sample has some tens of stacks.
+  const double deadline = is_firm ? settings.seconds : INFINITY;
+  runner.set_deadline(deadline);
+  // A loop of this length gives some tens of stacks.
   Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
   const bool has_ended = runs_to_its_end([&] {
-    sampler.make_first_runs(addresses_of<Case>(cases), is_firm ? settings.seconds : INFINITY);
-    for (RawProfile& each : raw) {
-      if (each.runs()) follow_full_run(each, sampler);
-    }
+    sampler.make_first_runs(addresses_of<Case>(cases), deadline);
+    for (std::size_t index = 0; Case & of : cases)
+      pairs[index++].full_iterations = full_length_if_needed(of, sampler);
     const double usual_seconds = 1 + 3 * static_cast<double>(cases.size());
-    sample_stacks(raw, runner, sampler, is_firm ? settings.seconds - runner.now() : usual_seconds);
+    sample_stacks(cases, pairs, runner, sampler, is_firm ? deadline - runner.now() : usual_seconds);
   });
-  if (std::ranges::any_of(raw, &RawProfile::runs) && (has_ended || runner.sampling_rights()))
+  if (std::ranges::any_of(cases, all_run) && (has_ended || runner.sampling_rights()))
     warn_of_what_is_missed(runner.sampling_rights(), warnings);
 
   const support::SetInterruptAside to_say_what_is_known;
   const Side& old_side = *runner.sides().front();
   const Side& new_side = *runner.sides().back();
-  SourceMap old_map(old_side, new_side, addresses_in(raw, &RawBatch::before));
-  SourceMap new_map(new_side, old_side, addresses_in(raw, &RawBatch::after));
-  return mapped(raw, [&](const RawProfile& each) { return to_profiles(each, old_map, new_map); });
+  attribute_times(pairs, &ProfilePair::before, old_side, new_side);
+  attribute_times(pairs, &ProfilePair::after, new_side, old_side);
+  for (std::size_t index = 0; const Case& of : cases) pairs[index++].timing = timing_of(of);
+  return pairs;
 }
 
 }  // namespace friends4::bench

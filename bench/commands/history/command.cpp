@@ -29,7 +29,7 @@ void drop_unbuilt_start(CommitRange& range) {
   }
 }
 
-// If none after the start builds, it is the very last, whose error is then shown.
+// If no commit after the first builds, this returns the last, so that its build error is shown.
 std::size_t last_that_builds(CommitRange& range) {
   for (std::size_t commit = range.last(); commit > 0; --commit) {
     if (range.try_to_open(commit)) return commit;
@@ -37,17 +37,15 @@ std::size_t last_that_builds(CommitRange& range) {
   return range.last();
 }
 
-using NamesByCommit = std::map<std::size_t, std::vector<std::string>>;
-
 // Each benchmark is measured against the first commit that has it.
-NamesByCommit group_by_first_commit(CommitRange& range, const std::vector<std::string>& names) {
+auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& names) {
   std::map<std::size_t, std::optional<Side>> opened;
   const auto judge_for = [&](const std::string& name, std::size_t commit) {
     if (!opened.contains(commit)) opened[commit] = range.try_to_open(commit);
     if (!opened[commit]) return Judgement::unknown;
     return opened[commit]->has(name) ? Judgement::bad : Judgement::good;
   };
-  NamesByCommit groups;
+  std::map<std::size_t, std::vector<std::string>> groups;
   for (const std::string& name : names) {
     const bool is_in_start = judge_for(name, 0) == Judgement::bad;
     const std::size_t first =
@@ -57,63 +55,42 @@ NamesByCommit group_by_first_commit(CommitRange& range, const std::vector<std::s
   return groups;
 }
 
-/// The survey's comparisons, with one bar for them all.
-class Comparisons {
- public:
-  Comparisons(const InvestigationOptions& options, CommitRange& range, std::size_t benchmarks,
-              std::set<std::size_t>& unbuilt)
-      : options_(options), range_(range), unbuilt_(unbuilt) {
-    // No commit is in more comparisons that count, so together they keep to the usual alpha.
-    constexpr std::size_t most_for_a_commit = 3;
-    alpha_for_each_ =
-        report_alpha / static_cast<double>(most_for_a_commit * range.commits().size() * benchmarks *
-                                           options.settings.metrics.size());
-  }
+/// Makes the survey's comparisons, with one progress bar for them all.
+struct Comparisons {
+  CommitRange& range;
+  Settings usual_settings;
+  double alpha_for_each;  // For one benchmark in one comparison.
+  std::set<std::size_t> unbuilt = {};
+  double calls_done = 0;
+  support::Clock::time_point start = support::Clock::now();
+  support::Progress progress = {};
 
-  /// As `SurveyPlan::measure`. After an interrupt nothing more is measured, so the survey soon
-  /// ends.
+  /// Serves as `SurveyPlan::measure`. After an interrupt it measures nothing, so the survey ends.
   std::vector<Change> measure(const Metric& metric, std::size_t from, std::size_t to,
                               const std::vector<std::string>& names, std::size_t calls_left) {
-    std::vector<Change> changes;
-    const bool has_ended =
-        runs_to_its_end([&] { changes = build_and_compare(metric, from, to, names, calls_left); });
-    if (!has_ended || support::is_interrupted()) return {};
-    if (changes.empty()) unbuilt_.insert(to);
-    return changes;
-  }
-
- private:
-  std::vector<Change> build_and_compare(const Metric& metric, std::size_t from, std::size_t to,
-                                        const std::vector<std::string>& names,
-                                        std::size_t calls_left) {
-    Settings settings = options_.settings;
+    Settings settings = usual_settings;
     settings.metrics = {metric};
     settings.precision = settings.usual_threshold(metric) / 2;
-    settings.alpha = alpha_for_each_ * static_cast<double>(names.size());
-    settings.progress = [&](double fraction) { show_progress(fraction, calls_left); };
-    const std::optional<Comparison> comparison = range_.measure(from, to, names, settings);
-    if (!comparison) return {};
-    std::vector<Change> changes = comparison->changes;
-    if (changes.empty()) changes.push_back({names.front()});  // It builds, but lacks the counter.
-    ++calls_done_;
-    return changes;
+    settings.alpha = alpha_for_each * static_cast<double>(names.size());
+    settings.progress = [&](double part_of_this_call) {
+      const double calls = calls_done + 1 + static_cast<double>(calls_left);
+      const double done = (calls_done + std::clamp(part_of_this_call, 0.01, 1.0)) / calls;
+      const double minutes_left = support::seconds_since(start) / 60 * (1 - done) / done;
+      progress.show(done, fmt::format("measuring, about {:.0f} min left", std::ceil(minutes_left)));
+    };
+    std::optional<Comparison> found;
+    const bool has_ended =
+        runs_to_its_end([&] { found = range.measure(from, to, names, settings); });
+    if (!has_ended || support::is_interrupted()) return {};
+    if (!found) {
+      unbuilt.insert(to);
+      return {};
+    }
+    ++calls_done;
+    // A commit that builds but lacks the counter must not pass for one that does not build.
+    if (found->changes.empty()) found->changes.push_back({names.front()});
+    return found->changes;
   }
-
-  void show_progress(double part_of_this_call, std::size_t calls_left) {
-    const double calls = calls_done_ + 1 + static_cast<double>(calls_left);
-    const double done = (calls_done_ + std::clamp(part_of_this_call, 0.01, 1.0)) / calls;
-    const support::Seconds spent = support::Clock::now() - start_;
-    const double minutes_left = spent.count() / 60 * (1 - done) / done;
-    progress_.show(done, fmt::format("measuring, about {:.0f} min left", std::ceil(minutes_left)));
-  }
-
-  const InvestigationOptions& options_;
-  CommitRange& range_;
-  std::set<std::size_t>& unbuilt_;  // It adds the commits that do not build.
-  double alpha_for_each_ = 0;       // Of one benchmark in one comparison.
-  double calls_done_ = 0;
-  support::Clock::time_point start_ = support::Clock::now();
-  support::Progress progress_;
 };
 
 bool has_measured_point(const Timeline& line) {
@@ -123,8 +100,12 @@ bool has_measured_point(const Timeline& line) {
 
 void survey_commits(History& history, const InvestigationOptions& options, CommitRange& range,
                     const std::vector<std::string>& all_names) {
-  const NamesByCommit groups = group_by_first_commit(range, all_names);
-  Comparisons comparisons(options, range, all_names.size(), history.unbuilt);
+  const auto groups = group_by_first_commit(range, all_names);
+  // A commit is in at most three comparisons that can raise an alarm, and all share the usual
+  // alpha.
+  const std::size_t tests =
+      3 * history.commits.size() * all_names.size() * options.settings.metrics.size();
+  Comparisons comparisons{range, options.settings, report_alpha / static_cast<double>(tests)};
   for (const Metric& metric : options.settings.metrics) {
     for (const auto& [first, names] : groups) {
       const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
@@ -132,16 +113,16 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
       for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
         if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
-        if (!metric.is_counter() || has_measured_point(line) ||
-            line.overall.verdict == Verdict::failed)
-          history.lines.push_back(line);
+        const bool has_result = has_measured_point(line) || line.overall.verdict == Verdict::failed;
+        if (has_result || !metric.is_counter()) history.lines.push_back(line);
       }
     }
-    if (std::ranges::count(history.lines, metric, &Timeline::metric) == 0 &&
-        !support::is_interrupted())
+    const bool is_reported = std::ranges::count(history.lines, metric, &Timeline::metric) > 0;
+    if (!is_reported && !support::is_interrupted())
       throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
                                   "'");
   }
+  history.unbuilt = comparisons.unbuilt;
 }
 
 }  // namespace

@@ -15,14 +15,14 @@ struct History {
   std::set<std::size_t> unbuilt = {};
   double threshold = 0;
   Context context = {};
-  std::string options = {};  ///< Those that name the project, as they were typed.
+  std::string options = {};  ///< The flags that describe the project, for suggested commands.
 
   [[nodiscard]] std::vector<Change> changes_at_end() const;
-  /// The least that a plot makes room for.
+  /// Returns the change that a plot makes room for even if its line is level.
   [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
 
-/// The change of each benchmark at each commit, those that moved first.
+/// Plots each benchmark's change over the commits, starting with the benchmarks that moved.
 support::Markup history_plots(const History& history);
 support::Document document_of(const History& history);
 void publish(const History& history, const support::Outputs& outputs);

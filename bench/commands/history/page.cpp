@@ -49,6 +49,7 @@ Markup plot(const History& history, const Timeline& line) {
         kind_of(step), x_of(step.to), top, bottom, label(step, x_of(step.to), ""));
   }
 
+  // The band and the line join neighbouring points, and break at a gap. The marks go on top.
   Markup marks;
   const std::pair<const std::size_t, std::optional<Estimate>>* before = nullptr;
   for (const auto& entry : line.points) {

@@ -5,6 +5,7 @@
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "history.hpp"
@@ -55,9 +56,29 @@ std::string explain_command_for_worst_step(const History& history) {
   return command;
 }
 
-Json estimate_json(const Commit& commit, const Estimate& change) {
-  return {
-      {"commit", commit.id}, {"change", change.value}, {"low", change.low}, {"high", change.high}};
+Json timeline_json(const std::vector<Commit>& commits, const Timeline& line) {
+  const auto change_json = [&](std::size_t commit, const Estimate& change) {
+    return Json{{"commit", commits[commit].id},
+                {"change", change.value},
+                {"low", change.low},
+                {"high", change.high}};
+  };
+  const auto step_json = [&](const Move& step) { return change_json(step.to, step.change); };
+  const auto drift_json = [&](const Move& drift) {
+    return Json{{"from", commits[drift.from].id},
+                {"to", commits[drift.to].id},
+                {"change", drift.change.value}};
+  };
+  Json points = Json::array();
+  for (const auto& [commit, point] : line.points) {
+    if (point) points.push_back(change_json(commit, *point));
+  }
+  return {{"name", line.name},
+          {"metric", line.metric.name},
+          {"verdict", name_of(line.overall.verdict)},
+          {"points", points},
+          {"steps", mapped(line.steps, step_json)},
+          {"drifts", mapped(line.drifts, drift_json)}};
 }
 
 std::string summary_sentence(const History& history) {
@@ -76,7 +97,7 @@ std::string summary_sentence(const History& history) {
       unsure == 0 ? "" : fmt::format(", and {} unsure", unsure));
 }
 
-// A sentence for each step and drift, by its commit.
+// Returns a sentence for each step and drift, keyed by its commit so that they come in order.
 std::map<std::size_t, std::string> findings_of(const History& history, const Timeline& line) {
   const auto size_of = [&](const Move& move) {
     const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
@@ -108,10 +129,9 @@ std::map<std::size_t, std::string> findings_of(const History& history, const Tim
 }  // namespace
 
 std::vector<Change> History::changes_at_end() const {
-  std::vector<Change> changes;
-  for (const Timeline& line : lines) {
-    changes.push_back(line.overall);
-    if (unbuilt.contains(commits.size() - 1)) changes.back().obstacle = Obstacle::does_not_build;
+  std::vector<Change> changes = mapped(lines, &Timeline::overall);
+  if (unbuilt.contains(commits.size() - 1)) {
+    for (Change& change : changes) change.obstacle = Obstacle::does_not_build;
   }
   return changes;
 }
@@ -129,12 +149,12 @@ support::Document document_of(const History& history) {
   document.draw(history_plots(history));
   if (support::is_interrupted())
     document.summarise("The run was interrupted. This is what was known by then.");
+  const Comparison usual{.old_label = "", .new_label = "", .threshold = history.threshold};
   for (const Timeline& line : history.lines) {
     if (line.overall.is_open() && !support::is_interrupted())
-      document.summarise(fmt::format(
-          "At the end, {} is undecided: {}.", label_of(line.name, line.metric),
-          row_remark(line.overall,
-                     {.old_label = "", .new_label = "", .threshold = history.threshold})));
+      document.summarise(fmt::format("At the end, {} is undecided: {}.",
+                                     label_of(line.name, line.metric),
+                                     row_remark(line.overall, usual)));
   }
   for (const std::size_t commit : history.unbuilt)
     document.say("Does not build: " + history.commits[commit].title());
@@ -146,27 +166,9 @@ support::Document document_of(const History& history) {
 }
 
 void publish(const History& history, const support::Outputs& outputs) {
-  Json benchmarks = Json::array();
-  for (const Timeline& line : history.lines) {
-    Json json{{"name", line.name},
-              {"metric", line.metric.name},
-              {"verdict", name_of(line.overall.verdict)},
-              {"points", Json::array()},
-              {"steps", Json::array()},
-              {"drifts", Json::array()}};
-    for (const auto& [commit, point] : line.points) {
-      if (point) json["points"].push_back(estimate_json(history.commits[commit], *point));
-    }
-    for (const Move& step : line.steps)
-      json["steps"].push_back(estimate_json(history.commits[step.to], step.change));
-    for (const Move& drift : line.drifts)
-      json["drifts"].push_back({{"from", history.commits[drift.from].id},
-                                {"to", history.commits[drift.to].id},
-                                {"change", drift.change.value}});
-    benchmarks.push_back(json);
-  }
-  Json unbuilt = Json::array();
-  for (const std::size_t commit : history.unbuilt) unbuilt.push_back(history.commits[commit].id);
+  const auto benchmarks = mapped(history.lines, std::bind_front(timeline_json, history.commits));
+  const auto unbuilt =
+      mapped(history.unbuilt, [&](auto index) { return history.commits[index].id; });
   outputs.publish("bench history", document_of(history),
                   {{"context", history.context},
                    {"threshold", history.threshold},

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <set>
 
+#include "core/support/mapped.hpp"
+
 namespace friends4::bench {
 namespace {
 
+constexpr std::size_t grid_cells = 8;
+
+/// A measured commit, and the logarithm of its ratio to the first.
 struct Level {
   std::size_t commit;
   double logarithm;
@@ -19,7 +24,7 @@ std::vector<Level> levels_of(const Timeline& line) {
   return levels;
 }
 
-/// The neighbours among the points whose levels differ by more than `least`.
+/// Returns each pair of neighbouring points whose levels differ by more than `least`.
 std::vector<Move> jumps(const Timeline& line, double least) {
   const std::vector<Level> levels = levels_of(line);
   std::vector<Move> found;
@@ -28,16 +33,6 @@ std::vector<Move> jumps(const Timeline& line, double least) {
       found.push_back({levels[index - 1].commit, levels[index].commit});
   }
   return found;
-}
-
-/// The levels from the lowest to the highest, in whichever order those come.
-std::span<const Level> largest_move(std::span<const Level> levels) {
-  const auto extremes = std::ranges::minmax_element(levels, {}, &Level::logarithm);
-  return {std::min(extremes.min, extremes.max), std::max(extremes.min, extremes.max) + 1};
-}
-
-double height_of(std::span<const Level> move) {
-  return std::abs(move.back().logarithm - move.front().logarithm);
 }
 
 /// Noise decides which level of a plateau is the extreme one. So this keeps only the climb: from
@@ -56,18 +51,20 @@ std::span<const Level> without_plateaus(std::span<const Level> move, double tole
 /// Adds the largest climb or descent of over `least`, and then those before and after it.
 void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& found) {
   if (levels.size() < 3) return;
-  const std::span<const Level> move = largest_move(levels);
-  if (height_of(move) <= least) return;
-  const double noise = std::min(height_of(move) / 10, least / 2);
-  const std::span<const Level> slope = without_plateaus(move, noise);
-  const bool is_one_step = slope.back().commit == slope.front().commit + 1;  // Left to `jumps`.
+  const auto [lowest, highest] = std::ranges::minmax_element(levels, {}, &Level::logarithm);
+  const double height = highest->logarithm - lowest->logarithm;
+  if (height <= least) return;
+  const double noise = std::min(height / 10, least / 2);
+  const std::span<const Level> slope =
+      without_plateaus({std::min(lowest, highest), std::max(lowest, highest) + 1}, noise);
+  const bool is_one_step = slope.back().commit == slope.front().commit + 1;  // `jumps` has it.
 
   add_slopes({levels.begin(), slope.begin() + 1}, least, found);
   if (!is_one_step) found.push_back({slope.front().commit, slope.back().commit});
   add_slopes({slope.end() - 1, levels.end()}, least, found);
 }
 
-// For each stretch over which a line moves, the commit nearest its middle that is still untried.
+/// Returns the middle one of the untried commits in each stretch over which a line moves.
 std::set<std::size_t> middles(const std::vector<Timeline>& lines, double least) {
   std::set<std::size_t> commits;
   for (const Timeline& line : lines) {
@@ -82,86 +79,31 @@ std::set<std::size_t> middles(const std::vector<Timeline>& lines, double least) 
   return commits;
 }
 
-/// Fills in the lines, one call of `plan.measure` at a time.
-class Surveyor {
- public:
-  Surveyor(const std::vector<std::string>& names, const SurveyPlan& plan)
-      : names_(names), plan_(plan) {
-    for (const std::string& name : names) lines_.push_back({name, {{plan.start, Estimate{}}}});
+/// Adds a commit's point to each line. Returns false if the commit does not build.
+bool measure_point(std::vector<Timeline>& lines, const SurveyPlan& plan, std::size_t commit,
+                   std::size_t calls_left, bool is_end) {
+  const std::vector<Change> changes =
+      plan.measure(plan.start, commit, mapped(lines, &Timeline::name), calls_left);
+  for (Timeline& line : lines) {
+    const auto found = std::ranges::find(changes, line.name, &Change::name);
+    line.points[commit] = found != changes.end() ? found->change : std::nullopt;
+    if (found != changes.end() && is_end) line.overall = *found;
   }
+  return !changes.empty();
+}
 
-  /// The last commit that builds.
-  void measure_end() {
-    for (std::size_t commit = plan_.commits - 1; commit > plan_.start && end_ == plan_.start;
-         --commit)
-      measure_point(commit, 2 * grid_cells);
-  }
-
-  /// Finds a slowdown that a later commit hides, if it lasts for a cell of the grid.
-  void measure_grid() {
-    std::set<std::size_t> commits;
-    for (std::size_t cell = 1; cell < grid_cells; ++cell)
-      commits.insert(plan_.start + (end_ - plan_.start) * cell / grid_cells);
-    commits.erase(plan_.start);
-    measure_points(commits);
-  }
-
-  /// Levels are only estimates, so this follows moves of half the size that is reported.
-  void halve_moving_stretches() {
-    for (;;) {
-      const std::set<std::size_t> commits = middles(lines_, plan_.threshold / 2);
-      if (commits.empty()) return;
-      measure_points(commits);
+/// Compares the two ends of each suspected move, and returns the moves that this confirms.
+std::vector<Move> confirmed(const std::vector<Move>& suspects, const std::string& name,
+                            const SurveyPlan& plan) {
+  std::vector<Move> moves;
+  for (std::size_t calls_left = suspects.size(); const Move& suspect : suspects) {
+    for (const Change& seen : plan.measure(suspect.from, suspect.to, {name}, --calls_left)) {
+      if (seen.verdict == Verdict::slower || seen.verdict == Verdict::faster)
+        moves.push_back({suspect.from, suspect.to, *seen.change});
     }
   }
-
-  void confirm_steps_and_drifts() {
-    const double least = 0.75 * plan_.threshold;
-    for (Timeline& line : lines_) {
-      line.steps = confirmed(line.name, jumps(line, least));
-      line.drifts = confirmed(line.name, slopes(line, least));
-    }
-  }
-
-  [[nodiscard]] const std::vector<Timeline>& lines() const { return lines_; }
-
- private:
-  static constexpr std::size_t grid_cells = 8;
-
-  void measure_points(const std::set<std::size_t>& commits) {
-    std::size_t calls_left = 2 * commits.size();  // A guess: as many again will follow these.
-    for (const std::size_t commit : commits) measure_point(commit, --calls_left);
-  }
-
-  void measure_point(std::size_t commit, std::size_t calls_left) {
-    const std::vector<Change> changes = plan_.measure(plan_.start, commit, names_, calls_left);
-    if (!changes.empty()) end_ = std::max(end_, commit);
-    for (Timeline& line : lines_) {
-      const auto found = std::ranges::find(changes, line.name, &Change::name);
-      line.points[commit] = found != changes.end() ? found->change : std::nullopt;
-      if (found != changes.end() && commit == end_) line.overall = *found;
-    }
-  }
-
-  /// Those that a comparison of their own, end against end, bears out.
-  [[nodiscard]] std::vector<Move> confirmed(const std::string& name,
-                                            const std::vector<Move>& suspects) const {
-    std::vector<Move> moves;
-    std::size_t calls_left = suspects.size();
-    for (const Move& suspect : suspects) {
-      for (const Change& seen : plan_.measure(suspect.from, suspect.to, {name}, --calls_left)) {
-        if (seen.verdict == Verdict::slower || seen.verdict == Verdict::faster)
-          moves.push_back({suspect.from, suspect.to, *seen.change});
-      }
-    }
-    return moves;
-  }
-
-  const std::vector<std::string>& names_;
-  const SurveyPlan& plan_;
-  std::vector<Timeline> lines_;
-  std::size_t end_ = plan_.start;
-};
+  return moves;
+}
 
 }  // namespace
 
@@ -179,12 +121,31 @@ std::vector<Move> slopes(const Timeline& line, double least) {
 }
 
 std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan) {
-  Surveyor surveyor(names, plan);
-  surveyor.measure_end();
-  surveyor.measure_grid();
-  surveyor.halve_moving_stretches();
-  surveyor.confirm_steps_and_drifts();
-  return surveyor.lines();
+  std::vector<Timeline> lines = mapped(names, [&](const std::string& name) {
+    return Timeline{name, {{plan.start, Estimate{}}}};
+  });
+  std::size_t end = plan.commits - 1;
+  while (end > plan.start && !measure_point(lines, plan, end, 2 * grid_cells, /*is_end=*/true))
+    --end;
+
+  // The grid finds a slowdown that a later commit hides, if it lasts for a cell.
+  std::set<std::size_t> commits;
+  for (std::size_t cell = 1; cell < grid_cells; ++cell)
+    commits.insert(plan.start + (end - plan.start) * cell / grid_cells);
+  commits.erase(plan.start);
+  // Levels are only estimates, so moves of half the reported size are followed.
+  for (; !commits.empty(); commits = middles(lines, plan.threshold / 2)) {
+    std::size_t calls_left = 2 * commits.size();  // As a guess, as many again will follow these.
+    for (const std::size_t commit : commits)
+      measure_point(lines, plan, commit, --calls_left, /*is_end=*/false);
+  }
+
+  const double least = 0.75 * plan.threshold;
+  for (Timeline& line : lines) {
+    line.steps = confirmed(jumps(line, least), line.name, plan);
+    line.drifts = confirmed(slopes(line, least), line.name, plan);
+  }
+  return lines;
 }
 
 }  // namespace friends4::bench

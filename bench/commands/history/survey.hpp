@@ -1,4 +1,4 @@
-// Which commits to measure, and what the measurements show. No clock, no git and no printing.
+// Chooses the commits to measure, and finds steps and drifts. It runs nothing and prints nothing.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace friends4::bench {
 
-/// From one commit to a later one. Commits are numbered from the start of the range.
+/// A change from one commit to a later one. Commits are numbered from the start of the range.
 struct Move {
   std::size_t from = 0;
   std::size_t to = 0;
@@ -17,19 +17,19 @@ struct Move {
 
 struct Timeline {
   std::string name;
-  /// Against the first that has it, for each commit that was tried. Nothing where it has a gap.
+  /// The change at each commit tried, against the first that has the benchmark. A gap is nullopt.
   std::map<std::size_t, std::optional<Estimate>> points = {};
   std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
   std::vector<Move> drifts = {};
-  Change overall = {};  ///< Up to the last commit that builds.
+  Change overall = {};  ///< The change up to the last commit that builds.
   Metric metric = {};
 };
 
 struct SurveyPlan {
   std::size_t commits = 0;
   double threshold = Rules().threshold;
-  /// Compares two commits. Empty if the later one does not build. `left` guesses how many more
-  /// calls will follow.
+  /// Compares two commits, and returns nothing if the later one does not build. `left` is a guess
+  /// at how many more calls will follow.
   std::function<std::vector<Change>(std::size_t from, std::size_t to,
                                     const std::vector<std::string>& names, std::size_t left)>
       measure;
@@ -40,7 +40,7 @@ struct SurveyPlan {
 /// slope is measured again, end against end, and is reported only if that confirms it.
 std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
 
-/// The stretches without a step over which the level moves by more than `least`.
+/// Returns the stretches between steps over which the level moves by more than `least`.
 std::vector<Move> slopes(const Timeline& line, double least);
 
 }  // namespace friends4::bench

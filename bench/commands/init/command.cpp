@@ -12,7 +12,7 @@
 namespace friends4::bench {
 namespace {
 
-// One that does not build or list must not keep the others out.
+// Drops the targets that do not build or list benchmarks, so that they do not keep the others out.
 Side open_those_that_work(Project& project) {
   try {
     return open_revision(project, ".");
@@ -33,14 +33,15 @@ Side open_those_that_work(Project& project) {
   return open_revision(project, ".");
 }
 
-struct OtherBuild {
+struct BuildSystem {
   const char* name;
-  std::vector<const char*> files;
+  std::vector<const char*> files;  // Any of these shows that a project uses it.
   const char* lines;
 };
 
+// Returns a template of friends4.json for each build system that the repository seems to use.
 std::string lines_to_fill_in(const std::filesystem::path& repository) {
-  const OtherBuild builds[]{
+  const BuildSystem builds[]{
       {"CMake", {"CMakeLists.txt"}, R"("target": "NAME", "cmake_args": ["-DOPTION=ON"])"},
       {"Meson",
        {"meson.build"},
@@ -52,10 +53,8 @@ std::string lines_to_fill_in(const std::filesystem::path& repository) {
        {"Makefile", "makefile", "GNUmakefile"},
        R"("build": "make -j4 NAME", "executable": "NAME")"}};
   std::string text;
-  for (const OtherBuild& each : builds) {
-    const auto is_there = [&](const char* file) {
-      return std::filesystem::exists(repository / file);
-    };
+  const auto is_there = [&](const char* file) { return exists(repository / file); };
+  for (const BuildSystem& each : builds) {
     if (std::ranges::any_of(each.files, is_there))
       text +=
           fmt::format("\nFor {}, fill this in as friends4.json:\n  {{{}}}", each.name, each.lines);
@@ -85,6 +84,7 @@ int init_command(const InvestigationOptions& options) {
   const std::optional<std::filesystem::path> repository = repository_of(".");
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
   const std::filesystem::path file = *repository / support::settings_file_name;
+  // A file that only `fuzz init` has written may be added to.
   const auto require_no_file = [&] {
     const std::optional<Project> there = described_in(*repository);
     if (there && (there->names_programs() || !there->fuzz))
@@ -102,8 +102,8 @@ int init_command(const InvestigationOptions& options) {
 
   const auto began = support::Clock::now();
   const Side side = searches ? open_those_that_work(project) : open_revision(project, ".");
-  const double building = support::Seconds(support::Clock::now() - began).count();
-  require_no_file();
+  const double building = support::seconds_since(began);
+  require_no_file();  // One may have appeared during the build.
   add_to_project_file(*repository, keys_of(project));
 
   std::vector<std::size_t> counts(side.files.size());

@@ -35,11 +35,9 @@ Explanation explained(ProfilePair pair, Subject subject = Subject::revisions) {
 }
 
 TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
-  const Profile profile{.total = {.instructions = 100},
-                        .functions = {{"f", {"f", {.instructions = 100}}}},
-                        .lines = {}};
+  const Profile profile{.counted = {{.instructions = 100}, {{"f", {"f", {.instructions = 100}}}}}};
   const Change timing{"divide", Verdict::slower, Estimate{0.3, 0.2, 0.4}, 10, 13};
-  const Explanation explanation = explained({"divide", profile, profile, {.timing = timing}});
+  const Explanation explanation = explained({"divide", profile, profile, timing});
   EXPECT_THAT(document_of(explanation).text(),
               HasSubstr("The time of divide changed by +30.0% and its counts did not"));
 }
@@ -53,26 +51,33 @@ ProfilePair simulated_time(const Stacks& before, const Stacks& after, unsigned s
   const auto noise = [&](double reach) {
     return 1 + reach * (static_cast<double>(random() % 2001) / 1000 - 1);
   };
-  const auto shares_of = [&](const Stacks& stacks, double speed, Sampled& seen) {
-    TimeShares shares;
+  const auto add_batch = [&](TimeProfile& profile, const Stacks& stacks, double speed) {
+    TimeBatch batch;
+    TimeByStack times;
     for (const auto& [text, usual] : stacks) {
       std::istringstream words(text);
       const std::vector<std::string> stack(std::istream_iterator<std::string>(words), {});
-      const double time = usual * speed * noise(0.2);
-      seen.names[stack.back()] = stack.back();
-      shares.own_stacks[stack] = shares.stacks[stack] = time;
-      shares.functions[stack.back()] += time;
-      shares.total += time;
+      times[stack] = usual * speed * noise(0.2);
+      profile.names[stack.back()] = stack.back();
+      batch.parts[stack.back()] += times[stack];
+      batch.total += times[stack];
     }
-    return shares;
+    profile.batches.push_back(batch);
+    return times;
   };
-  TimeProfile profile;
-  for (int count = 0; count < 32; ++count) {
+  constexpr int batches = 32;
+  ProfilePair pair{"<a&b>"};
+  for (int count = 0; count < batches; ++count) {
     const double speed = noise(0.3);
-    profile.batches.push_back(
-        {shares_of(before, speed, profile.before), shares_of(after, speed, profile.after)});
+    for (Profile* side : {&pair.before, &pair.after}) {
+      TimeProfile& profile = side->time;
+      for (const auto& [stack, time] :
+           add_batch(profile, side == &pair.before ? before : after, speed))
+        profile.stacks[stack] += time / pair.before.time.batches.back().total / batches;
+      profile.own_stacks = profile.stacks;
+    }
   }
-  return {.benchmark = "<a&b>", .time = profile};
+  return pair;
 }
 
 const Stacks five{{"a", 20}, {"b", 20}, {"c", 20}, {"d", 20}, {"e", 20}};
@@ -135,11 +140,11 @@ TEST(Moves, AreNotSeenBetweenCallersOrBetweenContenders) {
 
 TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
   ProfilePair pair = simulated_time(five, with_slow_d);
-  pair.before = pair.after = {
-      {.instructions = 100}, {{"d", {"d", {.instructions = 100}}}}, {}, {{"program", 16}}};
-  pair.time.after.instructions = {{{"program", 16}, 1}};
+  pair.before.counted = pair.after.counted = {
+      {.instructions = 100}, {{"d", {"d", {.instructions = 100}}}}, {{"program", 16}}};
+  pair.after.time.instructions = {{{"program", 16}, 1}};
   EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 100);
-  pair.time.after.instructions[{"program", 4096}] = 9;
+  pair.after.time.instructions[{"program", 4096}] = 9;
   EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 0);
   EXPECT_THAT(document_of(explained(pair)).text(),
               AllOf(HasSubstr("ran other code"), Not(HasSubstr("did not change"))));
@@ -147,10 +152,9 @@ TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
 
 TEST(Contenders, FunctionsOfOneNameAreOneRow) {
   const auto profile = [](const std::string& file, double marking, double falling) {
-    return Profile{.total = {.instructions = marking + falling},
-                   .functions = {{"mark " + file, {"mark", {.instructions = marking}}},
-                                 {"fall " + file, {"fall", {.instructions = falling}}}},
-                   .lines = {}};
+    return Profile{.counted = {.total = {.instructions = marking + falling},
+                               .parts = {{"mark " + file, {"mark", {.instructions = marking}}},
+                                         {"fall " + file, {"fall", {.instructions = falling}}}}}};
   };
   const Causes causes =
       explained({"both", profile("a.cpp", 70, 30), profile("b.cpp", 70, 10)}, Subject::contenders)
@@ -162,7 +166,7 @@ TEST(Contenders, FunctionsOfOneNameAreOneRow) {
 TEST(Steps, TakeEachSampleByTheirInnermostFunction) {
   const Stacks stacks{{"play", 20}, {"play mark", 30}, {"play mark equal", 30}, {"call", 20}};
   const auto near = [](double share) { return testing::DoubleNear(share, 0.03); };
-  EXPECT_THAT(time_by_step(simulated_time(stacks, stacks).time,
+  EXPECT_THAT(time_by_step(simulated_time(stacks, stacks).before.time,
                            {{"all else", "play"}, {"marking", "^mark$"}}),
               testing::ElementsAre(testing::Pair("all else", near(0.2)),
                                    testing::Pair("marking", near(0.6))));
