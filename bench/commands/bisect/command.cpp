@@ -54,15 +54,12 @@ class Bisector {
                                   : found->changes.front();
   }
 
-  // After an interrupt every commit is unknown, which leaves the range that was reached. The step
-  // may be only a part of a change that crept in over many commits, so it is measured too.
+  // The step that this finds may be only a part of a change that crept in, so it is measured too.
   Bracket search(const Change& whole, Bisection& result) {
-    const Bracket found = bisect({0, range_.last()}, [&](std::size_t commit) {
-      Judgement judgement = Judgement::unknown;
-      runs_to_its_end([&] { judgement = judge(commit, whole); });
-      return judgement;
-    });
-    result.suspects.assign(&range_.commits()[found.good] + 1, &range_.commits()[found.bad] + 1);
+    const Bracket found =
+        bisect({0, range_.last()}, std::bind_front(&Bisector::judge, this, whole));
+    const auto suspects = std::span(range_.commits()).first(found.bad + 1).subspan(found.good + 1);
+    result.suspects.assign(suspects.begin(), suspects.end());
     result.step.reset();
     support::throw_if_interrupted();
     result.step = measure(range_, found, whole.name, settings_).value();
@@ -88,10 +85,11 @@ class Bisector {
     return std::nullopt;
   }
 
-  // Measures a commit just precisely enough to tell whether it has half of the whole change.
-  Judgement judge(std::size_t commit, const Change& whole) {
+  // Measures a commit just precisely enough to tell whether it has half of the whole change. After
+  // an interrupt every commit is unknown, which leaves the range that was reached.
+  Judgement judge(const Change& whole, std::size_t commit) {
     constexpr double usual_seconds = 100;
-    support::throw_if_interrupted();
+    if (support::is_interrupted()) return Judgement::unknown;
     const std::string title = range_.commits()[commit].title();
     const double half = whole.change->value / 2;
     Settings settings = settings_;
@@ -101,7 +99,8 @@ class Bisector {
     settings.seconds = std::max(usual_seconds, budget_for({whole.name}, {}).usual);
     support::Progress progress;
     settings.progress = [&](double done) { progress.show(done, title); };
-    const std::optional<Change> change = measure(range_, {0, commit}, whole.name, settings);
+    std::optional<Change> change;
+    runs_to_its_end([&] { change = measure(range_, {0, commit}, whole.name, settings); });
     if (!change) return Judgement::unknown;
 
     const Judgement judgement = judge_commit(change->change, half);

@@ -18,9 +18,10 @@ void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& wa
     const Change& timing = pair.timing;
     const bool out_of_time = timing.obstacle == Obstacle::out_of_time;
     if (out_of_time && !pair.has_times()) unsampled.push_back(pair.benchmark);
-    if (timing.change || out_of_time || timing.remark.empty()) return false;
-    warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
-    return true;
+    const bool fails = !timing.change && !out_of_time && !timing.remark.empty();
+    if (fails)
+      warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
+    return fails;
   });
   if (!unsampled.empty() && !support::is_interrupted())
     warnings.push_back(fmt::format("There are no times for {}, since --seconds ran out first.",
@@ -98,15 +99,16 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
       benchmark.instructions = changed_instructions(pairs[index], benchmark.causes.rewritten().key);
   }
   if (any_profile) return explanation;
-  std::string causes;
-  for (const std::string& warning : warnings) causes += "\n" + warning;
-  throw std::runtime_error("nothing could be sampled or counted." + causes);
+  std::string message = "nothing could be sampled or counted.";
+  for (const std::string& warning : warnings) message += "\n" + warning;
+  throw std::runtime_error(message);
 }
 
 int explain_command(const InvestigationOptions& options, const ExplainOptions& explaining) {
   const bool is_between = !explaining.between.empty();
-  if (options.sides.size() > 2 ||
-      (is_between && (explaining.between.size() != 2 || options.sides.size() != 1)))
+  const bool is_valid = is_between ? explaining.between.size() == 2 && options.sides.size() == 1
+                                   : options.sides.size() <= 2;
+  if (!is_valid)
     throw std::invalid_argument("explain takes OLD NEW, or one SIDE, or SIDE --between A B");
   require_source_map();
   const std::vector<NamedStep> steps =

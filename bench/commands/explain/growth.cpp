@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/support/mapped.hpp"
+
 namespace friends4::bench {
 namespace {
 
@@ -52,8 +54,7 @@ void fill_lists(Causes& causes, const Growths& growths, double old_cost) {
   // Allocations get a bonus, so that the line that allocates comes before the closing brace that
   // frees.
   const double work_of_allocation = 100 / std::max(old_cost, 1.0);
-  std::vector<Growth> sorted;
-  for (const auto& [key, growth] : growths) sorted.push_back(growth);
+  std::vector<Growth> sorted = mapped(growths, &Growths::value_type::second);
   std::ranges::stable_sort(sorted, std::greater(), [&](const Growth& each) {
     const bool is_by_work = each.part == each.work;
     const double allocations = each.after.allocations - each.before.allocations;
@@ -68,6 +69,8 @@ void fill_lists(Causes& causes, const Growths& growths, double old_cost) {
   }
 }
 
+// Splits the change by time if that names a function, or if only the time changed and the batches
+// are too few to be sure of any. Otherwise the counts split it.
 Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
   Growths growths = growths_in(pair, rules);
   double time_change = 0;

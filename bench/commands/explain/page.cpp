@@ -9,8 +9,7 @@
 namespace friends4::bench {
 namespace {
 
-// `whole` is OLD's whole time. A growth under `least_coloured` of that may be noise, and stays
-// grey.
+// `whole` is the time of OLD. A growth of less than `least_coloured` of it is not coloured.
 Markup flame_box(const FlameNode& node, double parent_nanoseconds, double whole,
                  double least_coloured) {
   constexpr double faintest = 20;

@@ -32,7 +32,7 @@ using OwnAddress = std::pair<std::string, std::uint64_t>;
 struct TimeBatch {
   double total = 0;
   TimeByKey parts = {};
-  std::map<std::vector<CodeAddress>, double> raw_stacks = {};  ///< These are not per iteration.
+  std::map<std::vector<CodeAddress>, double> raw_stacks = {};  ///< The source of `parts`.
 };
 
 /// One side's sampled times. The nth batches of OLD and NEW were sampled together.

@@ -51,6 +51,7 @@ support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks, Subj
   return table;
 }
 
+// A benchmark that was not sampled has no steps, and gets no row.
 support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
   const auto steps =
       std::ranges::max(benchmarks, {}, [](const auto& each) { return each.steps.size(); }).steps;

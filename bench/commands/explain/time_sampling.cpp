@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "bench/measure/engine.hpp"
 #include "bench/measure/sampler.hpp"
@@ -63,19 +64,18 @@ Change timing_of(const Case& of) {
           .remark = alone.why_out};
 }
 
-// Returns the iterations of a full run, if that differs from the start of the loop. With one side
-// there is no ratio to show this, so the times are compared, with a wide margin for their noise.
-std::optional<std::int64_t> full_length_if_needed(Case& of, Sampler& sampler) {
+// Sets `full_iterations` if a full run differs from the start of the loop. With one side there is
+// no ratio to show this, so the times are compared, with a wide margin for their noise.
+void choose_sample_length(Case& of, ProfilePair& pair, Sampler& sampler) {
   const bool is_alone = of.contenders.size() == 1;
-  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return std::nullopt;
-  if (is_alone && all_run(of)) sampler.observe(of, of.running());
-  if (!all_run(of)) return std::nullopt;
+  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return;
+  if (is_alone) sampler.observe(of, of.running());
+  if (!all_run(of)) return;
   const std::int64_t iterations = sampler.observe_full_runs({&of}, {of.running()});
+  if (!all_run(of)) return;
   const Observations& costs = of.contenders.front().costs;
-  if (!all_run(of)) return std::nullopt;
-  if (is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4)
-    return std::nullopt;
-  return std::bit_floor(static_cast<std::uint64_t>(iterations));
+  const bool is_steady = is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4;
+  if (!is_steady) pair.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
 }
 
 // Adds batches to the pair of each case in turn, for about `seconds`.
@@ -85,8 +85,9 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
   support::Progress progress;
   runner.use_meter(Meter::stacks);
   for (std::size_t batch = 0; batch < most_batches; ++batch, runner.begin_invocation()) {
-    for (std::size_t index = 0; Case & of : cases) {
-      ProfilePair& pair = pairs[index++];
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      Case& of = cases[index];
+      ProfilePair& pair = pairs[index];
       const double done = (runner.now() - start) / seconds;
       progress.show(done, "sampling");
       const std::size_t fewest = (pair.full_iterations ? 3 : 1) * fewest_batches;
@@ -146,8 +147,8 @@ void attribute_batch(TimeProfile& profile, TimeBatch& batch, double weight,
       profile.names[label.key] = label.name;
     }
     if (frames.empty() || source_map.at(frames[0]).own_sites.empty()) continue;
-    profile.instructions[{std::filesystem::path(frames[0].file).filename(), frames[0].address}] +=
-        time;
+    const std::string binary = std::filesystem::path(frames[0].file).filename();
+    profile.instructions[{binary, frames[0].address}] += time;
   }
 }
 
@@ -218,8 +219,9 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
   Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
   const bool has_ended = runs_to_its_end([&] {
     sampler.make_first_runs(addresses_of<Case>(cases), deadline);
-    for (std::size_t index = 0; Case & of : cases)
-      pairs[index++].full_iterations = full_length_if_needed(of, sampler);
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      if (all_run(cases[index])) choose_sample_length(cases[index], pairs[index], sampler);
+    }
     const double usual_seconds = 1 + 3 * static_cast<double>(cases.size());
     sample_stacks(cases, pairs, runner, sampler, is_firm ? deadline - runner.now() : usual_seconds);
   });

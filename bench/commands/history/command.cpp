@@ -101,8 +101,7 @@ bool has_measured_point(const Timeline& line) {
 void survey_commits(History& history, const InvestigationOptions& options, CommitRange& range,
                     const std::vector<std::string>& all_names) {
   const auto groups = group_by_first_commit(range, all_names);
-  // A commit is in at most three comparisons that can raise an alarm, and all share the usual
-  // alpha.
+  // All comparisons share the usual alpha. A commit is in at most three that can raise an alarm.
   const std::size_t tests =
       3 * history.commits.size() * all_names.size() * options.settings.metrics.size();
   Comparisons comparisons{range, options.settings, report_alpha / static_cast<double>(tests)};

@@ -57,9 +57,10 @@ void add_slopes(std::span<const Level> levels, double least, std::vector<Move>& 
   const double noise = std::min(height / 10, least / 2);
   const std::span<const Level> slope =
       without_plateaus({std::min(lowest, highest), std::max(lowest, highest) + 1}, noise);
-  const bool is_one_step = slope.back().commit == slope.front().commit + 1;  // `jumps` has it.
+  const bool is_one_step = slope.back().commit == slope.front().commit + 1;
 
   add_slopes({levels.begin(), slope.begin() + 1}, least, found);
+  // A slope of one commit is a step, which `jumps` finds.
   if (!is_one_step) found.push_back({slope.front().commit, slope.back().commit});
   add_slopes({slope.end() - 1, levels.end()}, least, found);
 }
