@@ -4,114 +4,96 @@
 #include <charconv>
 #include <iterator>
 #include <sstream>
-#include <utility>
 
 namespace friends4::bench {
 namespace {
 
-constexpr std::size_t longest_name = 1024;
+using Words = std::vector<std::string>;
+
+BadProfile bad_line(long number, const std::string& cause) {
+  return BadProfile("line " + std::to_string(number) + " of Callgrind's output " + cause);
+}
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) != 0;
 }
 
-std::vector<std::string> words_of(std::string_view text) {
-  std::istringstream stream{std::string(text)};
+Words words_of(const std::string& text) {
+  std::istringstream stream(text);
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-class Parser {
- public:
-  void read(std::string_view line) {
-    ++line_number_;
-    const std::size_t equals = line.find('=');
-    const std::string_view key = line.substr(0, equals);
-    const std::string_view value = line.substr(equals + 1, longest_name);
-    if (line.starts_with("0x")) {
-      read_counts(words_of(line));
-    } else if (line.starts_with("events:")) {
-      events_ = words_of(line.substr(line.find(':') + 1));
-    } else if (line.starts_with("totals:")) {
-      complete_ = true;
-    } else if (key == "ob") {
-      site_.object = value;
-    } else if (is_among(key, {"fl", "fi", "fe"})) {
-      site_.file = value;
-    } else if (key == "fn") {
-      site_.function = value;
-    } else if (key == "cfn") {
-      callee_ = value;
-    } else if (key == "calls") {
-      calls_ = static_cast<double>(number(value.substr(0, value.find(' '))));
-      after_call_ = true;
-    }
-  }
+std::uint64_t number_in(std::string_view word, long line_number) {
+  const bool hex = word.starts_with("0x");
+  if (hex) word.remove_prefix(2);
+  const char* const end = word.data() + word.size();
+  std::uint64_t value = 0;
+  const auto result = std::from_chars(word.data(), end, value, hex ? 16 : 10);
+  if (result.ec != std::errc() || result.ptr != end)
+    throw bad_line(line_number, "has something else where a number belongs");
+  return value;
+}
 
-  std::vector<Site> finish() {
-    if (!complete_)
-      throw BadProfile("Callgrind's output ends early, at line " + std::to_string(line_number_));
-    return std::move(sites_);
+// Reads an address, a source line and a count for each event.
+void read_costs(Site& site, const Words& words, const Words& events, long line_number) {
+  if (words.size() < 2 || words.size() - 2 > events.size())
+    throw bad_line(line_number, "does not match the list of events");
+  site.address = number_in(words[0], line_number);
+  site.line = number_in(words[1], line_number);
+  for (std::size_t index = 2; index < words.size(); ++index) {
+    const std::string& event = events[index - 2];
+    const auto count = static_cast<double>(number_in(words[index], line_number));
+    if (event == "Ir") site.counts.instructions += count;
+    if (is_among(event, {"Bcm", "Bim"})) site.counts.branch_misses += count;
+    if (is_among(event, {"I1mr", "D1mr", "D1mw"})) site.counts.cache_misses += count;
   }
+}
 
- private:
-  void read_counts(const std::vector<std::string>& words) {
-    if (words.size() < 2 || words.size() - 2 > events_.size())
-      fail("does not match the list of events");
-    Site& site = sites_.emplace_back(site_);
-    site.address = number(words[0]);
-    site.line = number(words[1]);
-    // The line after a call holds the costs of the callee, which has lines of its own.
-    if (std::exchange(after_call_, false)) {
-      site.callee = callee_;
-      site.calls = calls_;
-      site.callee_instructions = words.size() > 2 ? static_cast<double>(number(words[2])) : 0;
-      // `new` calls these, so it is not counted itself.
-      if (is_among(callee_,
-                   {"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign"}))
-        site.counts.allocations = calls_;
-      return;
-    }
-    for (std::size_t index = 2; index < words.size(); ++index) {
-      const std::string& event = events_[index - 2];
-      const auto count = static_cast<double>(number(words[index]));
-      if (event == "Ir") site.counts.instructions += count;
-      if (is_among(event, {"Bcm", "Bim"})) site.counts.branch_misses += count;
-      if (is_among(event, {"I1mr", "D1mr", "D1mw"})) site.counts.cache_misses += count;
-    }
-  }
-
-  [[nodiscard]] std::uint64_t number(std::string_view word) const {
-    const bool hex = word.starts_with("0x");
-    if (hex) word.remove_prefix(2);
-    std::uint64_t value = 0;
-    const auto result =
-        std::from_chars(word.data(), word.data() + word.size(), value, hex ? 16 : 10);
-    if (result.ec != std::errc() || result.ptr != word.data() + word.size())
-      fail("has something else where a number belongs");
-    return value;
-  }
-
-  [[noreturn]] void fail(const std::string& cause) const {
-    throw BadProfile("line " + std::to_string(line_number_) + " of Callgrind's output " + cause);
-  }
-
-  long line_number_ = 0;
-  std::vector<std::string> events_;
-  Site site_;
-  double calls_ = 0;
-  std::string callee_;
-  bool after_call_ = false;
-  bool complete_ = false;
-  std::vector<Site> sites_;
-};
+// The costs on a call's line are those of the callee, which has sites of its own.
+void mark_as_call(Site& site, const std::string& callee, double calls) {
+  site.callee = callee;
+  site.calls = calls;
+  site.callee_instructions = site.counts.instructions;
+  // `new` calls these, so it is not counted itself.
+  const bool allocates = is_among(
+      callee, {"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign"});
+  site.counts = {.allocations = allocates ? calls : 0};
+}
 
 }  // namespace
 
 std::vector<Site> parse_callgrind(std::string_view text) {
-  Parser parser;
+  constexpr std::size_t longest_name = 1024;
+  std::vector<Site> sites;
+  Words events;
+  Site place;
+  std::string callee;
+  double calls = -1;  // It is 0 or more if the next costs are those of a call.
+  bool is_complete = false;
+  long line_number = 0;
   std::istringstream lines{std::string(text)};
-  for (std::string line; std::getline(lines, line);) parser.read(line);
-  return parser.finish();
+  for (std::string line; std::getline(lines, line);) {
+    ++line_number;
+    if (line.starts_with("0x")) {
+      read_costs(sites.emplace_back(place), words_of(line), events, line_number);
+      if (calls >= 0) mark_as_call(sites.back(), callee, calls);
+      calls = -1;
+      continue;
+    }
+    if (line.starts_with("events:")) events = words_of(line.substr(line.find(':') + 1));
+    is_complete |= line.starts_with("totals:");
+    const std::string key = line.substr(0, line.find('='));
+    const std::string value = line.substr(line.find('=') + 1, longest_name);
+    if (key == "ob") place.object = value;
+    if (is_among(key, {"fl", "fi", "fe"})) place.file = value;
+    if (key == "fn") place.function = value;
+    if (key == "cfn") callee = value;
+    if (key == "calls")
+      calls = static_cast<double>(number_in(value.substr(0, value.find(' ')), line_number));
+  }
+  if (!is_complete)
+    throw BadProfile("Callgrind's output ends early, at line " + std::to_string(line_number));
+  return sites;
 }
 
 std::string readable_name(std::string_view symbol) {
@@ -124,9 +106,9 @@ std::string readable_name(std::string_view symbol) {
       name += rest.substr(0, std::min(end, rest.find('<', 10)));
       break;
     }
-    if (depth == 0 && rest.starts_with(" (.")) break;  // A copy that the compiler has specialised.
+    if (depth == 0 && rest.starts_with(" (.")) break;  // Such as " (.constprop.0)".
     if (c == '<' || c == '(' || c == '[') ++depth;
-    // What stands before a space is a return type, unless the parameters are past.
+    // A space ends a return type, unless it comes after the parameters.
     if (depth == 0 && c == ' ' && (rest.starts_with(" const") || rest.starts_with(" ["))) break;
     if (depth == 0) name += c;
     if (depth == 0 && c == ' ') name.clear();

@@ -12,7 +12,7 @@ namespace friends4::bench {
 struct Counts {
   double instructions = 0;
   double branch_misses = 0;
-  double cache_misses = 0;  ///< In the first level.
+  double cache_misses = 0;  ///< Misses of the first-level caches.
   double allocations = 0;
 
   void add(const Counts& other, double weight = 1) {
@@ -27,7 +27,7 @@ struct Counts {
             allocations / iterations};
   }
 
-  /// One figure to sort by, with the usual rough price of ten instructions for a miss.
+  /// Returns one figure to sort by, with the usual rough price of ten instructions for a miss.
   [[nodiscard]] double cost() const { return instructions + 10 * (branch_misses + cache_misses); }
 };
 
@@ -39,7 +39,7 @@ struct Site {
   std::uint64_t line = 0;
   std::uint64_t address = 0;
   Counts counts = {};
-  // Only for a call.
+  // The rest is set only for a call.
   std::string callee = {};
   double calls = 0;
   double callee_instructions = 0;
@@ -53,7 +53,7 @@ class BadProfile : public std::runtime_error {
 /// Throws BadProfile.
 std::vector<Site> parse_callgrind(std::string_view text);
 
-/// A demangled name without its return type, parameters and template arguments.
+/// Returns a demangled name without its return type, parameters and template arguments.
 std::string readable_name(std::string_view symbol);
 
 }  // namespace friends4::bench

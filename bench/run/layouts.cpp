@@ -1,88 +1,69 @@
-#include "layouts.hpp"
+// Links a revision's files again in any layout. Each link replaces the file that the build made, so
+// a program finds its data and libraries as it always does.
+//
+// A function's place in a layout, and its start within a cache line, depend only on its name and
+// the seed. So a function that two revisions share has the same luck in both, which cancels in each
+// pair, while over the seeds it gets every start that its own alignment allows. A filler before
+// each function sets that start: a section that is aligned to a cache line, and from 0 to 63 bytes
+// long.
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 #include <utility>
 
-#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "program.hpp"
 
 namespace friends4::bench {
+
+struct Layouts {
+  struct File {
+    fs::path path;
+    fs::path folder;  ///< Holds the linker's inputs, and the layouts that are kept.
+    std::vector<std::string> functions = {};
+
+    [[nodiscard]] fs::path linked(std::size_t seed) const {
+      return folder / ("layout-" + std::to_string(seed));
+    }
+  };
+
+  std::vector<File> files;
+  std::size_t seed = 0;  ///< Seed 0 is the project's own order, with its symbols.
+  std::uintmax_t linked_bytes = 0;
+};
+
 namespace {
 
-namespace fs = std::filesystem;
-using Arguments = std::vector<std::string>;
+constexpr std::size_t cache_line = 64;
 
-support::Command with_more(support::Command link, const Arguments& more) {
-  link.arguments.insert(link.arguments.end(), more.begin(), more.end());
-  return link;
+// Returns assembly for enough fillers of every size. The flag R keeps them from --gc-sections.
+std::string fillers_for(std::size_t functions) {
+  const std::size_t of_each_size = functions / 50 + 20;
+  std::string text = ".section .note.GNU-stack,\"\",%progbits\n";
+  for (std::size_t number = 0; number < cache_line * of_each_size; ++number)
+    text += fmt::format(
+        ".section .text.filler{0},\"axR\"\n.balign {1}\nfriends4_filler{0}: .fill {2}\n", number,
+        cache_line, number % cache_line);
+  return text;
 }
 
-bool have_the_same_code(const fs::path& one, const fs::path& other) {
-  const support::ScratchFolder scratch;
-  const auto copies_code = [&](const fs::path& file, const char* name) {
-    return support::run(
-               {{"objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", file, scratch / name}})
-        .succeeded();
-  };
-  return copies_code(one, "one") && copies_code(other, "other") &&
-         support::run({{"cmp", "--quiet", scratch / "one", scratch / "other"}}).succeeded();
-}
-
-// The folder, the output, and then the words of the command.
-Arguments note_in(const fs::path& file) {
-  const support::ScratchFolder scratch;
-  support::run({{"objcopy", "--only-section=.friends4.link", "--dump-section",
-                 ".friends4.link=" + (scratch / "link").string(), file, scratch / "copy"}});
-  std::ifstream note(scratch / "link");
-  Arguments words;
-  for (std::string word; std::getline(note, word, '\0');) words.push_back(word);
-  return words;
-}
-
-// The command that linked a file, less its -o. Nothing if it now gives other code, as when the
-// build has since replaced one of its inputs.
-std::optional<support::Command> link_of(const fs::path& file) {
-  const Arguments note = note_in(file);
-  if (note.size() < 3) return std::nullopt;
-  std::string folder = note[0];
-  const std::string& output = note[1];
-  // Bazel links in a sandbox that is gone. The same paths hold from above the real output.
-  const std::string real = fs::canonical(file);
-  if (real.ends_with("/" + output) && !fs::exists(fs::path(folder) / output))
-    folder = real.substr(0, real.size() - output.size());
-  if (!fs::is_directory(folder)) return std::nullopt;
-  support::Command link{.arguments = {}, .directory = folder};
-  for (std::size_t at = 2; at < note.size(); ++at) {
-    if (note[at] == "-o") {
-      ++at;
-    } else if (note[at] != "-o" + output) {
-      link.arguments.push_back(note[at]);
-    }
+// Returns the text of lld's --symbol-ordering-file.
+std::string symbol_order(const std::vector<std::string>& functions, std::size_t seed) {
+  std::vector<std::pair<std::size_t, std::size_t>> draws;
+  for (const std::string salt = std::to_string(seed); const std::string& name : functions)
+    draws.emplace_back(std::hash<std::string>()(salt + name), draws.size());
+  std::ranges::sort(draws);
+  std::array<std::size_t, cache_line> used{};
+  std::string text;
+  for (const auto& [draw, index] : draws) {
+    const std::size_t size = draw % cache_line;
+    const std::size_t filler = used[size]++ * cache_line + size;
+    text += fmt::format("friends4_filler{}\n{}\n", filler, functions[index]);
   }
-  const support::ScratchFolder scratch;
-  const bool repeats = support::run(with_more(link, {"-o", scratch / "again"})).succeeded() &&
-                       have_the_same_code(file, scratch / "again");
-  return repeats ? std::optional(link) : std::nullopt;
-}
-
-// A shared Google Benchmark gets its agent when it is run. Without either, each sample is a
-// process.
-void link_agent_into(const fs::path& program, support::Command& link) {
-  if (support::run({{"nm", "--dynamic", "--undefined-only", program}})
-          .out.find("_ZN9benchmark5State") != std::string::npos)
-    return;
-  const fs::path archive = support::library_file("libfriends4-linked-agent.a");
-  Arguments agent{"-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-pthread", "-ldl"};
-  std::istringstream symbols(support::output_of({{"nm", "--defined-only", archive}}));
-  constexpr std::string_view hook = "__wrap_";
-  for (std::string word; symbols >> word;) {
-    if (word.starts_with(hook)) agent.push_back("-Wl,--wrap=" + word.substr(hook.size()));
-  }
-  const std::string trial = program.string() + ".with-agent";
-  if (!support::run(with_more(with_more(link, agent), {"-o", trial})).succeeded()) return;
-  fs::rename(trial, program);
-  link = with_more(link, agent);
+  return text;
 }
 
 // lld makes every path in its copy relative, also those that the program will search when it runs.
@@ -97,88 +78,100 @@ void restore_run_paths(const fs::path& arguments) {
   support::write_file(arguments, text);
 }
 
-// lld packs the inputs and its arguments, so that a layout needs no compiler, even where one
-// command has compiled and linked. With link-time optimisation each layout would be a whole build,
-// and lld drops GCC's objects in silence.
-bool keep_inputs(const support::Command& link, const fs::path& folder) {
+// Fills the file's folder and its functions. Returns false if lld cannot link it.
+bool pack_inputs(Layouts::File& file, const support::Command& link) {
+  const fs::path& folder = file.folder;
+  // With link-time optimisation each layout would be a whole build.
   const auto asks_for_lto = [](const std::string& word) { return word.starts_with("-flto"); };
   if (std::ranges::any_of(link.arguments, asks_for_lto)) return false;
+  // lld packs its inputs and arguments, so a layout needs no compiler, even where one command both
+  // compiled and linked.
   fs::create_directories(folder);
-  support::Command pack = with_more(link, {"-fuse-ld=lld", "-o", folder / "linked"});
+  support::Command pack = with_arguments(link, {"-fuse-ld=lld", "-o", folder / "linked"});
   pack.environment["LLD_REPRODUCE"] = folder / "inputs.tar";
   if (!support::run(pack).succeeded() || !fs::exists(folder / "inputs.tar")) return false;
   support::output_of({{"tar", "-xf", "inputs.tar", "--strip-components=1"}, {}, folder});
   for (const char* name : {"inputs.tar", "linked"}) fs::remove(folder / name);
   restore_run_paths(folder / "response.txt");
-  return !support::run({{"grep", "-rq", "__gnu_lto_slim", folder}}).succeeded();
+  // lld silently drops the objects that GCC has compiled for link-time optimisation.
+  if (support::run({{"grep", "-rq", "__gnu_lto_slim", folder}}).succeeded()) return false;
+
+  std::istringstream symbols(
+      support::run({{"nm", "--portability", "--defined-only", file.path}}).out);
+  for (std::string name, kind, rest; symbols >> name >> kind && std::getline(symbols, rest);) {
+    if (kind == "T" || kind == "t" || kind == "W") file.functions.push_back(name);
+  }
+  fs::create_hard_link(file.path, file.linked(0));
+  support::write_file(folder / "fillers.s", fillers_for(file.functions.size()));
+  support::output_of({{"as", "fillers.s", "-o", "fillers.o"}, {}, folder});
+  return true;
+}
+
+support::Command prepare_link(const Layouts::File& file, std::size_t seed) {
+  support::write_file(file.folder / "order", symbol_order(file.functions, seed));
+  // Sections with no known symbol are shuffled too. CMake asks for a dependency file, in a folder
+  // that lld has not packed.
+  return {{"ld.lld", "@response.txt", "fillers.o", "--symbol-ordering-file=order",
+           "--no-warn-symbol-ordering", "--dependency-file=/dev/null", "--strip-all", "--threads=1",
+           "--shuffle-sections=.text*=" + std::to_string(seed), "-o", file.linked(seed)},
+          {},
+          file.folder};
+}
+
+// lld may silently lose code that the project's own linker keeps. This leaves layout 0 in place.
+bool layouts_list_the_same(const Program& program) {
+  const auto as_built = list_benchmarks(program);
+  try {
+    use_layout({&program}, 0);
+    return list_benchmarks(program) == as_built;
+  } catch (const std::runtime_error&) {
+    return false;  // It does not link, or does not start.
+  }
 }
 
 }  // namespace
 
-std::optional<fs::path> folder_where_linked(const fs::path& file) {
-  if (!support::run({{"grep", "-qF", ".friends4.link", file}}).succeeded()) return std::nullopt;
-  const Arguments note = note_in(file);
-  return note.empty() ? std::nullopt : std::optional(note.front());
+void add_layouts(Program& program, const LinkCommands& commands, std::size_t count) {
+  if (!support::find_program({"ld.lld"}) || !fs::is_directory(program.directory)) return;
+  program.links = std::make_shared<Layouts>();
+  std::vector<Layouts::File>& files = program.links->files;
+  for (const auto& [path, link] : commands) {
+    files.push_back({path, program.checkout->folder() / "links" / std::to_string(files.size())});
+    if (!pack_inputs(files.back(), link)) return;
+  }
+  program.layouts = count;
+  const bool is_sound = layouts_list_the_same(program);
+  use_layout({&program}, std::nullopt);
+  if (!is_sound) program.layouts = 0;
 }
 
-Layouts::Layouts(const fs::path& checkout, const std::vector<fs::path>& programs,
-                 const std::vector<fs::path>& libraries) {
-  std::map<fs::path, support::Command> links;
-  for (const fs::path& program : programs) {
-    const fs::path real = fs::canonical(program);
-    if (auto link = link_of(real)) link_agent_into(real, links[real] = *link);
-  }
-  if (links.size() < programs.size()) return;
-  const Arguments& first = links[fs::canonical(programs.front())].arguments;
-  linker_ = first.at(first.front().ends_with("ccache") ? 1 : 0);
-  if (!support::find_program({"ld.lld"})) return;
-  for (const fs::path& library : libraries) {
-    if (auto link = link_of(library)) links[library] = *link;
-  }
-  for (const auto& [file, link] : links) {
-    files_.push_back(
-        {file, checkout / "links" / std::to_string(files_.size()), FunctionOrder(file)});
-    if (!keep_inputs(link, files_.back().inputs)) {
-      files_.clear();
-      return;
+void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout) {
+  std::set<Layouts*> changed;
+  std::map<fs::path, support::Process> linkers;
+  for (const Program* each : programs) {
+    if (each->layouts == 0) continue;
+    const std::size_t seed = layout ? each->first_seed + *layout % each->layouts : 0;
+    if (std::exchange(each->links->seed, seed) == seed) continue;
+    changed.insert(each->links.get());
+    for (const Layouts::File& file : each->links->files) {
+      if (!fs::exists(file.linked(seed)))
+        linkers.try_emplace(file.linked(seed), prepare_link(file, seed));
     }
-    const File& added = files_.back();
-    fs::create_hard_link(file, added.linked(0));
-    support::write_file(added.inputs / "fillers.s", added.order.fillers());
-    support::output_of({{"as", "fillers.s", "-o", "fillers.o"}, {}, added.inputs});
   }
-}
-
-void Layouts::start(std::size_t seed) {
-  if (std::exchange(wanted_seed_, seed) == seed) return;
-  for (File& file : files_) {
-    file.link = nullptr;
-    if (fs::exists(file.linked(seed))) continue;
-    support::write_file(file.inputs / "order", file.order.symbols(seed));
-    // Sections with no known symbol are shuffled too. CMake asks for a dependency file, in a folder
-    // that lld has not packed.
-    file.link = std::make_unique<support::Process>(support::Command{
-        {"ld.lld", "@response.txt", "fillers.o", "--symbol-ordering-file=order",
-         "--no-warn-symbol-ordering", "--dependency-file=/dev/null", "--strip-all", "--threads=1",
-         "--shuffle-sections=.text*=" + std::to_string(seed), "-o", file.linked(seed)},
-        {},
-        file.inputs});
-  }
-}
-
-void Layouts::finish() {
-  // A search compares one revision many times, in the same layouts.
+  // Layouts are kept, since a search compares one revision many times.
   constexpr std::uintmax_t most_bytes_kept = 32 << 20;
-  if (std::exchange(seed_, wanted_seed_) == wanted_seed_) return;
-  for (File& file : files_) {
-    const std::unique_ptr<support::Process> link = std::move(file.link);
-    const support::Exit exit = link ? link->finish(support::tool_timeout) : support::Exit();
-    if (!exit.succeeded())
-      throw std::runtime_error("cannot link " + file.path.filename().string() + ":\n" + exit.err);
-    fs::remove(file.path);
-    fs::create_hard_link(file.linked(seed_), file.path);
-    if (link && (linked_bytes_ += fs::file_size(file.path)) > most_bytes_kept)
-      fs::remove(file.linked(seed_));
+  for (Layouts* each : changed) {
+    for (const Layouts::File& file : each->files) {
+      const fs::path linked = file.linked(each->seed);
+      const bool is_new = linkers.contains(linked);
+      const auto exit = is_new ? linkers.at(linked).finish(support::tool_timeout) : support::Exit();
+      if (!exit.succeeded())
+        throw std::runtime_error("cannot link " + file.path.filename().string() + ":\n" + exit.err);
+      fs::remove(file.path);
+      fs::create_hard_link(linked, file.path);
+      if (is_new && (each->linked_bytes += fs::file_size(linked)) > most_bytes_kept)
+        fs::remove(linked);
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 
 namespace friends4::bench {
 
-/// The number after a label such as "/threads:", or `fallback`.
+/// Returns the number after a label such as "/threads:", or `fallback`.
 inline double setting_in(const std::string& name, const std::string& label, double fallback) {
   const std::size_t at = name.rfind(label);
   return at == std::string::npos ? fallback : std::atof(&name[at + label.size()]);
@@ -32,7 +32,7 @@ inline bool uses_threads(const std::string& name) {
          name.find("/process_time") != std::string::npos;
 }
 
-/// Without those settings. The threads are left on request, since they change the work.
+/// Removes the settings from a name. The threads can be kept, since they change the work.
 inline std::string without_settings(std::string name, bool keep_threads) {
   for (const std::string setting :
        {"/threads:", "/real_time", "/manual_time", "/process_time",
@@ -45,7 +45,7 @@ inline std::string without_settings(std::string name, bool keep_threads) {
   return name;
 }
 
-/// For a name that may be "NAME #2", as a side calls the second benchmark of one name.
+/// Removes the " #2" that a side gives to the second benchmark of one name.
 inline std::string unnumbered(const std::string& name) {
   const std::size_t mark = name.find_last_not_of("0123456789");
   const bool is_numbered = mark + 1 < name.size() && name.substr(0, mark + 1).ends_with(" #");

@@ -9,18 +9,6 @@
 #include "core/support/process/cores.hpp"
 
 namespace friends4::bench {
-namespace {
-
-// From version 1.8 on, --benchmark_min_time takes a count. Earlier versions complain of one, though
-// not every `main` then fails.
-bool takes_iteration_counts(support::Command start) {
-  start.arguments.insert(start.arguments.end(),
-                         {"--benchmark_list_tests=true", "--benchmark_min_time=1x"});
-  const support::Exit exit = support::run(start);
-  return exit.succeeded() && (exit.out + exit.err).find("benchmark_min_time") == std::string::npos;
-}
-
-}  // namespace
 
 ProcessRunner::ProcessRunner(Sides sides, double timeout)
     : sides_(std::move(sides)),
@@ -34,7 +22,7 @@ void ProcessRunner::set_deadline(double time) {
         start_ + std::chrono::duration_cast<support::Clock::duration>(support::Seconds(time));
 }
 
-// It is not pinned, since a program may start as many threads as it finds cores.
+// A first run is not pinned, since a program may start as many threads as it finds cores.
 const Sample& ProcessRunner::first_run(const Contender& contender) {
   const std::pair key(contender.side, contender.benchmark);
   if (first_runs_.contains(key)) return first_runs_[key];
@@ -42,13 +30,13 @@ const Sample& ProcessRunner::first_run(const Contender& contender) {
   const Job job{{&contender, Length::brief()}};
   const auto run_with_agent = [&] {
     limits_.throw_if_out_of_time();
-    if (workers_.size() > 1 || !workers_.contains({contender.side, listed(contender).file, 0}))
-      end_workers();
+    const WorkerKey own_worker(contender.side, listed(contender).file, 0);
+    if (workers_.size() > 1 || !workers_.contains(own_worker)) end_workers();
     Worker& worker = worker_for(job);
     const double began = now();
     worker.wait_until_ready(limits_.for_next_run());
     seconds_to_start_ = std::max(seconds_to_start_, now() - began);
-    worker.ask(listed(contender), job.request.length, std::nullopt);
+    worker.ask(listed(contender), job.length, std::nullopt);
     Sample sample = worker.answer(limits_.for_next_run());
     if (!sample.ran() || sample.usage.bytes_written > 0) end_workers();
     return within_deadline(sample);
@@ -83,8 +71,8 @@ Samples ProcessRunner::sample(const Requests& requests, Manner manner) {
   for (const Request& each : requests) sides.insert(each.contender->side);
   const bool at_once =
       manner == Manner::on_one_core && sides.size() == requests.size() && can_share_core(requests);
-  return run_side_by_side(mapped(requests, std::bind_front(&ProcessRunner::job_for, this)),
-                          at_once);
+  const Jobs jobs = mapped(requests, std::bind_front(&ProcessRunner::job_for, this));
+  return run_and_detect_conflicts(jobs, at_once);
 }
 
 // More than two groups would compete for memory and the last-level cache.
@@ -94,40 +82,35 @@ std::size_t ProcessRunner::groups_at_once() const {
 
 std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& groups,
                                                 Manner manner) {
-  const auto jobs_of = [&](std::size_t lane, bool at_once) {
-    Jobs jobs;
-    std::map<std::size_t, std::size_t> earlier_on_side;
-    for (const Request& each : groups[lane]) {
-      jobs.push_back(job_for(each));
-      if (at_once) jobs.back().core = cores_.rbegin()[static_cast<long>(lane)];
-      // Full runs avoid seat 0: its worker takes the short samples, and keeps their flags.
-      jobs.back().seat =
-          1 + lane + (at_once ? groups.size() * earlier_on_side[each.contender->side]++ : 0);
-    }
-    return jobs;
-  };
-  const auto learn = [&](const Requests& group, const Samples& samples) {
-    for (auto sample = samples.begin(); const Request& each : group)
-      traits_[each.contender->benchmark].learn(*sample++);
-  };
-  const auto shares_core = [&](std::size_t lane) {
-    return manner == Manner::on_one_core && can_share_core(groups[lane]);
-  };
-
-  Jobs together;
-  std::vector<bool> has_run(groups.size());
-  for (std::size_t lane = 0; lane < groups.size(); ++lane) {
-    has_run[lane] = shares_core(lane);
-    if (has_run[lane]) std::ranges::copy(jobs_of(lane, true), std::back_inserter(together));
-  }
-  const Samples shared = run_side_by_side(together, /*at_once=*/true);
   std::vector<Samples> all(groups.size());
-  auto next = shared.begin();
+  // A lane is the index of a group, and of the core that it gets.
+  const auto run_lanes = [&](const std::vector<std::size_t>& lanes, bool at_once) {
+    Jobs jobs;
+    for (const std::size_t lane : lanes) {
+      for (std::map<std::size_t, std::size_t> earlier_on_side; const Request& each : groups[lane]) {
+        Job& job = jobs.emplace_back(job_for(each));
+        // Full runs avoid seat 0: its worker takes the short samples, and keeps their flags.
+        job.seat = 1 + lane;
+        if (at_once) job.seat += groups.size() * earlier_on_side[each.contender->side]++;
+        if (at_once) job.core = cores_[cores_.size() - 1 - lane];
+      }
+    }
+    const Samples samples = run_and_detect_conflicts(jobs, at_once);
+    for (auto sample = samples.begin(); const std::size_t lane : lanes) {
+      all[lane].clear();
+      for (const Request& each : groups[lane])
+        traits_[each.contender->benchmark].learn(all[lane].emplace_back(*sample++));
+    }
+  };
+  std::vector<std::size_t> sharing;
   for (std::size_t lane = 0; lane < groups.size(); ++lane) {
-    while (has_run[lane] && all[lane].size() < groups[lane].size()) all[lane].push_back(*next++);
-    if (has_run[lane]) learn(groups[lane], all[lane]);
-    if (shares_core(lane)) continue;  // That run may have shown that it cannot.
-    learn(groups[lane], all[lane] = run_side_by_side(jobs_of(lane, false), /*at_once=*/false));
+    if (manner == Manner::on_one_core && can_share_core(groups[lane])) sharing.push_back(lane);
+  }
+  run_lanes(sharing, /*at_once=*/true);
+  // The others run in turn, and so does a group that has just shown that it cannot share a core.
+  for (std::size_t lane = 0; lane < groups.size(); ++lane) {
+    if (manner == Manner::in_turn || !can_share_core(groups[lane]))
+      run_lanes({lane}, /*at_once=*/false);
   }
   return all;
 }
@@ -135,19 +118,17 @@ std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& gro
 // Each job has already run alone, so a failure here may be a conflict over a lock or a file. If all
 // jobs fail, or a retry fails too, they are marked exclusive and run one at a time. If the retry
 // passes, there was no conflict, and the first failure is reported.
-Samples ProcessRunner::run_side_by_side(const Jobs& jobs, bool at_once) {
+Samples ProcessRunner::run_and_detect_conflicts(const Jobs& jobs, bool at_once) {
   Samples samples = run(jobs, at_once);
   if (all_ran(samples)) return samples;
   const auto run_again = [&](bool again_at_once) {
     end_workers();
     return run(jobs, again_at_once);
   };
-  const auto had_company = [&](const Job& each) {
-    return traits(*each.request.contender).keeps_workers();
-  };
-  if (std::ranges::any_of(jobs, had_company) &&
-      (std::ranges::none_of(samples, &Sample::ran) || !all_ran(run_again(at_once)))) {
-    for (const Job& each : jobs) traits_[each.request.contender->benchmark].is_exclusive = true;
+  const auto had_company = [&](const Job& each) { return traits(*each.contender).keeps_workers(); };
+  const bool all_failed = std::ranges::none_of(samples, &Sample::ran);
+  if (std::ranges::any_of(jobs, had_company) && (all_failed || !all_ran(run_again(at_once)))) {
+    for (const Job& each : jobs) traits_[each.contender->benchmark].is_exclusive = true;
     // If a worker did not even start, `main` may take the lock, so all benchmarks are exclusive.
     for (auto& [name, each] : traits_) each.is_exclusive |= !workers_started_;
     samples = run_again(/*again_at_once=*/false);
@@ -158,15 +139,15 @@ Samples ProcessRunner::run_side_by_side(const Jobs& jobs, bool at_once) {
 
 Samples ProcessRunner::run(const Jobs& jobs, bool at_once) {
   limits_.throw_if_out_of_time();
-  workers_started_ = start_workers(jobs);
+  start_workers(jobs);
   const auto ask = [&](const Job& job) {
-    worker_for(job).ask(listed(*job.request.contender), job.request.length, job.core);
+    worker_for(job).ask(listed(*job.contender), job.length, job.core);
   };
   if (at_once) std::ranges::for_each(jobs, ask);
   TimeLimits slowed = limits_;
   if (at_once) slowed.timeout *= static_cast<double>(jobs.size());
   return mapped(jobs, [&](const Job& job) {
-    const Traits& own = traits(*job.request.contender);
+    const Traits& own = traits(*job.contender);
     if (!own.takes_agent) return run_without_agent(job);
     if (own.is_exclusive) return run_exclusively(job);
     if (!at_once) ask(job);
@@ -177,7 +158,7 @@ Samples ProcessRunner::run(const Jobs& jobs, bool at_once) {
 }
 
 Sample ProcessRunner::run_exclusively(const Job& job) {
-  const Contender& contender = *job.request.contender;
+  const Contender& contender = *job.contender;
   const double began = now();
   Worker worker(command_for(contender), meter_);
   worker.wait_until_ready(limits_.for_next_run());
@@ -186,53 +167,47 @@ Sample ProcessRunner::run_exclusively(const Job& job) {
     worker.ask(listed(contender), length, job.core);
     return within_deadline(worker.answer(limits_.for_next_run()));
   };
-  // One iteration first, for lazy set-up. The library's own tries do that for a full run.
-  const bool is_full = job.request.length.min_time.empty();
-  Sample sample = take(is_full ? job.request.length : Length::exactly(1));
-  if (!is_full && sample.ran()) sample = take(job.request.length);
+  // One iteration goes first, for lazy set-up. In a full run the library's own tries do that.
+  const bool is_full = job.length.min_time.empty();
+  Sample sample = take(is_full ? job.length : Length::exactly(1));
+  if (!is_full && sample.ran()) sample = take(job.length);
   sample.seconds = now() - began;
   return sample;
 }
 
 Sample ProcessRunner::run_without_agent(const Job& job) {
   limits_.throw_if_out_of_time();
-  const Listed& benchmark = listed(*job.request.contender);
-  support::Command start = command_for(*job.request.contender);
+  const Listed& benchmark = listed(*job.contender);
+  support::Command start = command_for(*job.contender);
   start.core = job.core;
-  Length length{job.request.length.min_time};
+  Length length{job.length.min_time};
   if (length.min_time == Length::exactly(1).min_time) {
     const bool is_counted = !has_fixed_iterations(benchmark.name) && processes_take_counts();
-    // One run first, for lazy set-up.
+    // A warm-up takes care of lazy set-up.
     if (is_counted) start.arguments.push_back("--benchmark_min_warmup_time=" + length.min_time);
-    length =
-        is_counted ? Length{fmt::format("{}x", job.request.length.iterations)} : Length::brief();
+    length = is_counted ? Length{fmt::format("{}x", job.length.iterations)} : Length::brief();
   }
-  std::ranges::copy(flags_for(benchmark, length), std::back_inserter(start.arguments));
-  const double began = now();
-  Sample sample = sample_from_exit(benchmark, support::run(start, limits_.for_next_run()));
-  sample.seconds = now() - began;
-  return within_deadline(sample);
+  return within_deadline(sample_in_new_process(start, benchmark, length, limits_.for_next_run()));
 }
 
 Worker& ProcessRunner::worker_for(const Job& job) {
-  const Contender& contender = *job.request.contender;
+  const Contender& contender = *job.contender;
   const WorkerKey key(contender.side, listed(contender).file, job.seat);
   if (!workers_.contains(key)) workers_.try_emplace(key, command_for(contender), meter_);
   return workers_.at(key);
 }
 
-// False if one does not start in time, as when it waits for a lock that another holds.
-bool ProcessRunner::start_workers(const Jobs& jobs) {
+// A worker may fail to start in time, as when it waits for a lock that another holds.
+void ProcessRunner::start_workers(const Jobs& jobs) {
   for (const Job& each : jobs) {
-    if (traits(*each.request.contender).keeps_workers()) worker_for(each);
+    if (traits(*each.contender).keeps_workers()) worker_for(each);
   }
   const support::Seconds ample(5 + 10 * seconds_to_start_);
-  bool all_started = true;
+  workers_started_ = true;
   for (auto& [key, worker] : workers_) {
-    all_started &= worker.wait_until_ready(std::min(ample, limits_.for_next_run()));
+    workers_started_ &= worker.wait_until_ready(std::min(ample, limits_.for_next_run()));
     sampling_rights_ = worker.sampling_rights();
   }
-  return all_started;
 }
 
 void ProcessRunner::end_workers() {
@@ -264,18 +239,23 @@ bool ProcessRunner::can_share_core(const Requests& requests) {
       requests, [&](const Request& each) { return traits(*each.contender).can_share_core(); });
 }
 
+// From version 1.8 on, --benchmark_min_time takes a count. Earlier versions complain of one, though
+// not every `main` then fails.
 bool ProcessRunner::processes_take_counts() {
-  if (!processes_take_counts_) {
-    processes_take_counts_ = true;
-    for (const Side* side : sides_) {
-      for (std::size_t file = 0; file < side->files.size(); ++file)
-        *processes_take_counts_ &= takes_iteration_counts(side->command(file));
+  if (processes_take_counts_) return *processes_take_counts_;
+  bool all_do = true;
+  for (const Side* side : sides_) {
+    for (std::size_t file = 0; file < side->files.size(); ++file) {
+      const support::Exit exit = support::run(with_arguments(
+          side->command(file), {"--benchmark_list_tests=true", "--benchmark_min_time=1x"}));
+      const bool complains = (exit.out + exit.err).find("benchmark_min_time") != std::string::npos;
+      all_do &= exit.succeeded() && !complains;
     }
   }
-  return *processes_take_counts_;
+  return processes_take_counts_.emplace(all_do);
 }
 
-// A run that the deadline has cut short is no hang.
+// Throws OutOfTime if the deadline cut the run short, since that is no hang.
 Sample ProcessRunner::within_deadline(Sample sample) const {
   if (sample.timed_out) limits_.throw_if_out_of_time();
   return sample;
@@ -301,11 +281,10 @@ std::vector<std::string> ProcessRunner::warnings() {
   const auto lacks_layouts = [](const Side* side) {
     return side->is_revision() && side->layouts == 0;
   };
-  if (std::ranges::any_of(sides_, lacks_layouts)) {
+  if (std::ranges::any_of(sides_, lacks_layouts))
     warnings.emplace_back(
         "Without lld, with link-time optimisation, or with a link that lld cannot do, a side has "
         "one layout. A change of under 10% is then no alarm, since it may be that layout's luck.");
-  }
   for (const Side* side : sides_) {
     for (const std::string& warning : side->warnings)
       warnings.push_back(fmt::format("Of {}: {}", side->label, warning));

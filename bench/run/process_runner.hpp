@@ -12,7 +12,7 @@ namespace friends4::bench {
 
 class ProcessRunner final : public Runner {
  public:
-  /// A contender's `side` counts these. `timeout` is in seconds, for one run.
+  /// A contender's `side` is an index into `sides`. `timeout` is in seconds, for one run.
   ProcessRunner(Sides sides, double timeout);
 
   [[nodiscard]] double now() const override { return support::seconds_since(start_); }
@@ -28,30 +28,29 @@ class ProcessRunner final : public Runner {
   void use_meter(Meter meter);
   [[nodiscard]] const Sides& sides() const { return sides_; }
   [[nodiscard]] const TimeLimits& limits() const { return limits_; }
-  /// Of the latest worker. Nothing if there was none.
+  /// Returns the rights of the latest worker, or nullopt if there was none.
   [[nodiscard]] std::optional<SamplingRights> sampling_rights() const { return sampling_rights_; }
-  /// What a side has said of its machine and build.
+  /// Returns what a side has said of its machine and build.
   [[nodiscard]] Context context_of(std::size_t side) const;
-  /// Where it has had to do without workers or layouts.
+  /// Says where measuring had to do without workers or layouts.
   std::vector<std::string> warnings();
 
  private:
   /// Contenders of one side can run at once only in different seats, which each have a worker.
-  struct Job {
-    Request request;
+  struct Job : Request {
     std::optional<int> core = {};
     std::size_t seat = 0;
   };
   using Jobs = std::vector<Job>;
   using WorkerKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Side, file and seat.
 
-  Samples run_side_by_side(const Jobs& jobs, bool at_once);
+  Samples run_and_detect_conflicts(const Jobs& jobs, bool at_once);
   Samples run(const Jobs& jobs, bool at_once);
   Sample run_exclusively(const Job& job);
   Sample run_without_agent(const Job& job);
 
   Worker& worker_for(const Job& job);
-  bool start_workers(const Jobs& jobs);
+  void start_workers(const Jobs& jobs);
   void end_workers();
 
   [[nodiscard]] const Listed& listed(const Contender& contender) const;
@@ -72,7 +71,7 @@ class ProcessRunner final : public Runner {
   std::map<std::pair<std::size_t, std::string>, Sample> first_runs_;
   std::map<WorkerKey, Worker> workers_;
   double seconds_to_start_ = 0;
-  bool workers_started_ = true;  // At the latest try.
+  bool workers_started_ = true;  // Whether all did at the latest try.
   std::optional<SamplingRights> sampling_rights_;
   std::optional<bool> processes_take_counts_;
 };

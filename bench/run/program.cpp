@@ -3,28 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <sstream>
 
+#include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 
 namespace friends4::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Google Benchmark's own remarks and its header are not the program's message.
-bool is_library_chatter(const std::string& line) {
-  constexpr const char* starts[]{"Running ", "Run on ",      "CPU Caches",
-                                 "  L",      "Load Average", "***WARNING"};
-  const bool is_date =
-      line.size() == std::strlen("2000-01-01T00:00:00+00:00") && line[10] == 'T' && line[13] == ':';
-  return line.empty() || is_date || line.find("benchmark_min_time") != std::string::npos ||
-         std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); });
-}
-
-// A `main` may insist on JSON.
+// The list has a name on each line, unless the program's `main` insists on JSON.
 std::vector<std::string> names_in(const std::string& list) {
   std::vector<std::string> names;
   const auto json = support::Json::parse(list, nullptr, /*allow_exceptions=*/false);
@@ -39,8 +27,8 @@ std::vector<std::string> names_in(const std::string& list) {
   return names;
 }
 
-// Any other program would ignore the flags and do its own work, for however long that takes. Of a
-// script, only a run can tell.
+// Any other program would ignore the flags and do its own work, for however long that takes. A
+// script is assumed to have the library, since only a run could tell.
 bool has_google_benchmark(const support::Command& start) {
   const std::string& file = start.arguments.front();
   if (support::open_file(file).get() == '#') return true;
@@ -56,28 +44,27 @@ bool has_google_benchmark(const support::Command& start) {
 
 std::vector<std::string> list_file(const Program& program, std::size_t file) {
   const std::string& label = program.files[file].label;
-  support::Command listing = program.command(file);
-  if (!has_google_benchmark(listing))
+  if (!has_google_benchmark(program.command(file)))
     throw NoBenchmarks(
         fmt::format("{} was not run: neither it nor a library that it loads knows "
                     "--benchmark_list_tests. Is it a Google Benchmark executable? {}",
                     label, pointer_to_init()));
   // After version 1.9 the list has the format that the user's own arguments may ask for.
-  listing.arguments.insert(
-      listing.arguments.end(),
+  const support::Command listing = with_arguments(
+      program.command(file),
       {"--benchmark_list_tests=true", "--benchmark_filter=.", "--benchmark_format=console"});
   constexpr support::Seconds time_to_start(10);
   support::Exit exit = support::run(listing, std::max(program.timeout, time_to_start));
-  if (exit.err.find("cannot be preloaded") != std::string::npos)  // The loader goes on without.
+  if (exit.err.find("cannot be preloaded") != std::string::npos)  // The loader only warns of it.
     throw std::invalid_argument(fmt::format("{}: {:.300}", label, exit.err));
   std::vector<std::string> names = names_in(exit.out);
   if (exit.succeeded() && !names.empty()) return names;
-  if (exit.err.empty()) exit.err = exit.out;  // Such as how to use it.
-  const char* const way_out = exit.cause == support::Exit::Cause::timed_out
-                                  ? "If its set-up is slow, raise --timeout."
-                              : program.is_revision() && !program.arguments.empty()
-                                  ? "If it is too old for an argument, see --benchmarks-from."
-                                  : "Is it a Google Benchmark executable?";
+  if (exit.err.empty()) exit.err = exit.out;  // It may have printed its usage there.
+  const char* way_out = "Is it a Google Benchmark executable?";
+  if (program.is_revision() && !program.arguments.empty())
+    way_out = "If it is too old for an argument, see --benchmarks-from.";
+  if (exit.cause == support::Exit::Cause::timed_out)
+    way_out = "If its set-up is slow, raise --timeout.";
   throw NoBenchmarks(fmt::format("{} lists no benchmarks for --benchmark_list_tests (it {}). {}",
                                  label, describe_with_message(exit), way_out));
 }
@@ -94,17 +81,7 @@ support::Command Program::command(std::size_t file) const {
   return start;
 }
 
-void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout) {
-  for (const Program* each : programs) {
-    if (each->layouts > 0)
-      each->links->start(layout ? each->first_seed + *layout % each->layouts : 0);
-  }
-  for (const Program* each : programs) {
-    if (each->layouts > 0) each->links->finish();
-  }
-}
-
-// Its lines are like "libc.so.6 => /lib/libc.so.6 (0x7f00)" or "libm.so => not found".
+// ldd prints lines like "libc.so.6 => /lib/libc.so.6 (0x7f00)" or "libm.so => not found".
 std::map<std::string, fs::path> libraries_of(support::Command start) {
   start.arguments = {"ldd", start.arguments.front()};
   std::istringstream lines(support::run(start).out);
@@ -116,6 +93,11 @@ std::map<std::string, fs::path> libraries_of(support::Command start) {
     libraries[line.substr(0, arrow)] = path == "not found" ? "" : start.directory / path;
   }
   return libraries;
+}
+
+support::Command with_arguments(support::Command command, const std::vector<std::string>& more) {
+  command.arguments.insert(command.arguments.end(), more.begin(), more.end());
+  return command;
 }
 
 std::string& variable_of(support::Command& command, const char* name) {
@@ -134,6 +116,10 @@ std::vector<std::vector<std::string>> list_benchmarks(const Program& program) {
 }
 
 std::string describe_with_message(const support::Exit& exit) {
+  // Google Benchmark's own remarks and its header, which starts with a date, are not the message.
+  const Pattern is_chatter(
+      "^(Running |Run on |CPU Caches|  L|Load "
+      "Average|[*]{3}WARNING)|^.{10}T..:.{11}$|benchmark_min_time");
   std::string message;
   std::istringstream lines(exit.err);
   for (std::string line; std::getline(lines, line);) {
@@ -141,7 +127,7 @@ std::string describe_with_message(const support::Exit& exit) {
     constexpr std::string_view end_of_remark = "for 30-seconds.";
     if (const std::size_t at = line.find(end_of_remark); at != std::string::npos)
       line.erase(0, at + end_of_remark.size());
-    if (!is_library_chatter(line)) message = fmt::format(": {:.200}", line);
+    if (!line.empty() && !is_chatter.selects({line})) message = fmt::format(": {:.200}", line);
   }
   return exit.describe() + message;
 }

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/project/build.hpp"
-#include "layouts.hpp"
 
 namespace friends4::bench {
 
+struct Layouts;
+
 struct Executable {
-  std::filesystem::path path;
+  fs::path path;
   std::string label;
 };
 
@@ -17,49 +18,54 @@ struct Program {
   std::vector<Executable> files = {};
   std::vector<std::string> arguments = {};
   Environment variables = {};
-  std::filesystem::path directory = {};  ///< To run in. Empty for the current one.
-  support::Seconds timeout = {};         ///< Of one run.
+  fs::path directory = {};        ///< Where it runs. Empty for the current folder.
+  support::Seconds timeout = {};  ///< For one run.
 
-  // Only for a revision.
+  // The rest is set only for a revision.
   std::shared_ptr<const Checkout> checkout = {};
   std::shared_ptr<Layouts> links = {};
-  std::size_t layouts = 0;  ///< How many it can have.
+  std::size_t layouts = 0;  ///< How many it can have. With 0, `links` is null or unused.
   std::size_t first_seed = 1;
   std::string compiler = {};
-  std::vector<std::string> warnings = {};  ///< Of what its build could not give.
+  std::vector<std::string> warnings = {};  ///< What its build could not provide.
 
   [[nodiscard]] bool is_revision() const { return checkout != nullptr; }
   [[nodiscard]] std::string title() const { return is_revision() ? checkout->title() : label; }
   [[nodiscard]] support::Command command(std::size_t file) const;
 };
 
-/// In a checkout's folder. The loader looks there first.
+/// The folder within a checkout's where the loader looks first.
 inline constexpr const char* libraries_folder = "libraries";
 
-/// Links them all at once, for the commands that follow. With no layout, or where one has none, it
-/// is as the project links it.
+/// For each file, the command that links it, without its -o.
+using LinkCommands = std::map<fs::path, support::Command>;
+
+/// Gives the program its layouts, unless lld is missing or cannot link all these files.
+void add_layouts(Program& program, const LinkCommands& commands, std::size_t count);
+/// Links all the programs in parallel. nullopt stands for the layout that the project itself gives.
 void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout);
 
-/// The shared libraries that the command would load, by name. One that is missing has no path.
-std::map<std::string, std::filesystem::path> libraries_of(support::Command start);
+/// Maps each shared library that the command would load to its path, which is empty if missing.
+std::map<std::string, fs::path> libraries_of(support::Command start);
 
-/// As the command would get it from its environment, to be changed in place.
+support::Command with_arguments(support::Command command, const std::vector<std::string>& more);
+/// Returns a variable as the command would see it, to be changed in place.
 std::string& variable_of(support::Command& command, const char* name);
 /// Puts `folder` first among those in which the command looks for shared libraries.
-void add_library_folder(support::Command& command, const std::filesystem::path& folder);
+void add_library_folder(support::Command& command, const fs::path& folder);
 
 class NoBenchmarks : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// The lines that each file prints for --benchmark_list_tests. Throws NoBenchmarks.
+/// Returns the lines that each file prints for --benchmark_list_tests. Throws NoBenchmarks.
 std::vector<std::vector<std::string>> list_benchmarks(const Program& program);
 
-/// Such as "exited with status 1: cannot open the data", with the last thing that it said.
+/// Adds the program's last message, as in "exited with status 1: cannot open the data".
 std::string describe_with_message(const support::Exit& exit);
 
-/// From nothing, in a folder that goes with the last copy of the program. Throws BuildFailed.
+/// Builds in a folder that is removed with the last copy of the Program. Throws BuildFailed.
 Program build_revision(const Project& project, const std::string& revision);
 
 }  // namespace friends4::bench

@@ -1,5 +1,4 @@
-// All that the engine asks of the machine. ProcessRunner runs real programs, and the tests simulate
-// some.
+// What the engine asks of the machine. ProcessRunner runs real programs; the tests simulate some.
 #pragma once
 
 #include "bench/stats/case.hpp"
@@ -26,18 +25,17 @@ class Runner {
  public:
   virtual ~Runner() = default;
 
-  /// In seconds.
+  /// Times are in seconds. A deadline of INFINITY is none.
   [[nodiscard]] virtual double now() const = 0;
-  /// INFINITY for none.
   virtual void set_deadline(double time) = 0;
 
-  /// A brief run with no other side alive, which shows its traits. It is made only once.
+  /// Makes one brief run with no other side alive, which shows the traits. The result is kept.
   virtual const Sample& first_run(const Contender& contender) = 0;
   virtual const Traits& traits(const Contender& contender) = 0;
 
   /// From now on samples come from a new process of each side, in a new layout.
   virtual void begin_invocation() = 0;
-  /// One for each request, in their order.
+  /// Returns a sample for each request, in their order.
   virtual Samples sample(const Requests& requests, Manner manner) = 0;
 
   /// Runs each as long as the library would, in processes that have taken no samples. `on_one_core`

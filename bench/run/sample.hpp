@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "bench/run/results/results.hpp"
 #include "core/support/process/process.hpp"
@@ -13,7 +14,7 @@ struct OutOfTime {};
 
 struct TimeLimits {
   support::Seconds timeout;  ///< A run that takes longer has failed.
-  /// A run that reaches it tells nothing.
+  /// A run that reaches the deadline is discarded.
   std::optional<support::Clock::time_point> deadline = {};
 
   [[nodiscard]] support::Seconds for_next_run() const {
@@ -38,7 +39,7 @@ inline bool runs_to_its_end(const std::function<void()>& work) {
   }
 }
 
-/// As the file itself counts addresses.
+/// An address within a file, wherever that file was loaded.
 struct CodeAddress {
   std::string file;
   std::uint64_t address = 0;
@@ -49,16 +50,16 @@ struct CodeAddress {
 
 struct CallStack {
   double nanoseconds = 0;
-  std::vector<CodeAddress> frames;  ///< The innermost first. A caller's lies within its call.
+  std::vector<CodeAddress> frames;  ///< The innermost is first. Callers point at their calls.
 };
 
 /// What the agent measures itself.
 struct LoopFigures {
-  // The least of any repetition.
+  // These two are the least of any repetition.
   double seconds = 0;  ///< In the timed loop, with its pauses.
   double set_up_seconds = 0;
 
-  // Of the first repetition.
+  // The rest is from the first repetition.
   double iterations = 0;
   double helper_nanoseconds = 0;              ///< The CPU time of other threads.
   std::map<std::string, double> counts = {};  ///< By the name of the metric.
@@ -66,23 +67,28 @@ struct LoopFigures {
 };
 
 struct Sample {
-  std::optional<Series> series;  ///< Nothing if the program has no such benchmark.
+  std::optional<Series> series;  ///< It is nullopt if the program has no such benchmark.
   Context context = {};
   double seconds = 0;  ///< From the request to the answer.
   LoopFigures loop = {};
   std::string log = {};  ///< Its stderr, if it crashed.
   bool timed_out = false;
   bool crashed = false;
-  bool unreadable = false;
-  bool shared_core = false;   ///< Then its wall time means nothing.
+  bool unreadable = false;    ///< Its JSON could not be parsed.
+  bool shared_core = false;   ///< If it did, its wall time means nothing.
   support::Usage usage = {};  ///< Its `bytes_written` are all that the process has written.
 
   [[nodiscard]] bool ran() const { return series && !series->failure; }
-  [[nodiscard]] std::int64_t iterations_on_each_thread() const;
-  /// Of one iteration in the quickest repetition, with the CPU time of helper threads, which the
-  /// library leaves out.
-  [[nodiscard]] double time() const;
-  /// Of one repetition. Without an agent, this has the set-up too.
+  [[nodiscard]] std::int64_t iterations_on_each_thread() const {
+    return std::llround(series->iterations / threads_of(series->name));
+  }
+  /// Returns the time of an iteration in the quickest repetition, plus helper threads' CPU time.
+  [[nodiscard]] double time() const {
+    const double own = series->times.empty() ? series->time() : std::ranges::min(series->times);
+    if (series->by_wall_clock || uses_threads(series->name) || loop.iterations <= 0) return own;
+    return own + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
+  }
+  /// Returns the length of one repetition. Without an agent, that includes the set-up.
   [[nodiscard]] double seconds_in_loop() const { return loop.seconds > 0 ? loop.seconds : seconds; }
 };
 
@@ -92,30 +98,19 @@ inline bool all_ran(const Samples& samples) { return std::ranges::all_of(samples
 
 /// How long a run is.
 struct Length {
-  /// For --benchmark_min_time. With none, it is as the library or the program's `main` has it.
+  /// The value of --benchmark_min_time. If it is empty, the library or `main` decides.
   std::string min_time;
   std::int64_t iterations = 1;  ///< The least on each thread. Only an agent can set them.
   int repetitions = 1;
 
-  /// The library is content with its first try.
+  /// The time is so short that the library accepts its first try.
   static Length exactly(std::int64_t iterations, int repetitions = 1) {
     return {"0.000000001", iterations, repetitions};
   }
-  /// Long enough to make up for a cold start.
+  /// A brief run is just long enough to make up for a cold start.
   static Length brief() { return {"0.004"}; }
   /// The library tries so many iterations first, and then as many as it thinks right.
   static Length full(std::int64_t first_try = 1) { return {"", first_try}; }
 };
-
-/// They override what the program's `main` has set, and send the JSON to Process::answer_fd.
-std::vector<std::string> flags_for(const Listed& benchmark, const Length& length);
-
-Sample sample_from_json(const Listed& benchmark, std::string_view json);
-
-/// A crash or a hang is a failure of that benchmark.
-Sample sample_from_failure(const std::string& name, const support::Exit& exit);
-
-/// For a program without an agent, which was started with `flags_for`.
-Sample sample_from_exit(const Listed& benchmark, const support::Exit& exit);
 
 }  // namespace friends4::bench

@@ -3,28 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "core/project/pattern.hpp"
-#include "core/support/files.hpp"
 #include "core/support/shard.hpp"
 
 namespace friends4::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
-// By its first bytes, since on some file systems every file has the x bit.
+// This reads the first bytes, since on some file systems every file has the x bit.
 bool is_program(const fs::path& path) {
-  if (!fs::is_regular_file(path)) return false;
-  std::array<char, 4> start{};
-  support::open_file(path).read(start.data(), start.size());
-  const std::string_view magic(start.data(), start.size());
+  std::string magic(4, ' ');
+  if (fs::is_regular_file(path)) support::open_file(path).read(magic.data(), 4);
   return magic == "\177ELF" || magic.starts_with("#!");
 }
 
-// A list for each of its executables.
+// Takes a list for each executable. A repeated name gets the first number that no benchmark has.
 void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lists) {
   std::set<std::string> taken;
   for (const std::vector<std::string>& list : lists) taken.insert(list.begin(), list.end());
@@ -40,8 +34,8 @@ void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lis
   }
 }
 
-// With its threads, a name tells apart those that the other side lacks. Without, it must be the
-// only one of its kind, or a change of ThreadRange would set 4 threads against 8.
+// Groups the side's benchmarks by their names without settings. With `keep_threads`, it takes only
+// those that the other side lacks.
 std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
                                                              bool keep_threads) {
   std::map<std::string, std::vector<std::string>> groups;
@@ -53,11 +47,10 @@ std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, c
 }
 
 Side side_of(Program program) {
-  if (!program.directory.empty() && !fs::is_directory(program.directory)) {
+  if (!program.directory.empty() && !fs::is_directory(program.directory))
     throw NoBenchmarks(
         fmt::format("{} cannot run in {}, which is no folder; see --working-directory",
                     program.label, program.directory.string()));
-  }
   Side side{std::move(program)};
   add_benchmarks(side, list_benchmarks(side));
   return side;
@@ -87,6 +80,7 @@ Side named_as(const Side& model, Side side) {
     std::map<std::string, std::string> new_names;
     for (const auto& [bare_name, own] : by_bare_name(side, model, keep_threads)) {
       const std::vector<std::string>& theirs = wanted[bare_name];
+      // Without its threads a name must be unique, or a changed ThreadRange would pair 4 with 8.
       if (own.size() != theirs.size() || (!keep_threads && own.size() > 1)) continue;
       for (std::size_t index = 0; index < own.size(); ++index)
         new_names[own[index]] = theirs[index];
@@ -139,8 +133,8 @@ std::vector<std::string> select_benchmarks(const Sides& sides, const Project& pr
   for (const Side* side : sides) {
     for (const std::string& name : side->names) {
       const std::initializer_list<std::string> known_as{name, side->listed.at(name).name};
-      if (!(filter.selects(known_as) || base_filter.selects(known_as)) || selected.contains(name))
-        continue;
+      const bool is_wanted = filter.selects(known_as) || base_filter.selects(known_as);
+      if (!is_wanted || selected.contains(name)) continue;
       if (shard.has(selected.size())) names.push_back(name);
       selected.insert(name);
     }

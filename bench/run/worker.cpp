@@ -2,34 +2,135 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cstring>
 #include <sstream>
 
+#include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "program.hpp"
 
 namespace friends4::bench {
 
+namespace {
+
+// The flags override what the program's `main` has set, and send the JSON to Process::answer_fd.
+std::vector<std::string> flags_for(const Listed& benchmark, const Length& length) {
+  // The name may be only the first line of a longer one.
+  std::vector<std::string> flags{
+      fmt::format("--benchmark_filter=^[[:cntrl:]]*{}([[:cntrl:]]|$)",
+                  literal_pattern(benchmark.name)),
+      "--benchmark_list_tests=false",
+      fmt::format("--benchmark_repetitions={}", length.repetitions),
+      "--benchmark_format=json",
+      "--benchmark_out_format=json",
+      fmt::format("--benchmark_out=/dev/fd/{}", support::Process::answer_fd)};
+  if (!length.min_time.empty())
+    flags.insert(flags.begin(), "--benchmark_min_time=" + length.min_time);
+  return flags;
+}
+
+Sample sample_from_json(const Listed& benchmark, std::string_view json) {
+  if (json.find('{') == std::string_view::npos) return {};
+  try {
+    Results results = parse_results(json);
+    return {results.find(benchmark), std::move(results.context)};
+  } catch (const BadResults& error) {
+    return {.series = Series{.name = benchmark.name, .failure = error.what()}, .unreadable = true};
+  }
+}
+
+Sample sample_from_failure(const std::string& name, const support::Exit& exit) {
+  const bool timed_out = exit.cause == support::Exit::Cause::timed_out;
+  const std::string cause =
+      timed_out ? exit.describe() + " (see --timeout)" : describe_with_message(exit);
+  return {.series = Series{.name = name, .failure = "the program " + cause},
+          .log = exit.err,
+          .timed_out = timed_out,
+          .crashed = !timed_out};
+}
+
+/// A part of the program or of one of its libraries, as it lies in the worker's memory.
+struct LoadedCode {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  std::uint64_t base = 0;  ///< An address minus this is the address within the file.
+  std::string file;
+};
+
+CallStack read_stack(std::istream& fields, const std::vector<LoadedCode>& loaded) {
+  CallStack stack;
+  fields >> stack.nanoseconds;
+  for (std::uint64_t address = 0; fields >> address;) {
+    if (!stack.frames.empty()) --address;  // A return address may be on the next line.
+    CodeAddress& frame = stack.frames.emplace_back();
+    for (const LoadedCode& code : loaded) {
+      if (code.start <= address && address < code.end) frame = {code.file, address - code.base};
+    }
+  }
+  return stack;
+}
+
+// Reads the agent's own part of an answer, which follows the word "loop".
+void read_figures(const std::string& text, const std::string& program, Sample& sample) {
+  LoopFigures& loop = sample.loop;
+  support::Usage& usage = sample.usage;
+  std::istringstream lines(text);
+  lines >> loop.iterations >> loop.helper_nanoseconds >> loop.seconds >> loop.set_up_seconds;
+  std::vector<LoadedCode> loaded;
+  for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
+    std::istringstream fields(rest);
+    if (word == "loaded") {
+      LoadedCode& code = loaded.emplace_back();
+      std::getline(fields >> code.start >> code.end >> code.base >> std::ws, code.file);
+      if (code.file.empty()) code.file = program;
+    } else if (word == "stack") {
+      loop.stacks.push_back(read_stack(fields, loaded));
+    } else if (word == "usage") {
+      fields >> usage.cpu_seconds >> usage.main_thread_seconds >> usage.waits;
+    } else {
+      fields >> loop.counts[word];
+    }
+  }
+  for (double* time :
+       {&loop.seconds, &loop.set_up_seconds, &usage.cpu_seconds, &usage.main_thread_seconds})
+    *time /= 1e9;  // The agent reports nanoseconds.
+}
+
+}  // namespace
+
+Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
+                             const Length& length, support::Seconds timeout) {
+  const auto began = support::Clock::now();
+  const auto exit = support::run(with_arguments(start, flags_for(benchmark, length)), timeout);
+  // A `main` that names its own --benchmark_out still prints the JSON.
+  Sample sample = sample_from_json(benchmark, exit.answers.empty() ? exit.out : exit.answers);
+  // A program that has reported an error may well exit with 1.
+  const bool has_own_message = sample.series && sample.series->failure && !sample.unreadable;
+  if (!exit.succeeded() && !has_own_message) sample = sample_from_failure(benchmark.name, exit);
+  sample.usage = exit.usage;
+  sample.seconds = support::seconds_since(began);
+  return sample;
+}
+
 Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
-  // By its bare name, since LD_PRELOAD cannot hold a path with a space.
+  // The agent is preloaded by its bare name, since LD_PRELOAD cannot hold a path with a space.
   add_library_folder(start, support::library_file(""));
   std::string& preloaded = variable_of(start, "LD_PRELOAD");
   preloaded.insert(0, "libfriends4-agent.so ");
   if (meter == Meter::heap) preloaded.insert(0, "libfriends4-heap.so ");
-  // Or AddressSanitizer would refuse to start behind what is preloaded.
+  // Otherwise AddressSanitizer would refuse to start behind what is preloaded.
   variable_of(start, "ASAN_OPTIONS") += ":verify_asan_link_order=0";
   start.environment["FRIENDS4_SERVE"] = "1";
   if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
   if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";
-  start.arguments.emplace_back("--benchmark_list_tests=true");  // So that any other soon ends.
+  // A program that the agent cannot take over then ends quickly.
+  start.arguments.emplace_back("--benchmark_list_tests=true");
   process_.emplace(start);
 }
 
 Worker::~Worker() {
-  if (!process_) return;
   dismiss();
-  runs_to_its_end([&] { process_->finish(support::Seconds(5)); });
+  if (process_) runs_to_its_end([&] { process_->finish(support::Seconds(5)); });
 }
 
 void Worker::dismiss() {
@@ -37,22 +138,9 @@ void Worker::dismiss() {
 }
 
 bool Worker::wait_until_ready(support::Seconds timeout) {
-  while (process_ && !is_ready_) {
-    const std::optional<std::string> line = process_->receive(timeout);
-    if (!line) {
-      end();
-      break;
-    }
-    is_ready_ = line == "ready";
-    std::istringstream fields(*line);
-    std::string word;
-    fields >> word;
-    if (word == "sampling") fields >> sampling_rights_.error >> sampling_rights_.with_kernel;
-    if (word != "loaded") continue;
-    LoadedCode& code = loaded_code_.emplace_back();
-    std::string file;
-    std::getline(fields >> code.start >> code.end >> code.base >> std::ws, file);
-    code.file = file.empty() ? program_ : std::filesystem::path(file);
+  if (const auto greeting = is_ready_ ? std::nullopt : receive(timeout, "ready\n")) {
+    is_ready_ = true;
+    std::istringstream(*greeting) >> sampling_rights_.error >> sampling_rights_.with_kernel;
   }
   return is_alive();
 }
@@ -73,63 +161,31 @@ void Worker::ask(const Listed& benchmark, const Length& length, std::optional<in
 }
 
 Sample Worker::answer(support::Seconds timeout) {
-  const auto json = process_ ? process_->receive(timeout, "\nloop ") : std::nullopt;
-  const auto figures = json ? process_->receive(timeout, "\ndone ") : std::nullopt;
-  const auto written = figures ? process_->receive(timeout) : std::nullopt;
+  const auto json = receive(timeout, "\nloop ");
+  const auto figures = receive(timeout, "\ndone ");
+  const auto written = receive(timeout, "\n");
   const double seconds = support::seconds_since(asked_at_);
   Sample sample;
   if (written) {
     sample = sample_from_json(asked_for_, *json);
-    read_figures(*figures, sample);
+    read_figures(*figures, program_, sample);
+    // The answers themselves must not count as writing to a file.
     const auto in_last_line = static_cast<long>(written->size() + std::strlen("done \n"));
     sample.usage.bytes_written = std::stol(*written) - (process_->bytes_received() - in_last_line);
-  } else {
-    end();
-    if (is_ready_ || !exit_.succeeded()) sample = sample_from_failure(asked_for_.name, exit_);
+  } else if (is_ready_ || !exit_.succeeded()) {
+    sample = sample_from_failure(asked_for_.name, exit_);
   }
   sample.seconds = seconds;
   return sample;
 }
 
-void Worker::end() {
-  if (process_) exit_ = process_->finish(support::Seconds(0));
+// Returns the answer up to `end`. If that does not come, the process is ended.
+std::optional<std::string> Worker::receive(support::Seconds timeout, std::string_view end) {
+  if (!process_) return std::nullopt;
+  if (auto text = process_->receive(timeout, end)) return text;
+  exit_ = process_->finish(support::Seconds(0));
   process_.reset();
-}
-
-void Worker::read_figures(const std::string& text, Sample& sample) const {
-  LoopFigures& loop = sample.loop;
-  std::istringstream lines(text);
-  lines >> loop.iterations >> loop.helper_nanoseconds >> loop.seconds >> loop.set_up_seconds;
-  loop.seconds /= 1e9;
-  loop.set_up_seconds /= 1e9;
-  for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
-    std::istringstream fields(rest);
-    if (word == "stack") {
-      loop.stacks.push_back(read_stack(fields));
-    } else if (word == "usage") {
-      support::Usage& usage = sample.usage;
-      fields >> usage.cpu_seconds >> usage.main_thread_seconds >> usage.waits;
-      usage.cpu_seconds /= 1e9;
-      usage.main_thread_seconds /= 1e9;
-    } else {
-      fields >> loop.counts[word];
-    }
-  }
-}
-
-CallStack Worker::read_stack(std::istream& fields) const {
-  CallStack stack;
-  fields >> stack.nanoseconds;
-  for (std::uint64_t address = 0; fields >> address;) {
-    if (!stack.frames.empty()) --address;  // A return address may be on the next line.
-    const auto holds = [&](const LoadedCode& code) {
-      return code.start <= address && address < code.end;
-    };
-    const auto code = std::ranges::find_if(loaded_code_, holds);
-    stack.frames.push_back(
-        code == loaded_code_.end() ? CodeAddress() : CodeAddress{code->file, address - code->base});
-  }
-  return stack;
+  return std::nullopt;
 }
 
 }  // namespace friends4::bench

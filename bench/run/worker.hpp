@@ -1,20 +1,11 @@
-// A Google Benchmark program that stays alive between samples. agent/agent.hpp is what makes it
-// one.
+// Takes samples from a Google Benchmark program. agent/agent.hpp has the protocol of a worker.
 #pragma once
 
 #include "sample.hpp"
 
 namespace friends4::bench {
 
-/// A part of the program or of one of its libraries, as it lies in the worker's memory.
-struct LoadedCode {
-  std::uint64_t start = 0;
-  std::uint64_t end = 0;
-  std::uint64_t base = 0;  ///< An address less this is the one that the file knows.
-  std::filesystem::path file;
-};
-
-/// What a worker measures beside time. Each but the first disturbs the time.
+/// What a worker measures besides time. Every meter disturbs the time.
 enum class Meter { none, heap, instructions, stacks };
 
 struct SamplingRights {
@@ -22,14 +13,19 @@ struct SamplingRights {
   bool with_kernel = false;
 };
 
+/// Takes one sample without the agent. A crash or a hang is a failure of the benchmark.
+Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
+                             const Length& length, support::Seconds timeout);
+
+/// A program that stays alive between samples.
 class Worker {
  public:
-  /// `start` is the program's command. It does its set-up while the caller goes on.
+  /// Starts the program, which does its set-up while the caller goes on.
   explicit Worker(support::Command start, Meter meter = Meter::none);
   /// Gives the program a moment to end by itself.
   ~Worker();
 
-  /// False if the program could not be made a worker.
+  /// Returns false if the program could not be made a worker.
   bool wait_until_ready(support::Seconds timeout);
 
   /// Starts a run, and returns at once. It is longer than `length` if the benchmark asks for that.
@@ -38,22 +34,19 @@ class Worker {
   /// is no series if the program could not be made a worker.
   Sample answer(support::Seconds timeout);
 
-  /// Lets the program go on to its end, while the caller goes on.
+  /// Tells the program to run on to its end, and does not wait for that.
   void dismiss();
 
   [[nodiscard]] bool is_alive() const { return process_.has_value(); }
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:
-  void end();
-  void read_figures(const std::string& text, Sample& sample) const;
-  [[nodiscard]] CallStack read_stack(std::istream& fields) const;
+  std::optional<std::string> receive(support::Seconds timeout, std::string_view end);
 
-  std::filesystem::path program_;
+  std::string program_;
   std::optional<support::Process> process_;
-  support::Exit exit_;  // Once it is gone.
+  support::Exit exit_;  // How the process ended, once it is gone.
   bool is_ready_ = false;
-  std::vector<LoadedCode> loaded_code_;
   SamplingRights sampling_rights_;
   Listed asked_for_;
   support::Clock::time_point asked_at_;

@@ -1,4 +1,4 @@
-// The search for the first commit of a kind, apart from building and measuring.
+// Bisection over the indices of commits. The caller builds and judges them.
 #pragma once
 
 #include <cstdlib>

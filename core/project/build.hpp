@@ -2,27 +2,33 @@
 #pragma once
 
 #include "checkout.hpp"
-#include "compiler_wrapper.hpp"
 #include "core/support/process/process.hpp"
 
 namespace friends4 {
 
-/// The revision's own fault. A full disk or a compiler that is killed is a plain runtime_error.
+/// The compiler sees every checkout's folder under this one name, so that ccache can serve them
+/// all. The name resolves in a process that has the folder as its `open_folder`.
+inline const fs::path common_folder_name = "/proc/self/fd/100";
+
+/// The revision is at fault. A full disk or a killed compiler is a plain runtime_error.
 class BuildFailed : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
 struct Built {
-  std::vector<std::filesystem::path> programs = {};
+  std::vector<fs::path> programs = {};
   std::vector<std::string> warnings = {};
 };
 
 /// Throws BuildFailed.
-Built build(const Recipe& recipe, const Checkout& checkout, const Environment& environment = {});
+Built build(const Recipe& recipe, const Checkout& checkout, Environment environment = {});
 
-/// From its first error on, and what to do if that names a submodule that is not checked out.
+/// Returns the log from its first error on, with a hint if a missing submodule may be the cause.
 std::string describe_failed_build(const support::Exit& exit,
                                   const std::vector<std::string>& missing_submodules);
+
+/// Writes compiler wrappers into a checkout's folder, and makes `environment` select them.
+void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_for_cmake);
 
 }  // namespace friends4

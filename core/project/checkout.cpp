@@ -7,9 +7,7 @@
 namespace friends4 {
 namespace {
 
-namespace fs = std::filesystem;
-
-// Byte for byte and with its time. A link in the way is replaced, and never written through.
+// Copies a file or a folder with its times. A link in the way is replaced, never written through.
 void copy_path(const fs::path& from_root, const fs::path& path, const fs::path& to_root) {
   const fs::path from = from_root / path;
   fs::path to = to_root;
@@ -36,7 +34,7 @@ bool is_compiled(const fs::path& file) {
   return magic == "\177ELF" || magic == "!<ar" || magic == "!<th";
 }
 
-// A build could write through such a link, so it gives way to a copy of what it leads to.
+// A build could write through a link that leaves the tree, so a copy of its target replaces it.
 void replace_links_that_leave(const fs::path& tree, const fs::path& repository) {
   std::vector<fs::path> links;
   for (const fs::directory_entry& each : fs::recursive_directory_iterator(tree)) {
@@ -63,6 +61,38 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
   }
 }
 
+// Carries out --benchmarks-from.
+void take_benchmarks(const Project& project, const fs::path& tree) {
+  Project plain;
+  plain.repository = project.repository;
+  plain.build = project.build;
+  const Checkout donor(plain, project.benchmarks_from.front());
+  for (const std::string& path : std::span(project.benchmarks_from).subspan(1)) {
+    if (!fs::exists(donor.source() / path) || !leads_into(donor.source() / path, donor.source()))
+      throw std::invalid_argument(fmt::format(
+          "--benchmarks-from: that revision has no '{}'; paths start at the root of the repository",
+          path));
+    if (leads_into(tree / path, tree)) fs::remove_all(tree / path);
+    copy_path(donor.source(), path, tree);
+  }
+}
+
+// Carries out --keep for one path.
+void copy_untracked(const fs::path& repository, const std::string& path, const fs::path& tree) {
+  const auto list = [&](const char* kind) {
+    return git_list(repository, {"ls-files", "-z", kind, "--", path});
+  };
+  std::vector<std::string> files = list("--others");
+  // Git lists nothing inside another clone.
+  if (files.empty() && list("--cached").empty() && fs::exists(repository / path)) files = {path};
+  if (files.empty())
+    throw std::invalid_argument(fmt::format(
+        "--keep: the working tree has no untracked file at '{}'; paths start at the root of the "
+        "repository",
+        path));
+  for (const std::string& file : files) copy_path(repository, file, tree);
+}
+
 }  // namespace
 
 bool leads_into(const fs::path& path, const fs::path& folder) {
@@ -71,30 +101,27 @@ bool leads_into(const fs::path& path, const fs::path& folder) {
   return loop || (!way.empty() && *way.begin() != "..");
 }
 
-Checkout::Checkout(const Project& project, const std::string& revision)
-    : folder_(fs::canonical(scratch_.path())) {
+Checkout::Checkout(const Project& project, const std::string& revision) {
   const std::string id = commit_id(project, revision);
   if (revision == ".") {
     label_ = "the working tree";
-    copy_working_tree(project.repository, source(), !project.build.empty());
+    copy_working_tree(project.repository, source(), /*skips_compiled=*/!project.build.empty());
   } else {
     label_ = id.starts_with(revision) ? id.substr(0, 10) : fmt::format("{} ({:.10})", revision, id);
-    subject_ = fmt::format(
-        " \"{:.72}\"",
-        support::output_of(
-            git(project.repository, {"log", "-1", "--no-show-signature", "--format=%s", id})));
+    const support::Command log =
+        git(project.repository, {"log", "-1", "--no-show-signature", "--format=%s", id});
+    subject_ = fmt::format(" \"{:.72}\"", support::output_of(log));
     write_commit(project.repository, id, source());
   }
   if (!project.variant.empty()) label_ += " as " + project.variant;
-  take_benchmarks(project);
-  take_kept_files(project);
+  if (!project.benchmarks_from.empty()) take_benchmarks(project, source());
+  for (const std::string& path : project.keep) copy_untracked(project.repository, path, source());
   replace_links_that_leave(source(), project.repository);
 }
 
 void Checkout::write_commit(const fs::path& repository, const std::string& commit,
                             const fs::path& to) {
-  const Clone clone(repository, to);
-  clone.check_out(commit);
+  clone_into(to, repository, commit);
   for (const std::string& entry : git_list(to, {"ls-files", "--stage", "-z"})) {
     constexpr std::string_view submodule_mode = "160000 ";
     if (!entry.starts_with(submodule_mode)) continue;
@@ -110,7 +137,7 @@ void Checkout::write_commit(const fs::path& repository, const std::string& commi
 
 void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
                                  bool skips_compiled) {
-  Clone(repository, to).take_head();
+  clone_into(to, repository, ".");
   const auto copy = [&](const fs::path& path) {
     if (!fs::is_directory(fs::symlink_status(repository / path))) {
       copy_path(repository, path, to);
@@ -128,40 +155,6 @@ void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
     const fs::path file = repository / path;
     const bool is_folder_elsewhere = fs::is_directory(file) && !leads_into(file, repository);
     if (!is_folder_elsewhere && !(skips_compiled && is_compiled(file))) copy(path);
-  }
-}
-
-void Checkout::take_benchmarks(const Project& project) {
-  if (project.benchmarks_from.empty()) return;
-  Project plain;
-  plain.repository = project.repository;
-  plain.build = project.build;
-  const Checkout donor(plain, project.benchmarks_from.front());
-  for (const std::string& path : std::span(project.benchmarks_from).subspan(1)) {
-    if (!fs::exists(donor.source() / path) || !leads_into(donor.source() / path, donor.source()))
-      throw std::invalid_argument(fmt::format(
-          "--benchmarks-from: that revision has no '{}'; paths start at the root of the repository",
-          path));
-    if (leads_into(source() / path, source())) fs::remove_all(source() / path);
-    copy_path(donor.source(), path, source());
-  }
-}
-
-void Checkout::take_kept_files(const Project& project) {
-  for (const std::string& path : project.keep) {
-    const auto list = [&](const char* kind) {
-      return git_list(project.repository, {"ls-files", "-z", kind, "--", path});
-    };
-    std::vector<std::string> files = list("--others");
-    // Git does not look into another clone.
-    if (files.empty() && list("--cached").empty() && fs::exists(project.repository / path))
-      files = {path};
-    if (files.empty())
-      throw std::invalid_argument(fmt::format(
-          "--keep: the working tree has no untracked file at '{}'; paths start at the root of the "
-          "repository",
-          path));
-    for (const std::string& file : files) copy_path(project.repository, file, source());
   }
 }
 

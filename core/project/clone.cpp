@@ -5,70 +5,61 @@
 #include "pattern.hpp"
 
 namespace friends4 {
+namespace {
 
-namespace fs = std::filesystem;
-
-// `git clone --shared` would do, but it copies a shallow repository and fails on a partial one.
-Clone::Clone(fs::path repository, fs::path folder)
-    : repository_(std::move(repository)), folder_(std::move(folder)) {
-  // As they apply in the user's repository: those that fetch and convert files, and no others.
+// Returns variables that give git only those of the user's settings that fetch and convert files.
+Environment borrowed_settings(const fs::path& repository) {
   const Pattern is_needed(
       "^((remote|url|http|credential|filter|lfs|protocol|safe)[.]|"
       "core[.](sshcommand|askpass|autocrlf|eol)$)");
-  std::vector<std::string> settings = git_list(repository_, {"config", "--list", "-z"});
-  std::erase_if(settings, [&](const std::string& each) {
-    return !is_needed.selects({each.substr(0, each.find('\n'))});
-  });
-  // Or a fetch would take all that is behind the user's shallow branches to be here.
-  settings.emplace_back("core.alternateRefsCommand\ntrue");
-  environment_ = {{"GIT_CONFIG_GLOBAL", "/dev/null"},
-                  {"GIT_CONFIG_NOSYSTEM", "1"},
-                  {"GIT_CONFIG_COUNT", std::to_string(settings.size())}};
-  for (std::size_t index = 0; index < settings.size(); ++index) {
-    const std::size_t end = settings[index].find('\n');
-    environment_[fmt::format("GIT_CONFIG_KEY_{}", index)] = settings[index].substr(0, end);
-    environment_[fmt::format("GIT_CONFIG_VALUE_{}", index)] =
-        end == std::string::npos ? "true" : settings[index].substr(end + 1);
-  }
-
-  const auto ask = [&](std::vector<std::string> question) {
-    question.insert(question.begin(), "rev-parse");
-    return support::output_of(git(repository_, question));
+  Environment variables{{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}};
+  int count = 0;
+  const auto set = [&](const std::string& key, const std::string& value) {
+    variables[fmt::format("GIT_CONFIG_KEY_{}", count)] = key;
+    variables[fmt::format("GIT_CONFIG_VALUE_{}", count)] = value;
+    variables["GIT_CONFIG_COUNT"] = std::to_string(++count);
   };
-  fs::create_directories(folder_);
-  support::output_of(command(
-      {"init", "--quiet", "--template=", "--object-format=" + ask({"--show-object-format"})}));
-  support::write_file(folder_ / ".git/objects/info/alternates",
-                      (repository_ / ask({"--git-path", "objects"})).string() + '\n');
-  if (const fs::path ends = repository_ / ask({"--git-path", "shallow"}); fs::exists(ends))
-    fs::copy_file(ends, folder_ / ".git/shallow");
-  support::Command copy_tags = command({});
-  copy_tags.arguments = {"sh", "-c",
-                         "git -C \"$0\" for-each-ref --format='create %(refname) %(objectname)' "
-                         "refs/tags | git update-ref --stdin",
-                         repository_};
-  support::output_of(copy_tags);
+  for (const std::string& entry : git_list(repository, {"config", "--list", "-z"})) {
+    const std::string key = entry.substr(0, entry.find('\n'));
+    if (is_needed.selects({key})) set(key, key == entry ? "true" : entry.substr(key.size() + 1));
+  }
+  // Otherwise a fetch would assume that the history behind the user's shallow branches is here.
+  set("core.alternateRefsCommand", "true");
+  return variables;
 }
 
-void Clone::check_out(const std::string& commit) const {
-  // A shallow submodule has only its latest commit.
-  if (!support::run(command({"cat-file", "-e", commit})).succeeded())
-    support::output_of(command({"fetch", "--quiet", "--depth=1", "origin", commit}));
-  support::output_of(command({"checkout", "--quiet", "--detach", commit}));
-}
+}  // namespace
 
-void Clone::take_head() const {
-  const support::Exit head = support::run(git(repository_, {"rev-parse", "--verify", "HEAD"}));
-  if (!head.succeeded()) return;  // Nothing is committed yet.
-  const std::string commit = head.out.substr(0, head.out.find('\n'));
-  support::output_of(command({"update-ref", "--no-deref", "HEAD", commit}));
-  support::output_of(command({"read-tree", commit}));
-}
+// `git clone --shared` would do, but it copies a shallow repository and fails on a partial one.
+void clone_into(const fs::path& folder, const fs::path& repository, const std::string& commit) {
+  const Environment settings = borrowed_settings(repository);
+  const auto in_clone = [&](const Recipe::List& words) { return git(folder, words, settings); };
+  const auto path_of = [&](const char* name) {
+    return repository / support::output_of(git(repository, {"rev-parse", "--git-path", name}));
+  };
+  const auto hash = support::output_of(git(repository, {"rev-parse", "--show-object-format"}));
+  fs::create_directories(folder);
+  support::output_of(in_clone({"init", "--quiet", "--template=", "--object-format=" + hash}));
+  support::write_file(folder / ".git/objects/info/alternates", path_of("objects").string() + '\n');
+  if (const fs::path ends = path_of("shallow"); fs::exists(ends))
+    fs::copy_file(ends, folder / ".git/shallow");
+  constexpr const char* copy_tags =
+      "git -C \"$0\" for-each-ref --format='create %(refname) %(objectname)' refs/tags | "
+      "git update-ref --stdin";
+  support::output_of({{"sh", "-c", copy_tags, repository}, settings, folder});
 
-support::Command Clone::command(std::vector<std::string> arguments) const {
-  support::Command own = git(folder_, std::move(arguments));
-  own.environment.insert(environment_.begin(), environment_.end());
-  return own;
+  if (commit == ".") {
+    const support::Exit head = support::run(git(repository, {"rev-parse", "--verify", "HEAD"}));
+    if (!head.succeeded()) return;  // Nothing is committed yet.
+    const std::string id = head.out.substr(0, head.out.find('\n'));
+    support::output_of(in_clone({"update-ref", "--no-deref", "HEAD", id}));
+    support::output_of(in_clone({"read-tree", id}));
+  } else {
+    // A shallow submodule has only its latest commit.
+    if (!support::run(in_clone({"cat-file", "-e", commit})).succeeded())
+      support::output_of(in_clone({"fetch", "--quiet", "--depth=1", "origin", commit}));
+    support::output_of(in_clone({"checkout", "--quiet", "--detach", commit}));
+  }
 }
 
 }  // namespace friends4

@@ -1,5 +1,4 @@
-// Configures a CMake project that is checked out in FOLDER/source, and reads what CMake knows of
-// it.
+// Configures the CMake project in FOLDER/source, and reads what CMake knows of it.
 #pragma once
 
 #include "core/support/process/process.hpp"
@@ -7,23 +6,27 @@
 
 namespace friends4 {
 
-/// Into FOLDER/build.
-support::Command configure_command(const Recipe& recipe, const std::filesystem::path& folder);
+/// Returns the command that configures into FOLDER/build.
+support::Command configure_command(const Recipe& recipe, const fs::path& folder);
 
 struct CMakeExecutable {
   std::string name;
-  std::filesystem::path file;
-  std::vector<std::filesystem::path> sources;  ///< From FOLDER/source.
+  fs::path file;
+  std::vector<fs::path> sources;  ///< Relative to FOLDER/source.
 };
 
-/// These two are for when that command has succeeded.
-std::string configuration_in(const std::filesystem::path& folder);
-std::vector<CMakeExecutable> executables_in(const std::filesystem::path& folder);
+struct CMakeConfiguration {
+  std::string name;
+  std::vector<CMakeExecutable> executables = {};
+};
 
-/// Each switch in the cache, and whether it is on. Also after that command has failed.
-std::map<std::string, bool> options_in(const std::filesystem::path& folder);
+/// After a successful configure, returns the only configuration, or the release among several.
+CMakeConfiguration configuration_in(const fs::path& folder);
 
-/// The variables that the recipe sets, and of which the log says that nothing read them.
-std::vector<std::string> unused_variables(const Recipe& recipe, const std::string& log);
+/// Returns each boolean option in the cache. It also works after a failed configure.
+std::map<std::string, bool> options_in(const fs::path& folder);
+
+/// Returns the names of the variables that the recipe sets with -D.
+std::vector<std::string> cmake_variables_of(const Recipe& recipe);
 
 }  // namespace friends4

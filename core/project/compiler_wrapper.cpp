@@ -1,10 +1,10 @@
-#include "compiler_wrapper.hpp"
-
+// Makes any build system run its compiler through the script `compile`. Wrappers come first on the
+// PATH, and CMake's launchers catch a compiler that is named by its full path.
 #include <fmt/format.h>
 
 #include <sstream>
 
-#include "core/support/files.hpp"
+#include "build.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/quoting.hpp"
 #include "pattern.hpp"
@@ -12,9 +12,7 @@
 namespace friends4 {
 namespace {
 
-namespace fs = std::filesystem;
-
-// By name, the first of each.
+// Maps each compiler's name to the first file of that name on the PATH.
 std::map<fs::path, fs::path> compilers_on_path() {
   const Pattern is_compiler("^(.*-)?(cc|gcc|clang|(c|g|clang)[+][+])(-[0-9.]+)?$");
   std::map<fs::path, fs::path> compilers;
@@ -31,7 +29,7 @@ std::map<fs::path, fs::path> compilers_on_path() {
 
 }  // namespace
 
-Environment wrap_compilers(const fs::path& checkout, Environment environment, bool is_for_cmake) {
+void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_for_cmake) {
   using support::shell_word;
   const auto value_of = [&](const char* name) {
     return environment.contains(name) ? environment[name] : support::variable_or(name, "");
@@ -42,6 +40,7 @@ Environment wrap_compilers(const fs::path& checkout, Environment environment, bo
   for (const char* variable : {"CC", "CXX"}) {
     const std::string command = value_of(variable);
     const fs::path compiler = command.substr(0, command.find(' '));
+    // CMake looks for other tools beside CC and CXX, so for it they stay as they are.
     if (is_for_cmake || !compiler.is_absolute()) continue;
     compilers[variable / compiler.filename()] = compiler;
     environment[variable] = (folder / variable / compiler.filename()).string() +
@@ -49,7 +48,10 @@ Environment wrap_compilers(const fs::path& checkout, Environment environment, bo
   }
   const std::string ccache =
       value_of("CCACHE_DISABLE").empty() ? support::find_program({"ccache"}).value_or("") : "";
-  // Bazel clears the environment, so each has all that it needs in itself.
+  if (!ccache.empty())
+    environment["FRIENDS4_CCACHE_DIR"] =
+        support::output_of({{ccache, "--get-config", "cache_dir"}, environment});
+  // Bazel clears the environment, so each wrapper has its settings written into it.
   const auto write = [&](const fs::path& file, const std::string& compiler) {
     fs::create_directories(file.parent_path());
     support::write_file(file,
@@ -69,10 +71,9 @@ Environment wrap_compilers(const fs::path& checkout, Environment environment, bo
         own.empty() || own.ends_with("ccache") ? launcher : fmt::format("{};{}", launcher, own);
   }
   // A build's own ccache would take a wrapper for the compiler, and miss an upgrade behind it. So
-  // it only hands on to the script, which has the cache.
+  // it is told only to call the script, which does the caching.
   environment["CCACHE_DISABLE"] = "1";
   if (launcher.find(' ') == std::string::npos) environment["CCACHE_PREFIX"] = launcher;
-  return environment;
 }
 
 }  // namespace friends4

@@ -8,17 +8,22 @@
 #include "core/support/installation.hpp"
 
 namespace friends4 {
-
 namespace {
 
-bool is_shallow(const std::filesystem::path& repository) {
-  return support::run(git(repository, {"rev-parse", "--is-shallow-repository"})).out == "true\n";
+// Returns "" for a clone that has all its history.
+std::string hint_if_shallow(const fs::path& repository) {
+  if (support::run(git(repository, {"rev-parse", "--is-shallow-repository"})).out != "true\n")
+    return "";
+  return "This clone is shallow: run 'git fetch --unshallow', or set fetch-depth: 0 in the "
+         "workflow.";
 }
 
-constexpr const char* deepen =
-    "This clone is shallow: run 'git fetch --unshallow', or set fetch-depth: 0 in the workflow.";
+support::Exit verify_commit(const fs::path& repository, const std::string& revision) {
+  return support::run(git(repository, {"rev-parse", "--verify", "--quiet", "--end-of-options",
+                                       revision + "^{commit}"}));
+}
 
-// A hook has variables that would lead git to the user's repository from any folder.
+// In a git hook, these variables would point git at the user's repository from any folder.
 void unset_hook_variables() {
   std::istringstream names(support::output_of({{"git", "rev-parse", "--local-env-vars"}}));
   for (std::string name; names >> name;) {
@@ -28,57 +33,52 @@ void unset_hook_variables() {
 
 }  // namespace
 
-std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder) {
+std::optional<fs::path> repository_of(const fs::path& folder) {
   const support::Exit exit = support::run(git(folder, {"rev-parse", "--show-toplevel"}));
   if (exit.succeeded()) return exit.out.substr(0, exit.out.size() - 1);
   if (exit.err.find("not a git repository (or any") != std::string::npos) return std::nullopt;
   throw std::runtime_error("git says:\n" + exit.err);
 }
 
-support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments) {
+support::Command git(const fs::path& repository, std::vector<std::string> arguments,
+                     Environment environment) {
   arguments.insert(arguments.begin(), support::require_program({"git"}, "git"));
   static std::once_flag once;
   std::call_once(once, unset_hook_variables);
-  return {std::move(arguments), {{"LC_ALL", "C"}}, repository};
+  environment["LC_ALL"] = "C";
+  return {std::move(arguments), std::move(environment), repository};
 }
 
-std::vector<std::string> git_list(const std::filesystem::path& repository,
-                                  std::vector<std::string> arguments) {
+std::vector<std::string> git_list(const fs::path& repository, std::vector<std::string> arguments,
+                                  char end) {
   const support::Exit exit = support::run(git(repository, std::move(arguments)));
-  // `git grep` fails without a word if it finds nothing.
-  if (!exit.succeeded() && !exit.err.empty()) throw std::runtime_error("git says:\n" + exit.err);
+  const bool grep_found_nothing = exit.code == 1 && exit.err.empty();
+  if (!exit.succeeded() && !grep_found_nothing) throw std::runtime_error("git says:\n" + exit.err);
   std::istringstream text(exit.out);
   std::vector<std::string> entries;
-  for (std::string entry; std::getline(text, entry, '\0');) entries.push_back(entry);
+  for (std::string entry; std::getline(text, entry, end);) entries.push_back(entry);
   return entries;
 }
 
 bool is_known_revision(const std::string& name) {
-  return support::find_program({"git"}) &&
-         support::run(git({}, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"}))
-             .succeeded();
+  return support::find_program({"git"}) && verify_commit({}, name).succeeded();
 }
 
 std::string commit_id(const Project& project, const std::string& revision) {
-  const std::filesystem::path& repository = project.repository;
-  const support::Exit exit =
-      support::run(git(repository, {"rev-parse", "--verify", "--quiet", "--end-of-options",
-                                    (revision == "." ? "HEAD" : revision) + "^{commit}"}));
-  if (!exit.succeeded()) {
-    throw std::invalid_argument(fmt::format("'{}' is neither a file nor a git revision. {}",
-                                            revision, is_shallow(repository) ? deepen : exit.err));
-  }
-  return exit.out.substr(0, exit.out.find('\n'));
+  const support::Exit exit = verify_commit(project.repository, revision == "." ? "HEAD" : revision);
+  if (exit.succeeded()) return exit.out.substr(0, exit.out.find('\n'));
+  const std::string hint = hint_if_shallow(project.repository);
+  throw std::invalid_argument(fmt::format("'{}' is neither a file nor a git revision. {}", revision,
+                                          hint.empty() ? exit.err : hint));
 }
 
-std::vector<std::filesystem::path> sources_with_benchmarks(
-    const std::filesystem::path& repository) {
+std::vector<fs::path> sources_with_benchmarks(const fs::path& repository) {
   const std::string signs =
       "benchmark/benchmark[.]h|benchmark::(State|Register)|"
       "BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)";
   std::vector<std::string> search{"grep", "--untracked", "-lzE",  signs,   "--",
                                   "*.cc", "*.cpp",       "*.cxx", "*.c++", "*.C"};
-  for (const std::filesystem::path library :
+  for (const fs::path library :
        git_list(repository, {"ls-files", "-z", "*/src/benchmark_runner.cc"}))
     search.push_back(":(exclude,literal)" + library.parent_path().parent_path().string());
   const std::vector<std::string> files = git_list(repository, search);
@@ -91,44 +91,36 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
                                     const std::string& bad) {
   const std::string first = commit_id(project, good);
   const std::string last = commit_id(project, bad);
-  const std::filesystem::path& repository = project.repository;
-  if (first == last && bad != ".") {
+  const fs::path& repository = project.repository;
+  if (first == last && bad != ".")
     throw std::invalid_argument(fmt::format(
         "{0} and {1} are the same commit, so the range is empty; try {1}~10 as the older", good,
         bad));
-  }
-  if (!support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded()) {
+  if (!support::run(git(repository, {"merge-base", "--is-ancestor", first, last})).succeeded())
     throw std::invalid_argument(
         fmt::format("{} is not an ancestor of {}; name the older revision first. {}", good, bad,
-                    is_shallow(repository) ? deepen : ""));
-  }
-  const auto log = [&](std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"log", "--no-show-signature", "--format=%H %s"});
-    return support::output_of(git(repository, arguments)) + '\n';
-  };
-  std::istringstream lines(log({"-1", first}) +
-                           log({"--reverse", "--first-parent", first + ".." + last}));
+                    hint_if_shallow(repository)));
   std::vector<Commit> commits;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty())
-      commits.push_back({line.substr(0, first.size()), line.substr(first.size() + 1)});
+  for (const std::string& range : {first + "^!", fmt::format("{}..{}", first, last)}) {
+    for (const std::string& entry :
+         git_list(repository, {"log", "-z", "--no-show-signature", "--format=%H %s", "--reverse",
+                               "--first-parent", range}))
+      commits.push_back({entry.substr(0, first.size()), entry.substr(first.size() + 1)});
   }
   if (bad == ".") commits.push_back({".", "the changes in the working tree"});
   return commits;
 }
 
 std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge) {
-  const auto words_of = [&](std::vector<std::string> arguments) {
-    std::istringstream text(support::output_of(git(project.repository, std::move(arguments))));
-    return std::vector<std::string>(std::istream_iterator<std::string>(text), {});
+  const auto ids = [&](const Recipe::List& words) {
+    return git_list(project.repository, words, '\n');
   };
   std::vector<std::vector<Commit>> branches;
   if (merge == ".") return branches;
-  const std::vector<std::string> parents = words_of({"rev-parse", merge + "^@"});
+  const std::vector<std::string> parents = ids({"rev-parse", merge + "^@"});
   for (std::size_t index = 1; index < parents.size(); ++index) {
-    const auto own =
-        words_of({"rev-list", "--first-parent", parents[index], "^" + parents.front()});
-    const auto forks = own.empty() ? own : words_of({"rev-parse", own.back() + "^@"});
+    const auto own = ids({"rev-list", "--first-parent", parents[index], "^" + parents.front()});
+    const auto forks = own.empty() ? own : ids({"rev-parse", own.back() + "^@"});
     if (!forks.empty()) branches.push_back(commits_between(project, forks.front(), parents[index]));
   }
   return branches;

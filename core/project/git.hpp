@@ -6,23 +6,23 @@
 
 namespace friends4 {
 
-/// The top of the work tree that holds `folder`. Throws if git refuses to look.
-std::optional<std::filesystem::path> repository_of(const std::filesystem::path& folder);
+/// Returns the top of the work tree that holds `folder`. Throws if git refuses to look.
+std::optional<fs::path> repository_of(const fs::path& folder);
 
-support::Command git(const std::filesystem::path& repository, std::vector<std::string> arguments);
+support::Command git(const fs::path& repository, std::vector<std::string> arguments,
+                     Environment environment = {});
 
-/// The entries that git prints with -z.
-std::vector<std::string> git_list(const std::filesystem::path& repository,
-                                  std::vector<std::string> arguments);
+/// Runs git, and splits its output at each `end`. The default suits -z.
+std::vector<std::string> git_list(const fs::path& repository, std::vector<std::string> arguments,
+                                  char end = '\0');
 
-/// In the repository of the current folder, if there is one.
+/// Looks in the repository of the current folder, if there is one.
 bool is_known_revision(const std::string& name);
-
-/// "." is HEAD. Throws if git knows no such revision.
+/// Takes "." for HEAD. Throws if git knows no such revision.
 std::string commit_id(const Project& project, const std::string& revision);
 
-/// The tracked and new files that define benchmarks, but for those of a vendored Google Benchmark.
-std::vector<std::filesystem::path> sources_with_benchmarks(const std::filesystem::path& repository);
+/// Returns the tracked and new files that define benchmarks, outside a vendored Google Benchmark.
+std::vector<fs::path> sources_with_benchmarks(const fs::path& repository);
 
 struct Commit {
   std::string id;  ///< "." for the working tree.
@@ -31,31 +31,15 @@ struct Commit {
   [[nodiscard]] std::string title() const;
 };
 
-/// From `good` to `bad`, both included, along first parents.
+/// Returns the commits from `good` to `bad`, both included, along first parents.
 std::vector<Commit> commits_between(const Project& project, const std::string& good,
                                     const std::string& bad);
 
-/// For each further parent of a merge: from where its line of first parents left the first parent's
-/// history, up to itself. None for any other commit.
+/// Returns each branch that a commit merges, from its fork point to its tip along first parents.
 std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge);
 
-/// A repository of our own that borrows the user's objects, tags and remotes, since many builds ask
-/// git for their version. What git must write or fetch lands here, and not in theirs.
-class Clone {
- public:
-  Clone(std::filesystem::path repository, std::filesystem::path folder);
-
-  /// Without its submodules.
-  void check_out(const std::string& commit) const;
-  /// Makes the user's HEAD its own, and writes no files.
-  void take_head() const;
-
- private:
-  [[nodiscard]] support::Command command(std::vector<std::string> arguments) const;
-
-  std::filesystem::path repository_;
-  std::filesystem::path folder_;
-  std::map<std::string, std::string> environment_;
-};
+/// Makes a repository that borrows the user's objects, tags and remotes, since many builds ask git
+/// for their version. It checks out `commit`, without submodules. For "." it only sets HEAD.
+void clone_into(const fs::path& folder, const fs::path& repository, const std::string& commit);
 
 }  // namespace friends4

@@ -7,7 +7,7 @@
 
 namespace friends4 {
 
-/// An extended regular expression. As in Google Benchmark, a '-' before it turns it round.
+/// An extended regular expression. As in Google Benchmark, a leading '-' negates it.
 class Pattern {
  public:
   explicit Pattern(const std::string& text) : negative_(text.starts_with('-')) {
@@ -26,7 +26,7 @@ class Pattern {
     return found != negative_;
   }
 
-  /// Where its first group matches, or all of it if it has none. Empty if there is no match.
+  /// Returns what the first group matches, or the whole match without a group, or "" for no match.
   [[nodiscard]] std::string_view part_of(const std::string& text) const {
     regmatch_t matches[2];
     if (regexec(&compiled_, text.c_str(), 2, matches, 0) != 0) return {};
@@ -39,8 +39,7 @@ class Pattern {
   regex_t compiled_{};
 };
 
-/// A regular expression that matches this text. It has no tab or newline, so that it can be sent to
-/// a worker.
+/// Returns a regular expression for this text. It has no tab, so it can be sent to a worker.
 inline std::string literal_pattern(std::string_view text) {
   std::string pattern;
   for (const char c : text) {

@@ -16,9 +16,7 @@
 namespace friends4 {
 namespace {
 
-namespace fs = std::filesystem;
-
-// The current one. With nothing to go on there, the one that this program was built in will do.
+// Returns the current repository. If that has nothing to measure, returns friends4's own.
 fs::path choose_repository(bool names_programs) {
   const std::optional<fs::path> current = repository_of(".");
   if (current && (names_programs || fs::exists(*current / support::settings_file_name)))
@@ -37,7 +35,8 @@ fs::path choose_repository(bool names_programs) {
   return *own;
 }
 
-// The outermost folder with a CMakeLists.txt, on the way from the top to the current folder.
+// Returns the outermost folder with a CMakeLists.txt, on the way from the top to the current
+// folder.
 fs::path cmake_folder(const fs::path& repository) {
   fs::path folder;
   for (const fs::path& step : fs::relative(fs::current_path(), repository)) {
@@ -47,11 +46,12 @@ fs::path cmake_folder(const fs::path& repository) {
   return folder;
 }
 
-// Nothing that git may write after a colon in a revision, as in ":/fix" or "@{10:30}".
+// This rules out what may follow a colon in a git revision, as in ":/fix" or "@{10:30}".
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
 }
 
+// Returns `flags`, with the file's value for each setting that they leave open.
 Project filled_from(Project file, Project flags) {
   static_cast<Recipe&>(flags) = overlaid(file, flags);
   for (const auto& [name, variant] : flags.variants)
@@ -65,18 +65,19 @@ Project filled_from(Project file, Project flags) {
   if (flags.layouts == 0) flags.layouts = most_layouts;
   if (!flags.checksum) flags.checksum = file.checksum;
   if (!flags.threshold_percent) flags.threshold_percent = file.threshold_percent;
-  // These add up, in the order that lets a flag win.
+  // The first threshold that matches holds, so those of the flags stay in front.
   flags.thresholds.insert(flags.thresholds.end(), file.thresholds.begin(), file.thresholds.end());
   return flags;
 }
 
-std::optional<Project> base_of(const Project& flags) {
-  if (flags.no_looser_than.empty()) return std::nullopt;
+// Returns the settings at the revision of --no-looser-than, or null if it has no friends4.json.
+std::shared_ptr<const Project> base_of(const Project& flags) {
   const std::string file = std::string(":") + support::settings_file_name;
   const support::Exit shown =
       support::run(git(flags.repository, {"show", commit_id(flags, flags.no_looser_than) + file}));
-  if (!shown.succeeded()) return std::nullopt;  // The change brings the first one.
-  return parse_project_file(shown.out, flags.no_looser_than + file);
+  if (!shown.succeeded()) return nullptr;
+  return std::make_shared<Project>(
+      filled_from(parse_project_file(shown.out, flags.no_looser_than + file), flags));
 }
 
 }  // namespace
@@ -146,7 +147,7 @@ void require_valid(const Project& project) {
   std::vector<Threshold> all = project.thresholds;
   all.push_back({project.filter, project.threshold_percent.value_or(0)});
   for (const Threshold& each : all) {
-    const Pattern compiles(each.pattern);
+    const Pattern throws_if_invalid(each.pattern);
     if (each.percent >= 0 && each.percent <= highest_threshold) continue;
     throw std::invalid_argument(fmt::format("a threshold is from 0 to {} percent, not {}",
                                             highest_threshold, each.percent));
@@ -158,15 +159,14 @@ void require_valid(const Project& project) {
 
 Project open_project(Project flags) {
   flags.repository = choose_repository(flags.names_programs());
-  const std::optional<Project> base = base_of(flags);
-  if (base) flags.base = std::make_shared<Project>(filled_from(*base, flags));
+  if (!flags.no_looser_than.empty()) flags.base = base_of(flags);
   flags = filled_from(described_in(flags.repository).value_or(Project()), flags);
-  if (base) {
-    flags.shard = flags.base->shard;
-    if (!flags.base->checksum.value_or("").empty()) flags.checksum = flags.base->checksum;
-    if (flags.metrics.empty()) flags.metrics = {"time"};
+  if (const Project* base = flags.base.get()) {
+    flags.shard = base->shard;
+    if (!base->checksum.value_or("").empty()) flags.checksum = base->checksum;
     const std::vector<std::string> only_time{"time"};
-    for (const std::string& each : flags.base->metrics.empty() ? only_time : flags.base->metrics) {
+    if (flags.metrics.empty()) flags.metrics = only_time;
+    for (const std::string& each : base->metrics.empty() ? only_time : base->metrics) {
       if (std::ranges::count(flags.metrics, each) == 0) flags.metrics.push_back(each);
     }
   }

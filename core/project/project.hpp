@@ -3,18 +3,14 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "recipe.hpp"
 
 namespace friends4 {
 
-/// For the benchmarks that match a pattern.
+/// A threshold for the benchmarks that match a pattern.
 struct Threshold {
   std::string pattern;
   double percent = 0;
@@ -40,18 +36,18 @@ struct FuzzSettings {
 inline constexpr double highest_threshold = 1000;
 
 struct Project : Recipe {
-  std::filesystem::path repository;        ///< The top of its work tree. Empty until it is opened.
-  std::map<std::string, Recipe> variants;  ///< What each sets otherwise.
-  std::string variant;                     ///< The one that the recipe has taken in, if any.
+  fs::path repository;  ///< The top of its work tree. It is empty until `open_project`.
+  std::map<std::string, Recipe> variants;  ///< Each holds only what it changes.
+  std::string variant;                     ///< The variant that has been applied, if any.
 
   double timeout = 0;  ///< Seconds for one run.
 
-  // To choose its benchmarks.
+  // These choose the benchmarks.
   std::string filter;
   std::string shard;
   std::string contender;
 
-  // To judge it.
+  // These decide the verdicts.
   std::vector<std::string> metrics;
   std::optional<double> threshold_percent;
   std::vector<Threshold> thresholds;    ///< The first that matches holds.
@@ -62,38 +58,33 @@ struct Project : Recipe {
 
   /// A revision whose friends4.json judges too, so that a change cannot loosen its own gate.
   std::string no_looser_than;
-  std::shared_ptr<const Project> base;  ///< The same flags on that file, if there is one.
+  std::shared_ptr<const Project> base;  ///< That revision's file under the same flags, or null.
 };
 
-/// From "PATTERN=PERCENT".
+/// Parses "PATTERN=PERCENT".
 Threshold parse_threshold(const std::string& text);
-
-/// From "NAME=PATTERN".
+/// Parses "NAME=PATTERN".
 NamedStep parse_step(const std::string& text);
-
-/// From "NAME=CMAKE_ARG". Returns the name.
+/// Adds the argument of "NAME=CMAKE_ARG" to that variant, and returns the name.
 std::string add_variant(Project& project, const std::string& text);
 
-/// For "SIDE:NAME", puts that variant into the project's recipe and returns "SIDE". Throws if it
-/// has no such variant.
+/// For "SIDE:NAME", applies that variant and returns "SIDE". Throws if there is no such variant.
 std::string take_variant(Project& project, const std::string& side);
 
 /// Reads friends4.json. Throws std::invalid_argument, with `name`, the place and the cause.
 Project parse_project_file(std::string_view bytes, const std::string& name);
+/// Reads the friends4.json in this folder, if there is one.
+std::optional<Project> described_in(const fs::path& repository);
 
-/// From the friends4.json in this folder, if there is one.
-std::optional<Project> described_in(const std::filesystem::path& repository);
-
-/// The keys of friends4.json that give this recipe.
+/// Returns the keys of friends4.json that give this recipe.
 nlohmann::ordered_json keys_of(const Recipe& recipe);
-/// Makes the file if need be, and leaves the text that it has as it is.
-void add_to_project_file(const std::filesystem::path& repository,
-                         const nlohmann::ordered_json& keys);
+/// Creates friends4.json if need be. Text that is already there stays as it is.
+void add_to_project_file(const fs::path& repository, const nlohmann::ordered_json& keys);
 
-/// For use before long work. Throws std::invalid_argument.
+/// Throws std::invalid_argument for a bad setting, so that it shows before any long work.
 void require_valid(const Project& project);
 
-/// A sentence for a project whose programs are not known.
+/// Returns a sentence that suggests `bench init`.
 std::string pointer_to_init();
 
 /// Finds the repository, and takes from its friends4.json what `flags` leave open. That one file,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "core/support/encoding.hpp"
@@ -28,8 +29,21 @@ using support::Json;
 /// Hands out the values of an object, and remembers which keys were asked for.
 class ProjectKeys {
  public:
-  explicit ProjectKeys(Json object) : unread_(std::move(object)) {
-    if (!unread_.is_object()) throw std::invalid_argument("it must be one object, in { and }");
+  /// Calls `read_all`, and refuses any key that it leaves. Each error starts with `place`.
+  static void read_object(const Json& object, const std::string& place,
+                          const std::function<void(ProjectKeys&)>& read_all) {
+    try {
+      if (!object.is_object()) throw std::invalid_argument("it must be one object, in { and }");
+      ProjectKeys keys;
+      keys.unread_ = object;
+      read_all(keys);
+      if (keys.unread_.empty()) return;
+      throw std::invalid_argument(fmt::format("no key is called \"{}\"; the keys are {}",
+                                              keys.unread_.begin().key(),
+                                              support::list_in_words(keys.known_)));
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(place + error.what());
+    }
   }
 
   /// Leaves `value` alone if the key is missing.
@@ -50,13 +64,6 @@ class ProjectKeys {
       unread_[key] = Json::array({unread_[key]});
     read(key, list, "a string or a list of strings");
     std::erase(list, "");
-  }
-
-  /// A misspelt key must not be dropped in silence.
-  void require_all_read() const {
-    if (unread_.empty()) return;
-    throw std::invalid_argument(fmt::format("no key is called \"{}\"; the keys are {}",
-                                            unread_.begin().key(), support::list_in_words(known_)));
   }
 
  private:
@@ -95,47 +102,28 @@ void read_recipe(ProjectKeys& keys, Recipe& recipe) {
   recipe.layouts = static_cast<int>(layouts);
 }
 
-Recipe to_variant(const std::string& name, const Json& object) {
-  try {
-    ProjectKeys keys(object);
-    Recipe variant;
-    read_recipe(keys, variant);
-    keys.require_all_read();
-    return variant;
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("in the variant \"{}\", {}", name, error.what()));
-  }
+void read_fuzz_settings(ProjectKeys& keys, FuzzSettings& fuzz) {
+  read_recipe(keys, fuzz.recipe);
+  keys.read("prebuilt", fuzz.prebuilt, "a string");
+  keys.read_one_or_more("seeds", fuzz.seeds);
+  keys.read("dict", fuzz.dict, "a string");
+  keys.read("in_place", fuzz.in_place, "true or false");
+  keys.read("coverage_of", fuzz.coverage_of, "a string");
 }
 
-FuzzSettings to_fuzz_settings(const Json& object) {
-  try {
-    ProjectKeys keys(object);
-    FuzzSettings fuzz;
-    read_recipe(keys, fuzz.recipe);
-    keys.read("prebuilt", fuzz.prebuilt, "a string");
-    keys.read_one_or_more("seeds", fuzz.seeds);
-    keys.read("dict", fuzz.dict, "a string");
-    keys.read("in_place", fuzz.in_place, "true or false");
-    keys.read("coverage_of", fuzz.coverage_of, "a string");
-    keys.require_all_read();
-    if (fuzz.in_place && fuzz.recipe.build.empty())
-      throw std::invalid_argument(R"("in_place" needs "build")");
-    return fuzz;
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("in \"fuzz\", {}", error.what()));
-  }
-}
-
-Project to_project(ProjectKeys keys) {
+void read_project(ProjectKeys& keys, Project& project) {
   double version = support::format_version;
   keys.read("format_version", version, "a number");
   if (version > support::format_version)
     throw std::invalid_argument("it is for a newer friends4; upgrade to read it");
-  Project project;
   read_recipe(keys, project);
   std::map<std::string, Json> variants;
   keys.read("variants", variants, "an object of names and objects");
-  for (const auto& [name, object] : variants) project.variants[name] = to_variant(name, object);
+  for (const auto& [name, object] : variants) {
+    Recipe& variant = project.variants[name];
+    ProjectKeys::read_object(object, fmt::format("in the variant \"{}\", ", name),
+                             [&](ProjectKeys& own) { read_recipe(own, variant); });
+  }
   keys.read("contender", project.contender, "a string");
   keys.read("filter", project.filter, "a string");
   keys.read("shard", project.shard, "a string such as \"1/4\"");
@@ -148,16 +136,22 @@ Project to_project(ProjectKeys keys) {
   keys.read("steps", project.steps, "an object of names and patterns");
   Json fuzz;
   keys.read("fuzz", fuzz, "an object");
-  if (!fuzz.is_null()) project.fuzz = to_fuzz_settings(fuzz);
-  keys.require_all_read();
-  return project;
+  if (fuzz.is_null()) return;
+  ProjectKeys::read_object(fuzz, "in \"fuzz\", ", [&](ProjectKeys& own) {
+    read_fuzz_settings(own, project.fuzz.emplace());
+  });
+  if (project.fuzz->in_place && project.fuzz->recipe.build.empty())
+    throw std::invalid_argument(R"(in "fuzz", "in_place" needs "build")");
 }
 
 }  // namespace
 
 Project parse_project_file(std::string_view bytes, const std::string& name) {
   try {
-    return to_project(ProjectKeys(parse_without_repeats(decode_file(bytes))));
+    Project project;
+    ProjectKeys::read_object(parse_without_repeats(decode_file(bytes)), "",
+                             [&](ProjectKeys& keys) { read_project(keys, project); });
+    return project;
   } catch (const Json::exception& error) {
     throw std::invalid_argument(name + ": " + support::cause_of(error));
   } catch (const std::invalid_argument& error) {
@@ -165,8 +159,8 @@ Project parse_project_file(std::string_view bytes, const std::string& name) {
   }
 }
 
-std::optional<Project> described_in(const std::filesystem::path& repository) {
-  const std::filesystem::path file = repository / support::settings_file_name;
+std::optional<Project> described_in(const fs::path& repository) {
+  const fs::path file = repository / support::settings_file_name;
   if (!exists(file)) return std::nullopt;
   return parse_project_file(support::read_file(file), proximate(file));
 }
@@ -183,16 +177,16 @@ Json keys_of(const Recipe& recipe) {
   return json;
 }
 
-void add_to_project_file(const std::filesystem::path& repository, const Json& keys) {
-  const std::filesystem::path file = repository / support::settings_file_name;
+void add_to_project_file(const fs::path& repository, const Json& keys) {
+  const fs::path file = repository / support::settings_file_name;
   std::string text = exists(file)
                          ? decode_file(support::read_file(file))
                          : Json{{"format_version", support::format_version}}.dump(2) + '\n';
-  // They go in after the opening brace, since a comment may follow the last value.
+  // The keys go in after the opening brace, since a comment may follow the last value.
   std::string added = keys.dump(2);
   added = added.substr(1, added.size() - 3) + (parse_without_repeats(text).empty() ? "" : ",");
   text.insert(text.find('{') + 1, added);
-  parse_project_file(text, proximate(file));
+  parse_project_file(text, proximate(file));  // This throws before an invalid file is written.
   support::write_file(file, text);
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <stdexcept>
 
 #include "core/support/quoting.hpp"
@@ -30,10 +29,10 @@ constexpr RecipeKey all_keys[]{
      "REV PATH...: build every revision with these files as they are at REV", nullptr,
      &Recipe::benchmarks_from}};
 
-// Outside it, every revision would get the same file.
+// With a path outside the tree, every revision would get the same file.
 void require_in_tree(const std::string& flag, const Recipe::List& paths) {
   for (const std::string& path : paths) {
-    const std::filesystem::path normal = std::filesystem::path(path).lexically_normal();
+    const fs::path normal = fs::path(path).lexically_normal();
     if (normal.is_absolute() || (!normal.empty() && *normal.begin() == ".."))
       throw std::invalid_argument(
           fmt::format("{} takes a path from the root of the repository, not {}", flag, path));
@@ -92,10 +91,11 @@ std::string as_flags(const Recipe& recipe) {
         each.list != nullptr ? recipe.*each.list : Recipe::List{recipe.*each.text};
     for (const std::string& value : values) {
       if (value.empty() && each.list == nullptr) continue;
-      const bool goes_on = each.list == &Recipe::benchmarks_from && &value != values.data();
-      if (!goes_on) flags += std::string(" ") + each.flag;
-      flags +=
-          (value.starts_with('-') && !goes_on ? "=" : " ") + support::shown_word(each.flag, value);
+      // --benchmarks-from is the only flag that takes all its values at once.
+      const bool needs_flag = each.list != &Recipe::benchmarks_from || &value == values.data();
+      if (needs_flag) flags += std::string(" ") + each.flag;
+      flags += needs_flag && value.starts_with('-') ? "=" : " ";
+      flags += support::shown_word(each.flag, value);
     }
   }
   return flags;

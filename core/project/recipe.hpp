@@ -1,6 +1,7 @@
 // How a revision is built and run, and the keys and flags that say so.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -8,11 +9,12 @@
 
 namespace friends4 {
 
+namespace fs = std::filesystem;
 using Environment = std::map<std::string, std::string>;
 
 inline constexpr int most_layouts = 1024;
 
-/// Its paths are from the root of the revision's tree.
+/// Its paths start at the root of the revision's tree.
 struct Recipe {
   using List = std::vector<std::string>;
 
@@ -28,10 +30,10 @@ struct Recipe {
 
   List keep;
   List benchmarks_from;  ///< A revision, then the paths that are taken from it.
-  int layouts = 0;       ///< 0 for the most.
+  int layouts = 0;       ///< 0 stands for `most_layouts`.
 
   List arguments;
-  List variables;  ///< Of the environment, as NAME=VALUE.
+  List variables;  ///< Environment variables, as NAME=VALUE.
   std::string working_directory;
 
   bool operator==(const Recipe&) const = default;
@@ -39,9 +41,9 @@ struct Recipe {
   [[nodiscard]] bool names_programs() const {
     return !targets.empty() || !build.empty() || !executables.empty();
   }
-  /// Whether it says anything of building.
+  /// Whether it sets anything besides how the program is run.
   [[nodiscard]] bool builds() const;
-  /// Its variables by name. Of two with one name, the later holds.
+  /// Returns `variables` as a map. If a name is repeated, the later value wins.
   [[nodiscard]] Environment environment() const;
 };
 
@@ -55,21 +57,21 @@ struct RecipeKey {
   bool takes_one = false;  ///< In the file, a string will do for a list of one.
 };
 
-/// All but `layouts`.
+/// Returns the key of every field except `layouts`.
 std::span<const RecipeKey> recipe_keys();
 
-/// Its targets or its executables.
+/// Returns the recipe's targets or its executables, whichever it builds.
 const Recipe::List& program_names(const Recipe& recipe);
 
-/// What `top` sets wins, but CMake's arguments add up.
+/// Merges two recipes. What `top` sets wins, but CMake's arguments add up.
 Recipe overlaid(Recipe recipe, const Recipe& top);
 
-/// The flags that give it, each after a space, for a report.
+/// Returns the flags that give this recipe, each after a space, for a report.
 std::string as_flags(const Recipe& recipe);
 
-/// Of each value alone. Throws std::invalid_argument.
+/// Throws std::invalid_argument if any one value is malformed.
 void require_valid_values(const Recipe& recipe);
-/// That it has one way to build, and all that this needs. Throws std::invalid_argument.
+/// Throws std::invalid_argument unless the recipe has one complete way to build.
 void require_buildable(const Recipe& recipe);
 
 }  // namespace friends4

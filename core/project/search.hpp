@@ -10,10 +10,9 @@ struct TargetSearch {
   std::string why_not = {};
 };
 
-/// Configures a copy of the working tree with ever more options switched, the fewest first: those
-/// that match `switch_pattern` on, and those of tests either way. If the project names targets,
-/// it looks for those.
-TargetSearch find_targets(Project project, const std::vector<std::filesystem::path>& sources,
+/// Configures a copy of the working tree with more and more options switched, above all those that
+/// match `switch_pattern`. If the project names targets, it looks for those and not for `sources`.
+TargetSearch find_targets(Project project, const std::vector<fs::path>& sources,
                           const std::string& switch_pattern, const Environment& environment = {});
 
 }  // namespace friends4

@@ -1,10 +1,8 @@
 // The agent runs inside the user's program, and keeps it alive as a worker. It uses only the C
 // library, since the program may have any C++ one. ../worker.hpp is its other end.
+// It answers on descriptor 4, and starts with a greeting:
 //
-// It answers on descriptor 4, and starts by telling of the program:
-//
-//     loaded START END BASE PATH        for each file of code
-//     sampling ERRNO WITH_KERNEL        if FRIENDS4_STACKS is set
+//     ERRNO WITH_KERNEL                 its rights to sample, which FRIENDS4_STACKS asks for
 //     ready
 //
 // Each line on descriptor 3 then asks for a sample. NAMESAKE tells which of the benchmarks that the
@@ -16,6 +14,7 @@
 //
 //     loop ITERATIONS HELPER_CPU_NS LOOP_NS SET_UP_NS
 //     METRIC TOTAL                      for each meter that it has
+//     loaded START END BASE PATH        for each file of code, if there are stacks
 //     stack NS ADDRESS...               for each sample of the stack, the innermost frame first
 //     usage CPU_NS THREAD_CPU_NS WAITS  over the request, with other threads and child processes
 //     done BYTES                        all that the program had written, up to this line
@@ -44,7 +43,7 @@ void run_library(int argc, char** argv);
 bool is_wanted();
 /// Answers requests, up to an empty one.
 void serve();
-/// Moves this thread to the core of the request, unless it is there.
+/// Moves this thread to the core of the request, once for each request.
 void pin();
 
 // loop.cpp
@@ -53,11 +52,11 @@ void pin();
 void begin_sample(long iterations, int namesake);
 void report_loop(FILE* answers);
 
-/// Round each call of a benchmark's function, on each of its threads. Gives the iterations to run.
+/// These surround a benchmark's function on each thread. The first returns the iterations to run.
 long begin_run(const void* family, long library_iterations);
 void end_run(const void* family);
 
-/// Round its timed loop, and each pause in that.
+/// These surround the timed loop, and each pause in it.
 void begin_loop();
 void end_loop(long iterations);
 void pause_loop();

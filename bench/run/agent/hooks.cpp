@@ -11,7 +11,7 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)
-#ifdef FRIENDS4_PRELOADED  // Before a shared library.
+#ifdef FRIENDS4_PRELOADED  // Preloaded in front of a shared Google Benchmark.
 #define FRIENDS4_HOOK_NAME(symbol) symbol
 #define FRIENDS4_FIND_ORIGINAL(name, symbol)                                            \
   Function name() {                                                                     \
@@ -85,14 +85,14 @@ void* on_register(Function original, void* first, void* second, void* third) {
   return family;
 }
 
-// The program's own `main` has done its set-up by now.
+// Serves in place of RunSpecifiedBenchmarks, by when the program's `main` has done its set-up.
 void* on_run_all(Function original, void* first, void* second, void* third) {
   static bool has_served = false;
   if (is_wanted() && replaced != nullptr) {
     serve();
     has_served = true;
   }
-  // It then goes on to its own end, where it may remove a lock or its files.
+  // The program then goes on to its own end, where it may remove a lock or its files.
   void* const one_benchmark_ran = reinterpret_cast<void*>(1);  // NOLINT(performance-no-int-to-ptr)
   return has_served ? one_benchmark_ran : original(first, second, third);
 }
@@ -132,7 +132,7 @@ FRIENDS4_HOOK(register_moved, on_register, REGISTER "St10unique_ptrINS_9Benchmar
 FRIENDS4_HOOK(register_owned_libcxx, on_register, REGISTER "NSt3__110unique_ptrINS0_9BenchmarkENS1_14default_deleteIS3_EEEE")
 FRIENDS4_HOOK(register_moved_libcxx, on_register, REGISTER "NSt3__110unique_ptrINS_9BenchmarkENS1_14default_deleteIS3_EEEE")
 
-// With no reporter, one or two, and each again with a filter.
+// The overloads take no reporter, one or two, and each comes again with a filter.
 #define RUN_ALL "_ZN9benchmark22RunSpecifiedBenchmarksE"
 #define RUN_ALL_1 RUN_ALL "PNS_17BenchmarkReporterE"
 #define RUN_ALL_2 RUN_ALL_1 "S1_"

@@ -3,8 +3,8 @@
 
 #include "agent.hpp"
 
-[[gnu::weak]] extern char has_never_had_threads asm(
-    "__libc_single_threaded");  // From glibc 2.32 on.
+// glibc has this from version 2.32 on.
+[[gnu::weak]] extern char has_never_had_threads asm("__libc_single_threaded");
 
 namespace friends4_agent {
 namespace {
@@ -15,7 +15,8 @@ long cpu_time_of_other_threads() {
   return nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID) - nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
-struct StackSample {
+// A run is one call of the benchmark's function, and a family is one registered benchmark.
+struct Sample {
   long wanted_iterations = 0;
   int namesakes_to_come = 0;
   const void* latest_family = nullptr;
@@ -29,13 +30,13 @@ struct StackSample {
   long iterations = 0;  // In the first run, on all threads.
   long helper_nanoseconds = 0;
   long latest_loop = 0;  // In nanoseconds, with the pauses.
-  // Of the runs with the most iterations.
+  // The shortest times are taken only from the runs with the most iterations.
   long most_iterations = 0;
   long shortest_loop = 0;
   long shortest_set_up = 0;
 };
 
-StackSample sample;
+Sample sample;
 pthread_mutex_t sample_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 struct Thread {
@@ -90,7 +91,7 @@ void report_loop(FILE* answers) {
           sample.shortest_loop, sample.shortest_set_up);
 }
 
-// The count is only ever raised. So a fixed one holds, and the library can still go on to a
+// The iterations are only ever raised, so fixed ones hold, and the library can still reach a
 // MinTime.
 long begin_run(const void* family, long library_iterations) {
   pthread_mutex_lock(&sample_mutex);

@@ -21,14 +21,13 @@ long heap_at_start = -1;
 friends4::support::CpuEvent instructions;
 bool region_is_open = false;
 
-// Before `main`, so that every thread inherits it.
+// This runs before `main`, so that every thread inherits the counter.
 [[gnu::constructor]] void open_instruction_counter() {
   if (is_wanted() && getenv("FRIENDS4_INSTRUCTIONS") != nullptr)
     instructions.open(PERF_COUNT_HW_INSTRUCTIONS);
 }
 
-// An allocator that is linked into the program, or that has an operator new of its own, goes
-// unseen.
+// Returns false if the program has an allocator or an operator new of its own, which goes unseen.
 bool sees_allocations(Friends4HeapCounts& counts) {
   using Allocate = void* (*)(size_t);
   counts.watching = counts.counting = true;

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <link.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -16,19 +15,6 @@ namespace {
 constexpr int request_descriptor = 3;
 constexpr int answer_descriptor = 4;
 constexpr const char* wanted_variable = "FRIENDS4_SERVE";
-
-int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
-  char path[PATH_MAX];  // Without links, which may lead elsewhere in another process.
-  const bool is_resolved = realpath(file->dlpi_name, path) != nullptr;
-  for (int index = 0; index < file->dlpi_phnum; ++index) {
-    const auto& segment = file->dlpi_phdr[index];
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
-    const unsigned long start = file->dlpi_addr + segment.p_vaddr;
-    fprintf(static_cast<FILE*>(answers), "loaded %lu %lu %lu %s\n", start, start + segment.p_memsz,
-            file->dlpi_addr, is_resolved ? path : file->dlpi_name);
-  }
-  return 0;
-}
 
 int core_to_pin_to = -1;
 
@@ -50,7 +36,7 @@ Usage usage_so_far() {
   return usage;
 }
 
-// To files, pipes and sockets. The most, where the kernel does not tell.
+// Counts writes to files, pipes and sockets. Returns LONG_MAX if the kernel does not tell.
 long bytes_written() {
   char counts[256] = {};
   long bytes = LONG_MAX;
@@ -89,7 +75,7 @@ void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
 
 bool is_wanted() { return getenv(wanted_variable) != nullptr; }
 
-// Only at the first timed loop, so that the sides can do their set-up on several cores at once.
+// Pinning waits for the first timed loop, so that the sides can do their set-up on several cores.
 void pin() {
   const int core = __atomic_exchange_n(&core_to_pin_to, -1, __ATOMIC_RELAXED);
   if (core < 0) return;
@@ -104,7 +90,6 @@ void serve() {
   cpu_set_t all_cores;
   sched_getaffinity(0, sizeof all_cores, &all_cores);
   FILE* const answers = fdopen(answer_descriptor, "w");
-  dl_iterate_phdr(report_loaded_file, answers);
   start_meters();
   start_sampling(answers);
   fputs("ready\n", answers);

@@ -3,9 +3,11 @@
 // The kernel's own call chains need frame pointers, which optimised code lacks. So the kernel only
 // interrupts the thread, which then unwinds itself as it would for an exception.
 #include <execinfo.h>
+#include <link.h>
 #include <sys/ioctl.h>
 
 #include <cerrno>
+#include <climits>
 #include <csetjmp>
 #include <csignal>
 
@@ -15,8 +17,7 @@
 namespace friends4_agent {
 namespace {
 
-constexpr long period_nanoseconds =
-    237'000;  // No round number, so that no loop keeps step with it.
+constexpr long period_nanoseconds = 237'000;  // It is not round, so no loop keeps step with it.
 constexpr int deepest_stack = 64;
 constexpr int most_stacks = 1 << 14;
 constexpr int own_frames = 3;  // `unwind`, the handler, and the kernel's way back from it.
@@ -50,11 +51,9 @@ int open_sampling_clock() {
 #endif
 }
 
-bool is_sampling_wanted() { return getenv("FRIENDS4_STACKS") != nullptr; }
-
-// Before `main`, so that every thread inherits it.
+// This runs before `main`, so that every thread inherits the clock.
 [[gnu::constructor]] void prepare_sampling() {
-  if (!is_wanted() || !is_sampling_wanted()) return;
+  if (!is_wanted() || getenv("FRIENDS4_STACKS") == nullptr) return;
   sampling_clock = open_sampling_clock();
   if (sampling_clock >= 0) return;
   samples_kernel = false;
@@ -65,7 +64,7 @@ bool is_sampling_wanted() { return getenv("FRIENDS4_STACKS") != nullptr; }
 [[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* way_out_of_unwinding = nullptr;
 struct sigaction programs_own_action {};
 
-// Any other fault comes again at once, and then meets what the program had for it.
+// Handles SIGSEGV. A fault outside unwinding recurs at once, and goes to the program's own handler.
 void end_unwinding(int /*signal*/) {
   if (way_out_of_unwinding != nullptr) siglongjmp(*way_out_of_unwinding, 1);
   sigaction(SIGSEGV, &programs_own_action, nullptr);
@@ -102,15 +101,26 @@ void record_stack(int /*signal*/) {
   errno = saved_errno;
 }
 
+int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
+  char path[PATH_MAX];  // Links are resolved, since they may lead elsewhere in another process.
+  const bool is_resolved = realpath(file->dlpi_name, path) != nullptr;
+  for (int index = 0; index < file->dlpi_phnum; ++index) {
+    const auto& segment = file->dlpi_phdr[index];
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
+    const unsigned long start = file->dlpi_addr + segment.p_vaddr;
+    fprintf(static_cast<FILE*>(answers), "loaded %lu %lu %lu %s\n", start, start + segment.p_memsz,
+            file->dlpi_addr, is_resolved ? path : file->dlpi_name);
+  }
+  return 0;
+}
+
 }  // namespace
 
 void start_sampling(FILE* answers) {
-  if (!is_sampling_wanted()) return;
-  fprintf(answers, "sampling %d %d\n", sampling_error, samples_kernel ? 1 : 0);
+  fprintf(answers, "%d %d\n", sampling_error, samples_kernel ? 1 : 0);
   if (sampling_clock < 0) return;
   stacks = static_cast<Stack*>(calloc(most_stacks, sizeof(Stack)));
-  backtrace(stacks[0].frames,
-            1);  // Its first call loads the unwinder, which a handler must not do.
+  backtrace(stacks[0].frames, 1);  // The first call loads the unwinder, which a handler must not.
   struct sigaction action {};
   action.sa_handler = record_stack;
   action.sa_flags = SA_RESTART;
@@ -121,6 +131,7 @@ void start_sampling(FILE* answers) {
 }
 
 void report_stacks(FILE* answers) {
+  if (stack_count > 0) dl_iterate_phdr(report_loaded_file, answers);
   for (int index = 0; index < stack_count && index < most_stacks; ++index) {
     fprintf(answers, "stack %ld", stacks[index].nanoseconds);
     for (int frame = own_frames; frame < stacks[index].depth; ++frame)

@@ -13,9 +13,8 @@ using ResultJson = nlohmann::json;
 
 inline bool is_time(double time) { return std::isfinite(time) && time > 0; }
 
-/// Google Benchmark writes bare NaN and Infinity, which JSON lacks, and a program's own output may
-/// stand round the object. That is blanked, so that errors keep their line numbers. A user's
-/// counter may repeat the key of a field, and is renamed.
+/// Repairs Google Benchmark's output. NaN and Infinity become null, the program's own output round
+/// the object becomes blank lines, and a counter that repeats the key of a field is renamed.
 std::string to_strict_json(std::string_view text);
 
 std::vector<Series> read_google_benchmark(const ResultJson& rows);

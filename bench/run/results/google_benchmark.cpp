@@ -1,4 +1,4 @@
-// The rows of Google Benchmark's JSON.
+// Reads the rows of Google Benchmark's JSON.
 #include <algorithm>
 #include <set>
 
@@ -38,7 +38,7 @@ struct Row {
   }
 };
 
-// Older files tell an aggregate only by the end of its name, beside other rows of its benchmark.
+// Older files mark an aggregate only by the end of its name. Returns that ending, or "" for none.
 std::string older_aggregate(const std::string& name, const std::set<std::string>& names) {
   const std::size_t mark = name.rfind('_');
   if (mark == std::string::npos) return "";

@@ -20,7 +20,7 @@ std::vector<double> to_repetitions(const std::vector<double>& slices) {
   return times;
 }
 
-// The JSON of `friends4 bench --json`.
+// Reads the JSON of `friends4 bench --json`.
 std::vector<Series> read_ranking(const ResultJson& file) {
   if (file.value("format_version", 1.0) > support::format_version)
     throw BadResults("a newer friends4 wrote this; upgrade to read it");
@@ -63,7 +63,7 @@ Results read_json(const ResultJson& file) {
 }  // namespace
 
 std::optional<Series> Results::find(const Listed& wanted) const {
-  // Decoded as the file was, which replaces what is not UTF-8.
+  // The name is decoded as the file was, which replaces what is not UTF-8.
   const std::string line = wanted.name + '\n';
   std::string_view bytes = line;
   const std::string first_line = decode(bytes, utf8);

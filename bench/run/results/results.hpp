@@ -17,7 +17,7 @@ namespace friends4::bench {
 struct Series {
   std::string name;
   std::vector<double> times = {};          ///< Positive and finite.
-  std::optional<Summary> aggregates = {};  ///< Of the repetitions, which a file may leave out.
+  std::optional<Summary> aggregates = {};  ///< A file may have these and no repetitions.
   double iterations = 1;  ///< Of the last repetition. 1 if only aggregates are known.
   std::optional<std::string> failure = {};
   bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
@@ -27,7 +27,7 @@ struct Series {
   std::map<std::string, std::vector<double>> counters = {};  ///< For each repetition; may be NaN.
 
   [[nodiscard]] bool has_times() const { return !times.empty() || aggregates; }
-  /// The usual one, where it has any.
+  /// Returns the typical time. The series must have times.
   [[nodiscard]] double time() const { return times.empty() ? aggregates->mean : median(times); }
 };
 
