@@ -31,7 +31,7 @@ struct Layouts {
   };
 
   std::vector<File> files;
-  std::size_t seed = 0;  ///< Seed 0 is the project's own order, with its symbols.
+  std::size_t current_seed = 0;  ///< Seed 0 is the project's own order, with its symbols.
   std::uintmax_t linked_bytes = 0;
 };
 
@@ -151,7 +151,7 @@ void use_layout(const std::vector<const Program*>& programs, std::optional<std::
   for (const Program* each : programs) {
     if (each->layouts == 0) continue;
     const std::size_t seed = layout ? each->first_seed + *layout % each->layouts : 0;
-    if (std::exchange(each->links->seed, seed) == seed) continue;
+    if (std::exchange(each->links->current_seed, seed) == seed) continue;
     changed.insert(each->links.get());
     for (const Layouts::File& file : each->links->files) {
       if (!fs::exists(file.linked(seed)))
@@ -162,7 +162,7 @@ void use_layout(const std::vector<const Program*>& programs, std::optional<std::
   constexpr std::uintmax_t most_bytes_kept = 32 << 20;
   for (Layouts* each : changed) {
     for (const Layouts::File& file : each->files) {
-      const fs::path linked = file.linked(each->seed);
+      const fs::path linked = file.linked(each->current_seed);
       const bool is_new = linkers.contains(linked);
       const auto exit = is_new ? linkers.at(linked).finish(support::tool_timeout) : support::Exit();
       if (!exit.succeeded())

@@ -23,7 +23,7 @@ struct Traits {
   /// Adds what a first run or a full run shows.
   void learn(const Sample& run) {
     if (!run.ran()) return;
-    constexpr long waits_of_any_process = 4;  // To start, to move to its core, and to end.
+    constexpr long waits_of_any_process = 4;  // It waits to start, to change core and to end.
     constexpr double seconds_of_idle_threads = 0.001;
     constexpr double least_part = 0.02;
     const support::Usage& usage = run.usage;

@@ -23,7 +23,7 @@ struct Sample {
   const void* wanted_family = nullptr;
   // Repetitions and a MemoryManager make the library call the function again.
   bool first_run_is_over = false;
-  int threads_in_run = 0;  // In the loop or a pause of it.
+  int threads_in_run = 0;  // Unlike the next, this includes threads that are paused.
   int threads_in_loop = 0;
   long loop_start = 0;
 

@@ -18,7 +18,7 @@ struct Series {
   std::string name;
   std::vector<double> times = {};          ///< Positive and finite.
   std::optional<Summary> aggregates = {};  ///< A file may have these and no repetitions.
-  double iterations = 1;  ///< Of the last repetition. 1 if only aggregates are known.
+  double iterations = 1;  ///< The last repetition's, or 1 if only aggregates are known.
   std::optional<std::string> failure = {};
   bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
   /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
