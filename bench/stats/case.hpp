@@ -2,8 +2,8 @@
 // NEW for each benchmark, and `rank` a case of any number.
 #pragma once
 
+#include "core/support/mapped.hpp"
 #include "difference.hpp"
-#include "lists.hpp"
 #include "metric.hpp"
 
 namespace friends4::bench {
