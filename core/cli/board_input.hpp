@@ -9,7 +9,7 @@
 
 namespace friends4::cli {
 
-/// A file, or stdin for "-".
+/// Opens a file, or stdin for "-".
 class BoardInput {
  public:
   explicit BoardInput(const std::string& file);

@@ -12,7 +12,7 @@ namespace {
 std::string draw_cell(char cell, bool vanishing, bool colour) {
   std::string text = fmt::format(fmt::runtime(vanishing ? "[{}]" : " {} "), cell);
   if (!colour || cell == '.') return text;
-  // Of the 256 terminal colours, those that read well on both light and dark.
+  // These of the 256 terminal colours read well on both a light and a dark background.
   constexpr std::array shades{160, 33, 34, 172, 129, 37, 205, 100, 63, 130, 71, 168, 31};
   return fmt::format("\x1B[{}38;5;{}m{}\x1B[0m", vanishing ? "1;7;" : "",
                      shades[(cell - 'A') % shades.size()], text);

@@ -12,10 +12,10 @@ namespace friends4::cli {
 void draw_rounds(const Board& board, bool colour,
                  const std::function<void(std::string_view)>& write);
 
-/// The rows, each on a line after `indent`.
+/// Returns the rows, each on a line after `indent`.
 std::string draw_board(const Board& board, std::string_view indent = "  ");
 
-/// The rows in quotes with commas between, as in a list in most languages.
+/// Returns the rows in quotes with commas between, as in a list in most languages.
 std::string quoted_rows(const Board& board);
 
 }  // namespace friends4::cli

@@ -36,7 +36,7 @@ void print_lines(std::string_view rest, const Readings& readings, long last_line
 // Prints how each line was parsed, then the answers. Bad input is printed up to its error.
 void explain_reading(const std::string& file, const Representation& representation) {
   BoardInput input(file);
-  std::stringstream bytes;  // A copy, since the input is both parsed and printed.
+  std::stringstream bytes;  // The input is copied, since it is both parsed and printed.
   input.stream() >> std::noskipws >> bytes.rdbuf();
   BoardReader reader(bytes, input.name());
   Readings readings;

@@ -8,10 +8,10 @@
 
 namespace friends4::cli {
 
-/// On each thread: `take(job)` until it is false, then `work(job)`, then `finish(job)`. Only `work`
-/// runs side by side, and jobs finish in the order in which they were taken. A thread keeps its
-/// job, so memory is flat and data stays in one core's cache.
-/// An exception ends the run in its turn.
+/// Each thread calls `take(job)`, `work(job)` and `finish(job)`, until `take` returns false. Only
+/// `work` runs in parallel, and jobs finish in the order in which they were taken. A thread reuses
+/// its job, so memory is flat and data stays in one core's cache. An exception ends the run once
+/// the jobs before it have finished.
 template <class Job>
 void run_in_order(std::size_t threads, auto take, auto work, auto finish) {
   std::mutex taking;

@@ -19,7 +19,7 @@
 namespace friends4::cli {
 namespace {
 
-// Enough to repay handing it to a thread, and little enough to stay in the cache.
+// A job is large enough to repay handing it to a thread, and small enough to stay in the cache.
 constexpr std::size_t job_bytes = 1 << 18;
 
 class FileSolver {
@@ -47,6 +47,7 @@ class FileSolver {
       return end != 0;
     };
     const auto finish = [&](const TextJob& job) {
+      // Once a job has met text that is not plain, all later text is left to `solve_rest`.
       if (!bookmark_.unread.empty()) {
         bookmark_.unread += job.text;
         return;
@@ -62,7 +63,7 @@ class FileSolver {
     bookmark_.unread += cut_off;
   }
 
-  /// Only one thread at a time can read any other text.
+  /// Any other text is read by one thread at a time, and its boards are solved on all.
   void solve_rest() {
     BoardReader reader(input_.stream(), input_.name(), bookmark_);
     std::exception_ptr error;  // It waits for the answers to the boards before it.
@@ -94,7 +95,8 @@ class FileSolver {
     std::string buffer;
     std::string_view text;
     std::string answers;
-    std::size_t used = 0;  // This and the rest are of the plain boards that the text starts with.
+    // The members below describe the plain boards that `text` starts with.
+    std::size_t used = 0;
     long lines = 0;
     long boards = 0;
     std::optional<Board> last_board;
@@ -105,7 +107,7 @@ class FileSolver {
     std::string answers;
   };
 
-  /// Where the last blank line starts, or 0 if there is none near the end.
+  /// Returns where the last blank line starts, or 0 if there is none near the end.
   static std::size_t after_last_board(std::string_view text) {
     for (std::size_t at = text.size(); at > 1 && text.size() - at < job_bytes; --at) {
       if (text[at - 2] == '\n' && (text[at - 1] == '\n' || text[at - 1] == '\r')) return at - 1;

@@ -8,7 +8,7 @@ namespace friends4::cli {
 struct SolveOptions {
   std::vector<std::string> files{"-"};
   std::string representation = "auto";
-  int threads = 0;  ///< 0 is one for each core.
+  int threads = 0;  ///< With 0, there is one thread for each core.
   bool json = false;
   bool explain = false;
 };
@@ -16,7 +16,7 @@ struct SolveOptions {
 /// Prints an answer for each board, in order. Those before a bad board are printed too.
 void solve_files(const SolveOptions& options);
 
-/// `solve --explain`: what each line of the file was taken for, and then each board's answer.
+/// Prints what each line of each file was taken for, and then each board's answer.
 void explain_files(const SolveOptions& options);
 
 }  // namespace friends4::cli

@@ -15,7 +15,7 @@ constexpr bool is_cell(char c) { return is_letter(c) || is_empty_mark(c); }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr bool is_one_of(char c, std::string_view set) {
-  return std::ranges::count(set, c) != 0;  // Inlined, where `find` would call memchr.
+  return std::ranges::count(set, c) != 0;  // This is inlined, but `find` would call memchr.
 }
 
 inline bool is_cells(std::string_view text) {
@@ -47,7 +47,7 @@ inline long character_count(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return !is_continuation(c); });
 }
 
-/// The bytes of the choice that `text` starts with, or 0.
+/// Returns the length of the first choice that `text` starts with, or 0.
 inline std::size_t prefix_length(std::string_view text,
                                  std::initializer_list<std::string_view> choices) {
   for (const std::string_view choice : choices) {
@@ -56,8 +56,8 @@ inline std::size_t prefix_length(std::string_view text,
   return 0;
 }
 
-/// Includes what web pages and editors leave behind: no-break, zero-width and ideographic spaces,
-/// the byte order mark and DOS's end of file.
+/// Spaces include what web pages and editors leave behind: no-break, zero-width and ideographic
+/// spaces, the byte order mark and DOS's end of file.
 inline std::size_t space_length(std::string_view text) {
   return prefix_length(text,
                        {" ", "\t", "\f", "\x1A", "\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"});
@@ -77,14 +77,14 @@ inline std::string_view without_indent(std::string_view text) {
   return text;
 }
 
-/// Saturates far above any valid side.
+/// The result saturates, far above any valid side.
 inline int to_number(std::string_view digits) {
   int number = 0;
   for (const char digit : digits) number = std::min(number * 10 + (digit - '0'), 99'999'999);
   return number;
 }
 
-/// From "4x5".
+/// Parses a size such as "4x5".
 inline std::optional<Size> to_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   if (cross == std::string_view::npos || !is_number(text.substr(0, cross)) ||

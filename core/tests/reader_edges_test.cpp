@@ -121,7 +121,7 @@ TEST(ReaderEdges, TellsTitlesFromRows) {
                  {"AbcD\nBBBB", "both 'B' and 'b'"},
                  {"ABcd\nCCCC", "both 'C' and 'c'"},
                  {"Ab\nBB", "both 'B' and 'b'"},
-                 {"???\nABC\nDEF", "line 1 could be a title"},
+                 {"???\nABC\nDEF", "line 1 could be a damaged row"},
                  {"ab c\nabcd", "line 1 could be a title"},
                  {"ab cde\nabcd", "line 1 could be a title"},
                  {"XYZ <- top\nABC\nDEF", "line 1 may have a row"},
@@ -206,8 +206,9 @@ TEST(ReaderEdges, FollowsTheLayoutBetweenRows) {
        "AB\n CD\n\nEF/GH", "f(\"AB\")\nf(\"CD\")\n\n['EF', 'GH']", "top: XY\n['AB', 'CD']\nEF\nGH",
        "Input: AB\nCD\n\nEF\nGH", "OK then\n\nfirst one\nAB\n\nCD\n\n\nEF\nGH"});
   expect_all_read_as("AB/CD EF", {"AB\n\nCD\n\n\n1 2\nOK then\n\nEF"});
-  for (const char* lone : {"AB\n14\nCD", " AB\n CD\n['EF', 'GH']\nAB", "AB\nCD\nthat is all\nEF",
-                           "['AB', 'CD']\n\nEF", "2 2\nAB\nCD\n\nEF", "2 2\n AB\n CD\n\nEF"})
+  for (const char* lone :
+       {"AB\n14\nCD", " AB\n CD\n['EF', 'GH']\nAB", "AB\n['CD', 'EF']", "AB\nCD\nthat is all\nEF",
+        "['AB', 'CD']\n\nEF", "2 2\nAB\nCD\n\nEF", "2 2\n AB\n CD\n\nEF"})
     EXPECT_THAT(read(lone), HasSubstr("could be a note or a board")) << lone;
   expect_all_read_as("AB/CD/EF/GH", {"AB\n---\nCD\nEF\nGH", "4 2\nAB\n\nCD\nEF\n\nGH"});
   expect_all_read_as("../AB", {"##\nAB", "\n##\nAB", "# one\n\n##\nAB"});
@@ -219,9 +220,9 @@ TEST(ReaderEdges, FollowsTheLayoutBetweenRows) {
                  {"AB\n\nCD\nEF <- here", "line 4 may have a row"},
                  {"3 2\nAB\nCD\nEF <- here", "line 4 may have a row"},
                  {"AB <- top\n\nCD\n\nEF", "line 1 may have a row"},
-                 {"top: AB\n???\nCD\nEF", "line 1 may have a row"},
+                 {"top: AB\n???\nCD\nEF", "line 2 could be a damaged row"},
                  {"AB\nboard = \"CD\"", "line 2 may have a row"},
-                 {" AB\n CD\n\nEF", "line 4 could be a board of one row"}});
+                 {" AB\n CD\n\nEF", "line 4 could be a note or a board of one row"}});
 }
 
 TEST(ReaderEdges, ThePlainPathKeepsTheSameRules) {
@@ -266,7 +267,7 @@ TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
         R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)", R"(vector<string> board(4, "AAAA");)",
         R"(vector<string> b(4, string(4, 'A'));)", R"(Array(4).fill("AAAA"))",
         R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])", R"(top + ["AAC", "AAB"])",
-        R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])",
+        R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])", "[\"AAAA\"] *\n4",
         R"(solution(4, 4, ["A".repeat(4)]))"}) {
     std::istringstream input(text);
     EXPECT_THAT([&] { BoardReader(input, "").next(); },
@@ -283,6 +284,7 @@ TEST(Reader, RefusesAnEmptyBoardAmongOthers) {
   expect_errors({{"[[\"AB\", \"CD\"],\n[],\n[\"EF\", \"GH\"]]", "line 2 has no rows"},
                  {"[\"AB\", \"CD\"]\n[]\n[\"EF\", \"GH\"]", "line 2 has no rows"},
                  {R"([["AB", "CD"], "", ["EF", "GH"]])", "line 1 has no rows"},
+                 {"[\"AB\", \"CD\"],\n[],\n[\"EF\", \"GH\"]", "line 2 has no rows"},
                  {R"([["AB", "CD"], ""])", "has an empty string"},
                  {R"([[], ["EF", "GH"]])", "line 1 has no rows"},
                  {R"([{"board": []}, {"board": ["EF", "GH"]}])", "line 1 has no rows"}});

@@ -52,6 +52,10 @@ TEST(ReaderLabels, AWordThatJoinsABoardIsRefused) {
     EXPECT_THAT(read(text), HasSubstr("is written unlike the row above")) << text;
 }
 
+TEST(ReaderLabels, AListOfRemarksHidesNoRowsBelowIt) {
+  expect_errors({{"AB/CD\n\ntags:\n- BFS\n- DFS\nABCD\nABCD", "line 6 could be a row or an item"}});
+}
+
 TEST(ReaderLabels, ARemarkWithoutAColonHidesNoRows) {
   expect_all_read_as("ABCD/ABCD AB/AB",
                      {"[DEBUG]\n- ABCD\n- ABCD\n\nAB/AB", "Names\n- ABCD\n- ABCD\n\nAB/AB",

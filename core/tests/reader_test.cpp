@@ -128,7 +128,7 @@ TEST(Reader, SaysWhyTextIsAmbiguousRatherThanDropARow) {
                  {"ab cd\nabcd\n", "line 1 could be a title or a damaged row"},
                  {"Abcd\nXYZW\n", "line 1 could be a title or a damaged row"},
                  {"AB\nCD\n# note\nEF\nGH\n", "line 3 could be within a board or between two"},
-                 {"AB\nCD\n\nEF\n", "line 4 could be a board of one row"},
+                 {"AB\nCD\n\nEF\n", "line 4 could be a note or a board of one row"},
                  {"AB\n\nCD\nEF\n", "line 4 follows a row directly"},
                  {R"([["AB", "CD"], "EF"])", "outside the list"}});
 }
@@ -199,6 +199,15 @@ TEST(Reader, RefusesTextWithTwoReadings) {
                      {"A;B\nC;D\n\nE;F\nG;H\n", R"({"data": [["AB", "CD"], ["EF", "GH"]]})"});
   expect_all_read_as("AB/CD END", {"AB\nCD\n\n1 3\nEND\n"});
   expect_all_read_as("A/B CD", {"{\"final\": [\"A\", \"B\"]}\n{\"final\": [\"CD\"]}"});
+}
+
+TEST(Reader, RefusesSignsWhereARowCouldStand) {
+  const std::string signs = " could be a damaged row or stand between two boards";
+  expect_errors({{"AB\nCD\n???\nEFG\nHIJ", "line 3" + signs},
+                 {"AB\n\n??\n\nCD", "line 3" + signs},
+                 {"?\nAB\nCD", "line 1" + signs}});
+  expect_all_read_as("AB/CD", {"???\n\nAB\nCD\n\n???", "2 2\nAB\nCD\n???", "???\n['AB', 'CD']",
+                               "???\nFrom KAKAO\nAB\nCD", "AB\nCD\nOutput:\n->\n\nAB\nCD"});
 }
 
 TEST(Reader, GivesTheBoardsBeforeAnError) {

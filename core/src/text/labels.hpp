@@ -5,7 +5,7 @@
 
 namespace friends4::text {
 
-/// What a label, a key or a title says of the text that follows it.
+/// A role is what a label, a key or a title says of the text that follows it.
 enum class Role { none, heading, input, remark, result };
 
 inline constexpr std::pair<Role, std::string_view> labels[]{
@@ -16,7 +16,7 @@ inline constexpr std::pair<Role, std::string_view> labels[]{
     {Role::remark, " debug error fatal info trace warn warning "},
     {Role::result, " after answer expect expected final output result 결과 출력 "}};
 
-/// That of the last known word, as in "board name", unless any names a result, as in "finalBoard".
+/// The last known word decides, as in "board name", unless one names a result, as in "finalBoard".
 inline Role role_of(std::string_view label) {
   const auto is_in_word = [](char c) { return is_letter(c) || (c & 0x80) != 0; };
   const auto parts_words = [&](char left, char right) {

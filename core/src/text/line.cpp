@@ -1,5 +1,6 @@
-// From a line to its tokens, and from those to its form. `form_of` follows docs/formats.md.
 #include "line.hpp"
+
+#include <span>
 
 namespace friends4::text {
 namespace {
@@ -12,7 +13,7 @@ std::size_t separator_length(std::string_view text) {
   return std::max({space_length(text), quote_length(text), prefix_length(text, {"\\n"})});
 }
 
-// Empty unless there is one field, or each is a single character.
+// Joins the fields. Returns "" unless there is one field, or each is a single character.
 std::string cells_of(Fields fields) {
   std::string cells;
   for (const std::string_view field : fields) {
@@ -40,7 +41,7 @@ std::vector<int> take_numbers(Fields& fields) {
   return numbers;
 }
 
-// Each field as a row. `text` starts at `place`.
+// Makes a row of each field. `text` starts at `place`.
 Draft read_rows(Fields fields, std::string_view text, Place place) {
   Draft rows;
   for (const char* counted = text.data(); const std::string_view field : fields) {
@@ -50,6 +51,7 @@ Draft read_rows(Fields fields, std::string_view text, Place place) {
   return rows;
 }
 
+// Reads "ABC", "A B C" or "A;;C". Fields of any other kind stay as written, for an error to name.
 Row read_row(Fields fields, std::string_view text, Place place) {
   Row row{cells_of(fields), place, true};
   if (character_count(row.cells) != std::ssize(fields)) {
@@ -90,12 +92,7 @@ bool is_signs(Fields fields, std::string_view text) {
          });
 }
 
-bool is_code(std::string_view text) { return contains_any(text, {"[", "{", "(", "=", "/*"}); }
-
-// With a capital it may be a damaged row, and reading it as one names the damage.
-bool is_row(std::string_view cells) { return has_upper(cells) || is_cells(cells); }
-
-// `words` follow the numbers. Of two that could be rows, a known one decides, as in "TEST DATA".
+// A title has a colon, starts like a sentence, or has a known label, as "TEST DATA" does.
 bool is_title(Fields words, std::string_view text, bool sized) {
   const std::string_view first = words[0];
   if (first.ends_with(':') && (has_lower(first) || !has_upper(first))) return true;
@@ -106,7 +103,7 @@ bool is_title(Fields words, std::string_view text, bool sized) {
   return !sized && (two_words || !could_be_rows(words)) && is_known(text);
 }
 
-// Such as "Level", "input" or the "m n" that heads a table. "Aab" has a colour in both cases.
+// "Level" and "input" are words, but "Aab" is a row that has a colour in both cases.
 bool is_word(std::string_view word) {
   const bool capitalised = word.size() > 2 && is_upper(word[0]) && is_lower(word[1]) &&
                            !has_upper(word.substr(1)) && !is_one_of(to_lower(word[0]), word);
@@ -120,23 +117,20 @@ bool is_one_line_board(Fields rows, std::string_view text, bool sized) {
          (std::ranges::none_of(rows, has_lower) || (marked && !has_upper(text)));
 }
 
-Fields without_answer(Fields words) {
-  return !words.empty() && is_number(words.back()) ? words.first(words.size() - 1) : words;
-}
-
 // `words` are the fields between the numbers at the start and an answer at the end.
 Form form_of(std::string_view text, Fields fields, Fields words, bool sized) {
   const std::string cells = cells_of(fields);
   if (fields.empty()) return Form::blank;
   if (is_ruler(fields, text)) return Form::ruler;
   if (is_signs(fields, text)) return Form::signs;
-  if (is_code(text)) return Form::code;
+  if (contains_any(text, {"[", "{", "(", "=", "/*"})) return Form::code;
   if (words.empty()) return Form::numbers;
   if (is_title({words.begin(), fields.end()}, text, sized)) return Form::title;
   if (cells == "mn" || (fields.size() == 1 && is_word(cells))) return Form::note;
-  if (is_row(cells)) return Form::row;
+  // Text with a capital may be a damaged row, and reading it as a row names the damage.
+  if (has_upper(cells) || is_cells(cells)) return Form::row;
   if (is_one_line_board(words, text, sized)) return Form::one_line_board;
-  return has_upper(text) && !has_lower(text) ? Form::row : Form::note;  // A damaged row.
+  return has_upper(text) && !has_lower(text) ? Form::row : Form::note;
 }
 
 // What follows a label, from `start` on, may be a whole board or its first row.
@@ -150,11 +144,13 @@ Line read_label(Line note, std::size_t start, Place place) {
   if (after.form == Form::row && !(fence && has_lower(rest))) note.rows = after.rows;
   const Role role = fence ? Role::input : role_of(label);
   if (after.form != Form::one_line_board || role >= Role::remark) return note;
-  if (role == Role::input && is_rectangle(after.rows) && !has_lower(rest)) return after;
-  // Otherwise it takes two signs of three, since "BFS/DFS" has one.
-  const bool long_one = after.rows.size() > 2 && !has_lower(rest);
-  const int signs = int{role != Role::none} + int{long_one} + int{is_rectangle(after.rows)};
-  return signs > 1 && contains_any(rest, {"/", "\"", ","}) ? after : note;
+  const bool rectangle = is_rectangle(after.rows);
+  if (role == Role::input && rectangle && !has_lower(rest)) return after;
+  // "Good one: BFS/DFS" stays a note. It takes a known label or three rows to make that a board.
+  const bool known = role != Role::none;
+  const bool many_rows = after.rows.size() > 2 && !has_lower(rest);
+  const bool is_board = rectangle ? known || many_rows : known && many_rows;
+  return is_board && contains_any(rest, {"/", "\"", ","}) ? after : note;
 }
 
 // A '#' after a row starts a comment only before words: alone, or among cells, it is a cell.
@@ -162,8 +158,9 @@ std::string_view without_comment(std::string_view text) {
   text = text.substr(0, std::min(text.find(" //"), text.find("\t//")));
   const std::size_t hash = std::min(text.find(" #"), text.find("\t#"));
   const std::string_view tail = text.substr(std::min(hash, text.size() - 1) + 1);
+  // In "Case #1: " it is part of a label.
   const bool numbered = tail.size() > 1 && is_digit(tail[1]) && contains_any(tail, {": "});
-  return is_comment(tail) && !numbered ? text.substr(0, hash) : text;  // Unlike "Case #1: ".
+  return is_comment(tail) && !numbered ? text.substr(0, hash) : text;
 }
 
 }  // namespace
@@ -195,13 +192,28 @@ Draft rows_in(std::string_view text, Place place, bool several) {
   return {read_row(fields, text, place)};
 }
 
+Role heading_after(const Line& line, Role before) {
+  // A remark heads only the items of a list, such as "- BFS" under "tags:".
+  if (line.form >= Form::row) return before == Role::remark && !line.bulleted ? Role::none : before;
+  const Role role = role_of(line.text);
+  if (line.form <= Form::signs && role == Role::none) return before;  // So most comments leave it.
+  const bool item = line.bulleted && !contains_any(line.text, {":"});
+  const bool size = line.form == Form::numbers && line.numbers.size() == 2;
+  if (item || size || line.text.starts_with("```")) return before;
+  const std::vector<std::string_view> words = split(line.text);
+  if (words.back().ends_with(':'))
+    return role != Role::remark || words.size() == 1 ? role : Role::none;
+  // A label with a value, as in "Output: 4", says nothing of the lines below it.
+  const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
+  return has_value || role == Role::remark ? Role::none : role;
+}
+
 Line read_line(std::string_view text, Place place) {
   std::string_view start = without_indent(text);
   if (is_comment(start)) return {Form::comment, place.line, std::string(start)};
   if (start.starts_with("```"))
     return read_label({Form::title, place.line, std::string(start)}, 3, place);
   start = without_comment(start);
-  // A bullet of YAML or Markdown, or the mark of a quotation.
   const std::size_t bullet = prefix_length(start, {"- ", "* ", "> "});
   const char* const first = bullet != 0 ? start.data() + bullet : text.data();
   place.column += character_count({text.data(), first});
@@ -210,10 +222,10 @@ Line read_line(std::string_view text, Place place) {
   const std::vector<std::string_view> fields = split(text);
   Fields words = fields;
   Line line{Form::blank, place.line, std::string(text), bullet != 0, {}, take_numbers(words)};
-  words = without_answer(words);
+  if (!words.empty() && is_number(words.back())) words = words.first(words.size() - 1);
   line.form = form_of(text, fields, words, line.numbers.size() >= 2);
   if (line.form == Form::row) line.rows.push_back(read_row(fields, text, place));
-  if (line.form == Form::one_line_board) line.rows = read_rows(words, text, place);
+  if (line.is_board()) line.rows = read_rows(words, text, place);
   const bool labelled =
       (line.form == Form::title || line.form == Form::note) && contains_any(text, {": "});
   return labelled ? read_label(std::move(line), text.find(": ") + 2, place) : line;

@@ -1,48 +1,41 @@
-// One line, seen alone: line.cpp finds its form, and passing.cpp whether it may be passed over.
+// One line, seen alone: its fields, its form and its label.
 #pragma once
-
-#include <span>
 
 #include "draft.hpp"
 #include "labels.hpp"
 
 namespace friends4::text {
 
-/// The forms of a line, as docs/formats.md names them.
+/// These are the forms of a line, as CONTRIBUTING.md lists them.
 enum class Form { blank, comment, ruler, signs, code, numbers, title, note, row, one_line_board };
+inline constexpr std::string_view form_names[]{"blank",   "comment", "ruler", "signs", "code",
+                                               "numbers", "title",   "note",  "row",   "board"};
 
 struct Line {
   Form form = Form::blank;
   long number = 0;
-  std::string text = {};  ///< Without its bullet and its comment.
+  std::string text = {};  ///< Its bullet and its comment are left out.
   bool bulleted = false;
-  Draft rows = {};                ///< For a title or a note, the row after its label.
-  std::vector<int> numbers = {};  ///< Those that it starts with.
+  Draft rows = {};                ///< A title or a note may have a row after its label.
+  std::vector<int> numbers = {};  ///< The line starts with these numbers.
 
-  /// Of the words before its first ':', '=' or '('.
+  [[nodiscard]] bool is_board() const { return form == Form::one_line_board; }
+  /// Returns the role of the words before its first ':', '=' or '('.
   [[nodiscard]] Role label() const {
     return role_of(text.substr(0, text.find_first_of(":=(") + 1));
   }
 };
 
-/// The tokens of a line: what stands between spaces, commas, semicolons, bars, slashes and quotes.
+/// Returns the fields that stand between spaces, commas, semicolons, bars, slashes and quotes.
 std::vector<std::string_view> split(std::string_view text);
 
 Line read_line(std::string_view text, Place place);
 bool is_comment(std::string_view text);
 
-/// One row, as "ABC", "A B C" or "A;B;C". If `several` may be there, also "ABC/DEF".
+/// Reads one row, such as "ABC", "A B C" or "A;B;C". If there may be `several`, "ABC/DEF" is two.
 Draft rows_in(std::string_view text, Place place, bool several);
 
-/// These throw InvalidBoard if `passed` could be part of the board that has this row, or of one
-/// with the line below. A row that is not `touching` has blank lines between.
-void require_apart(const Line& passed, std::string_view row, bool touching);
-void require_apart(const Line& passed, const Line& passed_below);
-
-/// Whether the row after its label would fit above `row`.
-bool has_row_like(const Line& note, std::string_view row);
-
-/// Whether two words in a row could be rows of one board, as in "try ABC/DEF".
-bool has_rows_within(const Line& line);
+/// Returns the role of the heading that is in force after the line, given the one before it.
+Role heading_after(const Line& line, Role before);
 
 }  // namespace friends4::text

@@ -1,9 +1,10 @@
-// From lines and lists to boards: where each starts and ends, by the rules of docs/formats.md.
+// Takes the text line by line, and tells boards from results and remarks by their labels.
 #include <friends4/text.hpp>
 
 #include <deque>
 #include <sstream>
 
+#include "block.hpp"
 #include "code.hpp"
 #include "core/src/cells.hpp"
 
@@ -18,17 +19,15 @@ class BoardReader::Parser {
         prefix_(name.empty() ? "" : std::move(name) + ": "),
         boards_(start.last_board ? 1 : 0),
         last_input_(start.last_board),
-        before_{0, start.last_board ? start.last_board->columns() : 0} {}
+        gap_{start.last_board ? start.last_board->size() : Size()} {}
 
   std::optional<Board> next() {
     try {
-      while (ready_.empty() && error_.empty() && (code_ || !source_.at_end()))
-        code_ ? continue_code() : take_line();
-      if (ready_.empty() && error_.empty()) finish_text();
+      while (ready_.empty() && error_.empty() && !ended_) code_ ? continue_code() : take_line();
     } catch (const InvalidBoard& error) {
       error_ = prefix_ + error.what();  // It waits for the boards before it.
     }
-    if (ready_.empty() && !error_.empty()) throw InvalidBoard(std::exchange(error_, ""));
+    if (ready_.empty() && !error_.empty()) throw InvalidBoard(error_);
     if (ready_.empty()) return std::nullopt;
     std::optional<Board> board = std::move(ready_.front());
     ready_.pop_front();
@@ -38,29 +37,34 @@ class BoardReader::Parser {
   Listener listener;
 
  private:
-  /// What has come since the last row or board. Each `long` but the first is a line, or 0.
-  struct Interlude {
-    long blanks = 0;
-    long comment = 0;
-    long ruler = 0;
-    long signs = 0;
-    long size = 0;            // An 'm n' that waits for its board.
-    std::string board_above;  // The text of a board on one line, if the gap touches it.
-    SizeClues clues;
-    std::optional<Line> note;
-    std::optional<Line> far_note;  // With blank lines after it.
-  };
-
-  void finish_text() {
-    finish_rows();
-    if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
-    if (boards_ == 0) throw InvalidBoard("no board found; write one row of letters to a line");
+  void take_line() {
+    if (source_.at_end()) return finish_text();
+    if (take_plain_board()) return;
+    line_ = read_line(source_.line(), source_.place());
+    if (line_.form != Form::code) {
+      if (source_.line().size() == Source::longest_line)
+        refuse(line_.number,
+               "is 64 KB or longer; give each row of at most 4096 cells its own line");
+      source_.skip_line();
+    }
+    if (is_bare_comment()) line_.form = Form::comment;
+    tell(line_.number, form_names[static_cast<int>(line_.form)]);
+    if (line_.form == Form::code) {
+      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::take_list, this));
+      return;
+    }
+    if (line_.form >= Form::signs && line_.form <= Form::note) return take_note();
+    heading_ = heading_after(line_, heading_);
+    if (line_.form == Form::blank) return take_blank();
+    if (line_.form == Form::row) return take_row(std::move(line_.rows[0]));
+    if (line_.is_board()) return take_one_line_board();
+    (line_.form == Form::comment ? gap_.comment : gap_.ruler) = line_.number;
   }
 
-  // The fast path: a whole board of capital rows, with nothing else on their lines.
-  bool read_plain_rows() {
-    const bool labelled = heading_ == Role::result || (gap_.note && !gap_.note->rows.empty());
-    if (listener || labelled || !rows_.empty() || !gap_.board_above.empty()) return false;
+  // This is the fast path. It takes a whole board of capital rows with nothing else on their lines.
+  bool take_plain_board() {
+    const bool labelled = heading_ == Role::result || (gap_.near && !gap_.near->rows.empty());
+    if (listener || labelled || block_) return false;
     std::string_view text;
     PlainRows rows{.size = {}, .may_go_on = true};
     for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
@@ -71,158 +75,64 @@ class BoardReader::Parser {
     Board board = BoardWriter::blank();
     const std::optional<Size> stated = gap_.clues.size();
     if (stated.value_or(rows.size) != rows.size || !rows.read(text, board)) return false;
-    if (gap_.note) require_apart(*gap_.note, text.substr(0, board.columns()), true);
+    if (gap_.near) require_no_row_in(*gap_.near, text.substr(0, board.columns()), true);
     source_.skip_lines(rows.size.rows, rows.bytes());
     last_input_ = board;
     ++boards_;
     ready_.push_back(std::move(board));
-    gap_ = {};
-    before_ = stated ? Size() : rows.size;
+    gap_ = {stated ? Size() : rows.size};
     return true;
   }
 
-  void take_line() {
-    if (read_plain_rows()) return;
-    const long number = source_.place().line;
-    Line line =
-        is_bare_comment() ? Line{Form::comment} : read_line(source_.line(), source_.place());
-    static constexpr std::string_view names[]{"blank",   "comment", "ruler", "signs", "code",
-                                              "numbers", "title",   "note",  "row",   "board"};
-    tell(number, names[static_cast<int>(line.form)]);
-    if (line.form == Form::code) {
-      // Brackets hold one more row, or something that ends the rows: only reading them tells.
-      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::take_list, this));
-      code_line_ = std::move(line);
-      return;
-    }
-    if (source_.line().size() == Source::longest_line)
-      refuse(number, "is 64 KB or longer; give each row of at most 4096 cells its own line");
-    if (line.form == Form::blank) {
-      take_blank();
-    } else if (line.form == Form::comment || line.form == Form::ruler) {
-      (line.form == Form::comment ? gap_.comment : gap_.ruler) = number;
-      if (is_known(line.text)) heading_ = heading_of(line);
-    } else if (line.form == Form::row) {
-      if (heading_ == Role::remark && !line.bulleted) heading_ = Role::none;
-      take_row(std::move(line.rows[0]));
-    } else if (line.form == Form::one_line_board) {
-      take_one_line_board(line);
-    } else {
-      pass_over(std::move(line));
-    }
-    source_.skip_line();
+  // A line of only '#' beside a comment is a comment too, unless it is as wide as a row below it.
+  bool is_bare_comment() {
+    const std::string& own = line_.text;
+    if (line_.bulleted || !own.starts_with('#') || own.find_first_not_of("# ") != std::string::npos)
+      return false;
+    const std::string_view below = source_.line();
+    const bool under_comment = gap_.comment != 0 && gap_.comment + 1 == line_.number;
+    return is_comment(below) || (under_comment && below.size() != own.size());
   }
 
   void take_blank() {
     ++gap_.blanks;
-    if (above_.clues.size() ? is_complete() : rows_.size() > 1 && gap_.blanks > spacing_)
-      finish_rows();
-    gap_.board_above.clear();
-    if (gap_.note) gap_.far_note = std::exchange(gap_.note, std::nullopt);
-  }
-
-  void take_one_line_board(const Line& line) {
-    if (touches_row()) refuse(line.number, "has separators, unlike the row above it");
-    const char last = gap_.board_above.empty() ? ' ' : gap_.board_above.back();
-    if (is_one_of(last, ",/") && is_one_of(last, line.text) && line.text.back() != last)
-      refuse(line.number, "may go on with the board above; put brackets round each board");
-    if (line.rows.size() == 2 && line.numbers.empty() && !contains_any(line.text, {"/", ",", ";"}))
-      refuse(line.number, "could be a title or a board; start it with '# ', or write AB/CD");
-    finish_rows();
-    for (const int value : line.numbers) gap_.clues.add("", value, line.number);
-    take_whole_board(line.rows, gap_.clues,
-                     heading_ == Role::remark && !line.bulleted ? Role::none : heading_);
-    gap_.board_above = line.text;
-  }
-
-  // A label with a value, as in "Output: 4", says nothing of the lines below it. A remark heads
-  // them only as a key of YAML does, in one word.
-  static Role heading_of(const Line& line) {
-    const std::vector<std::string_view> words = split(line.text);
-    const Role role = role_of(line.text);
-    if (words.back().ends_with(':'))
-      return role != Role::remark || words.size() == 1 ? role : Role::none;
-    const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
-    return has_value || role == Role::remark ? Role::none : role;
-  }
-
-  // A line of only '#' beside a comment, unless it is as wide as a row below it.
-  bool is_bare_comment() {
-    const std::string_view own = source_.line();
-    if (!own.starts_with('#') || own.find_first_not_of("# ") != std::string::npos) return false;
-    std::string_view below = source_.ahead(own.size() + max_side).substr(own.size(), max_side);
-    below.remove_prefix(line_ending_length(below));
-    below = below.substr(0, below.find_first_of("\r\n"));
-    const bool under_comment = gap_.comment != 0 && gap_.comment + 1 == source_.place().line;
-    return is_comment(below) || (under_comment && below.size() != own.size());
-  }
-
-  [[nodiscard]] bool touches_row() const { return !rows_.empty() && gap_.blanks == 0; }
-  [[nodiscard]] bool is_complete() const {
-    return above_.clues.size() && std::ssize(rows_) >= above_.clues.size()->rows;
-  }
-
-  void require_no_board_in(const Line& line) {
-    if (!rows_.empty() && !is_complete() &&
-        (touches_row() || rows_.size() == 1 || gap_.blanks == spacing_))
-      require_apart(line, rows_.back().cells, touches_row());
-    if (gap_.note) require_apart(*gap_.note, line);
-    if (has_rows_within(line) && (line.label() != Role::remark || contains_any(line.text, {"/"})))
-      refuse(line.number, "may have a board beside other text; part them, or start it with '# '");
+    if (block_ && block_->ends_at_blank(gap_)) finish_block();
+    if (gap_.near && !gap_.near->is_board()) gap_.far = std::move(gap_.near);
+    gap_.near.reset();
   }
 
   // A line that is no board ends the one above, and may be the size or the heading of the next.
-  void pass_over(Line line) {
-    require_no_board_in(line);
-    if (line.form == Form::signs) {
-      gap_.signs = line.number;
-      if (!gap_.note) gap_.note = std::move(line);
-      return;
-    }
-    finish_rows();
-    before_ = {};
-    gap_.board_above.clear();
-    if (line.form != Form::numbers) line.numbers.clear();
-    for (const int value : line.numbers) gap_.clues.add("", value, line.number);
-    if (line.numbers.size() == 2) gap_.size = line.number;
-    const bool item = line.bulleted && !contains_any(line.text, {":"});
-    if (!item && line.numbers.size() != 2 && !line.text.starts_with("```"))
-      heading_ = heading_of(line);
-    gap_.note = std::move(line);
+  void take_note() {
+    if (block_ && !block_->is_complete())
+      require_no_row_in(line_, block_->rows.back().cells, gap_.blanks == 0);
+    require_no_board_in(line_, gap_.near);
+    finish_block();
+    gap_.block_above = {};
+    if (line_.form != Form::numbers) line_.numbers.clear();
+    for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
+    if (line_.numbers.size() == 2) gap_.size = line_.number;
+    heading_ = heading_after(line_, heading_);
+    gap_.near = line_;
   }
 
-  void take_list(const Draft& rows, const SizeClues& clues, Role role) {
-    if (role == Role::remark) return take_board(rows, clues, role);
-    // Two lists such as ['A', 'B'] may be the rows of one board.
-    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.size() &&
-                         !contains_any(code_line_.text, {"\"board\"", "\"final\""});
-    if (std::exchange(follows_thin_list_, is_thin) && is_thin)
-      refuse(rows[0].place.line,
-             "could be a board or one more row; put each board in one list, after 'm n'");
-    // One row that is not in a list may belong with the lines round it.
-    const bool loose = rows.size() == 1 && !contains_any(code_line_.text, {"[", "{"});
-    if (loose) pass_over(code_line_);
-    finish_rows();
-    take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
-    if (loose) gap_.note = code_line_;
-    code_line_.form = Form::one_line_board;
+  void take_row(Row row) {
+    if (const std::optional<Line> above = std::exchange(gap_.near, std::nullopt))
+      take_line_above(*above, row);
+    if (block_ && block_->ends_before(row, gap_)) finish_block();
+    if (block_ && block_->role == Role::remark && heading_ != Role::remark)
+      refuse(row.place.line, "could be a row or an item of the list above; put 'board:' above it");
+    if (!block_)
+      block_ = {gap_, heading_ == Role::remark ? heading_ : std::exchange(heading_, Role::none)};
+    block_->add(std::move(row), std::exchange(gap_, {}));
   }
 
-  void continue_code() {
-    if (code_->step()) return;
-    std::optional<Row> row = std::move(code_->lone_row);
-    code_.reset();
-    if (row) return take_row(std::move(*row));
-    if (code_line_.form == Form::code) pass_over(std::move(code_line_));
-  }
-
-  // The line directly above a row: its label may have the board's first row after it.
-  void take_note_above(const Line& note, const Row& row) {
-    if (gap_.signs > note.number || !has_row_like(note, row.cells))
-      return require_apart(note, row.cells, true);
+  // The line directly above a row may have the board's first row, as "Input: CCBDE" does.
+  void take_line_above(const Line& note, const Row& row) {
+    if (note.is_board()) refuse(note.number, "has separators, unlike the row below it");
+    gap_.far.reset();
+    if (!has_row_like(note, row.cells)) return require_no_row_in(note, row.cells, true);
     const Role role = note.text.starts_with("```") ? Role::input : note.label();
-    if (role == Role::result && last_input_ &&
-        could_be_left_of(*last_input_, {note.rows[0], row})) {
+    if (is_result(role)) {
       heading_ = role;
     } else if (role != Role::input && role != Role::heading) {
       refuse(note.number, "may have a row after its label; part them, or start it with '# '");
@@ -230,101 +140,78 @@ class BoardReader::Parser {
     take_row(note.rows[0]);
   }
 
-  void take_row(Row row) {
-    if (!gap_.board_above.empty())
-      refuse(row.place.line - 1, "has separators, unlike the row below it");
-    if (const std::optional<Line> note = std::exchange(gap_.note, std::nullopt)) {
-      gap_.far_note.reset();
-      take_note_above(*note, row);
-    }
-    if (!rows_.empty() && starts_new_board(row)) finish_rows();
-    if (rows_.size() == 1) spacing_ = gap_.blanks;
-    ruled_ = rows_.empty() || (ruled_ && gap_.ruler != 0);
-    if (rows_.empty()) {
-      above_ = std::move(gap_);
-      role_ = heading_ == Role::remark ? heading_ : std::exchange(heading_, Role::none);
-    }
-    gap_ = {};
-    append(rows_, std::move(row));
+  void take_one_line_board() {
+    if (block_ && gap_.blanks == 0) refuse(line_.number, "has separators, unlike the row above it");
+    // "AB/CD/" may go on in the next line, unless that line ends in the same way.
+    const char last = gap_.near && gap_.near->is_board() ? gap_.near->text.back() : ' ';
+    if (is_one_of(last, ",/") && is_one_of(last, line_.text) && line_.text.back() != last)
+      refuse(line_.number, "may go on with the board above; put brackets round each board");
+    if (line_.rows.size() == 2 && line_.numbers.empty() &&
+        !contains_any(line_.text, {"/", ",", ";"}))
+      refuse(line_.number, "could be a title or a board; start it with '# ', or write AB/CD");
+    for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
+    take_whole_board(line_.rows, gap_.clues, heading_);
+    gap_.near = std::move(line_);
   }
 
-  // One of the two may be a word, such as "done".
-  static bool is_written_otherwise(const Row& one, const Row& other) {
-    return one.spaced != other.spaced || (has_lower(one.cells) && has_upper(other.cells)) ||
-           (has_upper(one.cells) && has_lower(other.cells));
+  // Brackets hold boards, one more row, or something to skip. Only reading them tells which.
+  void continue_code() {
+    if (code_->step()) return;
+    const std::optional<Row> row = code_->finish();
+    code_.reset();
+    if (row) return take_row(*row);
+    if (!line_.is_board()) take_note();
   }
 
-  [[nodiscard]] bool starts_new_board(const Row& row) const {
-    if (above_.clues.size()) return is_complete() && parting_line() != 0;
-    // Rows that each stand alone are one double-spaced board.
-    if (gap_.blanks != 0) return gap_.comment != 0 || (rows_.size() > 1 && gap_.blanks != spacing_);
-    if (const long line = parting_line()) {
-      if (row.cells.size() != rows_[0].cells.size()) return true;
-      unclear(line, line == gap_.signs ? "could be a damaged row or stand between two boards"
-                                       : "could be within a board or between two");
-    }
-    if (ruled_ && gap_.ruler == 0 && rows_.size() > 2)
-      unclear(row.place.line, "has no ruler above it, unlike the rows before");
-    if (rows_.size() > 1 && spacing_ != 0)
-      unclear(row.place.line, "follows a row directly, but the rows above are double-spaced");
-    return false;
-  }
-
-  // A table has a ruler under its first row, or under each, and those part nothing.
-  [[nodiscard]] long parting_line() const {
-    return std::max({gap_.comment, gap_.signs, ruled_ ? 0 : gap_.ruler});
-  }
-
-  void finish_rows() {
-    if (rows_.empty()) return;
-    const Draft rows = std::exchange(rows_, {});
-    if (is_board(rows, role_)) require_clear_start(rows);
-    if (const auto row = std::ranges::adjacent_find(rows, is_written_otherwise);
-        row != rows.end()) {
-      to_board(rows, above_.clues);  // Its own errors say more.
-      refuse(row[1].place.line, "is written unlike the row above; mend it, or start it with '# '");
-    }
-    take_board(rows, above_.clues, role_);
-  }
-
-  void require_clear_start(const Draft& rows) {
-    const Size size{static_cast<int>(rows.size()), static_cast<int>(rows.back().cells.size())};
-    const bool stated = above_.clues.size().has_value();
-    const bool lone = size.rows == 1 && !stated;
-    if (above_.far_note && (lone || (size.rows > 1 && spacing_ > 0)))
-      require_apart(*above_.far_note, rows[0].cells, false);
-    const bool follows = !stated && size.columns == before_.columns;
-    if (lone && follows)
-      unclear(rows[0].place.line, "could be a board of one row or the end of the board above");
-    if (lone && (boards_ != 0 || !source_.at_end()))
+  void take_list(const Draft& rows, const SizeClues& clues, Role role) {
+    if (role == Role::remark) return take_board(rows, clues, role);
+    // Two lists such as ['A', 'B'] may be the rows of one board.
+    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.size() &&
+                         !contains_any(line_.text, {"\"board\"", "\"final\""});
+    if (std::exchange(follows_thin_list_, is_thin) && is_thin)
       refuse(rows[0].place.line,
-             "could be a note or a board; start it with '# ', or put '1 N' above it");
-    // A spreadsheet easily gets an empty row, and boards of one width are mostly of one height.
-    if (rows[0].spaced && follows && size.rows != before_.rows)
-      refuse(rows[0].place.line,
-             "may go on with the board above; join them, or put 'm n' above it");
-    before_ = stated ? Size() : size;
+             "could be a board or one more row; put each board in one list, after 'm n'");
+    // One row in no list, as in `top = "AB"`, may belong with the rows round it, as a note may.
+    const bool loose = rows.size() == 1 && !contains_any(line_.text, {"[", "{"});
+    if (loose) take_note();
+    take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
+    if (loose) gap_.near = line_;
+    line_.form = Form::one_line_board;
   }
 
   void take_whole_board(const Draft& rows, const SizeClues& clues, Role role) {
+    finish_block();
     take_board(rows, clues, role);
     gap_ = {};
-    before_ = {};
     heading_ = role == Role::remark ? role : Role::none;
   }
 
-  [[nodiscard]] bool is_board(const Draft& rows, Role role) const {
-    if (role == Role::result && last_input_) return !could_be_left_of(*last_input_, rows);
-    return role != Role::remark;
+  void finish_block() {
+    const std::optional<Block> block = std::exchange(block_, std::nullopt);
+    if (!block) return;
+    if (is_board(block->role)) block->require_clear_start(boards_ == 0 && ended_);
+    block->require_rows_alike();
+    take_board(block->rows, block->above.clues, block->role);
+    if (!block->is_sized()) gap_.block_above = block->size();
   }
 
-  // Every form ends here.
+  void finish_text() {
+    ended_ = true;
+    finish_block();
+    if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
+    if (boards_ == 0) throw InvalidBoard("no board found; write one row of letters to a line");
+  }
+
+  // Where a text has only results, those are its boards.
+  [[nodiscard]] bool is_result(Role role) const { return role == Role::result && last_input_; }
+  [[nodiscard]] bool is_board(Role role) const { return role != Role::remark && !is_result(role); }
+
   void take_board(const Draft& rows, const SizeClues& clues, Role role) {
+    if (is_result(role) && !could_be_left_of(*last_input_, rows))
+      refuse(rows[0].place.line,
+             "is labelled as a result, but cannot be that of the board before; change its label");
     std::string what = role == Role::remark ? "remark" : "result";
-    if (is_board(rows, role)) {
-      if (role == Role::result && last_input_)
-        refuse(rows[0].place.line,
-               "is labelled as a result, but cannot be that of the board before; change its label");
+    if (is_board(role)) {
       ready_.push_back(to_board(rows, clues));
       if (role != Role::result) last_input_ = ready_.back();
       what = "board " + std::to_string(++boards_);
@@ -337,29 +224,19 @@ class BoardReader::Parser {
     if (listener) listener(line, what);
   }
 
-  [[noreturn]] static void unclear(long line, const std::string& cause) {
-    refuse(line, cause + "; put a blank line only between boards, or 'm n' above each");
-  }
-
   Source source_;
   std::string prefix_;
   std::deque<Board> ready_;
   std::string error_;
+  bool ended_ = false;
   long boards_;
-  std::optional<Board> last_input_;  // What a result would be the result of.
-  Role heading_ = Role::none;        // Of the title that the coming rows stand under.
-  Size before_;                      // Of the board before, if no note follows it.
-
-  Interlude above_;
-  Draft rows_;              // The board in hand.
-  Role role_ = Role::none;  // Of its heading.
-  bool ruled_ = false;      // Each of its rows has had a ruler under it.
-  long spacing_ = 0;        // The blank lines between its first two rows.
-  Interlude gap_;
-
-  std::optional<CodeReader> code_;
-  Line code_line_;
+  std::optional<Board> last_input_;  // A result would be the result of this board.
+  Role heading_ = Role::none;        // The coming rows stand under a title of this role.
   bool follows_thin_list_ = false;
+  std::optional<Block> block_;
+  Gap gap_;
+  Line line_;  // This is the line in hand, or the first line of the statement that `code_` reads.
+  std::optional<CodeReader> code_;
 };
 
 BoardReader::BoardReader(std::istream& input, std::string name)

@@ -3,16 +3,9 @@
 #include <istream>
 
 #include "core/src/cells.hpp"
-#include "core/src/characters.hpp"
 #include "core/support/encoding.hpp"
 
 namespace friends4::text {
-
-Source::Source(std::istream& input, const Bookmark& start)
-    : input_(input),
-      encoding_(start.line > 1 ? utf8 : ""),
-      undecoded_(start.unread),
-      place_{.line = start.line} {}
 
 std::string_view Source::line() {
   // Widening in steps keeps the cost in proportion to the line, also where lines end in a bare CR.
@@ -24,24 +17,9 @@ std::string_view Source::line() {
   }
 }
 
-void Source::skip(std::size_t bytes) {
-  place_.column += character_count(std::string_view(buffer_).substr(position_, bytes));
-  position_ += bytes;
-}
-
 void Source::skip_line() {
   for (std::size_t length = 0; (length = line().size()) != 0;) position_ += length;
   if (!at_end()) skip_lines(1, line_ending_length(ahead(3)));
-}
-
-void Source::fill(std::size_t wanted) {
-  if (ended_) return;
-  buffer_.erase(0, position_);  // What has been passed.
-  position_ = 0;
-  while (!ended_ && buffer_.size() < wanted) {
-    read_chunk();
-    decode_what_is_whole();
-  }
 }
 
 void Source::read_chunk() {
@@ -51,17 +29,13 @@ void Source::read_chunk() {
   ended_ = !input_.read(&undecoded_[kept], chunk_size);
   if (input_.bad()) refuse(place_.line, "is the last that could be read");
   undecoded_.resize(kept + input_.gcount());
-}
 
-void Source::decode_what_is_whole() {
-  if (encoding_.empty()) encoding_ = encoding_of(undecoded_);
-  if (encoding_ == utf8) {
-    buffer_ += undecoded_;
-    undecoded_.clear();
-    return;
-  }
+  // Text after a bookmark continues plain rows, and those were UTF-8.
+  if (encoding_.empty()) encoding_ = place_.line > 1 ? utf8 : encoding_of(undecoded_);
+  buffer_.erase(0, std::exchange(position_, 0));
   std::string_view rest = undecoded_;
-  buffer_ += decode(rest, encoding_);
+  buffer_ +=
+      encoding_ == utf8 ? std::exchange(rest, "") : std::string_view(decode(rest, encoding_));
   undecoded_ = rest;
   if (ended_ && !undecoded_.empty()) throw InvalidBoard("the UTF-16 text ends in half a character");
 }

@@ -1,3 +1,4 @@
+// The text as a stream of bytes, and the fast path that finds plain rows in it.
 #pragma once
 
 #include <friends4/board.hpp>
@@ -5,6 +6,8 @@
 #include <iosfwd>
 #include <optional>
 #include <utility>
+
+#include "core/src/characters.hpp"
 
 namespace friends4::text {
 
@@ -17,66 +20,68 @@ struct Place {
   long column = 1;
 };
 
-/// Where a reader takes over from one who has read only plain rows.
+/// Says where a reader takes over from a caller that has read only plain rows.
 struct Bookmark {
-  std::string unread = {};  ///< Taken from the stream already.
+  std::string unread = {};  ///< These bytes have been taken from the stream already.
   long line = 1;
   std::optional<Board> last_board = {};
 };
 
-/// A stream as UTF-8, through a window of bounded size. UTF-16 is converted as it comes.
+/// Shows a stream as UTF-8, through a window of bounded size. UTF-16 is converted as it comes.
 class Source {
  public:
-  /// Far more than 4096 cells need, however they are quoted and spaced.
+  /// This is far more than 4096 cells need, however they are quoted and spaced.
   static constexpr std::size_t longest_line = 1 << 16;
 
-  Source(std::istream& input, const Bookmark& start);
+  Source(std::istream& input, const Bookmark& start)
+      : input_(input), undecoded_(start.unread), place_{.line = start.line} {}
 
-  /// The unread text: at least `wanted` bytes of it, unless the input ends first. The view holds
-  /// until the next call that looks ahead.
+  /// Returns at least `wanted` bytes of the unread text, unless the input ends first. The view
+  /// holds until the next call that looks ahead.
   std::string_view ahead(std::size_t wanted) {
-    if (buffer_.size() - position_ < wanted) fill(wanted);
+    while (buffer_.size() - position_ < wanted && !ended_) read_chunk();
     return std::string_view(buffer_).substr(position_);
   }
   bool at_end() { return ahead(1).empty(); }
 
-  /// The rest of the line without its ending, cut off at `longest_line`.
+  [[nodiscard]] Place place() const { return place_; }
+  /// Returns the rest of the line without its ending, cut off at `longest_line`.
   std::string_view line();
-  /// Passes bytes within a line.
-  void skip(std::size_t bytes);
-  /// Passes the rest of the line and its ending.
+
+  /// Skips bytes within a line.
+  void skip(std::size_t bytes) {
+    place_.column += character_count(std::string_view(buffer_).substr(position_, bytes));
+    position_ += bytes;
+  }
+  /// Skips the rest of the line and its ending.
   void skip_line();
-  /// Passes `count` lines that take `bytes` in all.
+  /// Skips `count` lines that take `bytes` in all.
   void skip_lines(long count, std::size_t bytes) {
     position_ += bytes;
     place_ = {place_.line + count, 1};
   }
 
-  [[nodiscard]] Place place() const { return place_; }
-
  private:
-  void fill(std::size_t wanted);
   void read_chunk();
-  void decode_what_is_whole();
 
   std::istream& input_;
   std::string_view encoding_;
-  std::string undecoded_;  // Such as the start of a character that a chunk cut in two.
+  std::string undecoded_;  // A chunk may end in the middle of a character.
   bool ended_ = false;
   std::string buffer_;
   std::size_t position_ = 0;
   Place place_;
 };
 
-/// The fast path: two or more equal rows of capitals, up to a blank line or the end. Any other text
-/// is left to the tolerant path, with its errors.
+/// The fast path reads two or more rows of capitals, of one width, up to a blank line or the end.
+/// It leaves any other text, and all errors, to the tolerant path.
 struct PlainRows {
-  Size size;  ///< No rows if the text does not start so.
+  Size size;  ///< It is 0x0 if the text does not start with such rows.
   std::size_t stride = 0;
-  bool may_go_on = false;  ///< More text could change this.
+  bool may_go_on = false;  ///< The text was too short to tell where the rows end.
 
   [[nodiscard]] std::size_t bytes() const { return size.rows * stride; }
-  /// False unless the rows are there and have only capitals. `board` is then no valid board.
+  /// Returns false, and leaves `board` invalid, unless the rows are there and have only capitals.
   bool read(std::string_view text, Board& board) const;
 };
 
