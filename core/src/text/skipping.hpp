@@ -39,7 +39,7 @@ inline void require_no_row_in(const Line& note, std::string_view row, bool touch
   if (note.label() >= Role::remark) return;
   if (note.form == Form::signs)
     refuse(note.number,
-           "could be a damaged row or stand between two boards; mend it, or start it with '# '");
+           "could be a damaged row or stand between two boards; mend it, or leave it blank");
   if (std::ranges::count(row_widths_in(note), row.size()) != 0 || has_row_like(note, row))
     refuse(note.number, "may have a row beside other text; part them, or start a note with '# '");
   // A damaged row is about as wide as the others, and is not plainly something else.
