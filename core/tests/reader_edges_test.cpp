@@ -121,7 +121,7 @@ TEST(ReaderEdges, TellsTitlesFromRows) {
                  {"AbcD\nBBBB", "both 'B' and 'b'"},
                  {"ABcd\nCCCC", "both 'C' and 'c'"},
                  {"Ab\nBB", "both 'B' and 'b'"},
-                 {"???\nABC\nDEF", "line 1 could be a damaged row"},
+                 {"???\nABC\nDEF", "line 1 could be a title"},
                  {"ab c\nabcd", "line 1 could be a title"},
                  {"ab cde\nabcd", "line 1 could be a title"},
                  {"XYZ <- top\nABC\nDEF", "line 1 may have a row"},
@@ -220,7 +220,7 @@ TEST(ReaderEdges, FollowsTheLayoutBetweenRows) {
                  {"AB\n\nCD\nEF <- here", "line 4 may have a row"},
                  {"3 2\nAB\nCD\nEF <- here", "line 4 may have a row"},
                  {"AB <- top\n\nCD\n\nEF", "line 1 may have a row"},
-                 {"top: AB\n???\nCD\nEF", "line 2 could be a damaged row"},
+                 {"top: AB\n???\nCD\nEF", "line 1 may have a row"},
                  {"AB\nboard = \"CD\"", "line 2 may have a row"},
                  {" AB\n CD\n\nEF", "line 4 could be a note or a board of one row"}});
 }
@@ -263,21 +263,21 @@ TEST(ReaderEdges, ABoardMayLieAcrossChunks) {
 
 TEST(Reader, RefusesRowsThatCodeRepeatsOrJoins) {
   for (const char* text :
-       {R"(["AAAA"] * 4)", R"(["aaaa"] * 4)", "[AAAA] * 4", "[\"AAAA\"]\t* 4", R"(b = 4*["AAAA"])",
-        R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)", R"(vector<string> board(4, "AAAA");)",
-        R"(vector<string> b(4, string(4, 'A'));)", R"(Array(4).fill("AAAA"))",
-        R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])", R"(top + ["AAC", "AAB"])",
-        R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])", "[\"AAAA\"] *\n4",
-        R"(solution(4, 4, ["A".repeat(4)]))"}) {
+       {R"(["AAAA"] * 4)", R"(* ["AAAA"] * 4)", R"(["aaaa"] * 4)", "[AAAA] * 4", "[\"AAAA\"]\t* 4",
+        R"(b = 4*["AAAA"])", R"(["AB"*2, "CD"*2])", R"([["A", "A"]] * n)",
+        R"(vector<string> board(4, "AAAA");)", R"(vector<string> b(4, string(4, 'A'));)",
+        R"(Array(4).fill("AAAA"))", R"(Collections.nCopies(4, "AAAA"))", R"(["AAB"] + ["AAC"])",
+        R"(top + ["AAC", "AAB"])", R"(["AAB"].concat(["AAC"]))", R"(["AAAA" for _ in range(4)])",
+        "[\"AAAA\"] *\n4", R"(solution(4, 4, ["A".repeat(4)]))"}) {
     std::istringstream input(text);
     EXPECT_THAT([&] { BoardReader(input, "").next(); },
                 testing::ThrowsMessage<InvalidBoard>(
                     testing::HasSubstr("line 1 has code that repeats or joins")))
         << text;
   }
-  expect_all_read_as(
-      "AB/CD", {R"(* ["AB", "CD"])", R"(**["AB", "CD"]**)", R"(const char* b[] = {"AB", "CD"};)",
-                R"(int k = 2 * v[i] + j; auto b = {"AB", "CD"};)"});
+  expect_all_read_as("AB/CD", {R"(* ["AB", "CD"])", R"(*["AB", "CD"]*)", R"(**["AB", "CD"]**)",
+                               R"(const char* b[] = {"AB", "CD"};)",
+                               R"(int k = 2 * v[i] + j; auto b = {"AB", "CD"};)"});
 }
 
 TEST(Reader, RefusesAnEmptyBoardAmongOthers) {

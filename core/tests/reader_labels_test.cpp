@@ -54,6 +54,7 @@ TEST(ReaderLabels, AWordThatJoinsABoardIsRefused) {
 
 TEST(ReaderLabels, AListOfRemarksHidesNoRowsBelowIt) {
   expect_errors({{"AB/CD\n\ntags:\n- BFS\n- DFS\nABCD\nABCD", "line 6 could be a row or an item"}});
+  expect_all_read_as("AB/CD EF/GH", {"tags:\nAB\nCD\n\n- EF\n- GH"});
 }
 
 TEST(ReaderLabels, ARemarkWithoutAColonHidesNoRows) {

@@ -201,11 +201,8 @@ TEST(Reader, RefusesTextWithTwoReadings) {
   expect_all_read_as("A/B CD", {"{\"final\": [\"A\", \"B\"]}\n{\"final\": [\"CD\"]}"});
 }
 
-TEST(Reader, RefusesSignsWhereARowCouldStand) {
-  const std::string signs = " could be a damaged row or stand between two boards";
-  expect_errors({{"AB\nCD\n???\nEFG\nHIJ", "line 3" + signs},
-                 {"AB\n\n??\n\nCD", "line 3" + signs},
-                 {"?\nAB\nCD", "line 1" + signs}});
+TEST(Reader, SkipsSignsWhereTheyCannotBeARow) {
+  expect_all_read_as("AB/CD EFG/HIJ", {"AB\nCD\n?????\nEFG\nHIJ", "!!!!!!\nAB\nCD\n\nEFG\nHIJ"});
   expect_all_read_as("AB/CD", {"???\n\nAB\nCD\n\n???", "2 2\nAB\nCD\n???", "???\n['AB', 'CD']",
                                "???\nFrom KAKAO\nAB\nCD", "AB\nCD\nOutput:\n->\n\nAB\nCD"});
 }

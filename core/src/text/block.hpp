@@ -9,8 +9,9 @@ namespace friends4::text {
 struct Gap {
   Size block_above = {};  ///< It is 0x0 unless an unsized block, and no note, precedes the gap.
   long blanks = 0;
-  long comment = 0;  ///< This and the next two are the numbers of such lines, or 0.
+  long comment = 0;  ///< This and the next three are the numbers of such lines, or 0.
   long ruler = 0;
+  long signs = 0;
   long size = 0;
   SizeClues clues = {};
   std::optional<Line> near = {};  ///< No blank line follows this note or one-line board.
@@ -42,12 +43,14 @@ struct Block {
 
   [[nodiscard]] bool ends_before(const Row& row, const Gap& gap) const {
     // A table has a ruler under its first row, or under each, and those part nothing.
-    const long parting = std::max(gap.comment, ruled ? 0 : gap.ruler);
+    const long parting = std::max({gap.comment, gap.signs, ruled ? 0 : gap.ruler});
     if (is_sized()) return is_complete() && parting != 0;
     if (gap.blanks != 0) return gap.comment != 0 || (rows.size() > 1 && gap.blanks != spacing);
     if (parting != 0 && row.cells.size() != rows[0].cells.size()) return true;
     static const std::string way_out =
         "; put a blank line only between boards, or 'm n' above each";
+    if (gap.signs != 0)
+      refuse(gap.signs, "could be a damaged row or stand between two boards" + way_out);
     if (parting != 0) refuse(parting, "could be within a board or between two" + way_out);
     if (ruled && gap.ruler == 0 && rows.size() > 2)
       refuse(row.place.line, "has no ruler above it, unlike the rows before" + way_out);

@@ -32,11 +32,11 @@ struct Candidate {
 
 struct Brackets {
   Token opening = {};         ///< Its `mark` is 0 for the statement that holds all brackets.
-  Token before = {};          ///< This token stands before the opening bracket.
-  std::string key = {};       ///< They are the value of this key, as in `"board": [`.
-  std::string name = {};      ///< This is `key`, or else the nearest key further out.
-  std::string next_key = {};  ///< This key within them still waits for its value.
-  long tokens = 0;            ///< It counts the closing bracket too.
+  Token before = {};          ///< The token before the opening bracket.
+  std::string key = {};       ///< The key whose value they are, as in `"board": [`.
+  std::string name = {};      ///< `key`, or else the nearest key further out.
+  std::string next_key = {};  ///< A key within them that still waits for its value.
+  long tokens = 0;            ///< The tokens within them, and the closing bracket.
   long empty_item_line = 0;
   bool has_keys = false;
   bool has_rows = false;  ///< Some list within them, at any depth, looks like rows.
@@ -45,7 +45,7 @@ struct Brackets {
   std::vector<Token> items = {};
   Draft matrix = {};  ///< Each of these rows was an inner list of cells.
   std::vector<Candidate> candidates = {};
-  Candidate best = {};  ///< It has the rank and the name of the best candidate so far.
+  Candidate best = {};  ///< The rank and the name of the best candidate so far.
 
   [[nodiscard]] long line() const { return opening.place.line; }
   [[nodiscard]] bool is_call() const { return opening.mark == '('; }

@@ -13,7 +13,7 @@ class CodeReader {
   /// `clues` carries a size from the lines before, and on to the lines after.
   CodeReader(Source& source, SizeClues& clues, Found found)
       : source_(source), outer_clues_(clues), found_(std::move(found)), open_{{.clues = clues}} {
-    if (next_.text == "*") next_ = next_token(source_);  // It is a bullet.
+    if (starts_with_star_) next_ = next_token(source_);
   }
 
   /// Reads one token, and returns false if none is left.
@@ -129,7 +129,8 @@ class CodeReader {
   // The reader runs no code, so it must not take a part of a computed board for the whole.
   void require_written_out(const Token& before, long line, bool is_repeated = false) const {
     const bool in_a_loop = open_.back().opening.mark == '[' && next_.text == "for";
-    if (is_repeated || in_a_loop || before.is_operator() || next_.is_operator())
+    const bool ends_italics = starts_with_star_ && next_.text == "*" && source_.line().empty();
+    if (is_repeated || in_a_loop || before.is_operator() || (next_.is_operator() && !ends_italics))
       refuse(line, "has code that repeats or joins rows; write out each row");
   }
 
@@ -199,9 +200,10 @@ class CodeReader {
   SizeClues& outer_clues_;
   Found found_;
   std::vector<Brackets> open_;  // The first stands for the statement itself.
-  Role role_ = Role::none;      // This is the role of the name that the statement assigns to.
+  Role role_ = Role::none;      // The role of the name that the statement assigns to.
   Token token_;
-  Token next_ = next_token(source_);  // It shows whether `token_` is a key, or an operand.
+  Token next_ = next_token(source_);           // It shows whether `token_` is a key, or an operand.
+  bool starts_with_star_ = next_.text == "*";  // Markdown's bullet or italics, and no operator.
 };
 
 }  // namespace friends4::text

@@ -61,9 +61,9 @@ class BoardReader::Parser {
     (line_.form == Form::comment ? gap_.comment : gap_.ruler) = line_.number;
   }
 
-  // This is the fast path. It takes a whole board of capital rows with nothing else on their lines.
+  // The fast path: takes a whole board of capital rows with nothing else on their lines.
   bool take_plain_board() {
-    const bool labelled = heading_ == Role::result || (gap_.near && !gap_.near->rows.empty());
+    const bool labelled = heading_ >= Role::remark || (gap_.near && !gap_.near->rows.empty());
     if (listener || labelled || block_) return false;
     std::string_view text;
     PlainRows rows{.size = {}, .may_go_on = true};
@@ -106,6 +106,11 @@ class BoardReader::Parser {
     if (block_ && !block_->is_complete())
       require_no_row_in(line_, block_->rows.back().cells, gap_.blanks == 0);
     require_no_board_in(line_, gap_.near);
+    if (line_.form == Form::signs) {  // The next row shows whether they part two boards.
+      gap_.signs = line_.number;
+      if (!gap_.near) gap_.near = line_;
+      return;
+    }
     finish_block();
     gap_.block_above = {};
     if (line_.form != Form::numbers) line_.numbers.clear();
@@ -130,7 +135,8 @@ class BoardReader::Parser {
   void take_line_above(const Line& note, const Row& row) {
     if (note.is_board()) refuse(note.number, "has separators, unlike the row below it");
     gap_.far.reset();
-    if (!has_row_like(note, row.cells)) return require_no_row_in(note, row.cells, true);
+    if (gap_.signs > note.number || !has_row_like(note, row.cells))
+      return require_no_row_in(note, row.cells, true);
     const Role role = note.text.starts_with("```") ? Role::input : note.label();
     if (is_result(role)) {
       heading_ = role;
@@ -235,7 +241,7 @@ class BoardReader::Parser {
   bool follows_thin_list_ = false;
   std::optional<Block> block_;
   Gap gap_;
-  Line line_;  // This is the line in hand, or the first line of the statement that `code_` reads.
+  Line line_;  // The line in hand, or the first line of the statement that `code_` reads.
   std::optional<CodeReader> code_;
 };
 

@@ -37,9 +37,6 @@ inline bool has_row_like(const Line& note, std::string_view row) {
 /// Refuses a note that could hold a row like `row`, or that touches it and could be a damaged one.
 inline void require_no_row_in(const Line& note, std::string_view row, bool touching) {
   if (note.label() >= Role::remark) return;
-  if (note.form == Form::signs)
-    refuse(note.number,
-           "could be a damaged row or stand between two boards; mend it, or leave it blank");
   if (std::ranges::count(row_widths_in(note), row.size()) != 0 || has_row_like(note, row))
     refuse(note.number, "may have a row beside other text; part them, or start a note with '# '");
   // A damaged row is about as wide as the others, and is not plainly something else.
@@ -57,7 +54,7 @@ inline void require_no_row_in(const Line& note, std::string_view row, bool touch
 
 /// Refuses a note that could hold a board, as "try ABC/DEF" does, alone or with the note above it.
 inline void require_no_board_in(const Line& note, const std::optional<Line>& above) {
-  const bool under_note = above && above->form != Form::signs && !above->is_board();
+  const bool under_note = above && !above->is_board();
   const bool is_remark = note.label() == Role::remark && !contains_any(note.text, {"/"});
   for (std::size_t before = 0; const std::size_t width : row_widths_in(note)) {
     if (width > 1 && under_note) require_no_row_in(*above, std::string(width, 'A'), false);
