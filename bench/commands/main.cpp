@@ -15,6 +15,8 @@ namespace {
 
 using support::Verb;
 
+constexpr const char* seconds_help =
+    "A firm limit on measuring; by default about 20 s, and 2 s a benchmark";
 constexpr const char* metric_help =
     "time (the default), instructions, allocations, bytes, peak-memory, or a counter as NAME or "
     "NAME:lower-is-worse";
@@ -60,9 +62,7 @@ void add_project_options(Verb verb, InvestigationOptions& options) {
   verb.option("--checksum", project.checksum, "A counter that must be equal on all sides");
 }
 
-void add_seconds(
-    Verb verb, InvestigationOptions& options,
-    const char* help = "A firm limit on measuring; by default about 20 s, and 2 s a benchmark") {
+void add_seconds(Verb verb, InvestigationOptions& options, const char* help) {
   verb.option("--seconds", options.settings.seconds, help).between(0.001, 1e6);
 }
 
@@ -82,7 +82,7 @@ void add_rank_options(Verb verb, InvestigationOptions& options, std::string& con
   verb.option("--metric", options.project.metrics, std::string("What to rank by: ") + metric_help)
       .one_value_at_a_time();
   verb.flag("--details", options.details, "Also print each case with its intervals");
-  add_seconds(verb, options);
+  add_seconds(verb, options, seconds_help);
 }
 
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
@@ -115,7 +115,7 @@ int run(int argc, char** argv) {
                     "main . --filter ^auto/", [&] { return compare_command(prepared(options)); });
   add_sides(compare, options, "OLD", "NEW",
             "A git revision, a Google Benchmark executable or a saved JSON result");
-  add_seconds(compare, options);
+  add_seconds(compare, options, seconds_help);
   compare.option("--no-looser-than", options.project.no_looser_than,
                  "Also judge by this revision's friends4.json, where that is stricter");
   compare.flag("--details", options.details, "List every benchmark");

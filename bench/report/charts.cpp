@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace friends4::bench::charts {
 
@@ -68,10 +67,25 @@ Markup breakable(std::string_view name) {
   return text;
 }
 
-Markup grid_line(double left, double right, double y, std::string_view label) {
+Markup Plot::draw(std::string_view title, std::string_view subtitle, const Markup& body) const {
+  Markup grid;
+  for (const auto& [value, label] : up.ticks)
+    grid += markup(
+        R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
+        left, right, y(value), left - 6, label);
+  // The labels go from right to left, and any that would touch the last one is left out.
+  constexpr double half_letter = 3.6;
+  double free_up_to = INFINITY;
+  for (auto tick = across.ticks.rbegin(); tick != across.ticks.rend(); ++tick) {
+    const double reach = half_letter * static_cast<double>(tick->second.size() + 1);
+    if (x(tick->first) + reach > free_up_to) continue;
+    free_up_to = x(tick->first) - reach;
+    grid += markup(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
+                   x(tick->first), bottom + 17, tick->second);
+  }
   return markup(
-      R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
-      left, right, y, left - 6, label);
+      R"(<div><h2>{0} <small>{1}</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="{0} {1}">{2}{3}</svg></div>)",
+      title, subtitle, grid, body);
 }
 
 Markup axis_row(const Axis& axis) {

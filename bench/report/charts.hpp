@@ -1,6 +1,7 @@
 // The parts of charts. They are HTML rows placed by percentages, so their text reflows on a phone.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "bench/stats/statistics.hpp"
@@ -35,8 +36,24 @@ Markup chart_row(const Axis& axis, std::string_view kind, const Markup& label,
                  const Estimate* estimate, const Markup& figure, const Markup& backdrop = {});
 Markup axis_row(const Axis& axis);
 
-/// Draws a horizontal line of an SVG plot, with its label on the left.
-Markup grid_line(double left, double right, double y, std::string_view label);
+/// The frame of an SVG plot. It places values, and draws the ticks of both axes.
+struct Plot {
+  static constexpr double left = 48;
+  static constexpr double top = 16;
+  static constexpr double bottom = 210;
+  double right;
+  Axis across;
+  Axis up;
+
+  [[nodiscard]] double x(double value) const {
+    return std::lerp(left, right, across.percent(value) / 100);
+  }
+  [[nodiscard]] double y(double value) const {
+    return std::lerp(bottom, top, up.percent(value) / 100);
+  }
+  [[nodiscard]] Markup draw(std::string_view title, std::string_view subtitle,
+                            const Markup& body) const;
+};
 
 /// Lets a long name wrap after a separator, and not in the middle of a word.
 Markup breakable(std::string_view name);

@@ -8,15 +8,11 @@ namespace friends4::bench {
 
 /// Picks the change that is largest against its own noise, which needs the fewest runs per commit.
 inline std::optional<Change> clearest_change(const std::vector<Change>& changes, Verdict wanted) {
-  const auto clarity = [](const Change& each) {
+  const auto found = filtered(changes, [&](const Change& each) { return each.verdict == wanted; });
+  if (found.empty()) return std::nullopt;
+  return std::ranges::max(found, {}, [](const Change& each) {
     return std::abs(each.change->value) / (each.change->high - each.change->low);
-  };
-  std::optional<Change> clearest;
-  for (const Change& each : changes) {
-    if (each.verdict == wanted && (!clearest || clarity(each) > clarity(*clearest)))
-      clearest = each;
-  }
-  return clearest;
+  });
 }
 
 /// A commit is bad if it has changed against GOOD by more than `half`, which is negative in the

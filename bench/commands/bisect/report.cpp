@@ -1,4 +1,3 @@
-#include "bench/report/figures.hpp"
 #include "bisection.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
@@ -61,7 +60,7 @@ support::Json json_of(const Bisection& bisection) {
   using support::Json;
   Json json{{"commit", nullptr}, {"range", Json::array()}, {"functions", Json::array()}};
   if (!bisection.followed) return json;
-  for (const Commit& commit : bisection.suspects) json["range"].push_back(commit.id);
+  json["range"] = mapped(bisection.suspects, &Commit::id);
   if (bisection.suspects.size() == 1) json["commit"] = bisection.suspects.front().id;
   json["merges"] = mapped(bisection.merges, &Commit::id);
   json["benchmark"] = bisection.followed->name;

@@ -1,5 +1,4 @@
 // Compares a program with itself, with slowdowns planted in one side's timings.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

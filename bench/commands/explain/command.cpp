@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "bench/measure/engine.hpp"
 #include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
@@ -33,11 +31,9 @@ void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& wa
 std::string benchmark_called(const Side& side, const std::string& name) {
   if (side.has(name)) return name;
   const auto starts_so = [&](const std::string& each) { return each.starts_with(name + "/"); };
-  const bool any_starts_so = std::ranges::any_of(side.names, starts_so);
-  std::vector<std::string> found = side.names;
-  std::erase_if(found, [&](const std::string& each) {
-    return any_starts_so ? !starts_so(each) : each.find(name) == std::string::npos;
-  });
+  const auto has_it = [&](const std::string& each) { return each.find(name) != each.npos; };
+  std::vector<std::string> found = filtered(side.names, starts_so);
+  if (found.empty()) found = filtered(side.names, has_it);
   if (found.size() == 1) return found.front();
   throw std::invalid_argument(
       found.empty() ? fmt::format("--between: no benchmark is called '{}'; there are {}", name,
@@ -75,9 +71,9 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
   drop_failures(pairs, warnings);
   try {
     const double usual_seconds = 30 + 5 * static_cast<double>(pairs.size());
+    const double seconds = options.count_seconds > 0 ? options.count_seconds : usual_seconds;
     if (!options.no_counts && !pairs.empty() && !support::is_interrupted())
-      add_counts(pairs, runner, options.count_seconds > 0 ? options.count_seconds : usual_seconds,
-                 warnings);
+      add_counts(pairs, runner, seconds, warnings);
   } catch (const CannotCount& error) {
     warnings.push_back(fmt::format("Counts are missing: {}.", error.what()));
   }

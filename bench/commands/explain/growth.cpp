@@ -51,8 +51,7 @@ void note_inlining(Growths& growths, const CountProfile& before, const CountProf
 
 // Sorts each growth into its list of `causes`.
 void fill_lists(Causes& causes, const Growths& growths, double old_cost) {
-  // Allocations get a bonus, so that the line that allocates comes before the closing brace that
-  // frees.
+  // Allocations get a bonus, so the line that allocates comes before the closing brace that frees.
   const double work_of_allocation = 100 / std::max(old_cost, 1.0);
   std::vector<Growth> sorted = mapped(growths, &Growths::value_type::second);
   std::ranges::stable_sort(sorted, std::greater(), [&](const Growth& each) {
@@ -127,8 +126,7 @@ bool counts_differ(const Counts& before, const Counts& after) {
          std::abs(after.cost() - before.cost()) > 0.01 * before.cost();
 }
 
-// Leaves OLD with only NEW's totals, so that each part grows from nothing by its share of the
-// whole.
+// Leaves OLD with only NEW's totals, so that each part grows from nothing by its share of them.
 void forget_old_side(ProfilePair& pair) {
   pair.before = {};
   pair.before.counted.total = pair.after.counted.total;

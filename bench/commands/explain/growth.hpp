@@ -35,6 +35,8 @@ struct FlameNode {
 /// Merges the sampled stacks of both sides into one call tree.
 FlameNode build_flame(const ProfilePair& pair);
 
+// steps.cpp
+
 /// The name of each step, and its share of the time.
 using StepShares = std::vector<std::pair<std::string, double>>;
 
@@ -134,8 +136,7 @@ enum class Subject {
 struct Explanation {
   Subject subject = Subject::revisions;
   std::vector<BenchmarkGrowth> benchmarks = {};
-  Causes causes =
-      {};  ///< The mean over the benchmarks, which weigh the same however slow they are.
+  Causes causes = {};  ///< The mean over the benchmarks, which all weigh the same.
   std::vector<std::string> warnings = {};
 };
 

@@ -1,5 +1,4 @@
-// A differential flame graph for each benchmark, as nested boxes, so that its text stays legible at
-// any width.
+// Draws a differential flame graph as nested boxes, so that its text stays legible at any width.
 #include <algorithm>
 
 #include "bench/report/charts.hpp"

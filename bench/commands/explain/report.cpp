@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
@@ -110,10 +108,13 @@ Cells time_cells(const Growth& each, bool is_alone) {
   return {part_text(value, is_alone), std::isfinite(high) ? interval : "too few samples"};
 }
 
-// Lists the functions or the lines of `causes`. With "the rest", the rows add up to the change.
-support::Table cause_table(const Causes& causes, const Breakdown& parts, const std::string& kind,
-                           const std::vector<MovedTime>& moves, bool is_alone) {
+// Adds the functions or the lines of `causes`. With "the rest", the rows add up to the change.
+void add_parts(support::Document& document, const Causes& causes, const Breakdown& parts,
+               const std::string& kind, const std::vector<MovedTime>& moves, bool is_alone) {
   const std::vector<Growth> rows = rows_to_show(parts, causes.change, is_alone);
+  // On a phone, the table's last column is out of sight. So the page lists the names above it.
+  for (const Growth& each : rows)
+    document.draw(markup("<p><b>{}</b> {}</p>", part_text(each.part, is_alone), each.name));
   const bool has_counts = std::ranges::any_of(
       rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
   const Cells headings = joined({causes.by_time ? Cells{">time", ">interval"} : Cells(),
@@ -138,7 +139,7 @@ support::Table cause_table(const Causes& causes, const Breakdown& parts, const s
   for (const MovedTime& move : moves)
     add_row("moved", fmt::format("{:.1f}% from {} to {}", 100 * move.part, move.from, move.to));
   add_row(part_text(rest, is_alone), "the rest");
-  return table;
+  document.add(table);
 }
 
 support::Table instruction_table(const BenchmarkGrowth& benchmark) {
@@ -164,9 +165,9 @@ void add_causes(support::Document& document, const Causes& causes, Subject subje
     if (!each.inlining.empty()) document.say(fmt::format("{} {}.", each.name, each.inlining));
   }
   const bool is_alone = subject == Subject::one;
-  document.add(cause_table(causes, causes.functions, "function", moves, is_alone));
+  add_parts(document, causes, causes.functions, "function", moves, is_alone);
   if (!causes.lines.grew.empty() || !causes.lines.shrank.empty())
-    document.add(cause_table(causes, causes.lines, "line", {}, is_alone));
+    add_parts(document, causes, causes.lines, "line", {}, is_alone);
 }
 
 // Returns true if Callgrind counted the code that was timed, and saw no change in it.
@@ -185,16 +186,15 @@ void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark
   }
   const Causes& causes = benchmark.causes;
   if (causes.leading().empty()) {
-    if (benchmark.flame)
-      document.draw(markup("<h2>{}</h2>{}", benchmark.name, flame_graph(benchmark, subject)));
+    if (benchmark.flame) document.draw(markup("<h2>{}</h2>", benchmark.name));
     for (const MovedTime& move : benchmark.moves)
       document.item(fmt::format("In {}, {:.1f}% of the time moved from {} to {}", benchmark.name,
                                 100 * move.part, move.from, move.to));
   } else {
     document.heading(fmt::format("What {} in {}:", what_changed(causes, subject), benchmark.name));
-    if (benchmark.flame) document.draw(flame_graph(benchmark, subject));
     add_causes(document, causes, subject, benchmark.moves);
   }
+  if (benchmark.flame) document.draw(flame_graph(benchmark, subject));
   if (benchmark.counted_apart) {
     document.say(fmt::format(
         "Under Callgrind {} ran other code than was sampled, as a program does that "
@@ -233,9 +233,8 @@ support::Document document_of(const Explanation& explanation) {
   for (const BenchmarkGrowth& benchmark : benchmarks) add_benchmark(document, benchmark, subject);
   if (std::ranges::any_of(benchmarks, [](const auto& each) { return !each.steps.empty(); }))
     document.add(steps_table(benchmarks));
-  if (std::ranges::any_of(benchmarks, [](const auto& each) {
-        return each.counts && !each.causes.leading().empty();
-      }))
+  const auto shows_cost = [](auto& each) { return each.counts && !each.causes.leading().empty(); };
+  if (std::ranges::any_of(benchmarks, shows_cost))
     document.say(
         "Percentages are of the whole benchmark. The counted cost is its instructions, and ten for "
         "each miss.");

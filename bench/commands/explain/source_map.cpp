@@ -87,16 +87,17 @@ bool is_own_code(const Frame& frame, const Program& program) {
 }
 
 /// Gives frames their keys and names, from the source files of both sides.
-struct Labeller {
-  fs::path sources;
-  fs::path other_sources;
-  std::map<fs::path, std::vector<std::string>> files_read = {};
+class Labeller {
+ public:
+  Labeller(const Program& program, const Program& other)
+      : sources_(program.is_revision() ? program.checkout->source() : ""),
+        other_sources_(other.is_revision() ? other.checkout->source() : "") {}
 
   /// `host` is the function that the frame is inlined into, or else the frame's own.
   CodeSite site_of(const Frame& frame, const std::string& host) {
     if (frame.file == "??") return {{frame.function, frame.function}};
     const fs::path path = fs::path(frame.file).lexically_normal();
-    const fs::path relative = path.lexically_relative(sources);
+    const fs::path relative = path.lexically_relative(sources_);
     const bool in_revision = !relative.empty() && *relative.begin() != "..";
     const std::string file = in_revision ? relative : path.filename();
 
@@ -114,13 +115,15 @@ struct Labeller {
     return {function, line, inlined};
   }
 
+ private:
   /// An edit above a line changes its number. So a line is placed as "TEXT+N": it is N lines below
   /// the nearest text that both revisions have. N is 0 unless the line itself was edited.
   std::string place_of(const fs::path& file, std::size_t line) {
-    const std::vector<std::string>& others = unindented_lines(other_sources / file);
+    const std::vector<std::string>& others = unindented_lines(other_sources_ / file);
+    const fs::path own = sources_ / file;
     std::size_t anchor = line;
-    while (anchor > 1 && std::ranges::count(others, text_of(sources / file, anchor)) == 0) --anchor;
-    return fmt::format("{}+{}", text_of(sources / file, anchor), line - anchor);
+    while (anchor > 1 && std::ranges::count(others, text_of(own, anchor)) == 0) --anchor;
+    return fmt::format("{}+{}", text_of(own, anchor), line - anchor);
   }
 
   std::string text_of(const fs::path& file, std::size_t line) {
@@ -129,21 +132,24 @@ struct Labeller {
   }
 
   const std::vector<std::string>& unindented_lines(const fs::path& file) {
-    if (files_read.contains(file)) return files_read[file];
-    std::vector<std::string>& lines = files_read[file];
+    if (files_read_.contains(file)) return files_read_[file];
+    std::vector<std::string>& lines = files_read_[file];
     std::ifstream source(file);
     for (std::string each; std::getline(source, each);)
       lines.push_back(each.erase(0, each.find_first_not_of(" \t")));
     return lines;
   }
+
+  fs::path sources_;
+  fs::path other_sources_;
+  std::map<fs::path, std::vector<std::string>> files_read_;
 };
 
 }  // namespace
 
 SourceMap map_source(const Program& program, const Program& other,
                      const std::set<CodeAddress>& addresses) {
-  Labeller labeller{program.is_revision() ? program.checkout->source() : "",
-                    other.is_revision() ? other.checkout->source() : ""};
+  Labeller labeller(program, other);
   SourceMap source_map;
   for (const auto& [address, frames] : look_up_frames(addresses, program)) {
     for (const Frame& frame : frames) {

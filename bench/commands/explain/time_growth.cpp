@@ -1,7 +1,6 @@
-// What the sampled times show: what surely grew or shrank, the call tree, and the steps' shares.
+// Finds what surely grew or shrank in the sampled times, and builds their call tree.
 #include <algorithm>
 
-#include "core/project/pattern.hpp"
 #include "core/support/mapped.hpp"
 #include "growth.hpp"
 
@@ -39,20 +38,18 @@ void add_stacks(FlameNode& root, double FlameNode::*side, const TimeByStack& sta
     FlameNode* node = &root;
     node->*side += part * old_time;
     for (const std::string& function : stack) {
-      auto callee = std::ranges::lower_bound(node->callees, function, {}, &FlameNode::name);
-      if (callee == node->callees.end() || callee->name != function)
-        callee = node->callees.insert(callee, {function});
-      node = &*callee;
+      node = &find_or_add(node->callees, {function}, &FlameNode::name);
       node->*side += part * old_time;
     }
   }
 }
 
-void drop_unnoticeable(FlameNode& node, double least_nanoseconds) {
+void prune_and_sort(FlameNode& node, double least_nanoseconds) {
   std::erase_if(node.callees, [&](const FlameNode& callee) {
     return std::max(callee.old_nanoseconds, callee.new_nanoseconds) < least_nanoseconds;
   });
-  for (FlameNode& callee : node.callees) drop_unnoticeable(callee, least_nanoseconds);
+  std::ranges::sort(node.callees, {}, &FlameNode::name);
+  for (FlameNode& callee : node.callees) prune_and_sort(callee, least_nanoseconds);
 }
 
 }  // namespace
@@ -101,28 +98,8 @@ FlameNode build_flame(const ProfilePair& pair) {
   const double old_time = median_time(pair.before.time);
   add_stacks(root, &FlameNode::old_nanoseconds, pair.before.time.stacks, old_time);
   add_stacks(root, &FlameNode::new_nanoseconds, pair.after.time.stacks, old_time);
-  drop_unnoticeable(root, noticeable_part * old_time);
+  prune_and_sort(root, noticeable_part * old_time);
   return root;
-}
-
-StepShares time_by_step(const TimeProfile& profile, const std::vector<NamedStep>& steps) {
-  StepShares shares;
-  std::map<std::string, std::size_t> step_of;
-  for (const NamedStep& step : steps) {
-    const Pattern pattern(step.pattern);
-    for (const auto& [stack, time] : profile.stacks) {
-      for (const std::string& function : stack) {
-        if (pattern.selects({function})) step_of.emplace(function, shares.size());
-      }
-    }
-    shares.emplace_back(step.name, 0);
-  }
-  for (const auto& [stack, time] : profile.stacks) {
-    const auto named = std::find_if(stack.rbegin(), stack.rend(),
-                                    [&](const auto& each) { return step_of.contains(each); });
-    if (named != stack.rend()) shares[step_of[*named]].second += time;
-  }
-  return shares;
 }
 
 }  // namespace friends4::bench

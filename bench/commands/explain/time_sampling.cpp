@@ -105,29 +105,25 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
   }
 }
 
-// Returns the names in a stack, from the benchmark's own function inwards.
-std::vector<std::string> flame_stack(const std::vector<CodeAddress>& frames,
-                                     const SourceMap& source_map) {
-  std::vector<std::string> functions;
-  for (const CodeAddress& frame : frames)
-    std::ranges::copy(source_map.at(frame).functions, std::back_inserter(functions));
+// Joins the chains of a stack's frames. The innermost function comes first.
+InlineChain chain_of(const std::vector<CodeAddress>& frames, const SourceMap& source_map) {
+  InlineChain chain;
+  for (const CodeAddress& frame : frames) {
+    std::ranges::copy(source_map.at(frame).functions, std::back_inserter(chain.functions));
+    std::ranges::copy(source_map.at(frame).own_sites, std::back_inserter(chain.own_sites));
+  }
+  // A stack without any of the user's code is charged to its innermost function.
+  const std::string innermost = frames.empty() ? "()" : chain.functions.front();
+  if (chain.own_sites.empty()) chain.own_sites.push_back({{innermost, innermost}});
+  return chain;
+}
+
+// Returns the names in a chain, from the benchmark's own function inwards.
+std::vector<std::string> flame_stack(std::vector<std::string> functions) {
   const auto is_worker = [](const std::string& name) { return name.ends_with("run_benchmark"); };
   functions.erase(std::ranges::find_if(functions, is_worker), functions.end());
   while (functions.size() > 1 && functions.back().starts_with("benchmark::")) functions.pop_back();
-  std::ranges::reverse(functions);
-  return functions;
-}
-
-// Returns the user's functions in a stack, the outermost first, or else its innermost function.
-std::vector<CodeSite> own_stack(const std::vector<CodeAddress>& frames,
-                                const SourceMap& source_map) {
-  std::vector<CodeSite> places;
-  for (const CodeAddress& frame : frames)
-    std::ranges::copy(source_map.at(frame).own_sites, std::back_inserter(places));
-  std::ranges::reverse(places);
-  if (!places.empty()) return places;
-  const std::string innermost = frames.empty() ? "()" : source_map.at(frames[0]).functions[0];
-  return {{{innermost, innermost}}};
+  return {functions.rbegin(), functions.rend()};
 }
 
 // Splits the batch's total among its stacks, and charges each to the user's innermost function and
@@ -138,11 +134,11 @@ void attribute_batch(TimeProfile& profile, TimeBatch& batch, double weight,
   for (const auto& [frames, nanoseconds] : batch.raw_stacks) sampled += nanoseconds;
   for (const auto& [frames, nanoseconds] : std::exchange(batch.raw_stacks, {})) {
     const double time = batch.total * nanoseconds / sampled;
-    const std::vector<CodeSite> places = own_stack(frames, source_map);
-    const auto keys = mapped(places, [](const CodeSite& each) { return each.function.key; });
-    profile.own_stacks[keys] += weight * time;
-    profile.stacks[flame_stack(frames, source_map)] += weight * time;
-    for (const Label& label : places.back().labels()) {
+    const InlineChain chain = chain_of(frames, source_map);
+    const auto keys = mapped(chain.own_sites, [](const auto& each) { return each.function.key; });
+    profile.own_stacks[{keys.rbegin(), keys.rend()}] += weight * time;
+    profile.stacks[flame_stack(chain.functions)] += weight * time;
+    for (const Label& label : chain.own_sites.front().labels()) {
       batch.parts[label.key] += time;
       profile.names[label.key] = label.name;
     }

@@ -1,8 +1,6 @@
 #include "bench/measure/commit_range.hpp"
 #include "bench/measure/engine.hpp"
-#include "bench/report/figures.hpp"
 #include "core/project/bracket.hpp"
-#include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "history.hpp"
 
@@ -56,63 +54,71 @@ auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& n
 }
 
 /// Makes the survey's comparisons, with one progress bar for them all.
-struct Comparisons {
-  CommitRange& range;
-  Settings usual_settings;
-  double alpha_for_each;  // For one benchmark in one comparison.
-  std::set<std::size_t> unbuilt = {};
-  double calls_done = 0;
-  support::Clock::time_point start = support::Clock::now();
-  support::Progress progress = {};
+class Comparisons {
+ public:
+  /// `alpha` is that of one benchmark in one comparison. `unbuilt` gets the commits that do not
+  /// build.
+  Comparisons(CommitRange& range, const Settings& settings, double alpha,
+              std::set<std::size_t>& unbuilt)
+      : range_(range), settings_(settings), alpha_(alpha), unbuilt_(unbuilt) {}
 
   /// Serves as `SurveyPlan::measure`. After an interrupt it measures nothing, so the survey ends.
   std::vector<Change> measure(const Metric& metric, std::size_t from, std::size_t to,
                               const std::vector<std::string>& names, std::size_t calls_left) {
-    Settings settings = usual_settings;
+    Settings settings = settings_;
     settings.metrics = {metric};
     settings.precision = settings.usual_threshold(metric) / 2;
-    settings.alpha = alpha_for_each * static_cast<double>(names.size());
-    settings.progress = [&](double part_of_this_call) {
-      const double calls = calls_done + 1 + static_cast<double>(calls_left);
-      const double done = (calls_done + std::clamp(part_of_this_call, 0.01, 1.0)) / calls;
-      const double minutes_left = support::seconds_since(start) / 60 * (1 - done) / done;
-      progress.show(done, fmt::format("measuring, about {:.0f} min left", std::ceil(minutes_left)));
-    };
+    settings.alpha = alpha_ * static_cast<double>(names.size());
+    settings.progress = std::bind_front(&Comparisons::show_progress, this, calls_left);
     std::optional<Comparison> found;
     const bool has_ended =
-        runs_to_its_end([&] { found = range.measure(from, to, names, settings); });
+        runs_to_its_end([&] { found = range_.measure(from, to, names, settings); });
     if (!has_ended || support::is_interrupted()) return {};
     if (!found) {
-      unbuilt.insert(to);
+      unbuilt_.insert(to);
       return {};
     }
-    ++calls_done;
+    ++calls_done_;
     // A commit that builds but lacks the counter must not pass for one that does not build.
     if (found->changes.empty()) found->changes.push_back({names.front()});
     return found->changes;
   }
+
+ private:
+  void show_progress(std::size_t calls_left, double part_of_this_call) {
+    const double calls = calls_done_ + 1 + static_cast<double>(calls_left);
+    const double done = (calls_done_ + std::clamp(part_of_this_call, 0.01, 1.0)) / calls;
+    const double minutes_left = support::seconds_since(start_) / 60 * (1 - done) / done;
+    progress_.show(done, fmt::format("measuring, about {:.0f} min left", std::ceil(minutes_left)));
+  }
+
+  CommitRange& range_;
+  const Settings& settings_;
+  double alpha_;
+  std::set<std::size_t>& unbuilt_;
+  double calls_done_ = 0;
+  support::Clock::time_point start_ = support::Clock::now();
+  support::Progress progress_;
 };
 
-bool has_measured_point(const Timeline& line) {
-  return std::any_of(std::next(line.points.begin()), line.points.end(),
-                     [](const auto& entry) { return entry.second.has_value(); });
-}
-
-void survey_commits(History& history, const InvestigationOptions& options, CommitRange& range,
+void survey_commits(History& history, const Settings& settings, CommitRange& range,
                     const std::vector<std::string>& all_names) {
   const auto groups = group_by_first_commit(range, all_names);
   // All comparisons share the usual alpha. A commit is in at most three that can raise an alarm.
-  const std::size_t tests =
-      3 * history.commits.size() * all_names.size() * options.settings.metrics.size();
-  Comparisons comparisons{range, options.settings, report_alpha / static_cast<double>(tests)};
-  for (const Metric& metric : options.settings.metrics) {
+  const std::size_t tests = 3 * history.commits.size() * all_names.size() * settings.metrics.size();
+  Comparisons comparisons(range, settings, report_alpha / static_cast<double>(tests),
+                          history.unbuilt);
+  for (const Metric& metric : settings.metrics) {
     for (const auto& [first, names] : groups) {
-      const SurveyPlan plan{history.commits.size(), options.settings.usual_threshold(metric),
+      const SurveyPlan plan{history.commits.size(), settings.usual_threshold(metric),
                             std::bind_front(&Comparisons::measure, &comparisons, metric), first};
       for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
         if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
-        const bool has_result = has_measured_point(line) || line.overall.verdict == Verdict::failed;
+        const auto measured =
+            std::ranges::count_if(line.points, [](auto& each) { return each.second.has_value(); });
+        // The first point is always there, since the others are measured against it.
+        const bool has_result = measured > 1 || line.overall.verdict == Verdict::failed;
         if (has_result || !metric.is_counter()) history.lines.push_back(line);
       }
     }
@@ -121,7 +127,6 @@ void survey_commits(History& history, const InvestigationOptions& options, Commi
       throw std::invalid_argument("no benchmark gives a result for the metric '" + metric.name +
                                   "'");
   }
-  history.unbuilt = comparisons.unbuilt;
 }
 
 }  // namespace
@@ -143,7 +148,7 @@ int history_command(const InvestigationOptions& options) {
                             budget_text(budget_for(names, settings))));
 
   const support::DeferInterrupts until_reports_are_written;
-  survey_commits(history, options, range, names);
+  survey_commits(history, settings, range, names);
   publish(history, options.outputs);
   return options.gate().exit_status(history.changes_at_end());
 }

@@ -1,11 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
-#include "core/support/mapped.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
 #include "history.hpp"
@@ -20,10 +18,8 @@ bool ends_worse(const Timeline& line) { return line.overall.verdict <= Verdict::
 // A commit that was not measured shows the level before it, and a gap is blank.
 std::string sparkline(const History& history, const Timeline& line) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  std::vector<double> levels;
-  for (const auto& entry : line.points) levels.push_back(entry.second.value_or(Estimate{}).value);
-  const double low = std::ranges::min(levels);
-  const double span = std::max(std::ranges::max(levels) - low, 2 * history.visible_change());
+  const auto [low, high] = std::ranges::minmax(line.changes());
+  const double span = std::max(high - low, 2 * history.visible_change());
   const std::size_t width = std::min<std::size_t>(history.commits.size(), 60);
   std::string text;
   const char* bar = bars[0];

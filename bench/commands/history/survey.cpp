@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/support/mapped.hpp"
-
 namespace friends4::bench {
 namespace {
 

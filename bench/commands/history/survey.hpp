@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bench/measure/change.hpp"
+#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 
@@ -23,6 +24,11 @@ struct Timeline {
   std::vector<Move> drifts = {};
   Change overall = {};  ///< The change up to the last commit that builds.
   Metric metric = {};
+
+  /// Returns the change at each point, with 0 for a gap.
+  [[nodiscard]] std::vector<double> changes() const {
+    return mapped(points, [](const auto& each) { return each.second.value_or(Estimate{}).value; });
+  }
 };
 
 struct SurveyPlan {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "bench/report/figures.hpp"
 #include "core/project/git.hpp"
 #include "core/project/search.hpp"

@@ -1,9 +1,9 @@
-// Works out who runs against whom, from the names of the benchmarks.
+#include "cases.hpp"
+
 #include <sstream>
 
 #include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
-#include "rank.hpp"
 
 namespace friends4::bench {
 namespace {

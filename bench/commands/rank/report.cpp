@@ -37,7 +37,8 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
   };
   auto unsure =
       mapped(filtered(ranked.cases, is_unsure), [](auto& of) { return name_of(of.parts); });
-  if (unsure.empty() && is_unsure(ranked.overall)) unsure = {"the overall ranking"};
+  if (unsure.empty() && ranked.cases.size() > 1 && is_unsure(ranked.overall))
+    unsure = {"the overall ranking"};
   warn(unsure, "In {}, a tie may hide a lead past the threshold; more --seconds may tell.");
 }
 

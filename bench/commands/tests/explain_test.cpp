@@ -282,6 +282,11 @@ TEST_F(Explain, DebugInformationThatValgrindCannotReadGetsTheWayOutAndNotItsLog)
               Exits(2, AllOf(HasSubstr("-gdwarf-4"), Not(HasSubstr("==")))));
 }
 
+TEST(ExplanationPage, NamesWhatGrewOutsideItsTables) {
+  EXPECT_THAT(document_of(explained(simulated_time(five, with_slow_d))).html(),
+              testing::ContainsRegex("<p><b>[+][0-9.]+%</b> d</p>"));
+}
+
 TEST(ExplanationPage, DrawsEachFunctionAndKeepsNamesAsText) {
   const Explanation found = explained(simulated_time(five, with_slow_d));
   EXPECT_THAT(document_of(found).html(),

@@ -7,6 +7,7 @@ namespace friends4::bench::ranking {
 namespace {
 
 using charts::Axis;
+using charts::Plot;
 
 // The axis is logarithmic, unless the contenders are so close that a percent should show.
 Axis ratio_axis(const RankedCase& ranked) {
@@ -38,97 +39,59 @@ Axis cost_axis(const SweepRow& row, const Metric& metric) {
                           : charts::log_axis(range.min, range.max, "");
 }
 
-/// Draws each contender's cost along one row of a sweep, on log scales.
-struct Plot {
-  static constexpr double left = 48;
-  static constexpr double right = 240;
-  static constexpr double bottom = 210;
-
-  struct Curve {
-    std::string name;
-    std::string points = {};
-    double x = 0;  // (x, y) is its last point.
-    double y = 0;
-    bool is_picked = false;
-  };
-
-  const SweepRow& row;
-  const Method& method;
-  Axis up = cost_axis(row, method.metric);
-
-  [[nodiscard]] Markup figure() const {
-    Markup grid;
-    for (const auto& [cost, label] : up.ticks)
-      grid += charts::grid_line(left, right, y_of(cost), label);
-    return markup(
-        R"(<div><h2>{0} <small>{1} from {2} to {3}</small></h2><svg viewBox="0 0 350 235" role="img" aria-label="The {1} of each contender">{4}{5}{6}</svg></div>)"
-        "\n",
-        row.name, method.metric.name, row.steps.front().label, row.steps.back().label,
-        step_labels(), grid, curves());
-  }
-
-  [[nodiscard]] double x_of(const Step& step) const {
-    const double first = row.steps.front().number;
-    const Axis across{first, 1.001 * row.steps.back().number + 1e-9, first > 0};
-    return left + (right - left) * across.percent(step.number) / 100;
-  }
-  [[nodiscard]] double y_of(double cost) const {
-    return bottom - (bottom - 10) * up.percent(cost) / 100;
-  }
-
-  // Labels the steps from right to left, and leaves out any label that would touch the last one.
-  [[nodiscard]] Markup step_labels() const {
-    constexpr double half_letter = 3.6;
-    Markup labels;
-    double free_up_to = INFINITY;
-    for (auto step = row.steps.rbegin(); step != row.steps.rend(); ++step) {
-      const double reach = half_letter * static_cast<double>(step->label.size() + 1);
-      if (x_of(*step) + reach > free_up_to) continue;
-      free_up_to = x_of(*step) - reach;
-      labels += markup(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
-                       x_of(*step), bottom + 17, step->label);
-    }
-    return labels;
-  }
-
-  [[nodiscard]] std::vector<Curve> highest_first() const {
-    std::vector<Curve> all;
-    for (const Step& step : row.steps) {
-      for (const Entry& entry : step.ranked->entries) {
-        if (entry.name == method.wrapper) continue;  // It would hide the one that it calls.
-        Curve& curve = find_or_add(all, {entry.name}, &Curve::name);
-        curve.x = x_of(step);
-        curve.y = y_of(method.metric.value_of(entry.cost));
-        curve.points += fmt::format("{:.1f},{:.1f} ", curve.x, curve.y);
-        curve.is_picked |= step.ranked->pick == entry.name;
-      }
-    }
-    std::ranges::sort(all, {}, &Curve::y);
-    return all;
-  }
-
-  // Each curve has its own dashes and a line from its end to its name, so colour is not needed.
-  [[nodiscard]] Markup curves() const {
-    constexpr double label_height = 13;
-    constexpr std::array dashes{"none", "7 3", "2 2", "10 3 2 3", "4 4"};
-    std::map<double, double> lowest_label;  // The y of the last name written at each x.
-    Markup svg;
-    // The picks and the rest each go through the dashes, and the first pick is solid.
-    std::map<bool, std::size_t> next_dash{{true, 0}, {false, 1}};
-    for (const Curve& curve : highest_first()) {
-      const bool ends_early = curve.x < x_of(row.steps.back());
-      double& label_y = lowest_label[curve.x];
-      label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
-      svg += markup(
-          R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
-          R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}<title>{8}</title></text></g>)",
-          curve.is_picked ? "pick" : "", curve.points,
-          dashes[next_dash[curve.is_picked]++ % dashes.size()], curve.x, curve.y,
-          curve.x + (ends_early ? 6 : 20), label_y, fmt::format("{:.15}", curve.name), curve.name);
-    }
-    return svg;
-  }
+struct Curve {
+  std::string name;
+  std::string points = {};
+  double x = 0;  // (x, y) is its last point.
+  double y = 0;
+  bool is_picked = false;
 };
+
+std::vector<Curve> curves_from_top(const Plot& plot, const SweepRow& row, const Method& method) {
+  std::vector<Curve> all;
+  for (const Step& step : row.steps) {
+    for (const Entry& entry : step.ranked->entries) {
+      if (entry.name == method.wrapper) continue;  // It would hide the one that it calls.
+      Curve& curve = find_or_add(all, {entry.name}, &Curve::name);
+      curve.x = plot.x(step.number);
+      curve.y = plot.y(method.metric.value_of(entry.cost));
+      curve.points += fmt::format("{:.1f},{:.1f} ", curve.x, curve.y);
+      curve.is_picked |= step.ranked->pick == entry.name;
+    }
+  }
+  std::ranges::sort(all, {}, &Curve::y);
+  return all;
+}
+
+// Draws each contender's cost along one row of a sweep, on log scales. Each curve has its own
+// dashes and a line from its end to its name, so colour is not needed.
+Markup row_plot(const SweepRow& row, const Method& method) {
+  const Step& first = row.steps.front();
+  const Step& last = row.steps.back();
+  Axis across{first.number, 1.001 * last.number + 1e-9, first.number > 0};
+  for (const Step& step : row.steps) across.ticks.emplace_back(step.number, step.label);
+  const Plot plot{.right = 240, .across = across, .up = cost_axis(row, method.metric)};
+
+  constexpr double label_height = 13;
+  constexpr std::array dashes{"none", "7 3", "2 2", "10 3 2 3", "4 4"};
+  std::map<double, double> lowest_label;  // The y of the last name written at each x.
+  Markup svg;
+  // The picks and the rest each go through the dashes, and the first pick is solid.
+  std::map<bool, std::size_t> next_dash{{true, 0}, {false, 1}};
+  for (const Curve& curve : curves_from_top(plot, row, method)) {
+    const bool ends_early = curve.x < plot.x(last.number);
+    double& label_y = lowest_label[curve.x];
+    label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
+    svg += markup(
+        R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
+        R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}<title>{8}</title></text></g>)",
+        curve.is_picked ? "pick" : "", curve.points,
+        dashes[next_dash[curve.is_picked]++ % dashes.size()], curve.x, curve.y,
+        curve.x + (ends_early ? 6 : 20), label_y, fmt::format("{:.15}", curve.name), curve.name);
+  }
+  return plot.draw(
+      row.name, fmt::format("{} from {} to {}", method.metric.name, first.label, last.label), svg);
+}
 
 }  // namespace
 
@@ -170,7 +133,7 @@ Markup map_figure(const Grid& winners) {
 Markup sweep_plots(const std::vector<Sweep>& sweeps, const Method& method) {
   Markup plots;
   for (const Sweep& sweep : sweeps) {
-    for (const SweepRow& row : sweep) plots += Plot{row, method}.figure();
+    for (const SweepRow& row : sweep) plots += row_plot(row, method);
   }
   return markup(R"(<div class="plots">{}</div>)", plots);
 }
