@@ -10,8 +10,7 @@ namespace friends4::bench {
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric);
 
 /// Drops the contenders whose checksum is missing, or wrong after the same iterations. The right
-/// one is OLD's, or else the baseline's, or else the most common one. `results` are those of
-/// `group`.
+/// one is OLD's, or else the baseline's, or else the commonest. `results` are those of `group`.
 void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
                    const Settings& settings);
 

@@ -19,10 +19,10 @@ Change row_for(const Case& of, Verdict verdict, const std::string& remark = "",
           .seconds = of.seconds};
 }
 
+// Makes the row for paired timings, with the ratio of each pair.
 Change change_by(const Case& of, const Observations& before, const Observations& after,
                  const Difference& difference) {
   Change result = change_from(of, difference, before.usual_cost(), after.usual_cost());
-  if (of.metric.is_exact()) return result;
   result.invocations = log_ratios(before.invocations, after.invocations);
   result.full_runs = log_ratios(before.full_runs, after.full_runs);
   return result;
@@ -34,8 +34,9 @@ std::optional<Change> measured_change(const Case& of) {
   const Contender& new_side = of.contenders.back();
   const std::optional<Difference> found = of.difference(old_side, new_side);
   if (!found) return std::nullopt;
+  if (of.metric.is_exact())
+    return change_from(of, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
   Change result = change_by(of, of.costs_of(old_side), of.costs_of(new_side), *found);
-  if (of.metric.is_exact()) return result;
   result.by_wall_clock = of.clocks != Clocks::cpu;
   if (result.verdict == Verdict::slower) return result;
   // More CPU time is a regression too, unless it buys a shorter wait. A full run lacks the CPU time

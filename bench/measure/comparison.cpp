@@ -69,7 +69,8 @@ Comparison compare(const Side& old_side, const Side& new_side,
                         .new_title = new_side.title()};
   const Sides sides{&old_side, &new_side};
   std::vector<Case> cases = cases_for(sides, names, settings);
-  (comparison.paired ? compare_paired : compare_unpaired)(comparison, cases, sides, settings);
+  const auto add_changes = comparison.paired ? compare_paired : compare_unpaired;
+  add_changes(comparison, cases, sides, settings);
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
     return std::tuple(each.verdict, !each.is_open(), each.change ? -each.change->value : 0);
   });

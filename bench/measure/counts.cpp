@@ -79,40 +79,20 @@ MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
   return least;
 }
 
-// The heap is counted at native speed, so it can afford a full run's iterations.
-MeterReadings count_heap(Case& of, ProcessRunner& runner, Sampler& sampler,
-                         std::int64_t iterations) {
-  runner.use_meter(Meter::heap);
-  const Contenders group = of.running();
-  const Samples tried = sampler.sample_exactly(of, group, 1);
-  // If all fail, the meter is to blame: under a sanitizer it can keep a program from starting.
-  if (!of.running().empty() && all_have_count(tried, of.metric))
-    return tried.empty() ? MeterReadings() : read_meter(of, sampler, iterations);
+[[noreturn]] void refuse_heap_metric(const Metric& metric, const Traits& traits) {
   const char* const cause =
-      runner.traits(*group.front()).takes_agent
+      traits.takes_agent
           ? "the program's own allocator, such as jemalloc, tcmalloc or a sanitizer's, hides "
             "them. Build and run it with the C library's"
           : "the program cannot take the agent that counts them. Compare revisions, or link "
             "Google Benchmark as a shared library";
   throw CannotCount(
-      fmt::format("--metric {} needs to see allocations, and {}", of.metric.name, cause));
+      fmt::format("--metric {} needs to see allocations, and {}", metric.name, cause));
 }
 
-// Uses the CPU's counter, or else Callgrind. Without `iterations`, it runs what the budget allows.
-MeterReadings count_instructions(Case& of, ProcessRunner& runner, Sampler& sampler,
-                                 Callgrinds& callgrinds, std::optional<std::int64_t> iterations) {
-  runner.use_meter(Meter::instructions);
+MeterReadings count_under_callgrind(Case& of, Callgrinds& callgrinds,
+                                    std::optional<std::int64_t> iterations) {
   const Contenders group = of.running();
-  const Samples tried = sampler.sample_exactly(of, group, 1);
-  if (tried.empty()) return {};
-  if (all_have_count(tried, of.metric)) {
-    const MeterReadings one = read_meter(of, sampler, 1);
-    if (one.empty()) return {};
-    const std::int64_t affordable = iterations_within(instruction_budget, std::ranges::max(one));
-    return read_meter(of, sampler, iterations.value_or(affordable));
-  }
-
-  runner.begin_invocation();  // This ends the workers, which may hold a lock.
   const CountedLoops loops = callgrinds.count(group, instruction_budget, iterations);
   for (auto loop = loops.begin(); Contender * each : group) {
     const std::optional<CountedLoop>& own = *loop++;
@@ -124,20 +104,30 @@ MeterReadings count_instructions(Case& of, ProcessRunner& runner, Sampler& sampl
   return mapped(loops, [](const auto& loop) { return loop->instructions(); });
 }
 
-// Whenever a contender is dropped, it starts again with the rest.
-void count_case(Case& of, ProcessRunner& runner, Sampler& sampler, Callgrinds& callgrinds) {
+// The heap is counted at native speed, so it can afford a full run's iterations. Instructions are
+// counted by the CPU or else by Callgrind, for what the budget allows unless there is a late cost.
+MeterReadings try_to_count(Case& of, ProcessRunner& runner, Sampler& sampler,
+                           Callgrinds& callgrinds) {
   const bool is_heap = of.metric.is_of_heap();
-  MeterReadings counts;
-  while (counts.empty() && of.running().size() >= (of.first_is_reference ? 2 : 1)) {
-    const Contenders group = of.running();
-    runner.use_meter(Meter::none);
-    const auto iterations = iterations_of_full_run(of, runner, sampler, !is_heap);
-    if (of.running() != group) continue;
-    counts = is_heap ? count_heap(of, runner, sampler, *iterations)
-                     : count_instructions(of, runner, sampler, callgrinds, iterations);
+  const Contenders group = of.running();
+  runner.use_meter(Meter::none);
+  const auto iterations = iterations_of_full_run(of, runner, sampler, !is_heap);
+  if (of.running() != group) return {};
+
+  runner.use_meter(is_heap ? Meter::heap : Meter::instructions);
+  const Samples tried = sampler.sample_exactly(of, group, 1);
+  // If all fail, the meter is to blame: under a sanitizer it can keep a program from starting.
+  const bool meter_works = !of.running().empty() && all_have_count(tried, of.metric);
+  if (is_heap && !meter_works) refuse_heap_metric(of.metric, runner.traits(*group.front()));
+  if (tried.empty()) return {};
+  if (!meter_works) {
+    runner.begin_invocation();  // This ends the workers, which may hold a lock.
+    return count_under_callgrind(of, callgrinds, iterations);
   }
-  for (std::size_t index = 0; index < counts.size(); ++index)
-    of.running()[index]->costs = {.invocations = {counts[index]}};
+  if (iterations) return read_meter(of, sampler, *iterations);
+  const MeterReadings one = read_meter(of, sampler, 1);
+  if (one.empty()) return {};
+  return read_meter(of, sampler, iterations_within(instruction_budget, std::ranges::max(one)));
 }
 
 }  // namespace
@@ -145,7 +135,6 @@ void count_case(Case& of, ProcessRunner& runner, Sampler& sampler, Callgrinds& c
 void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
                    const Settings& settings) {
   const double deadline = settings.seconds > 0 ? runner.now() + settings.seconds : INFINITY;
-  runner.set_deadline(deadline);
   Sampler sampler(runner, settings);
   Callgrinds callgrinds(runner, Misses::skipped);
   support::Progress progress;
@@ -155,7 +144,12 @@ void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
       runner.use_meter(Meter::none);
       sampler.make_first_runs({each}, deadline);
       sampler.prepare(*each);
-      count_case(*each, runner, sampler, callgrinds);
+      // Whenever a contender is dropped, the rest start again.
+      MeterReadings counts;
+      while (counts.empty() && each->running().size() >= (each->first_is_reference ? 2 : 1))
+        counts = try_to_count(*each, runner, sampler, callgrinds);
+      for (std::size_t index = 0; index < counts.size(); ++index)
+        each->running()[index]->costs = {.invocations = {counts[index]}};
     }
   });
   runner.use_meter(Meter::none);

@@ -42,8 +42,8 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
     } catch (const OutOfTime&) {
       each->drop(Status::out_of_time, "a first run took over half of the time that was left");
     }
-    runner_.set_deadline(deadline);
   }
+  runner_.set_deadline(deadline);
   runner_.begin_invocation();
 }
 
@@ -203,8 +203,9 @@ bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const
     const bool is_fixed = has_fixed_iterations(sample.series->name);
     const std::int64_t asked = is_fixed ? most_iterations : requests[index].length.iterations;
     const std::int64_t ran = sample.iterations_on_each_thread();
+    const bool ran_far_more = !is_fixed && 4 * ran > 5 * asked;
     // For a MinTime the library runs more than it is asked to. The other sides must do so too.
-    if (!is_fixed && runner_.traits(*group[index]).takes_agent && 4 * ran > 5 * asked) {
+    if (ran_far_more && runner_.traits(*group[index]).takes_agent) {
       lengthen(benchmark, ran);
       kept = false;
     }

@@ -21,7 +21,8 @@ class Sampler {
   Sampler(Runner& runner, const Settings& settings, SamplePlan plan = {})
       : runner_(runner), settings_(settings), plan_(plan) {}
 
-  /// Runs each contender once, alone. Drops any that fails or takes over half of the time left.
+  /// Sets the runner's deadline, and runs each contender once, alone. Drops any that fails or takes
+  /// over half of the time left.
   void make_first_runs(const std::vector<Case*>& cases, double deadline);
   /// Finds out what kind a counter is, and compares the answers. Call it after the first runs.
   void prepare(Case& of);

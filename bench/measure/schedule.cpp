@@ -35,7 +35,6 @@ class Schedule {
       : runner_(runner), sampler_(runner, settings), budget_(budget), progress_(progress) {}
 
   void run(const std::vector<Case*>& cases) {
-    runner_.set_deadline(start_ + budget_.limit);
     sampler_.make_first_runs(cases, start_ + budget_.limit);
     for (Case* each : cases) open_accounts(*each);
     while (raise_allowance()) {
@@ -70,6 +69,7 @@ class Schedule {
     }
   }
 
+  // Invocations come first, until a required full run is due. A step must fit in the time left.
   [[nodiscard]] Step next_step(const Account& account) const {
     const Need& need = account.need;
     const auto fits = [&](Urgency urgency) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/support/installation.hpp"
+#include "layouts.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -51,8 +52,10 @@ class Callgrinds::Callgrind {
           "counts need valgrind, which is not installed; on Debian or Ubuntu: apt-get install "
           "valgrind");
     // Both sides get paths of equal length, since those move the stack and so the simulated misses.
-    if (!side.is_revision())
-      fs::create_symlink(side.files[file].path, start_.arguments[0] = scratch_ / "benchmarks");
+    if (!side.is_revision()) {
+      start_.arguments[0] = scratch_ / "benchmarks";
+      fs::create_symlink(side.files[file].path, start_.arguments[0]);
+    }
     const std::string simulated = misses == Misses::simulated ? "yes" : "no";
     start_.arguments.insert(
         start_.arguments.begin(),
@@ -96,7 +99,7 @@ class Callgrinds::Callgrind {
  private:
   std::optional<CountedLoop> count_in_worker(const Listed& benchmark, std::int64_t iterations) {
     worker_->ask(benchmark, Length::exactly(iterations), std::nullopt);
-    const Sample sample = worker_->answer(limits_.for_next_run());
+    const Sample sample = worker_->answer(limits_);
     const Dumps dumps = take_dumps("");
     throw_unless_valgrind_coped(sample);
     if (!sample.series) return std::nullopt;
@@ -121,7 +124,7 @@ class Callgrinds::Callgrind {
     Dumps dumps;
     const auto run_for = [&](double seconds) {
       const Length length{fmt::format("{:.9f}", seconds)};
-      const Sample sample = sample_in_new_process(start, benchmark, length, limits_.for_next_run());
+      const Sample sample = sample_in_new_process(start, benchmark, length, limits_);
       dumps = take_dumps(threads > 1 ? "-01" : "");
       throw_unless_valgrind_coped(sample);
       return sample.series;
@@ -152,9 +155,8 @@ class Callgrinds::Callgrind {
     return start;
   }
 
-  // The deadline or Valgrind's own limits would otherwise pass for a failure of the benchmark.
+  // Valgrind's own limits would otherwise pass for a failure of the benchmark.
   void throw_unless_valgrind_coped(const Sample& run) const {
-    limits_.throw_if_out_of_time();
     const auto says = [&](const char* words) { return run.log.find(words) != std::string::npos; };
     if (says("unhandled instruction") || says("Unrecognised instruction"))
       throw CannotCount(side_.label +
@@ -213,8 +215,7 @@ CountedLoops Callgrinds::count(const Contenders& group, double budget,
 CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterations) {
   use_layout({runner_.sides().begin(), runner_.sides().end()}, std::nullopt);
   std::set<const Callgrind*> busy;
-  std::vector<std::future<std::optional<CountedLoop>>> started;
-  for (const Contender* each : group) {
+  const auto started = mapped(group, [&](const Contender* each) {
     const Side& side = *runner_.sides()[each->side];
     const Listed& benchmark = side.listed.at(each->benchmark);
     const Traits& traits = runner_.traits(*each);
@@ -222,13 +223,10 @@ CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterat
     if (!own) own = std::make_shared<Callgrind>(side, benchmark.file, runner_.limits(), misses_);
     const bool is_free = busy.insert(own.get()).second && !traits.is_exclusive;
     if (traits.keeps_workers() && is_free) own->start_worker();
-    started.push_back(std::async(is_free ? std::launch::async : std::launch::deferred,
-                                 &Callgrind::count, own.get(), benchmark, iterations, traits));
-  }
-  CountedLoops loops;
-  loops.reserve(started.size());
-  for (auto& loop : started) loops.push_back(loop.get());
-  return loops;
+    const auto launch = is_free ? std::launch::async : std::launch::deferred;
+    return std::async(launch, &Callgrind::count, own.get(), benchmark, iterations, traits).share();
+  });
+  return mapped(started, [](const auto& loop) { return loop.get(); });
 }
 
 }  // namespace friends4::bench

@@ -1,13 +1,4 @@
-// Links a revision's files again in any layout. Each link replaces the file that the build made, so
-// a program finds its data and libraries as it always does.
-//
-// A function's place in a layout, and its start within a cache line, depend only on its name and
-// the seed. So a function that two revisions share has the same luck in both, which cancels in each
-// pair, while over the seeds it gets every start that its own alignment allows. A filler before
-// each function sets that start: a section that is aligned to a cache line, and from 0 to 63 bytes
-// long.
-
-#include <fmt/format.h>
+#include "layouts.hpp"
 
 #include <algorithm>
 #include <set>
@@ -15,7 +6,7 @@
 #include <utility>
 
 #include "core/support/installation.hpp"
-#include "program.hpp"
+#include "function_order.hpp"
 
 namespace friends4::bench {
 
@@ -37,47 +28,6 @@ struct Layouts {
 
 namespace {
 
-constexpr std::size_t cache_line = 64;
-
-// Returns assembly for enough fillers of every size. The flag R keeps them from --gc-sections.
-std::string fillers_for(std::size_t functions) {
-  const std::size_t of_each_size = functions / 50 + 20;
-  std::string text = ".section .note.GNU-stack,\"\",%progbits\n";
-  for (std::size_t number = 0; number < cache_line * of_each_size; ++number)
-    text += fmt::format(
-        ".section .text.filler{0},\"axR\"\n.balign {1}\nfriends4_filler{0}: .fill {2}\n", number,
-        cache_line, number % cache_line);
-  return text;
-}
-
-// Returns the text of lld's --symbol-ordering-file.
-std::string symbol_order(const std::vector<std::string>& functions, std::size_t seed) {
-  std::vector<std::pair<std::size_t, std::size_t>> draws;
-  for (const std::string salt = std::to_string(seed); const std::string& name : functions)
-    draws.emplace_back(std::hash<std::string>()(salt + name), draws.size());
-  std::ranges::sort(draws);
-  std::array<std::size_t, cache_line> used{};
-  std::string text;
-  for (const auto& [draw, index] : draws) {
-    const std::size_t size = draw % cache_line;
-    const std::size_t filler = used[size]++ * cache_line + size;
-    text += fmt::format("friends4_filler{}\n{}\n", filler, functions[index]);
-  }
-  return text;
-}
-
-// lld makes every path in its copy relative, also those that the program will search when it runs.
-void restore_run_paths(const fs::path& arguments) {
-  std::istringstream lines(support::read_file(arguments));
-  std::string text;
-  for (std::string line; std::getline(lines, line); text += line + '\n') {
-    if (!line.starts_with("-rpath ") && !line.starts_with("--rpath ")) continue;
-    const std::size_t path = line.find_first_not_of('"', line.find(' ') + 1);
-    if (path != std::string::npos && line[path] != '/' && line[path] != '$') line.insert(path, "/");
-  }
-  support::write_file(arguments, text);
-}
-
 // Fills the file's folder and its functions. Returns false if lld cannot link it.
 bool pack_inputs(Layouts::File& file, const support::Command& link) {
   const fs::path& folder = file.folder;
@@ -92,7 +42,10 @@ bool pack_inputs(Layouts::File& file, const support::Command& link) {
   if (!support::run(pack).succeeded() || !fs::exists(folder / "inputs.tar")) return false;
   support::output_of({{"tar", "-xf", "inputs.tar", "--strip-components=1"}, {}, folder});
   for (const char* name : {"inputs.tar", "linked"}) fs::remove(folder / name);
-  restore_run_paths(folder / "response.txt");
+  // lld makes every path relative, also those that the program will search when it runs. This puts
+  // the slash back in front of each such path, unless it starts with a variable such as $ORIGIN.
+  support::output_of(
+      {{"sed", "-Ei", R"(s|^(--?rpath "*)([^"/$])|\1/\2|)", folder / "response.txt"}});
   // lld silently drops the objects that GCC has compiled for link-time optimisation.
   if (support::run({{"grep", "-rq", "__gnu_lto_slim", folder}}).succeeded()) return false;
 
@@ -107,6 +60,7 @@ bool pack_inputs(Layouts::File& file, const support::Command& link) {
   return true;
 }
 
+// Writes the order of the functions for this seed, and returns the command that links in it.
 support::Command prepare_link(const Layouts::File& file, std::size_t seed) {
   support::write_file(file.folder / "order", symbol_order(file.functions, seed));
   // Sections with no known symbol are shuffled too. CMake asks for a dependency file, in a folder
@@ -169,8 +123,8 @@ void use_layout(const std::vector<const Program*>& programs, std::optional<std::
         throw std::runtime_error("cannot link " + file.path.filename().string() + ":\n" + exit.err);
       fs::remove(file.path);
       fs::create_hard_link(linked, file.path);
-      if (is_new && (each->linked_bytes += fs::file_size(linked)) > most_bytes_kept)
-        fs::remove(linked);
+      if (is_new) each->linked_bytes += fs::file_size(linked);
+      if (is_new && each->linked_bytes > most_bytes_kept) fs::remove(linked);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/process/cores.hpp"
+#include "layouts.hpp"
 
 namespace friends4::bench {
 
@@ -14,13 +15,6 @@ ProcessRunner::ProcessRunner(Sides sides, double timeout)
     : sides_(std::move(sides)),
       limits_{support::Seconds(timeout)},
       cores_(support::usable_cores()) {}
-
-void ProcessRunner::set_deadline(double time) {
-  limits_.deadline.reset();
-  if (std::isfinite(time))
-    limits_.deadline =
-        start_ + std::chrono::duration_cast<support::Clock::duration>(support::Seconds(time));
-}
 
 // A first run is not pinned, since a program may start as many threads as it finds cores.
 const Sample& ProcessRunner::first_run(const Contender& contender) {
@@ -37,14 +31,13 @@ const Sample& ProcessRunner::first_run(const Contender& contender) {
     worker.wait_until_ready(limits_.for_next_run());
     seconds_to_start_ = std::max(seconds_to_start_, now() - began);
     worker.ask(listed(contender), job.length, std::nullopt);
-    Sample sample = worker.answer(limits_.for_next_run());
+    Sample sample = worker.answer(limits_);
     if (!sample.ran() || sample.usage.bytes_written > 0) end_workers();
-    return within_deadline(sample);
+    return sample;
   };
   Sample sample = own.takes_agent ? run_with_agent() : run_without_agent(job);
-  // Retry without the agent. It misses benchmarks that `main` registers after its first call of
-  // Google Benchmark. It is also blamed for a crash, if two runs fail with it and one passes
-  // without.
+  // The agent misses benchmarks that `main` registers after its first call of Google Benchmark, so
+  // this retries without it. The agent is blamed for a crash that happens twice, and only with it.
   if (own.takes_agent && (!sample.series || sample.crashed)) {
     const Sample plain = run_without_agent(job);
     const bool comes_and_goes = sample.crashed && plain.ran() && run_with_agent().ran();
@@ -86,12 +79,12 @@ std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& gro
   // A lane is the index of a group, and of the core that it gets.
   const auto run_lanes = [&](const std::vector<std::size_t>& lanes, bool at_once) {
     Jobs jobs;
+    std::map<std::size_t, std::size_t> seats_taken;  // By side.
     for (const std::size_t lane : lanes) {
-      for (std::map<std::size_t, std::size_t> earlier_on_side; const Request& each : groups[lane]) {
+      for (const Request& each : groups[lane]) {
         Job& job = jobs.emplace_back(job_for(each));
         // Full runs avoid seat 0: its worker takes the short samples, and keeps their flags.
-        job.seat = 1 + lane;
-        if (at_once) job.seat += groups.size() * earlier_on_side[each.contender->side]++;
+        job.seat = at_once ? ++seats_taken[each.contender->side] : 1;
         if (at_once) job.core = cores_[cores_.size() - 1 - lane];
       }
     }
@@ -119,6 +112,7 @@ std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& gro
 // jobs fail, or a retry fails too, they are marked exclusive and run one at a time. If the retry
 // passes, there was no conflict, and the first failure is reported.
 Samples ProcessRunner::run_and_detect_conflicts(const Jobs& jobs, bool at_once) {
+  const auto all_ran = [](const Samples& all) { return std::ranges::all_of(all, &Sample::ran); };
   Samples samples = run(jobs, at_once);
   if (all_ran(samples)) return samples;
   const auto run_again = [&](bool again_at_once) {
@@ -151,12 +145,13 @@ Samples ProcessRunner::run(const Jobs& jobs, bool at_once) {
     if (!own.takes_agent) return run_without_agent(job);
     if (own.is_exclusive) return run_exclusively(job);
     if (!at_once) ask(job);
-    Sample sample = within_deadline(worker_for(job).answer(slowed.for_next_run()));
+    Sample sample = worker_for(job).answer(slowed);
     sample.shared_core = at_once;
     return sample;
   });
 }
 
+// Starts a worker for this one sample, so that no other side's is alive beside it.
 Sample ProcessRunner::run_exclusively(const Job& job) {
   const Contender& contender = *job.contender;
   const double began = now();
@@ -165,7 +160,7 @@ Sample ProcessRunner::run_exclusively(const Job& job) {
   sampling_rights_ = worker.sampling_rights();
   const auto take = [&](const Length& length) {
     worker.ask(listed(contender), length, job.core);
-    return within_deadline(worker.answer(limits_.for_next_run()));
+    return worker.answer(limits_);
   };
   // One iteration goes first, for lazy set-up. In a full run the library's own tries do that.
   const bool is_full = job.length.min_time.empty();
@@ -175,8 +170,8 @@ Sample ProcessRunner::run_exclusively(const Job& job) {
   return sample;
 }
 
+// Exact iterations are asked for by flag where every side knows it. Otherwise the run is brief.
 Sample ProcessRunner::run_without_agent(const Job& job) {
-  limits_.throw_if_out_of_time();
   const Listed& benchmark = listed(*job.contender);
   support::Command start = command_for(*job.contender);
   start.core = job.core;
@@ -187,7 +182,7 @@ Sample ProcessRunner::run_without_agent(const Job& job) {
     if (is_counted) start.arguments.push_back("--benchmark_min_warmup_time=" + length.min_time);
     length = is_counted ? Length{fmt::format("{}x", job.length.iterations)} : Length::brief();
   }
-  return within_deadline(sample_in_new_process(start, benchmark, length, limits_.for_next_run()));
+  return sample_in_new_process(start, benchmark, length, limits_);
 }
 
 Worker& ProcessRunner::worker_for(const Job& job) {
@@ -253,12 +248,6 @@ bool ProcessRunner::processes_take_counts() {
     }
   }
   return processes_take_counts_.emplace(all_do);
-}
-
-// Throws OutOfTime if the deadline cut the run short, since that is no hang.
-Sample ProcessRunner::within_deadline(Sample sample) const {
-  if (sample.timed_out) limits_.throw_if_out_of_time();
-  return sample;
 }
 
 Context ProcessRunner::context_of(std::size_t side) const {

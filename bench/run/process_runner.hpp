@@ -16,7 +16,7 @@ class ProcessRunner final : public Runner {
   ProcessRunner(Sides sides, double timeout);
 
   [[nodiscard]] double now() const override { return support::seconds_since(start_); }
-  void set_deadline(double time) override;
+  void set_deadline(double time) override { limits_.deadline = start_ + support::Seconds(time); }
   const Sample& first_run(const Contender& contender) override;
   const Traits& traits(const Contender& contender) override { return traits_[contender.benchmark]; }
   void begin_invocation() override;
@@ -58,7 +58,6 @@ class ProcessRunner final : public Runner {
   [[nodiscard]] Job job_for(const Request& request) const;
   bool can_share_core(const Requests& requests);
   bool processes_take_counts();
-  [[nodiscard]] Sample within_deadline(Sample sample) const;
 
   Sides sides_;
   support::Clock::time_point start_ = support::Clock::now();
@@ -71,7 +70,7 @@ class ProcessRunner final : public Runner {
   std::map<std::pair<std::size_t, std::string>, Sample> first_runs_;
   std::map<WorkerKey, Worker> workers_;
   double seconds_to_start_ = 0;
-  bool workers_started_ = true;  // Whether all did at the latest try.
+  bool workers_started_ = true;  // Whether every worker started at the latest try.
   std::optional<SamplingRights> sampling_rights_;
   std::optional<bool> processes_take_counts_;
 };

@@ -116,10 +116,10 @@ std::vector<std::vector<std::string>> list_benchmarks(const Program& program) {
 }
 
 std::string describe_with_message(const support::Exit& exit) {
-  // Google Benchmark's own remarks and its header, which starts with a date, are not the message.
+  // Google Benchmark's own remarks and its header are not the message.
+  const std::string date = "^.{10}T..:.{11}$";  // Such as 2000-01-01T00:00:00+00:00.
   const Pattern is_chatter(
-      "^(Running |Run on |CPU Caches|  L|Load "
-      "Average|[*]{3}WARNING)|^.{10}T..:.{11}$|benchmark_min_time");
+      date + "|^(Running |Run on |CPU Caches|  L|Load Average|[*]{3}WARNING)|benchmark_min_time");
   std::string message;
   std::istringstream lines(exit.err);
   for (std::string line; std::getline(lines, line);) {

@@ -37,14 +37,6 @@ struct Program {
 /// The folder within a checkout's where the loader looks first.
 inline constexpr const char* libraries_folder = "libraries";
 
-/// For each file, the command that links it, without its -o.
-using LinkCommands = std::map<fs::path, support::Command>;
-
-/// Gives the program its layouts, unless lld is missing or cannot link all these files.
-void add_layouts(Program& program, const LinkCommands& commands, std::size_t count);
-/// Links all the programs in parallel. nullopt stands for the layout that the project itself gives.
-void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout);
-
 /// Maps each shared library that the command would load to its path, which is empty if missing.
 std::map<std::string, fs::path> libraries_of(support::Command start);
 

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "core/support/installation.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
-#include "program.hpp"
+#include "layouts.hpp"
+#include "names.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -107,8 +109,7 @@ std::vector<fs::path> gather_built_libraries(const Program& program) {
       for (const auto& [name, loaded] : libraries_of(program.command(file))) {
         const fs::path entry = checkout / libraries_folder / name;
         if (!loaded.empty() && leads_into(loaded, checkout)) {
-          const fs::path real = fs::canonical(loaded);
-          if (std::ranges::count(own, real) == 0) own.push_back(real);
+          find_or_add(own, fs::canonical(loaded));
         } else if (fs::exists(entry)) {
           continue;
         } else if (const auto note = link_note_in(loaded);
@@ -131,8 +132,7 @@ bool lacks_line_tables(const fs::path& program) {
 }
 
 std::string version_of(const std::string& compiler) {
-  const std::string text = support::run({{"sh", "-c", compiler + " --version"}}).out;
-  return text.substr(0, text.find('\n'));
+  return first_line_of(support::run({{"sh", "-c", compiler + " --version"}}).out);
 }
 
 }  // namespace

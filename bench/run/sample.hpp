@@ -15,11 +15,10 @@ struct OutOfTime {};
 struct TimeLimits {
   support::Seconds timeout;  ///< A run that takes longer has failed.
   /// A run that reaches the deadline is discarded.
-  std::optional<support::Clock::time_point> deadline = {};
+  std::chrono::time_point<support::Clock, support::Seconds> deadline{support::Seconds(INFINITY)};
 
   [[nodiscard]] support::Seconds for_next_run() const {
-    return deadline ? std::min<support::Seconds>(timeout, *deadline - support::Clock::now())
-                    : timeout;
+    return std::min<support::Seconds>(timeout, deadline - support::Clock::now());
   }
   void throw_if_out_of_time() const {
     if (for_next_run().count() <= 0) throw OutOfTime();
@@ -28,16 +27,7 @@ struct TimeLimits {
 
 /// Runs `work`. Returns false if the deadline or an interrupt stops it, so that the caller can
 /// still report partial results.
-inline bool runs_to_its_end(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const OutOfTime&) {
-    return false;
-  } catch (const support::Interrupted&) {
-    return false;
-  }
-}
+bool runs_to_its_end(const std::function<void()>& work);
 
 /// An address within a file, wherever that file was loaded.
 struct CodeAddress {
@@ -72,7 +62,6 @@ struct Sample {
   double seconds = 0;  ///< From the request to the answer.
   LoopFigures loop = {};
   std::string log = {};  ///< Its stderr, if it crashed.
-  bool timed_out = false;
   bool crashed = false;
   bool unreadable = false;    ///< Its JSON could not be parsed.
   bool shared_core = false;   ///< If it did, its wall time means nothing.
@@ -83,18 +72,12 @@ struct Sample {
     return std::llround(series->iterations / threads_of(series->name));
   }
   /// Returns the time of an iteration in the quickest repetition, plus helper threads' CPU time.
-  [[nodiscard]] double time() const {
-    const double own = series->times.empty() ? series->time() : std::ranges::min(series->times);
-    if (series->by_wall_clock || uses_threads(series->name) || loop.iterations <= 0) return own;
-    return own + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
-  }
+  [[nodiscard]] double time() const;
   /// Returns the length of one repetition. Without an agent, that includes the set-up.
   [[nodiscard]] double seconds_in_loop() const { return loop.seconds > 0 ? loop.seconds : seconds; }
 };
 
 using Samples = std::vector<Sample>;
-
-inline bool all_ran(const Samples& samples) { return std::ranges::all_of(samples, &Sample::ran); }
 
 /// How long a run is.
 struct Length {
@@ -112,5 +95,17 @@ struct Length {
   /// The library tries so many iterations first, and then as many as it thinks right.
   static Length full(std::int64_t first_try = 1) { return {"", first_try}; }
 };
+
+/// The flags override what the program's `main` has set, and send the JSON to Process::answer_fd.
+std::vector<std::string> flags_for(const Listed& benchmark, const Length& length);
+
+Sample sample_from_json(const Listed& benchmark, std::string_view json);
+/// Reports a crash or a hang as a failure. Throws OutOfTime if the deadline cut the run short.
+Sample sample_from_failure(const Listed& benchmark, const support::Exit& exit,
+                           const TimeLimits& limits);
+
+/// Takes one sample without the agent. Throws OutOfTime.
+Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
+                             const Length& length, const TimeLimits& limits);
 
 }  // namespace friends4::bench

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/project/pattern.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/shard.hpp"
 
 namespace friends4::bench {
@@ -63,9 +64,8 @@ Side saved_side(const std::string& file) {
     side.saved = parse_results(support::read_file(file));
     if (side.saved->series.empty())
       throw BadResults("it has no benchmarks, so there is nothing to compare");
-    std::vector<std::string> names;
-    for (const Series& series : side.saved->series) names.push_back(first_line_of(series.name));
-    add_benchmarks(side, {names});
+    const auto name_in = [](const Series& series) { return first_line_of(series.name); };
+    add_benchmarks(side, {mapped(side.saved->series, name_in)});
     return side;
   } catch (const BadResults& error) {
     throw BadResults(fmt::format("{}: {}", file, error.what()));
@@ -96,9 +96,7 @@ Side named_as(const Side& model, Side side) {
 }
 
 std::size_t shared_layouts(const Sides& sides) {
-  std::size_t fewest = most_layouts;
-  for (const Side* side : sides) fewest = std::min(fewest, side->layouts);
-  return std::max<std::size_t>(fewest, 1);
+  return std::max<std::size_t>(std::ranges::min(mapped(sides, &Side::layouts)), 1);
 }
 
 bool names_revision(const std::string& argument) {

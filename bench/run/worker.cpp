@@ -5,49 +5,11 @@
 #include <cstring>
 #include <sstream>
 
-#include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "program.hpp"
 
 namespace friends4::bench {
-
 namespace {
-
-// The flags override what the program's `main` has set, and send the JSON to Process::answer_fd.
-std::vector<std::string> flags_for(const Listed& benchmark, const Length& length) {
-  // The name may be only the first line of a longer one.
-  std::vector<std::string> flags{
-      fmt::format("--benchmark_filter=^[[:cntrl:]]*{}([[:cntrl:]]|$)",
-                  literal_pattern(benchmark.name)),
-      "--benchmark_list_tests=false",
-      fmt::format("--benchmark_repetitions={}", length.repetitions),
-      "--benchmark_format=json",
-      "--benchmark_out_format=json",
-      fmt::format("--benchmark_out=/dev/fd/{}", support::Process::answer_fd)};
-  if (!length.min_time.empty())
-    flags.insert(flags.begin(), "--benchmark_min_time=" + length.min_time);
-  return flags;
-}
-
-Sample sample_from_json(const Listed& benchmark, std::string_view json) {
-  if (json.find('{') == std::string_view::npos) return {};
-  try {
-    Results results = parse_results(json);
-    return {results.find(benchmark), std::move(results.context)};
-  } catch (const BadResults& error) {
-    return {.series = Series{.name = benchmark.name, .failure = error.what()}, .unreadable = true};
-  }
-}
-
-Sample sample_from_failure(const std::string& name, const support::Exit& exit) {
-  const bool timed_out = exit.cause == support::Exit::Cause::timed_out;
-  const std::string cause =
-      timed_out ? exit.describe() + " (see --timeout)" : describe_with_message(exit);
-  return {.series = Series{.name = name, .failure = "the program " + cause},
-          .log = exit.err,
-          .timed_out = timed_out,
-          .crashed = !timed_out};
-}
 
 /// A part of the program or of one of its libraries, as it lies in the worker's memory.
 struct LoadedCode {
@@ -98,20 +60,6 @@ void read_figures(const std::string& text, const std::string& program, Sample& s
 
 }  // namespace
 
-Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
-                             const Length& length, support::Seconds timeout) {
-  const auto began = support::Clock::now();
-  const auto exit = support::run(with_arguments(start, flags_for(benchmark, length)), timeout);
-  // A `main` that names its own --benchmark_out still prints the JSON.
-  Sample sample = sample_from_json(benchmark, exit.answers.empty() ? exit.out : exit.answers);
-  // A program that has reported an error may well exit with 1.
-  const bool has_own_message = sample.series && sample.series->failure && !sample.unreadable;
-  if (!exit.succeeded() && !has_own_message) sample = sample_from_failure(benchmark.name, exit);
-  sample.usage = exit.usage;
-  sample.seconds = support::seconds_since(began);
-  return sample;
-}
-
 Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
   // The agent is preloaded by its bare name, since LD_PRELOAD cannot hold a path with a space.
   add_library_folder(start, support::library_file(""));
@@ -160,7 +108,8 @@ void Worker::ask(const Listed& benchmark, const Length& length, std::optional<in
                              benchmark.namesake, core.value_or(-1), fmt::join(flags, "\t")));
 }
 
-Sample Worker::answer(support::Seconds timeout) {
+Sample Worker::answer(const TimeLimits& limits) {
+  const support::Seconds timeout = limits.for_next_run();
   const auto json = receive(timeout, "\nloop ");
   const auto figures = receive(timeout, "\ndone ");
   const auto written = receive(timeout, "\n");
@@ -173,7 +122,7 @@ Sample Worker::answer(support::Seconds timeout) {
     const auto in_last_line = static_cast<long>(written->size() + std::strlen("done \n"));
     sample.usage.bytes_written = std::stol(*written) - (process_->bytes_received() - in_last_line);
   } else if (is_ready_ || !exit_.succeeded()) {
-    sample = sample_from_failure(asked_for_.name, exit_);
+    sample = sample_from_failure(asked_for_, exit_, limits);
   }
   sample.seconds = seconds;
   return sample;

@@ -1,4 +1,4 @@
-// Takes samples from a Google Benchmark program. agent/agent.hpp has the protocol of a worker.
+// Takes samples from a program that has the agent. agent/agent.hpp has the protocol.
 #pragma once
 
 #include "sample.hpp"
@@ -12,10 +12,6 @@ struct SamplingRights {
   int error = 0;  ///< Why the kernel refused to sample, as errno.
   bool with_kernel = false;
 };
-
-/// Takes one sample without the agent. A crash or a hang is a failure of the benchmark.
-Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
-                             const Length& length, support::Seconds timeout);
 
 /// A program that stays alive between samples.
 class Worker {
@@ -31,8 +27,8 @@ class Worker {
   /// Starts a run, and returns at once. It is longer than `length` if the benchmark asks for that.
   void ask(const Listed& benchmark, const Length& length, std::optional<int> core);
   /// After a crash or a hang the worker is gone, and every further answer is that failure. There
-  /// is no series if the program could not be made a worker.
-  Sample answer(support::Seconds timeout);
+  /// is no series if the program could not be made a worker. Throws OutOfTime.
+  Sample answer(const TimeLimits& limits);
 
   /// Tells the program to run on to its end, and does not wait for that.
   void dismiss();

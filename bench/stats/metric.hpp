@@ -21,8 +21,7 @@ struct Metric {
   [[nodiscard]] bool is_exact() const { return is_of_heap() || name == "instructions"; }
   [[nodiscard]] bool is_counter() const { return !is_time() && !is_exact(); }
 
-  /// Turns a counter's value into a cost, which is for one iteration, positive, and worse if
-  /// higher.
+  /// Turns a counter's value into a positive cost for one iteration, where higher is worse.
   [[nodiscard]] double cost_of(double value, double iterations) const;
   /// Turns a cost back into the metric's own unit.
   [[nodiscard]] double value_of(double cost) const;

@@ -48,36 +48,14 @@ struct Thread {
 };
 [[gnu::tls_model("initial-exec")]] thread_local Thread thread;
 
-// No thread is special: with a ThreadRunner, the main one may never enter the loop.
-void start_measuring() {
-  pthread_mutex_lock(&sample_mutex);
-  if (sample.threads_in_loop++ == 0) {
-    sample.helper_nanoseconds -= cpu_time_of_other_threads();
-    open_region();
-  }
-  pthread_mutex_unlock(&sample_mutex);
-}
-
-void stop_measuring() {
-  pthread_mutex_lock(&sample_mutex);
-  if (--sample.threads_in_loop == 0) {
-    close_region();
-    sample.helper_nanoseconds += cpu_time_of_other_threads();
-  }
-  pthread_mutex_unlock(&sample_mutex);
-}
-
 void note_length_of_run() {
-  pthread_mutex_lock(&sample_mutex);
+  if (sample.threads_in_run > 0 || thread.iterations < sample.most_iterations) return;
   const long set_up = nanoseconds_on(CLOCK_MONOTONIC) - thread.run_start - sample.latest_loop;
-  if (sample.threads_in_run == 0 && thread.iterations >= sample.most_iterations) {
-    const bool is_first = thread.iterations > sample.most_iterations;
-    sample.most_iterations = thread.iterations;
-    if (is_first || sample.latest_loop < sample.shortest_loop)
-      sample.shortest_loop = sample.latest_loop;
-    if (is_first || set_up < sample.shortest_set_up) sample.shortest_set_up = set_up;
-  }
-  pthread_mutex_unlock(&sample_mutex);
+  const bool is_first = thread.iterations > sample.most_iterations;
+  sample.most_iterations = thread.iterations;
+  if (is_first || sample.latest_loop < sample.shortest_loop)
+    sample.shortest_loop = sample.latest_loop;
+  if (is_first || set_up < sample.shortest_set_up) sample.shortest_set_up = set_up;
 }
 
 }  // namespace
@@ -91,8 +69,7 @@ void report_loop(FILE* answers) {
           sample.shortest_loop, sample.shortest_set_up);
 }
 
-// The iterations are only ever raised, so fixed ones hold, and the library can still reach a
-// MinTime.
+// The iterations are only ever raised, so fixed ones hold and the library can reach a MinTime.
 long begin_run(const void* family, long library_iterations) {
   pthread_mutex_lock(&sample_mutex);
   if (family != sample.latest_family && --sample.namesakes_to_come == 0)
@@ -107,10 +84,12 @@ long begin_run(const void* family, long library_iterations) {
 
 void end_run(const void* family) {
   pause_loop();  // A benchmark that fails may leave its loop by `break`.
+  pthread_mutex_lock(&sample_mutex);
   if (family == sample.wanted_family) {
     note_length_of_run();
-    __atomic_store_n(&sample.first_run_is_over, true, __ATOMIC_RELAXED);
+    sample.first_run_is_over = true;
   }
+  pthread_mutex_unlock(&sample_mutex);
   thread = {};
 }
 
@@ -119,9 +98,8 @@ void begin_loop() {
   thread.runs_wanted_family = sample.latest_family == sample.wanted_family;
   if (thread.runs_wanted_family && sample.threads_in_run++ == 0)
     sample.loop_start = nanoseconds_on(CLOCK_MONOTONIC);
+  thread.in_measured_loop = thread.runs_wanted_family && !sample.first_run_is_over;
   pthread_mutex_unlock(&sample_mutex);
-  if (!thread.runs_wanted_family) return;
-  thread.in_measured_loop = !__atomic_load_n(&sample.first_run_is_over, __ATOMIC_RELAXED);
   thread.paused = true;
   resume_loop();
 }
@@ -145,13 +123,24 @@ bool is_outside_loop() {
 void pause_loop() {
   if (!thread.in_measured_loop || thread.paused) return;
   thread.paused = true;
-  stop_measuring();
+  pthread_mutex_lock(&sample_mutex);
+  if (--sample.threads_in_loop == 0) {
+    close_region();
+    sample.helper_nanoseconds += cpu_time_of_other_threads();
+  }
+  pthread_mutex_unlock(&sample_mutex);
 }
 
+// Any thread may open the region: with a ThreadRunner, the main one may never enter the loop.
 void resume_loop() {
   if (!thread.in_measured_loop || !thread.paused) return;
   thread.paused = false;
-  start_measuring();
+  pthread_mutex_lock(&sample_mutex);
+  if (sample.threads_in_loop++ == 0) {
+    sample.helper_nanoseconds -= cpu_time_of_other_threads();
+    open_region();
+  }
+  pthread_mutex_unlock(&sample_mutex);
 }
 
 }  // namespace friends4_agent

@@ -64,11 +64,13 @@ void add_counters(Series& series, const ResultJson& fields) {
   }
 }
 
+// Combines the rows of one benchmark. Of its aggregates the mean is preferred, but any will do.
 Series to_series(const std::string& name, const std::vector<Row>& rows) {
+  const auto lacks_cpu_time = [](const Row& row) {
+    return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
+  };
   Series series{name};
-  series.by_wall_clock = asks_for_wall_clock(name) || std::ranges::any_of(rows, [](const Row& row) {
-                           return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
-                         });
+  series.by_wall_clock = asks_for_wall_clock(name) || std::ranges::any_of(rows, lacks_cpu_time);
   for (const Row& row : rows) {
     const ResultJson& fields = *row.fields;
     const double time = row.nanoseconds(series.by_wall_clock ? "real_time" : "cpu_time");
@@ -106,8 +108,9 @@ std::vector<Series> read_google_benchmark(const ResultJson& rows) {
     std::string name = row.at(text(row, "run_name").empty() ? "name" : "run_name");
     std::string aggregate =
         text(row, "aggregate_name", text(row, "run_type") == "aggregate" ? "other" : "");
-    if (text(row, "run_type").empty() && !(aggregate = older_aggregate(name, row_names)).empty())
-      name.resize(name.rfind('_'));
+    const bool is_older = text(row, "run_type").empty();
+    if (is_older) aggregate = older_aggregate(name, row_names);
+    if (is_older && !aggregate.empty()) name.resize(name.rfind('_'));
     if (aggregate == "BigO" || aggregate == "RMS") continue;
     if (!by_name.contains(name)) names.push_back(name);
     by_name[name][{number(row, "family_index", 0), number(row, "per_family_instance_index", 0)}]

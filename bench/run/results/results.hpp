@@ -35,6 +35,7 @@ struct Results {
   Context context;
   std::vector<Series> series;  ///< Each has times, aggregates or a failure.
 
+  /// Finds a benchmark by the first line of its name, and its place among its namesakes.
   [[nodiscard]] std::optional<Series> find(const Listed& wanted) const;
 };
 

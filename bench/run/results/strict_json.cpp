@@ -39,9 +39,9 @@ std::string to_strict_json(std::string_view text) {
     const bool repeated =
         rest.starts_with(':') && !keys.empty() && !keys.back().insert(piece).second;
     strict += repeated && piece[0] == '"' ? "\"counter\"" : piece;
-    if (keys.empty() && piece == "}" && !rest.starts_with('{') &&
-        rest.find("\n{") == std::string_view::npos)
-      break;
+    if (!keys.empty() || piece != "}") continue;
+    // What follows the object is dropped, unless it is a second one, which the parser must refuse.
+    if (!rest.starts_with('{') && rest.find("\n{") == std::string_view::npos) break;
   }
   if (!keys.empty()) {
     throw BadResults("the file ends early, at line " +
