@@ -41,7 +41,7 @@ target_compile_options(friends4_exhaustive PRIVATE -Wno-psabi)
 
 friends4_add_untimed(friends4_mutants SOURCES mutate/mutants.cpp mutate/hang_timeout.cpp)
 friends4_add_untimed(friends4_props_main
-  SOURCES main.cpp mutate/command.cpp
+  SOURCES main.cpp mutate/command.cpp mutate/project_copy.cpp
   LIBRARIES friends4_exhaustive friends4_mutants)
 friends4_add_program(friends4-props
   OPTIMISED friends4_core friends4_answers friends4_exhaustive

@@ -9,6 +9,12 @@
 namespace friends4::props {
 namespace {
 
+/// What the model gives after some rounds.
+struct Expected {
+  Outcome outcome;
+  std::vector<Cell> cells;
+};
+
 // Calls the kernel directly. `play` starts from a copy of the board, which would hide a kernel that
 // stores none.
 Played by_kernel(const Representation& solver, const Board& board, int max_rounds) {
@@ -103,23 +109,23 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
                                        int max_rounds) {
   const auto by_model = [&](int rounds) {
     const model::Game game = model::play(plain_rows(board), rounds);
-    return std::pair(Outcome{game.removed, game.rounds}, plain_cells(game.rows));
+    return Expected{.outcome = {game.removed, game.rounds}, .cells = plain_cells(game.rows)};
   };
-  const auto whole = by_model(max_rounds);
-  const int halfway = whole.first.rounds / 2;
-  const auto half = halfway > 0 ? by_model(halfway) : whole;
+  const Expected whole = by_model(max_rounds);
+  const int halfway = whole.outcome.rounds / 2;
+  const Expected half = halfway > 0 ? by_model(halfway) : Expected();
   for (const Representation& solver : solvers) {
-    const auto agrees = [&](const auto& right, int rounds) {
+    const auto agrees = [&](const Expected& right, int rounds) {
       const Played played = by_kernel(solver, board, rounds);
-      return played.outcome == right.first && played.board.size() == board.size() &&
-             std::ranges::equal(played.board.cells(), right.second);
+      return played.outcome == right.outcome && played.board.size() == board.size() &&
+             std::ranges::equal(played.board.cells(), right.cells);
     };
     try {
       if (!solver.fits(board.size())) continue;
       // Without a final board to make, a kernel may take a short cut.
       const Outcome alone = max_rounds == all_rounds ? solve(board, solver)
                                                      : solver.kernel(board, max_rounds, nullptr);
-      if (alone != whole.first || !agrees(whole, max_rounds) ||
+      if (alone != whole.outcome || !agrees(whole, max_rounds) ||
           (halfway > 0 && !agrees(half, halfway)))
         return first_difference(solver, board, max_rounds);
     } catch (const std::exception& error) {

@@ -1,5 +1,4 @@
-// Checks every one of millions of numbered cases.
-#include "isolation.hpp"
+#include "enumeration.hpp"
 
 #include <atomic>
 #include <list>
@@ -7,6 +6,7 @@
 #include "core/support/process/cores.hpp"
 #include "core/support/process/process.hpp"
 #include "core/support/terminal.hpp"
+#include "isolation.hpp"
 
 namespace friends4::props {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <sys/mman.h>
 
-#include "core/support/shard.hpp"
 #include "laws.hpp"
 
 namespace friends4::props {
@@ -23,10 +22,5 @@ std::shared_ptr<Value[]> share_with_children(std::size_t count) {
 /// Runs every check on the board. `cases` is as for `check_laws`, and must be shared with children.
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
                                             std::span<long> cases, const Board& board);
-
-/// Searches on all cores for a number below `count` on which `passes` is false or crashes.
-std::optional<std::size_t> find_failing_number(std::string_view label, std::size_t count,
-                                               const std::function<bool(std::size_t)>& passes,
-                                               support::Shard shard = {});
 
 }  // namespace friends4::props

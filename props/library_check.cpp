@@ -4,6 +4,7 @@
 
 #include "core/support/installation.hpp"
 #include "core/support/mapped.hpp"
+#include "enumeration.hpp"
 #include "isolation.hpp"
 
 namespace friends4::props {

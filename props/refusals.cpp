@@ -30,8 +30,8 @@ Rows damaged(Rows rows, std::minstd_rand& random) {
   } else {
     row.resize(kind == 2 ? random() % row.size() : row.size() + 1, 'A');
   }
-  return {rows.begin(),
-          rows.end()};  // Copies have no spare room, so ASan sees a read past the end.
+  // Copies have no spare room, so ASan sees a read past the end.
+  return {rows.begin(), rows.end()};
 }
 
 bool refuses_wrong_rows(const Board& board, std::minstd_rand& random) {

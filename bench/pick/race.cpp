@@ -1,8 +1,10 @@
 #include "race.hpp"
 
 #include "bench/report/figures.hpp"
+#include "core/support/process/process.hpp"
 #include "slices.hpp"
 #include "stopwatch.hpp"
+#include "turns.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -117,6 +119,7 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
 
   SliceTimer timer;
   std::vector<Entrant*> order = addresses_of<Entrant>(entrants);
+  // The seed is fixed, since the order need only be unrelated to the noise.
   for (std::mt19937 random(1); round < rounds; ++round) {
     std::shuffle(order.begin(), order.end(), random);
     for (Entrant* entrant : order) {

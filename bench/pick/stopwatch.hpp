@@ -2,12 +2,8 @@
 #pragma once
 
 #include <cmath>
-#include <numeric>
 #include <random>
 
-#include "bench/stats/statistics.hpp"
-#include "core/support/meters/heap.hpp"
-#include "core/support/process/process.hpp"
 #include "track.hpp"
 
 namespace friends4::bench {
@@ -21,20 +17,7 @@ struct Readings {
   int count = 0;
 
   [[nodiscard]] float typical() const { return sum_near_least / static_cast<float>(near_least); }
-
-  void add(float nanoseconds) {
-    constexpr float longest_tick_ns = 10;  // AMD's clock has steps of this size.
-    ++count;
-    least = std::min(least, nanoseconds);
-    const float farthest = 1.1F * least + 2 * longest_tick_ns;
-    if (near_least > 0 && typical() > farthest) {
-      sum_near_least = 0;
-      near_least = 0;
-    }
-    if (nanoseconds > farthest) return;
-    sum_near_least += nanoseconds;
-    ++near_least;
-  }
+  void add(float nanoseconds);
 };
 
 /// Plays each board alone, and checks its answer.
@@ -44,125 +27,20 @@ class Stopwatch {
       : track_(&track), contender_(&contender), still_working_(std::move(still_working)) {}
 
   /// Times each board once, and counts its use of the heap, which no later pass changes.
-  Memory first_pass() {
-    Memory memory;
-    time_boards(0, readings_.size(), &memory);
-    memory.allocations /= static_cast<double>(readings_.size());
-    memory.bytes /= static_cast<double>(readings_.size());
-    time_the_clock();
-    return memory;
-  }
+  Memory first_pass();
+  void further_pass();
 
-  /// Starts from a new board each time, so that no board is always the one that meets cold code.
-  void further_pass() {
-    make_predictor_forget();
-    const std::size_t start = random_() % readings_.size();
-    time_boards(start, readings_.size());
-    time_the_clock();
-    time_boards(0, start);
-  }
-
-  [[nodiscard]] double seconds_for_pass() const {
-    double nanoseconds = 0;
-    for (const Readings& board : readings_) nanoseconds += board.typical();
-    return nanoseconds / 1e9;
-  }
-
-  [[nodiscard]] double seconds_for_board() const {
-    const double with_clock = 1e9 * seconds_for_pass() / static_cast<double>(readings_.size());
-    return std::max(with_clock - nanoseconds_to_read_clock(), 1.0) / 1e9;
-  }
-
-  Tail tail() {
-    const std::vector<std::size_t> order = confirmed_fastest_first();
-    const double clock_cost = nanoseconds_to_read_clock();
-    const std::vector<double> times = mapped(order, [&](std::size_t index) {
-      return std::max(readings_[index].typical() - clock_cost, 1.0);
-    });
-    Tail tail{.mean = std::min(mean(times), times.back()), .slowest_board = order.back()};
-    for (std::size_t percent = 1; percent <= tail.percentiles.size(); ++percent) {
-      const std::size_t rank = (percent * order.size() + 99) / 100;
-      tail.percentiles[percent - 1] = times[rank - 1];
-    }
-    return tail;
-  }
+  [[nodiscard]] double seconds_for_pass() const;
+  [[nodiscard]] double seconds_for_board() const;
+  Tail tail();
 
  private:
-  static constexpr float long_board_ns = 2e8;  // No interrupt lasts so long.
-
-  static float nanoseconds_since(support::Clock::time_point start) {
-    return std::chrono::duration<float, std::nano>(support::Clock::now() - start).count();
-  }
-
-  /// Sorting new numbers mispredicts about 100,000 branches, which evicts what the predictor knew.
-  void make_predictor_forget() {
-    std::vector<std::mt19937::result_type> numbers(1 << 14);
-    std::ranges::generate(numbers, std::ref(random_));
-    std::ranges::sort(numbers);
-    benchmark::DoNotOptimize(numbers.front());
-  }
-
-  /// Each pass does this, since the clock's cost changes with the machine's load as a board's does.
-  void time_the_clock() {
-    for (Readings& clock : clock_readings_) clock.add(nanoseconds_since(support::Clock::now()));
-  }
-
-  [[nodiscard]] double nanoseconds_to_read_clock() const {
-    const auto cost = [](const Readings& clock) -> double { return clock.typical(); };
-    return trimmed_mean_interval(mapped(clock_readings_, cost), 0.05).value;
-  }
-
-  /// Counts the heap only if there is a `total` to add it to.
-  void time_board(std::size_t index, auto solve_board, Memory* total) {
-    track_->bring_into_cache(index);
-    Friends4HeapCounts& heap = friends4_heap_counts;
-    heap = {};
-    heap.watching = heap.counting = total != nullptr;
-    const auto start = support::Clock::now();
-    const long removed = solve_board(index);
-    const float nanoseconds = nanoseconds_since(start);
-    heap.watching = false;
-
-    track_->require_agreement(*contender_, index, removed);
-    readings_[index].add(nanoseconds);
-    if (nanoseconds > long_board_ns / 10) still_working_();
-    if (total == nullptr) return;
-    total->allocations += static_cast<double>(heap.allocations);
-    total->bytes += static_cast<double>(heap.bytes);
-    total->peak_bytes = std::max(total->peak_bytes, heap.peak);
-  }
-
-  void time_boards(std::size_t index, std::size_t end, Memory* total = nullptr) {
-    constexpr std::size_t most_at_a_time = 256;
-    while (index < end) {
-      const std::size_t stop = std::min(index + most_at_a_time, end);
-      track_->with_solver(*contender_, index, stop - index, [&](auto solve_board) {
-        for (; index < stop; ++index) time_board(index, solve_board, total);
-      });
-      still_working_();
-    }
-  }
-
-  /// Sorts the boards by time. The slowest 1% are timed again if they have few readings, so that an
-  /// interrupt does not pass for a slow board.
-  std::vector<std::size_t> confirmed_fastest_first() {
-    constexpr int readings_to_trust = 3;
-    std::vector<std::size_t> order(readings_.size());
-    for (int turn = 0;; ++turn) {
-      std::iota(order.begin(), order.end(), 0);
-      std::ranges::sort(order, {}, [&](std::size_t index) { return readings_[index].typical(); });
-      std::vector<std::size_t> doubtful;
-      for (const std::size_t index : std::span(order).last(order.size() / 100 + 1)) {
-        const Readings& board = readings_[index];
-        if (board.count < readings_to_trust && board.typical() < long_board_ns)
-          doubtful.push_back(index);
-      }
-      // There are spare turns, since a board that turns out fast makes room for the next.
-      if (doubtful.empty() || turn == 2 * readings_to_trust) return order;
-      make_predictor_forget();
-      for (const std::size_t index : doubtful) time_boards(index, index + 1);
-    }
-  }
+  void time_the_clock();
+  [[nodiscard]] double nanoseconds_to_read_clock() const;
+  /// These count the heap only if there is a `total` to add it to.
+  void time_board(std::size_t index, auto solve_board, Memory* total);
+  void time_boards(std::size_t index, std::size_t end, Memory* total = nullptr);
+  std::vector<std::size_t> confirmed_fastest_first();
 
   const Track* track_;
   const Solver* contender_;

@@ -1,8 +1,7 @@
-// Which boards friends4-benchmarks times. This uses only the public library, so that
-// --benchmarks-from can build it on older revisions.
-#include <fstream>
+// This uses only the public library, so that --benchmarks-from can build it on older revisions.
+#include "suite_pools.hpp"
 
-#include "suite.hpp"
+#include <fstream>
 
 namespace friends4::bench {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "exhaustive.hpp"
 #include "falls.hpp"
-#include "props/isolation.hpp"
+#include "props/enumeration.hpp"
 
 namespace friends4::props {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "exhaustive.hpp"
-#include "props/isolation.hpp"
+#include "props/enumeration.hpp"
 #include "props/library_check.hpp"
 
 namespace friends4::props {
@@ -31,8 +31,8 @@ unsigned window_count(std::string_view letters) {
 /// Returns a board that is tiled with 2x2 windows. As `number` rises, the tiles go through their
 /// four offsets, and each tile goes through all windows.
 Board tiled_board(std::string_view letters, const Frame& frame, std::size_t number) {
-  constexpr unsigned next_tile =
-      100'003;  // A large step, so that neighbours have little in common.
+  // The step is large, so that neighbours have little in common.
+  constexpr unsigned next_tile = 100'003;
   const auto base = static_cast<unsigned>(letters.size());
   std::vector<std::string> canvas(frame.size.rows + 2, std::string(frame.size.columns + 2, ' '));
   auto window = static_cast<unsigned>(number / 4);

@@ -4,7 +4,9 @@
 
 #include "core/support/json_file.hpp"
 #include "core/support/shard.hpp"
+#include "core/support/terminal.hpp"
 #include "project_copy.hpp"
+#include "props/checkout.hpp"
 
 namespace friends4::props {
 namespace {
@@ -97,7 +99,7 @@ int mutate_command(const MutationOptions& options) {
   std::vector<Mutant> mutants = all_mutants(root, options.files);
   shuffle(mutants, options.seed);
 
-  ProjectCopy copy(root);
+  const MutantTrial try_out = trial_in_copy_of(root);
   const std::size_t wanted = shard.share_of(options.sample != 0 ? options.sample : mutants.size());
   std::vector<Mutant> tried;
   int unchanged = 0;
@@ -106,7 +108,7 @@ int mutate_command(const MutationOptions& options) {
       if (!shard.has(index)) continue;
       Mutant& mutant = mutants[index];
       const auto start = support::Clock::now();
-      const Effect effect = copy.try_out(mutant);
+      const Effect effect = try_out(mutant);
       if (effect == Effect::same_code) ++unchanged;
       if (effect != Effect::changes_code) continue;
       mutant.seconds = support::seconds_since(start);

@@ -1,129 +1,17 @@
 // A copy of the project, in which one mutant at a time is built and checked.
 #pragma once
 
-#include "core/support/files.hpp"
-#include "core/support/terminal.hpp"
 #include "mutants.hpp"
-#include "props/checkout.hpp"
 
 namespace friends4::props {
 
 /// What a mutant does to the library, as that is compiled for this CPU.
 enum class Effect { changes_code, same_code, does_not_compile };
 
-class ProjectCopy {
- public:
-  /// Throws unless the checks pass without any mutant.
-  explicit ProjectCopy(const std::filesystem::path& root) {
-    for (const char* part : {"CMakeLists.txt", "CMakePresets.json", "README.md", "cmake", "core",
-                             "props", "fuzz", "bench"})
-      std::filesystem::copy(root / part, copy_ / part, std::filesystem::copy_options::recursive);
-    support::require_program({"clang++"}, "clang libclang-rt-dev");
-    support::note("Building a copy, and checking it as it is");
-    for (const char* preset : {"mutant", "fuzz"})
-      support::output_of(in_copy({"cmake", "--preset", preset, builds_option(preset)}));
-    for (Check& check : checks_) {
-      if (!builds(check.preset, check.target))
-        throw std::runtime_error("without any mutant, the build fails");
-      const std::filesystem::path build = copy_ / "build" / check.preset;
-      std::filesystem::create_directory(build / "original");
-      std::filesystem::copy(build / "bin" / check.target, build / "original");
-      const auto start = support::Clock::now();
-      if (!support::run(command_of(check, "original")).succeeded())
-        throw std::runtime_error("without any mutant, this fails: " + check.name);
-      check.usual_time = support::Clock::now() - start;
-    }
-    original_code_ = library_code();
-  }
+/// Builds a mutant, and sets its `killed_by` if a check fails. Throws if the machine fails.
+using MutantTrial = std::function<Effect(Mutant&)>;
 
-  /// Sets `mutant.killed_by` if a check fails. Throws if the machine fails, as on a full disk.
-  Effect try_out(Mutant& mutant) {
-    const std::filesystem::path file = copy_ / mutant.file;
-    const std::string original = support::read_file(file);
-    support::write_file(
-        file, std::string(original).replace(mutant.start, mutant.before.size(), mutant.after));
-    const Effect effect = run_checks(mutant);
-    support::write_file(file, original);
-    return effect;
-  }
-
- private:
-  struct Check {
-    std::string name;
-    std::string preset;
-    std::string target;
-    std::vector<std::string> arguments;
-    support::Seconds usual_time = {};
-  };
-
-  static Check fuzzing(const std::string& target, const std::string& runs) {
-    const std::string seeds = "../../../fuzz/corpus/" + target;
-    return {"fuzzer",
-            "fuzz",
-            "fuzz-" + target,
-            {"-seed=1", "-entropic=0", "-runs=" + runs, "corpus", seeds}};
-  }
-
-  static void require_sound_machine(const support::Exit& exit) {
-    if (const std::optional<std::string> fault = support::machines_fault(exit))
-      throw std::runtime_error("the mutants cannot go on: " + *fault);
-  }
-
-  Effect run_checks(Mutant& mutant) {
-    if (!builds("mutant", "friends4_core")) return Effect::does_not_compile;
-    if (library_code() == original_code_) return Effect::same_code;
-    for (const Check& check : checks_) {
-      if (!builds(check.preset, check.target)) return Effect::does_not_compile;
-      const std::optional<support::Exit> exit = run_unless_it_hangs(
-          command_of(check, "bin"), command_of(check, "original"), check.usual_time);
-      if (exit && exit->succeeded()) continue;
-      // A mutant may well use up its own memory, but none fills the disk.
-      if (exit && (exit->out + exit->err).find("No space left") != std::string::npos)
-        require_sound_machine(*exit);
-      mutant.killed_by = check.name;
-      break;
-    }
-    return Effect::changes_code;
-  }
-
-  bool builds(const std::string& preset, const std::string& target) {
-    const support::Exit exit = support::run_build(
-        in_copy({"cmake", "--build", "build/" + preset, "--target", target}), "building " + target);
-    if (!exit.succeeded()) require_sound_machine(exit);
-    return exit.succeeded();
-  }
-
-  /// `programs` is "bin" for the mutant's program, or "original". The corpus starts empty, so that
-  /// what a fuzzer found on one mutant does not help it with the next.
-  support::Command command_of(const Check& check, const char* programs) {
-    support::Command command = in_copy(check.arguments);
-    command.directory = copy_ / "build" / check.preset / programs;
-    command.arguments.insert(command.arguments.begin(), command.directory / check.target);
-    std::filesystem::remove_all(command.directory / "corpus");
-    std::filesystem::create_directory(command.directory / "corpus");
-    return command;
-  }
-
-  [[nodiscard]] support::Command in_copy(std::vector<std::string> arguments) const {
-    return {.arguments = std::move(arguments),
-            .environment = {{"ASAN_OPTIONS", "symbolize=0"}, {"TMPDIR", copy_.path()}},
-            .directory = copy_.path(),
-            .memory_limit = std::size_t{4} << 30};
-  }
-
-  [[nodiscard]] std::string library_code() const {
-    return support::output_of(in_copy({"ar", "p", "build/mutant/core/libfriends4.a"}));
-  }
-
-  support::ScratchFolder copy_;
-  // The fuzzers come last because they take long to build.
-  std::vector<Check> checks_{
-      {"properties", "mutant", "friends4-props", {"--cases", "300", "--small-cells", "8"}},
-      {"unit tests", "mutant", "library-tests", {"--gtest_fail_fast"}},
-      fuzzing("solve", "10000"),
-      fuzzing("batches", "300"),
-      fuzzing("parse", "3000")};
-  std::string original_code_;
-};
+/// Copies and builds the project. Throws unless the checks pass without any mutant.
+MutantTrial trial_in_copy_of(const std::filesystem::path& root);
 
 }  // namespace friends4::props

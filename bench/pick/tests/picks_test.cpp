@@ -3,7 +3,7 @@
 #include <random>
 
 #include "bench/pick/picks.hpp"
-#include "bench/pick/slices.hpp"
+#include "bench/pick/turns.hpp"
 #include "bench/report/ranking/report.hpp"
 #include "bench/suite/board_flags.hpp"
 
@@ -170,10 +170,13 @@ TEST(Turns, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
   constexpr double usual = 1.0 / 1024;
   const auto turns_taken = [&](double seconds) {
     Turns turns;
+    std::size_t taken = 0;
     for (std::size_t round = 0; round < 24 + 160; ++round) {
-      if (!turns.sits_out(round, usual)) turns.add(seconds);
+      if (turns.sits_out(round, usual)) continue;
+      turns.add(seconds);
+      ++taken;
     }
-    return turns.count;
+    return taken;
   };
   EXPECT_EQ(turns_taken(usual), 24U + 160);
   EXPECT_EQ(turns_taken(16 * usual), 24U + 10);
