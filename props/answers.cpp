@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/src/cells.hpp"
+#include "core/support/mapped.hpp"
 #include "model.hpp"
 
 namespace friends4::props {
@@ -81,28 +82,26 @@ std::string show(Outcome outcome) {
 }
 
 std::vector<std::string> usable_instruction_sets() {
-  std::vector<std::string> names;
-  for (const RowsBuild& build : rows_builds()) names.emplace_back(build.instruction_set);
-  return names;
+  return mapped(rows_builds(),
+                [](const auto& build) { return std::string(build.instruction_set); });
 }
 
 std::vector<std::string> instruction_sets_besides(const std::vector<std::string>& checked) {
-  std::vector<std::string> names = all_instruction_sets();
-  std::erase_if(names, [&](const auto& name) { return std::ranges::count(checked, name) > 0; });
-  return names;
+  const auto is_unchecked = [&](const auto& name) {
+    return std::ranges::count(checked, name) == 0;
+  };
+  return filtered(all_instruction_sets(), is_unchecked);
 }
 
 std::vector<Representation> select_builds(const std::vector<std::string>& names) {
-  for (const std::string& name : names) find_representation(name);
-  std::vector<Representation> chosen;
-  for (const Representation& solver : representation_builds()) {
+  for (const std::string& name : names) find_representation(name);  // It throws on a wrong name.
+  return filtered(representation_builds(), [&](const Representation& solver) {
     // "simd" matches "simd" and "simd@AVX2", but not "simd-64".
     const auto matches = [&](const std::string& name) {
       return (solver.name + '@').starts_with(name + '@');
     };
-    if (names.empty() || std::ranges::any_of(names, matches)) chosen.push_back(solver);
-  }
-  return chosen;
+    return names.empty() || std::ranges::any_of(names, matches);
+  });
 }
 
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board,

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "core/support/mapped.hpp"
 #include "model.hpp"
 
 namespace friends4 {
@@ -158,9 +159,7 @@ std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::s
 }  // namespace
 
 std::vector<std::string> law_names() {
-  std::vector<std::string> names;
-  for (const auto& law : laws) names.emplace_back(law.first);
-  return names;
+  return mapped(std::span(laws), [](const auto& law) { return std::string(law.first); });
 }
 
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,

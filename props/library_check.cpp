@@ -30,10 +30,12 @@ std::vector<Size> sizes_up_to(int most_cells) {
   return sizes;
 }
 
+std::size_t two_colour_count(Size size) { return std::size_t{1} << size.area(); }
+
 /// Numbers every two-colour board of these sizes, one size after another.
 Board two_colour_board(const std::vector<Size>& sizes, std::size_t number) {
   auto size = sizes.begin();
-  for (; number >> size->area() != 0; ++size) number -= std::size_t{1} << size->area();
+  for (; number >= two_colour_count(*size); ++size) number -= two_colour_count(*size);
   std::vector<Cell> cells(size->area());
   for (std::size_t index = 0; index < cells.size(); ++index) cells[index] = (number >> index) & 1;
   return Board::from_cells(*size, cells);
@@ -88,7 +90,7 @@ Report check_library(std::span<const Representation> solvers, const SearchPlan& 
 
   const std::vector<Size> sizes = sizes_up_to(small_cells);
   std::size_t small_boards = 0;
-  for (const Size size : sizes) small_boards += std::size_t{1} << size.area();
+  for (const Size size : sizes) small_boards += two_colour_count(size);
   const auto passes = [&](std::size_t number) {
     return !check_answers(solvers, two_colour_board(sizes, number));
   };

@@ -70,6 +70,7 @@ bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
   return refuses(board.size());
 }
 
+// Checks that a solver refuses a board that is too large, and `at` a place outside the board.
 bool keeps_to_its_limits(const Board& board, std::minstd_rand& random) {
   const Representation& solver = representations()[random() % representations().size()];
   const int row = static_cast<int>(random() % (board.rows() + 2)) - 1;
@@ -80,6 +81,7 @@ bool keeps_to_its_limits(const Board& board, std::minstd_rand& random) {
                     : is_refused<std::out_of_range>([&] { return board.at(row, column); }));
 }
 
+// Checks that naming an instruction set leaves out the better ones, and that a wrong name throws.
 bool caps_its_builds(std::minstd_rand& random) {
   const std::vector<std::string> names = all_instruction_sets();
   const std::size_t cap = random() % names.size();

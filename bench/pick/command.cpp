@@ -27,10 +27,8 @@ std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
   if (names.empty()) names = mapped(representations(), &Representation::name);
   if (options.builds) names = mapped(props::select_builds(options.solvers), &Representation::name);
   std::vector<Solver> contenders;
-  for (const std::string& name : names) {
-    if (std::ranges::count(contenders, name, &Solver::name) == 0)
-      contenders.push_back({name, &find_representation(name)});
-  }
+  for (const std::string& name : names)
+    find_or_add(contenders, Solver{name, &find_representation(name)}, &Solver::name);
   if (from_rows) contenders.push_back({.name = "solution()", .call = solution});
   return contenders;
 }

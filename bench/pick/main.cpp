@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "bench/report/library_variables.hpp"
 #include "core/support/command_line.hpp"
 #include "core/support/files.hpp"

@@ -77,8 +77,7 @@ std::vector<std::string> warnings_of(const std::vector<Pool>& pools) {
     if (pool.from_file && pool.cells < 100'000) learnable.push_back(pool.size);
     if (pool.from_file && pool.places.size() < 100) without_tail.push_back(pool.size);
     for (const Timing& timing : pool.timings) {
-      if (timing.by_wall_clock && std::ranges::count(by_wall_clock, timing.name) == 0)
-        by_wall_clock.push_back(timing.name);
+      if (timing.by_wall_clock) find_or_add(by_wall_clock, timing.name);
     }
   }
   std::vector<std::string> warnings;

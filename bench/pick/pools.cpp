@@ -52,8 +52,8 @@ std::vector<Pool> pools_from_file(const PickOptions& options) {
   std::shuffle(places.begin(), places.end(), std::mt19937_64(options.seed));
 
   std::vector<Pool> pools;
-  // Adds a pool of the wanted boards, unless it is empty or a repeat. It is named by their size, or
-  // by `label` if they have several.
+  // Adds a pool of the wanted boards and returns true, unless it is empty or a repeat. It is named
+  // by their size, or by `label` if they have several.
   const auto add = [&](const std::string& label, auto is_wanted) {
     Pool pool{.name = options.boards.file, .size = label, .from_file = true};
     pool.board_at = [boards](std::size_t place) { return (*boards)[place - 1]; };

@@ -22,13 +22,14 @@ struct Entrant {
   const Solver* contender;
   Timing* timing;
   Stopwatch stopwatch;
-  std::size_t stopwatch_passes = 0;  // After the first.
+  std::size_t stopwatch_passes = 0;  // This does not count the first pass.
   std::int64_t boards_in_slice = 0;
   std::size_t next_board = 0;
-  std::map<std::size_t, Slice> slices = {};  // By round.
+  std::map<std::size_t, Slice> slices = {};  // The key is the round.
   Turns turns = {};
 };
 
+/// Returns "" unless the contender cannot take the pool's boards, or would need minutes for one.
 std::string why_unranked(const Track& track, const Representation& contender) {
   for (const Board& board : track.pool) {
     if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);

@@ -11,12 +11,12 @@ namespace friends4::bench {
 /// Returns a pool for the whole file, for each of its parts, and for each workload at each size.
 std::vector<Pool> plan_pools(const PickOptions& options);
 
-/// A contender. Exactly one of its three pointers is set.
+/// A contender. One pointer is set: to a representation, a user's solution, or our `solution`.
 struct Solver {
   std::string name;
   const Representation* representation = nullptr;
-  props::SolutionEntry solution = nullptr;                                    ///< A user's.
-  int (*call)(int m, int n, const std::vector<std::string>& rows) = nullptr;  ///< Our `solution`.
+  props::SolutionEntry solution = nullptr;
+  int (*call)(int m, int n, const std::vector<std::string>& rows) = nullptr;
 };
 
 struct RacePlan {

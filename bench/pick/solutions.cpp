@@ -138,12 +138,12 @@ std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
   Solutions running;
   std::vector<Timing> left_out;
   for (BuiltSolution& each : solutions) {
-    if (takes_pool && each.why_refused.empty()) {
-      running.push_back(&each);
+    if (!each.why_refused.empty()) {
+      left_out.push_back({.name = each.name, .why_unranked = each.why_refused});
+    } else if (!takes_pool) {
+      left_out.push_back({.name = each.name, .why_unranked = out_of_range});
     } else {
-      left_out.push_back(
-          {.name = each.name,
-           .why_unranked = each.why_refused.empty() ? out_of_range : each.why_refused});
+      running.push_back(&each);
     }
   }
   try {
@@ -155,7 +155,7 @@ std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
     // Find the solution at fault, and race again without it.
     for (BuiltSolution* each : running) {
       try {
-        if (running.size() == 1) throw;
+        if (running.size() == 1) throw;  // The only solution needs no second race to be blamed.
         race_apart({}, {each}, pool, plan);
       } catch (const support::Finding& failure) {
         support::print_line(

@@ -25,6 +25,7 @@ void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
   }
 }
 
+/// Returns the holes that have no hole directly above or below them.
 std::uint32_t lone_holes(std::uint32_t holes) { return holes & ~(holes << 1) & ~(holes >> 1); }
 
 std::string row_numbers(const Columns& columns, std::size_t column) {
@@ -49,7 +50,8 @@ class FallCheck {
   }
 
   /// Checks one pattern of the lower half with every pattern of the upper half.
-  [[nodiscard]] std::optional<Violation> check(std::uint32_t lower_holes) const {
+  [[nodiscard]] std::optional<Violation> check(std::size_t number) const {
+    const auto lower_holes = static_cast<std::uint32_t>(number);
     Columns lower{};
     stack_rows(lower, 0, ~lower_holes % half_patterns);
     // A hole in the half's top row is not surely lone, since the upper half may continue it.
@@ -114,7 +116,7 @@ class FallCheck {
 
 }  // namespace
 
-Report check_every_fall(std::span<const Representation> builds, support::Shard shard) {
+Report check_every_fall(const std::vector<Representation>& builds, support::Shard shard) {
   std::vector<Fall> falls = all_falls();
   std::erase_if(falls, [&](const Fall& fall) {
     return std::ranges::find_first_of(builds, fall.builds, {}, &Representation::name) ==
@@ -123,14 +125,10 @@ Report check_every_fall(std::span<const Representation> builds, support::Shard s
   if (falls.empty())
     throw std::invalid_argument("--exhaustive checks vector code, which these have none of");
   const FallCheck all(falls);
-  const auto check = [&](std::size_t lower) {
-    return all.check(static_cast<std::uint32_t>(lower));
-  };
-  const std::optional<std::size_t> failing = find_failing_number(
-      "falling", half_patterns, [&](std::size_t lower) { return !check(lower); }, shard);
+  const auto passes = [&](std::size_t lower_holes) { return !all.check(lower_holes); };
   Report report;
-  if (failing) {
-    const Violation& wrong = report.failure.emplace(check(*failing).value());
+  if (const auto failing = find_failing_number("falling", half_patterns, passes, shard)) {
+    const Violation& wrong = report.failure.emplace(all.check(*failing).value());
     report.document.say(
         fmt::format("FAILED: {} {}, where bit 0 is the floor.", wrong.subject, wrong.details));
     report.document.quote(draw_failure(wrong));

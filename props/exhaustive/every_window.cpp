@@ -1,8 +1,7 @@
 // Boards tiled with 2x2 windows, played for one round through each build's own kernel.
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "core/support/mapped.hpp"
 #include "exhaustive.hpp"
 #include "props/enumeration.hpp"
 #include "props/library_check.hpp"
@@ -51,23 +50,19 @@ Board tiled_board(std::string_view letters, const Frame& frame, std::size_t numb
 }
 
 // Each vector build meets the frames that are as tall as its lanes or words.
-std::vector<Representation> builds_for(const Frame& frame, std::span<const Representation> all) {
-  std::vector<Representation> chosen;
-  std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Representation& build) {
-    return build.name.find('@') != std::string::npos &&
-           std::min(build.max_size.rows, 64) == frame.size.rows;
-  });
-  return chosen;
+bool is_checked_on(const Frame& frame, const Representation& build) {
+  const bool is_vector_build = build.name.find('@') != std::string::npos;
+  return is_vector_build && std::min(build.max_size.rows, 64) == frame.size.rows;
 }
 
 }  // namespace
 
-Report check_every_window(std::span<const Representation> builds, support::Shard shard) {
+Report check_every_window(const std::vector<Representation>& builds, support::Shard shard) {
   std::size_t boards = 0;
   for (const std::string_view letters : alphabets) {
     const std::size_t count = std::size_t{4} * window_count(letters);
     for (const Frame& frame : frames) {
-      const std::vector<Representation> chosen = builds_for(frame, builds);
+      const auto chosen = filtered(builds, std::bind_front(is_checked_on, frame));
       if (chosen.empty()) continue;
       const auto passes = [&](std::size_t number) {
         return !check_answers(chosen, tiled_board(letters, frame, number), /*max_rounds=*/1);

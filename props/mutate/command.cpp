@@ -17,7 +17,7 @@ using Arguments = std::vector<std::string>;
 std::vector<Mutant> all_mutants(const fs::path& root, const Arguments& names) {
   std::vector<fs::path> files;
   for (const std::string& place : names.empty() ? Arguments{root / "core/src"} : names) {
-    if (!fs::is_directory(place)) files.emplace_back(place);
+    files.emplace_back(place);
     if (fs::is_directory(place))
       files.insert(files.end(), fs::recursive_directory_iterator(place), {});
   }

@@ -54,10 +54,9 @@ class ProjectCopy {
 
   static Check fuzzing(const std::string& target, const std::string& runs) {
     const std::string seeds = "../../../fuzz/corpus/" + target;
-    return {"fuzzer",
-            "fuzz",
-            "fuzz-" + target,
-            {"-seed=1", "-entropic=0", "-runs=" + runs, "corpus", seeds}};
+    const std::vector<std::string> flags{"-seed=1", "-entropic=0", "-runs=" + runs, "corpus",
+                                         seeds};
+    return {"fuzzer", "fuzz", "fuzz-" + target, flags};
   }
 
   static void require_sound_machine(const support::Exit& exit) {

@@ -82,33 +82,30 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
   support::Command command{.arguments = flags,
                            .environment = {{"LC_ALL", "C.UTF-8"}, {"TMPDIR", output.parent_path()}},
                            .memory_limit = std::size_t{4} << 30};
-  command.arguments.insert(command.arguments.begin(), compiler_for(source));
-  command.arguments.insert(
-      command.arguments.end(),
-      {"-w", "-iquote", fs::absolute(source.name).parent_path(), "-o", output, unit});
-  command.arguments.insert(command.arguments.end(), more_inputs.begin(), more_inputs.end());
+  std::vector<std::string>& words = command.arguments;
+  words.insert(words.begin(), {compiler_for(source), /*standard=*/""});
+  words.insert(words.end(),
+               {"-w", "-iquote", fs::absolute(source.name).parent_path(), "-o", output, unit});
+  words.insert(words.end(), more_inputs.begin(), more_inputs.end());
+  // The user's arguments go last, so that they overrule ours.
+  words.insert(words.end(), source.arguments.begin(), source.arguments.end());
 
   std::map<int, std::string> messages;  // By the number of errors. The user sees the fewest.
-  const std::vector<std::string> steps = preludes();
-  const std::size_t standard = command.arguments.size();
-  command.arguments.emplace_back();
-  // The user's arguments go last, so that they overrule ours.
-  command.arguments.insert(command.arguments.end(), source.arguments.begin(),
-                           source.arguments.end());
-  for (std::size_t step = 0; step < 2 * steps.size(); ++step) {
-    // A few names that C++17 leaves free, such as `concept`, are taken in C++20.
-    command.arguments[standard] = step < steps.size() ? "-std=gnu++20" : "-std=gnu++17";
-    support::write_file(unit, translation_unit(source, steps[step % steps.size()]));
-    const support::Exit exit = support::run(command, std::chrono::minutes(2));
-    if (exit.succeeded()) return;
-    if (exit.cause != support::Exit::Cause::exited)
-      throw std::runtime_error(fmt::format("{}: the compiler {}", source.name, exit.describe()));
-    const int errors = errors_in_users_code(exit.err);
-    if (errors == 0 && exit.err.find(entry_file) != std::string::npos) {
-      throw std::invalid_argument(source.name +
-                                  ": no function int solution(int m, int n, vector<string> board)");
+  // A few names that C++17 leaves free, such as `concept`, are taken in C++20.
+  for (const char* standard : {"-std=gnu++20", "-std=gnu++17"}) {
+    words[1] = standard;
+    for (const std::string& prelude : preludes()) {
+      support::write_file(unit, translation_unit(source, prelude));
+      const support::Exit exit = support::run(command, std::chrono::minutes(2));
+      if (exit.succeeded()) return;
+      if (exit.cause != support::Exit::Cause::exited)
+        throw std::runtime_error(fmt::format("{}: the compiler {}", source.name, exit.describe()));
+      const int errors = errors_in_users_code(exit.err);
+      if (errors == 0 && exit.err.find(entry_file) != std::string::npos)
+        throw std::invalid_argument(
+            source.name + ": no function int solution(int m, int n, vector<string> board)");
+      messages.emplace(errors, exit.err);
     }
-    messages.emplace(errors, exit.err);
   }
   throw std::invalid_argument(
       fmt::format("{} does not compile:\n{:.4000}", source.name, messages.begin()->second));

@@ -17,8 +17,8 @@ std::string compiler_for(const SourceFile& source);
 /// Returns the flags for ASan, fatal UBSan and library assertions, with line numbers.
 std::vector<std::string> checking_flags();
 
-/// Compiles the solution, and then `more_inputs`. Throws with the compiler's
-/// message, or if the file is in another language or has no `solution`.
+/// Compiles the solution, and then `more_inputs`. Throws with the compiler's message, or if the
+/// file is in another language or has no `solution`.
 void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
                const std::filesystem::path& output,
                const std::vector<std::string>& more_inputs = {});

@@ -40,11 +40,11 @@ std::string error_lines(const SourceFile& source, const std::string& error_outpu
   std::vector<std::string> lines;
   std::istringstream stream(error_output);
   for (std::string line, previous; std::getline(stream, line); previous = line) {
-    const bool ours = contains_any(
+    const bool is_adapters_frame = contains_any(
         line, {"_adapter.", "JavaAdapter", "java.base/jdk", "lang.reflect", "node:", "Node.js v"});
     if (!cpp) line.erase(0, line.find_first_not_of('\t'));
     const std::string shown = cpp ? cpp_error_line(source, line) : line;
-    if (shown.empty() || line == previous || (ours && !cpp)) continue;
+    if (shown.empty() || line == previous || (!cpp && is_adapters_frame)) continue;
     lines.push_back(fmt::format("  {:.300}\n", shown));
   }
   const auto count = static_cast<long>(std::min(lines.size(), most_lines));
