@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "cmake.hpp"
+#include "compiler_wrapper.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/process/cores.hpp"
@@ -18,11 +18,11 @@ namespace {
 std::string from_first_error(const std::string& log) {
   constexpr std::size_t most_bytes = 2000;
   const Pattern is_error("error: |Error|ERROR:|undefined reference|ld: cannot");
-  std::istringstream lines(log);
   std::size_t at = 0;
-  for (std::string line; std::getline(lines, line); at += line.size() + 1) {
+  for (const std::string& line : support::split(log)) {
     // CMake's status lines name its checks, such as "-- Looking for GetLastError".
     if (!line.starts_with("-- ") && is_error.selects({line})) return log.substr(at, most_bytes);
+    at += line.size() + 1;
   }
   return log.substr(log.size() - std::min(log.size(), most_bytes));
 }
@@ -107,7 +107,6 @@ Built build(const Recipe& recipe, const Checkout& checkout, Environment environm
   })};
 }
 
-// JOIN
 std::string describe_failed_build(const support::Exit& exit,
                                   const std::vector<std::string>& missing_submodules) {
   std::string error = from_first_error(exit.out + exit.err);

@@ -28,7 +28,4 @@ Built build(const Recipe& recipe, const Checkout& checkout, Environment environm
 std::string describe_failed_build(const support::Exit& exit,
                                   const std::vector<std::string>& missing_submodules);
 
-/// Writes compiler wrappers into a checkout's folder, and makes `environment` select them.
-void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_for_cmake);
-
 }  // namespace friends4

@@ -49,11 +49,10 @@ void clone_into(const fs::path& folder, const fs::path& repository, const std::s
   support::output_of({{"sh", "-c", copy_tags, repository}, settings, folder});
 
   if (commit == ".") {
-    const support::Exit head = support::run(git(repository, {"rev-parse", "--verify", "HEAD"}));
-    if (!head.succeeded()) return;  // Nothing is committed yet.
-    const std::string id = head.out.substr(0, head.out.find('\n'));
-    support::output_of(in_clone({"update-ref", "--no-deref", "HEAD", id}));
-    support::output_of(in_clone({"read-tree", id}));
+    const auto head = git_list(repository, {"rev-parse", "--verify", "--quiet", "HEAD"}, '\n');
+    if (head.empty()) return;  // Nothing is committed yet.
+    support::output_of(in_clone({"update-ref", "--no-deref", "HEAD", head[0]}));
+    support::output_of(in_clone({"read-tree", head[0]}));
   } else {
     // A shallow submodule has only its latest commit.
     if (!support::run(in_clone({"cat-file", "-e", commit})).succeeded())

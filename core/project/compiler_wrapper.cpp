@@ -1,11 +1,10 @@
-// Makes any build system run its compiler through the script `compile`. Wrappers come first on the
-// PATH, and CMake's launchers catch a compiler that is named by its full path.
+#include "compiler_wrapper.hpp"
+
 #include <fmt/format.h>
 
-#include <sstream>
-
-#include "build.hpp"
+#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/process/process.hpp"
 #include "core/support/quoting.hpp"
 #include "pattern.hpp"
 
@@ -16,8 +15,7 @@ namespace {
 std::map<fs::path, fs::path> compilers_on_path() {
   const Pattern is_compiler("^(.*-)?(cc|gcc|clang|(c|g|clang)[+][+])(-[0-9.]+)?$");
   std::map<fs::path, fs::path> compilers;
-  std::istringstream folders(support::variable_or("PATH", ""));
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  for (const std::string& folder : support::split(support::variable_or("PATH", ""), ':')) {
     std::error_code unreadable;
     for (const fs::path& file : fs::directory_iterator(folder, unreadable)) {
       if (is_compiler.selects({file.filename()}) && fs::is_regular_file(file, unreadable))

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <mutex>
-#include <sstream>
 
+#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
 
 namespace friends4 {
@@ -25,8 +25,8 @@ support::Exit verify_commit(const fs::path& repository, const std::string& revis
 
 // In a git hook, these variables would point git at the user's repository from any folder.
 void unset_hook_variables() {
-  std::istringstream names(support::output_of({{"git", "rev-parse", "--local-env-vars"}}));
-  for (std::string name; names >> name;) {
+  const std::string names = support::output_of({{"git", "rev-parse", "--local-env-vars"}});
+  for (const std::string& name : support::split(names)) {
     if (!name.starts_with("GIT_CONFIG")) unsetenv(name.c_str());
   }
 }
@@ -52,12 +52,9 @@ support::Command git(const fs::path& repository, std::vector<std::string> argume
 std::vector<std::string> git_list(const fs::path& repository, std::vector<std::string> arguments,
                                   char end) {
   const support::Exit exit = support::run(git(repository, std::move(arguments)));
-  const bool grep_found_nothing = exit.code == 1 && exit.err.empty();
-  if (!exit.succeeded() && !grep_found_nothing) throw std::runtime_error("git says:\n" + exit.err);
-  std::istringstream text(exit.out);
-  std::vector<std::string> entries;
-  for (std::string entry; std::getline(text, entry, end);) entries.push_back(entry);
-  return entries;
+  const bool found_nothing = exit.code == 1 && exit.err.empty();
+  if (!exit.succeeded() && !found_nothing) throw std::runtime_error("git says:\n" + exit.err);
+  return support::split(exit.out, end);
 }
 
 bool is_known_revision(const std::string& name) {

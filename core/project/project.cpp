@@ -35,17 +35,6 @@ fs::path choose_repository(bool names_programs) {
   return *own;
 }
 
-// Returns the outermost folder with a CMakeLists.txt, on the way from the top to the current
-// folder.
-fs::path cmake_folder(const fs::path& repository) {
-  fs::path folder;
-  for (const fs::path& step : fs::relative(fs::current_path(), repository)) {
-    if (fs::exists(repository / folder / "CMakeLists.txt") || step == "." || step == "..") break;
-    folder /= step;
-  }
-  return folder;
-}
-
 // This rules out what may follow a colon in a git revision, as in ":/fix" or "@{10:30}".
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
@@ -157,6 +146,15 @@ void require_valid(const Project& project) {
     throw std::invalid_argument("--benchmarks-from is for sides that are revisions");
 }
 
+fs::path cmake_folder(const fs::path& repository, const fs::path& path) {
+  fs::path folder;
+  for (const fs::path& step : path) {
+    if (fs::exists(repository / folder / "CMakeLists.txt") || step == "." || step == "..") break;
+    folder /= step;
+  }
+  return folder;
+}
+
 Project open_project(Project flags) {
   flags.repository = choose_repository(flags.names_programs());
   if (!flags.no_looser_than.empty()) flags.base = base_of(flags);
@@ -166,14 +164,15 @@ Project open_project(Project flags) {
     if (!base->checksum.value_or("").empty()) flags.checksum = base->checksum;
     const std::vector<std::string> only_time{"time"};
     if (flags.metrics.empty()) flags.metrics = only_time;
-    for (const std::string& each : base->metrics.empty() ? only_time : base->metrics) {
-      if (std::ranges::count(flags.metrics, each) == 0) flags.metrics.push_back(each);
-    }
+    for (const std::string& each : base->metrics.empty() ? only_time : base->metrics)
+      find_or_add(flags.metrics, each);
   }
   if (!flags.names_programs())
     throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
                              pointer_to_init());
-  if (flags.source.empty() && flags.build.empty()) flags.source = cmake_folder(flags.repository);
+  if (flags.source.empty() && flags.build.empty())
+    flags.source =
+        cmake_folder(flags.repository, fs::relative(fs::current_path(), flags.repository));
   require_buildable(flags);
   return flags;
 }

@@ -87,6 +87,10 @@ void require_valid(const Project& project);
 /// Returns a sentence that suggests `bench init`.
 std::string pointer_to_init();
 
+/// Returns the outermost folder with a CMakeLists.txt on the way to `path`, or else `path` itself.
+/// Both start at the root of the repository.
+fs::path cmake_folder(const fs::path& repository, const fs::path& path);
+
 /// Finds the repository, and takes from its friends4.json what `flags` leave open. That one file,
 /// as it is now, serves for every revision. Throws if there is no repository or no program.
 Project open_project(Project flags);

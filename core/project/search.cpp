@@ -7,6 +7,7 @@
 
 #include "build.hpp"
 #include "cmake.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "pattern.hpp"
 
@@ -19,11 +20,8 @@ using Switches = std::map<std::string, bool>;
 // Returns the outermost CMake project above the first source that has one.
 std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& repository) {
   for (const fs::path& source : sources) {
-    fs::path folder;
-    for (const fs::path& step : source) {
-      if (fs::exists(repository / folder / "CMakeLists.txt")) return folder;
-      folder /= step;
-    }
+    const fs::path folder = cmake_folder(repository, source.parent_path());
+    if (fs::exists(repository / folder / "CMakeLists.txt")) return folder;
   }
   return std::nullopt;
 }
@@ -101,8 +99,7 @@ TargetSearch find_targets(Project project, const Paths& sources, const std::stri
     for (const auto& one_more : worth_switching(untouched, Pattern(switch_pattern))) {
       Switches next = switches;
       next.insert(one_more);
-      if (trials.size() < most_trials && std::ranges::count(trials, next) == 0)
-        trials.push_back(next);
+      if (trials.size() < most_trials) find_or_add(trials, next);
     }
   }
   if (why_not.empty())

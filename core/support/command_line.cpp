@@ -7,6 +7,7 @@
 #include "ending.hpp"
 #include "files.hpp"
 #include "installation.hpp"
+#include "mapped.hpp"
 #include "quoting.hpp"
 #include "report/table.hpp"
 #include "terminal.hpp"
@@ -64,9 +65,7 @@ void parse_arguments(CLI::App& app, int argc, char** argv) {
 }
 
 std::string verbs_of(CLI::App& app) {
-  std::vector<std::string> names;
-  for (const CLI::App* verb : app.get_subcommands({})) names.push_back(verb->get_name());
-  return list_in_words(names);
+  return list_in_words(mapped(app.get_subcommands({}), &CLI::App::get_name));
 }
 
 void explain_bad_usage(CLI::App& app, const std::exception& error,

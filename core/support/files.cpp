@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <sstream>
 
 namespace friends4::support {
 namespace {
@@ -33,6 +34,13 @@ bool is_stream(const fs::path& path) {
       std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
                           [&](const char* start) { return path.string().starts_with(start); });
   return fs::exists(path) && (descriptor || !fs::is_regular_file(path));
+}
+
+// Neither file need exist yet.
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code missing;
+  const auto full = [&](const fs::path& path) { return weakly_canonical(absolute(path), missing); };
+  return fs::equivalent(one, other, missing) || full(one) == full(other);
 }
 
 }  // namespace
@@ -90,16 +98,19 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
     if (fs::weakly_canonical(output).filename() == settings_file_name)
       throw std::invalid_argument(output + " is for a project's settings; choose another name");
     for (const std::string& other : inputs) {
-      std::error_code missing;
-      if (other.empty() || (!fs::equivalent(output, other, missing) &&
-                            fs::weakly_canonical(fs::absolute(output), missing) !=
-                                fs::weakly_canonical(fs::absolute(other), missing)))
-        continue;
+      if (other.empty() || !is_same_file(output, other)) continue;
       throw std::invalid_argument(
           output + ": this command already reads or writes that file; choose another name");
     }
     inputs.push_back(output);
   }
+}
+
+std::vector<std::string> split(const std::string& text, char end) {
+  std::istringstream stream(text);
+  std::vector<std::string> parts;
+  for (std::string part; std::getline(stream, part, end);) parts.push_back(part);
+  return parts;
 }
 
 void write_stdout(std::string_view text) {

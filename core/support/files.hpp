@@ -25,6 +25,9 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 void require_safe_outputs(const std::vector<std::string>& outputs,
                           std::vector<std::string> inputs = {});
 
+/// Splits text into the parts that `end` closes, such as its lines. The last needs no `end`.
+std::vector<std::string> split(const std::string& text, char end = '\n');
+
 void write_stdout(std::string_view text);
 void flush_stdout();
 

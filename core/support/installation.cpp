@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <sstream>
 
+#include "files.hpp"
 #include "quoting.hpp"
 
 namespace friends4::support {
@@ -41,9 +41,8 @@ std::optional<std::string> find_program(const std::vector<std::string>& names) {
       if (is_program(name)) return name;
       continue;
     }
-    std::istringstream folders(variable_or("PATH", "/usr/bin:/bin"));
-    for (std::string folder; std::getline(folders, folder, ':');) {
-      if (is_program(fs::path(folder) / name)) return fs::path(folder) / name;
+    for (const fs::path folder : split(variable_or("PATH", "/usr/bin:/bin"), ':')) {
+      if (is_program(folder / name)) return folder / name;
     }
   }
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace friends4::support {
 
@@ -36,21 +37,19 @@ std::string shown_word(std::string_view flag, std::string word) {
   constexpr std::string_view joined = "--env=";
   if (word.starts_with(joined)) return "--env " + shown_word("--env", word.substr(joined.size()));
   if (flag == "--env") return shell_word(word.substr(0, word.find('='))) + "=...";
-  // Each NAME=VALUE with a name in capitals loses its value, unless that is short or the
-  // toolchain's.
+  // A value whose name is in capitals is hidden, unless it is short or the toolchain's.
   constexpr const char* capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
   for (std::size_t sign = 0; (sign = word.find('=', sign + 1)) != std::string::npos;) {
     const std::size_t start = word.find_last_not_of(capitals, sign - 1) + 1;
     const std::string name = word.substr(start, sign - start);
     const bool is_quoted = word[sign + 1] == '"' || word[sign + 1] == '\'';
+    const std::size_t value = sign + (is_quoted ? 2 : 1);
     const std::size_t end = word.find(is_quoted ? word[sign + 1] : ' ', sign + 2);
     const bool is_of_toolchain =
         name.starts_with("DCMAKE_") || name.ends_with("FLAGS") || name == "CC" || name == "CXX";
     constexpr std::size_t longest_switch = 5;  // Such as OFF, FALSE or 64.
-    if (name.size() < 3 || is_of_toolchain ||
-        std::min(end, word.size()) - sign - 1 <= longest_switch)
-      continue;
-    word.replace(sign + 1 + (is_quoted ? 1 : 0), end - sign - 1 - (is_quoted ? 1 : 0), "...");
+    const bool is_short = std::min(end, word.size()) - sign - 1 <= longest_switch;
+    if (name.size() >= 3 && !is_of_toolchain && !is_short) word.replace(value, end - value, "...");
   }
   return shell_word(word);
 }
@@ -65,14 +64,11 @@ std::string markup_text(std::string_view text) {
 }
 
 std::string markdown_text(std::string_view text) {
+  static const std::map<char, std::string> entities{{'<', "&lt;"}, {'>', "&gt;"}, {'&', "&amp;"}};
   std::string escaped;
   for (const char c : printable(text)) {
-    if (c == '<' || c == '>' || c == '&') {
-      escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
-      continue;
-    }
     if (std::string_view("\\`*_[]|~#!$@").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c;
+    escaped += entities.contains(c) ? entities.at(c) : std::string(1, c);
   }
   return escaped;
 }

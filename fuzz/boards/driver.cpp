@@ -1,6 +1,5 @@
-// The fuzz target for a user's solution, compiled with it on the user's machine. With
-// FRIENDS4_FRESH set each input runs in a child, so that it starts with new globals, as at the
-// judge.
+// The fuzz target for a user's solution, compiled with it on the user's machine. If FRIENDS4_FRESH
+// is set, each input runs in a child, so that it starts with new globals, as at the judge.
 #include <fcntl.h>
 #include <sys/mman.h>
 
@@ -32,8 +31,7 @@ struct alignas(8) {
   char rounds[30 * 30 / 4 + 1];
 } seen __attribute__((used, section("__libfuzzer_extra_counters")));
 
-// An input has a row on each line. Only the mutator makes them, but libFuzzer starts with an empty
-// one.
+// An input has a row on each line. The mutator makes all but libFuzzer's first, which is empty.
 Rows rows_of(std::string_view bytes) {
   std::istringstream lines(std::string(bytes.size() > 1 ? bytes : "AA\nAA"));
   return {std::istream_iterator<std::string>(lines), {}};

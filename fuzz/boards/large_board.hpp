@@ -3,8 +3,7 @@
 //     random-RMAF 513x33 7 ragged 12
 //
 // That is a workload, a size and a seed, as `friends4 generate` takes them; a flaw; and the number
-// of a build. Stored corpora and reproducers are in this format, so what a line means never
-// changes.
+// of a build. Stored corpora and reproducers are in this format, so a line's meaning never changes.
 #pragma once
 
 #include <friends4/workload.hpp>

@@ -11,15 +11,15 @@ namespace friends4::fuzz {
 namespace {
 
 int fuzz_puzzle(Options options, const PuzzleOptions& puzzle) {
-  for (const std::string& name : puzzle.solvers)
-    find_representation(name);  // Refuses a wrong name.
+  // `find_representation` throws on a wrong name.
+  for (const std::string& name : puzzle.solvers) find_representation(name);
   setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(puzzle.solvers, " ")).c_str(), 1);
   if (!puzzle.solvers.empty() && options.targets.empty()) options.targets = {"solve"};
   return puzzle.solution.empty() ? fuzz_command(options) : fuzz_solution_command(options, puzzle);
 }
 
-void plug_in(support::CommandLine& line, Options& options, support::CommandLine::Action& fuzz) {
-  static PuzzleOptions puzzle;  // The command line is parsed after this returns.
+void plug_in(PuzzleOptions& puzzle, support::CommandLine& line, Options& options,
+             support::CommandLine::Action& fuzz) {
   options.workspace.adapt = adapt_own_target;
   options.builds_besides = props::instruction_sets_besides;
   for (const std::string preset : {"fuzz", "threads", "coverage"})  // fuzz/build.sh reads these.
@@ -39,7 +39,7 @@ void plug_in(support::CommandLine& line, Options& options, support::CommandLine:
 
   support::Verb slowest = line.add_verb(
       "slowest", "Search for the puzzle's boards that cost the most work, and time them",
-      "auto --seconds 120", [] { return slowest_command(puzzle); });
+      "auto --seconds 120", [&] { return slowest_command(puzzle); });
   slowest.option("NAME", puzzle.representation, "A representation or a build");
   slowest.option("--solution", puzzle.solution, "This C++ file instead; it runs with your rights");
   slowest.option("--size", puzzle.size, "ROWSxCOLUMNS").show_default();
@@ -51,5 +51,7 @@ void plug_in(support::CommandLine& line, Options& options, support::CommandLine:
 }  // namespace friends4::fuzz
 
 int main(int argc, char** argv) {
-  return friends4::fuzz::run_command_line(argc, argv, friends4::fuzz::plug_in);
+  namespace fuzz = friends4::fuzz;
+  fuzz::PuzzleOptions puzzle;
+  return fuzz::run_command_line(argc, argv, std::bind_front(fuzz::plug_in, std::ref(puzzle)));
 }

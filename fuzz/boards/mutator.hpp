@@ -170,8 +170,7 @@ class Mutator {
   std::minstd_rand random_;
   Bounds bounds_;
   int height_;
-  std::vector<std::string>
-      columns_;  // Blocks from the floor up. Those above `height_` are cut off.
+  std::vector<std::string> columns_;  // They run from the floor up, and are cut off at `height_`.
 };
 
 }  // namespace friends4::fuzz

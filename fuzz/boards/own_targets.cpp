@@ -1,12 +1,10 @@
 // What the engine cannot know of the library's own targets.
 #include <fmt/format.h>
 
-#include <iterator>
-#include <sstream>
-
 #include "board_bytes.hpp"
 #include "boards.hpp"
 #include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
 #include "props/answers.hpp"
 #include "props/checkout.hpp"
 
@@ -55,9 +53,8 @@ void adapt_own_target(Fuzzer& fuzzer) {
   support::Command help = fuzzer.command({"-help=1"});
   help.environment["FRIENDS4_DESCRIBE"] = "1";
   const std::string description = support::run(help).out;
-  if (const std::size_t at = description.find("\nruns "); at != std::string::npos) {
-    std::istringstream names(description.substr(description.find(' ', at)));
-    fuzzer.builds.assign(std::istream_iterator<std::string>(names), {});
+  for (const std::string& line : support::split(description)) {
+    if (line.starts_with("runs ")) fuzzer.builds = support::split(line.substr(5), ' ');
   }
   if (description.starts_with("takes boards")) {
     fuzzer.format = board_format(fuzzer.name);

@@ -24,7 +24,7 @@ props::SourceFile as_solution(const Representation& representation, Strings& mor
                            root / "build/counted/core/libfriends4.a", "-lhwy"});
   return {.name = representation.name,
           .text = fmt::format(R"(#include <friends4/friends4.hpp>
-int solution(int, int, const Strings& rows) {{
+int solution(int, int, const std::vector<std::string>& rows) {{
   static const auto& chosen = friends4::find_representation("{}");
   return friends4::solve(friends4::Board::from_rows(rows), chosen).removed;
 }})",

@@ -84,7 +84,6 @@ int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle) {
   Strings inputs = puzzle.solution_arguments;
   inputs.push_back(puzzle.solution);
   options.outputs.claim(inputs);
-  support::require_safe_outputs({options.sarif}, inputs);
   props::SourceFile source = props::read_source_file(puzzle.solution, puzzle.solution_arguments);
   Workspace workspace = options.workspace;
   workspace.project.repository = props::find_checkout().value_or(fs::current_path());

@@ -8,7 +8,7 @@
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/sorting.hpp"
 
 namespace friends4::fuzz {
 namespace {

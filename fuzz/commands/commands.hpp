@@ -11,7 +11,6 @@ struct Options {
   Campaign campaign;
   Strings targets;
   std::string since;  ///< A git revision, or empty.
-  std::string sarif;
   support::Outputs outputs;
   /// A plug-in whose fuzzers name their builds sets this to return the instruction sets not run.
   std::function<Strings(const Strings&)> builds_besides;

@@ -5,7 +5,8 @@
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/coverage/coverage.hpp"
+#include "fuzz/engine/coverage/report.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
 
 namespace friends4::fuzz {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/coverage/coverage.hpp"
+#include "fuzz/engine/coverage/counts.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -17,10 +17,9 @@ namespace {
 // only where functions start, so a line counts as part of the last function that starts above it.
 bool reaches_any(const Fuzzer& fuzzer, const std::set<SourceLine>& lines, support::Seconds limit) {
   const WorkingCorpus corpus(fuzzer, /*uses_stored=*/true);
-  const support::ScratchFolder scratch;
   Strings arguments = corpus.arguments();
-  arguments.insert(arguments.end(), {"-runs=0", "-print_coverage=1",
-                                     "-exact_artifact_path=" + (scratch / "failed").string()});
+  arguments.insert(arguments.end(),
+                   {"-runs=0", "-print_coverage=1", "-exact_artifact_path=/dev/null"});
   const auto entered = read_functions(support::run(fuzzer.command(arguments), limit).err);
   return std::ranges::any_of(lines, [&](const SourceLine& line) {
     const SourceLine place{fuzzer.sources / line.file, line.line};
@@ -73,7 +72,6 @@ void check_corpus(const Fuzzer& fuzzer, Tally& tally, Findings& findings) {
 
 int fuzz_command(const Options& options) {
   options.outputs.claim({options.workspace.settings.dict});
-  support::require_safe_outputs({options.sarif}, {options.outputs.json, options.outputs.junit});
   const Workspace workspace = open_workspace(options.workspace);
   if (!options.since.empty()) {
     if (!workspace.settings.prebuilt.empty())
@@ -99,7 +97,7 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
   double seconds = campaign.seconds - support::seconds_since(began);
   double weight = 0;
   for (const Fuzzer& fuzzer : fuzzers) weight += fuzzer.weight;
-  Findings findings{workspace, fuzzers};
+  Findings findings(workspace, fuzzers);
   std::vector<Tally> tallies;
   for (const Fuzzer& fuzzer : fuzzers) {
     tallies.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});
@@ -115,8 +113,8 @@ int run_campaign(const Options& options, const Workspace& workspace, std::vector
     if (!campaign.from_nothing) check_corpus(fuzzer, tallies.back(), findings);
   }
   if (!options.since.empty())
-    tell_old_from_new(findings.all, workspace, options.since, tallies.front().warnings);
-  return conclude(options, tallies, findings.all);
+    tell_old_from_new(findings.all(), workspace, options.since, tallies.front().warnings);
+  return conclude(options, tallies, findings.all());
 }
 
 }  // namespace friends4::fuzz

@@ -13,6 +13,7 @@
 #include "core/support/quoting.hpp"
 #include "core/support/report/table.hpp"
 #include "core/support/terminal.hpp"
+#include "fuzz/engine/oss_fuzz.hpp"
 
 namespace friends4::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
-#include "fuzz/engine/coverage/coverage.hpp"
+#include "fuzz/engine/coverage/report.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -64,11 +64,11 @@ Json sarif_result(const Finding& finding) {
   return result;
 }
 
-std::string sarif_of(const std::vector<Finding>& findings) {
+Json sarif_of(const std::vector<Finding>& findings) {
   Json sarif{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   sarif["runs"][0]["tool"]["driver"] = {{"name", "friends4 fuzz"}, {"version", support::version}};
   sarif["runs"][0]["results"] = mapped(findings, sarif_result);
-  return sarif.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return sarif;
 }
 
 std::string verdict_of(const Options& options, const std::vector<Finding>& findings,
@@ -134,7 +134,7 @@ int conclude(const Options& options, const std::vector<Tally>& tallies,
                   {"targets", mapped(tallies, json_of_tally)},
                   {"findings", mapped(findings, json_of_finding)}};
   options.outputs.publish("fuzz", document, json, cases);
-  if (!options.sarif.empty()) support::write_file(options.sarif, sarif_of(findings));
+  support::write_json(options.outputs.sarif, sarif_of(findings));
   if (found) return support::exit_finding;
   return is_complete ? support::exit_ok : support::exit_bad_input;
 }

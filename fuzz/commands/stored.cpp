@@ -5,6 +5,7 @@
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/engine/corpus.hpp"
+#include "fuzz/engine/sorting.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -121,14 +122,14 @@ int merge_command(const Options& options, const Strings& folders) {
     if (!sort_stored_inputs(inputs, fuzzers, foreign))
       support::note(fmt::format("Warning: {} has no input", folder.string()));
   }
-  Findings findings{workspace, fuzzers};
+  Findings findings(workspace, fuzzers);
   for (const Fuzzer& fuzzer : fuzzers) {
     workspace.folder("corpus/" + fuzzer.name);
     merge(fuzzer, foreign[fuzzer.name], findings);
   }
-  for (const Finding& finding : findings.all)
+  for (const Finding& finding : findings.all())
     support::write_stdout('\n' + finding.document().text());
-  return findings.all.empty() ? support::exit_ok : support::exit_finding;
+  return findings.all().empty() ? support::exit_ok : support::exit_finding;
 }
 
 }  // namespace friends4::fuzz

@@ -27,9 +27,8 @@ class WorkingCorpus {
   /// Stores the new inputs, and removes those that libFuzzer has replaced with shorter ones.
   void save();
 
-  Files
-      too_long;  ///< These are over the limit on length. The search gets the start of such a seed.
-  Files damaged;
+  Files too_long;  ///< The inputs over the limit on length. The search gets a long seed's start.
+  Files damaged;   ///< The inputs that the format refuses.
 
  private:
   fs::path stored_;  // Empty if nothing is to be saved.
@@ -48,12 +47,5 @@ std::optional<std::string> read_if_there(const fs::path& file);
 
 /// Returns the -max_len flag under which none of these inputs is cut short.
 std::string length_flag(const Files& inputs);
-
-using FilesByTarget = std::map<std::string, Files>;
-
-/// Adds each file at or under `path` to the target that it or its folder names, and otherwise to
-/// all targets. Returns false if there is no input. It is in sorting.cpp.
-bool sort_stored_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers,
-                        FilesByTarget& inputs);
 
 }  // namespace friends4::fuzz

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "core/support/files.hpp"
 #include "core/support/installation.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/quoting.hpp"
 #include "core/support/terminal.hpp"
+#include "corpus.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -23,10 +24,6 @@ std::string reproducer_name(const Finding& finding, int number) {
   return number == 1 ? name : fmt::format("{}-{}", name, number);
 }
 
-std::string cause_or_unknown(const Failure& failure) {
-  return failure.cause.empty() ? "an end without a report" : failure.cause;
-}
-
 // Gives the finding a reproducer and its report. An earlier run's reproducer serves if it still
 // fails with this cause. Otherwise the input is saved under the next free number, and minimised.
 void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer& fuzzer,
@@ -34,7 +31,7 @@ void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer&
   fs::path& file = finding.reproducer;
   const auto reproduces = [&] {
     const std::optional<Failure> again = fuzzer.replay(file);
-    if (!again || cause_or_unknown(*again) != finding.cause) return false;
+    if (!again || again->cause != finding.cause) return false;
     failure = *again;
     return true;
   };
@@ -72,39 +69,44 @@ support::Document Finding::document() const {
   return document;
 }
 
-Finding& Findings::count(Finding finding) {
-  const auto same = std::ranges::find(all, finding.cause, &Finding::cause);
-  if (same == all.end()) return all.emplace_back(std::move(finding));
-  ++same->times;
-  return *same;
+Finding& Findings::count(const Finding& finding) {
+  Finding& same = find_or_add(all_, finding, &Finding::cause);
+  ++same.times;
+  return same;
+}
+
+Files Findings::reproducers_of(const Fuzzer& fuzzer) const {
+  return filtered(files_in(workspace_.state() / "findings"), [&](const fs::path& file) {
+    return file.filename().string().starts_with(fuzzer.name + '-') && file.extension() != ".txt";
+  });
 }
 
 const Finding& Findings::add(const Fuzzer& fuzzer, const fs::path& file, Failure failure) {
   const std::string input = support::read_file(file);
   // Every input is kept, because two faults may share one cause, and so one reproducer.
   std::error_code full_disk;
-  const fs::path copy = workspace.folder("failed") /
+  const fs::path copy = workspace_.folder("failed") /
                         fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(input));
   if (!exists(copy) && !copy_file(file, copy, full_disk)) remove(copy);
 
   // A new cause is confirmed in a process of its own, which also gives a fuller stack.
   const support::SetInterruptAside so_that_it_is_not_lost;
-  const bool is_met = std::ranges::count(all, cause_or_unknown(failure), &Finding::cause) > 0;
+  const bool is_met = std::ranges::count(all_, failure.cause, &Finding::cause) > 0;
   const Fuzzer* judge = &fuzzer;
   std::optional<Failure> alone;
-  for (const Fuzzer* each : {find_fuzzer(fuzzers, fuzzer.first_judge), &fuzzer}) {
+  for (const Fuzzer* each : {find_fuzzer(fuzzers_, fuzzer.first_judge), &fuzzer}) {
     if (each == nullptr || is_met || alone) continue;
     alone = each->replay(file);
     if (alone) std::tie(judge, failure) = std::pair(each, *alone);
   }
-  Finding& finding = count({cause_or_unknown(failure), judge->name, ""});
+  Finding& finding = count({failure.cause, judge->name, ""});
   if (finding.times > 1) return finding;
 
   finding.report = describe_failure(*judge, input, failure);
   const std::string within = fs::path(failure.place.file).lexically_relative(judge->sources);
   if (!within.starts_with("..")) finding.place = {within, failure.place.line};
   try {
-    save_reproducer(finding, workspace, *judge, input, failure, alone.has_value());
+    save_reproducer(finding, workspace_, *judge, input, failure, alone.has_value());
   } catch (const std::runtime_error& error) {
     if (!exists(finding.reproducer)) finding.reproducer.clear();
     finding.report += fmt::format("\nIt could not be saved: {}\n", error.what());

@@ -13,22 +13,30 @@ struct Finding {
   std::string report;
   fs::path reproducer = {};         ///< Empty if no input is to blame, or none could be saved.
   SourceLine place = {};            ///< Its file is relative to the root of the tree, or empty.
-  int times = 1;                    ///< How often this run met it.
+  int times = 0;                    ///< How often this run met it.
   bool known = false;               ///< An earlier run saved a reproducer that still fails.
   std::optional<bool> is_new = {};  ///< With --since: whether it passes on that revision.
 
   [[nodiscard]] support::Document document() const;
 };
 
-struct Findings {
-  const Workspace& workspace;
-  std::span<const Fuzzer> fuzzers;
-  std::vector<Finding> all = {};
+class Findings {
+ public:
+  Findings(const Workspace& workspace, std::span<const Fuzzer> fuzzers)
+      : workspace_(workspace), fuzzers_(fuzzers) {}
 
   /// Returns the finding that has this cause, after adding it or counting it once more.
-  Finding& count(Finding finding);
+  Finding& count(const Finding& finding);
   /// Counts the failure of the input in `file`. A new cause also gets a reproducer and a report.
   const Finding& add(const Fuzzer& fuzzer, const fs::path& file, Failure failure);
+  /// Lists the reproducers that this run and earlier ones have saved for a target.
+  [[nodiscard]] Files reproducers_of(const Fuzzer& fuzzer) const;
+  std::vector<Finding>& all() { return all_; }
+
+ private:
+  const Workspace& workspace_;
+  std::span<const Fuzzer> fuzzers_;
+  std::vector<Finding> all_;
 };
 
 // The rest is in reproducer.cpp.

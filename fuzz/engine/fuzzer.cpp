@@ -63,7 +63,9 @@ void Fuzzer::probe() const {
 Failure Fuzzer::failure_of(const support::Exit& exit) const {
   // A target that forks uses the pipe for answers only to say that the machine has failed.
   if (!isolation_variable.empty() && !exit.answers.empty()) throw std::runtime_error(exit.answers);
-  return read_failure(exit.err);
+  Failure failure = read_failure(exit.err);
+  if (failure.cause.empty()) failure.cause = unreported_cause;
+  return failure;
 }
 
 std::optional<Failure> Fuzzer::replay(const fs::path& file) const {
@@ -77,7 +79,7 @@ void Fuzzer::replay_all(std::span<const fs::path> files,
   while (!files.empty()) {
     auto batch = files.first(std::min(most_on_a_command_line, files.size()));
     if (const support::Exit exit = replay_together(*this, batch); !exit.succeeded()) {
-      const Failure failure = read_failure(exit.err);
+      const Failure failure = failure_of(exit);
       const auto failed = std::ranges::find_if(
           batch, [&](const fs::path& file) { return absolute(file) == failure.input; });
       if (failed == batch.end())

@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 using Files = std::vector<fs::path>;
 using Strings = std::vector<std::string>;
 
+/// Stands for the cause of a failure whose log has no message.
+inline constexpr std::string_view unreported_cause = "an end without a report";
+
 Strings with_bytes_cut_out(const std::string& input);
 std::string describe_bytes(const std::string& input, const std::string& report);
 

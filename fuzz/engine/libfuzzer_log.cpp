@@ -49,8 +49,8 @@ std::optional<SourceLine> place_in(const std::string& line) {
   return place;
 }
 
-// Returns the project's frames, innermost first, from lines like "    #1 0x4f in mark()
-// /src/grid.cpp:31:9".
+// Returns the project's frames, innermost first. A frame is a line such as
+// "    #1 0x4f in mark() /src/grid.cpp:31:9".
 std::vector<SourceLine> own_frames(const std::string& report) {
   const bool is_leak = kind_of(report) == "leak";
   std::vector<SourceLine> frames;

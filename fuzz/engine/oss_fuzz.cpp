@@ -1,23 +1,21 @@
-// OSS-Fuzz's contract: the variables that a build gets, and the files that it leaves in $OUT.
+#include "oss_fuzz.hpp"
+
 #include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <set>
-#include <sstream>
 
 #include "core/project/build.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/terminal.hpp"
-#include "workspace.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
 // Reads an INI file. A key in [libfuzzer] is a flag, and one in [asan] or [ubsan] is an option.
 void read_options(const fs::path& file, Fuzzer& fuzzer) {
-  std::istringstream lines(support::read_file(file));
   std::string section;
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string& line : support::split(support::read_file(file))) {
     std::erase_if(line, [](unsigned char c) { return std::isspace(c) != 0; });
     if (line.starts_with('[')) section = line;
     const std::size_t sign = line.find_first_of("=:");

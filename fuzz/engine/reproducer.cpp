@@ -1,8 +1,6 @@
 // Minimises an input that fails, and describes the failure.
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "core/support/files.hpp"
 #include "findings.hpp"
 
@@ -59,8 +57,7 @@ std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
   // The frames below the harness are libFuzzer's own, and are left out.
   std::string report;
   bool is_below_harness = false;
-  std::istringstream lines(failure.report);
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : support::split(failure.report)) {
     if (!line.starts_with("    #")) is_below_harness = false;
     is_below_harness |= line.find(" in fuzzer::Fuzzer::ExecuteCallback") != std::string::npos;
     if (!is_below_harness) report += line + '\n';

@@ -1,8 +1,9 @@
-// Finds which target each stored input is for, in our layout, ClusterFuzzLite's or AFL++'s.
+#include "sorting.hpp"
+
 #include <algorithm>
+#include <set>
 
 #include "core/support/mapped.hpp"
-#include "corpus.hpp"
 
 namespace friends4::fuzz {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "core/support/mapped.hpp"
 #include "core/support/report/table.hpp"
+#include "oss_fuzz.hpp"
 
 namespace friends4::fuzz {
 

@@ -29,15 +29,4 @@ struct Workspace {
 /// Returns null if no fuzzer has this name.
 const Fuzzer* find_fuzzer(std::span<const Fuzzer> fuzzers, const std::string& name);
 
-// The rest is in oss_fuzz.cpp.
-
-Environment compiler_variables(const Workspace& workspace);
-
-/// Throws BuildFailed, also if the build has left out the instrumentation.
-std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
-                                  const Strings& wanted);
-
-/// Returns whether the file's bytes contain any of these texts.
-bool file_contains(const fs::path& file, const Strings& texts);
-
 }  // namespace friends4::fuzz

@@ -1,7 +1,7 @@
 // `fuzz coverage`, on an export as llvm-cov writes it.
-#include "fuzz/engine/coverage/coverage.hpp"
 #include "core/support/json_file.hpp"
 #include "core/tests/program_test.hpp"
+#include "fuzz/engine/coverage/report.hpp"
 
 namespace friends4::fuzz {
 namespace {

@@ -84,6 +84,23 @@ TEST_F(AnyProject, InitFindsATargetAndFindingsAreDatedAndBisected) {
   EXPECT_THAT(fuzz({"--since", "HEAD"}), Exits(0, HasSubstr("none new")));
 }
 
+TEST_F(AnyProject, AnOldEndWithoutAReportIsNotNew) {
+  commit("if (size == 5000) _exit(3);");
+  write(".fuzz/corpus/a/long", std::string(5000, 'a'));
+  EXPECT_THAT(
+      fuzz({"--since", "HEAD", "--build", "$CC $CFLAGS $LIB_FUZZING_ENGINE */*.c -o $OUT/a"}),
+      Exits(0, HasSubstr("an end without a report, there before this change")));
+}
+
+TEST_F(AnyProject, SarifReplacesNoInputAndNoOtherReport) {
+  write("mine", "my text");
+  for (const char* flag : {"--solution", "--dict", "--markdown"}) {
+    EXPECT_THAT(fuzz({flag, "mine", "--sarif", "./mine"}),
+                Exits(2, HasSubstr("already reads or writes that file")));
+  }
+  EXPECT_EQ(read("mine"), "my text");
+}
+
 TEST_F(AnyProject, ACMakeTargetHasCoverageOfAChange) {
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(p C)

@@ -49,7 +49,7 @@ struct Exit {
   Usage usage = {};     ///< `bytes_written` leaves out what it wrote to this process.
 
   [[nodiscard]] bool succeeded() const { return cause == Cause::exited && code == 0; }
-  /// Such as "was killed by SIGSEGV".
+  /// Returns words such as "exited with status 3".
   [[nodiscard]] std::string describe() const;
 };
 

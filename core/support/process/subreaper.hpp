@@ -29,8 +29,7 @@ struct SubreaperReport {
 };
 
 /// Forks a subreaper, which forks again to run `body`. The subreaper ends all that descends from it
-/// when `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 as fork
-/// does.
+/// when `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 on failure.
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor);
 
 /// Adds up the resident memory of all the subreaper's descendants.

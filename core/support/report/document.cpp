@@ -40,7 +40,7 @@ void Document::add_details(const Document& part) {
   }
 }
 
-// Whether the text has no blank line between the two.
+// Returns whether the text puts this block right under that one, with no blank line.
 bool Document::Block::joins(const Block& above) const {
   const bool both_are_sentences = kind <= Kind::sentence && above.kind <= Kind::sentence;
   return both_are_sentences || kind == Kind::item || above.kind == Kind::heading;
@@ -81,8 +81,8 @@ std::string Document::Block::markdown() const {
     while (text.find(fence) != std::string::npos) fence += '`';  // Or the text could close it.
     return fmt::format("\n{0}\n{1}\n{0}\n", fence, printable_lines(text));
   }
-  const char* const start = kind == Kind::heading ? "#### " : kind == Kind::item ? "- " : "";
-  return fmt::format("\n{}{}\n", start, markdown_text(text));
+  if (kind == Kind::heading) return fmt::format("\n#### {}\n", markdown_text(text));
+  return fmt::format("\n{}{}\n", kind == Kind::item ? "- " : "", markdown_text(text));
 }
 
 std::string Document::markdown() const {

@@ -44,6 +44,11 @@ std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cas
 
 }  // namespace
 
+void write_json(const std::string& path, const Json& json) {
+  if (path.empty()) return;
+  write_output(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
 void Outputs::add_options(Verb verb, bool with_junit) {
   verb = verb.group("Reports");
   verb.option("--json", json, "Write the result to this file as JSON; '-' is stdout");
@@ -53,7 +58,7 @@ void Outputs::add_options(Verb verb, bool with_junit) {
 }
 
 void Outputs::claim(const std::vector<std::string>& inputs) const {
-  std::vector<std::string> files{json, markdown, html, junit};
+  std::vector<std::string> files{json, markdown, html, junit, sarif};
   const std::size_t to_stdout = std::erase(files, "-");
   if (to_stdout > 1) throw std::invalid_argument("only one report can go to '-', which is stdout");
   require_safe_outputs(files, inputs);
@@ -67,8 +72,7 @@ void Outputs::publish(const std::string& verb, const Document& document, const J
   write_stdout(document.text(use_colour()));
   Json file{{"format", "friends4 " + verb}, {"format_version", format_version}};
   file.update(data);
-  if (!json.empty())
-    write_output(json, file.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  write_json(json, file);
   if (!markdown.empty()) write_output(markdown, document.markdown());
   if (!html.empty()) write_output(html, document.html());
   if (!junit.empty()) write_output(junit, junit_xml("friends4." + verb, cases));

@@ -20,6 +20,7 @@ struct Outputs {
   std::string markdown;
   std::string html;
   std::string junit;
+  std::string sarif = {};  ///< A verb that has this adds the option itself, and calls `write_json`.
 
   void add_options(Verb verb, bool with_junit = false);
 
@@ -31,5 +32,8 @@ struct Outputs {
   void publish(const std::string& verb, const Document& document,
                const nlohmann::ordered_json& data, const std::vector<TestCase>& cases = {}) const;
 };
+
+/// Writes one of the outputs, unless its path is empty.
+void write_json(const std::string& path, const nlohmann::ordered_json& json);
 
 }  // namespace friends4::support

@@ -1,5 +1,7 @@
 #include "table.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 
@@ -18,9 +20,9 @@ std::size_t display_width(std::string_view text) {
 
 Table::Table(const std::vector<std::string>& headings) : rows_(1) {
   for (const std::string& heading : headings) {
+    const bool has_sign = heading.starts_with('>') || heading.starts_with('<');
     to_right_.push_back(heading.starts_with('>'));
-    rows_[0].cells.push_back(
-        printable(heading.substr(to_right_.back() || heading.starts_with('<') ? 1 : 0)));
+    rows_[0].cells.push_back(printable(heading.substr(has_sign ? 1 : 0)));
   }
 }
 
@@ -51,8 +53,8 @@ std::string Table::text(bool shows_all) const {
     for (std::size_t column = 0; column < widths.size(); ++column) {
       const std::string& cell = row.cells[column];
       const std::string padding(widths[column] - display_width(cell), ' ');
-      line +=
-          (to_right_[column] ? padding + cell : cell + padding) + (widths[column] > 0 ? "  " : "");
+      line += to_right_[column] ? padding + cell : cell + padding;
+      if (widths[column] > 0) line += "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + '\n';
@@ -79,10 +81,9 @@ std::string Table::markdown() const {
   std::string text;
   for (auto& [group, lines] : lines_by_group) {
     const auto count = std::ranges::count(lines, '\n');
-    if (const std::size_t room = most_bytes - std::min(text.size(), most_bytes);
-        lines.size() > room)
-      lines =
-          lines.substr(0, lines.rfind('\n', room) + 1) + "| The rest are in --json and --html |\n";
+    const std::size_t room = most_bytes - std::min(text.size(), most_bytes);
+    constexpr const char* rest = "| The rest are in --json and --html |\n";
+    if (lines.size() > room) lines = lines.substr(0, lines.rfind('\n', room) + 1) + rest;
     text += group.empty() ? head + lines
                           : fmt::format("\n<details><summary>{} {}</summary>\n\n{}{}\n</details>\n",
                                         count, markup_text(group), head, lines);
@@ -104,11 +105,8 @@ Markup Table::html() const {
 }
 
 std::string list_in_words(const std::vector<std::string>& items) {
-  std::string text;
-  for (std::size_t index = 0; index < items.size(); ++index) {
-    text += (index == 0 ? "" : index + 1 == items.size() ? " and " : ", ") + items[index];
-  }
-  return text;
+  if (items.size() < 2) return items.empty() ? "" : items[0];
+  return fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
 }
 
 }  // namespace friends4::support

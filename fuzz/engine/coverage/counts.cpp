@@ -1,10 +1,9 @@
-// Reads llvm-cov's export, and the lines that a change has touched.
+#include "counts.hpp"
+
 #include <algorithm>
-#include <sstream>
 
 #include "core/project/git.hpp"
 #include "core/support/json_file.hpp"
-#include "coverage.hpp"
 
 namespace friends4::fuzz {
 namespace {
@@ -98,12 +97,11 @@ std::map<std::string, Reach> read_reach(const Json& exported, const fs::path& ro
 
 std::set<SourceLine> changed_lines(const std::string& diff) {
   std::set<SourceLine> places;
-  std::istringstream lines(diff);
   std::string file;
-  std::string previous;
-  for (std::string line; std::getline(lines, line); previous = line) {
-    if (line.starts_with("+++ ") && previous.starts_with("--- "))
-      file = line.substr(4, line.find('\t') - 4);
+  bool follows_old_name = false;
+  for (const std::string& line : support::split(diff)) {
+    if (follows_old_name && line.starts_with("+++ ")) file = line.substr(4, line.find('\t') - 4);
+    follows_old_name = line.starts_with("--- ");
     if (!line.starts_with("@@ ")) continue;
     int first = 0;
     int count = 1;  // A hunk of one line gives no count.

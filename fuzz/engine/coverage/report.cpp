@@ -1,10 +1,10 @@
-// The report of fuzz coverage.
+#include "report.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/support/json_file.hpp"
-#include "coverage.hpp"
 
 namespace friends4::fuzz {
 namespace {

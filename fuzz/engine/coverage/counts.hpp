@@ -2,9 +2,10 @@
 // cannot tell the builds apart, so they would count a build that the CPU cannot run as missed.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <set>
 
-#include "core/support/report/outputs.hpp"
 #include "fuzz/engine/fuzzer.hpp"
 
 namespace friends4::fuzz {
@@ -27,15 +28,6 @@ inline void add_reach(Reach& sum, const Reach& more) {
   for (const auto& [spot, is_reached] : more) sum[spot] |= is_reached;
 }
 
-struct Coverage {
-  fs::path root;
-  std::map<std::string, Reach> by_build = {};  ///< "" has the code that is compiled only once.
-  Strings not_checked = {};                    ///< The builds that could not run.
-  std::string since = {};
-  std::optional<std::set<SourceLine>> changed = {};  ///< The lines that differ from `since`.
-  fs::path pages = {};
-};
-
 /// Reads the counts of the files in `folder`, by build. Paths become relative to `root`.
 std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
                                         const fs::path& root, const std::string& folder,
@@ -45,10 +37,5 @@ std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
 std::set<SourceLine> changed_lines(const std::string& diff);
 /// Compares the revision with the working tree, including its untracked sources.
 std::set<SourceLine> lines_changed_since(const std::string& revision, const fs::path& root);
-
-void say_not_checked(support::Document& document, const Strings& builds);
-
-/// Writes the report, and returns the exit status.
-int publish_coverage(const Coverage& coverage, const support::Outputs& outputs);
 
 }  // namespace friends4::fuzz
