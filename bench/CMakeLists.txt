@@ -18,6 +18,8 @@ add_library(friends4_machine STATIC report/machine.cpp)
 file(GLOB sources CONFIGURE_DEPENDS stats/*.cpp report/charts.cpp report/ranking/*.cpp)
 friends4_add_untimed(friends4_report SOURCES ${sources} LIBRARIES friends4_machine friends4_outputs)
 target_link_libraries(friends4_report PRIVATE Boost::headers)
+# It runs again after every observation, within the time that is meant for measuring.
+set_source_files_properties(stats/sign_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 file(GLOB sources CONFIGURE_DEPENDS run/*.cpp measure/*.cpp)
 list(REMOVE_ITEM sources ${readers})

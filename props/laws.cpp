@@ -165,7 +165,10 @@ std::vector<std::string> law_names() {
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board) {
   if (!solver.fits(board.size())) return std::nullopt;
-  return check_law(draw % std::size(laws), {solver, board, play(board, solver), true}, {});
+  // This skips the law of deep boards. It plays another board than the input, so a finding could
+  // not be shrunk to the board at fault. The mutator makes deep boards for the other laws instead.
+  const Trial trial{solver, board, play(board, solver), /*is_first=*/false};
+  return check_law(draw % std::size(laws), trial, {});
 }
 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace friends4::bench {
 
@@ -23,7 +24,7 @@ Estimate sequential_interval(std::span<const double> values, double alpha) {
   for (const double value : values) {
     sorted.insert(std::upper_bound(sorted.begin(), sorted.end(), value), value);
     for (std::size_t each = 0; each < stakes.size(); ++each) purses[each] *= 1 + stakes[each];
-    for (; mean(purses) >= 1 / alpha; ++lost) {
+    for (; std::reduce(purses.begin(), purses.end()) >= stakes.size() / alpha; ++lost) {
       low = std::max(low, sorted[lost]);
       high = std::min(high, sorted[sorted.size() - 1 - lost]);
       for (std::size_t each = 0; each < stakes.size(); ++each)

@@ -18,8 +18,10 @@ Estimate t_interval(double value, double error, double degrees, double alpha) {
 }  // namespace
 
 double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+  const auto upper = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, upper);
+  if (values.size() % 2 != 0) return *upper;
+  return std::midpoint(*std::max_element(values.begin(), upper), *upper);
 }
 
 double mean(std::span<const double> values) {

@@ -46,9 +46,10 @@ TEST_F(Commands, SolveCarriesOnWhereALongFileStopsBeingPlain) {
   const std::string both = answers + "4\n" + answers;
   for (const char* threads : {"1", "3"}) {
     EXPECT_THAT(friends4({"solve", "--threads", threads, "a"}), Exits(0, both));
-    EXPECT_THAT(friends4({"solve", "--threads", threads, write("b", plain + std::string(30, 'A'))}),
-                Exits(2, testing::StartsWith(
-                             answers + "friends4: b: line 62001 could be a board of one row")));
+    EXPECT_THAT(
+        friends4({"solve", "--threads", threads, write("b", plain + std::string(30, 'A'))}),
+        Exits(2, testing::StartsWith(
+                     answers + "friends4: b: line 62001 could be a note or a board of one row")));
   }
 }
 

@@ -62,6 +62,7 @@ void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
     if (const auto input = read_if_there(file)) support::write_file(copy / file.filename(), *input);
   }
   const std::size_t offered = files_in(copy.path()).size() + foreign.size();
+  if (offered == 0) return support::print_line(fmt::format("{:<10} has no inputs", fuzzer.name));
   const support::ScratchFolder scratch;
   const Files own = copy_passing(fuzzer, files_in(copy.path()), scratch / "own", findings);
   copy_passing(fuzzer, foreign, scratch / "foreign", findings);

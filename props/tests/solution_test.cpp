@@ -303,6 +303,13 @@ TEST_F(UsersSolution, TheSlowestBoardsAreFoundSavedAndTimedInRealTime) {
   EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
 }
 
+TEST_F(UsersSolution, ARepresentationPosesAsOneForItsSlowestBoardsInRealTime) {
+  EXPECT_THAT(
+      friends4({"fuzz", "slowest", "grid", "--size", "8x4", "--seconds", "1", "--out", "slow"}),
+      Exits(0, ContainsRegex("8x4 .*grid")));
+  EXPECT_GE(solve(parse_boards(read("slow")).at(0)).rounds, 4);
+}
+
 TEST_F(UsersSolution, FuzzingStartsEachCaseAfreshAndNamesADamagedInput) {
   write("corpus/solution-a/cut-short", "AABBC\nAABBC\nCC");
   EXPECT_THAT(

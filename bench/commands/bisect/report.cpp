@@ -31,9 +31,12 @@ support::Document culprit_of(const Bisection& bisection, const InvestigationOpti
   const Change& followed = *bisection.followed;
   support::Document document;
   document.title = "Bisection: " + bisection.suspects.back().title();
+  const char* const several = support::is_interrupted()
+                                  ? " one of these, which were left when the run was interrupted"
+                                  : " one of these, which could not be told apart";
   document.summarise(fmt::format(
       "The {} starts at{}:", bisection.wanted == Verdict::slower ? "regression" : "speed-up",
-      bisection.suspects.size() == 1 ? "" : " one of these, which could not be told apart"));
+      bisection.suspects.size() == 1 ? "" : several));
   for (const Commit& commit : bisection.suspects) document.summarise("  " + commit.title());
   if (bisection.explanation) {
     const Breakdown& lines = bisection.explanation->causes.lines;

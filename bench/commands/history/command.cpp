@@ -101,6 +101,14 @@ class Comparisons {
   support::Progress progress_;
 };
 
+// After an interrupt the survey takes every commit that it asks for to be a gap.
+void drop_untried_points(Timeline& line, const std::set<std::size_t>& unbuilt) {
+  const std::size_t end = line.points.rbegin()->first;
+  std::erase_if(line.points, [&](const auto& each) {
+    return !each.second && each.first != end && !unbuilt.contains(each.first);
+  });
+}
+
 void survey_commits(History& history, const Settings& settings, CommitRange& range,
                     const std::vector<std::string>& all_names) {
   const auto groups = group_by_first_commit(range, all_names);
@@ -115,6 +123,7 @@ void survey_commits(History& history, const Settings& settings, CommitRange& ran
       for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
         if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
+        if (support::is_interrupted()) drop_untried_points(line, history.unbuilt);
         const auto measured =
             std::ranges::count_if(line.points, [](auto& each) { return each.second.has_value(); });
         // The first point is always there, since the others are measured against it.

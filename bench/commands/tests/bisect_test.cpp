@@ -12,8 +12,10 @@ class Bisect : public ProgramTest {
  protected:
   void SetUp() override {
     write(".gitignore", "/cache\n/out\n");
-    write("friends4.json", R"({"target": "speed", "layouts": 32})");
+    // Links take most of a test's time. Two layouts are enough for an alarm over a change of 8%.
+    write("friends4.json", R"({"target": "speed", "layouts": 2})");
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+set(CMAKE_CXX_COMPILER_FORCED ON) # This spares each revision a trial build.
 project(fake CXX)
 add_executable(speed bench/main.cpp))");
     git({"init", "--quiet"});
@@ -38,6 +40,13 @@ add_executable(speed bench/main.cpp))");
   support::Exit bench(const std::string& verb, const std::string& older, const std::string& newer) {
     return friends4({"bench", verb, older, newer, "--seconds", "500", "--json", "out"},
                     {{"XDG_CACHE_HOME", folder / "cache"}});
+  }
+
+  // For a test of the search alone, since Callgrind takes longer than that.
+  support::Exit search(const std::string& good, const std::string& bad) {
+    return friends4(
+        {"bench", "bisect", good, bad, "--no-counts", "--seconds", "500", "--json", "out"},
+        {{"XDG_CACHE_HOME", folder / "cache"}});
   }
 
   std::string state() {
@@ -84,7 +93,7 @@ TEST_F(Bisect, AVariantIsASideOnEveryVerb) {
   EXPECT_THAT(bench("compare", ".", ".:other"), Exits(0, Not(HasSubstr("byte for byte"))));
   EXPECT_THAT(bench("rank", ".:slow", "HEAD"),
               Exits(0, HasSubstr("pick HEAD: 1.50x as fast as .:slow")));
-  EXPECT_THAT(bench("bisect", "HEAD~1", "HEAD:slow"), Exits(1, HasSubstr(ids[1].substr(0, 10))));
+  EXPECT_THAT(search("HEAD~1", "HEAD:slow"), Exits(1, HasSubstr(ids[1].substr(0, 10))));
   EXPECT_THAT(bench("bisect", "HEAD~1:other", "HEAD:slow"), Exits(2, HasSubstr("two variants")));
   EXPECT_THAT(bench("compare", ".", ".:slwo"),
               Exits(2, HasSubstr("The variants are other and slow")));
@@ -103,7 +112,7 @@ TEST_F(Bisect, AReportNamesTheFlagsAndLayoutsAreWhole) {
 
 TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
   const auto ids = commit_each({"1000", "no number", "1080", "1080"});
-  EXPECT_THAT(bench("bisect", ids[0], "HEAD"), Exits(1, HasSubstr("one of these")));
+  EXPECT_THAT(search(ids[0], "HEAD"), Exits(1, HasSubstr("one of these")));
   EXPECT_EQ(Json::parse(read("out"))["range"], Json({ids[1], ids[2]}));
   EXPECT_THAT(bench("bisect", ids[2], "HEAD"), Exits(0, HasSubstr("nothing to bisect")));
   EXPECT_THAT(bench("bisect", "HEAD", ids[0]), Exits(2, HasSubstr("not an ancestor")));
@@ -111,9 +120,10 @@ TEST_F(Bisect, IsHonestWhereItCannotNameOne) {
 }
 
 TEST_F(Bisect, PointsToHistoryWhichFindsTheDrift) {
+  write("friends4.json", R"({"target": "speed", "layouts": 8})");  // Enough for the drift of 4%.
   const auto ids =
       commit_each({"1000", "1010", "1024", "1033", "1040", "no number", "1040", "1140"});
-  EXPECT_THAT(bench("bisect", ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
+  EXPECT_THAT(search(ids[0], ids[4]), Exits(1, HasSubstr("run 'bench history")));
 
   EXPECT_THAT(friends4({"bench", "history", ids[0] + "..", "--seconds", "500", "--json", "out"},
                        {{"XDG_CACHE_HOME", folder / "cache"}}),

@@ -146,7 +146,7 @@ TEST_F(Vendored, BisectAndHistoryFollowABenchmarkThatGainsASetting) {
   const std::string slowed = commit("200").substr(0, 10);
   name_benchmark("first/process_time");
   commit("200");
-  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--strict"}),
+  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--strict", "--no-counts"}),
               Exits(1, HasSubstr("at:\n  " + slowed)));
   EXPECT_THAT(bench({"history", "HEAD~2..HEAD", "--strict"}), Exits(1, HasSubstr("): " + slowed)));
 }
@@ -182,7 +182,7 @@ TEST_F(Vendored, BisectAndHistoryFollowAnExactMetric) {
   const std::string allocates =
       commit("[] { int* volatile block = new int; delete block; return 100; }()");
   commit("[] { int* volatile block = new int; delete block; return 101; }()");
-  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD"}),
+  EXPECT_THAT(bench({"bisect", "HEAD~2", "HEAD", "--no-counts"}),
               Exits(1, HasSubstr("starts at:\n  " + allocates.substr(0, 10))));
   EXPECT_THAT(bench({"history", "HEAD~2..HEAD"}),
               Exits(1, AllOf(HasSubstr("first [allocations]"),

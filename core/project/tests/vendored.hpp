@@ -16,7 +16,10 @@ class Vendored : public ProgramTest {
     write(".gitignore", "/cache\n/out\n/lib\n");
     write("friends4.json", R"({"target": "speed", "layouts": 4})");
     write("CMakeLists.txt",
-          "cmake_minimum_required(VERSION 3.22)\nproject(scratch CXX)\n" + targets);
+          "cmake_minimum_required(VERSION 3.22)\n"
+          "set(CMAKE_CXX_COMPILER_FORCED ON)\n"  // This spares each revision a trial build.
+          "project(scratch CXX)\n" +
+              targets);
     write("benchmark.hpp", support::read_file(FAKES "/library/benchmark.hpp"));
     write("benchmark.cc", support::read_file(FAKES "/library/benchmark.cpp"));
     write("benchmark_runner.cc", "");
