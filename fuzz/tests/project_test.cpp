@@ -196,10 +196,11 @@ if (first == 'p' && access("paused", F_OK) != 0) { fclose(fopen("paused", "w"));
 TEST_F(AnyProject, ACancelledRunReportsWhatItFoundAndAMergeRunsBesideIt) {
   prebuild(overflow + "usleep(1000);");
   write("seeds/o", "o");
+  write("more/a", "a");
   EXPECT_THAT(
       in_shell(R"("$0" fuzz --prebuilt bin --seeds seeds --seconds 600 --keep-going --junit xml &
 until [ -e .fuzz/findings/*.txt ]; do sleep 0.1; done
-"$0" fuzz merge --prebuilt bin && kill $!; wait $!)"),
+"$0" fuzz merge --prebuilt bin more && kill $!; wait $!)"),
       Exits(143, AllOf(HasSubstr("inputs pruned"), HasSubstr("it was interrupted"))));
   EXPECT_THAT(read("xml"), HasSubstr("heap-buffer-overflow"));
 }
