@@ -143,7 +143,8 @@ TEST_F(Workers, TheHeapIsCountedWhereDlsymAllocatesAndRefusedUnderAnotherAllocat
                  {"--metric", "allocations", "--env",
                   "LD_PRELOAD=" BUILD_FOLDER "/bench/run/tests/fakes/" + library});
   };
-  EXPECT_THAT(count_with("libold-dlsym.so"), Exits(1, ContainsRegex("worse +.1.0%")));
+  for (const char* library : {"libold-dlsym.so", "libfailed-dlsym.so"})
+    EXPECT_THAT(count_with(library), Exits(1, ContainsRegex("worse +.1.0%"))) << library;
   EXPECT_THAT(count_with("libown-new.so"),
               Exits(2, AllOf(HasSubstr("own allocator"), Not(HasSubstr("Compare revisions")))));
 }

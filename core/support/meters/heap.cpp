@@ -102,6 +102,9 @@ int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
   return error;
 }
 
-void free(void* block) noexcept { release(block); }
+void free(void* block) noexcept {
+  // dlsym frees the message of an earlier failure. It leaks, since looking up `free` would recurse.
+  if (!is_in_dlsym) release(block);
+}
 #pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -9,10 +9,11 @@ function(add_fake name source)
   add_dependencies(regress-tests ${name})
 endfunction()
 
-foreach(library old-dlsym own-new)
+foreach(library failed-dlsym old-dlsym own-new)
   add_library(${library} MODULE ${library}.cpp)
   add_dependencies(regress-tests ${library})
 endforeach()
+target_link_options(failed-dlsym PRIVATE LINKER:-z,initfirst)
 
 add_library(habits OBJECT habits.cpp)
 target_compile_options(habits PRIVATE -O1 $<IF:$<CXX_COMPILER_ID:GNU>,-gdwarf-5,-gdwarf-4> $<$<CXX_COMPILER_ID:Clang>:-Wno-inconsistent-missing-override> -Wno-deprecated-declarations)
