@@ -16,61 +16,68 @@ struct Expected {
   std::vector<Cell> cells;
 };
 
-// Calls the kernel directly. `play` starts from a copy of the board, which would hide a kernel that
-// stores none.
-Played by_kernel(const Representation& solver, const Board& board, int max_rounds) {
+// Calls the kernel directly, with an unrelated board as its output. `play` presets the output to a
+// copy of the input, which would hide a kernel that forgets to write it.
+Played play_with_kernel(const Representation& solver, const Board& board, int max_rounds) {
   static const Board unwritten = Board::from_cells({1, 1}, std::array<Cell, 1>{colour_count - 1});
   Played played{.outcome = {}, .board = unwritten};
   played.outcome = solver.kernel(board, max_rounds, &played.board);
   return played;
 }
 
-// Names the first cell in which two boards of one size differ, and draws both round that cell.
+// Names in `found` the first cell in which two boards of one size differ, and draws both around it.
 void describe_wrong_cell(Violation& found, const model::Rows& right, const model::Rows& got) {
-  constexpr std::size_t reach = 5;
+  constexpr std::size_t radius = 5;
+  constexpr std::size_t width = 2 * radius + 1;
   const std::size_t row = std::ranges::mismatch(right, got).in1 - right.begin();
   const std::size_t column = std::ranges::mismatch(right[row], got[row]).in1 - right[row].begin();
-  const std::size_t left = column - std::min(column, reach);
+  const std::size_t first_row = row - std::min(row, radius);
+  const std::size_t first_column = column - std::min(column, radius);
   const std::string place =
       "row " + std::to_string(row + 1) + ", column " + std::to_string(column + 1);
   found.expected = std::string{'\'', right[row][column]} + "' left in " + place;
   found.got = std::string{'\'', got[row][column]} + "' there";
 
   const auto add_line = [&](const char* margin, std::string first, const std::string& second) {
-    first.resize(2 * reach + 4, ' ');
+    first.resize(width + 3, ' ');
     found.details += margin + first + second + '\n';
   };
   found.details += "The first wrong cell is in " + place + ":\n\n";
   add_line("  ", "expected", "got");
-  for (std::size_t at = row - std::min(row, reach); at <= row + reach && at < right.size(); ++at)
-    add_line(at == row ? "> " : "  ", right[at].substr(left, 2 * reach + 1),
-             got[at].substr(left, 2 * reach + 1));
-  const std::string mark = std::string(column - left, ' ') + '^';
-  add_line("  ", mark, mark);
+  for (std::size_t at = first_row; at <= row + radius && at < right.size(); ++at)
+    add_line(at == row ? "> " : "  ", right[at].substr(first_column, width),
+             got[at].substr(first_column, width));
+  const std::string caret = std::string(column - first_column, ' ') + '^';
+  add_line("  ", caret, caret);
 }
 
-// Plays one round more each time, to find the first in which the solver differs from the model.
+// Explains a failure by playing 0, 1, 2... rounds until the solver first differs from the model.
+// It reports a wrong count if there is one, or else a wrong cell or a wrong size of the board.
 Violation first_difference(const Representation& solver, const Board& board, int max_rounds) {
   model::Rows rows = board.to_rows();
   Outcome right;
-  for (int rounds = 0, removed = 1; removed != 0 && rounds <= max_rounds; ++rounds) {
-    if (rounds > 0) removed = model::play_round(rows);
-    if (rounds > 0 && removed != 0) right = {right.removed + removed, rounds};
-    const Played played = by_kernel(solver, board, removed != 0 ? rounds : max_rounds);
+  bool is_over = false;
+  for (int round = 0; !is_over && round <= max_rounds; ++round) {
+    if (round > 0) {
+      const int removed = model::play_round(rows);
+      is_over = removed == 0;
+      if (!is_over) right = {right.removed + removed, round};
+    }
+    const Played played = play_with_kernel(solver, board, is_over ? max_rounds : round);
     const model::Rows got = played.board.to_rows();
     if (played.outcome == right && got == rows) continue;
     Violation found{answer_law, solver.name, "a board of " + to_text(board.size()),
-                    to_text(played.board.size()),
-                    "It first differs in round " + std::to_string(rounds) + ". "};
+                    to_text(played.board.size())};
+    found.details = "It first differs in round " + std::to_string(round) + ". ";
     if (played.board.size() == board.size() && got != rows) describe_wrong_cell(found, rows, got);
     found.details += '\n';
     if (played.outcome == right) return found;
     return {answer_law, solver.name, show(right), show(played.outcome), found.details};
   }
-  const Outcome alone = solver.kernel(board, max_rounds, nullptr);
-  if (alone == right)
+  const Outcome counts_only = solver.kernel(board, max_rounds, /*after=*/nullptr);
+  if (counts_only == right)
     return {answer_law, solver.name, "the same result each time", "a wrong one only once"};
-  return {answer_law, solver.name, show(right), show(alone),
+  return {answer_law, solver.name, show(right), show(counts_only),
           "It differs only where the final board is not asked for.\n"};
 }
 
@@ -87,10 +94,8 @@ std::vector<std::string> usable_instruction_sets() {
 }
 
 std::vector<std::string> instruction_sets_besides(const std::vector<std::string>& checked) {
-  const auto is_unchecked = [&](const auto& name) {
-    return std::ranges::count(checked, name) == 0;
-  };
-  return filtered(all_instruction_sets(), is_unchecked);
+  return filtered(all_instruction_sets(),
+                  [&](const auto& name) { return std::ranges::count(checked, name) == 0; });
 }
 
 std::vector<Representation> select_builds(const std::vector<std::string>& names) {
@@ -110,25 +115,26 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
     const model::Game game = model::play(plain_rows(board), rounds);
     return Expected{.outcome = {game.removed, game.rounds}, .cells = plain_cells(game.rows)};
   };
-  const Expected whole = by_model(max_rounds);
-  const int halfway = whole.outcome.rounds / 2;
-  const Expected half = halfway > 0 ? by_model(halfway) : Expected();
+  const Expected at_end = by_model(max_rounds);
+  const int half_rounds = at_end.outcome.rounds / 2;
+  const Expected halfway = half_rounds > 0 ? by_model(half_rounds) : Expected();
   for (const Representation& solver : solvers) {
+    if (!solver.fits(board.size())) continue;
     const auto agrees = [&](const Expected& right, int rounds) {
-      const Played played = by_kernel(solver, board, rounds);
+      const Played played = play_with_kernel(solver, board, rounds);
       return played.outcome == right.outcome && played.board.size() == board.size() &&
              std::ranges::equal(played.board.cells(), right.cells);
     };
     try {
-      if (!solver.fits(board.size())) continue;
-      // Without a final board to make, a kernel may take a short cut.
-      const Outcome alone = max_rounds == all_rounds ? solve(board, solver)
-                                                     : solver.kernel(board, max_rounds, nullptr);
-      if (alone != whole.outcome || !agrees(whole, max_rounds) ||
-          (halfway > 0 && !agrees(half, halfway)))
+      // A kernel may take other paths when no final board is asked for, so check that case too.
+      const Outcome counts_only = max_rounds == all_rounds
+                                      ? solve(board, solver)
+                                      : solver.kernel(board, max_rounds, nullptr);
+      if (counts_only != at_end.outcome || !agrees(at_end, max_rounds) ||
+          (half_rounds > 0 && !agrees(halfway, half_rounds)))
         return first_difference(solver, board, max_rounds);
     } catch (const std::exception& error) {
-      return Violation{result_is_valid, solver.name, "no exception", error.what()};
+      return Violation{valid_result_law, solver.name, "no exception", error.what()};
     }
   }
   return std::nullopt;

@@ -7,17 +7,16 @@ namespace friends4::props {
 
 struct Violation {
   std::string law;
-  std::string subject = {};
+  std::string subject = {};  ///< What breaks the law, such as "simd@AVX2" or "mine.py".
   std::string expected = {};
   std::string got = {};
   std::string details = {};  ///< Says where it first goes wrong.
-  std::string cause = {};    ///< Shrinking keeps this the same, so as not to slip to another fault.
+  std::string cause = {};    ///< The kind of failure, such as "crashed". Shrinking preserves it.
   std::optional<Board> board = {};  ///< The search sets this, if one board shows the violation.
 };
 
 /// A kernel breaks this law by throwing.
-inline constexpr const char* result_is_valid = "the result is a valid board";
-
+inline constexpr const char* valid_result_law = "the result is a valid board";
 inline constexpr const char* answer_law = "the answer equals the model's";
 inline constexpr const char* batch_law = "a batch gives each board its own answer";
 
@@ -39,13 +38,13 @@ std::string show(Outcome outcome);
 /// of the conversions from and to rows.
 std::optional<Violation> check_interface(const Board& board);
 
-/// Makes wrong calls from the board. Returns the broken law, or null if all are refused.
-const char* broken_refusal(const Board& board);
+/// Makes invalid calls, such as with damaged rows. Returns the broken law, or null if all throw.
+const char* check_refusals(const Board& board);
 
-/// Returns a batch that mixes the board with unlike ones. The same board gives the same batch.
+/// Mixes the board with others of different sizes and letters. The board seeds these choices.
 std::vector<Board> batch_round(const Board& board);
 std::string describe_batch(const Board& board);
-/// Solves the board's batch on threads and in each build, and compares it with the model.
+/// Solves that batch on threads and in each build, and compares the answers with the model's.
 std::optional<Violation> check_batch(const Board& board);
 
 /// These do the work of `to_rows` and `from_rows` a cell at a time. The library's own are under

@@ -1,5 +1,5 @@
-// `solve_batch` guesses the letters once for many boards, and plays them in pairs. So it goes wrong
-// where boards that come together are unlike.
+// `solve_batch` guesses the letters once for each run of 128 boards, and plays them in pairs. So
+// its faults show where neighbouring boards differ in size or letters, and at the end of a run.
 #include <algorithm>
 #include <random>
 
@@ -14,87 +14,97 @@ namespace {
 /// A few distinct boards, and the order in which they repeat. The model plays each only once.
 class Batch {
  public:
-  explicit Batch(const Board& board) : random_(seed_of(board)) {
-    const Workload usual = any_letters();
-    threads = below(4);
-    kinds.push_back(board);
-    for (int count = 2 + below(3); count > 0; --count)
-      kinds.push_back(any_board(below(4) == 0 ? any_letters() : usual));
-    if (below(16) != 0) {
-      order.resize(below(8));
-      for (std::size_t& kind : order) kind = any_kind();
-      return;
+  explicit Batch(const Board& board) : distinct_boards{board}, random_(seed_of(board)) {
+    const Workload usual = random_workload();
+    threads = random_below(4);
+    for (int count = 2 + random_below(3); count > 0; --count)
+      distinct_boards.push_back(random_board(one_in(4) ? random_workload() : usual));
+    if (one_in(16)) {
+      choose_long_order();
+    } else {
+      order.resize(random_below(8));
+      for (std::size_t& index : order) index = any_index();
     }
-    // A long batch is mostly one board, so that pairs go on to the end of each run of boards that
-    // share a guess.
-    order.assign(one_of({127, 128, 129, 130, 255, 256, 257}), 1);
-    for (int count = below(4); count > 0; --count)
-      order[one_of({0, 1, 126, 127, 128, 129, 256, below(256)}) % order.size()] = any_kind();
   }
 
   [[nodiscard]] std::vector<Board> boards() const {
-    return mapped(order, [&](std::size_t kind) { return kinds[kind]; });
+    return mapped(order, [&](std::size_t index) { return distinct_boards[index]; });
   }
 
   [[nodiscard]] std::string describe() const {
     std::string text = "The batch has these boards, in the order ";
-    for (const std::size_t kind : order) text += static_cast<char>('a' + kind);
-    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
-      if (std::ranges::count(order, kind) > 0)
-        text += std::string("\n  ") + static_cast<char>('a' + kind) + ", " +
-                to_text(kinds[kind].size()) + ": " + one_line(plain_rows(kinds[kind]));
+    const auto name_of = [](std::size_t index) { return static_cast<char>('a' + index); };
+    for (const std::size_t index : order) text += name_of(index);
+    for (std::size_t index = 0; index < distinct_boards.size(); ++index) {
+      if (std::ranges::count(order, index) == 0) continue;
+      const Board& board = distinct_boards[index];
+      text += std::string("\n  ") + name_of(index) + ", " + to_text(board.size()) + ": " +
+              one_line(plain_rows(board));
     }
     return text + "\n\n";
   }
 
-  std::vector<Board> kinds;
-  std::vector<std::size_t> order;
+  std::vector<Board> distinct_boards;
+  std::vector<std::size_t> order;  ///< Indices into `distinct_boards`.
   unsigned threads = 0;
 
  private:
-  int below(int limit) { return static_cast<int>(random_() % limit); }
-  int one_of(std::initializer_list<int> numbers) {
-    return numbers.begin()[random_() % numbers.size()];
-  }
-  std::size_t any_kind() { return random_() % kinds.size(); }
+  int random_below(int limit) { return static_cast<int>(random_() % limit); }
+  bool one_in(int times) { return random_below(times) == 0; }
+  int one_of(std::initializer_list<int> list) { return list.begin()[random_() % list.size()]; }
+  std::size_t any_index() { return random_() % distinct_boards.size(); }
 
-  Workload any_letters() {
+  // Repeats board 1 for about one or two runs, so that the pairs last to the end of a run. Then
+  // replaces up to three boards, mostly at the edges of the runs.
+  void choose_long_order() {
+    order.assign(one_of({127, 128, 129, 130, 255, 256, 257}), 1);
+    for (int count = random_below(4); count > 0; --count)
+      order[one_of({0, 1, 126, 127, 128, 129, 256, random_below(256)}) % order.size()] =
+          any_index();
+  }
+
+  Workload random_workload() {  // Such as "random-ABC" or, shuffled, "random-QFX".
     std::string letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    if (below(2) == 0) {
+    if (one_in(2)) {
       for (std::size_t at = 1; at < letters.size(); ++at)
         std::swap(letters[at], letters[random_() % at]);
     }
     return Workload("random-" + letters.substr(0, one_of({1, 2, 2, 3, 4, 4, 5, 8, 9, 26})));
   }
 
-  Board any_board(const Workload& letters) {
+  // Most sides are small or near 32, the largest that can be played in a pair.
+  Board random_board(const Workload& workload) {
     const auto side = [&] {
-      return one_of({1 + below(9), 1 + below(32), 29 + below(4), 29 + below(4), 33 + below(8),
-                     below(8) == 0 ? 64 + below(2) : 32});
+      return one_of({1 + random_below(9), 1 + random_below(32), 29 + random_below(4),
+                     29 + random_below(4), 33 + random_below(8),
+                     one_in(8) ? 64 + random_below(2) : 32});
     };
-    const Size size{side(), side()};  // As arguments, the draws could come in any order.
-    const Board full = letters.board(size, random_());
+    const Size size{side(), side()};  // Braces, unlike arguments, fix the order of the draws.
+    const Board full = workload.board(size, random_());
     std::vector<Cell> cells(full.cells().begin(), full.cells().end());
-    // The guess does not look at the last cell, so it misses a letter there.
-    if (below(6) == 0) cells.back() = static_cast<Cell>(one_of({empty_cell, below(colour_count)}));
-    return Board::from_cells(full.size(), cells);
+    // The library guesses the letters from the first cells, so an odd last cell defeats the guess.
+    if (one_in(6))
+      cells.back() = static_cast<Cell>(one_of({empty_cell, random_below(colour_count)}));
+    return Board::from_cells(size, cells);
   }
 
   std::minstd_rand random_;
 };
 
+// Solves the batch in each build, and on threads. `answers` are those of its distinct boards.
 std::optional<Violation> first_wrong_outcome(const Batch& batch,
                                              const std::vector<Outcome>& answers) {
   const std::vector<Board> boards = batch.boards();
-  std::vector<std::pair<std::string, std::vector<Outcome>>> results;  // For each way to solve it.
+  std::vector<std::pair<std::string, std::vector<Outcome>>> outcomes_by_way;
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
-    results.emplace_back(build.instruction_set, std::vector<Outcome>(boards.size(), {-1, -1}));
-    build.solve_each(boards, results.back().second.data());
+    std::vector<Outcome> outcomes(boards.size(), {.removed = -1, .rounds = -1});
+    build.solve_each(boards, outcomes.data());
+    outcomes_by_way.emplace_back(build.instruction_set, std::move(outcomes));
   }
-  results.emplace_back(std::to_string(batch.threads) + " threads",
-                       solve_batch(boards, batch.threads));
-  for (const auto& [way, got] : results) {
+  outcomes_by_way.emplace_back(std::to_string(batch.threads) + " threads",
+                               solve_batch(boards, batch.threads));
+  for (const auto& [way, got] : outcomes_by_way) {
     for (std::size_t index = 0; index < boards.size(); ++index) {
       const Outcome right = answers[batch.order[index]];
       if (got.at(index) != right)
@@ -115,19 +125,20 @@ std::string describe_batch(const Board& board) { return Batch(board).describe();
 std::optional<Violation> check_batch(const Board& board) {
   Batch batch(board);
   std::vector<Outcome> answers;
-  for (const Board& kind : batch.kinds) {
-    const model::Game game = model::play(plain_rows(kind));
+  for (const Board& distinct : batch.distinct_boards) {
+    const model::Game game = model::play(plain_rows(distinct));
     answers.push_back({game.removed, game.rounds});
   }
   std::optional<Violation> broken = first_wrong_outcome(batch, answers);
-  // A simpler board would give another batch, so this one is shrunk here.
+  // Shrink a failing batch by dropping 128, 64... 1 boards at a time. The caller cannot do so,
+  // since a simpler board gives a wholly different batch.
   for (long count = 128; broken && count > 0; count /= 2) {
     for (long first = std::ssize(batch.order) - count; first >= 0; first -= count) {
       Batch shorter = batch;
       shorter.order.erase(shorter.order.begin() + first, shorter.order.begin() + first + count);
-      if (std::optional<Violation> still = first_wrong_outcome(shorter, answers)) {
+      if (std::optional<Violation> still_broken = first_wrong_outcome(shorter, answers)) {
         batch = std::move(shorter);
-        broken = std::move(still);
+        broken = std::move(still_broken);
       }
     }
   }

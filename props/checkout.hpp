@@ -17,7 +17,7 @@ inline std::optional<std::filesystem::path> find_checkout() {
   return std::nullopt;
 }
 
-/// Throws, naming `purpose`, if there is none.
+/// Like `find_checkout`, but throws if there is none. The message starts with `purpose`.
 inline std::filesystem::path checkout(const std::string& purpose) {
   if (const auto root = find_checkout()) return *root;
   throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");
@@ -26,11 +26,12 @@ inline std::filesystem::path checkout(const std::string& purpose) {
 /// Returns the CMake option that selects which builds of the kernels a preset compiles.
 inline std::string builds_option(const std::string& preset) {
   std::string option = "-DFRIENDS4_KERNEL_MACROS=";
-  // Highway's fallback build depends on the compiler. Make clang choose the one that we have.
+  // Highway's fallback build is SCALAR or EMU128, depending on the compiler. If this program has
+  // SCALAR, make the preset's clang choose it too. "threads" has only one build, and no fallback.
   if (preset != "threads" && all_instruction_sets().back() == "SCALAR")
     option += "HWY_BROKEN_EMU128;";
 #ifdef __x86_64__
-  // Only coverage has a use for what this CPU cannot run: it counts those lines as not checked.
+  // Skip AVX-512 if this CPU lacks it, except for coverage, which lists such lines as not checked.
   if (preset != "coverage" && !__builtin_cpu_supports("avx512f"))
     option += "FRIENDS4_BEST_TARGET=HWY_AVX2";
 #endif

@@ -11,8 +11,8 @@
 namespace friends4::props {
 namespace {
 
-/// The number that a worker is checking. Each has its own cache line.
-struct alignas(64) NumberInHand {
+/// The number that a child is checking, which the parent can read even after the child crashes.
+struct alignas(64) CurrentNumber {  // A cache line each, against false sharing.
   std::atomic<std::size_t> number;
 };
 
@@ -22,31 +22,31 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
                                                const std::function<bool(std::size_t)>& passes,
                                                support::Shard shard) {
   const std::size_t cores = support::usable_cores().size();
-  const auto in_hand = share_with_children<NumberInHand>(cores);
-  const auto found = share_with_children<std::atomic<bool>>(1);
-  std::list<support::Process> workers;
-  for (std::size_t worker = 0; worker < cores; ++worker) {
+  const auto current = share_with_children<CurrentNumber>(cores);
+  const auto any_failed = share_with_children<std::atomic<bool>>(1);
+  std::list<support::Process> children;
+  for (std::size_t child = 0; child < cores; ++child) {
+    // The shard's numbers are dealt out to the children in turn.
     const auto check_share = [&] {
-      for (std::size_t number = shard.first + worker * shard.count; number < count && !found[0];
+      for (std::size_t number = shard.first + child * shard.count; number < count && !any_failed[0];
            number += cores * shard.count) {
-        in_hand[worker].number = number;
+        current[child].number = number;
         if (passes(number)) continue;
-        found[0] = true;
-        return 1;
+        any_failed[0] = true;
+        return EXIT_FAILURE;
       }
-      return 0;
+      return EXIT_SUCCESS;
     };
-    workers.emplace_back(check_share, child_memory_limit);
+    children.emplace_back(check_share, child_memory_limit);
   }
 
   support::Progress progress;
-  const NumberInHand* own = in_hand.get();
-  const auto show_progress = [&](const support::Exit& /*so_far*/) {
-    progress.show(static_cast<double>(own->number) / static_cast<double>(count), label);
-  };
-  for (support::Process& worker : workers) {
-    if (!worker.finish(support::tool_timeout, show_progress).succeeded()) return own->number;
-    ++own;
+  for (std::size_t child = 0; support::Process & process : children) {
+    const std::atomic<std::size_t>& number = current[child++].number;
+    const auto show_progress = [&](const support::Exit& /*so_far*/) {
+      progress.show(static_cast<double>(number) / static_cast<double>(count), label);
+    };
+    if (!process.finish(support::tool_timeout, show_progress).succeeded()) return number.load();
   }
   return std::nullopt;
 }

@@ -15,32 +15,31 @@ namespace {
 
 using Column = std::vector<Cell>;  // From the floor up.
 
-class Builder {
+class BoardBuilder {
  public:
-  Builder(Size size, std::uint64_t seed, Limits limits)
-      : random_(seed), contest_(limits == Limits::contest), size_(size), columns_(size.columns) {}
+  BoardBuilder(Size size, std::uint64_t seed)
+      : random_(seed), size_(size), columns_(size.columns) {}
 
-  Board build() {
-    const int kind = between(0, 9);
-    if (kind < 3) {
-      fill(letters(between(1, 4)));
-    } else if (kind < 6) {
+  Board build(Limits limits) {
+    const int style = between(0, 9);
+    if (style < 3) {
+      fill(random_palette(between(1, 4)));
+    } else if (style < 6) {
       fill_with_patches();
-    } else if (kind < 8) {
-      build_backwards();
-    } else if (kind < 9) {
-      fill(letters(between(5, colour_count)));
+    } else if (style < 8) {
+      fill_with_nested_squares();
+    } else if (style < 9) {
+      fill(random_palette(between(5, colour_count)));
     } else {
       fill_deep();
     }
-    // A solver that judges the colours from a sample must notice one more.
+    // One stray letter catches a solver that guesses the colours from a sample of the cells.
     if (one_in(6)) pick(pick(columns_)) = any_letter();
-    return to_board(!contest_ && one_in(5));
+    return to_board(/*partly_empty=*/limits != Limits::contest && one_in(5));
   }
 
  private:
-  // The standard's distributions differ between libraries, and a seed must mean the same
-  // everywhere.
+  // Not a std:: distribution, since those differ between libraries and a seed must be portable.
   int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1)); }
   bool one_in(int times) { return between(1, times) == 1; }
   Cell any_letter() { return static_cast<Cell>(between(0, colour_count - 1)); }
@@ -50,33 +49,34 @@ class Builder {
     return items[random_() % items.size()];
   }
 
-  // Chooses the first letters, or any, or letters that differ in one bit and so in one plane only.
-  Column letters(int count) {
+  // Chooses A, B, C..., or any letters, or letters that differ in one bit and so in one bit plane.
+  std::vector<Cell> random_palette(int count) {
     enum { from_a, any, one_bit_apart };
     const int style = between(from_a, one_bit_apart);
-    Column chosen{style == from_a ? Cell{0} : any_letter()};
+    std::vector<Cell> chosen{style == from_a ? Cell{0} : any_letter()};
     while (std::ssize(chosen) < count) {
-      const int neighbour = (pick(chosen) ^ (1 << between(0, 4))) % colour_count;
+      const int with_bit_flipped = (pick(chosen) ^ (1 << between(0, 4))) % colour_count;
       if (style == from_a) chosen.push_back(static_cast<Cell>(chosen.size()));
       if (style == any) chosen.push_back(any_letter());
-      if (style == one_bit_apart) chosen.push_back(static_cast<Cell>(neighbour));
+      if (style == one_bit_apart) chosen.push_back(static_cast<Cell>(with_bit_flipped));
     }
     return chosen;
   }
 
-  void fill(Column palette) {
+  void fill(std::vector<Cell> palette) {
     for (Column& column : columns_) {
       while (std::ssize(column) < size_.rows) column.push_back(pick(palette));
     }
   }
 
-  // Each patch has so few letters that it cascades, and the patches together have them all.
+  // Tiles the board with patches of three letters each, few enough to cascade. The third letter
+  // depends on the patch's position, so that the board as a whole has many letters.
   void fill_with_patches() {
     const int width = between(2, 6);
     const int height = between(3, 8);
     for (int left = 0; left < size_.columns; left += width) {
       for (int floor = 0; floor < size_.rows; floor += height) {
-        Column palette = letters(2);
+        std::vector<Cell> palette = random_palette(2);
         palette.push_back(static_cast<Cell>((left * 5 + floor) % colour_count));
         for (int index = left; index < std::min(left + width, size_.columns); ++index) {
           for (int row = floor; row < std::min(floor + height, size_.rows); ++row)
@@ -86,12 +86,12 @@ class Builder {
     }
   }
 
-  // Inserts squares into the columns, which then vanish in a cascade. With a step of 2 the pairs of
-  // columns do not overlap, which tends to clear the board.
-  void build_backwards() {
+  // Plays a game backwards: each new square is pushed in among the earlier ones, which makes a
+  // cascade. With a step of 2 the pairs of columns do not overlap, which tends to clear the board.
+  void fill_with_nested_squares() {
     const int step = between(1, 2);
     const int squares = static_cast<int>(size_.area()) / (one_in(2) ? 1 : between(4, 60));
-    Column palette = letters(between(2, colour_count));
+    std::vector<Cell> palette = random_palette(between(2, colour_count));
     for (int square = 0; square < squares && size_.columns >= 2; ++square) {
       const int index = between(0, (size_.columns - 2) / step) * step;
       Column& left = columns_[index];
@@ -105,6 +105,7 @@ class Builder {
     fill(palette);
   }
 
+  // Copies one long cascade from the workload "deep", perhaps mirrored, unless the board is large.
   void fill_deep() {
     if (size_.area() > 1200) return fill_with_patches();
     const Board deep = Workload("deep").board(size_, random_());
@@ -124,7 +125,6 @@ class Builder {
   }
 
   std::mt19937_64 random_;
-  bool contest_;
   Size size_;
   std::vector<Column> columns_;
 };
@@ -133,10 +133,10 @@ class Builder {
 
 rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
   const auto build = [=](Size size, std::uint64_t seed) {
-    return Builder(size, seed, limits).build();
+    return BoardBuilder(size, seed).build(limits);
   };
   const auto boards = rc::gen::apply(build, sizes, rc::gen::arbitrary<std::uint64_t>());
-  // Without a fixed size, RapidCheck keeps the numbers of the early cases small.
+  // Fix RapidCheck's own "size" parameter, or it would give the early cases only small numbers.
   return rc::gen::resize(rc::kNominalSize, boards);
 }
 
@@ -147,16 +147,17 @@ rc::Gen<Board> hard_boards(Limits limits) {
       return Size{sides.first, sides.second};
     });
   };
-  const auto contest = rc::gen::oneOf(from(29, 30), from(2, 8), from(2, 30));
-  if (limits == Limits::contest) return boards_of(sizes(contest, contest), limits);
-  const auto one_lane = rc::gen::oneOf(from(1, 2), from(2, 8), from(4, 9), from(9, 28),
-                                       from(29, 33), from(29, 33), from(31, 32));
-  const auto more_words = rc::gen::oneOf(from(63, 65), from(34, 65), from(126, 131));
-  // Most faults need one long side at most, and two cost far more time.
-  return boards_of(rc::gen::weightedOneOf<Size>({{24, sizes(one_lane, one_lane)},
-                                                 {7, sizes(more_words, from(2, 9))},
-                                                 {7, sizes(from(1, 9), more_words)},
-                                                 {1, sizes(more_words, more_words)}}),
+  const auto contest_side = rc::gen::oneOf(from(29, 30), from(2, 8), from(2, 30));
+  if (limits == Limits::contest) return boards_of(sizes(contest_side, contest_side), limits);
+  // The sides cluster at 32, 64 and 128, where a column outgrows a vector's lane or a word.
+  const auto short_side = rc::gen::oneOf(from(1, 2), from(2, 8), from(4, 9), from(9, 28),
+                                         from(29, 33), from(29, 33), from(31, 32));
+  const auto long_side = rc::gen::oneOf(from(63, 65), from(34, 65), from(126, 131));
+  // Two long sides get the least weight: they cost far more time, and few faults need them.
+  return boards_of(rc::gen::weightedOneOf<Size>({{24, sizes(short_side, short_side)},
+                                                 {7, sizes(long_side, from(2, 9))},
+                                                 {7, sizes(from(1, 9), long_side)},
+                                                 {1, sizes(long_side, long_side)}}),
                    limits);
 }
 

@@ -1,4 +1,3 @@
-// Checks the library beyond the kernels against the model.
 #include <algorithm>
 
 #include "answers.hpp"
@@ -9,17 +8,19 @@ namespace friends4::props {
 namespace {
 
 bool next_round_is_right(const Board& board) {
-  const Round round = next_round(board).value_or(Round{{}, board});
-  model::Rows holed = board.to_rows();
-  for (const Position& place : round.vanishing) holed.at(place.row).at(place.column) = '.';
-  const auto order = [](const Position& place) { return std::pair(place.row, place.column); };
-  const model::Game right = model::play(board.to_rows(), 1);
-  return holed == model::with_holes(board.to_rows()) &&
+  const Round round = next_round(board).value_or(Round{.vanishing = {}, .after = board});
+  model::Rows with_holes = board.to_rows();
+  for (const Position& place : round.vanishing) with_holes.at(place.row).at(place.column) = '.';
+  const auto row_major = [](const Position& place) { return std::pair(place.row, place.column); };
+  const model::Game right = model::play(board.to_rows(), /*max_rounds=*/1);
+  return with_holes == model::without_squares(board.to_rows()) &&
          std::ssize(round.vanishing) == right.removed &&
-         std::ranges::is_sorted(round.vanishing, {}, order) && round.after.to_rows() == right.rows;
+         std::ranges::is_sorted(round.vanishing, {}, row_major) &&
+         round.after.to_rows() == right.rows;
 }
 
-// Returns the law that the build breaks, or null.
+// Checks one build's conversions between cells and letters, and its fast path for `solution`,
+// whose right answer is `removed`. Returns the law that the build breaks, or null.
 const char* check_rows_build(const RowsBuild& build, const Board& board, int removed) {
   const model::Rows rows = plain_rows(board);
   const std::string text = one_line(rows) + '/';
@@ -28,28 +29,39 @@ const char* check_rows_build(const RowsBuild& build, const Board& board, int rem
   build.to_text(cells_of(board), printed.data(), stride);
   if (printed != text) return "cells turn into their letters";
 
-  const bool full = text.find('.') == std::string::npos;
-  const auto as_read = [](Cell cell) { return cell < colour_count ? cell : empty_cell; };
+  const bool is_full = text.find('.') == std::string::npos;
+  const auto letter_or_empty = [](Cell cell) { return cell < colour_count ? cell : empty_cell; };
   for (const bool from_rows : {true, false}) {
     std::vector<Cell> cells(board.size().area());
-    const bool letters = from_rows
-                             ? build.from_rows(rows.data(), board.size(), cells.data())
-                             : build.from_text(text.data(), stride, board.size(), cells.data());
-    if (letters != full || !std::ranges::equal(cells, board.cells(), {}, as_read))
+    const bool all_letters = from_rows
+                                 ? build.from_rows(rows.data(), board.size(), cells.data())
+                                 : build.from_text(text.data(), stride, board.size(), cells.data());
+    if (all_letters != is_full || !std::ranges::equal(cells, board.cells(), {}, letter_or_empty))
       return "letters turn into their cells";
   }
-  const int expected = full && find_representation("simd").fits(board.size()) ? removed : declined;
-  return build.solution(board.rows(), board.columns(), rows) == expected ? nullptr
-                                                                         : "solution equals play";
+  const bool has_fast_path = is_full && find_representation("simd").fits(board.size());
+  const int got = build.solution(board.rows(), board.columns(), rows);
+  return got == (has_fast_path ? removed : declined) ? nullptr : "solution equals play";
 }
 
-// `solution` takes its number of planes from the highest letter. This returns a board of the same
-// size whose highest letter is at or just past a power of two, which few boards have.
-Board with_letters_at_an_edge(const Board& board) {
-  constexpr const char* counts[]{"2", "3", "4", "5", "8", "9", "17"};
+// The fast path of `solution` chooses its number of bit planes from the highest letter. So check it
+// on a random board of the same size whose number of letters is at or just past a power of two.
+std::optional<Violation> check_plane_boundaries(const Board& board,
+                                                std::span<const RowsBuild> builds) {
+  if (!find_representation("simd").fits(board.size())) return std::nullopt;
+  constexpr const char* letter_counts[]{"2", "3", "4", "5", "8", "9", "17"};
   const unsigned seed = seed_of(board);
-  return Workload(std::string("random-") + counts[seed % std::size(counts)])
-      .board(board.size(), seed);
+  const Workload workload(std::string("random-") + letter_counts[seed % std::size(letter_counts)]);
+  const model::Rows rows = plain_rows(workload.board(board.size(), seed));
+  const int right = model::play(rows).removed;
+  for (const RowsBuild& build : builds) {
+    if (const int got = build.solution(board.rows(), board.columns(), rows); got != right)
+      return Violation{"solution equals the model",
+                       "the library@" + std::string(build.instruction_set), std::to_string(right),
+                       std::to_string(got),
+                       "That is on another board of this size: " + one_line(rows) + '\n'};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -66,23 +78,13 @@ std::optional<Violation> check_interface(const Board& board) {
   if (solution(board.rows(), board.columns(), board.to_rows()) != removed)
     return broken("solution equals play");
   if (!next_round_is_right(board)) return broken("next_round equals the model's round");
-  if (const char* law = broken_refusal(board)) return broken(law);
+  if (const char* law = check_refusals(board)) return broken(law);
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
     if (const char* law = check_rows_build(build, board, removed))
       return broken(law, "@" + std::string(build.instruction_set));
   }
-  if (!find_representation("simd").fits(board.size())) return std::nullopt;
-  const model::Rows other = plain_rows(with_letters_at_an_edge(board));
-  const int right = model::play(other).removed;
-  for (const RowsBuild& build : builds) {
-    if (const int got = build.solution(board.rows(), board.columns(), other); got != right)
-      return Violation{"solution equals the model",
-                       "the library@" + std::string(build.instruction_set), std::to_string(right),
-                       std::to_string(got),
-                       "That is on another board of this size: " + one_line(other) + '\n'};
-  }
-  return std::nullopt;
+  return check_plane_boundaries(board, builds);
 }
 
 }  // namespace friends4::props

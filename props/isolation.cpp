@@ -11,10 +11,10 @@ namespace {
 
 constexpr support::Seconds board_timeout(10);
 
-// Runs `check` in a child, which prints the fields of any violation. A crash is blamed on
-// `subject`.
-std::optional<Violation> isolated(const std::string& subject,
-                                  const std::function<std::optional<Violation>()>& check) {
+// Runs `check` in a child process, which sends any violation back on stdout, a field on each line.
+// A crash or a hang is blamed on `subject`.
+std::optional<Violation> run_in_child(const std::string& subject,
+                                      const std::function<std::optional<Violation>()>& check) {
   const auto print_violation = [&] {
     if (const auto broken = check())
       fmt::print("{}\n{}\n{}\n{}\n{}", broken->law, broken->subject, broken->expected, broken->got,
@@ -31,7 +31,7 @@ std::optional<Violation> isolated(const std::string& subject,
   std::istringstream lines(exit.out);
   for (std::string* field : {&broken.law, &broken.subject, &broken.expected, &broken.got})
     std::getline(lines, *field);
-  std::getline(lines, broken.details, '\0');
+  std::getline(lines, broken.details, '\0');  // All the remaining lines.
   return broken;
 }
 
@@ -39,17 +39,17 @@ std::optional<Violation> isolated(const std::string& subject,
 
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
                                             std::span<long> cases, const Board& board) {
-  const std::string unknown = "the library";
-  std::optional<Violation> broken = isolated(unknown, [&] {
+  const std::string whole_library = "the library";
+  std::optional<Violation> broken = run_in_child(whole_library, [&] {
     std::optional<Violation> found = check_laws(solvers, board, cases);
     if (!found) found = check_interface(board);
     return found ? found : check_batch(board);
   });
-  if (!broken || broken->subject != unknown) return broken;
+  if (!broken || broken->subject != whole_library) return broken;
   // A crash does not say which solver it was in, so try each alone.
   for (const Representation& solver : solvers) {
     const auto check_alone = [&] { return check_laws({&solver, 1}, board); };
-    if (std::optional<Violation> own = isolated(solver.name, check_alone)) return own;
+    if (auto broken_alone = run_in_child(solver.name, check_alone)) return broken_alone;
   }
   return broken;
 }

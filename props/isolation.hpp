@@ -19,7 +19,8 @@ std::shared_ptr<Value[]> share_with_children(std::size_t count) {
   return {static_cast<Value*>(memory), [bytes](Value* values) { munmap(values, bytes); }};
 }
 
-/// Runs every check on the board. `cases` is as for `check_laws`, and must be shared with children.
+/// Checks the laws, the interface and a batch on the board. `cases` is empty, or has a counter of
+/// passed trials for each law, allocated by `share_with_children`.
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
                                             std::span<long> cases, const Board& board);
 

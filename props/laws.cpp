@@ -3,7 +3,6 @@
 #include <rapidcheck/Assertions.h>
 
 #include <sstream>
-#include <utility>
 
 #include "core/support/mapped.hpp"
 #include "model.hpp"
@@ -16,34 +15,33 @@ void showValue(const Outcome& outcome, std::ostream& out) { out << props::show(o
 namespace props {
 namespace {
 
-/// One solver on one board.
 struct Trial {
   const Representation& solver;
   const Board& board;
-  const Played& played;
-  bool is_first;  ///< Whether this is the board's first solver. A costly law may run only then.
+  const Played& played;  ///< The solver's result for the whole game.
+  bool is_first_solver;  ///< Lets a costly law run once for each board.
 };
 
 void rounds_never_add_blocks(const Trial& trial) {
   Board before = trial.board;
   for (int round = 0; round < std::min(trial.played.outcome.rounds, 4); ++round) {
-    Board after = play(before, trial.solver, 1).board;
+    Board after = play(before, trial.solver, /*max_rounds=*/1).board;
     RC_ASSERT(after.block_count() <= before.block_count());
     before = std::move(after);
   }
 }
 
 void single_rounds_reach_the_final_board(const Trial& trial) {
-  // On a large board, stepping through a long cascade would take seconds.
-  const int steps =
-      std::min(trial.played.outcome.rounds, trial.board.size().area() > 1200 ? 8 : all_rounds);
+  // A large board would take seconds, so it gets at most 8 single rounds and then the rest at once.
+  const bool is_large = trial.board.size().area() > 1200;
+  const int steps = std::min(trial.played.outcome.rounds, is_large ? 8 : all_rounds);
   Played so_far{.outcome = {}, .board = trial.board};
   for (int round = 0; round <= steps; ++round) {
     Played step = play(so_far.board, trial.solver, round < steps ? 1 : all_rounds);
     RC_ASSERT(step.board.block_count() <= so_far.board.block_count());
-    so_far = {{so_far.outcome.removed + step.outcome.removed,
-               so_far.outcome.rounds + step.outcome.rounds},
-              std::move(step.board)};
+    so_far.outcome.removed += step.outcome.removed;
+    so_far.outcome.rounds += step.outcome.rounds;
+    so_far.board = std::move(step.board);
   }
   RC_ASSERT(so_far.outcome == trial.played.outcome);
   RC_ASSERT(so_far.board.to_rows() == trial.played.board.to_rows());
@@ -51,7 +49,7 @@ void single_rounds_reach_the_final_board(const Trial& trial) {
 
 void the_result_is_a_fixed_point(const Trial& trial) {
   const model::Rows rows = trial.played.board.to_rows();
-  RC_ASSERT(model::with_holes(rows) == rows);
+  RC_ASSERT(model::without_squares(rows) == rows);
   const Played again = play(trial.played.board, trial.solver);
   RC_ASSERT(again.outcome == Outcome());
   RC_ASSERT(again.board.to_rows() == rows);
@@ -62,23 +60,23 @@ void no_block_is_lost(const Trial& trial) {
   RC_ASSERT(accounted_for == trial.board.block_count());
 }
 
+// The blocks of each final column must be a subsequence of the original column.
 void survivors_keep_their_order(const Trial& trial) {
   for (int index = 0; index < trial.board.columns(); ++index) {
-    const std::span<const Cell> left = trial.played.board.column(index);
-    auto unmatched = left.begin();
+    const std::span<const Cell> survivors = trial.played.board.column(index);
+    auto unmatched = survivors.begin();
     for (const Cell cell : trial.board.column(index)) {
-      if (unmatched != left.end() && *unmatched == cell) ++unmatched;
+      if (unmatched != survivors.end() && *unmatched == cell) ++unmatched;
     }
-    const bool all_found = unmatched == left.end() || *unmatched == empty_cell;
+    const bool all_found = unmatched == survivors.end() || *unmatched == empty_cell;
     RC_ASSERT(all_found);
   }
 }
 
 Board mirrored(const Board& board) {
   std::vector<Cell> cells;
-  for (int index = board.columns() - 1; index >= 0; --index) {
+  for (int index = board.columns() - 1; index >= 0; --index)
     cells.insert(cells.end(), board.column(index).begin(), board.column(index).end());
-  }
   return Board::from_cells(board.size(), cells);
 }
 
@@ -96,26 +94,29 @@ void renaming_changes_no_count(const Trial& trial) {
             trial.played.outcome);
 }
 
-// Splits the board in two, and puts an empty column between the parts.
+// Solves the two halves of the board apart, then together with an empty column between them.
 void separate_boards_add_up(const Trial& trial) {
   const int rows = trial.board.rows();
+  // Leave room for the empty column within the solver's limit.
   const int columns = std::min(trial.board.columns(), trial.solver.max_size.columns - 1);
   RC_PRE(columns >= 2);
   const auto cells = trial.board.cells().first(Size{rows, columns}.area());
   const Size left{rows, columns / 2};
+  const Size right{rows, columns - left.columns};
   const Outcome first = solve(Board::from_cells(left, cells.first(left.area())), trial.solver);
-  const Outcome second = solve(
-      Board::from_cells({rows, columns - left.columns}, cells.subspan(left.area())), trial.solver);
+  const Outcome second = solve(Board::from_cells(right, cells.subspan(left.area())), trial.solver);
   std::vector<Cell> both(cells.begin(), cells.end());
   both.insert(both.begin() + static_cast<std::ptrdiff_t>(left.area()), rows, empty_cell);
   const Outcome sum{first.removed + second.removed, std::max(first.rounds, second.rounds)};
   RC_ASSERT(solve(Board::from_cells({rows, columns + 1}, both), trial.solver) == sum);
 }
 
+// The workload "deep" builds a cascade of known length, with one square in each round. The trial's
+// board supplies only the size and, by its block count, a seed.
 void a_deep_board_has_its_rounds(const Trial& trial) {
   const Size size = trial.board.size();
-  RC_PRE(trial.is_first && size.area() <= 1600);
-  const Outcome built{4 * deep_rounds(size), deep_rounds(size)};
+  RC_PRE(trial.is_first_solver && size.area() <= 1600);
+  const Outcome built{.removed = 4 * deep_rounds(size), .rounds = deep_rounds(size)};
   RC_ASSERT(play(Workload("deep").board(size, trial.board.block_count()), trial.solver).outcome ==
             built);
 }
@@ -146,7 +147,7 @@ std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::s
   if (result.type == Result::Type::Success && !cases.empty()) ++cases[index];
   if (result.type != Result::Type::Failure) return std::nullopt;
 
-  // The description has a line with the assertion, and ends with the values.
+  // In RapidCheck's description, one line quotes the assertion, and the last line has its values.
   Violation broken{laws[index].first, trial.solver.name, "that it holds"};
   std::istringstream lines(result.description);
   for (std::string line; std::getline(lines, line);) {
@@ -165,31 +166,32 @@ std::vector<std::string> law_names() {
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board) {
   if (!solver.fits(board.size())) return std::nullopt;
-  // This skips the law of deep boards. It plays another board than the input, so a finding could
-  // not be shrunk to the board at fault. The mutator makes deep boards for the other laws instead.
-  const Trial trial{solver, board, play(board, solver), /*is_first=*/false};
+  // `false` turns off the law of deep boards. That law does not play the input, so the fuzzer could
+  // not shrink its findings. The fuzzer's mutator makes deep boards for the other laws instead.
+  const Trial trial{solver, board, play(board, solver), /*is_first_solver=*/false};
   return check_law(draw % std::size(laws), trial, {});
 }
 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
                                     std::span<long> cases) {
-  std::optional<Violation> wrong = check_answers(solvers, board);
-  bool is_first = true;
+  // A broken law says more than a wrong answer, so try the laws up to the solver that is wrong.
+  std::optional<Violation> wrong_answer = check_answers(solvers, board);
+  bool is_first_solver = true;
   for (const Representation& solver : solvers) {
     if (!solver.fits(board.size())) continue;
-    const bool is_wrong = wrong && wrong->subject == solver.name;
-    if (is_wrong && wrong->law == result_is_valid) break;
-    const Trial trial{solver, board, play(board, solver), std::exchange(is_first, false)};
+    const bool is_wrong = wrong_answer && wrong_answer->subject == solver.name;
+    if (is_wrong && wrong_answer->law == valid_result_law) break;  // `play` would throw again.
+    const Trial trial{solver, board, play(board, solver), is_first_solver};
+    is_first_solver = false;
     for (std::size_t law = 0; law < std::size(laws); ++law) {
       std::optional<Violation> broken = check_law(law, trial, cases);
       if (!broken) continue;
-      // The law says what is broken, and the comparison with the model says where.
-      if (is_wrong) broken->details = wrong->details;
+      if (is_wrong) broken->details = wrong_answer->details;  // The round and cell that differ.
       return broken;
     }
     if (is_wrong) break;
   }
-  return wrong;
+  return wrong_answer;
 }
 
 }  // namespace props

@@ -7,12 +7,12 @@ namespace friends4::props {
 
 std::vector<std::string> law_names();
 
-/// Checks every law, and the answers against the model. Unless `cases` is empty, it counts for each
-/// law the trials that were not discarded.
+/// Checks every law, and the answers against the model. `cases` is empty, or has a counter for each
+/// law, to which this adds the trials that passed. A trial that RC_PRE discards is not counted.
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
                                     std::span<long> cases = {});
 
-/// Checks only the law that `draw` picks, since a fuzzer gains more from many short runs.
+/// Checks one law, chosen by the random number `draw`. A fuzzer gains more from many short runs.
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board);
 

@@ -10,7 +10,7 @@
 namespace friends4::props {
 namespace {
 
-Report explained(int cases, const Violation& failure) {
+Report failure_report(int cases, const Violation& failure) {
   Report report{cases, failure};
   report.document.say(fmt::format("FAILED in case {}: {} breaks \"{}\" on this {} board:", cases,
                                   failure.subject, failure.law, to_text(failure.board->size())));
@@ -20,9 +20,9 @@ Report explained(int cases, const Violation& failure) {
   return report;
 }
 
-std::vector<Size> sizes_up_to(int most_cells) {
+std::vector<Size> sizes_up_to(int max_cells) {
   std::vector<Size> sizes;
-  for (int cells = 1; cells <= most_cells; ++cells) {
+  for (int cells = 1; cells <= max_cells; ++cells) {
     for (int rows = 1; rows <= cells; ++rows) {
       if (cells % rows == 0) sizes.push_back({rows, cells / rows});
     }
@@ -32,7 +32,8 @@ std::vector<Size> sizes_up_to(int most_cells) {
 
 std::size_t two_colour_count(Size size) { return std::size_t{1} << size.area(); }
 
-/// Numbers every two-colour board of these sizes, one size after another.
+/// Returns one of all the two-colour boards of these sizes, which are numbered one size after
+/// another. Within a size, the bits of the number are the cells.
 Board two_colour_board(const std::vector<Size>& sizes, std::size_t number) {
   auto size = sizes.begin();
   for (; number >= two_colour_count(*size); ++size) number -= two_colour_count(*size);
@@ -41,15 +42,15 @@ Board two_colour_board(const std::vector<Size>& sizes, std::size_t number) {
   return Board::from_cells(*size, cells);
 }
 
-std::string checked_line(std::span<const Representation> solvers) {
+std::string checked_solvers_line(std::span<const Representation> solvers) {
   return "Checked " + support::list_in_words(mapped(solvers, &Representation::name)) + ".";
 }
 
 Report check_one_board(std::span<const Representation> solvers, const Board& board) {
-  Report report = search({.only_board = board},
-                         std::bind_front(check_in_isolation, solvers, std::span<long>()));
-  if (report.failure) return explained(report.cases, *report.failure);
-  report.document.say(checked_line(solvers));
+  const auto property = [&](const Board& each) { return check_in_isolation(solvers, {}, each); };
+  Report report = search({.only_board = board}, property);
+  if (report.failure) return failure_report(report.cases, *report.failure);
+  report.document.say(checked_solvers_line(solvers));
   report.document.say("Passed.");
   return report;
 }
@@ -59,28 +60,29 @@ Report check_one_board(std::span<const Representation> solvers, const Board& boa
 Report report_on_failing(std::span<const Representation> solvers, const Board& board) {
   Report report = check_one_board(solvers, board);
   if (report.failure) return report;
+  // The board passed this time, so report that the failure is flaky.
   Violation flaky{"a failure repeats", "the library", "a failure", "none"};
   flaky.board = board;
-  return explained(report.cases, flaky);
+  return failure_report(report.cases, flaky);
 }
 
 Report check_library(std::span<const Representation> solvers, const SearchPlan& plan,
                      int small_cells) {
   if (plan.only_board) return check_one_board(solvers, *plan.only_board);
   const std::vector<std::string> laws = law_names();
-  const auto cases = share_with_children<long>(laws.size());
+  const auto cases_per_law = share_with_children<long>(laws.size());
   const Property property =
-      std::bind_front(check_in_isolation, solvers, std::span(cases.get(), laws.size()));
+      std::bind_front(check_in_isolation, solvers, std::span(cases_per_law.get(), laws.size()));
   std::map<std::string, int> census;
   Report report = search(plan, [&](const Board& board) {
     count_classes(board, census);
     return property(board);
   });
   if (!report.failure) report.failure = search_limits(solvers, plan, property);
-  if (report.failure) return explained(report.cases, *report.failure);
+  if (report.failure) return failure_report(report.cases, *report.failure);
 
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    if (cases[law] != 0) continue;
+    if (cases_per_law[law] != 0) continue;
     report.failure = {laws[law], "the search", "a case that meets its RC_PRE", "none"};
     report.document.say(fmt::format(
         "FAILED: \"{}\" ran no case, since none met its RC_PRE. Raise --cases, or loosen that.",
@@ -103,7 +105,7 @@ Report check_library(std::span<const Representation> solvers, const SearchPlan& 
   for (const auto& [name, boards] : census)
     shares.add({name, fmt::format("{:.1f}%", 100.0 * boards / report.cases)});
   report.document.add(shares);
-  report.document.say(checked_line(solvers));
+  report.document.say(checked_solvers_line(solvers));
   report.document.say(
       fmt::format("Passed: {} boards from seed {}, and all {} two-colour boards of up to {} cells.",
                   report.cases, plan.seed, small_boards, small_cells));

@@ -1,4 +1,4 @@
-// Which boards the library is checked on, and the report.
+// Chooses the boards on which the library is checked, and writes the report.
 #pragma once
 
 #include "search.hpp"

@@ -39,14 +39,14 @@ Report check_exhaustively(const Options& options) {
   if (falling.failure) return falling;
   Report marking = check_every_window(builds, shard);
   falling.document.add(marking.document);
-  marking.document = falling.document;
+  marking.document = falling.document;  // The result is that of marking, with the text of both.
   return marking;
 }
 
-Report check_as_asked(Options options) {
+Report run_chosen_check(Options options) {
   if (options.exhaustive) return check_exhaustively(options);
   if (options.shard != "1/1") throw std::invalid_argument("--shard is for --exhaustive and mutate");
-  SearchPlan plan{options.seed, options.cases};
+  SearchPlan plan{.seed = options.seed, .cases = options.cases};
   if (plan.cases == 0) plan.cases = options.solution.empty() ? 4000 : solution_cases;
   std::ranges::replace(options.board, '/', '\n');  // The reader would take A/B for one row.
   if (!options.board.empty()) plan.only_board = parse_boards(options.board).front();
@@ -72,7 +72,7 @@ Json json_of(const Report& report, const Options& options) {
   return json;
 }
 
-// The search ends at the first failure, so no other law has passed then.
+// Lists the laws for JUnit. The search stops at a failure, so then only the broken law is listed.
 std::vector<support::TestCase> test_cases_of(const Report& report) {
   if (report.failure) return {{report.failure->law, report.document.text()}};
   std::vector<support::TestCase> cases{{answer_law}};
@@ -81,10 +81,10 @@ std::vector<support::TestCase> test_cases_of(const Report& report) {
 }
 
 int props_command(const Options& options) {
-  std::vector<std::string> inputs = options.solution_arguments;
-  inputs.push_back(options.solution);
-  options.outputs.claim(inputs);
-  Report report = check_as_asked(options);
+  std::vector<std::string> input_files = options.solution_arguments;
+  input_files.push_back(options.solution);
+  options.outputs.claim(input_files);
+  Report report = run_chosen_check(options);
   const std::string unchecked =
       support::list_in_words(instruction_sets_besides(usable_instruction_sets()));
   if (options.solution.empty() && !report.failure && !unchecked.empty())

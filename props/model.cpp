@@ -4,7 +4,7 @@
 
 namespace friends4::model {
 
-Rows with_holes(const Rows& before) {
+Rows without_squares(const Rows& before) {
   Rows rows = before;
   for (std::size_t r = 0; r + 1 < rows.size(); ++r) {
     for (std::size_t c = 0; c + 1 < rows[0].size(); ++c) {
@@ -18,24 +18,26 @@ Rows with_holes(const Rows& before) {
 }
 
 int play_round(Rows& rows) {
-  const Rows before = std::exchange(rows, with_holes(rows));
+  const Rows before = std::exchange(rows, without_squares(rows));
   const std::size_t height = rows.size();
   int removed = 0;
   for (std::size_t c = 0; c < rows[0].size(); ++c) {
-    std::size_t floor = height;
+    std::size_t stack_top = height;  // The row of the highest block that has landed.
     for (std::size_t r = height; r-- > 0;) {
       if (rows[r][c] != before[r][c]) ++removed;
-      if (rows[r][c] != '.') std::swap(rows[r][c], rows[--floor][c]);
+      if (rows[r][c] != '.') std::swap(rows[r][c], rows[--stack_top][c]);
     }
   }
   return removed;
 }
 
 Game play(Rows rows, int max_rounds) {
-  Game game;
-  for (int removed = 0; game.rounds < max_rounds && (removed = play_round(rows)) > 0; ++game.rounds)
+  Game game{.rows = std::move(rows)};
+  for (; game.rounds < max_rounds; ++game.rounds) {
+    const int removed = play_round(game.rows);
+    if (removed == 0) break;
     game.removed += removed;
-  game.rows = std::move(rows);
+  }
   return game;
 }
 

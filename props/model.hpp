@@ -7,8 +7,7 @@
 
 namespace friends4::model {
 
-/// Top row first; '.' is empty.
-using Rows = std::vector<std::string>;
+using Rows = std::vector<std::string>;  ///< Top row first; '.' is empty.
 
 struct Game {
   int removed = 0;
@@ -19,9 +18,9 @@ struct Game {
 };
 
 /// Returns the rows with every square gone, and nothing fallen yet.
-Rows with_holes(const Rows& before);
+Rows without_squares(const Rows& before);
 
-/// Returns how many blocks vanished.
+/// Removes the squares and lets the rest fall. Returns how many blocks vanished.
 int play_round(Rows& rows);
 
 Game play(Rows rows, int max_rounds = INT_MAX);

@@ -1,4 +1,4 @@
-// Calls that the library must refuse. The fast paths read rows before they have checked them all.
+// Invalid calls, which the library must refuse. Its fast paths start to read before they validate.
 #include <algorithm>
 #include <random>
 
@@ -20,38 +20,39 @@ bool is_refused(auto call) {
   return false;
 }
 
-// Gives one row a wrong character or a wrong length.
-Rows damaged(Rows rows, std::minstd_rand& random) {
+Rows with_one_row_damaged(Rows rows, std::minstd_rand& random) {
   std::string& row = rows[random() % 4 == 0 ? 0 : random() % rows.size()];
-  const auto kind = random() % 4;
-  if (kind < 2 || rows.size() == 1) {
-    constexpr std::string_view no_cells("@[a \0\x80\xC1\xFF", 8);
-    row[random() % row.size()] = no_cells[random() % no_cells.size()];
-  } else {
-    row.resize(kind == 2 ? random() % row.size() : row.size() + 1, 'A');
+  const auto damage = random() % 4;
+  if (damage < 2 || rows.size() == 1) {  // A board's only row cannot differ in length from others.
+    constexpr std::string_view invalid_characters("@[a \0\x80\xC1\xFF", 8);
+    row[random() % row.size()] = invalid_characters[random() % invalid_characters.size()];
+  } else {  // Shorten the row, or lengthen it.
+    row.resize(damage == 2 ? random() % row.size() : row.size() + 1, 'A');
   }
-  // Copies have no spare room, so ASan sees a read past the end.
+  // Return copies, which have no spare capacity, so that ASan catches a read past a row's end.
   return {rows.begin(), rows.end()};
 }
 
+// Checks that `solution` refuses a damaged row, and an m or n that does not match the rows.
 bool refuses_wrong_rows(const Board& board, std::minstd_rand& random) {
   static const std::vector<RowsBuild> builds = rows_builds();
-  const auto all_refuse = [](int m, int n, const Rows& rows) {
-    const auto declines = [&](const RowsBuild& each) {
-      return each.solution(m, n, rows) == declined;
+  const auto all_builds_refuse = [](int m, int n, const Rows& rows) {
+    const auto declines = [&](const RowsBuild& build) {
+      return build.solution(m, n, rows) == declined;
     };
     return std::ranges::all_of(builds, declines) && is_refused([&] { solution(m, n, rows); });
   };
   const int m = board.rows();
   const int n = board.columns();
   const Rows rows = plain_rows(board);
-  const Rows wrong = damaged(rows, random);
-  const Size others[]{{m + 1, n}, {m - 1, n}, {m, n + 1}, {m, n - 1}, {m, -n}, {0, 0}};
-  const Size other = others[random() % std::size(others)];
-  return all_refuse(m, n, wrong) && is_refused([&] { Board::from_rows(wrong); }) &&
-         all_refuse(other.rows, other.columns, other.rows == 0 ? Rows() : rows);
+  const Rows damaged = with_one_row_damaged(rows, random);
+  const Size wrong_sizes[]{{m + 1, n}, {m - 1, n}, {m, n + 1}, {m, n - 1}, {m, -n}, {0, 0}};
+  const Size claimed = wrong_sizes[random() % std::size(wrong_sizes)];
+  return all_builds_refuse(m, n, damaged) && is_refused([&] { Board::from_rows(damaged); }) &&
+         all_builds_refuse(claimed.rows, claimed.columns, claimed.rows == 0 ? Rows() : rows);
 }
 
+// Checks that `from_cells` refuses a wrong size, a floating block, or a byte that is not a cell.
 bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
   std::vector<Cell> cells(board.cells().begin(), board.cells().end());
   const auto refuses = [&](Size size) {
@@ -61,7 +62,8 @@ bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
     return refuses({board.rows() + 1, board.columns()}) &&
            refuses({-board.rows(), -board.columns()});
   const std::size_t at = random() % cells.size();
-  if ((at + 1) % board.rows() != 0 && random() % 2 == 0) {
+  const bool has_cell_above = (at + 1) % board.rows() != 0;
+  if (has_cell_above && random() % 2 == 0) {
     cells[at] = empty_cell;
     cells[at + 1] = 0;  // This block floats above the empty cell.
   } else {
@@ -70,31 +72,31 @@ bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
   return refuses(board.size());
 }
 
-// Checks that a solver refuses a board that is too large, and `at` a place outside the board.
+// Checks that a solver refuses a board that is too large, and that `Board::at` checks its bounds.
 bool keeps_to_its_limits(const Board& board, std::minstd_rand& random) {
   const Representation& solver = representations()[random() % representations().size()];
   const int row = static_cast<int>(random() % (board.rows() + 2)) - 1;
   const int column = static_cast<int>(random() % (board.columns() + 2)) - 1;
   const bool is_inside = row >= 0 && row < board.rows() && column >= 0 && column < board.columns();
-  return (solver.fits(board.size()) || is_refused([&] { solve(board, solver); })) &&
-         (is_inside ? board.at(row, column) == plain_rows(board)[row][column]
-                    : is_refused<std::out_of_range>([&] { return board.at(row, column); }));
+  if (!solver.fits(board.size()) && !is_refused([&] { solve(board, solver); })) return false;
+  if (is_inside) return board.at(row, column) == plain_rows(board)[row][column];
+  return is_refused<std::out_of_range>([&] { return board.at(row, column); });
 }
 
 // Checks that naming an instruction set leaves out the better ones, and that a wrong name throws.
 bool caps_its_builds(std::minstd_rand& random) {
   const std::vector<std::string> names = all_instruction_sets();
-  const std::size_t cap = random() % names.size();
-  return targets_up_to(names[cap].c_str()).size() ==
-             std::min(names.size() - cap, targets_up_to("").size()) &&
+  const std::size_t cap = random() % names.size();  // The names are sorted best first.
+  const std::size_t usable_count = targets_up_to("").size();
+  return targets_up_to(names[cap].c_str()).size() == std::min(names.size() - cap, usable_count) &&
          is_refused<std::invalid_argument>([] { targets_up_to("MMX"); });
 }
 
 }  // namespace
 
-const char* broken_refusal(const Board& board) {
+const char* check_refusals(const Board& board) {
   std::minstd_rand random(seed_of(board));
-  // An exception costs more than a solve, so the rarer kinds take turns.
+  // Throwing an exception costs more than solving a board, so each board gets only one check.
   const auto turn = random() % 8;
   if (turn == 0) return refuses_wrong_cells(board, random) ? nullptr : "wrong cells are refused";
   if (turn == 1) return keeps_to_its_limits(board, random) ? nullptr : "a call keeps to its limits";

@@ -4,44 +4,47 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "core/cli/drawing.hpp"
+#include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
 #include "shrinking.hpp"
 
 namespace friends4::props {
 namespace {
 
-Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Property& property) {
-  const auto shrinking = rc::gen::shrink(rc::gen::noShrink(boards), [&](const Board& board) {
-    return rc::seq::fromContainer(simpler_boards(board, plan.limits == Limits::contest ? 2 : 1));
+// Has RapidCheck test the property on `boards`, and shrink the first board that fails.
+Report search_in(const rc::Gen<Board>& boards, const SearchPlan& plan, const Property& property) {
+  const int shortest_side = plan.limits == Limits::contest ? 2 : 1;
+  const auto shrinkable = rc::gen::shrink(rc::gen::noShrink(boards), [&](const Board& board) {
+    return rc::seq::fromContainer(simpler_boards(board, shortest_side));
   });
   const rc::detail::TestParams parameters{plan.seed, plan.only_board ? 1 : plan.cases};
   Report report;
   support::Progress progress;
-  std::exception_ptr error;  // It is kept from RapidCheck, which would take it for a failing case.
+  std::exception_ptr error;  // Rethrown later, since RapidCheck would take it for a failing case.
   const auto check_board = [&] {
-    const Board board = *shrinking;
+    const Board board = *shrinkable;  // RapidCheck's `*` draws the next value.
     if (error) return;
+    const bool is_shrinking = report.failure.has_value();
     std::optional<Violation> broken;
     try {
-      // After the first failure, the boards are candidates of the shrinking and no new cases.
-      if (!report.failure) ++report.cases;
+      if (!is_shrinking) ++report.cases;
       if (!plan.only_board) progress.show(1.0 * report.cases / plan.cases, "checking boards");
       broken = property(board);
     } catch (...) {
       error = std::current_exception();
     }
-    const bool fails = broken && (!report.failure || broken->cause == report.failure->cause);
+    // A simpler board must fail for the same cause, or shrinking could drift to another fault.
+    const bool fails = broken && (!is_shrinking || broken->cause == report.failure->cause);
     if (fails) {
       report.failure = broken;
       report.failure->board = board;
     }
     RC_ASSERT(!fails && !error);
   };
-  // rc::check would print to stderr, and take its parameters once for the whole process.
+  // The public rc::check would print to stderr, and read its parameters only once per process.
   rc::detail::TestListenerAdapter silent;
   const auto result =
       rc::detail::checkProperty(rc::detail::toProperty(check_board), {}, parameters, silent, {});
@@ -55,24 +58,25 @@ Report check(const rc::Gen<Board>& boards, const SearchPlan& plan, const Propert
 }  // namespace
 
 Report search(const SearchPlan& plan, const Property& property) {
-  return check(plan.only_board ? rc::gen::just(*plan.only_board) : hard_boards(plan.limits), plan,
-               property);
+  const auto boards = plan.only_board ? rc::gen::just(*plan.only_board) : hard_boards(plan.limits);
+  return search_in(boards, plan, property);
 }
 
 std::optional<Violation> search_limits(std::span<const Representation> solvers,
                                        const SearchPlan& plan, const Property& property) {
+  constexpr std::size_t max_area = 1 << 16;
   std::vector<Size> sizes;
   for (const Representation& solver : solvers) {
-    const Size most = solver.max_size;
-    const Size narrow{most.rows, std::min(most.columns, 3)};
-    const Size low{std::min(most.rows, 3), most.columns};
-    for (const Size size : {narrow, low, most}) {
-      if (size.area() <= 1 << 16 && std::ranges::count(sizes, size) == 0) sizes.push_back(size);
+    const Size largest = solver.max_size;
+    const Size tallest{largest.rows, std::min(largest.columns, 3)};
+    const Size widest{std::min(largest.rows, 3), largest.columns};
+    for (const Size size : {tallest, widest, largest}) {
+      if (size.area() <= max_area) find_or_add(sizes, size);
     }
   }
   const SearchPlan few{.seed = plan.seed, .cases = std::max(plan.cases / 300, 1)};
   for (const Size size : sizes) {
-    const Report report = check(boards_of(rc::gen::just(size), Limits::library), few, property);
+    const Report report = search_in(boards_of(rc::gen::just(size), Limits::library), few, property);
     if (report.failure) return report.failure;
   }
   return std::nullopt;

@@ -30,7 +30,7 @@ std::string draw_failure(const Violation& failure);
 /// Searches hard boards for a failure, and shrinks it until no row or column can be dropped.
 Report search(const SearchPlan& plan, const Property& property);
 
-/// Searches boards of each solver's `max_size`, and thin boards that are as long as it allows.
+/// Searches a few boards at each solver's limits: as tall as it allows, as wide, and both.
 std::optional<Violation> search_limits(std::span<const Representation> solvers,
                                        const SearchPlan& plan, const Property& property);
 

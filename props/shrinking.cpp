@@ -8,6 +8,7 @@
 namespace friends4::props {
 namespace {
 
+// Renames the letters in order of appearance: "XQ/QX" becomes "AB/BA".
 Board with_first_letters(const Board& board) {
   std::vector<std::string> rows = board.to_rows();
   std::string seen;
@@ -26,6 +27,7 @@ void add_smaller(std::vector<Board>& boards, const Board& board, int shortest_si
   const std::vector<std::string> rows = board.to_rows();
   const int longest_side = std::max(board.rows(), board.columns());
   for (int count = longest_side / 2; count > 0; count /= 2) {
+    // The runs overlap by half, but a huge board gets only about 128 of each length.
     const int stride = std::max((count + 1) / 2, longest_side / 128);
     const int rows_left = board.rows() - count;
     for (int first = 0; rows_left >= shortest_side && first <= rows_left; first += stride) {
@@ -52,12 +54,12 @@ std::set<Cell> colours_in(const Board& board) {
 std::pair<std::size_t, int> complexity_of(const Board& board) {
   const std::span<const Cell> cells = board.cells();
   const std::size_t rows = board.rows();
-  int edges = 0;
+  int differences = 0;
   for (std::size_t at = 0; at < cells.size(); ++at) {
-    edges += at % rows > 0 && cells[at] != cells[at - 1] ? 1 : 0;
-    edges += at >= rows && cells[at] != cells[at - rows] ? 1 : 0;
+    if (at % rows > 0 && cells[at] != cells[at - 1]) ++differences;  // From the cell below.
+    if (at >= rows && cells[at] != cells[at - rows]) ++differences;  // From the cell to the left.
   }
-  return {colours_in(board).size(), edges};
+  return {colours_in(board).size(), differences};
 }
 
 /// Gives `colour` to each block for which `is_painted(row, column, cell)` holds.
@@ -76,23 +78,23 @@ void add_recoloured(std::vector<Board>& boards, const Board& board) {
   const std::set<Cell> colours = colours_in(board);
   if (colours.size() < 2) return;
   const auto complexity = complexity_of(board);
-  const auto add = [&](Cell colour, auto is_painted) {
+  const auto add_if_simpler = [&](Cell colour, auto is_painted) {
     Board plainer = painted(board, colour, is_painted);
     if (complexity_of(plainer) < complexity) boards.push_back(std::move(plainer));
   };
   const Cell commonest = std::ranges::max(
       colours, {}, [&](Cell colour) { return std::ranges::count(board.cells(), colour); });
-  for (const Cell gone : colours) {
+  for (const Cell merged : colours) {
     // Also try the previous colour, since merging into the commonest makes many new squares.
-    const Cell previous = gone == *colours.begin() ? *colours.rbegin() : *--colours.find(gone);
+    const Cell previous = merged == *colours.begin() ? *colours.rbegin() : *--colours.find(merged);
     for (const Cell kept : std::set{commonest, previous})
-      add(kept, [=](int, int, Cell cell) { return cell == gone; });
+      add_if_simpler(kept, [=](int, int, Cell cell) { return cell == merged; });
   }
-  constexpr int finest_grid = 8;
-  for (int parts = 2; parts <= finest_grid; parts *= 2) {
-    for (int part = 0; part < parts * parts; ++part) {
-      add(commonest, [&](int row, int column, Cell) {
-        return row * parts / board.rows() * parts + column * parts / board.columns() == part;
+  for (const int tiles_per_side : {2, 4, 8}) {
+    for (int tile = 0; tile < tiles_per_side * tiles_per_side; ++tile) {
+      add_if_simpler(commonest, [&](int row, int column, Cell) {
+        return row * tiles_per_side / board.rows() == tile / tiles_per_side &&
+               column * tiles_per_side / board.columns() == tile % tiles_per_side;
       });
     }
   }
@@ -102,11 +104,12 @@ void add_recoloured(std::vector<Board>& boards, const Board& board) {
 
 std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
   std::vector<Board> boards;
-  if (const std::set<Cell> colours = colours_in(board); colours.size() > 1)
+  if (const std::set<Cell> colours = colours_in(board); colours.size() > 1)  // Try one colour.
     boards.push_back(painted(board, *colours.begin(), [](int, int, Cell) { return true; }));
   add_smaller(boards, board, shortest_side);
-  // A cascade breaks wherever a row is dropped, but it can be played a round on.
-  if (model::Rows later = board.to_rows(); shortest_side == 1 && model::play_round(later) > 0)
+  // Dropping a row breaks a cascade, so also try the board after one round.
+  const bool allows_empty_cells = shortest_side == 1;
+  if (model::Rows later = board.to_rows(); allows_empty_cells && model::play_round(later) > 0)
     boards.push_back(Board::from_rows(later));
   add_recoloured(boards, board);
   if (Board renamed = with_first_letters(board); renamed != board)

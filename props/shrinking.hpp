@@ -7,9 +7,8 @@
 
 namespace friends4::props {
 
-/// Returns simpler boards, the boldest change first: in one colour, without a run of rows or
-/// columns, a round later (if cells may be empty), with fewer colours, with a plain area, and with
-/// the letters renamed from A on. Repeated shrinking always ends.
+/// Returns candidates for shrinking, the biggest change first. Repeated shrinking always ends.
+/// `shortest_side` is 1, or 2 for the contest's limits, which also forbid empty cells.
 std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
 
 }  // namespace friends4::props

@@ -1,9 +1,10 @@
-// Each block carries the number of its row in the five planes, so any block out of place shows.
+// Each block's 5-bit colour is the number of the row where it starts, so a misplaced block shows.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 
+#include "core/support/mapped.hpp"
 #include "exhaustive.hpp"
 #include "falls.hpp"
 #include "props/enumeration.hpp"
@@ -15,7 +16,7 @@ constexpr int half_height = 16;
 constexpr std::uint32_t half_patterns = 1 << half_height;
 constexpr std::size_t batch_size = ColumnWords().size();
 
-/// Falls in the plainest way: it stacks the rows whose bits are set in `rows`, one by one.
+/// The reference for falling: stacks the blocks whose bits are set in `rows` in an empty column.
 void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
   for (int row = 0, height = 0; row < 2 * half_height; ++row) {
     if ((rows >> row & 1) == 0) continue;
@@ -26,9 +27,9 @@ void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
 }
 
 /// Returns the holes that have no hole directly above or below them.
-std::uint32_t lone_holes(std::uint32_t holes) { return holes & ~(holes << 1) & ~(holes >> 1); }
+std::uint32_t single_holes(std::uint32_t holes) { return holes & ~(holes << 1) & ~(holes >> 1); }
 
-std::string row_numbers(const Columns& columns, std::size_t column) {
+std::string describe_column(const Columns& columns, std::size_t column) {
   std::string text;
   for (int height = 0; height < 32 - std::countl_zero(columns.blocks[column]); ++height) {
     std::uint32_t row = 0;
@@ -39,32 +40,32 @@ std::string row_numbers(const Columns& columns, std::size_t column) {
   return "rows " + text + "from the floor up";
 }
 
-/// A fallen column is its fallen lower half with its fallen upper half on top.
-/// So the right results of 2^16 upper halves serve for all 2^32 patterns.
+/// Compares the methods with `stack_rows`. A fallen column is its fallen lower half with its fallen
+/// upper half on top, so a table of the 2^16 upper halves gives the results of all 2^32 patterns.
 class FallCheck {
  public:
-  explicit FallCheck(std::vector<Fall> falls) : falls_(std::move(falls)) {
+  explicit FallCheck(std::vector<FallMethod> methods) : methods_(std::move(methods)) {
     for (std::size_t column = 0; column < batch_size; ++column) stack_rows(full_, column, ~0U);
     for (std::uint32_t holes = 0; holes < half_patterns; ++holes)
       stack_rows(upper_halves_[holes / batch_size], holes % batch_size, ~holes << half_height);
   }
 
   /// Checks one pattern of the lower half with every pattern of the upper half.
-  [[nodiscard]] std::optional<Violation> check(std::size_t number) const {
-    const auto lower_holes = static_cast<std::uint32_t>(number);
+  [[nodiscard]] std::optional<Violation> check(std::size_t lower_pattern) const {
+    const auto lower_holes = static_cast<std::uint32_t>(lower_pattern);
     Columns lower{};
     stack_rows(lower, 0, ~lower_holes % half_patterns);
-    // A hole in the half's top row is not surely lone, since the upper half may continue it.
-    const bool surely_lone = lone_holes(lower_holes) % (half_patterns / 2) != 0;
+    // The modulo drops the half's top row, since the upper half may continue a hole there.
+    const bool has_single_hole = single_holes(lower_holes) % (half_patterns / 2) != 0;
     for (std::size_t batch = 0; batch < upper_halves_.size(); ++batch) {
       ColumnWords holes;
       for (std::size_t column = 0; column < batch_size; ++column)
         holes[column] =
             static_cast<std::uint32_t>(batch * batch_size + column) << half_height | lower_holes;
       const Columns right = stacked(lower, upper_halves_[batch]);
-      for (const Fall& fall : falls_) {
-        if (surely_lone && !fall.takes_lone_holes) continue;
-        if (std::optional<Violation> wrong = check_batch(fall, holes, right)) return wrong;
+      for (const FallMethod& method : methods_) {
+        if (has_single_hole && !method.handles_single_holes) continue;
+        if (std::optional<Violation> wrong = check_method(method, holes, right)) return wrong;
       }
     }
     return std::nullopt;
@@ -82,34 +83,36 @@ class FallCheck {
     return upper;
   }
 
-  // The loops have no branch on any column, so that the compiler vectorises them.
-  [[nodiscard]] std::optional<Violation> check_batch(const Fall& fall, const ColumnWords& holes,
-                                                     const Columns& right) const {
+  // Checks 32 patterns at once, without branches so that the loops vectorise. A pattern that the
+  // method cannot handle is replaced by no holes, and its result is ignored.
+  [[nodiscard]] std::optional<Violation> check_method(const FallMethod& method,
+                                                      const ColumnWords& holes,
+                                                      const Columns& right) const {
     ColumnWords given = holes;
-    if (!fall.takes_lone_holes) {
-      for (std::uint32_t& pattern : given) pattern = lone_holes(pattern) == 0 ? pattern : 0;
+    if (!method.handles_single_holes) {
+      for (std::uint32_t& pattern : given) pattern = single_holes(pattern) == 0 ? pattern : 0;
     }
     Columns got = full_;
-    fall.close(got, given);
+    method.close(got, given);
 
-    ColumnWords wrong;
+    ColumnWords wrong_bits;
     std::uint32_t any_wrong = 0;
     for (std::size_t column = 0; column < batch_size; ++column) {
       std::uint32_t bits = got.blocks[column] ^ right.blocks[column];
       for (std::size_t plane = 0; plane < got.planes.size(); ++plane)
         bits |= (got.planes[plane][column] ^ right.planes[plane][column]) & right.blocks[column];
-      wrong[column] = given[column] == holes[column] ? bits : 0;
-      any_wrong |= wrong[column];
+      wrong_bits[column] = given[column] == holes[column] ? bits : 0;
+      any_wrong |= wrong_bits[column];
     }
     if (any_wrong == 0) return std::nullopt;
-    const std::size_t column = std::ranges::max_element(wrong) - wrong.begin();
+    const std::size_t column = std::ranges::max_element(wrong_bits) - wrong_bits.begin();
     return Violation{
-        "every pattern of holes closes", fall.builds.front(), row_numbers(right, column),
-        row_numbers(got, column),
-        fmt::format("({}) falls wrongly on the holes {:#010x}", fall.way, holes[column])};
+        "every pattern of holes closes", method.builds.front(), describe_column(right, column),
+        describe_column(got, column),
+        fmt::format("({}) falls wrongly on the holes {:#010x}", method.way, holes[column])};
   }
 
-  std::vector<Fall> falls_;
+  std::vector<FallMethod> methods_;
   Columns full_{};
   std::vector<Columns> upper_halves_{half_patterns / batch_size};
 };
@@ -117,24 +120,24 @@ class FallCheck {
 }  // namespace
 
 Report check_every_fall(const std::vector<Representation>& builds, support::Shard shard) {
-  std::vector<Fall> falls = all_falls();
-  std::erase_if(falls, [&](const Fall& fall) {
-    return std::ranges::find_first_of(builds, fall.builds, {}, &Representation::name) ==
+  const auto is_used = [&](const FallMethod& method) {
+    return std::ranges::find_first_of(builds, method.builds, {}, &Representation::name) !=
            builds.end();
-  });
-  if (falls.empty())
+  };
+  const std::vector<FallMethod> methods = filtered(fall_methods_on_this_cpu(), is_used);
+  if (methods.empty())
     throw std::invalid_argument("--exhaustive checks vector code, which these have none of");
-  const FallCheck all(falls);
-  const auto passes = [&](std::size_t lower_holes) { return !all.check(lower_holes); };
+  const FallCheck checker(methods);
+  const auto passes = [&](std::size_t lower_pattern) { return !checker.check(lower_pattern); };
   Report report;
   if (const auto failing = find_failing_number("falling", half_patterns, passes, shard)) {
-    const Violation& wrong = report.failure.emplace(all.check(*failing).value());
+    const Violation& wrong = report.failure.emplace(checker.check(*failing).value());
     report.document.say(
         fmt::format("FAILED: {} {}, where bit 0 is the floor.", wrong.subject, wrong.details));
     report.document.quote(draw_failure(wrong));
   } else {
     report.document.say(fmt::format("Passed: {} ways to fall, on {} patterns of holes.",
-                                    falls.size(), shard.share_of(half_patterns) * half_patterns));
+                                    methods.size(), shard.share_of(half_patterns) * half_patterns));
   }
   return report;
 }

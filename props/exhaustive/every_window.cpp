@@ -9,14 +9,14 @@
 namespace friends4::props {
 namespace {
 
-/// The letters of a board decide its coding: one to five planes, by low bits or by a palette.
+/// These make the kernels use one to five bit planes, from the letters' low bits or from a palette.
 constexpr std::string_view alphabets[]{
     "AB", "RM", "ABCD", "RMAF", "ABCDEFGH", "RMAFNTJC", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"};
 
 struct Frame {
   Size size;
-  /// The first of two rows of one letter, whose many squares make `simd` go from bytes to planes.
-  std::optional<int> band = {};
+  /// If set, this row and the next are one letter. Their squares make `simd` switch to bit planes.
+  std::optional<int> stripe = {};
 };
 
 // `simd` has code of its own for up to eight columns.
@@ -27,11 +27,10 @@ unsigned window_count(std::string_view letters) {
   return static_cast<unsigned>(letters.size() * letters.size() * letters.size() * letters.size());
 }
 
-/// Returns a board that is tiled with 2x2 windows. As `number` rises, the tiles go through their
-/// four offsets, and each tile goes through all windows.
+/// Returns a board tiled with 2x2 windows. A window is a 4-digit number whose digits are letters.
+/// `number / 4` is the first window, and `number % 4` shifts the tiles by a row, a column or both.
 Board tiled_board(std::string_view letters, const Frame& frame, std::size_t number) {
-  // The step is large, so that neighbours have little in common.
-  constexpr unsigned next_tile = 100'003;
+  constexpr unsigned window_step = 100'003;  // Large, so that neighbours have little in common.
   const auto base = static_cast<unsigned>(letters.size());
   std::vector<std::string> canvas(frame.size.rows + 2, std::string(frame.size.columns + 2, ' '));
   auto window = static_cast<unsigned>(number / 4);
@@ -39,17 +38,18 @@ Board tiled_board(std::string_view letters, const Frame& frame, std::size_t numb
     for (std::size_t column = 0; column < canvas[row].size(); column += 2) {
       for (unsigned cell = 0, digits = window; cell < 4; ++cell, digits /= base)
         canvas[row + cell / 2][column + cell % 2] = letters[digits % base];
-      window = (window + next_tile) % window_count(letters);
+      window = (window + window_step) % window_count(letters);
     }
   }
   if (number % 2 != 0) canvas.erase(canvas.begin());
   canvas.resize(frame.size.rows);
   for (std::string& row : canvas) row.erase(0, number / 2 % 2).resize(frame.size.columns);
-  if (frame.band) std::fill_n(&canvas[*frame.band], 2, std::string(frame.size.columns, letters[0]));
+  if (frame.stripe)
+    std::fill_n(&canvas[*frame.stripe], 2, std::string(frame.size.columns, letters[0]));
   return Board::from_rows(canvas);
 }
 
-// Each vector build meets the frames that are as tall as its lanes or words.
+// A vector build is checked on frames of 32 rows if that is its limit, and otherwise of 64 rows.
 bool is_checked_on(const Frame& frame, const Representation& build) {
   const bool is_vector_build = build.name.find('@') != std::string::npos;
   return is_vector_build && std::min(build.max_size.rows, 64) == frame.size.rows;

@@ -1,4 +1,4 @@
-// `props --exhaustive`: the steps of a round are local, so each can meet every input.
+// `props --exhaustive`. Falling and marking each look at few cells, so every input can be tried.
 #pragma once
 
 #include "core/support/shard.hpp"

@@ -1,4 +1,4 @@
-// Compiles the kernels' own files for each of their targets, and reaches in for the one step.
+// Includes the kernels' sources for each instruction set, to call their private steps for falling.
 #include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -26,13 +26,13 @@ using props::Columns;
 using props::ColumnWords;
 constexpr int planes = AnyColours::planes;
 
-// The kernels name this struct as a friend.
+// A friend of the kernels. Each function adapts one way of falling to `FallMethod::close`.
 struct ExhaustiveCheck {
   using Game = Lanes<planes, Strip::height>;
 
-  // Columns fall independently, so it does not matter which lane gets which column.
+  // The casts ignore the kernel's order of lanes, which is safe since columns fall independently.
   template <bool ByShifts>
-  static void in_lanes(Columns& columns, const ColumnWords& holes) {
+  static void fall_in_lanes(Columns& columns, const ColumnWords& holes) {
     Game game({Strip::height, Strip::height});
     game.planes_ = std::bit_cast<decltype(game.planes_)>(columns.planes);
     auto marks = std::bit_cast<Game::Plane>(holes);
@@ -52,21 +52,22 @@ struct ExhaustiveCheck {
     columns.blocks = std::bit_cast<ColumnWords>(game.blocks_);
   }
 
-  static void in_bytes(Columns& columns, const ColumnWords& holes) {
+  static void fall_in_bytes(Columns& columns, const ColumnWords& holes) {
+    // All columns start alike, so the first one, unpacked to a byte for each cell, serves for all.
     const auto first_column = [&](int plane) {
       return plane < planes ? columns.planes[plane][0] : columns.blocks[0];
     };
     const Strip full = unpack_strip(AnyColours(), first_column);
     for (std::size_t column = 0; column < holes.size(); ++column) {
       if (holes[column] == 0) continue;
-      const Strip left = Sparse::fall(full, holes[column]);
-      for (int plane = 0; plane < planes; ++plane) columns.planes[plane][column] = left.bits(plane);
-      columns.blocks[column] = ~left.bits();
+      const Strip kept = Sparse::fall(full, holes[column]);
+      for (int plane = 0; plane < planes; ++plane) columns.planes[plane][column] = kept.bits(plane);
+      columns.blocks[column] = ~kept.bits();  // `bits()` marks the empty cells.
     }
   }
 
   template <bool ByPext>
-  static void in_words(Columns& columns, const ColumnWords& holes) {
+  static void fall_in_words(Columns& columns, const ColumnWords& holes) {
     for (std::size_t column = 0; column < holes.size(); ++column) {
       if (holes[column] == 0) continue;
       std::array<Word, planes + 1> words;
@@ -80,19 +81,22 @@ struct ExhaustiveCheck {
   }
 };
 
-void add_falls(std::vector<props::Fall>& falls) {
+void add_fall_methods(std::vector<props::FallMethod>& methods) {
+  using Check = ExhaustiveCheck;
+  constexpr bool any_holes = true;
+  constexpr bool runs_only = false;
   const std::string target = hwy::TargetName(HWY_TARGET);
   const std::vector<std::string> simd{"simd@" + target};
   const std::vector<std::string> with_words{"simd-64@" + target, "bitplanes@" + target};
-  falls.push_back({simd, "lanes, by shifts", true, ExhaustiveCheck::in_lanes<true>});
-  falls.push_back({simd, "bytes", false, ExhaustiveCheck::in_bytes});
-  falls.push_back({with_words, "words, by shifts", false, ExhaustiveCheck::in_words<false>});
+  methods.push_back({simd, "lanes, by shifts", any_holes, Check::fall_in_lanes</*ByShifts=*/true>});
+  methods.push_back({simd, "bytes", runs_only, Check::fall_in_bytes});
+  methods.push_back({with_words, "words, by shifts", runs_only, Check::fall_in_words<false>});
   if (!has_fast_pext()) return;
 #if FRIENDS4_HAS_PEXT
-  falls.push_back({simd, FRIENDS4_WIDE ? "lanes, by drops" : "lanes, by pext", true,
-                   ExhaustiveCheck::in_lanes<false>});
+  methods.push_back({simd, FRIENDS4_WIDE ? "lanes, by drops" : "lanes, by pext", any_holes,
+                     Check::fall_in_lanes</*ByShifts=*/false>});
 #endif
-  falls.push_back({with_words, "words, by pext", false, ExhaustiveCheck::in_words<true>});
+  methods.push_back({with_words, "words, by pext", runs_only, Check::fall_in_words<true>});
 }
 
 }  // namespace
@@ -102,13 +106,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace friends4 {
 
-HWY_EXPORT(add_falls);
+HWY_EXPORT(add_fall_methods);
 
-std::vector<props::Fall> props::all_falls() {
-  std::vector<Fall> falls;
+std::vector<props::FallMethod> props::fall_methods_on_this_cpu() {
+  std::vector<FallMethod> methods;
   for (const auto target : usable_targets())
-    entry_for(HWY_DISPATCH_TABLE(add_falls), target)(falls);
-  return falls;
+    entry_for(HWY_DISPATCH_TABLE(add_fall_methods), target)(methods);
+  return methods;
 }
 
 }  // namespace friends4

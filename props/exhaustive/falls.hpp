@@ -11,21 +11,20 @@ namespace friends4::props {
 /// A word for each of 32 columns. Bit 0 is the floor.
 using ColumnWords = std::array<std::uint32_t, 32>;
 
-struct Columns {
+struct Columns {  // Plane p has bit p of each block's colour.
   std::array<ColumnWords, 5> planes;
   ColumnWords blocks;  ///< Set where a block stands. Elsewhere the planes mean nothing.
 };
 
-struct Fall {
+struct FallMethod {
   std::vector<std::string> builds;  ///< The builds that use this code.
   std::string_view way;
-  /// Squares leave holes in runs of two or more. Code that relies on that is given no single hole.
-  bool takes_lone_holes = false;
+  /// Squares leave holes in runs of two or more. False for code that relies on this.
+  bool handles_single_holes = false;
   /// Lets full columns fall into `holes`.
   void (*close)(Columns& columns, const ColumnWords& holes) = nullptr;
 };
 
-/// Returns the ways to fall of every build that this CPU can run.
-std::vector<Fall> all_falls();
+std::vector<FallMethod> fall_methods_on_this_cpu();
 
 }  // namespace friends4::props

@@ -12,14 +12,14 @@ namespace friends4::props {
 namespace {
 
 namespace fs = std::filesystem;
-using Arguments = std::vector<std::string>;
 
-std::vector<Mutant> all_mutants(const fs::path& root, const Arguments& names) {
+std::vector<Mutant> all_mutants(const fs::path& root, std::vector<std::string> files_or_folders) {
+  if (files_or_folders.empty()) files_or_folders.push_back(root / "core/src");
   std::vector<fs::path> files;
-  for (const std::string& place : names.empty() ? Arguments{root / "core/src"} : names) {
-    files.emplace_back(place);
-    if (fs::is_directory(place))
-      files.insert(files.end(), fs::recursive_directory_iterator(place), {});
+  for (const std::string& path : files_or_folders) {
+    files.emplace_back(path);
+    if (fs::is_directory(path))
+      files.insert(files.end(), fs::recursive_directory_iterator(path), {});
   }
   std::ranges::sort(files);
   std::vector<Mutant> mutants;
@@ -46,9 +46,10 @@ struct Score {
   int tried = 0;
 };
 
-// `unchanged` counts the mutants that left the compiled code as it was.
-void report(const std::vector<Mutant>& mutants, int unchanged, bool is_whole,
-            const MutationOptions& options) {
+// Prints the survivors as a diff, and each file's score. `unchanged` counts the further mutants
+// that left the compiled code as it was.
+void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_complete,
+                    const MutationOptions& options) {
   const std::string all_files = "in all";
   std::map<std::string, Score> scores;
   std::string survivors;
@@ -80,13 +81,13 @@ void report(const std::vector<Mutant>& mutants, int unchanged, bool is_whole,
   if (unchanged > 0)
     document.say(fmt::format("{} more left the code for this CPU as it was, and are not counted.",
                              unchanged));
-  if (!is_whole) document.say("The run ended early. This is what was known by then.");
+  if (!is_complete) document.say("The run ended early. This is what was known by then.");
   const Score total = scores[all_files];
   options.outputs.publish("props mutate", document,
                           {{"killed", total.killed},
                            {"survived", total.tried - total.killed},
                            {"unchanged", unchanged},
-                           {"complete", is_whole},
+                           {"complete", is_complete},
                            {"mutants", rows}});
 }
 
@@ -119,10 +120,10 @@ int mutate_command(const MutationOptions& options) {
                                 mutant.line, mutant.seconds, fate));
     }
   } catch (...) {  // After an interrupt or a full disk, report what is known.
-    report(tried, unchanged, /*is_whole=*/false, options);
+    publish_report(tried, unchanged, /*is_complete=*/false, options);
     throw;
   }
-  report(tried, unchanged, /*is_whole=*/true, options);
+  publish_report(tried, unchanged, /*is_complete=*/true, options);
   return support::exit_ok;
 }
 

@@ -7,7 +7,7 @@ namespace friends4::props {
 std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
                                                  const support::Command& original,
                                                  support::Seconds usual_time) {
-  struct Hang {};
+  struct Hang {};  // Thrown by `watch`, which `finish` polls, to stop the waiting.
   const auto overdue = support::Clock::now() + 2 * usual_time;
   std::future<void> original_runs;
   const auto watch = [&](const support::Exit& /*so_far*/) {
@@ -18,7 +18,7 @@ std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
       });
     }
     if (original_runs.wait_for(support::Seconds(0)) != std::future_status::ready) return;
-    original_runs.get();
+    original_runs.get();  // Rethrows any error.
     throw Hang();
   };
   try {

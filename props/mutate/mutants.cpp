@@ -14,8 +14,7 @@ constexpr Swap two_way_swaps[]{
     {"::And(", "::Or("}, {"::Shl(", "::Shr("}, {"::ShiftLeft<", "::ShiftRight<"}};
 constexpr Swap one_way_swaps[]{{" ^ ", " | "}, {"::AndNot(", "::And("}, {"::Xor(", "::Or("}};
 
-// Overwrites with spaces what must not be mutated: directives, comments, literals and unrolling
-// hints.
+// Blanks out what must not be mutated: directives, comments, quoted text and unrolling hints.
 std::string code_of(std::string line) {
   static const std::regex no_code(R"re(^#.*|//.*|"(\\.|[^"])*"|'(\\.|[^'])'|\w*UNROLL\(\d+\))re");
   for (std::smatch match; std::regex_search(line, match, no_code);)
@@ -27,18 +26,20 @@ std::string code_of(std::string line) {
 
 std::vector<Mutant> mutants_of(const std::string& file, const std::string& text) {
   static const std::regex number(R"(\b\d+\b)");
-  static const std::regex statement(
+  // A call or an assignment on one line, such as "  f(x);" or "  a[i] += b;".
+  static const std::regex droppable_statement(
       R"( +(?!return|throw|using|break|continue)[\w:.*+\[\]>-]+(\(| [-+|&^]?= ).*; *)");
   std::vector<Mutant> mutants;
   std::istringstream lines(text);
-  std::size_t count = 0;
-  std::size_t start = 0;
-  bool starts_statement = true;
-  for (std::string line; std::getline(lines, line); start += line.size() + 1) {
-    ++count;
+  std::size_t line_number = 0;
+  std::size_t offset = 0;
+  bool starts_statement = true;  // False on a continuation line.
+  for (std::string line; std::getline(lines, line); offset += line.size() + 1) {
+    ++line_number;
     const std::string code = code_of(line);
-    const auto add = [&](std::size_t at, std::size_t length, std::string_view other) {
-      mutants.push_back({file, count, start, line, std::string(line).replace(at, length, other)});
+    const auto add = [&](std::size_t at, std::size_t length, std::string_view to) {
+      mutants.push_back(
+          {file, line_number, offset, line, std::string(line).replace(at, length, to)});
     };
     const auto add_swaps = [&](std::string_view from, std::string_view to) {
       for (std::size_t at = 0; (at = code.find(from, at)) != std::string::npos; ++at)
@@ -49,7 +50,7 @@ std::vector<Mutant> mutants_of(const std::string& file, const std::string& text)
     for (const Swap& swap : one_way_swaps) add_swaps(swap.first, swap.second);
     for (std::sregex_iterator match(code.begin(), code.end(), number), end; match != end; ++match)
       add(match->position(), match->length(), std::to_string(std::stoull(match->str()) + 1));
-    if (starts_statement && std::regex_match(code, statement))
+    if (starts_statement && std::regex_match(code, droppable_statement))
       add(code.find_first_not_of(' '), line.size(), ";");
     const std::size_t last = code.find_last_not_of(' ');
     if (last != std::string::npos)

@@ -10,18 +10,19 @@ struct Mutant {
   std::string file;
   std::size_t line = 0;   ///< From 1.
   std::size_t start = 0;  ///< The line's offset in the file.
-  std::string before;
+  std::string before;     ///< The whole line.
   std::string after;
   std::string killed_by = {};  ///< Empty for a survivor.
   double seconds = 0;
 };
 
-/// Each mutant changes one thing in one line. This relies on clang-format's spaces round operators.
+/// Each mutant swaps one operator, adds 1 to a number or drops a statement. Operators are found by
+/// the spaces that clang-format puts around them.
 std::vector<Mutant> mutants_of(const std::string& file, const std::string& text);
 
-/// Returns nullopt if `check` hangs, which no clock can tell on a busy machine. So once it is
-/// overdue, `original` runs twice beside it, under the same load. If those end first, `check` has
-/// hung.
+/// Runs `check`, and returns nullopt if it hangs. A fixed timeout would misfire on a busy machine.
+/// So after twice the usual time, `original`, the same check without the mutant, is run twice under
+/// the same load. If both runs end before `check` does, it has hung.
 std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
                                                  const support::Command& original,
                                                  support::Seconds usual_time);

@@ -11,6 +11,7 @@ namespace fs = std::filesystem;
 
 class ProjectCopy {
  public:
+  /// Builds, saves and times each check's program without any mutant.
   explicit ProjectCopy(const fs::path& root) {
     for (const char* part : {"CMakeLists.txt", "CMakePresets.json", "README.md", "cmake", "core",
                              "props", "fuzz", "bench"})
@@ -30,7 +31,7 @@ class ProjectCopy {
         throw std::runtime_error("without any mutant, this fails: " + check.name);
       check.usual_time = support::Clock::now() - start;
     }
-    original_code_ = library_code();
+    original_code_ = library_object_code();
   }
 
   Effect try_out(Mutant& mutant) {
@@ -53,28 +54,28 @@ class ProjectCopy {
   };
 
   static Check fuzzing(const std::string& target, const std::string& runs) {
-    const std::string seeds = "../../../fuzz/corpus/" + target;
+    const std::string seeds = "../../../fuzz/corpus/" + target;  // From build/fuzz/bin.
     const std::vector<std::string> flags{"-seed=1", "-entropic=0", "-runs=" + runs, "corpus",
                                          seeds};
-    return {"fuzzer", "fuzz", "fuzz-" + target, flags};
+    return {.name = "fuzzer", .preset = "fuzz", .target = "fuzz-" + target, .arguments = flags};
   }
 
-  static void require_sound_machine(const support::Exit& exit) {
+  static void throw_if_machine_failed(const support::Exit& exit) {
     if (const std::optional<std::string> fault = support::machines_fault(exit))
       throw std::runtime_error("the mutants cannot go on: " + *fault);
   }
 
   Effect run_checks(Mutant& mutant) {
     if (!builds("mutant", "friends4_core")) return Effect::does_not_compile;
-    if (library_code() == original_code_) return Effect::same_code;
+    if (library_object_code() == original_code_) return Effect::same_code;
     for (const Check& check : checks_) {
       if (!builds(check.preset, check.target)) return Effect::does_not_compile;
       const std::optional<support::Exit> exit = run_unless_it_hangs(
           command_of(check, "bin"), command_of(check, "original"), check.usual_time);
       if (exit && exit->succeeded()) continue;
-      // A mutant may well use up its own memory, but none fills the disk.
+      // Running out of memory can be the mutant's fault, but a full disk is the machine's.
       if (exit && (exit->out + exit->err).find("No space left") != std::string::npos)
-        require_sound_machine(*exit);
+        throw_if_machine_failed(*exit);
       mutant.killed_by = check.name;
       break;
     }
@@ -84,15 +85,15 @@ class ProjectCopy {
   bool builds(const std::string& preset, const std::string& target) {
     const support::Exit exit = support::run_build(
         in_copy({"cmake", "--build", "build/" + preset, "--target", target}), "building " + target);
-    if (!exit.succeeded()) require_sound_machine(exit);
+    if (!exit.succeeded()) throw_if_machine_failed(exit);
     return exit.succeeded();
   }
 
-  /// `programs` is "bin" for the mutant's program, or "original". The corpus starts empty, so that
-  /// what a fuzzer found on one mutant does not help it with the next.
-  support::Command command_of(const Check& check, const char* programs) {
+  /// `folder` is "bin" for the mutant's program, or "original". This also empties the corpus, so
+  /// that what a fuzzer found on one mutant does not help it with the next.
+  support::Command command_of(const Check& check, const char* folder) {
     support::Command command = in_copy(check.arguments);
-    command.directory = copy_ / "build" / check.preset / programs;
+    command.directory = copy_ / "build" / check.preset / folder;
     command.arguments.insert(command.arguments.begin(), command.directory / check.target);
     fs::remove_all(command.directory / "corpus");
     fs::create_directory(command.directory / "corpus");
@@ -106,7 +107,7 @@ class ProjectCopy {
             .memory_limit = std::size_t{4} << 30};
   }
 
-  [[nodiscard]] std::string library_code() const {
+  [[nodiscard]] std::string library_object_code() const {
     return support::output_of(in_copy({"ar", "p", "build/mutant/core/libfriends4.a"}));
   }
 

@@ -13,40 +13,39 @@ namespace {
 using support::Seconds;
 using Mode = Solution::Mode;
 
-constexpr const char* time_out = "did not end";
+constexpr const char* timed_out = "did not end";  // How such a `Reply::failure` starts.
 
 // An endless loop costs this much at each step of the shrinking, so it is short for a small board.
-Seconds short_limit(const Board& board) {
+Seconds short_timeout(const Board& board) {
   return Seconds(0.25 + static_cast<double>(board.size().area()) / 400);
 }
 
-// For 30x30 this is the judge's ten seconds.
-Seconds full_limit(const Board& board) { return std::max(4 * short_limit(board), Seconds(3)); }
+// For 30x30 this is ten seconds, as at the contest's online judge.
+Seconds full_timeout(const Board& board) { return std::max(4 * short_timeout(board), Seconds(3)); }
 
-// Python's `/` gives 14.0, which the judge takes for 14.
-bool equals(const std::string& answer, int right) {
+// Python's `/` gives 14.0, which the contest's judge accepts as 14.
+bool is_right_answer(const std::string& answer, int right) {
   return answer == std::to_string(right) || answer == std::to_string(right) + ".0";
 }
 
 std::optional<Violation> violation_in(const Reply& reply, const Board& board,
                                       const std::string& file) {
   const int right = model::play(board.to_rows()).removed;
-  if (reply.answer && equals(*reply.answer, right)) return std::nullopt;
+  if (reply.answer && is_right_answer(*reply.answer, right)) return std::nullopt;
   return Violation{.law = answer_law,
                    .subject = file,
                    .expected = std::to_string(right),
                    .got = reply.answer.value_or(reply.failure),
-                   .cause = reply.failure.starts_with(time_out) ? time_out : reply.failure,
+                   .cause = reply.failure.starts_with(timed_out) ? timed_out : reply.failure,
                    .board = board};
 }
 
 // Returns whether some board fails after earlier calls, yet passes in a fresh process.
 bool keeps_state(Solution& solution, std::uint64_t seed) {
-  constexpr int calls = 100;
-  for (int call = 0; call < calls; ++call) {
+  for (int call = 0; call < 100; ++call) {
     const Board board = hard_board(seed + call, Limits::contest);
     const auto fails = [&](Mode mode) {
-      return violation_in(solution.solve(board, mode, full_limit(board)), board, "").has_value();
+      return violation_in(solution.solve(board, mode, full_timeout(board)), board, "").has_value();
     };
     if (fails(Mode::reuse) && !fails(Mode::fresh)) return true;
   }
@@ -59,24 +58,49 @@ std::string drawn_rounds(const Board& board, bool in_colour) {
   return text;
 }
 
-support::Document describe(const SourceFile& source, const Violation& failure,
-                           const std::string& details) {
+support::Document describe_failure(const SourceFile& source, const Violation& failure,
+                                   const std::string& details) {
   const Board& board = *failure.board;
   support::Document document;
   document.say(fmt::format("{} is wrong on this {} board:", source.name, to_text(board.size())));
   document.quote(draw_failure(failure));
   document.quote(details);
   document.say("The right rounds:");
-  document.quote(drawn_rounds(board, false), drawn_rounds(board, true));
+  document.quote(drawn_rounds(board, /*in_colour=*/false), drawn_rounds(board, /*in_colour=*/true));
   document.heading(fmt::format("For the judge's test box (it returns {}):", failure.expected));
   document.quote(
       fmt::format("{}, {}, [{}]", board.rows(), board.columns(), cli::quoted_rows(board)));
-  std::string solution = support::shell_word(source.name);
+  std::string arguments = support::shell_word(source.name);
   for (const std::string& argument : source.arguments)
-    solution += " --solution-arg=" + support::shell_word(argument);
+    arguments += " --solution-arg=" + support::shell_word(argument);
   document.quote(fmt::format("Replay: {} props --solution {} --board {}", support::launcher(),
-                             solution, one_line(board.to_rows())));
+                             arguments, one_line(board.to_rows())));
   return document;
+}
+
+// Searches with the short timeout, and reruns a failing board with the full timeout to confirm and
+// explain the failure. If the solution was merely slow, it searches again with the full timeout.
+Report search_and_confirm(Solution& solution, const SourceFile& source, const SearchPlan& plan) {
+  Report report;
+  for (const auto timeout : {short_timeout, full_timeout}) {
+    report = search(plan, [&](const Board& board) {
+      return violation_in(solution.solve(board, Mode::fresh, timeout(board)), board, source.name);
+    });
+    if (!report.failure) break;
+    const Board board = *report.failure->board;
+    const Reply rerun = solution.solve(board, Mode::explain, full_timeout(board));
+    const std::optional<Violation> confirmed = violation_in(rerun, board, source.name);
+    if (confirmed) report.failure = confirmed;
+    report.document = describe_failure(source, *report.failure, rerun.details);
+    if (confirmed) break;
+    if (report.failure->cause == timed_out) continue;
+    report.document.summarise(fmt::format(
+        "{} is flaky: it passed this board when that was run again, so the replay may pass too. "
+        "Look for memory that is not initialised, a clock or a random number.",
+        source.name));
+    break;
+  }
+  return report;
 }
 
 }  // namespace
@@ -86,26 +110,7 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
     throw std::invalid_argument("--board: a solution takes only full boards of 2 to 30 a side");
   Solution solution(source);
   plan.limits = Limits::contest;
-  Report report;
-  // A solution that fails only for want of time gets a second search, with the full limit.
-  for (const auto limit : {short_limit, full_limit}) {
-    report = search(plan, [&](const Board& board) {
-      return violation_in(solution.solve(board, Mode::fresh, limit(board)), board, source.name);
-    });
-    if (!report.failure) break;
-    const Board board = *report.failure->board;
-    const Reply again = solution.solve(board, Mode::explain, full_limit(board));
-    const std::optional<Violation> confirmed = violation_in(again, board, source.name);
-    if (confirmed) report.failure = confirmed;
-    report.document = describe(source, *report.failure, again.details);
-    if (confirmed) break;
-    if (report.failure->cause == time_out) continue;
-    report.document.summarise(fmt::format(
-        "{} is flaky: it passed this board when that was run again, so the replay may pass too. "
-        "Look for memory that is not initialised, a clock or a random number.",
-        source.name));
-    break;
-  }
+  Report report = search_and_confirm(solution, source, plan);
   if (report.failure) return report;
 
   const std::string boards = plan.only_board
@@ -113,11 +118,10 @@ Report check_solution(const SourceFile& source, SearchPlan plan) {
                                  : fmt::format("{} boards from seed {}", report.cases, plan.seed);
   report.document.say(fmt::format("Passed: {} is right on {}.", source.name, boards));
   report.keeps_state = !plan.only_board && keeps_state(solution, plan.seed);
-  if (report.keeps_state) {
+  if (report.keeps_state)
     report.document.say(
         "Warning: it goes wrong when it is called again, because globals survive from an earlier "
         "call. The judge starts each case afresh, so it passes there.");
-  }
   return report;
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view entry_file = "cpp_entry.hpp";
 
-// A file may lean on headers that it did not include, yet each added header may clash with one of
-// its globals. So headers are added in steps, and the last step renames the usual clash.
+// Returns the texts to try, in turn, before the user's code. It may need headers that it does not
+// include, but each header may clash with its globals. The last text also renames a global `map`.
 std::vector<std::string> preludes() {
   std::string common;
   for (const char* header :
@@ -31,25 +31,24 @@ std::vector<std::string> preludes() {
   return {"", common, all, all + "#define map users_map\n"};
 }
 
+// Joins the prelude, the user's code and our entry point. #line keeps the user's file in messages.
 std::string translation_unit(const SourceFile& source, const std::string& prelude) {
-  std::string name;
+  std::string escaped_name;
   for (const char c : source.name) {
-    if (c == '"' || c == '\\') name += '\\';
-    name += c == '\n' ? "\\n" : std::string(1, c);
+    if (c == '"' || c == '\\') escaped_name += '\\';
+    escaped_name += c == '\n' ? "\\n" : std::string(1, c);
   }
   return fmt::format(
       "#include <string>\n#include <vector>\n{}#define main users_main\n#line 1 "
       "\"{}\"\n{}\n\n#line 1 \"{}\"\n{}",
-      prelude, name, source.text, entry_file, support::read_file(support::data_file(entry_file)));
+      prelude, escaped_name, source.text, entry_file,
+      support::read_file(support::data_file(entry_file)));
 }
 
-int errors_in_users_code(const std::string& messages) {
-  int errors = 0;
-  std::istringstream lines(messages);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") != std::string::npos && !line.starts_with(entry_file)) ++errors;
-  }
-  return errors;
+long errors_in_users_code(const std::string& messages) {
+  return std::ranges::count_if(support::split(messages), [](const std::string& line) {
+    return line.find("error: ") != std::string::npos && !line.starts_with(entry_file);
+  });
 }
 
 }  // namespace
@@ -74,10 +73,9 @@ std::vector<std::string> checking_flags() {
 
 void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
                const fs::path& output, const std::vector<std::string>& more_inputs) {
-  if (source.language != Language::cpp) {
+  if (source.language != Language::cpp)
     throw std::invalid_argument(
         source.name + ": this takes only C++; 'props --solution' checks the other languages");
-  }
   const fs::path unit = fs::path(output).replace_extension(".cpp");
   support::Command command{.arguments = flags,
                            .environment = {{"LC_ALL", "C.UTF-8"}, {"TMPDIR", output.parent_path()}},
@@ -90,8 +88,9 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
   // The user's arguments go last, so that they overrule ours.
   words.insert(words.end(), source.arguments.begin(), source.arguments.end());
 
-  std::map<int, std::string> messages;  // By the number of errors. The user sees the fewest.
-  // A few names that C++17 leaves free, such as `concept`, are taken in C++20.
+  // Try each standard and prelude. C++17 is for code that uses C++20's keywords as names. If all
+  // fail, show the attempt with the fewest errors.
+  std::map<long, std::string> messages;  // Keyed by the number of errors.
   for (const char* standard : {"-std=gnu++20", "-std=gnu++17"}) {
     words[1] = standard;
     for (const std::string& prelude : preludes()) {
@@ -100,8 +99,8 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
       if (exit.succeeded()) return;
       if (exit.cause != support::Exit::Cause::exited)
         throw std::runtime_error(fmt::format("{}: the compiler {}", source.name, exit.describe()));
-      const int errors = errors_in_users_code(exit.err);
-      if (errors == 0 && exit.err.find(entry_file) != std::string::npos)
+      const long errors = errors_in_users_code(exit.err);
+      if (errors == 0 && exit.err.find(entry_file) != std::string::npos)  // Only our call failed.
         throw std::invalid_argument(
             source.name + ": no function int solution(int m, int n, vector<string> board)");
       messages.emplace(errors, exit.err);

@@ -20,42 +20,40 @@ using text::contains_any;
 
 constexpr Seconds loading_limit(20);
 
-// Returns the useful part of a line of a sanitizer's report: the cause, or a frame in the user's
-// file. For any other line it returns "".
-std::string cpp_error_line(const SourceFile& source, const std::string& line) {
+// Returns the cause, or the place in the user's file, from a line of a crash report, or else "".
+std::string useful_part_of_cpp_error(const SourceFile& source, const std::string& line) {
   const std::string file = fs::path(source.name).filename().string() + ":";
-  if (line.starts_with("    #"))
+  if (line.starts_with("    #"))  // A stack frame.
     return contains_any(line, {file}) ? "at " + line.substr(line.rfind(file)) : "";
   if (contains_any(line, {"Assertion "})) return line.substr(line.find("Assertion "));
-  if (contains_any(line, {"ERROR: "}) && !contains_any(line, {"ABRT"})) {
+  if (contains_any(line, {"ERROR: "}) && !contains_any(line, {"ABRT"}))  // ABRT names no cause.
     return line.substr(0, line.find(" on ")).substr(line.find("ERROR: "));
-  }
   return contains_any(line, {"runtime error: ", "terminate called", "what():"}) ? line : "";
 }
 
 // Returns the lines of stderr that explain an error. In C++ they come first, and otherwise last.
 std::string error_lines(const SourceFile& source, const std::string& error_output) {
-  constexpr std::size_t most_lines = 8;
-  const bool cpp = source.language == Language::cpp;
+  constexpr std::size_t max_lines = 8;
+  const bool is_cpp = source.language == Language::cpp;
   std::vector<std::string> lines;
   std::istringstream stream(error_output);
   for (std::string line, previous; std::getline(stream, line); previous = line) {
-    const bool is_adapters_frame = contains_any(
-        line, {"_adapter.", "JavaAdapter", "java.base/jdk", "lang.reflect", "node:", "Node.js v"});
-    if (!cpp) line.erase(0, line.find_first_not_of('\t'));
-    const std::string shown = cpp ? cpp_error_line(source, line) : line;
-    if (shown.empty() || line == previous || (!cpp && is_adapters_frame)) continue;
-    lines.push_back(fmt::format("  {:.300}\n", shown));
+    if (!is_cpp) line.erase(0, line.find_first_not_of('\t'));
+    if (line == previous) continue;
+    const std::string shown = is_cpp ? useful_part_of_cpp_error(source, line) : line;
+    const bool is_adapter_frame =
+        !is_cpp && contains_any(line, {"_adapter.", "JavaAdapter", "java.base/jdk", "lang.reflect",
+                                       "node:", "Node.js v"});
+    if (!shown.empty() && !is_adapter_frame) lines.push_back(fmt::format("  {:.300}\n", shown));
   }
-  const auto count = static_cast<long>(std::min(lines.size(), most_lines));
-  const auto first = cpp ? lines.begin() : lines.end() - count;
+  const auto count = static_cast<long>(std::min(lines.size(), max_lines));
+  const auto first = is_cpp ? lines.begin() : lines.end() - count;
   return fmt::format("{}", fmt::join(first, first + count, ""));
 }
 
 // javac insists that a file be named after its public class.
 std::string java_file_name(const std::string& text) {
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
+  for (std::string& line : support::split(text)) {
     for (const std::string_view start : {"public class ", "public final class "}) {
       if (!line.starts_with(start)) continue;
       line.erase(0, start.size());
@@ -88,7 +86,7 @@ std::string build_java(const SourceFile& source, const support::ScratchFolder& s
 std::vector<std::string> build_adapter(const SourceFile& source,
                                        const support::ScratchFolder& scratch) {
   if (source.language == Language::cpp) {
-    // The adapter needs no sanitizer, which would take as long as for the solution itself.
+    // Compile the adapter apart, since with sanitizers it would take as long as the solution.
     support::output_of({{compiler_for(source), "-std=c++17", "-c",
                          support::data_file("cpp_adapter.cpp"), "-o", scratch / "adapter.o"},
                         {{"TMPDIR", scratch.path()}}});
@@ -126,15 +124,15 @@ bool is_contest_board(const Board& board, Size limit) {
 }
 
 Solution::Solution(SourceFile source)
-    : source_(std::move(source)), adapter_(build_adapter(source_, scratch_)) {}
+    : source_(std::move(source)), adapter_command_(build_adapter(source_, scratch_)) {}
 
 void Solution::start(Mode mode) {
-  // The judge ignores leaks. The handlers make an assertion or a missing `return` show its stack.
-  // In the C locale, Java fails on any Korean name in a path.
+  // The contest's judge ignores leaks. The handlers give a stack for a failed assertion (abort) or
+  // a missing `return` (sigill). LC_ALL is for Java, which in the C locale fails on Korean paths.
   const std::string sanitizer =
       fmt::format("detect_leaks=0:handle_abort=1:handle_sigill=1:print_stacktrace=1:symbolize={}",
                   mode == Mode::explain ? 1 : 0);
-  support::Command command{.arguments = adapter_,
+  support::Command command{.arguments = adapter_command_,
                            .environment = {{"ASAN_OPTIONS", sanitizer},
                                            {"UBSAN_OPTIONS", sanitizer},
                                            {"LC_ALL", "C.UTF-8"}},
@@ -143,7 +141,7 @@ void Solution::start(Mode mode) {
   mode_ = mode;
   process_.reset();
   process_.emplace(command);
-  if (process_->receive(loading_limit)) return;
+  if (process_->receive(loading_limit)) return;  // The adapter said "ready".
   const support::Exit exit = process_->finish(Seconds(0));
   throw std::invalid_argument(fmt::format("{} {} as it was loaded:\n{}", source_.name,
                                           exit.describe(), error_lines(source_, exit.err)));
@@ -154,17 +152,18 @@ Reply Solution::solve(const Board& board, Mode mode, Seconds limit) {
   process_->send(fmt::format("{}", fmt::join(board.to_rows(), " ")));
   if (const std::optional<std::string> answer = process_->receive(limit)) {
     if (answer->starts_with(cannot_fork)) throw std::runtime_error(*answer);
-    return {support::printable(answer->substr(0, 100))};
+    return {.answer = support::printable(answer->substr(0, 100))};
   }
 
+  // There is no answer, so stop the process and find out why.
   const support::Exit exit = process_->finish(Seconds(0));
   process_.reset();
   if (exit.cause == support::Exit::Cause::timed_out)
-    return {std::nullopt, fmt::format("did not end in {:.1f} s: an endless loop?", limit.count())};
-  if (exit.cause != support::Exit::Cause::exited) return {std::nullopt, exit.describe()};
+    return {.failure = fmt::format("did not end in {:.1f} s: an endless loop?", limit.count())};
+  if (exit.cause != support::Exit::Cause::exited) return {.failure = exit.describe()};
   const std::string details = exit.succeeded() ? "" : error_lines(source_, exit.err);
-  return {std::nullopt, details.empty() ? exit.describe() + " and returned nothing" : "crashed",
-          details};
+  if (details.empty()) return {.failure = exit.describe() + " and returned nothing"};
+  return {.failure = "crashed", .details = details};
 }
 
 }  // namespace friends4::props

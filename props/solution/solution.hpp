@@ -19,7 +19,7 @@ inline constexpr std::size_t solution_memory_limit = std::size_t{1} << 30;
 bool is_contest_board(const Board& board, Size limit = {30, 30});
 
 struct Reply {
-  std::optional<std::string> answer;
+  std::optional<std::string> answer = {};
   std::string failure = {};  ///< Why there is no answer, such as "crashed".
   std::string details = {};  ///< The error's message and its place in the user's file.
 };
@@ -27,15 +27,15 @@ struct Reply {
 class Solution {
  public:
   enum class Mode {
-    fresh,    ///< Each case starts with new globals, as at the judge.
+    fresh,    ///< Each case starts with new globals, as at the contest's online judge.
     reuse,    ///< Globals survive from one case to the next.
-    explain,  ///< Like `fresh`, but it takes the time to find the lines of a crash.
+    explain,  ///< Like `fresh`, but a crash's stack is symbolised, which is slow.
   };
 
-  /// Compiles it. Throws if that fails or the language is not installed.
+  /// Compiles the solution. Throws if that fails or the language is not installed.
   explicit Solution(SourceFile source);
 
-  /// Throws if the solution cannot even be loaded.
+  /// Sends the board to the adapter, starting it if need be. Throws if the solution cannot load.
   Reply solve(const Board& board, Mode mode, support::Seconds limit);
 
  private:
@@ -43,7 +43,7 @@ class Solution {
 
   SourceFile source_;
   support::ScratchFolder scratch_;
-  std::vector<std::string> adapter_;  // The adapter's command line, less the mode.
+  std::vector<std::string> adapter_command_;  // Without its last argument, the mode.
   std::optional<support::Process> process_;
   Mode mode_ = Mode::fresh;
 };

@@ -17,10 +17,9 @@ SourceFile read_source_file(const std::string& name, const std::vector<std::stri
       {".cjs", Language::javascript}};
   const std::string bytes = support::read_file(name);
   const std::string ending = text::in_lower_case(std::filesystem::path(name).extension().string());
-  if (!endings.contains(ending)) {
+  if (!endings.contains(ending))
     throw std::invalid_argument(
         name + ": the ending tells the language, and must be .cpp, .java, .py or .js");
-  }
   if (endings.at(ending) != Language::cpp && !arguments.empty())
     throw std::invalid_argument(name + ": --solution-arg is only for C++");
   return {.name = name,

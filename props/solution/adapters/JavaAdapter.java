@@ -6,14 +6,14 @@ import java.util.*;
 
 /** Serves a Java solution. solution.hpp describes the protocol. */
 public class JavaAdapter {
-  // A new class loader gives new static fields. Any class may have the method; Solution is preferred.
+  // Returns `solution` from the first of the classes that has it. A new class loader gives new static fields.
   static Method load(Path folder, List<String> names) throws Exception {
     URL[] classes = {folder.toUri().toURL()};
     ClassLoader loader = new URLClassLoader(classes, ClassLoader.getPlatformClassLoader());
     for (String name : names) {
       try {
         return loader.loadClass(name).getDeclaredMethod("solution", int.class, int.class, String[].class);
-      } catch (NoSuchMethodException another) {
+      } catch (NoSuchMethodException notInThisClass) {
         continue;
       }
     }
@@ -31,10 +31,10 @@ public class JavaAdapter {
 
   public static void main(String[] arguments) throws Throwable {
     Path folder = Paths.get(arguments[0]);
-    List<String> names = new ArrayList<>();
+    List<String> names = new ArrayList<>(); // Of all the compiled classes, with Solution first.
     Files.walk(folder).map(file -> folder.relativize(file).toString()).filter(name -> name.endsWith(".class"))
         .sorted(Comparator.comparing((String name) -> !name.endsWith("Solution.class")).thenComparing(name -> name))
-        .forEach(name -> names.add(name.substring(0, name.length() - 6).replace('/', '.')));
+        .forEach(name -> names.add(name.substring(0, name.length() - ".class".length()).replace('/', '.')));
     Method solution = load(folder, names);
     BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/3"));
     PrintStream answers = new PrintStream(new FileOutputStream("/dev/fd/4"), true);

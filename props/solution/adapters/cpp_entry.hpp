@@ -1,7 +1,8 @@
 // Goes after the user's C++ code, so that `solution` may take its board in any way.
-#undef int
+#undef int  // Contest code often has `#define int long long`.
 
-// This overload serves a board that is taken by value or by const reference, with no second copy.
+// The argument 0 prefers this overload, which moves the board. If `solution` takes a non-const
+// reference, SFINAE leaves the next one.
 template <class Rows>
 auto friends4_call(int m, int n, Rows& rows, int /*preferred*/)
     -> decltype(solution(m, n, std::move(rows))) {

@@ -4,12 +4,14 @@ const vm = require("vm");
 
 const [path, filename, mode] = process.argv.slice(2);
 const source = fs.readFileSync(path, "utf8").replace(/^#!/, "//").replace(/^export (default )?/gm, "");
-// On the first line, so that it runs before a driver can fail and moves no line's number.
+// `finder` gives `load` access to the file's `solution`. It goes at the start of the first line, so that it
+// runs even if later code throws, and shifts no line numbers. "use strict" must stay before it.
 const strict = /^\s*(['"])use strict\1/.test(source) ? "'use strict';" : "";
 const finder = "arguments[3].find = () => typeof solution === 'function' ? solution : module.exports.solution;";
 const script = vm.compileFunction(strict + finder + source, ["require", "module", "exports"], { filename });
 const standardGlobals = new Set(Object.keys(globalThis));
 
+// Runs the user's file with new globals, and returns its `solution`.
 function load() {
   for (const name of Object.keys(globalThis)) if (!standardGlobals.has(name)) delete globalThis[name];
   const module = { exports: {} };
@@ -19,7 +21,7 @@ function load() {
   try {
     script(require, module, module.exports, found);
   } catch (error) {
-    // What fails once there is a solution is a driver, such as a test or one that reads its input.
+    // If `solution` is defined, ignore the error: it is from the user's own test or input-reading code.
     if (typeof found.find() !== "function") throw error;
   }
   process.exit = exit;

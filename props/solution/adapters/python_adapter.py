@@ -10,7 +10,7 @@ import types
 
 
 def load(statements: list[types.CodeType], path: str, folder: str) -> types.ModuleType:
-    """Runs the file, and those beside it that it imports, with new globals."""
+    """Runs the user's file with new globals. Modules from its folder are imported afresh too."""
     for name, loaded in list(sys.modules.items()):
         if os.path.dirname(getattr(loaded, "__file__", None) or "") == folder:
             del sys.modules[name]
@@ -20,16 +20,19 @@ def load(statements: list[types.CodeType], path: str, folder: str) -> types.Modu
         try:
             exec(statement, vars(module))
         except (Exception, SystemExit):
-            # What fails after the definition is a driver, such as one that reads its input.
+            # Once `solution` is defined, ignore errors from the user's own tests or input code.
             if not hasattr(module, "solution"):
                 raise
     return module
 
 
 def serve(fresh: bool, path: str, name: str) -> None:
+    """Answers each request. `path` is a UTF-8 copy of the user's file, which is at `name`."""
     folder = sys.path[0] = os.path.dirname(os.path.abspath(name))
     with open(path, encoding="utf-8") as file:
         text = file.read()
+    # Compile each statement alone, so that `load` can skip one that fails. They all need the flag
+    # of any `from __future__ import annotations`.
     flags = compile(text, name, "exec").co_flags & __future__.annotations.compiler_flag
     statements = [compile(ast.Module([s], []), name, "exec", flags) for s in ast.parse(text).body]
     module = load(statements, name, folder)
@@ -47,7 +50,7 @@ def serve(fresh: bool, path: str, name: str) -> None:
 try:
     serve(sys.argv[3] == "fresh", sys.argv[1], sys.argv[2])
 except Exception as error:
-    frames = error.__traceback__
+    frames = error.__traceback__  # The adapter's own frames are left out below.
     while frames and frames.tb_frame.f_code.co_filename == __file__:
         frames = frames.tb_next
     traceback.print_exception(type(error), error, frames)
