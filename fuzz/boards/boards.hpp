@@ -19,9 +19,10 @@ struct PuzzleOptions {
 
 /// Fuzzes a user's C++ solution against the model. It needs no checkout.
 int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle);
+/// Searches for the boards that run the most code, saves them, and times them.
 int slowest_command(const PuzzleOptions& options);
 
-/// If it is one of the library's own targets, gives it its name, seeds, share and input format.
+/// If the fuzzer is from fuzz/targets, gives it its short name, seeds, weight and input format.
 void adapt_own_target(Fuzzer& fuzzer);
 
 // These are in inputs.cpp. `target` is the name of a file in fuzz/targets.

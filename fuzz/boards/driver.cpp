@@ -21,7 +21,7 @@ extern "C" void __sanitizer_set_report_fd(void* descriptor);
 
 namespace {
 
-// libFuzzer closes stderr to hide what the solution prints, so reports go to a copy of it.
+// libFuzzer closes stderr to hide what the solution prints, so reports go to a copy made earlier.
 const long report_descriptor = dup(STDERR_FILENO);
 
 // The solution's coverage is much the same for any size and any number of rounds. These extra
@@ -29,16 +29,18 @@ const long report_descriptor = dup(STDERR_FILENO);
 struct alignas(8) {
   char sizes[31][31];
   char rounds[30 * 30 / 4 + 1];
-} seen __attribute__((used, section("__libfuzzer_extra_counters")));
+} extra_coverage __attribute__((used, section("__libfuzzer_extra_counters")));
 
-// An input has a row on each line. The mutator makes all but libFuzzer's first, which is empty.
+// An input has a row on each line. libFuzzer's first is too short, and stands for a 2x2 board.
+std::string_view board_text(std::string_view bytes) { return bytes.size() > 1 ? bytes : "AA\nAA"; }
+
 Rows rows_of(std::string_view bytes) {
-  std::istringstream lines(std::string(bytes.size() > 1 ? bytes : "AA\nAA"));
+  std::istringstream lines{std::string(board_text(bytes))};
   return {std::istream_iterator<std::string>(lines), {}};
 }
 
-// Whatever ends this process, even a limit, the file tells which input it was on.
-void note_input(const char* path, std::string_view bytes) {
+// Saves the input before it runs, in case this process is killed. Padding covers the previous one.
+void save_input(const char* path, std::string_view bytes) {
   static const int file = open(path, O_WRONLY | O_CREAT, 0600);
   std::string padded(bytes);
   padded.resize(1024, '\n');
@@ -51,8 +53,8 @@ void require_answer(Rows rows, int expected) {
   std::abort();
 }
 
+// The child's coverage counters come back through shared memory, so they still guide libFuzzer.
 void require_answer_in_child(const Rows& rows, int expected) {
-  // The child's coverage counters come back through shared memory.
   const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
   static void* const counters =
       mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -69,18 +71,20 @@ void require_answer_in_child(const Rows& rows, int expected) {
 }  // namespace
 
 void friends4::fuzz::check_input(std::string_view bytes) {
-  static const char* const note_of_input = std::getenv("FRIENDS4_FRESH");
+  static const char* const fresh_mode_file = std::getenv("FRIENDS4_FRESH");
   const Rows rows = rows_of(bytes);
-  const model::Game right = model::play(rows);
-  seen.sizes[rows.size()][rows[0].size()] = seen.rounds[right.rounds] = 1;
-  if (note_of_input == nullptr) return require_answer(rows, right.removed);
-  note_input(note_of_input, bytes.size() > 1 ? bytes : "AA\nAA");
-  require_answer_in_child(rows, right.removed);
+  const model::Game expected = model::play(rows);
+  extra_coverage.sizes[rows.size()][rows[0].size()] = 1;
+  extra_coverage.rounds[expected.rounds] = 1;
+  if (fresh_mode_file == nullptr) return require_answer(rows, expected.removed);
+  save_input(fresh_mode_file, board_text(bytes));
+  require_answer_in_child(rows, expected.removed);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
                                                unsigned seed) {
-  const friends4::fuzz::Bounds contest{2, 2, 30, 30, false, /*usual_area=*/100};
+  const friends4::fuzz::Bounds contest{
+      .least_rows = 2, .least_columns = 2, .most_rows = 30, .most_columns = 30, .usual_area = 100};
   std::string text;
   for (const std::string& row :
        friends4::fuzz::Mutator(rows_of({data, size}), seed, contest).mutated())

@@ -15,7 +15,7 @@
 namespace friends4::fuzz {
 namespace {
 
-std::string test_of_kernels(const Board& board) {
+std::string unit_test_for_board(const Board& board) {
   const model::Game right = model::play(board.to_rows());
   return fmt::format(R"(A test for core/tests/solve_test.cpp:
 
@@ -32,7 +32,7 @@ TEST(Representations, SolveABoardThatFuzzingFound) {{
                      cli::quoted_rows(Board::from_rows(right.rows)));
 }
 
-std::string test_of_target(const std::string& target, std::string_view input) {
+std::string unit_test_for(const std::string& target, std::string_view input) {
   return fmt::format(R"(A test, for a program that links fuzz/targets/{}.cpp. Copying the file to
 fuzz/corpus/{}/ makes it a test too.
 
@@ -43,12 +43,14 @@ TEST(Fuzz, SurvivesAnInputThatFuzzingFound) {{
                      target, target, string_literal(input), input.size());
 }
 
-std::string show_board(const std::string& target, const std::string& input) {
+std::string describe_board(const std::string& target, const std::string& input,
+                           const std::string& report) {
   const Board board = decode_board(input);
+  const auto test = target == "solve" ? unit_test_for_board(board) : unit_test_for(target, input);
   if (target == "batches")
-    return "Before any shrinking:\n" + props::describe_batch(board) + test_of_target(target, input);
-  return fmt::format("The board ({}):\n\n{}\n{}", to_text(board.size()), cli::draw_board(board),
-                     target == "solve" ? test_of_kernels(board) : test_of_target(target, input));
+    return report + "\nBefore any shrinking:\n" + props::describe_batch(board) + test;
+  return fmt::format("{}\nThe board ({}):\n\n{}\n{}", report, to_text(board.size()),
+                     cli::draw_board(board), test);
 }
 
 Strings simpler_board_inputs(const std::string& input) {
@@ -58,24 +60,26 @@ Strings simpler_board_inputs(const std::string& input) {
 
 std::string describe_large_board(const std::string& input, const std::string& report) {
   const std::optional<LargeBoard> large = read_large_board(input);
-  if (!large) return report + '\n' + test_of_target("large", input);
+  if (!large) return report + '\n' + unit_test_for("large", input);
   const std::string size = to_text(large->size);
   return fmt::format(
       "{}\nThe board ({}), with the flaw '{}':\n\n"
       "  {} generate --workload {} --size {} --seed {}\n\n{}",
       report, size, large->flaw, support::launcher(), large->workload, size, large->seed,
-      test_of_target("large", input));
+      unit_test_for("large", input));
 }
 
+// Returns variants that each change one thing: one colour, no flaw, or fewer rows or columns.
 Strings simpler_large_boards(const std::string& input) {
   const std::optional<LargeBoard> large = read_large_board(input);
   if (!large) return {};
   std::vector<LargeBoard> simpler;
-  if (large->workload != "random-1") simpler.emplace_back(*large).workload = "random-1";
-  if (large->flaw != "whole") simpler.emplace_back(*large).flaw = "whole";
-  for (int less = max_side / 2; less > 0; less /= 2) {
-    if (large->size.rows > less) simpler.emplace_back(*large).size.rows -= less;
-    if (large->size.columns > less) simpler.emplace_back(*large).size.columns -= less;
+  const auto add_copy = [&]() -> LargeBoard& { return simpler.emplace_back(*large); };
+  if (large->workload != "random-1") add_copy().workload = "random-1";
+  if (large->flaw != "whole") add_copy().flaw = "whole";
+  for (int cut = max_side / 2; cut > 0; cut /= 2) {
+    if (large->size.rows > cut) add_copy().size.rows -= cut;
+    if (large->size.columns > cut) add_copy().size.columns -= cut;
   }
   return mapped(simpler, &LargeBoard::line);
 }
@@ -84,14 +88,12 @@ Strings simpler_large_boards(const std::string& input) {
 
 InputFormat bytes_format(const std::string& target) {
   return {.describe = [=](const std::string& input, const std::string& report) {
-    return report + '\n' + test_of_target(target, input);
+    return report + '\n' + unit_test_for(target, input);
   }};
 }
 
 InputFormat board_format(const std::string& target) {
-  return {simpler_board_inputs, [=](const std::string& input, const std::string& report) {
-            return report + '\n' + show_board(target, input);
-          }};
+  return {simpler_board_inputs, std::bind_front(describe_board, target)};
 }
 
 InputFormat large_board_format() { return {simpler_large_boards, describe_large_board}; }

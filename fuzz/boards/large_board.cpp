@@ -15,7 +15,7 @@ Board LargeBoard::board() const {
   if (flaw == "stray") cells.back() = colour_count - 1;
   for (long column = 0; flaw == "ragged" && column < size.columns; ++column) {
     const auto top = cells.begin() + (column + 1) * size.rows;
-    std::fill(top - 7 * column % size.rows, top, empty_cell);
+    std::fill(top - (7 * column) % size.rows, top, empty_cell);
   }
   return Board::from_cells(size, cells);
 }
@@ -38,19 +38,21 @@ std::optional<LargeBoard> read_large_board(std::string_view line) try {
   return std::nullopt;
 }
 
-LargeBoard draw_large_board(unsigned seed) {
+LargeBoard random_large_board(unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   const auto side = [&] {  // Half of the sides are within 1 of a power of two.
     const int power = 2 << below(12);
     return std::min(power + (below(2) == 0 ? below(3) - 1 : below(power)), max_side);
   };
-  LargeBoard large{"", {}, static_cast<unsigned>(below(1000))};
-  for (double area = 0;
-       area <= most_cells || below(1000) > 1000 * std::pow(most_cells / area, 0.8);) {
-    large.size = {side(), side()};
-    area = static_cast<double>(large.size.area());
-  }
+  const auto accepts = [&](Size size) {
+    const auto area = static_cast<double>(size.area());
+    return area > most_cells && below(1000) <= 1000 * std::pow(most_cells / area, 0.8);
+  };
+  LargeBoard large;
+  large.seed = below(1000);
+  do large.size = {side(), side()};
+  while (!accepts(large.size));
   constexpr const char* workloads[]{"random-1",  "random-2", "random-3",    "random-4",
                                     "random-RM", "random-8", "random-RMAF", "random-RMAFNTJC",
                                     "random-26", "deep"};

@@ -25,10 +25,10 @@ struct LargeBoard {
   [[nodiscard]] std::string line() const;
 };
 
-/// Returns nullopt if the bytes are not such a line.
 std::optional<LargeBoard> read_large_board(std::string_view line);
 
-/// Draws larger boards less often, so that each order of magnitude gets a similar share of time.
-LargeBoard draw_large_board(unsigned seed);
+/// Picks a random board that is too large for the other targets. Larger ones are picked less often,
+/// so that each order of magnitude gets a similar share of the time.
+LargeBoard random_large_board(unsigned seed);
 
 }  // namespace friends4::fuzz

@@ -11,17 +11,17 @@ namespace friends4::fuzz {
 namespace {
 
 int fuzz_puzzle(Options options, const PuzzleOptions& puzzle) {
-  // `find_representation` throws on a wrong name.
-  for (const std::string& name : puzzle.solvers) find_representation(name);
+  for (const std::string& name : puzzle.solvers) find_representation(name);  // Throws if unknown.
   setenv("FRIENDS4_USING", fmt::format("{}", fmt::join(puzzle.solvers, " ")).c_str(), 1);
   if (!puzzle.solvers.empty() && options.targets.empty()) options.targets = {"solve"};
   return puzzle.solution.empty() ? fuzz_command(options) : fuzz_solution_command(options, puzzle);
 }
 
+// Adds the puzzle's options and the verb slowest, and hooks the puzzle's targets into the engine.
 void plug_in(PuzzleOptions& puzzle, support::CommandLine& line, Options& options,
              support::CommandLine::Action& fuzz) {
   options.workspace.adapt = adapt_own_target;
-  options.builds_besides = props::instruction_sets_besides;
+  options.unchecked_sets = props::instruction_sets_besides;
   for (const std::string preset : {"fuzz", "threads", "coverage"})  // fuzz/build.sh reads these.
     setenv(("FRIENDS4_OPTION_" + preset).c_str(), props::builds_option(preset).c_str(), 1);
   fuzz = [&] { return fuzz_puzzle(options, puzzle); };

@@ -1,4 +1,3 @@
-// What the engine cannot know of the library's own targets.
 #include <fmt/format.h>
 
 #include "board_bytes.hpp"
@@ -11,7 +10,8 @@
 namespace friends4::fuzz {
 namespace {
 
-// The fuzzers are built at -O1 with sanitizers, but this program has the library as it ships.
+// The fuzzers test a build at -O1 with sanitizers. This checks the corpus on the optimised library
+// that this program links, in a child process so that a crash can be reported.
 std::optional<Failure> replay_on_shipped_code(const Files& corpus) {
   const auto check_all = [&] {
     const std::vector<Representation> builds = representation_builds();
@@ -35,7 +35,7 @@ std::optional<Failure> replay_on_shipped_code(const Files& corpus) {
 
 void adapt_own_target(Fuzzer& fuzzer) {
   constexpr std::string_view prefix = "fuzz-";
-  constexpr const char* entry_point = "friends44fuzz11check_input";  // This is its mangled name.
+  constexpr const char* entry_point = "friends44fuzz11check_input";  // Our `check_input`, mangled.
   if (!fuzzer.name.starts_with(prefix) || !file_contains(fuzzer.program(), {entry_point})) return;
   fuzzer.name.erase(0, prefix.size());
   if (const auto root = props::find_checkout()) {
@@ -47,20 +47,21 @@ void adapt_own_target(Fuzzer& fuzzer) {
   // With thousands of edges, libFuzzer's entropic schedule took three quarters of the time.
   fuzzer.flags.emplace_back("-entropic=0");
   fuzzer.replay_variables["FRIENDS4_EVERY_SOLVER"] = "1";
-  fuzzer.usual_length = 2048;
+  fuzzer.default_max_length = 2048;
   fuzzer.format = bytes_format(fuzzer.name);
 
+  // A target for boards describes itself: "takes boards...", and then such as "runs AVX2 SSE4".
   support::Command help = fuzzer.command({"-help=1"});
   help.environment["FRIENDS4_DESCRIBE"] = "1";
   const std::string description = support::run(help).out;
   for (const std::string& line : support::split(description)) {
-    if (line.starts_with("runs ")) fuzzer.builds = support::split(line.substr(5), ' ');
+    if (line.starts_with("runs ")) fuzzer.instruction_sets = support::split(line.substr(5), ' ');
   }
   if (description.starts_with("takes boards")) {
     fuzzer.format = board_format(fuzzer.name);
-    fuzzer.usual_length = longest_input;
+    fuzzer.default_max_length = longest_input;
     // A kernel's fault would otherwise count once in each target that takes boards.
-    fuzzer.first_judge = "solve";
+    fuzzer.target_blamed_first = "solve";
   } else if (description.starts_with("takes large boards")) {
     fuzzer.format = large_board_format();
     fuzzer.flags.emplace_back("-timeout=120");

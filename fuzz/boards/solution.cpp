@@ -1,4 +1,3 @@
-// friends4 fuzz --solution
 #include <friends4/friends4.hpp>
 
 #include <fmt/format.h>
@@ -18,7 +17,7 @@ namespace {
 
 using support::data_file;
 
-// Only the user's code gets coverage counters, so that ours does not guide the search.
+// Builds scratch/fuzzer. Only the user's code is instrumented, so only it guides the search.
 void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder& scratch) {
   Strings compile = props::checking_flags();
   compile.emplace_back("-fsanitize=fuzzer");
@@ -30,7 +29,7 @@ void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder&
                    {scratch / "driver.o", scratch / "libfuzzer_entry.o", scratch / "model.o"});
 }
 
-// Reads an input as the driver does: a board as text, with a row on each line.
+// Reads an input as driver.cpp does: a row on each line, and under two bytes is the smallest board.
 Board board_in(const std::string& input) {
   return parse_boards(input.size() < 2 ? "AA\nAA" : input).at(0);
 }
@@ -40,6 +39,7 @@ Strings simpler_texts(const std::string& input) {
                 [](const Board& board) { return to_text(board); });
 }
 
+// Returns whether the input is a board within the contest's limits, exactly as we would write it.
 bool is_contest_text(const std::string& input) try {
   const Board board = board_in(input);
   return input.size() < 2 || (props::is_contest_board(board) && to_text(board) == input);
@@ -47,7 +47,8 @@ bool is_contest_text(const std::string& input) try {
   return false;
 }
 
-// The properties explain a board best, unless only the fuzzer's build or limits fail on it.
+// Returns the report of `props --solution` on the board, which explains more than the fuzzer's. If
+// the board passes there, as it may with another build and other limits, returns the fuzzer's.
 std::string explain_board(const props::SourceFile& solution, const std::string& input,
                           const std::string& report) {
   const props::Report check = props::check_solution(solution, {.only_board = board_in(input)});
@@ -58,7 +59,7 @@ std::string explain_board(const props::SourceFile& solution, const std::string& 
 
 // Fills the empty cells with Y and Z in turn, as in a `deep` board, so that they form no square.
 Board filled_up(const Board& board) {
-  constexpr Cell y = colour_count - 2;
+  constexpr Cell y = 'Y' - 'A';
   std::vector<Cell> cells(board.cells().begin(), board.cells().end());
   for (std::size_t index = 0; index < cells.size(); ++index) {
     if (cells[index] == empty_cell) cells[index] = index > 0 && cells[index - 1] == y ? y + 1 : y;
@@ -66,7 +67,7 @@ Board filled_up(const Board& board) {
   return Board::from_cells(board.size(), cells);
 }
 
-// No small change builds a long cascade, so there is a board for each number of rounds.
+// Mutation rarely builds a long cascade, so the seeds have a deep board for each number of rounds.
 void write_seeds(const fs::path& folder, bool with_hard_boards) {
   fs::create_directory(folder);
   const Board deep = Workload("deep").board({30, 30}, 1);
@@ -90,28 +91,28 @@ int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle) {
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
   build_fuzzer(source, scratch);
-  write_seeds(scratch / "seeds", !options.campaign.from_nothing);
+  write_seeds(scratch / "seeds", /*with_hard_boards=*/!options.campaign.from_nothing);
 
-  // Freed memory that ASan holds back would make each fork slower. The judge allows leaks.
-  support::Command start{.arguments = {scratch / "fuzzer", "-close_fd_mask=3"},
-                         .environment = {{"ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=1"}},
-                         .directory = scratch.path(),
-                         .memory_limit = 2 * props::solution_memory_limit};
-  start.arguments.insert(start.arguments.end(), workspace.flags.begin(), workspace.flags.end());
+  // Leaks are allowed in the contest. A larger quarantine of freed memory would slow each fork.
+  support::Command command{.arguments = {scratch / "fuzzer", "-close_fd_mask=3"},
+                           .environment = {{"ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=1"}},
+                           .directory = scratch.path(),
+                           .memory_limit = 2 * props::solution_memory_limit};
+  std::ranges::copy(workspace.libfuzzer_flags, back_inserter(command.arguments));
   const std::string name = "solution-" + fs::path(source.name).stem().string();
   const InputFormat format{simpler_texts, std::bind_front(explain_board, source), is_contest_text};
   const Fuzzer fuzzer{.name = name,
-                      .start = start,
+                      .base_command = command,
                       .flags = {"-entropic=0"},
                       .seeds = {scratch / "seeds"},
-                      .corpus = workspace.state() / "corpus" / name,
+                      .corpus = workspace.state_folder() / "corpus" / name,
                       .title = source.name,
                       .format = format,
-                      .usual_length = 2048,
+                      .default_max_length = 2048,
                       .has_generated_seeds = true,
                       .replay_variables = {{"FRIENDS4_FRESH", "/dev/null"}},
                       .isolation_variable = "FRIENDS4_FRESH"};
-  fuzzer.probe();
+  fuzzer.require_it_starts();
   support::note(fmt::format("Fuzzing {} for {:g} s", source.name, options.campaign.seconds));
   return run_campaign(options, workspace, {fuzzer});
 }

@@ -1,4 +1,3 @@
-// friends4 fuzz bisect
 #include <fmt/format.h>
 
 #include "commands.hpp"
@@ -8,16 +7,16 @@
 #include "core/support/json_file.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
-#include "fuzz/engine/sorting.hpp"
+#include "fuzz/engine/inputs_by_target.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-// Returns the first target on which the input fails at this revision, with the cause.
+// Replays the input at the revision `bad`, and returns the fault of the first target that fails.
 Finding fault_at(const Workspace& workspace, const std::string& input, const std::string& bad) {
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers_at(bad, {});
+  const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers_at(bad, {});
   FilesByTarget owners;
-  sort_stored_inputs(input, fuzzers, owners);
+  assign_inputs_to_targets(input, fuzzers, owners);
   for (const auto& [target, files] : owners) {
     if (const auto failure = find_fuzzer(fuzzers, target)->replay(input))
       return {failure->cause, target, failure->report, input};
@@ -25,20 +24,21 @@ Finding fault_at(const Workspace& workspace, const std::string& input, const std
   throw std::invalid_argument(fmt::format("{} does not fail on {}", input, bad));
 }
 
+// Builds the commit and replays the reproducer. The commit is bad if it has the same kind of fault.
 Judgement judge(const Workspace& workspace, const Finding& fault, const Commit& commit) {
   const auto tell = [&](Judgement judgement, const std::string& what) {
     support::note(fmt::format("{}: {}", commit.title(), what));
     return judgement;
   };
   try {
-    const std::vector<Fuzzer> fuzzers = workspace.fuzzers_at(commit.id, {fault.target});
+    const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers_at(commit.id, {fault.target});
     const Fuzzer* const fuzzer = find_fuzzer(fuzzers, fault.target);
     if (fuzzer == nullptr) return tell(Judgement::unknown, "has no such target, skipped");
     const std::optional<Failure> failure = fuzzer->replay(fault.reproducer);
     if (!failure) return tell(Judgement::good, "passes");
     const std::string kind = kind_in(failure->cause);
     if (kind == kind_in(fault.cause)) return tell(Judgement::bad, failure->cause);
-    // A leak is found after the input has run. Any other fault may have hidden ours.
+    // A leak means that the input ran to its end without our fault. Other faults may hide ours.
     return tell(kind == "leak" ? Judgement::good : Judgement::unknown,
                 "has another fault, " + failure->cause);
   } catch (const BuildFailed&) {
@@ -58,7 +58,7 @@ std::vector<Commit> suspects_in(const std::vector<Commit>& range, const Workspac
         return suspects_in(branch, workspace, fault);
     }
   }
-  return {&range[found.good] + 1, &range[found.bad] + 1};
+  return {&range[found.good] + 1, &range[found.bad] + 1};  // After the good one, up to the bad one.
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ std::vector<Commit> suspects_in(const std::vector<Commit>& range, const Workspac
 int bisect_command(const Options& options, const std::string& input, const std::string& good,
                    const std::string& bad) {
   options.outputs.claim({input});
-  support::open_file(input);
+  support::open_file(input);  // Throws before the long builds if the file is unreadable.
   const Workspace workspace = open_workspace(options.workspace);
   if (!workspace.settings.prebuilt.empty())
     throw std::invalid_argument("bisect builds revisions, so it needs --target or --build");

@@ -1,4 +1,3 @@
-// The options of friends4 fuzz and its verbs.
 #include <sys/personality.h>
 
 #include <algorithm>
@@ -12,13 +11,15 @@ namespace {
 
 // Removes libFuzzer's flags, which are the words like -NAME=VALUE after "--", and returns them.
 Strings take_libfuzzer_flags(int& argc, char** argv) {
+  const auto is_flag = [](std::string_view word) {
+    return word.starts_with('-') && word.find('=') != std::string_view::npos;
+  };
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
-  char** const first = std::stable_partition(dashes, end, [](std::string_view word) {
-    return !word.starts_with('-') || word.find('=') == std::string_view::npos;
-  });
-  argc = static_cast<int>((first == dashes + 1 ? dashes : first) - argv);
-  Strings flags(first, end);
+  char** const first_flag = std::stable_partition(dashes, end, std::not_fn(is_flag));
+  char** const kept_end = first_flag == dashes + 1 ? dashes : first_flag;  // Drops a bare "--".
+  argc = static_cast<int>(kept_end - argv);
+  Strings flags(first_flag, end);
   constexpr std::string_view dictionary = "-dict=";
   for (std::string& flag : flags) {  // A target runs in its own folder, so it needs the full path.
     if (flag.starts_with(dictionary) && flag[dictionary.size()] != '/')
@@ -71,11 +72,11 @@ void add_campaign_options(support::Verb app, Options& options) {
 }  // namespace
 
 int run_command_line(int argc, char** argv, const Plugin& plugin) {
-  // ThreadSanitizer before LLVM 18 cannot start where addresses have 32 random bits. Children
-  // inherit this.
+  // Turns off address randomisation for the fuzzers, which inherit this. ThreadSanitizer before
+  // LLVM 18 cannot start on a kernel that randomises 32 bits.
   personality(ADDR_NO_RANDOMIZE);
   Options options;
-  options.workspace.flags = take_libfuzzer_flags(argc, argv);
+  options.workspace.libfuzzer_flags = take_libfuzzer_flags(argc, argv);
   support::CommandLine::Action fuzz = [&] { return fuzz_command(options); };
   support::CommandLine line("friends4 fuzz",
                             "Fuzzes a project's libFuzzer targets under sanitizers, and exits 1 on "

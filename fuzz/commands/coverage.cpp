@@ -1,4 +1,3 @@
-// friends4 fuzz coverage
 #include <future>
 
 #include "commands.hpp"
@@ -12,7 +11,7 @@ namespace friends4::fuzz {
 namespace {
 
 /// Runs the fuzzer once over its stored inputs, which leaves its counts in `profile`.
-void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
+void run_stored_inputs(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
   Files folders = fuzzer.seeds;
   if (!seeds_only) folders.push_back(fuzzer.corpus);
   std::erase_if(folders, [](const fs::path& each) { return !fs::exists(each); });
@@ -26,8 +25,8 @@ void count_lines(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile)
                              " was not built with -fprofile-instr-generate -fcoverage-mapping");
 }
 
-// Returns llvm-cov's arguments for the targets and for the libraries that the build has made. An
-// archive in $OUT also has the files that no target calls.
+// Returns the arguments that name the binaries for llvm-cov: the targets, the static libraries in
+// $OUT, which add the files that no target links, and the instrumented shared libraries.
 Strings objects_of(const std::vector<Fuzzer>& fuzzers) {
   const Fuzzer& first = fuzzers.front();
   Strings objects{first.program()};
@@ -37,7 +36,7 @@ Strings objects_of(const std::vector<Fuzzer>& fuzzers) {
     if (file.extension() == ".a" && file.parent_path().filename() == "OUT")
       objects.push_back("-object=" + fs::canonical(file).string());
   }
-  for (const fs::path& file : files_in(first.start.open_folder)) {
+  for (const fs::path& file : files_in(first.base_command.open_folder)) {
     if (file.extension() == ".so" && file_contains(file, {"__llvm_covmap"}))
       objects.push_back("-object=" + file.string());
   }
@@ -56,35 +55,36 @@ int coverage_command(const Options& options, bool seeds_only) {
   const fs::path profile = scratch / "all.profdata";
   support::Command merge{
       {support::require_program({"llvm-profdata"}, "llvm"), "merge", "-o", profile}};
-  // `workspace.fuzzers` starts each once, which would leave its counts in the current folder.
+  // Each fuzzer is started once as a check, which would leave its counts in the current folder.
   setenv("LLVM_PROFILE_FILE", (scratch / "started.profraw").c_str(), 1);
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers();
+  const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers();
   std::vector<std::future<void>> runs;
   for (const Fuzzer& fuzzer : fuzzers) {
-    runs.push_back(
-        std::async(std::launch::async, count_lines, fuzzer, seeds_only, scratch / fuzzer.name));
-    merge.arguments.push_back(scratch / fuzzer.name);
+    const fs::path counts = scratch / fuzzer.name;
+    runs.push_back(std::async(std::launch::async, run_stored_inputs, fuzzer, seeds_only, counts));
+    merge.arguments.push_back(counts);
   }
   for (std::future<void>& run : runs) run.get();
   support::output_of(merge);
 
-  const Fuzzer& first = fuzzers.front();
+  const Fuzzer& first = fuzzers.front();  // All come from one build, so any of them would do.
   const auto llvm_cov = [&](Strings arguments) {
     arguments.insert(arguments.begin(), support::require_program({"llvm-cov"}, "llvm"));
     arguments.push_back("-instr-profile=" + profile.string());
     std::ranges::copy(objects_of(fuzzers), back_inserter(arguments));
-    arguments.push_back(first.sources / workspace.settings.coverage_of);
-    return support::output_of({.arguments = arguments, .open_folder = first.start.open_folder});
+    arguments.push_back(first.source_root / workspace.settings.coverage_of);
+    return support::output_of(
+        {.arguments = arguments, .open_folder = first.base_command.open_folder});
   };
-  coverage.pages = workspace.folder("coverage") / "index.html";
+  coverage.html_index = workspace.make_folder("coverage") / "index.html";
   llvm_cov({"show", "-format=html", "-show-instantiations=false", "-show-branches=count",
-            "-output-dir", coverage.pages.parent_path()});
-  if (!first.builds.empty()) coverage.not_checked = options.builds_besides(first.builds);
-  Strings builds = first.builds;
+            "-output-dir", coverage.html_index.parent_path()});
+  Strings builds = first.instruction_sets;
+  if (!builds.empty()) coverage.not_checked = options.unchecked_sets(builds);
   builds.insert(builds.end(), coverage.not_checked.begin(), coverage.not_checked.end());
   coverage.by_build = read_reach(support::Json::parse(llvm_cov({"export", "-skip-expansions"})),
-                                 first.sources, workspace.settings.coverage_of, builds);
-  for (const std::string& build : first.builds) {
+                                 first.source_root, workspace.settings.coverage_of, builds);
+  for (const std::string& build : first.instruction_sets) {
     if (!coverage.by_build.contains(build))
       throw std::runtime_error("llvm-cov has no counts for the build " + build);
   }

@@ -20,17 +20,19 @@ bool reaches_any(const Fuzzer& fuzzer, const std::set<SourceLine>& lines, suppor
   Strings arguments = corpus.arguments();
   arguments.insert(arguments.end(),
                    {"-runs=0", "-print_coverage=1", "-exact_artifact_path=/dev/null"});
-  const auto entered = read_functions(support::run(fuzzer.command(arguments), limit).err);
+  const auto functions = read_functions(support::run(fuzzer.command(arguments), limit).err);
   return std::ranges::any_of(lines, [&](const SourceLine& line) {
-    const SourceLine place{fuzzer.sources / line.file, line.line};
-    auto function = entered.upper_bound(place);
-    return function != entered.begin() && (--function)->first.file == place.file &&
-           function->second;
+    const SourceLine place{fuzzer.source_root / line.file, line.line};
+    const auto next_function = functions.upper_bound(place);
+    if (next_function == functions.begin()) return false;
+    const auto& [start, was_entered] = *std::prev(next_function);
+    return start.file == place.file && was_entered;
   });
 }
 
-void put_first_those_that_reach(const std::set<SourceLine>& changed, std::vector<Fuzzer>& fuzzers,
-                                double seconds) {
+// Raises the weight of each fuzzer that reaches a changed line. This may use 1/4 of `seconds`.
+void favour_fuzzers_that_reach(const std::set<SourceLine>& changed, std::vector<Fuzzer>& fuzzers,
+                               double seconds) {
   constexpr double preference = 4;
   const support::Seconds limit(seconds / 4 / static_cast<double>(fuzzers.size()));
   for (Fuzzer& each : fuzzers) {
@@ -41,14 +43,14 @@ void put_first_those_that_reach(const std::set<SourceLine>& changed, std::vector
   std::ranges::stable_sort(fuzzers, std::greater(), &Fuzzer::weight);
 }
 
-// Replays the findings on the revision `since`. Whatever cannot be shown to be old is new.
+// Replays each finding on the revision `since`. It is old only if the same kind of fault occurs.
 void tell_old_from_new(std::vector<Finding>& findings, const Workspace& workspace,
                        const std::string& since, std::set<std::string>& warnings) {
   for (Finding& each : findings) each.is_new = true;
   if (findings.empty() || support::is_interrupted()) return;
   try {
     const std::vector<Fuzzer> before =
-        workspace.fuzzers_at(since, mapped(findings, &Finding::target));
+        workspace.build_fuzzers_at(since, mapped(findings, &Finding::target));
     for (Finding& each : findings) {
       const Fuzzer* const fuzzer = find_fuzzer(before, each.target);
       if (fuzzer == nullptr || each.reproducer.empty()) continue;
@@ -62,10 +64,11 @@ void tell_old_from_new(std::vector<Finding>& findings, const Workspace& workspac
   }
 }
 
-void check_corpus(const Fuzzer& fuzzer, Tally& tally, Findings& findings) {
-  if (!fuzzer.check_corpus || !tally.causes.empty() || !tally.trouble.empty()) return;
+void check_corpus_if_passed(const Fuzzer& fuzzer, TargetResult& result, Findings& findings) {
+  if (!fuzzer.check_corpus || !result.causes.empty() || !result.trouble.empty()) return;
   if (const std::optional<Failure> failure = fuzzer.check_corpus(files_in(fuzzer.corpus)))
-    tally.causes.insert(findings.count({failure->cause, fuzzer.name, failure->report}).cause);
+    result.causes.insert(
+        findings.add_or_count({failure->cause, fuzzer.name, failure->report}).cause);
 }
 
 }  // namespace
@@ -76,45 +79,45 @@ int fuzz_command(const Options& options) {
   if (!options.since.empty()) {
     if (!workspace.settings.prebuilt.empty())
       throw std::invalid_argument("--since builds a revision, so it needs --target or --build");
-    commit_id(workspace.project, options.since);
+    commit_id(workspace.project, options.since);  // Throws now if there is no such revision.
   }
-  return run_campaign(options, workspace, workspace.fuzzers(options.targets));
+  return run_campaign(options, workspace, workspace.build_fuzzers(options.targets));
 }
 
 int run_campaign(const Options& options, const Workspace& workspace, std::vector<Fuzzer> fuzzers) {
   const support::DeferInterrupts until_the_report_is_written;
   support::note(fmt::format("The seed is {}", options.campaign.seed));
-  workspace.folder("corpus");
-  std::error_code told_later;  // An error matters only when there is a finding to save.
-  create_directory(workspace.state() / "findings", told_later);
+  workspace.make_folder("corpus");
+  std::error_code ignored;  // An error here matters only when there is a finding to save.
+  create_directory(workspace.state_folder() / "findings", ignored);
   Campaign campaign = options.campaign;
   const auto began = support::Clock::now();
   if (!options.since.empty()) {
     campaign.keep_going = true;  // An old fault must not hide a new one.
-    put_first_those_that_reach(lines_changed_since(options.since, workspace.project.repository),
-                               fuzzers, campaign.seconds);
+    favour_fuzzers_that_reach(lines_changed_since(options.since, workspace.project.repository),
+                              fuzzers, campaign.seconds);
   }
-  double seconds = campaign.seconds - support::seconds_since(began);
-  double weight = 0;
-  for (const Fuzzer& fuzzer : fuzzers) weight += fuzzer.weight;
+  double seconds_left = campaign.seconds - support::seconds_since(began);
+  double weight_left = 0;
+  for (const Fuzzer& fuzzer : fuzzers) weight_left += fuzzer.weight;
   Findings findings(workspace, fuzzers);
-  std::vector<Tally> tallies;
+  std::vector<TargetResult> results;
   for (const Fuzzer& fuzzer : fuzzers) {
-    tallies.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});
+    results.push_back({.name = fuzzer.name, .trouble = "it was interrupted"});  // Until it has run.
     if (support::is_interrupted()) continue;
-    // Time that one fuzzer leaves goes to the rest. Each gets enough to start, whatever its weight.
-    const auto later = static_cast<double>(fuzzers.size() - tallies.size());
-    const double least = std::clamp(seconds / (later + 1), 0.5, 1.0);
-    const double share =
-        std::max(std::min(seconds * fuzzer.weight / weight, seconds - later * least), least);
-    tallies.back() = fuzz_for(share, fuzzer, campaign, findings);
-    seconds -= tallies.back().seconds;
-    weight -= fuzzer.weight;
-    if (!campaign.from_nothing) check_corpus(fuzzer, tallies.back(), findings);
+    // Each fuzzer needs 0.5 to 1 s to start, so that is reserved for this one and each later one.
+    const auto later = static_cast<double>(fuzzers.size() - results.size());
+    const double minimum = std::clamp(seconds_left / (later + 1), 0.5, 1.0);
+    const double by_weight = seconds_left * fuzzer.weight / weight_left;
+    const double seconds = std::max(std::min(by_weight, seconds_left - later * minimum), minimum);
+    results.back() = fuzz_for(seconds, fuzzer, campaign, findings);
+    seconds_left -= results.back().seconds;
+    weight_left -= fuzzer.weight;
+    if (!campaign.from_nothing) check_corpus_if_passed(fuzzer, results.back(), findings);
   }
   if (!options.since.empty())
-    tell_old_from_new(findings.all(), workspace, options.since, tallies.front().warnings);
-  return conclude(options, tallies, findings.all());
+    tell_old_from_new(findings.all(), workspace, options.since, results.front().warnings);
+  return publish_campaign(options, results, findings.all());
 }
 
 }  // namespace friends4::fuzz

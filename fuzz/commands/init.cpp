@@ -1,4 +1,3 @@
-// friends4 fuzz init
 #include <fmt/ranges.h>
 
 #include <set>
@@ -18,13 +17,13 @@
 namespace friends4::fuzz {
 namespace {
 
-// Returns a build command for a small library that has a harness but no build for it. It compiles
-// all the sources at the root or in src/ or lib/, except those with a `main`.
+// Returns a shell command that builds the harnesses without a build system. It links each with all
+// sources at the root or under src/ or lib/, except those that have a `main` or are harnesses.
 std::string plain_build(const fs::path& repository, const Files& harnesses) {
-  Strings search{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]", "--"};
+  Strings git_grep{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]", "--"};
   for (const char* folder : {"", "src/**/", "lib/**/"}) {
     for (const char* ending : {"c", "cc", "cpp", "cxx"})
-      search.push_back(fmt::format(":(glob){}*.{}", folder, ending));
+      git_grep.push_back(fmt::format(":(glob){}*.{}", folder, ending));
   }
   const auto compile = [](const fs::path& source, const std::string& object) {
     return fmt::format("{} -I. -Isrc -Iinclude -c {} -o $WORK/{}",
@@ -32,32 +31,34 @@ std::string plain_build(const fs::path& repository, const Files& harnesses) {
                        support::shell_word(source.string()), object);
   };
   Strings steps;
-  for (const std::string& source : git_list(repository, search))
+  for (const std::string& source : git_list(repository, git_grep))
     steps.push_back(compile(source, fmt::format("{}.o", steps.size())));
-  const char* const library = steps.empty() ? "" : " $WORK/[0-9]*.o";
+  const char* const objects = steps.empty() ? "" : " $WORK/[0-9]*.o";
   for (const fs::path& harness : harnesses) {
     const std::string out = "$OUT/" + support::shell_word(harness.stem().string());
     steps.push_back(compile(harness, "harness.o"));
     steps.push_back(
-        fmt::format("$CXX $CXXFLAGS $LIB_FUZZING_ENGINE $WORK/harness.o{} -o {}", library, out));
-    if (const fs::path own = fs::path(harness).replace_extension(".dict"); exists(repository / own))
-      steps.push_back(fmt::format("cp {} {}.dict", support::shell_word(own.string()), out));
+        fmt::format("$CXX $CXXFLAGS $LIB_FUZZING_ENGINE $WORK/harness.o{} -o {}", objects, out));
+    const fs::path dictionary = fs::path(harness).replace_extension(".dict");
+    if (exists(repository / dictionary))
+      steps.push_back(fmt::format("cp {} {}.dict", support::shell_word(dictionary.string()), out));
   }
   return fmt::format("{}", fmt::join(steps, " && "));
 }
 
+// Sets the project to build the harnesses: as CMake targets if it can, or else by `plain_build`.
 void find_build(Workspace& workspace, const Files& harnesses) {
   Project& project = workspace.project;
   const TargetSearch search =
       find_targets(project, harnesses, "FUZZ|[Ff]uzz", compiler_variables(workspace));
   project = search.found.value_or(project);
   if (search.found) return;
-  if (!project.targets.empty()) throw std::runtime_error(search.why_not);
+  if (!project.targets.empty()) throw std::runtime_error(search.why_not);  // The user named them.
   support::note(search.why_not + "\nSo the sources are compiled without CMake.");
   project.build = plain_build(project.repository, harnesses);
 }
 
-// Looks for seeds and a dictionary in the folders of the harnesses.
+// Looks beside the harnesses for folders of seeds and for one dictionary, unless flags name them.
 void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files& harnesses) {
   const Pattern holds_seeds("corpus|seed|^data$|^data.fuzz");
   std::set<std::string> seeds;
@@ -83,7 +84,7 @@ int init_command(const Options& options) {
   Workspace workspace = options.workspace;
   workspace.project.repository = *repository;
   if (workspace.settings.prebuilt.empty() && workspace.project.build.empty()) {
-    const Strings found =
+    const Strings found =  // The pattern skips declarations and calls, which have a ';'.
         git_list(*repository, {"grep", "--untracked", "-lzE", "LLVMFuzzerTestOneInput *[(][^;]*$",
                                "--", "*.c", "*.cc", "*.cpp", "*.cxx"});
     const Files harnesses(found.begin(), found.end());
@@ -93,7 +94,7 @@ int init_command(const Options& options) {
     find_inputs(workspace.settings, *repository, harnesses);
   }
   workspace = open_workspace(workspace);
-  const Strings names = mapped(workspace.fuzzers(), &Fuzzer::name);
+  const Strings names = mapped(workspace.build_fuzzers(), &Fuzzer::name);
 
   const auto in_tree = [&](const fs::path& path) { return proximate(path, *repository).string(); };
   const FuzzSettings& settings = workspace.settings;

@@ -1,4 +1,3 @@
-// A campaign's report, in each of its forms.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,14 +18,14 @@ bool fails(const Finding& finding) { return finding.is_new.value_or(true); }
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json json_of_tally(const Tally& tally) {
-  return {{"name", tally.name},
-          {"runs", tally.status.runs},
-          {"coverage", tally.status.edges ? Json(*tally.status.edges) : Json()},
-          {"inputs", tally.inputs},
-          {"new_inputs", tally.new_inputs},
-          {"findings", tally.causes},
-          {"trouble", text_or_null(tally.trouble)}};
+Json json_of_target(const TargetResult& result) {
+  return {{"name", result.name},
+          {"runs", result.status.runs},
+          {"coverage", result.status.edges ? Json(*result.status.edges) : Json()},
+          {"inputs", result.inputs},
+          {"new_inputs", result.new_inputs},
+          {"findings", result.causes},
+          {"trouble", text_or_null(result.trouble)}};
 }
 
 Json json_of_finding(const Finding& finding) {
@@ -51,7 +50,7 @@ std::string uri_of(const std::string& path) {
   return uri;
 }
 
-// GitHub shows a result only if it has a place, so one that has none is put on friends4.json.
+// GitHub shows only results with a location, so a finding without one points at friends4.json.
 Json sarif_result(const Finding& finding) {
   const SourceLine settings{support::settings_file_name, 1};
   const SourceLine& place = finding.place.file.empty() ? settings : finding.place;
@@ -84,45 +83,46 @@ std::string verdict_of(const Options& options, const std::vector<Finding>& findi
                      options.since);
 }
 
-// Adds a target's row to the table, and its cases to those for JUnit.
-void add_target(const Tally& tally, const std::vector<Finding>& findings, support::Table& table,
-                std::vector<support::TestCase>& cases) {
-  const char* outcome = tally.trouble.empty() ? "ok" : "NOT PASSED";
-  if (tally.causes.empty()) cases.push_back({tally.name, tally.trouble});
+// Adds a target's row to the table, and a JUnit case for each of its findings, or one if none.
+void add_target(const TargetResult& result, const std::vector<Finding>& findings,
+                support::Table& table, std::vector<support::TestCase>& cases) {
+  const char* outcome = result.trouble.empty() ? "ok" : "NOT PASSED";
+  if (result.causes.empty()) cases.push_back({result.name, result.trouble});
   bool has_failed = false;
   for (const Finding& each : findings) {
-    if (!tally.causes.contains(each.cause)) continue;
-    cases.push_back({tally.name + ": " + each.cause, fails(each) ? each.document().text() : ""});
+    if (!result.causes.contains(each.cause)) continue;
+    cases.push_back({result.name + ": " + each.cause, fails(each) ? each.document().text() : ""});
     has_failed |= fails(each);
     outcome = has_failed ? "FAILED" : "only old faults";
   }
-  const std::optional<long> edges = tally.status.edges;
-  table.add({tally.name, std::to_string(tally.status.runs), edges ? std::to_string(*edges) : "",
-             std::to_string(tally.inputs), std::to_string(tally.new_inputs), outcome});
+  const std::optional<long> edges = result.status.edges;
+  table.add({result.name, std::to_string(result.status.runs), edges ? std::to_string(*edges) : "",
+             std::to_string(result.inputs), std::to_string(result.new_inputs), outcome});
 }
 
 }  // namespace
 
-int conclude(const Options& options, const std::vector<Tally>& tallies,
-             const std::vector<Finding>& findings) {
+int publish_campaign(const Options& options, const std::vector<TargetResult>& results,
+                     const std::vector<Finding>& findings) {
   const bool found = std::ranges::any_of(findings, fails);
-  const bool is_complete = std::ranges::all_of(tallies, &std::string::empty, &Tally::trouble);
+  const bool is_complete =
+      std::ranges::all_of(results, &std::string::empty, &TargetResult::trouble);
   support::Table table(
       {"target", ">runs", ">edges covered", ">inputs in the corpus", ">new inputs", ""});
   std::vector<support::TestCase> cases;
-  for (const Tally& tally : tallies) add_target(tally, findings, table, cases);
+  for (const TargetResult& result : results) add_target(result, findings, table, cases);
 
   support::Document document;
   document.headline(verdict_of(options, findings, is_complete));
   document.add(table);
   Strings checked;
-  for (const Tally& tally : tallies) {
-    if (!tally.trouble.empty())
-      document.say(fmt::format("{} has not passed: {}.", tally.name, tally.trouble));
-    for (const std::string& warning : tally.warnings) document.say(warning);
-    std::ranges::copy(tally.builds, back_inserter(checked));
+  for (const TargetResult& result : results) {
+    if (!result.trouble.empty())
+      document.say(fmt::format("{} has not passed: {}.", result.name, result.trouble));
+    for (const std::string& warning : result.warnings) document.say(warning);
+    std::ranges::copy(result.instruction_sets, back_inserter(checked));
   }
-  const Strings not_checked = checked.empty() ? Strings() : options.builds_besides(checked);
+  const Strings not_checked = checked.empty() ? Strings() : options.unchecked_sets(checked);
   say_not_checked(document, not_checked);
   const Campaign& campaign = options.campaign;
   document.say(fmt::format("This run had --seed {} --jobs {}", campaign.seed, campaign.jobs));
@@ -131,7 +131,7 @@ int conclude(const Options& options, const std::vector<Tally>& tallies,
                   {"seed", campaign.seed},
                   {"jobs", campaign.jobs},
                   {"not_checked", not_checked},
-                  {"targets", mapped(tallies, json_of_tally)},
+                  {"targets", mapped(results, json_of_target)},
                   {"findings", mapped(findings, json_of_finding)}};
   options.outputs.publish("fuzz", document, json, cases);
   support::write_json(options.outputs.sarif, sarif_of(findings));

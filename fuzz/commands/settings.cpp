@@ -1,4 +1,3 @@
-// Which project is fuzzed, and how: the flags say it, or else the key "fuzz" of its friends4.json.
 #include <fmt/format.h>
 
 #include "commands.hpp"
@@ -14,26 +13,28 @@ std::optional<FuzzSettings> settings_in(const fs::path& root) {
   return described_in(root).value_or(Project()).fuzz;
 }
 
+// Returns the root of the project to fuzz. The first of these that applies decides: a friends4.json
+// here or above with the key "fuzz"; flags that name the targets; friends4's own checkout.
 fs::path choose_project_root(const Workspace& flags) {
-  const auto described =
+  const auto settings_folder =
       support::folder_above_with(fs::current_path(), support::settings_file_name);
-  if (described && settings_in(*described)) return *described;
-  const std::optional<fs::path> current =
+  if (settings_folder && settings_in(*settings_folder)) return *settings_folder;
+  const std::optional<fs::path> repository =
       support::find_program({"git"}) ? repository_of(".") : std::nullopt;
-  if (!flags.settings.prebuilt.empty()) return current.value_or(fs::current_path());
+  if (!flags.settings.prebuilt.empty()) return repository.value_or(fs::current_path());
   if (flags.project.names_programs()) {
-    if (current) return *current;
+    if (repository) return *repository;
     throw std::invalid_argument("--target and --build need a git repository; run them inside one");
   }
-  // Outside any repository, the project that this program was built in is fuzzed.
-  const auto own =
+  // Our checkout serves only outside any repository. Inside one, the user means that repository.
+  const auto our_checkout =
       support::folder_above_with(support::program_folder(), support::settings_file_name);
-  if (current || !own)
+  if (repository || !our_checkout)
     throw std::invalid_argument(fmt::format(
         "nothing says what to fuzz here. '{} fuzz init' finds a project's targets; or name them "
         "with --target, --build or --prebuilt",
         support::launcher()));
-  return *own;
+  return *our_checkout;
 }
 
 void make_absolute(FuzzSettings& settings, const fs::path& from) {
@@ -45,31 +46,35 @@ void make_absolute(FuzzSettings& settings, const fs::path& from) {
   for (std::string* path : {&settings.dict, &settings.prebuilt}) {
     if (!path->empty()) *path = from / *path;
   }
-  if (!settings.dict.empty()) support::open_file(settings.dict);
+  if (!settings.dict.empty()) support::open_file(settings.dict);  // Throws if it is unreadable.
 }
 
 }  // namespace
 
-Workspace open_workspace(Workspace flags) {
-  const fs::path root = flags.project.repository = choose_project_root(flags);
-  FuzzSettings& own = flags.settings;
-  flags.as_typed = as_flags(flags.project) +
-                   (own.prebuilt.empty() ? "" : " --prebuilt " + support::shell_word(own.prebuilt));
-  FuzzSettings file = settings_in(root).value_or(FuzzSettings());
-  make_absolute(file, root);
-  make_absolute(own, fs::current_path());
-  if (own.prebuilt.empty() && !flags.project.names_programs()) {
-    own.prebuilt = file.prebuilt;
-    own.in_place = file.in_place;
+Workspace open_workspace(Workspace workspace) {
+  Project& project = workspace.project;
+  FuzzSettings& settings = workspace.settings;
+  project.repository = choose_project_root(workspace);
+  workspace.target_flags = as_flags(project);
+  if (!settings.prebuilt.empty())
+    workspace.target_flags += " --prebuilt " + support::shell_word(settings.prebuilt);
+
+  FuzzSettings from_file = settings_in(project.repository).value_or(FuzzSettings());
+  make_absolute(from_file, project.repository);
+  make_absolute(settings, fs::current_path());
+  if (settings.prebuilt.empty() && !project.names_programs()) {  // No flag has named the targets.
+    settings.prebuilt = from_file.prebuilt;
+    settings.in_place = from_file.in_place;
   }
-  if (own.dict.empty()) own.dict = file.dict;
-  own.seeds.insert(own.seeds.end(), file.seeds.begin(), file.seeds.end());
-  own.coverage_of = file.coverage_of;
-  static_cast<Recipe&>(flags.project) = overlaid(file.recipe, flags.project);
-  require_valid_values(flags.project);
-  if (own.prebuilt.empty() && flags.project.targets.empty() == flags.project.build.empty())
+  if (settings.dict.empty()) settings.dict = from_file.dict;
+  settings.seeds.insert(settings.seeds.end(), from_file.seeds.begin(), from_file.seeds.end());
+  settings.coverage_of = from_file.coverage_of;
+  static_cast<Recipe&>(project) = overlaid(from_file.recipe, project);  // The flags win.
+  require_valid_values(project);
+  const bool has_one_way_to_build = project.targets.empty() != project.build.empty();
+  if (settings.prebuilt.empty() && !has_one_way_to_build)
     throw std::invalid_argument("name the targets in one way: by --target, --build or --prebuilt");
-  return flags;
+  return workspace;
 }
 
 }  // namespace friends4::fuzz

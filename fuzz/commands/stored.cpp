@@ -5,14 +5,13 @@
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
 #include "fuzz/engine/corpus.hpp"
-#include "fuzz/engine/sorting.hpp"
+#include "fuzz/engine/inputs_by_target.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-// Runs the files, and adds a case for each.
 void add_replays(const Fuzzer& fuzzer, const Files& files, std::vector<support::TestCase>& cases) {
-  std::map<fs::path, std::string> reports;
+  std::map<fs::path, std::string> reports;  // A file that passes gets an empty one.
   fuzzer.replay_all(files, [&](const fs::path& file, const Failure& failure) {
     reports[file] = describe_failure(fuzzer, support::read_file(file), failure);
     return true;
@@ -21,13 +20,13 @@ void add_replays(const Fuzzer& fuzzer, const Files& files, std::vector<support::
     cases.push_back({file.string() + ": " + fuzzer.name, reports[file]});
 }
 
-// Copies the inputs that pass into a new folder, and returns them. The others become findings,
-// since libFuzzer's own merge would keep one that leaks.
+// Copies the inputs that pass into a new folder, as given-0 and so on, and returns their old paths.
+// The others become findings, since libFuzzer's own merge would keep an input that leaks.
 Files copy_passing(const Fuzzer& fuzzer, const Files& files, const fs::path& folder,
                    Findings& findings) {
   Files passing = files;
   fuzzer.replay_all(files, [&](const fs::path& file, const Failure& failure) {
-    const Finding& finding = findings.add(fuzzer, file, failure);
+    const Finding& finding = findings.add_failure(fuzzer, file, failure);
     support::print_line(fmt::format("FAILED on {}: {}", file.string(), finding.cause));
     std::erase(passing, file);
     return true;
@@ -38,25 +37,27 @@ Files copy_passing(const Fuzzer& fuzzer, const Files& files, const fs::path& fol
   return passing;
 }
 
-// Runs libFuzzer's merge, which adds to seeds/ the inputs in own/ and foreign/ that reach more.
+// Runs libFuzzer's merge. Each input in own/ or foreign/ that adds coverage is copied to seeds/,
+// under its SHA-1 as in any libFuzzer corpus.
 void run_merge(Fuzzer fuzzer, const support::ScratchFolder& scratch) {
-  // libFuzzer restarts itself through a shell to merge, so it is given only names of our own.
-  // `env` finds ./target in the child's folder.
-  const std::string whole = length_flag(files_in(scratch.path()));
+  const std::string limit = length_flag(files_in(scratch.path()));
+  // To merge, libFuzzer restarts itself through a shell without quoting. So no path of the user's
+  // may be on its command line: it runs in `scratch`, as ./target, with no dictionary.
   fs::create_symlink(fuzzer.program(), scratch / "target");
-  fuzzer.start.arguments = {"./target"};
-  fuzzer.start.directory = scratch.path();
+  fuzzer.base_command.arguments = {"./target"};
+  fuzzer.base_command.directory = scratch.path();
   std::erase_if(fuzzer.flags, [](const std::string& flag) {
     return flag.starts_with("-dict=") || flag.starts_with("-max_len=");
   });
   support::Command command =
-      fuzzer.command({"-merge=1", "-merge_control_file=control", whole, "seeds", "own", "foreign"});
-  command.arguments.insert(command.arguments.begin(), "env");
+      fuzzer.command({"-merge=1", "-merge_control_file=control", limit, "seeds", "own", "foreign"});
+  command.arguments.insert(command.arguments.begin(), "env");  // It finds ./target in `scratch`.
   support::output_of(command);
 }
 
+// Adds the foreign inputs to the corpus, and then keeps only the inputs that add coverage to the
+// seeds'. A campaign may be using the corpus, so the merge reads a copy.
 void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
-  // A campaign may be at work on the corpus, so this works on a copy.
   const support::ScratchFolder copy;
   for (const fs::path& file : files_in(fuzzer.corpus)) {
     if (const auto input = read_if_there(file)) support::write_file(copy / file.filename(), *input);
@@ -72,7 +73,7 @@ void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
     if (file.filename().string().starts_with("given-")) continue;  // It is one of the seeds.
     support::write_file(fuzzer.corpus / file.filename(), support::read_file(file));
   }
-  for (const fs::path& file : own) {
+  for (const fs::path& file : own) {  // Those that the merge did not choose are removed.
     if (!exists(scratch / "seeds" / file.filename())) fs::remove(fuzzer.corpus / file.filename());
   }
   support::print_line(fmt::format("{:<10} {:>6} inputs pruned to {} in {}", fuzzer.name, offered,
@@ -88,11 +89,11 @@ int replay_command(const Options& options, const Strings& paths) {
     if (fs::path(path).filename().string().starts_with("solution-"))
       throw std::invalid_argument(path +
                                   " is a solution's; its report has the command to replay it");
-    if (!fs::is_directory(path)) support::open_file(path);
+    if (!fs::is_directory(path)) support::open_file(path);  // Throws if it is unreadable.
   }
-  const std::vector<Fuzzer> fuzzers = open_workspace(options.workspace).fuzzers();
+  const std::vector<Fuzzer> fuzzers = open_workspace(options.workspace).build_fuzzers();
   FilesByTarget inputs;
-  for (const std::string& path : paths) sort_stored_inputs(path, fuzzers, inputs);
+  for (const std::string& path : paths) assign_inputs_to_targets(path, fuzzers, inputs);
   if (inputs.empty()) throw std::invalid_argument(paths.front() + " has no input to replay");
   std::vector<support::TestCase> cases;
   for (const Fuzzer& fuzzer : fuzzers) add_replays(fuzzer, inputs[fuzzer.name], cases);
@@ -116,16 +117,16 @@ int merge_command(const Options& options, const Strings& folders) {
   }
   FilesByTarget foreign;
   const Workspace workspace = open_workspace(options.workspace);
-  const std::vector<Fuzzer> fuzzers = workspace.fuzzers();
+  const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers();
   for (const fs::path folder : folders) {
-    // From a whole state folder, only the corpus is taken.
+    // From a whole state folder, such as another machine's .fuzz, only corpus/ is taken.
     const fs::path inputs = fs::is_directory(folder / "corpus") ? folder / "corpus" : folder;
-    if (!sort_stored_inputs(inputs, fuzzers, foreign))
+    if (!assign_inputs_to_targets(inputs, fuzzers, foreign))
       support::note(fmt::format("Warning: {} has no input", folder.string()));
   }
   Findings findings(workspace, fuzzers);
   for (const Fuzzer& fuzzer : fuzzers) {
-    workspace.folder("corpus/" + fuzzer.name);
+    workspace.make_folder("corpus/" + fuzzer.name);
     merge(fuzzer, foreign[fuzzer.name], findings);
   }
   for (const Finding& finding : findings.all())

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <csignal>
 #include <future>
-#include <utility>
 
 #include "core/support/terminal.hpp"
 #include "corpus.hpp"
@@ -16,103 +15,107 @@ namespace friends4::fuzz {
 namespace {
 
 using support::Clock;
-using support::Seconds;
 
-/// What one libFuzzer process did.
-struct JobEnd {
-  fs::path artifact;  // It saves the input on which it fails here.
+struct JobResult {
+  fs::path artifact;  // Where libFuzzer saves the input on which it fails.
   Status status = {};
   std::optional<support::Exit> failure = {};
 };
 
-// This stays under a container's limit, so that libFuzzer saves the input before the kernel kills.
+// Returns each job's memory limit. In a container the jobs share 4/5 of its memory, so that
+// libFuzzer stops and saves a greedy input before the kernel kills it.
 long megabytes_for_a_job(int jobs) {
   long bytes = 0;
-  const bool is_limited = static_cast<bool>(std::ifstream("/sys/fs/cgroup/memory.max") >> bytes);
-  return is_limited ? std::clamp((bytes >> 20) * 4 / 5 / jobs, 256L, 2048L) : 2048;
+  if (!(std::ifstream("/sys/fs/cgroup/memory.max") >> bytes)) return 2048;
+  return std::clamp((bytes >> 20) * 4 / 5 / jobs, 256L, 2048L);
 }
 
-/// One fuzzer's part of a campaign. Its jobs all stop at a failure, and start again if there is a
-/// reason to go on.
+/// Fuzzes one target in parallel jobs, each a libFuzzer process. A job first runs every stored
+/// input, and only then starts to mutate. All jobs stop when one fails, and may then be restarted.
 class Search {
  public:
   Search(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings)
       : seconds_(seconds), fuzzer_(fuzzer), campaign_(campaign), findings_(findings) {}
 
-  Tally run() {
+  TargetResult run() {
     for (const fs::path& file : corpus_.damaged)
-      tally_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
+      result_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
     const std::size_t inputs_before = corpus_.size();
-    note_trouble_in([&] {
-      replay_whole_inputs();
+    catching_errors([&] {
+      replay_reproducers_and_long_inputs();
       while (may_go_on() && run_jobs()) continue;
     });
-    note_trouble_in([&] { corpus_.save(); });
-    if (tally_.trouble.empty() && !tally_.status.is_mutating && may_go_on())
-      tally_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
-    tally_.inputs = corpus_.size();
-    tally_.new_inputs = tally_.inputs - std::min(inputs_before, tally_.inputs);
-    tally_.seconds = support::seconds_since(start_);
-    return tally_;
+    catching_errors([&] { corpus_.save(); });
+    if (result_.trouble.empty() && !result_.status.is_mutating && may_go_on())
+      result_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
+    result_.inputs = corpus_.size();
+    result_.new_inputs = result_.inputs - std::min(inputs_before, result_.inputs);
+    result_.seconds = support::seconds_since(start_);
+    return result_;
   }
 
  private:
-  void note_trouble_in(const std::function<void()>& work) {
+  // Runs `work`, and turns an error or an interrupt into the result's `trouble`.
+  void catching_errors(const std::function<void()>& work) {
     try {
       work();
     } catch (const support::Interrupted&) {
-      tally_.trouble = "it was interrupted";
+      result_.trouble = "it was interrupted";
     } catch (const std::runtime_error& error) {
-      tally_.trouble = error.what();
+      result_.trouble = error.what();
     }
   }
 
-  // Runs the saved reproducers, since the search might not find a known fault again, and the inputs
-  // that are over its limit on length.
-  void replay_whole_inputs() {
-    Files files = campaign_.from_nothing ? Files() : findings_.reproducers_of(fuzzer_);
+  // The search might not find an earlier run's fault again, and never runs a long input in full.
+  void replay_reproducers_and_long_inputs() {
+    Files files = campaign_.from_nothing ? Files() : findings_.saved_reproducers(fuzzer_);
     std::ranges::copy(corpus_.too_long, back_inserter(files));
     for (const fs::path& file : files) {
       if (seconds_left() <= 0) return;
       const std::optional<std::string> input = read_if_there(file);
       if (!input) continue;
-      support::write_file(scratch_ / "whole", *input);
-      if (const auto failure = fuzzer_.replay(scratch_ / "whole"))
-        record(scratch_ / "whole", *failure);
+      const fs::path copy = scratch_ / "whole";
+      support::write_file(copy, *input);
+      if (const auto failure = fuzzer_.replay(copy)) record_failure(copy, *failure);
     }
   }
 
-  // Runs the jobs until one fails or the time is up. Returns whether to start them again.
+  // Runs the jobs until one fails or their time is up. Returns whether to start them again.
   bool run_jobs() {
     any_failed_ = false;
-    // While the corpus can be thinned out, replaying it gets half of the time. Seeds may take all.
-    seconds_to_mutate_ = corpus_.can_thin_out() ? seconds_left() / 2 : -least_time_to_start;
-    std::vector<std::future<JobEnd>> jobs(campaign_.jobs);
-    for (std::future<JobEnd>& job : jobs)
+    // Stored inputs get half of the time. If they cannot be thinned out, they may take it all.
+    seconds_for_mutating_ = corpus_.can_thin_out() ? seconds_left() / 2 : -overrun_for_seeds;
+    std::vector<std::future<JobResult>> jobs(campaign_.jobs);
+    for (std::future<JobResult>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, jobs_started_++);
-    for (auto saved = Clock::now(); const std::future<JobEnd>& job : jobs) {
-      while (job.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
-        progress_.show(1 - seconds_left() / seconds_, fuzzer_.name);
-        if (Clock::now() - saved < std::chrono::minutes(1)) continue;
-        note_trouble_in([&] { corpus_.save(); });
-        saved = Clock::now();
-      }
-    }
-    const bool was_isolated = isolates_;
-    for (std::future<JobEnd>& job : jobs) take_in(job.get(), was_isolated);
+    show_progress_and_save_until_done(jobs);
+    const bool was_isolated = isolates_inputs_;
+    for (std::future<JobResult>& job : jobs) add_job_result(job.get(), was_isolated);
     support::throw_if_interrupted();
-    // A search that starts again in isolation has shown nothing yet, so it gets a little more time.
-    if (isolates_ != was_isolated) seconds_ += std::max(0.0, 2 - seconds_left());
+    // The restart with a process for each input needs time to find the failure again.
+    if (isolates_inputs_ && !was_isolated) extend_time_left_to(2);
     if (any_failed_) return seconds_left() > 0;
-    if (tally_.status.is_mutating || !corpus_.can_thin_out()) return false;
-    corpus_.thin_out();
-    seconds_ += std::max(0.0, 0.5 - seconds_left());
-    tally_.warnings.insert("There was time for only a part of the corpus of " + fuzzer_.name + ".");
+    if (result_.status.is_mutating || !corpus_.can_thin_out()) return false;
+    corpus_.thin_out();  // No job got through the stored inputs in time, so try again with fewer.
+    extend_time_left_to(0.5);
+    result_.warnings.insert("There was time for only a part of the corpus of " + fuzzer_.name +
+                            ".");
     return true;
   }
 
+  void show_progress_and_save_until_done(const std::vector<std::future<JobResult>>& jobs) {
+    for (auto last_saved = Clock::now(); const std::future<JobResult>& job : jobs) {
+      while (job.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
+        progress_.show(1 - seconds_left() / seconds_, fuzzer_.name);
+        if (Clock::now() - last_saved < std::chrono::minutes(1)) continue;
+        catching_errors([&] { corpus_.save(); });
+        last_saved = Clock::now();
+      }
+    }
+  }
+
   [[nodiscard]] support::Command job_command(int number, const fs::path& artifact) const {
-    // libFuzzer counts whole seconds, and runs on into the next one.
+    // libFuzzer counts whole seconds and stops only after the limit, so it is given one less.
     Strings arguments{
         fmt::format("-max_total_time={}", std::max(std::lround(seconds_left()) - 1, 1L)),
         fmt::format("-seed={}", campaign_.seed + number),
@@ -120,90 +123,96 @@ class Search {
         "-print_final_stats=1",
         "-print_funcs=0",
         "-exact_artifact_path=" + artifact.string()};
-    // A lower timeout catches a stored input that hangs before the corpus is thinned out.
-    // `record` then runs that input alone, with the usual timeout.
-    if (seconds_to_mutate_ > 0 && seconds_to_mutate_ < 20)
-      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_to_mutate_ / 2)));
+    // In a short run, a stored input that hangs must time out before its job is stopped as late, or
+    // it could be thinned out unnoticed. `record_failure` checks it again with the usual 10 s.
+    if (seconds_for_mutating_ > 0 && seconds_for_mutating_ < 20)
+      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_for_mutating_ / 2)));
     std::ranges::copy(corpus_.arguments(), back_inserter(arguments));
     support::Command command = fuzzer_.command(arguments);
-    if (isolates_) command.environment[fuzzer_.isolation_variable] = artifact;
-    // On SIGUSR1 libFuzzer finishes its input before it exits, so a hang is still caught. Its
-    // -stop_file would slow every run.
-    command.arguments.insert(command.arguments.begin(),
-                             {"timeout", "--foreground", "--preserve-status", "--signal=USR1",
-                              fmt::format("{:.2f}", std::max(seconds_left(), 0.0) + grace)});
+    if (isolates_inputs_) command.environment[fuzzer_.isolation_variable] = artifact;
+    // `timeout` enforces the exact limit with SIGUSR1. libFuzzer then finishes its current input,
+    // so a hang is still caught. Its own -stop_file would slow every run.
+    const auto limit = fmt::format("{:.2f}", std::max(seconds_left(), 0.0) + overrun_to_exit);
+    command.arguments.insert(
+        command.arguments.begin(),
+        {"timeout", "--foreground", "--preserve-status", "--signal=USR1", limit});
     return command;
   }
 
-  JobEnd run_job(int number) {
+  // Runs one job. Stops it early if another job fails, or if it is late in starting to mutate.
+  JobResult run_job(int number) {
     struct StopJob {};  // `watch` throws this, and the unwinding ends the process.
-    JobEnd end{scratch_ / std::to_string(number)};
-    const auto read_log = [&](std::string_view log) {
+    JobResult job{.artifact = scratch_ / std::to_string(number)};
+    const auto update_status = [&](std::string_view log) {
       const Status latest = read_status(log);
-      end.status.runs = std::max(end.status.runs, latest.runs);
-      end.status.edges = std::max(end.status.edges, latest.edges);
-      end.status.is_mutating |= latest.is_mutating && seconds_left() > 0;
+      job.status.runs = std::max(job.status.runs, latest.runs);
+      job.status.edges = std::max(job.status.edges, latest.edges);
+      job.status.is_mutating |= latest.is_mutating && seconds_left() > 0;
     };
-    std::size_t seen = 0;
+    std::size_t bytes_read = 0;
     const auto watch = [&](const support::Exit& so_far) {
-      // This reads from a line before the new output, or from the start if the log has been cut.
-      constexpr std::size_t a_line = 200;
-      seen = seen <= so_far.err.size() ? seen - std::min(seen, a_line) : 0;
-      read_log(std::string_view(so_far.err).substr(std::exchange(seen, so_far.err.size())));
-      // While it runs the stored inputs, libFuzzer heeds neither its time limit nor SIGUSR1.
-      const bool is_late = !end.status.is_mutating && seconds_left() < seconds_to_mutate_;
+      const std::string_view log = so_far.err;
+      if (bytes_read > log.size()) bytes_read = 0;  // The start of a long log has been discarded.
+      constexpr std::size_t overlap = 200;          // The last read may have ended within a line.
+      update_status(log.substr(bytes_read - std::min(bytes_read, overlap)));
+      bytes_read = log.size();
+      // While it runs the stored inputs, libFuzzer ignores both its time limit and SIGUSR1.
+      const bool is_late = !job.status.is_mutating && seconds_left() < seconds_for_mutating_;
       if (any_failed_ || is_late) throw StopJob();
     };
     try {
-      const support::Exit exit = support::Process(job_command(number, end.artifact))
-                                     .finish(support::tool_timeout + Seconds(seconds_), watch);
-      read_log(exit.err);
-      // libFuzzer prints its figures at the end, unless the target has called _exit.
+      const auto limit = support::tool_timeout + support::Seconds(seconds_);
+      const auto exit = support::Process(job_command(number, job.artifact)).finish(limit, watch);
+      update_status(exit.err);
+      // Status 0 without libFuzzer's final figures means that the target has called _exit.
       const bool ran_to_the_end = exit.succeeded() && exit.err.find("stat::") != std::string::npos;
-      const bool never_started = exit.code == 128 + SIGUSR1;
-      if (!ran_to_the_end && !never_started) end.failure = exit;
-      if (end.failure) any_failed_ = true;
+      const bool never_started = exit.code == 128 + SIGUSR1;  // It had no handler for it yet.
+      if (!ran_to_the_end && !never_started) job.failure = exit;
+      if (job.failure) any_failed_ = true;
     } catch (const StopJob&) {
       // The job's status so far still counts.
     } catch (const support::Interrupted&) {
       // `run_jobs` throws this again, after it has added up the statuses.
     }
-    return end;
+    return job;
   }
 
-  // Adds a job's figures to the tally, and deals with its failure.
-  void take_in(const JobEnd& end, bool was_isolated) {
-    tally_.status.runs += end.status.runs;
-    tally_.status.edges = std::max(tally_.status.edges, end.status.edges);
-    tally_.status.is_mutating |= end.status.is_mutating;
-    if (!end.failure) return;
-    const bool has_input = exists(end.artifact);
+  void add_job_result(const JobResult& job, bool was_isolated) {
+    result_.status.runs += job.status.runs;
+    result_.status.edges = std::max(result_.status.edges, job.status.edges);
+    result_.status.is_mutating |= job.status.is_mutating;
+    if (!job.failure) return;
+    const bool has_input = exists(job.artifact);
+    // If no single input reproduces the failure, globals that earlier inputs changed may be to
+    // blame. A target that can fork for each input then searches again in that way.
     const bool can_isolate = !fuzzer_.isolation_variable.empty() && !was_isolated;
-    if (can_isolate && !(has_input && fuzzer_.replay(end.artifact))) {
-      isolates_ = true;  // Globals that earlier inputs have changed may be to blame.
+    if (can_isolate && !(has_input && fuzzer_.replay(job.artifact).has_value())) {
+      isolates_inputs_ = true;
       return;
     }
-    if (!has_input) return record_without_input(*end.failure);
-    record(end.artifact, fuzzer_.failure_of(*end.failure));
+    if (!has_input) return record_failure_without_input(*job.failure);
+    record_failure(job.artifact, fuzzer_.failure_of(*job.failure));
   }
 
-  void record(const fs::path& input, const Failure& failure) {
+  // Takes the input out of the search and makes it a finding. A one-off timeout is only a warning.
+  void record_failure(const fs::path& input, const Failure& failure) {
     corpus_.set_aside(support::read_file(input));
-    if (failure.cause.starts_with("timeout") && !fuzzer_.replay(input)) {
-      tally_.warnings.emplace(
+    if (failure.cause.starts_with("timeout") && !fuzzer_.replay(input).has_value()) {
+      result_.warnings.emplace(
           "An input was slow, but passed when it ran alone. The machine may have been paused.");
       return;
     }
     const auto began = Clock::now();
-    const Finding& finding = findings_.add(fuzzer_, input, failure);
-    tally_.causes.insert(finding.cause);
+    const Finding& finding = findings_.add_failure(fuzzer_, input, failure);
+    result_.causes.insert(finding.cause);
     if (finding.times == 1) start_ += Clock::now() - began;  // Minimising is not counted.
   }
 
-  void record_without_input(const support::Exit& exit) {
+  // For a job that died without saving an input. Throws if nothing at all shows why it died.
+  void record_failure_without_input(const support::Exit& exit) {
     const Failure failure = fuzzer_.failure_of(exit);
     Finding finding{failure.cause, fuzzer_.name, "The fuzzer names no input.\n" + failure.report};
-    if (exit.code % 128 == SIGKILL) {
+    if (exit.code % 128 == SIGKILL) {  // `timeout` reports a signal as 128 plus its number.
       finding.cause = "killed, probably for want of memory";
       finding.report =
           "The system killed the fuzzer before it could save the input. To get that, set a limit "
@@ -212,14 +221,16 @@ class Search {
     if (finding.cause == unreported_cause)
       throw std::runtime_error("it " + exit.describe() + ", and names no input:\n" +
                                failure.report);
-    tally_.causes.insert(findings_.count(finding).cause);
+    result_.causes.insert(findings_.add_or_count(finding).cause);
   }
 
-  [[nodiscard]] bool may_go_on() const { return campaign_.keep_going || tally_.causes.empty(); }
+  [[nodiscard]] bool may_go_on() const { return campaign_.keep_going || result_.causes.empty(); }
   [[nodiscard]] double seconds_left() const { return seconds_ - support::seconds_since(start_); }
+  void extend_time_left_to(double least) { seconds_ += std::max(0.0, least - seconds_left()); }
 
-  static constexpr double grace = 0.15;  // A job gets these seconds to end by itself.
-  static constexpr double least_time_to_start = 0.25;
+  // Seconds past the time limit: for a job to end by itself, and for it to get through the seeds.
+  static constexpr double overrun_to_exit = 0.15;
+  static constexpr double overrun_for_seeds = 0.25;
 
   double seconds_;
   const Fuzzer& fuzzer_;
@@ -230,16 +241,17 @@ class Search {
   support::ScratchFolder scratch_;
   support::Progress progress_;
   std::atomic<bool> any_failed_ = false;
-  double seconds_to_mutate_ = 0;  // With less time left, a job that is not mutating is stopped.
+  double seconds_for_mutating_ = 0;  // A job must be mutating when only this much is left.
   int jobs_started_ = 0;
-  bool isolates_ = false;  // Whether each input runs in a new process.
-  Tally tally_{.name = fuzzer_.title.empty() ? fuzzer_.name : fuzzer_.title,
-               .builds = fuzzer_.builds};
+  bool isolates_inputs_ = false;  // Whether each input runs in a new process.
+  TargetResult result_{.name = fuzzer_.title.empty() ? fuzzer_.name : fuzzer_.title,
+                       .instruction_sets = fuzzer_.instruction_sets};
 };
 
 }  // namespace
 
-Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings) {
+TargetResult fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign,
+                      Findings& findings) {
   return Search(seconds, fuzzer, campaign, findings).run();
 }
 

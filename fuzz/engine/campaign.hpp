@@ -1,4 +1,3 @@
-// Fuzzes one target for a given time.
 #pragma once
 
 #include <set>
@@ -15,20 +14,20 @@ struct Campaign {
   bool keep_going = false;
 };
 
-/// What one fuzzer did.
-struct Tally {
+struct TargetResult {
   std::string name;
   Status status = {};
   std::size_t inputs = 0;  ///< The number of seeds and corpus files at the end.
   std::size_t new_inputs = 0;
   std::set<std::string> causes = {};  ///< The causes of the findings that it met.
   double seconds = 0;                 ///< The time that it took, without minimising.
-  std::string trouble = {};           ///< Why it has not passed, even with no finding.
+  std::string trouble = {};           ///< If set, the target has not passed, even with no finding.
   std::set<std::string> warnings = {};
-  Strings builds = {};  ///< The instruction sets that it ran.
+  Strings instruction_sets = {};
 };
 
-/// After an interrupt or an error, returns what was known by then.
-Tally fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign, Findings& findings);
+/// Fuzzes one target. An interrupt or an error ends it early, and becomes the result's `trouble`.
+TargetResult fuzz_for(double seconds, const Fuzzer& fuzzer, const Campaign& campaign,
+                      Findings& findings);
 
 }  // namespace friends4::fuzz

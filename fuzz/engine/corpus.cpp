@@ -2,22 +2,22 @@
 
 #include <algorithm>
 #include <random>
-#include <utility>
 
 #include "core/support/mapped.hpp"
 
 namespace friends4::fuzz {
 namespace {
 
-// Long inputs are slow, so neither one large seed nor any file in the corpus may lift the limit.
+// Returns the -max_len that the user or the target has set. Otherwise the limit grows to fit the
+// seeds, but only to 8 times their median, so that one huge seed cannot slow the whole search.
 std::size_t limit_on_length(const Fuzzer& fuzzer) {
   auto sizes = mapped(files_in(fuzzer.seeds), [](const fs::path& file) { return file_size(file); });
   std::ranges::sort(sizes);
-  std::size_t limit = fuzzer.usual_length;
+  std::size_t limit = fuzzer.default_max_length;
   if (!sizes.empty()) limit = std::max(limit, std::min(sizes.back(), 8 * sizes[sizes.size() / 2]));
   for (const std::string& flag : fuzzer.command({}).arguments) {
-    std::size_t own = 0;
-    if (std::sscanf(flag.c_str(), "-max_len=%zu", &own) == 1 && own > 0) limit = own;
+    std::size_t given = 0;
+    if (std::sscanf(flag.c_str(), "-max_len=%zu", &given) == 1 && given > 0) limit = given;
   }
   return limit;
 }
@@ -25,32 +25,36 @@ std::size_t limit_on_length(const Fuzzer& fuzzer) {
 }  // namespace
 
 WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
-    : stored_(uses_stored ? fuzzer.corpus : ""),
-      longest_(limit_on_length(fuzzer)),
-      has_spare_seeds_(fuzzer.has_generated_seeds) {
+    : stored_folder_(uses_stored ? fuzzer.corpus : ""),
+      max_length_(limit_on_length(fuzzer)),
+      can_thin_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
-  // A job deletes each input that it has shortened, and another job that finds all its inputs gone
-  // gives up. So every job also gets one input that is never deleted.
+  // libFuzzer deletes an input from corpus/ once it has a shorter one, and a parallel job gives up
+  // if all its inputs are gone. So lasting/ holds one input that is never deleted.
   support::write_file(scratch_ / "lasting/line end", "\n");
-  std::size_t seeds = 0;
-  const auto take = [&](const fs::path& file, bool is_seed) {
-    const std::optional<std::string> input = read_if_there(file);
-    if (!input) return;
-    if (!fuzzer.format.is_valid(*input)) return damaged.push_back(file);
-    if (input->size() > longest_) too_long.push_back(file);
-    const std::string start = input->substr(0, longest_);
-    if (is_seed) return support::write_file(scratch_ / "seeds" / std::to_string(seeds++), start);
-    if (input->size() > longest_) return;
-    saved_.insert(file.filename());
-    support::write_file(scratch_ / "corpus" / file.filename(), *input);
+  const auto read_if_valid = [&](const fs::path& file) {
+    std::optional<std::string> input = read_if_there(file);
+    const bool is_damaged = input && !fuzzer.format.is_valid(*input);
+    if (is_damaged) damaged.push_back(file);
+    if (input && !is_damaged && input->size() > max_length_) too_long.push_back(file);
+    return is_damaged ? std::nullopt : input;
   };
-  for (const fs::path& file : files_in(stored_)) take(file, /*is_seed=*/false);
+  for (const fs::path& file : files_in(stored_folder_)) {
+    const std::optional<std::string> input = read_if_valid(file);
+    if (!input || input->size() > max_length_) continue;
+    stored_names_.insert(file.filename());
+    support::write_file(scratch_ / "corpus" / file.filename(), *input);
+  }
   if (!uses_stored && !fuzzer.has_generated_seeds) return;
-  for (const fs::path& file : files_in(fuzzer.seeds)) take(file, /*is_seed=*/true);
+  for (int number = 0; const fs::path& file : files_in(fuzzer.seeds)) {
+    if (const std::optional<std::string> input = read_if_valid(file))
+      support::write_file(scratch_ / "seeds" / std::to_string(number++),
+                          input->substr(0, max_length_));
+  }
 }
 
 Strings WorkingCorpus::arguments() const {
-  return {"-max_len=" + std::to_string(longest_), scratch_ / "corpus", scratch_ / "seeds",
+  return {"-max_len=" + std::to_string(max_length_), scratch_ / "corpus", scratch_ / "seeds",
           scratch_ / "lasting"};
 }
 
@@ -61,36 +65,37 @@ std::size_t WorkingCorpus::size() const {
 void WorkingCorpus::set_aside(const std::string& input) {
   for (const fs::path& file : files_in(scratch_.path())) {
     if (fs::file_size(file) != input.size() || support::read_file(file) != input) continue;
-    saved_.erase(file.filename());
+    stored_names_.erase(file.filename());
     fs::remove(file);
   }
-  if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");  // One must last.
+  if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");  // lasting/ needs one.
 }
 
 void WorkingCorpus::thin_out() {
-  Files files = std::exchange(has_spare_seeds_, false) ? files_in(scratch_ / "seeds") : Files();
-  for (const fs::path& name : saved_) files.push_back(scratch_ / "corpus" / name);
+  Files files = can_thin_seeds_ ? files_in(scratch_ / "seeds") : Files();
+  can_thin_seeds_ = false;
+  for (const fs::path& name : stored_names_) files.push_back(scratch_ / "corpus" / name);
   std::ranges::shuffle(files, std::mt19937(std::random_device()()));
   for (const fs::path& file : std::span(files).subspan(files.size() / 8)) {
-    saved_.erase(file.filename());
+    stored_names_.erase(file.filename());
     fs::remove(file);
   }
 }
 
 void WorkingCorpus::save() {
-  if (stored_.empty()) return;
-  fs::create_directories(stored_);
+  if (stored_folder_.empty()) return;
+  fs::create_directories(stored_folder_);
   std::set<fs::path> now;
   for (const fs::path& file : files_in(scratch_ / "corpus")) {
     now.insert(file.filename());
-    if (saved_.contains(file.filename())) continue;
+    if (stored_names_.contains(file.filename())) continue;
     if (const auto input = read_if_there(file))
-      support::write_file(stored_ / file.filename(), *input);
+      support::write_file(stored_folder_ / file.filename(), *input);
   }
-  for (const fs::path& name : saved_) {
-    if (!now.contains(name)) fs::remove(stored_ / name);
+  for (const fs::path& name : stored_names_) {
+    if (!now.contains(name)) fs::remove(stored_folder_ / name);
   }
-  saved_ = now;
+  stored_names_ = now;
 }
 
 Files files_in(const Files& folders) {

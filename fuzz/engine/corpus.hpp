@@ -8,11 +8,11 @@
 
 namespace friends4::fuzz {
 
-/// A private copy of the seeds and the corpus. libFuzzer needs one, because it deletes files, gives
-/// up if one vanishes, and stops at the first that fails.
+/// A private copy of the seeds and the stored corpus. libFuzzer needs a copy, because it deletes
+/// files, gives up if a file vanishes, and stops at the first input that fails.
 class WorkingCorpus {
  public:
-  /// Without `uses_stored`, it starts with no stored input, and saves none.
+  /// If `uses_stored` is false, only generated seeds are copied, and `save` does nothing.
   WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored);
 
   /// Returns libFuzzer's arguments: the limit on length, and the folders.
@@ -21,24 +21,24 @@ class WorkingCorpus {
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
-  [[nodiscard]] bool can_thin_out() const { return !saved_.empty() || has_spare_seeds_; }
-  /// Sets aside all but a random eighth of the corpus. Generated seeds are thinned out only once.
+  [[nodiscard]] bool can_thin_out() const { return !stored_names_.empty() || can_thin_seeds_; }
+  /// Sets aside a random 7/8 of the stored inputs. The first call also thins out generated seeds.
   void thin_out();
-  /// Stores the new inputs, and removes those that libFuzzer has replaced with shorter ones.
+  /// Updates the stored corpus: adds new inputs, and removes those that libFuzzer has shortened.
   void save();
 
-  Files too_long;  ///< The inputs over the limit on length. The search gets a long seed's start.
-  Files damaged;   ///< The inputs that the format refuses.
+  Files too_long;  ///< Inputs over the length limit. Seeds are truncated, and others left out.
+  Files damaged;   ///< Inputs that the target's format rejects, which are left out.
 
  private:
-  fs::path stored_;  // Empty if nothing is to be saved.
+  fs::path stored_folder_;  // Empty if nothing is to be saved.
   support::ScratchFolder scratch_;
-  std::size_t longest_;
-  std::set<fs::path> saved_;  // The names of the files that are both here and in the stored corpus.
-  bool has_spare_seeds_;
+  std::size_t max_length_;
+  std::set<fs::path> stored_names_;  // The files that are both here and in the stored corpus.
+  bool can_thin_seeds_;
 };
 
-/// Lists the files under these folders, except hidden ones. A missing folder has none.
+/// Lists files recursively, except hidden and half-written ones. A missing folder counts as empty.
 Files files_in(const Files& folders);
 inline Files files_in(const fs::path& folder) { return files_in(Files{folder}); }
 

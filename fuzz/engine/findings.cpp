@@ -17,42 +17,42 @@ namespace {
 std::string reproducer_name(const Finding& finding, int number) {
   std::string name = finding.target + '-';
   for (const char c : finding.cause.substr(0, 100)) {
-    const bool plain = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.';
-    if (plain || !name.ends_with('-')) name += plain ? c : '-';
+    const bool is_kept = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.';
+    if (is_kept || !name.ends_with('-')) name += is_kept ? c : '-';  // A run of others is one '-'.
   }
   name.erase(name.find_last_not_of('-') + 1);
   return number == 1 ? name : fmt::format("{}-{}", name, number);
 }
 
-// Gives the finding a reproducer and its report. An earlier run's reproducer serves if it still
-// fails with this cause. Otherwise the input is saved under the next free number, and minimised.
+// Sets the finding's reproducer and report. An earlier run's reproducer is reused if it still fails
+// with this cause. Otherwise the input is saved under the next free number, and minimised.
 void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer& fuzzer,
                      const std::string& input, Failure failure, bool fails_alone) {
   fs::path& file = finding.reproducer;
-  const auto reproduces = [&] {
+  const auto confirm_file = [&] {  // If `file` fails with this cause, that failure is reported.
     const std::optional<Failure> again = fuzzer.replay(file);
     if (!again || again->cause != finding.cause) return false;
     failure = *again;
     return true;
   };
   for (int number = 1; !finding.known; ++number) {
-    file = workspace.folder("findings") / reproducer_name(finding, number);
+    file = workspace.make_folder("findings") / reproducer_name(finding, number);
     if (!exists(file)) break;
-    finding.known = fails_alone && reproduces();
+    finding.known = fails_alone && confirm_file();
   }
-  if (!finding.known) support::write_file(file, input);
+  if (!finding.known) support::write_file(file, input);  // In case minimising is interrupted.
   support::note(fmt::format("Found {}", proximate(file).string()));
   if (!finding.known && fails_alone) {
     support::write_file(file, minimise(fuzzer, input, failure.cause));
-    if (!reproduces()) support::write_file(file, input);
+    if (!confirm_file()) support::write_file(file, input);
   }
   finding.report =
       fails_alone ? "" : "This input passes when it runs alone, so earlier ones may be to blame.\n";
   finding.report += describe_failure(fuzzer, support::read_file(file), failure);
-  if (finding.report.find("\nReplay") == std::string::npos)
+  if (finding.report.find("\nReplay") == std::string::npos)  // A plug-in may have said how.
     finding.report +=
         fmt::format("\nReplay: {} fuzz replay {}{}\n", support::launcher(),
-                    support::shell_word(proximate(file).string()), workspace.as_typed);
+                    support::shell_word(proximate(file).string()), workspace.target_flags);
   support::write_file(file.string() + ".txt", finding.report);
 }
 
@@ -69,44 +69,45 @@ support::Document Finding::document() const {
   return document;
 }
 
-Finding& Findings::count(const Finding& finding) {
+Finding& Findings::add_or_count(const Finding& finding) {
   Finding& same = find_or_add(all_, finding, &Finding::cause);
   ++same.times;
   return same;
 }
 
-Files Findings::reproducers_of(const Fuzzer& fuzzer) const {
-  return filtered(files_in(workspace_.state() / "findings"), [&](const fs::path& file) {
+Files Findings::saved_reproducers(const Fuzzer& fuzzer) const {
+  return filtered(files_in(workspace_.state_folder() / "findings"), [&](const fs::path& file) {
     return file.filename().string().starts_with(fuzzer.name + '-') && file.extension() != ".txt";
   });
 }
 
-const Finding& Findings::add(const Fuzzer& fuzzer, const fs::path& file, Failure failure) {
+const Finding& Findings::add_failure(const Fuzzer& fuzzer, const fs::path& file, Failure failure) {
   const std::string input = support::read_file(file);
-  // Every input is kept, because two faults may share one cause, and so one reproducer.
-  std::error_code full_disk;
-  const fs::path copy = workspace_.folder("failed") /
+  // Every input is kept in failed/, because two faults may share a cause, and so a reproducer.
+  const fs::path copy = workspace_.make_folder("failed") /
                         fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(input));
-  if (!exists(copy) && !copy_file(file, copy, full_disk)) remove(copy);
+  std::error_code ignored;  // A full disk must not lose the finding.
+  if (!exists(copy) && !copy_file(file, copy, ignored)) remove(copy);
 
-  // A new cause is confirmed in a process of its own, which also gives a fuller stack.
-  const support::SetInterruptAside so_that_it_is_not_lost;
-  const bool is_met = std::ranges::count(all_, failure.cause, &Finding::cause) > 0;
-  const Fuzzer* judge = &fuzzer;
-  std::optional<Failure> alone;
-  for (const Fuzzer* each : {find_fuzzer(fuzzers_, fuzzer.first_judge), &fuzzer}) {
-    if (each == nullptr || is_met || alone) continue;
-    alone = each->replay(file);
-    if (alone) std::tie(judge, failure) = std::pair(each, *alone);
+  // A new cause is confirmed in a new process, which also gives a fuller stack.
+  const support::SetInterruptAside so_that_the_finding_is_saved;
+  const Fuzzer* blamed = &fuzzer;
+  std::optional<Failure> replayed;
+  if (std::ranges::count(all_, failure.cause, &Finding::cause) == 0) {
+    const Fuzzer* const preferred = find_fuzzer(fuzzers_, fuzzer.target_blamed_first);
+    if (preferred != nullptr) replayed = preferred->replay(file);
+    if (replayed) blamed = preferred;
+    if (!replayed) replayed = fuzzer.replay(file);
+    if (replayed) failure = *replayed;
   }
-  Finding& finding = count({failure.cause, judge->name, ""});
+  Finding& finding = add_or_count({.cause = failure.cause, .target = blamed->name, .report = ""});
   if (finding.times > 1) return finding;
 
-  finding.report = describe_failure(*judge, input, failure);
-  const std::string within = fs::path(failure.place.file).lexically_relative(judge->sources);
-  if (!within.starts_with("..")) finding.place = {within, failure.place.line};
+  finding.report = describe_failure(*blamed, input, failure);  // In case saving fails.
+  const std::string in_tree = fs::path(failure.place.file).lexically_relative(blamed->source_root);
+  if (!in_tree.starts_with("..")) finding.place = {in_tree, failure.place.line};
   try {
-    save_reproducer(finding, workspace_, *judge, input, failure, alone.has_value());
+    save_reproducer(finding, workspace_, *blamed, input, failure, replayed.has_value());
   } catch (const std::runtime_error& error) {
     if (!exists(finding.reproducer)) finding.reproducer.clear();
     finding.report += fmt::format("\nIt could not be saved: {}\n", error.what());

@@ -25,12 +25,11 @@ class Findings {
   Findings(const Workspace& workspace, std::span<const Fuzzer> fuzzers)
       : workspace_(workspace), fuzzers_(fuzzers) {}
 
-  /// Returns the finding that has this cause, after adding it or counting it once more.
-  Finding& count(const Finding& finding);
-  /// Counts the failure of the input in `file`. A new cause also gets a reproducer and a report.
-  const Finding& add(const Fuzzer& fuzzer, const fs::path& file, Failure failure);
-  /// Lists the reproducers that this run and earlier ones have saved for a target.
-  [[nodiscard]] Files reproducers_of(const Fuzzer& fuzzer) const;
+  /// Returns the stored finding with this cause, after adding it or raising its `times`.
+  Finding& add_or_count(const Finding& finding);
+  /// Records that the input in `file` failed. A cause's first input is also minimised and saved.
+  const Finding& add_failure(const Fuzzer& fuzzer, const fs::path& file, Failure failure);
+  [[nodiscard]] Files saved_reproducers(const Fuzzer& fuzzer) const;
   std::vector<Finding>& all() { return all_; }
 
  private:
@@ -41,14 +40,14 @@ class Findings {
 
 // The rest is in reproducer.cpp.
 
-/// Returns the smallest input that it finds in about 30 s that fails with the same cause.
+/// Shrinks the input for up to about 30 s, in steps that each still fail with `cause`.
 std::string minimise(Fuzzer fuzzer, std::string input, const std::string& cause);
 
-/// Returns the failure's report, followed by the input as its format shows it.
+/// Returns the failure's report with a tidied stack, followed by the input in a readable form.
 std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
                              const Failure& failure);
 
-/// Writes the bytes as a C string literal.
+/// Writes the bytes as a C string literal. '?' is escaped too, so that it starts no trigraph.
 std::string string_literal(std::string_view bytes);
 
 }  // namespace friends4::fuzz

@@ -15,34 +15,34 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
   command.arguments.insert(command.arguments.end(), {"-runs=1", "-max_len=0"});
   for (const fs::path& file : files) command.arguments.push_back(fs::absolute(file));
   command.environment.insert(fuzzer.replay_variables.begin(), fuzzer.replay_variables.end());
-  command.environment["ASAN_OPTIONS"] += ":malloc_context_size=30";
+  command.environment["ASAN_OPTIONS"] += ":malloc_context_size=30";  // Full allocation stacks.
   return support::run(command);
 }
 
 }  // namespace
 
 support::Command Fuzzer::command(const Strings& arguments) const {
-  Strings ours{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
-  ours.insert(ours.end(), arguments.begin(), arguments.end());
-  ours.insert(ours.end(), flags.begin(), flags.end());
-  support::Command command = start;
-  command.arguments.insert(command.arguments.begin() + 1, ours.begin(), ours.end());
+  Strings inserted{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
+  inserted.insert(inserted.end(), arguments.begin(), arguments.end());
+  inserted.insert(inserted.end(), flags.begin(), flags.end());
+  support::Command command = base_command;
+  command.arguments.insert(command.arguments.begin() + 1, inserted.begin(), inserted.end());
   command.keeps_last_output = true;
 
-  const auto set_options = [&](const char* variable, const std::string& options) {
-    std::string& all = command.environment[variable];
-    all = fmt::format("{}:{}:{}", options, all, support::variable_or(variable, ""));
+  const auto set_defaults = [&](const char* variable, const std::string& defaults) {
+    std::string& value = command.environment[variable];
+    value = fmt::format("{}:{}:{}", defaults, value, support::variable_or(variable, ""));
   };
   // Short allocation stacks are quicker to record, but with under two frames no leak is found. A
   // quarantine of 10 MB holds freed memory for hundreds of runs, and more only costs page faults.
-  set_options("ASAN_OPTIONS", "malloc_context_size=2:quarantine_size_mb=10");
-  set_options("LSAN_OPTIONS", fmt::format("print_suppressions=0:suppressions=\"{}\"",
-                                          support::data_file("leaks.supp").string()));
-  set_options("UBSAN_OPTIONS", "print_stacktrace=1:halt_on_error=1");
+  set_defaults("ASAN_OPTIONS", "malloc_context_size=2:quarantine_size_mb=10");
+  set_defaults("LSAN_OPTIONS", fmt::format("print_suppressions=0:suppressions=\"{}\"",
+                                           support::data_file("leaks.supp").string()));
+  set_defaults("UBSAN_OPTIONS", "print_stacktrace=1:halt_on_error=1");
   return command;
 }
 
-void Fuzzer::probe() const {
+void Fuzzer::require_it_starts() const {
   const support::Exit exit = support::run(command({"-help=1"}), std::chrono::minutes(1));
   constexpr std::string_view bad_flag = "WARNING: unrecognized flag '";
   if (const std::size_t at = exit.err.find(bad_flag); at != std::string::npos) {
@@ -61,7 +61,7 @@ void Fuzzer::probe() const {
 }
 
 Failure Fuzzer::failure_of(const support::Exit& exit) const {
-  // A target that forks uses the pipe for answers only to say that the machine has failed.
+  // A target that forks writes to `answers` only when fork fails, which is no fault of the input.
   if (!isolation_variable.empty() && !exit.answers.empty()) throw std::runtime_error(exit.answers);
   Failure failure = read_failure(exit.err);
   if (failure.cause.empty()) failure.cause = unreported_cause;
@@ -74,7 +74,7 @@ std::optional<Failure> Fuzzer::replay(const fs::path& file) const {
 }
 
 void Fuzzer::replay_all(std::span<const fs::path> files,
-                        const std::function<bool(const fs::path&, const Failure&)>& go_on) const {
+                        const std::function<bool(const fs::path&, const Failure&)>& on_fail) const {
   constexpr std::size_t most_on_a_command_line = 500;
   while (!files.empty()) {
     auto batch = files.first(std::min(most_on_a_command_line, files.size()));
@@ -85,8 +85,8 @@ void Fuzzer::replay_all(std::span<const fs::path> files,
       if (failed == batch.end())
         throw std::runtime_error(fmt::format("the fuzzer {} {} before any input:\n{}", name,
                                              exit.describe(), failure.report));
-      if (!go_on(*failed, failure)) return;
-      batch = {batch.begin(), failed + 1};
+      if (!on_fail(*failed, failure)) return;
+      batch = {batch.begin(), failed + 1};  // The files after it have not run yet.
     }
     files = files.subspan(batch.size());
   }

@@ -12,9 +12,9 @@ namespace fs = std::filesystem;
 using Files = std::vector<fs::path>;
 using Strings = std::vector<std::string>;
 
-/// Stands for the cause of a failure whose log has no message.
 inline constexpr std::string_view unreported_cause = "an end without a report";
 
+/// Returns copies of the input that each lack one chunk: a half, then a quarter, and so on.
 Strings with_bytes_cut_out(const std::string& input);
 std::string describe_bytes(const std::string& input, const std::string& report);
 
@@ -22,7 +22,7 @@ std::string describe_bytes(const std::string& input, const std::string& report);
 struct InputFormat {
   /// Returns smaller inputs to try in place of one that fails, the smallest first.
   std::function<Strings(const std::string&)> simpler = with_bytes_cut_out;
-  /// Returns the report of a failure, followed by the input in a readable form.
+  /// Takes an input and its failure's report. Returns the report, and then the input made readable.
   std::function<std::string(const std::string&, const std::string&)> describe = describe_bytes;
   /// Returns false for a damaged input, which the target must not be given.
   std::function<bool(const std::string&)> is_valid = [](const std::string&) { return true; };
@@ -30,40 +30,41 @@ struct InputFormat {
 
 struct Fuzzer {
   std::string name;
-  support::Command start;  ///< The program, and the user's flags, which override all others.
-  Strings flags = {};      ///< The target's own flags for libFuzzer.
-  Files seeds = {};        ///< Folders of inputs, which are never written to.
-  fs::path corpus = {};    ///< The folder of the inputs that fuzzing has added.
-  fs::path sources = {};   ///< The root of the tree, as the compiler saw it.
-  std::vector<std::shared_ptr<const void>> folders = {};  ///< Keeps its temporary folders alive.
-  double weight = 1;                                      ///< Sets its share of the time.
+  support::Command base_command;  ///< The program, and the user's flags, which override ours.
+  Strings flags = {};             ///< The target's own flags for libFuzzer.
+  Files seeds = {};               ///< Folders of inputs, which are never written to.
+  fs::path corpus = {};           ///< The folder of the inputs that fuzzing has added.
+  fs::path source_root = {};      ///< As the compiler saw it, and so as stack traces show it.
+  std::vector<std::shared_ptr<const void>> temporary_folders = {};  ///< Held so that they last.
+  double weight = 1;  ///< The targets share the time in proportion to their weights.
 
   // The rest is for a plug-in to set.
   std::string title = {};  ///< Replaces the name in reports.
   InputFormat format = {};
-  std::size_t usual_length = 4096;
+  std::size_t default_max_length = 4096;
   bool uses_stored_inputs = true;
-  bool has_generated_seeds = false;  ///< They are used even with --from-nothing.
-  std::string first_judge = {};      ///< If this target fails on an input too, it gets the finding.
+  bool has_generated_seeds = false;      ///< Such seeds are used even with --from-nothing.
+  std::string target_blamed_first = {};  ///< Gets our finding, if it fails on the same input.
   std::map<std::string, std::string> replay_variables = {};
-  /// If this variable holds a path, the target saves each input there and runs it in a new process.
+  /// If this variable is set to a path, the target saves each input there, and forks to run it.
   std::string isolation_variable = {};
-  Strings builds = {};  ///< The instruction sets that it runs, if it has named any.
-  /// Checks the corpus in some further way, after a search that found nothing.
+  Strings instruction_sets = {};  ///< Those that the target says it runs, such as "AVX2".
+  /// An extra check of the corpus, which runs after a search that found nothing.
   std::function<std::optional<Failure>(const Files&)> check_corpus = {};
 
-  [[nodiscard]] const std::string& program() const { return start.arguments.front(); }
+  [[nodiscard]] const std::string& program() const { return base_command.arguments.front(); }
+  /// `arguments` override our default flags, and are overridden by the target's and the user's.
   [[nodiscard]] support::Command command(const Strings& arguments) const;
 
-  /// Throws unless it starts without any input, so that a failure to start is never a finding.
-  void probe() const;
+  /// Starts the program with no input, and throws if that fails, so that it is not a finding later.
+  void require_it_starts() const;
 
   /// Runs one input in a new process. Returns nullopt if it passes.
   [[nodiscard]] std::optional<Failure> replay(const fs::path& file) const;
-  /// Replays many inputs in each process, and reports each failure until `go_on` returns false.
+  /// Replays the files, many to a process. After a failure, `on_fail` says whether to go on.
   void replay_all(std::span<const fs::path> files,
-                  const std::function<bool(const fs::path&, const Failure&)>& go_on) const;
-  /// Reads the log of a run that failed. Throws if the target says that the machine is at fault.
+                  const std::function<bool(const fs::path&, const Failure&)>& on_fail) const;
+  /// Reads the log of a run that failed. Throws if the target reports that it could not fork.
   [[nodiscard]] Failure failure_of(const support::Exit& exit) const;
 };
 

@@ -13,7 +13,7 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
 }
 
-std::optional<long> number_after(std::string_view text, std::string_view label) {
+std::optional<long> number_after_last(std::string_view text, std::string_view label) {
   const std::size_t at = text.rfind(label);
   if (at == std::string_view::npos) return std::nullopt;
   long number = 0;
@@ -21,20 +21,18 @@ std::optional<long> number_after(std::string_view text, std::string_view label) 
   return number;
 }
 
-// Reads a line such as "SUMMARY: AddressSanitizer: heap-buffer-overflow /src/grid.cpp:31".
-std::string kind_of(const std::string& report) {
-  const std::size_t summary = report.find("SUMMARY: ");
-  if (summary == std::string::npos) return "";
-  constexpr std::pair<const char*, const char*> longer_names[]{{"leaked", "leak"},
-                                                               {": data race", "data race"},
-                                                               {": deadly signal", "crash"},
-                                                               {": fuzz target exited", "exit"}};
-  for (const auto& name : longer_names) {
-    if (contains_any(report.substr(summary), {name.first})) return name.second;
-  }
-  std::istringstream words(report.substr(summary));
+// Returns the kind of fault, such as "SEGV" for "SUMMARY: AddressSanitizer: SEGV /src/grid.cpp:31".
+std::string kind_in_summary(const std::string& report) {
+  const std::size_t start = report.find("SUMMARY: ");
+  if (start == std::string::npos) return "";
+  const std::string summary = report.substr(start);
+  if (contains_any(summary, {"leaked"})) return "leak";
+  if (contains_any(summary, {": data race"})) return "data race";
+  if (contains_any(summary, {": deadly signal"})) return "crash";
+  if (contains_any(summary, {": fuzz target exited"})) return "exit";
+  std::istringstream words(summary);
   std::string kind;
-  words >> kind >> kind >> kind;  // It is the third word.
+  words >> kind >> kind >> kind;  // In all other cases it is the third word.
   return kind;
 }
 
@@ -49,10 +47,10 @@ std::optional<SourceLine> place_in(const std::string& line) {
   return place;
 }
 
-// Returns the project's frames, innermost first. A frame is a line such as
-// "    #1 0x4f in mark() /src/grid.cpp:31:9".
-std::vector<SourceLine> own_frames(const std::string& report) {
-  const bool is_leak = kind_of(report) == "leak";
+// Returns the stack frames that are in the project's code, and not in a system library, innermost
+// first. A frame is a line such as "    #1 0x4f in mark() /src/grid.cpp:31:9".
+std::vector<SourceLine> project_frames(const std::string& report) {
+  const bool is_leak = kind_in_summary(report) == "leak";
   std::vector<SourceLine> frames;
   std::istringstream lines(report);
   for (std::string line; std::getline(lines, line);) {
@@ -61,42 +59,45 @@ std::vector<SourceLine> own_frames(const std::string& report) {
     if (!place || contains_any(place->file, {"/usr/include/", "/usr/local/include/", "/usr/lib/",
                                              "/glibc-", "/compiler-rt/", "/c++/", "/hwy/"}))
       continue;
-    // All leaks would otherwise share one cause, in the project's wrapper round malloc.
-    if (is_leak && contains_any(line.substr(0, line.find_first_of("(/")), {"alloc ", "allocate"}))
-      continue;
+    // A wrapper round malloc is skipped, or every leak would be blamed on that one function.
+    const std::string function = line.substr(0, line.find_first_of("(/"));
+    if (is_leak && contains_any(function, {"alloc ", "allocate"})) continue;
     frames.push_back(*place);
   }
   return frames;
 }
 
-// Cuts the message and its stack out of a log. If there is no message, returns the log's end.
+// Returns a log's first error message with its stack, or the last 2000 bytes if there is none.
 std::string report_in(std::string_view log) {
-  std::size_t start = log.size();
-  for (const std::string_view sign :
+  std::size_t in_first_line = log.size();  // A position in the message's first line.
+  for (const std::string_view marker :
        {"\nFAILED: ", "==ERROR: ", "== ERROR: ", ": runtime error: ", ": Assertion ",
         "terminate called", "ALARM: ", "WARNING: ThreadSanitizer", "WARNING: MemorySanitizer"}) {
-    if (const std::size_t at = log.find(sign); at < start) start = at + 1;
+    if (const std::size_t at = log.find(marker); at < in_first_line) in_first_line = at + 1;
   }
-  if (log.starts_with("FAILED: ")) start = 0;
-  if (start == log.size())
+  if (log.starts_with("FAILED: ")) in_first_line = 0;
+  if (in_first_line == log.size())
     return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
-  log.remove_prefix(log.rfind('\n', start) + 1);
-  // A wrong answer is noticed after the faulty code has returned, so its stack is left out.
+  log.remove_prefix(log.rfind('\n', in_first_line) + 1);
+  // A target prints "FAILED: " after the faulty code has returned, so its stack is cut off at "==".
   const std::size_t end =
       log.starts_with("FAILED: ") ? log.find("\n==") : log.find('\n', log.find("SUMMARY: "));
   return std::string(log.substr(0, end)) + '\n';
 }
 
+// Returns the text that groups failures: "SEGV in grid.cpp:31", or a target's reason up to a colon.
 std::string cause_in(const std::string& report, const std::vector<SourceLine>& frames) {
   if (constexpr std::string_view label = "FAILED: "; report.starts_with(label))
     return report.substr(label.size(), report.find_first_of(":\n", label.size()) - label.size());
-  std::string kind = kind_of(report);
-  // These are caught anywhere in a loop, or at either of two accesses, so only their file counts.
-  const bool has_no_line = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
+  std::string kind = kind_in_summary(report);
+  if (kind.empty()) return "";
+  // These are caught anywhere in a loop, or at either of two accesses, so their line varies. They
+  // are grouped by the innermost file that is not a header.
+  const bool line_varies = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
   for (const SourceLine& frame : frames) {
     const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
-    if (kind.empty() || (has_no_line && file.ends_with(".hpp"))) continue;
-    return kind.append(" in " + file + (has_no_line ? "" : ':' + std::to_string(frame.line)));
+    if (!line_varies) return kind.append(" in " + file + ':' + std::to_string(frame.line));
+    if (!file.ends_with(".hpp")) return kind.append(" in " + file);
   }
   return kind;
 }
@@ -106,24 +107,24 @@ std::string cause_in(const std::string& report, const std::vector<SourceLine>& f
 Status read_status(std::string_view log) {
   // The dictionary that libFuzzer recommends at the end may hold any text.
   const std::string_view status_lines = log.substr(0, log.find("###### Recommended"));
-  // A status line is like "#512<tab>NEW    cov: 12 ft: 30".
+  // The status line "#512<tab>NEW    cov: 12 ft: 30" means 512 runs and 12 edges.
   const std::string_view before_edges = status_lines.substr(0, status_lines.rfind(" cov: ") + 1);
-  const std::optional<long> at_the_end = number_after(log, "stat::number_of_executed_units: ");
-  return {.runs = at_the_end.value_or(number_after(before_edges, "#").value_or(0)),
-          .edges = number_after(status_lines, " cov: "),
+  const long runs_so_far = number_after_last(before_edges, "#").value_or(0);
+  return {.runs = number_after_last(log, "stat::number_of_executed_units: ").value_or(runs_so_far),
+          .edges = number_after_last(status_lines, " cov: "),
           .is_mutating = contains_any(status_lines, {"\tINITED "})};
 }
 
 Failure read_failure(std::string_view log) {
   std::string input;
-  // What the target has logged before its last input is no part of the failure.
+  // A replay prints "Running: FILE" before each input. The failure comes after the last such line.
   constexpr std::string_view label = "\nRunning: ";
   if (const std::size_t last = log.rfind(label); last != std::string_view::npos) {
     log.remove_prefix(last);
     input = log.substr(label.size(), log.find('\n', 1) - label.size());
   }
   const std::string report = report_in(log);
-  const std::vector<SourceLine> frames = own_frames(report);
+  const std::vector<SourceLine> frames = project_frames(report);
   const SourceLine place = frames.empty() ? SourceLine() : frames.front();
   return {report, cause_in(report, frames), place, input};
 }
@@ -135,7 +136,7 @@ std::map<SourceLine, bool> read_functions(const std::string& log) {
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
     const auto place = contains_any(line, {"COVERED_FUNC: "}) ? place_in(line) : std::nullopt;
-    if (place) entered[*place] |= line.starts_with("COVERED");
+    if (place) entered[*place] |= line.starts_with("COVERED");  // The others are "UNCOVERED_FUNC".
   }
   return entered;
 }

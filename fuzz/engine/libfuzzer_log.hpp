@@ -31,7 +31,7 @@ struct Failure {
 Status read_status(std::string_view log);
 Failure read_failure(std::string_view log);
 
-/// Returns the part of a cause that stays the same when lines move, such as "leak".
+/// Returns "leak" for "leak in grid.cpp:31". Revisions are compared by kind, since lines move.
 std::string kind_in(const std::string& cause);
 
 /// Reads the output of -print_coverage: where each function starts, and whether it was entered.

@@ -12,7 +12,7 @@
 namespace friends4::fuzz {
 namespace {
 
-// Reads an INI file. A key in [libfuzzer] is a flag, and one in [asan] or [ubsan] is an option.
+// Applies a target's NAME.options, an INI file of flags for libFuzzer and options for sanitizers.
 void read_options(const fs::path& file, Fuzzer& fuzzer) {
   std::string section;
   for (std::string& line : support::split(support::read_file(file))) {
@@ -25,15 +25,15 @@ void read_options(const fs::path& file, Fuzzer& fuzzer) {
     if (key == "dict") value = file.parent_path() / value;
     const std::string setting = fmt::format("{}={}", key, value);
     if (section == "[libfuzzer]") fuzzer.flags.push_back('-' + setting);
-    if (section == "[asan]") fuzzer.start.environment["ASAN_OPTIONS"] += ':' + setting;
-    if (section == "[ubsan]") fuzzer.start.environment["UBSAN_OPTIONS"] += ':' + setting;
+    if (section == "[asan]") fuzzer.base_command.environment["ASAN_OPTIONS"] += ':' + setting;
+    if (section == "[ubsan]") fuzzer.base_command.environment["UBSAN_OPTIONS"] += ':' + setting;
   }
 }
 
-// Also reads the NAME.dict, NAME.options and NAME_seed_corpus.zip beside the program.
+// Describes a program, with the NAME.dict, NAME.options and seed corpus that may lie beside it.
 Fuzzer fuzzer_of(const fs::path& program) {
-  const support::Command start{{program}};
-  Fuzzer fuzzer{program.filename(), start};
+  const support::Command command{.arguments = {program}};
+  Fuzzer fuzzer{.name = program.filename(), .base_command = command};
   const auto beside = [&](const char* ending) { return fs::path(program) += ending; };
   if (fs::exists(beside(".dict"))) fuzzer.flags.push_back("-dict=" + beside(".dict").string());
   if (fs::exists(beside(".options"))) read_options(beside(".options"), fuzzer);
@@ -43,17 +43,17 @@ Fuzzer fuzzer_of(const fs::path& program) {
     support::output_of(
         {{support::require_program({"unzip"}, "unzip"), "-qo", archive, "-d", unpacked->path()}});
     fuzzer.seeds.push_back(unpacked->path());
-    fuzzer.folders.push_back(unpacked);
+    fuzzer.temporary_folders.push_back(unpacked);
   }
   return fuzzer;
 }
 
 bool is_libfuzzer(const fs::path& file) {
   if (!fs::is_regular_file(file) || access(file.c_str(), X_OK) != 0) return false;
-  const int first = support::open_file(file).get();
-  // A script names the entry point in a comment. An ELF file has the names of libFuzzer's flags.
-  return first == '#' ? file_contains(file, {"LLVMFuzzerTestOneInput"})
-                      : first == '\177' && file_contains(file, {"max_total_time"});
+  const int first_byte = support::open_file(file).get();
+  // A wrapper script names the entry point in a comment. An ELF file has libFuzzer's flags in it.
+  if (first_byte == '#') return file_contains(file, {"LLVMFuzzerTestOneInput"});
+  return first_byte == 0x7F && file_contains(file, {"max_total_time"});
 }
 
 std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
@@ -67,9 +67,9 @@ std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
                     (folder.filename() == "OUT" ? "$OUT" : folder.string()));
 }
 
-// The compiler wrapper has listed the sources that were compiled without instrumentation.
+// Throws if the fuzzer has no sanitizer, or has a source that was compiled without our flags.
 void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
-  if (support::open_file(fuzzer.program()).get() == '#') return;
+  if (support::open_file(fuzzer.program()).get() == '#') return;  // A script cannot be checked.
   const auto refuse = [&](const std::string& what) {
     throw BuildFailed(fmt::format(
         "in {}, the target {} {}, so fuzzing would miss its faults. Compile and link all with "
@@ -78,8 +78,9 @@ void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
   };
   if (!file_contains(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
     refuse("has no sanitizer");
-  std::ifstream plain(checkout.folder() / "not-instrumented");
-  for (std::string source; std::getline(plain, source);) {
+  // Our compiler wrapper lists such sources. A program contains the names of those linked into it.
+  std::ifstream uninstrumented(checkout.folder() / "not-instrumented");
+  for (std::string source; std::getline(uninstrumented, source);) {
     if (file_contains(fuzzer.program(), {source}))
       refuse("has " + source + " without instrumentation");
   }
@@ -88,14 +89,15 @@ void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
 // Runs the project's build in its working tree, so that it can be incremental.
 std::vector<Fuzzer> build_in_place(const Project& project, Environment variables) {
   const auto scratch = std::make_shared<support::ScratchFolder>();
-  for (const char* name : {"OUT", "WORK"}) fs::create_directory(variables[name] = *scratch / name);
+  for (const char* name : {"OUT", "WORK"}) variables[name] = *scratch / name;
+  for (const char* name : {"OUT", "WORK"}) fs::create_directory(variables[name]);
   variables["SRC"] = project.repository.parent_path();
   const support::Exit exit = support::run_build(
       {{"bash", "-c", project.build}, variables, project.repository}, "building the fuzzers");
   if (!exit.succeeded())
     throw BuildFailed("the fuzzers do not build:\n" + describe_failed_build(exit, {}));
   std::vector<Fuzzer> fuzzers = fuzzers_in(variables["OUT"]);
-  for (Fuzzer& each : fuzzers) each.folders.push_back(scratch);
+  for (Fuzzer& each : fuzzers) each.temporary_folders.push_back(scratch);
   return fuzzers;
 }
 
@@ -118,8 +120,8 @@ Environment compiler_variables(const Workspace& workspace) {
           {"ASAN_OPTIONS", "detect_leaks=0"}};  // For the tools that a build makes and runs.
 }
 
-std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
-                                  const Strings& wanted) {
+std::vector<Fuzzer> find_or_build_fuzzers(const Workspace& workspace, const std::string& revision,
+                                          const Strings& wanted) {
   if (!workspace.settings.prebuilt.empty()) return fuzzers_in(workspace.settings.prebuilt);
   Environment variables = compiler_variables(workspace);
   variables["FUZZ_TARGETS"] = fmt::format("{}", fmt::join(wanted, " "));
@@ -128,10 +130,10 @@ std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string&
 
   const auto checkout = std::make_shared<Checkout>(project, revision);
   support::note("Building " + checkout->label());
-  for (const char* name : {"SRC", "OUT", "WORK"})
-    fs::create_directory(variables[name] = checkout->folder() / name);
+  for (const char* name : {"SRC", "OUT", "WORK"}) variables[name] = checkout->folder() / name;
+  for (const char* name : {"SRC", "OUT", "WORK"}) fs::create_directory(variables[name]);
   fs::create_symlink(checkout->source(), variables["SRC"] / project.repository.filename());
-  // A release's own flags would switch assertions off.
+  // CMake's flags for Release would switch assertions off.
   project.cmake_arguments.insert(project.cmake_arguments.begin(),
                                  {"-DCMAKE_C_FLAGS_RELEASE=", "-DCMAKE_CXX_FLAGS_RELEASE="});
   std::vector<Fuzzer> fuzzers;
@@ -140,13 +142,13 @@ std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string&
       throw BuildFailed(program.filename().string() + " is not linked with -fsanitize=fuzzer");
     fuzzers.push_back(fuzzer_of(program));
   }
-  if (fuzzers.empty()) fuzzers = fuzzers_in(variables["OUT"]);
+  if (fuzzers.empty()) fuzzers = fuzzers_in(variables["OUT"]);  // From a --build command.
   for (Fuzzer& each : fuzzers) {
     if (!workspace.for_coverage) require_instrumentation(each, *checkout);
-    each.start.directory = fs::path(each.program()).parent_path();
-    each.start.open_folder = checkout->folder();
-    each.sources = common_folder_name / "source";
-    each.folders.push_back(checkout);
+    each.base_command.directory = fs::path(each.program()).parent_path();
+    each.base_command.open_folder = checkout->folder();  // So that `source_root` resolves.
+    each.source_root = common_folder_name / "source";
+    each.temporary_folders.push_back(checkout);
   }
   return fuzzers;
 }

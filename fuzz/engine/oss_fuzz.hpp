@@ -5,13 +5,13 @@
 
 namespace friends4::fuzz {
 
-Environment compiler_variables(const Workspace& workspace);
+Environment compiler_variables(const Workspace& workspace);  ///< CC, CFLAGS and the like.
 
-/// Throws BuildFailed, also if the build has left out the instrumentation.
-std::vector<Fuzzer> build_fuzzers(const Workspace& workspace, const std::string& revision,
-                                  const Strings& wanted);
+/// Returns the prebuilt fuzzers, or else builds those of a revision ("." is the working tree).
+/// Throws BuildFailed if the build fails, or leaves out the instrumentation.
+std::vector<Fuzzer> find_or_build_fuzzers(const Workspace& workspace, const std::string& revision,
+                                          const Strings& wanted);
 
-/// Returns whether the file's bytes contain any of these texts.
 bool file_contains(const fs::path& file, const Strings& texts);
 
 }  // namespace friends4::fuzz

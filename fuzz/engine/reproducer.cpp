@@ -1,4 +1,3 @@
-// Minimises an input that fails, and describes the failure.
 #include <fmt/format.h>
 
 #include "core/support/files.hpp"
@@ -8,24 +7,25 @@ namespace friends4::fuzz {
 
 Strings with_bytes_cut_out(const std::string& input) {
   Strings inputs;
-  for (std::size_t count = (input.size() + 1) / 2; count > 0 && inputs.size() < 500; count /= 2) {
-    for (std::size_t first = 0; first < input.size(); first += count)
-      inputs.push_back(std::string(input).erase(first, count));
+  for (std::size_t chunk = (input.size() + 1) / 2; chunk > 0 && inputs.size() < 500; chunk /= 2) {
+    for (std::size_t first = 0; first < input.size(); first += chunk)
+      inputs.push_back(std::string(input).erase(first, chunk));
   }
   return inputs;
 }
 
 std::string minimise(Fuzzer fuzzer, std::string input, const std::string& cause) {
-  // Each step would otherwise take the whole timeout. The caller checks the result under that one.
-  if (cause.starts_with("timeout")) fuzzer.start.arguments.emplace_back("-timeout=1");
+  // A short timeout keeps each step quick. The caller checks the result with the usual timeout.
+  if (cause.starts_with("timeout")) fuzzer.base_command.arguments.emplace_back("-timeout=1");
   const auto end = support::Clock::now() + std::chrono::seconds(30);
   const support::ScratchFolder scratch;
   for (bool has_shrunk = true; has_shrunk && support::Clock::now() < end;) {
     Files candidates;
-    for (const std::string& simpler : fuzzer.format.simpler(input))
-      support::write_file(candidates.emplace_back(scratch / std::to_string(candidates.size())),
-                          simpler);
-    has_shrunk = false;
+    for (const std::string& simpler : fuzzer.format.simpler(input)) {
+      candidates.push_back(scratch / std::to_string(candidates.size()));
+      support::write_file(candidates.back(), simpler);
+    }
+    has_shrunk = false;  // The first candidate that fails with `cause` becomes the input.
     fuzzer.replay_all(candidates, [&](const fs::path& file, const Failure& failure) {
       has_shrunk = failure.cause == cause;
       if (has_shrunk) input = support::read_file(file);
@@ -54,7 +54,7 @@ std::string describe_bytes(const std::string& input, const std::string& report) 
 
 std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
                              const Failure& failure) {
-  // The frames below the harness are libFuzzer's own, and are left out.
+  // In each stack, the frames from ExecuteCallback down are libFuzzer's own, and are left out.
   std::string report;
   bool is_below_harness = false;
   for (const std::string& line : support::split(failure.report)) {
@@ -62,10 +62,11 @@ std::string describe_failure(const Fuzzer& fuzzer, const std::string& input,
     is_below_harness |= line.find(" in fuzzer::Fuzzer::ExecuteCallback") != std::string::npos;
     if (!is_below_harness) report += line + '\n';
   }
-  // Paths are made relative, since the folder of the build is gone by the time they are read.
-  const std::string root = ' ' + (fuzzer.sources / "").string();
-  for (std::size_t at = 0; root != " " && (at = report.find(root, at)) != std::string::npos;)
-    report.erase(++at, root.size() - 1);
+  // " ROOT/src/a.c" becomes " src/a.c", since the build's folder is gone when the user reads this.
+  const std::string root = ' ' + (fuzzer.source_root / "").string();
+  for (auto at = report.find(root); root != " " && at != report.npos;
+       at = report.find(root, at + 1))
+    report.replace(at, root.size(), " ");
   const bool lacks_symbols = failure.place.file.empty() && report.find("    #0 ") != report.npos;
   return fuzzer.format.describe(input, report) +
          (lacks_symbols ? "For names and lines in this trace, install llvm-symbolizer (apt-get "

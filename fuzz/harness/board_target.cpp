@@ -13,12 +13,12 @@ namespace {
 
 Mutator mutator_of(const Board& board, std::size_t solver, unsigned seed) {
   const Size most = build_numbered(solver).max_size;
-  return {props::plain_rows(board),
-          seed,
-          {1, 1, most.rows, most.columns, true, /*usual_area=*/48, most_cells}};
+  const Bounds bounds{
+      1, 1, most.rows, most.columns, /*allows_empty_cells=*/true, /*usual_area=*/48, most_cells};
+  return {props::plain_rows(board), seed, bounds};
 }
 
-std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std::size_t most) {
+std::size_t encode(const Mutator::Rows& rows, std::size_t solver, char* data, std::size_t most) {
   const Size size{static_cast<int>(rows.size()), static_cast<int>(rows[0].size())};
   return encode_cells(size, props::plain_cells(rows), solver).copy(data, most);
 }
@@ -26,9 +26,10 @@ std::size_t store(const Mutator::Rows& rows, std::size_t solver, char* data, std
 }  // namespace
 
 void check_input(std::string_view bytes) {
-  const Representation& own = build_numbered(decode_solver(bytes));
-  if (is_replay()) return require(check_board({decode_board(bytes), every_build(own)}));
-  require(check_board({decode_board(bytes), {&own, 1}, std::hash<std::string_view>()(bytes)}));
+  const Representation& picked = build_numbered(decode_solver(bytes));
+  if (is_replay()) return fail_if_broken(check_board({decode_board(bytes), every_build(picked)}));
+  const std::size_t hash = std::hash<std::string_view>()(bytes);
+  fail_if_broken(check_board({decode_board(bytes), std::span(&picked, 1), hash}));
 }
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer chose the names.
@@ -36,11 +37,12 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
                                                unsigned seed) {
   std::minstd_rand random(seed);
   const auto side = [&] { return static_cast<int>(2 + random() % 31); };
+  // One mutation in 4 switches to a random build, and one in 32 starts afresh from a deep board.
   const std::size_t solver = random() % 4 == 0 ? random() % 256 : decode_solver({data, size});
   const Board board = random() % 32 == 0 ? Workload("deep").board({side(), side()}, seed)
                                          : decode_board({data, size});
-  return store(mutator_of(board, solver, static_cast<unsigned>(random())).mutated(), solver, data,
-               most);
+  Mutator mutator = mutator_of(board, solver, static_cast<unsigned>(random()));
+  return encode(mutator.mutated(), solver, data, most);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomCrossOver(const char* first, std::size_t first_size,
@@ -48,8 +50,8 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const char* first, std::size_t 
                                                  char* out, std::size_t most, unsigned seed) {
   const std::size_t solver = decode_solver({first, first_size});
   const Mutator::Rows other = props::plain_rows(decode_board({second, second_size}));
-  return store(mutator_of(decode_board({first, first_size}), solver, seed).crossed(other), solver,
-               out, most);
+  Mutator mutator = mutator_of(decode_board({first, first_size}), solver, seed);
+  return encode(mutator.crossed(other), solver, out, most);
 }
 // NOLINTEND(readability-identifier-naming)
 

@@ -11,10 +11,10 @@ struct BoardCase {
   Board board;
   /// This has one build while fuzzing, and all in a replay. Some may not fit the board.
   std::span<const Representation> solvers;
-  /// While fuzzing, this is a hash of the input, which can pick one of several checks.
-  std::optional<std::size_t> draw = {};
-  /// Whether to run checks that cost more than a solver: now and then, and always in a replay.
-  bool thorough = draw.value_or(0) % 32 == 0;
+  /// While fuzzing, a target may pick one check by this. A replay has none, and runs all checks.
+  std::optional<std::size_t> hash = {};
+  /// Whether to run checks that cost more than a solver: on 1 input in 32, and always in a replay.
+  bool thorough = hash.value_or(0) % 32 == 0;
 };
 
 std::optional<props::Violation> check_board(const BoardCase& input);

@@ -7,19 +7,18 @@
 namespace friends4::fuzz {
 namespace {
 
-std::string family_of(const std::string& build) { return build.substr(0, build.find('@')); }
+std::string base_name(const std::string& build) { return build.substr(0, build.find('@')); }
 
-// Returns the builds, grouped by representation. libFuzzer passes a target no options, so the
-// names of --using come in a variable.
-const std::vector<std::vector<Representation>>& solvers() {
+// Returns the builds that --using selects, grouped by representation. libFuzzer passes a target no
+// options, so the names come in a variable.
+const std::vector<std::vector<Representation>>& grouped_builds() {
   static const auto groups = [] {
     const char* const names = std::getenv("FRIENDS4_USING");
     std::istringstream words(names != nullptr ? names : "");
+    const std::vector<std::string> selected(std::istream_iterator<std::string>(words), {});
     std::vector<std::vector<Representation>> all;
-    for (const Representation& build :
-         props::select_builds({std::istream_iterator<std::string>(words), {}})) {
-      const std::string family = family_of(build.name);
-      if (all.empty() || family_of(all.back()[0].name) != family) all.emplace_back();
+    for (const Representation& build : props::select_builds(selected)) {
+      if (all.empty() || base_name(all.back()[0].name) != base_name(build.name)) all.emplace_back();
       all.back().push_back(build);
     }
     return all;
@@ -34,30 +33,30 @@ bool is_replay() {
   return is_set;
 }
 
-// Builds are counted from the plainest, so that a number means the same on every CPU that has it.
 const Representation& build_numbered(std::size_t number) {
-  const std::vector<Representation>& builds = solvers()[number % solvers().size()];
-  // Stored inputs count in fives, so the sixth build takes every other turn of the fifth.
-  const std::size_t turn = number / solvers().size();
-  const std::size_t from_plainest = turn % 10 == 9 ? 5 : turn % 5;
-  return builds.rbegin()[static_cast<long>(std::min(from_plainest, builds.size() - 1))];
+  // The remainder picks the representation, and the quotient one of its builds.
+  const auto& groups = grouped_builds();
+  const std::vector<Representation>& builds = groups[number % groups.size()];
+  const std::size_t quotient = number / groups.size();
+  // Stored inputs date from when there were five builds, and must keep their meaning. So 0 to 9
+  // give 0 1 2 3 4 0 1 2 3 5. These count from the last build, the plainest, which every CPU has.
+  const std::size_t from_plainest = quotient % 10 == 9 ? 5 : quotient % 5;
+  return builds[builds.size() - 1 - std::min(from_plainest, builds.size() - 1)];
 }
 
-// The input's own build comes first, so that another one's fault does not hide its own. But `auto`
-// stays last: its faults are those of the kernels that it calls.
-std::vector<Representation> every_build(const Representation& own) {
+std::vector<Representation> every_build(const Representation& picked) {
   std::vector<Representation> all;
-  for (const auto& builds : solvers()) all.insert(all.end(), builds.begin(), builds.end());
-  std::stable_partition(all.begin(), all.end(), [&](const Representation& each) {
-    return each.name == own.name && own.name != "auto";
-  });
+  for (const auto& builds : grouped_builds()) all.insert(all.end(), builds.begin(), builds.end());
+  const auto is_picked = [&](const Representation& each) { return each.name == picked.name; };
+  // `auto` stays last, so that its fault is blamed on the kernel that it calls.
+  if (picked.name != "auto") std::stable_partition(all.begin(), all.end(), is_picked);
   return all;
 }
 
-// A fault in several builds of one representation is one finding.
-void require(const std::optional<props::Violation>& broken) {
+// Findings are grouped by the text before the colon, so all builds of a representation share one.
+void fail_if_broken(const std::optional<props::Violation>& broken) {
   if (!broken) return;
-  fail(family_of(broken->subject) + " breaks \"" + broken->law + "\": in " + broken->subject +
+  fail(base_name(broken->subject) + " breaks \"" + broken->law + "\": in " + broken->subject +
        ", expected " + broken->expected.substr(0, 160) + ", got " + broken->got.substr(0, 160) +
        '\n' + broken->details);
 }

@@ -1,4 +1,3 @@
-// The builds that a target tries, and how it reports their faults.
 #pragma once
 
 #include "props/answers.hpp"
@@ -9,14 +8,14 @@ namespace friends4::fuzz {
 /// While fuzzing, an input is tried only on the build that it picks. A replay tries all builds.
 bool is_replay();
 
-/// Any number picks a build, and picks the same one on every CPU that can run it.
+/// Maps any number to a build: the same build on every CPU that can run it.
 const Representation& build_numbered(std::size_t number);
-std::vector<Representation> every_build(const Representation& own);
+/// Returns all builds, with `picked` first, so that a replay reports the fault that fuzzing met.
+std::vector<Representation> every_build(const Representation& picked);
 
-/// Fails the input if there is a violation.
-void require(const std::optional<props::Violation>& broken);
+void fail_if_broken(const std::optional<props::Violation>& broken);
 
-/// Tells `friends4 fuzz` what the target takes and which builds it can run, if that has asked.
+/// If `friends4 fuzz` has asked, prints what `inputs` the target takes, and its instruction sets.
 void describe_on_request(const std::string& inputs);
 
 }  // namespace friends4::fuzz

@@ -1,4 +1,4 @@
-// It needs only the standard library, since it is also compiled with a user's solution.
+// This file is also compiled with a user's solution, so it uses only the standard library.
 #include <unistd.h>
 
 #include <cstdint>
@@ -7,16 +7,12 @@
 
 #include "target.hpp"
 
-namespace {
-
-unsigned timeout_seconds = 0;
-volatile bool saw_race = false;
-
-}  // namespace
+static unsigned timeout_seconds = 0;
+static volatile bool saw_race = false;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes' names.
 
-// If ThreadSanitizer ended the process itself, libFuzzer could deadlock as it saves the input.
+// We abort later. If ThreadSanitizer did so itself, libFuzzer could deadlock as it saves the input.
 extern "C" [[gnu::no_sanitize_thread]] void __tsan_on_report(void* /*report*/) { saw_race = true; }
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
@@ -27,7 +23,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  // libFuzzer's own alarm rings twice in each timeout, so an input could take half as long again.
+  // libFuzzer checks the time only twice in each timeout, so an input could run 50% over unnoticed.
   if (timeout_seconds != 0) alarm(timeout_seconds);
   friends4::fuzz::check_input(bytes);
   if (saw_race) std::abort();

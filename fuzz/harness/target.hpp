@@ -10,7 +10,7 @@ namespace friends4::fuzz {
 
 void check_input(std::string_view bytes);
 
-/// Findings are grouped by the reason up to its first colon. Put what varies after one.
+/// Findings are grouped by the reason up to its first colon. Put details that vary after a colon.
 [[noreturn]] inline void fail(const std::string& reason) {
   std::fprintf(stderr, "FAILED: %s\n", reason.c_str());
   std::abort();

@@ -1,4 +1,4 @@
-// A batch of unlike boards gives each the model's answer, in every build.
+// In a batch of different boards, each gets the model's answer, in every build.
 #include "fuzz/harness/board_target.hpp"
 
 auto friends4::fuzz::check_board(const BoardCase& input) -> std::optional<props::Violation> {

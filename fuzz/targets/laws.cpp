@@ -3,7 +3,8 @@
 #include "fuzz/harness/board_target.hpp"
 
 auto friends4::fuzz::check_board(const BoardCase& input) -> std::optional<props::Violation> {
-  if (input.draw) return props::check_one_law(*input.draw, input.solvers.front(), input.board);
+  if (input.hash) return props::check_one_law(*input.hash, input.solvers.front(), input.board);
+  // A replay checks every law, including the one for batches, which `check_laws` leaves out.
   const std::optional<props::Violation> broken = props::check_laws(input.solvers, input.board);
-  return broken ? broken : props::check_batch(input.board);  // A stored input may be for that law.
+  return broken ? broken : props::check_batch(input.board);
 }

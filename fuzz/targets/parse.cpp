@@ -8,7 +8,7 @@
 namespace friends4::fuzz {
 namespace {
 
-void check_boards(std::string_view text) {
+void check_round_trip(std::string_view text) {
   const std::vector<Board> boards = parse_boards(text);
   std::string printed;
   std::size_t blocks = 0;
@@ -24,8 +24,8 @@ void check_boards(std::string_view text) {
   }
 }
 
-// A listener turns the reader's fast path off, and a reader may be moved between boards. Neither
-// may change what it reads.
+// A BoardReader must read the same boards as `parse_boards`, even with a listener, which turns its
+// fast path off, and even if it is moved after each board.
 void check_reader(std::string_view text) {
   if (text.size() % 4 != 0) return;  // This reads the text twice, so most inputs skip it.
   std::istringstream stream{std::string(text)};
@@ -43,7 +43,7 @@ void check_reader(std::string_view text) {
 }
 
 // The fast path for plain rows must agree with the tolerant path, which an indent forces.
-void check_both_paths(std::string_view text) {
+void check_fast_path(std::string_view text) {
   if (text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ\n") != std::string_view::npos) return;
   std::string indented = " ";
   for (const char c : text) indented += c == '\n' ? "\n " : std::string(1, c);
@@ -73,8 +73,8 @@ void check_representation(std::string_view text) {
 }  // namespace
 
 void check_input(std::string_view bytes) {
-  for (const auto check : {check_boards, check_reader, check_both_paths, check_size, check_workload,
-                           check_representation}) {
+  for (const auto check : {check_round_trip, check_reader, check_fast_path, check_size,
+                           check_workload, check_representation}) {
     try {
       check(bytes);
     } catch (const std::invalid_argument& error) {

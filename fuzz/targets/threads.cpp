@@ -14,14 +14,14 @@ std::optional<props::Violation> check_board(const BoardCase& input) {
   std::vector<Board> batch = props::batch_round(board);
   batch.insert(batch.begin(), board);
   const auto use_library = [&] {
-    std::vector<Outcome> outcomes = solve_batch(batch, 2);
+    std::vector<Outcome> outcomes = solve_batch(batch, /*threads=*/2);
     for (const Representation& solver : input.solvers) {
       if (solver.fits(board.size())) outcomes.push_back(play(board, solver).outcome);
     }
     if (input.thorough) props::check_interface(board);
     return outcomes;
   };
-  // This thread only waits: under ThreadSanitizer a busy one never hears the timeout's alarm.
+  // The main thread only waits: ThreadSanitizer would keep the timeout signal from a busy one.
   auto first = std::async(std::launch::async, use_library);
   auto second = std::async(std::launch::async, use_library);
   const std::vector<Outcome> outcomes = first.get();

@@ -57,7 +57,8 @@ TEST(Mutator, KeepsToItsBoundsAndReachesThem) {
       ASSERT_TRUE(board.rows() >= bounds.least_rows && board.rows() <= bounds.most_rows);
       ASSERT_TRUE(board.columns() >= bounds.least_columns &&
                   board.columns() <= bounds.most_columns);
-      ASSERT_TRUE(bounds.empty_cells || board.block_count() == board.rows() * board.columns());
+      ASSERT_TRUE(bounds.allows_empty_cells ||
+                  board.block_count() == board.rows() * board.columns());
       reached |= board.size() == Size{bounds.most_rows, bounds.most_columns};
     }
     EXPECT_TRUE(reached) << bounds.most_rows;

@@ -19,7 +19,12 @@ struct Region {
   int kind;
 };
 
-// Highway puts each build into a namespace of its own, such as N_AVX2.
+// llvm-cov exports each region and each branch as an array of numbers. These are the indices.
+enum Field { start_line, start_column, end_line, end_column };
+enum RegionField { region_count = 4, region_file = 5, region_kind = 7 };
+enum BranchField { true_count = 4, false_count = 5, branch_file = 6 };
+
+// Highway puts each build into a namespace such as N_AVX2, which is mangled as "6N_AVX2".
 std::string build_of(const std::string& mangled, const Strings& builds) {
   for (const std::string& build : builds) {
     if (mangled.find(std::to_string(build.size() + 2) + "N_" + build) != mangled.npos) return build;
@@ -28,12 +33,13 @@ std::string build_of(const std::string& mangled, const Strings& builds) {
 }
 
 // Returns the function's regions, outermost first, without those that are in macros.
-std::vector<Region> own_regions(const Json& function) {
+std::vector<Region> regions_of(const Json& function) {
   std::vector<Region> regions;
   for (const Json& each : function["regions"]) {
-    // The fields are the start, the end, the count, the file, a macro's file, and the kind.
-    if (each[5] != 0) continue;
-    regions.push_back({{each[0], each[1]}, {each[2], each[3]}, each[4] != 0, each[7]});
+    if (each[region_file] != 0) continue;  // Any other file number is a macro's expansion.
+    const std::pair<int, int> start{each[start_line], each[start_column]};
+    const std::pair<int, int> end{each[end_line], each[end_column]};
+    regions.push_back({start, end, each[region_count] != 0, each[region_kind]});
   }
   std::ranges::sort(regions, [](const Region& one, const Region& other) {
     return one.start != other.start ? one.start < other.start : one.end > other.end;
@@ -50,27 +56,29 @@ bool was_run(const std::vector<Region>& regions, std::pair<int, int> place) {
   return is_reached;
 }
 
-// As in llvm-cov, a line is reached if the region round its start is, or one that starts on it.
-Reach reach_of(const Json& function, const std::string& file, std::set<SourceLine>& no_code) {
+// Returns a function's lines and branch outcomes, and adds its skipped lines to `skipped`. As in
+// llvm-cov, a line is reached if the region round its start is, or if any that starts on it is.
+Reach reach_of(const Json& function, const std::string& file, std::set<SourceLine>& skipped) {
   Reach reach;
-  const std::vector<Region> regions = own_regions(function);
-  for (const Region& region : regions) {
+  const std::vector<Region> regions = regions_of(function);
+  for (const Region& region : regions) {  // An inner region comes later, and overrides the outer.
     for (int line = region.start.first; line <= region.end.first; ++line) {
-      if (region.kind == Region::skipped) no_code.insert({file, line});
+      if (region.kind == Region::skipped) skipped.insert({file, line});
       if (region.kind != Region::code) continue;
       bool& is_reached = reach[Spot{{file, line}}];
       is_reached = region.is_reached || (is_reached && line == region.start.first);
     }
   }
   for (const Json& each : function["branches"]) {
-    // The fields are the start, the end, the counts of true and false, and the file.
-    // Newer versions export a constant condition too: it was reached, and neither way was counted.
-    const bool is_constant = each[4] == 0 && each[5] == 0 && was_run(regions, {each[0], each[1]});
-    if (each[6] != 0 || is_constant) continue;
-    const int length = each[3].get<int>() - each[1].get<int>();
-    const SourceLine place{file, each[0]};
-    for (const bool holds : {true, false})
-      reach[{place, /*is_branch=*/true, each[1], length, holds}] |= each[holds ? 4 : 5] != 0;
+    const SourceLine place{file, each[start_line]};
+    const int column = each[start_column];
+    // Newer versions of llvm-cov export constant conditions too, which run but count neither way.
+    const bool is_uncounted = each[true_count] == 0 && each[false_count] == 0;
+    if (each[branch_file] != 0 || (is_uncounted && was_run(regions, {place.line, column})))
+      continue;
+    const int length = each[end_column].get<int>() - column;
+    reach[{place, /*is_branch=*/true, column, length, /*outcome=*/true}] |= each[true_count] != 0;
+    reach[{place, /*is_branch=*/true, column, length, /*outcome=*/false}] |= each[false_count] != 0;
   }
   return reach;
 }
@@ -80,16 +88,16 @@ Reach reach_of(const Json& function, const std::string& file, std::set<SourceLin
 std::map<std::string, Reach> read_reach(const Json& exported, const fs::path& root,
                                         const std::string& folder, const Strings& builds) {
   std::map<std::string, Reach> by_build;
-  std::map<std::string, std::set<SourceLine>> no_code;
+  std::map<std::string, std::set<SourceLine>> skipped_by_build;
   for (const Json& function : exported["data"][0]["functions"]) {
     const fs::path path = function["filenames"][0].get<std::string>();
     const std::string file = path.lexically_normal().lexically_relative(root);
     if (file.starts_with("..") || !file.starts_with((fs::path(folder) / "").string())) continue;
     const std::string build = build_of(function["name"], builds);
-    add_reach(by_build[build], reach_of(function, file, no_code[build]));
+    add_reach(by_build[build], reach_of(function, file, skipped_by_build[build]));
   }
-  // This comes last, because the record of a function that is unused does not say what is skipped.
-  for (const auto& [build, places] : no_code) {
+  // Skipped lines are removed last, since the record of an unused function lists them as code.
+  for (const auto& [build, places] : skipped_by_build) {
     for (const SourceLine& place : places) by_build[build].erase(Spot{place});
   }
   return by_build;
@@ -100,6 +108,7 @@ std::set<SourceLine> changed_lines(const std::string& diff) {
   std::string file;
   bool follows_old_name = false;
   for (const std::string& line : support::split(diff)) {
+    // A file starts with the lines "--- OLD" and "+++ NEW", and a hunk with "@@ -1,2 +FIRST,COUNT".
     if (follows_old_name && line.starts_with("+++ ")) file = line.substr(4, line.find('\t') - 4);
     follows_old_name = line.starts_with("--- ");
     if (!line.starts_with("@@ ")) continue;

@@ -1,5 +1,5 @@
-// The lines and branches that the corpus reaches, from llvm-cov's export. llvm-cov's own tables
-// cannot tell the builds apart, so they would count a build that the CPU cannot run as missed.
+// The lines and branches that the corpus reaches, from llvm-cov's export. Its own tables cannot
+// tell instruction sets apart, so they would count code that this CPU cannot run as missed.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -15,27 +15,27 @@ struct Spot {
   SourceLine place;
   bool is_branch = false;
   int column = 0;
-  int length = 0;  ///< Tells `a` from `a && b`, which start in the same column.
-  bool holds = false;
+  int length = 0;        ///< Tells `a` from `a && b`, which start in the same column.
+  bool outcome = false;  ///< The value of the condition.
 
   auto operator<=>(const Spot&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// Says whether each spot was reached.
-using Reach = std::map<Spot, bool>;
+using Reach = std::map<Spot, bool>;  ///< Whether each spot was reached.
 
 inline void add_reach(Reach& sum, const Reach& more) {
   for (const auto& [spot, is_reached] : more) sum[spot] |= is_reached;
 }
 
-/// Reads the counts of the files in `folder`, by build. Paths become relative to `root`.
+/// Reads what was reached in the files under `root`/`folder`, for each of the `builds`, such as
+/// "AVX2". The key "" gets the code that is in none of them. Paths become relative to `root`.
 std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
                                         const fs::path& root, const std::string& folder,
                                         const Strings& builds);
 
 /// Returns the new and changed lines in the output of `git diff -U0 --no-prefix`.
 std::set<SourceLine> changed_lines(const std::string& diff);
-/// Compares the revision with the working tree, including its untracked sources.
+/// Returns the working tree's lines that differ from the revision, and all of untracked sources.
 std::set<SourceLine> lines_changed_since(const std::string& revision, const fs::path& root);
 
 }  // namespace friends4::fuzz

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/support/json_file.hpp"
 
 namespace friends4::fuzz {
@@ -11,7 +9,7 @@ namespace {
 
 using support::Json;
 
-struct Share {
+struct Fraction {
   int reached = 0;
   int all = 0;
 
@@ -23,21 +21,21 @@ struct Share {
 };
 
 struct Totals {
-  Share lines;
-  Share branches;
+  Fraction lines;
+  Fraction branches;
   int lines_not_checked = 0;
 };
 
-// Returns the totals of each file, and their sum as "in all". `all` adds the builds that did not
-// run to those that `ran`.
-std::map<std::string, Totals> totals_by_file(const Reach& ran, const Reach& all) {
+// Returns the totals of each file, and their sum under the name "in all". `all` has the spots of
+// every build, and `runnable` only those of the builds that this CPU can run.
+std::map<std::string, Totals> totals_by_file(const Reach& runnable, const Reach& all) {
   std::map<std::string, Totals> totals;
   for (const auto& [spot, is_reached] : all) {
     for (Totals* row : {&totals[spot.place.file], &totals["in all"]}) {
-      if (ran.contains(spot)) {
-        Share& share = spot.is_branch ? row->branches : row->lines;
-        share.reached += is_reached ? 1 : 0;
-        ++share.all;
+      if (runnable.contains(spot)) {
+        Fraction& fraction = spot.is_branch ? row->branches : row->lines;
+        fraction.reached += is_reached ? 1 : 0;
+        ++fraction.all;
       } else if (!spot.is_branch) {
         ++row->lines_not_checked;
       }
@@ -57,33 +55,34 @@ void to_json(Json& json, const Miss& miss) {
   json = {{"file", miss.place.file}, {"line", miss.place.line}, {"what", miss.what}};
 }
 
-// Returns the lines and the branches that no input reaches. A branch on a missed line is left out,
-// and so is a line that could not run, unless it has changed.
-std::pair<Misses, Misses> misses_of(const Coverage& coverage, Reach ran, const Reach& all) {
+// Returns the missed lines, and the missed branches on lines that were reached. With --since it
+// looks at all changed lines, and otherwise at all lines that this CPU can run.
+std::pair<Misses, Misses> misses_of(const Coverage& coverage, Reach runnable, const Reach& all) {
   Misses lines;
   Misses branches;
   for (const auto& [spot, is_reached] : all) {
-    const bool could_run = ran.contains(spot);
+    const bool could_run = runnable.contains(spot);
     const bool is_wanted = coverage.changed ? coverage.changed->contains(spot.place) : could_run;
     if (is_reached || !is_wanted) continue;
     if (!spot.is_branch) {
       lines.push_back({spot.place, could_run ? "missed" : "not checked"});
-    } else if (could_run && ran[Spot{spot.place}]) {
-      branches.push_back({spot.place, fmt::format("never {} at {}", spot.holds, spot.column)});
+    } else if (could_run && runnable[Spot{spot.place}]) {
+      branches.push_back({spot.place, fmt::format("never {} at {}", spot.outcome, spot.column)});
     }
   }
   return {lines, branches};
 }
 
-// A run of lines is one row, which shows the code of the first.
+// Returns a table of misses. Consecutive lines share a row, such as "a.c:7-9", with line 7's code.
 support::Document list_of(const std::string& heading, const Misses& misses, const fs::path& root) {
   if (misses.empty()) return {};
-  const auto is_break = [](const Miss& one, const Miss& next) {
-    return next.place != SourceLine{one.place.file, one.place.line + 1} || next.what != one.what;
+  const auto continues = [](const Miss& one, const Miss& next) {
+    return next.place == SourceLine{one.place.file, one.place.line + 1} && next.what == one.what;
   };
   support::Table table({"place", "", "code"});
   for (auto first = misses.begin(); first != misses.end();) {
-    const auto last = std::min(std::adjacent_find(first, misses.end(), is_break), misses.end() - 1);
+    auto last = first;
+    while (last + 1 != misses.end() && continues(last[0], last[1])) ++last;
     std::ifstream source(root / first->place.file);
     std::string code;
     for (int line = 0; line < first->place.line; ++line) std::getline(source, code);
@@ -108,15 +107,15 @@ void say_not_checked(support::Document& document, const Strings& builds) {
 int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) {
   // A line counts as reached if any build has reached it.
   Reach all;
-  Reach ran;
+  Reach runnable;
   std::map<std::string, Reach> checked = coverage.by_build;
   for (const std::string& build : coverage.not_checked) checked.erase(build);
   for (const auto& [build, reach] : coverage.by_build) add_reach(all, reach);
-  for (const auto& [build, reach] : checked) add_reach(ran, reach);
+  for (const auto& [build, reach] : checked) add_reach(runnable, reach);
 
   support::Table files({"file", ">lines", ">branches", ">lines not checked"});
   Json files_json = Json::array();
-  for (const auto& [name, row] : totals_by_file(ran, all)) {
+  for (const auto& [name, row] : totals_by_file(runnable, all)) {
     files.add({name, row.lines.text(), row.branches.text(),
                row.lines_not_checked > 0 ? std::to_string(row.lines_not_checked) : ""});
     files_json.push_back({{"name", name},
@@ -127,33 +126,33 @@ int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) 
                           {"lines_not_checked", row.lines_not_checked}});
   }
   support::Table builds({"build", ">lines", ">branches"});
-  Misses in_one_build;
+  Misses in_one_build;  // The lines that one build misses and another reaches.
   for (const auto& [build, reach] : checked) {
     const Totals totals = totals_by_file(reach, reach)["in all"];
     if (!build.empty()) builds.add({build, totals.lines.text(), totals.branches.text()});
     for (const auto& [spot, is_reached] : reach) {
-      if (!spot.is_branch && !is_reached && ran[spot])
+      if (!spot.is_branch && !is_reached && runnable[spot])
         in_one_build.push_back({spot.place, "in " + build});
     }
   }
-  const auto [lines, branches] = misses_of(coverage, ran, all);
+  const auto [lines, branches] = misses_of(coverage, runnable, all);
 
-  const bool is_of_change = coverage.changed.has_value();
+  const bool has_since = coverage.changed.has_value();  // Then only the changed lines matter.
   support::Document document;
   document.title = "What the corpus reaches";
-  document.shows_details = is_of_change;
-  if (!is_of_change) document.add(files);
-  if (!is_of_change && coverage.by_build.size() > 1) document.add(builds);
+  document.shows_details = has_since;
+  if (!has_since) document.add(files);
+  if (!has_since && coverage.by_build.size() > 1) document.add(builds);
   document.add(list_of("Lines that no input reaches:", lines, coverage.root));
-  if (!is_of_change)
+  if (!has_since)
     document.add_details(list_of("Lines that one build misses:", in_one_build, coverage.root));
   document.add_details(list_of("Branches that none takes:", branches, coverage.root));
   say_not_checked(document, coverage.not_checked);
-  document.say("Line by line: " + proximate(coverage.pages).string());
-  if (is_of_change)
+  document.say("Line by line: " + proximate(coverage.html_index).string());
+  if (has_since)
     document.headline(fmt::format("Lines that changed since {} and that no input reaches: {}.",
                                   coverage.since, lines.size()));
-  const bool passed = !is_of_change || lines.empty();
+  const bool passed = !has_since || lines.empty();
   outputs.publish("fuzz coverage", document,
                   {{"passed", passed},
                    {"not_checked", coverage.not_checked},

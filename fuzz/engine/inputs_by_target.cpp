@@ -1,4 +1,4 @@
-#include "sorting.hpp"
+#include "inputs_by_target.hpp"
 
 #include <algorithm>
 #include <set>
@@ -8,18 +8,19 @@
 namespace friends4::fuzz {
 namespace {
 
+// Rejects the other files that lie among inputs, and the findings of `fuzz --solution`.
 bool may_be_input(const fs::path& path) {
   const std::string name = path.filename();
   const bool is_report = name.ends_with(".txt") && exists(fs::path(path).replace_extension());
-  // Each instance of AFL++ keeps its statistics beside its queue, and a note among its crashes.
-  const bool is_afls_own =
+  // AFL++ keeps files of statistics beside its folder queue/, and a README.txt among its crashes.
+  const bool is_afl_metadata =
       name == "README.txt" || (is_directory(path.parent_path() / "queue") && !is_directory(path));
   return !name.starts_with('.') && !name.starts_with("solution-") && !name.ends_with(".partial") &&
-         !is_report && !is_afls_own;
+         !is_report && !is_afl_metadata;
 }
 
-// Returns the target that `path` names, or else `inherited`. The target solve is named by the
-// folders solve, fuzz-solve and cifuzz-corpus-fuzz-solve, and by files such as solve-leak.
+// Returns the target that `path` is named after, or else `inherited`, the owners of its folder. For
+// example, solve owns the folders solve and cifuzz-corpus-fuzz-solve, and the file solve-leak.
 Strings owners_of(const fs::path& path, const Strings& targets, const Strings& inherited) {
   const std::string name = path.filename();
   for (const std::string& target : targets) {
@@ -29,14 +30,15 @@ Strings owners_of(const fs::path& path, const Strings& targets, const Strings& i
   return inherited;
 }
 
-bool add_inputs(const fs::path& path, const Strings& targets, Strings owners,
+// Adds the files at or under `path` to the inputs of their owners. Returns whether it found any.
+bool add_inputs(const fs::path& path, const Strings& targets, const Strings& inherited,
                 FilesByTarget& inputs) {
-  owners = owners_of(path, targets, owners);
+  const Strings owners = owners_of(path, targets, inherited);
   if (is_directory(path)) {
-    bool any = false;
+    bool has_input = false;
     for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(path), {}))
-      any |= may_be_input(entry) && add_inputs(entry, targets, owners, inputs);
-    return any;
+      has_input |= may_be_input(entry) && add_inputs(entry, targets, owners, inputs);
+    return has_input;
   }
   if (path.extension() == ".zip" || path.extension() == ".tar")
     throw std::invalid_argument(path.string() + " is an archive; unpack it, and name the folder");
@@ -46,13 +48,13 @@ bool add_inputs(const fs::path& path, const Strings& targets, Strings owners,
 
 }  // namespace
 
-bool sort_stored_inputs(const fs::path& path, std::span<const Fuzzer> fuzzers,
-                        FilesByTarget& inputs) {
+bool assign_inputs_to_targets(const fs::path& path, std::span<const Fuzzer> fuzzers,
+                              FilesByTarget& inputs) {
   const fs::path folder = canonical(is_directory(path) ? path : absolute(path).parent_path());
   Strings targets = mapped(fuzzers, &Fuzzer::name);
   // The longest name is tried first, since one name may start with another.
   std::ranges::stable_sort(targets, std::greater(), &std::string::size);
-  return add_inputs(path, targets, owners_of(folder, targets, targets), inputs);
+  return add_inputs(path, targets, owners_of(folder, targets, /*inherited=*/targets), inputs);
 }
 
 }  // namespace friends4::fuzz
