@@ -15,8 +15,8 @@
 namespace friends4::support {
 namespace {
 
-// Lists the verbs before the options.
-class Help : public CLI::Formatter {
+// Moves the list of verbs from the end of the help to just under the usage line.
+class VerbsFirstHelp : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string name) const override {
     return Formatter::make_usage(app, name) +
@@ -35,15 +35,15 @@ std::string without_leading_zeros(std::string number) {
   return number;
 }
 
-[[noreturn]] void become(std::vector<std::string> command) {
+[[noreturn]] void replace_process_with(std::vector<std::string> command) {
   std::vector<char*> argv(command.size() + 1);
   std::ranges::transform(command, argv.begin(), [](std::string& text) { return text.data(); });
   execv(argv[0], argv.data());
   throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
-// A verb would ignore these options, and that must not happen in silence.
-void refuse_own_options_beside_verbs(CLI::App& app) {
+// A verb would silently ignore the top-level options, so make it an error to give both.
+void forbid_top_level_options_with_verbs(CLI::App& app) {
   for (CLI::App* verb : app.get_subcommands({})) {
     for (CLI::Option* option : app.get_options()) verb->excludes(option);
   }
@@ -53,8 +53,8 @@ void parse_arguments(CLI::App& app, int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::RequiredError&) {
-    // A list may have swallowed the missing arguments, as in `--metric time OLD NEW`. So parse
-    // again, with one value for each flag.
+    // An option that takes a list may have swallowed the missing positional arguments, as in
+    // `--metric time OLD NEW`. So parse again, allowing each option only one value at a time.
     for (CLI::App* verb : app.get_subcommands()) {
       for (CLI::Option* option : verb->get_options()) {
         if (!option->get_positional()) option->allow_extra_args(false);
@@ -64,16 +64,16 @@ void parse_arguments(CLI::App& app, int argc, char** argv) {
   }
 }
 
-std::string verbs_of(CLI::App& app) {
+std::string verb_names(CLI::App& app) {
   return list_in_words(mapped(app.get_subcommands({}), &CLI::App::get_name));
 }
 
 void explain_bad_usage(CLI::App& app, const std::exception& error,
                        const std::string& first_argument) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
-  const std::string verbs = verbs_of(app);
-  const bool left_over = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
-  if (left_over && chosen.empty() && !first_argument.starts_with('-') && !verbs.empty()) {
+  const std::string verbs = verb_names(app);
+  const bool has_unknown_word = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+  if (has_unknown_word && chosen.empty() && !first_argument.starts_with('-') && !verbs.empty()) {
     note(fmt::format("friends4: no verb is called '{}'; the verbs are {}", first_argument, verbs));
   } else {
     note(fmt::format("friends4: {}", error.what()));
@@ -131,8 +131,8 @@ CommandLine::CommandLine(const std::string& name, const std::string& purpose,
     : app_(std::make_unique<CLI::App>(purpose, name)), action_(std::move(action)) {
   app_->set_version_flag("--version", "friends4 " FRIENDS4_VERSION);
   app_->footer(fmt::format("Example:\n  {} {}", name, example));
-  app_->require_subcommand(0, 1);
-  app_->formatter(std::make_shared<Help>());
+  app_->require_subcommand(/*min=*/0, /*max=*/1);
+  app_->formatter(std::make_shared<VerbsFirstHelp>());
 }
 
 CommandLine::~CommandLine() = default;
@@ -150,12 +150,12 @@ Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
 
 void CommandLine::add_companion(const std::string& verb, const std::string& purpose, Words command,
                                 std::function<Words(Words)> translate) {
-  add_verb(verb, purpose, "--help", {});
+  add_verb(verb, purpose, "--help", {});  // Only for the help: `run` hands over before it parses.
   command.front() = program_folder() / command.front();
   companions_[verb] = [command, translate = std::move(translate)](Words arguments) {
     arguments = translate(std::move(arguments));
     arguments.insert(arguments.begin(), command.begin(), command.end());
-    become(arguments);
+    replace_process_with(arguments);
   };
 }
 
@@ -163,10 +163,10 @@ int CommandLine::run(int argc, char** argv) {
   const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
     if (companions_.contains(first_argument)) companions_[first_argument]({argv + 2, argv + argc});
-    if (!app_->get_fallthrough()) refuse_own_options_beside_verbs(*app_);
+    if (!app_->get_fallthrough()) forbid_top_level_options_with_verbs(*app_);
     parse_arguments(*app_, argc, argv);
     if (!action_)
-      throw CLI::ParseError("a verb is needed; the verbs are " + verbs_of(*app_), exit_bad_input);
+      throw CLI::ParseError("a verb is needed; the verbs are " + verb_names(*app_), exit_bad_input);
     const int status = action_();
     flush_stdout();
     return status;
@@ -176,7 +176,7 @@ int CommandLine::run(int argc, char** argv) {
     explain_bad_usage(*app_, error, first_argument);
     return exit_bad_input;
   } catch (const Interrupted& interrupted) {
-    return 128 + interrupted.signal;
+    return 128 + interrupted.signal;  // As a shell reports it.
   } catch (const std::bad_alloc&) {
     note("friends4: out of memory; give it less at a time, or raise the limit of `ulimit -v`");
     return exit_bad_input;

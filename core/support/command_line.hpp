@@ -24,7 +24,7 @@ class Option {
   /// Accepts only a number from `low` to `high`.
   Option between(double low, double high);
   Option one_of(const std::vector<std::string>& choices);
-  /// Makes a list take one value for each flag, so that in `--using a b`, b is left to the verb.
+  /// Makes a list option take one value per use, so that in `--using a b`, b is positional.
   Option one_value_at_a_time();
   Option excludes(const std::string& other_option);
 
@@ -36,7 +36,7 @@ class Verb {
  public:
   explicit Verb(CLI::App& app, const char* heading = "Options") : app_(&app), heading_(heading) {}
 
-  /// The same verb, but the help lists the options that it adds under this heading.
+  /// Returns a handle to the same verb, whose options go under this heading in the help.
   [[nodiscard]] Verb group(const char* heading) const { return Verb(*app_, heading); }
 
   /// A name without dashes is a positional argument. command_line.cpp lists the types of `value`.
@@ -61,16 +61,17 @@ class CommandLine {
 
   /// The options for running without a verb. With a verb they are refused, unless they are shared.
   Verb options() { return Verb(*app_); }
-  /// Call it before the verbs are added.
+  /// Lets every verb take those options too. Call it before the verbs are added.
   void share_options_with_verbs();
 
   Verb add_verb(const std::string& verb, const std::string& purpose, const std::string& example,
                 Action action);
-  /// Adds a verb that another program serves, as git does. That program lies beside this one, and
-  /// replaces this process. It gets `command`, then `translate` of the arguments after the verb.
+  /// Adds a verb that execs another program from this program's folder, as git does. The new
+  /// command line is `command`, followed by `translate` applied to the arguments after the verb.
   void add_companion(const std::string& verb, const std::string& purpose, Words command,
                      std::function<Words(Words)> translate = std::identity());
 
+  /// Parses the arguments, runs the chosen action, prints any error, and returns the exit status.
   int run(int argc, char** argv);
 
  private:
@@ -79,7 +80,7 @@ class CommandLine {
   std::map<std::string, std::function<void(Words)>> companions_;
 };
 
-/// The command line for a report: `name`, then the arguments as a shell would take them.
+/// Returns the command line for a report: `name`, then the arguments, quoted and without secrets.
 std::string as_typed(const std::string& name, int argc, char** argv);
 
 }  // namespace friends4::support

@@ -14,21 +14,21 @@ namespace friends4 {
 
 inline constexpr std::string_view utf8 = "UTF-8";
 
-/// Returns iconv's name for a file's encoding, from its first bytes. UTF-16 shows in its byte order
-/// mark, or in the zero half of an ASCII character.
+/// Guesses a file's encoding from its first bytes, and returns iconv's name for it. UTF-16 is known
+/// by its byte order mark, or by the zero byte that it gives an ASCII character.
 inline std::string_view encoding_of(std::string_view start) {
   if (start.size() < 2) return utf8;
   if (start.starts_with("\xFE\xFF") || start[0] == 0) return "UTF-16BE";
   return start.starts_with("\xFF\xFE") || start[1] == 0 ? "UTF-16LE" : utf8;
 }
 
-/// Converts `bytes` to UTF-8, and leaves in them only an incomplete last character. Invalid bytes
-/// become U+FFFD, so comments in another encoding, such as CP949, do no harm.
+/// Returns `bytes` as UTF-8, and consumes them, except for an incomplete last character. Invalid
+/// bytes become U+FFFD, so comments in another encoding, such as CP949, do no harm.
 inline std::string decode(std::string_view& bytes, std::string_view encoding) {
   iconv_t converter = iconv_open("UTF-8", std::string(encoding).c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
     throw std::system_error(errno, std::generic_category(), "iconv_open");
-  const std::size_t unit = encoding == utf8 ? 1 : 2;
+  const std::size_t code_unit_size = encoding == utf8 ? 1 : 2;
   std::string text;
   std::string buffer(3 * bytes.size(), 0);  // No byte grows to more than three.
   for (;;) {
@@ -42,7 +42,7 @@ inline std::string decode(std::string_view& bytes, std::string_view encoding) {
     bytes = std::string_view(from, unread);
     if (!invalid) break;
     text += "\uFFFD";
-    bytes.remove_prefix(unit);
+    bytes.remove_prefix(code_unit_size);
   }
   iconv_close(converter);
   return text;

@@ -10,13 +10,13 @@ namespace {
 
 std::atomic<int> pending_signal = 0;
 std::mutex guards_mutex;
-int guards = 0;
+int guards = 0;  // How many DeferInterrupts exist.
 
-void note_signal(int signal) { pending_signal = signal; }
+void record_signal(int signal) { pending_signal = signal; }
 
 void set_interrupt_handler(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    // A signal that the caller chose to ignore, as nohup does, stays ignored.
+    // A signal that our parent set to be ignored, as nohup does, stays ignored.
     if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
 }
@@ -25,7 +25,7 @@ void set_interrupt_handler(void (*handler)(int)) {
 
 DeferInterrupts::DeferInterrupts() {
   const std::lock_guard lock(guards_mutex);
-  if (guards++ == 0) set_interrupt_handler(note_signal);
+  if (guards++ == 0) set_interrupt_handler(record_signal);
 }
 
 DeferInterrupts::~DeferInterrupts() {

@@ -20,19 +20,19 @@ struct Interrupted {
   int signal;
 };
 
-/// While one lives, SIGINT, SIGTERM and the like only set a flag, so that destructors can clear up.
-/// Otherwise they end the program at once, even in the middle of a long solve.
+/// While such a guard exists, SIGINT, SIGTERM and the like only set a flag, so that destructors can
+/// clean up. Without one they end the program at once, even in the middle of a long solve.
 class DeferInterrupts {
  public:
   DeferInterrupts();
   DeferInterrupts(const DeferInterrupts&) = delete;
   DeferInterrupts& operator=(const DeferInterrupts&) = delete;
-  /// The last one to be destroyed raises any signal that came meanwhile.
+  /// The last guard to be destroyed raises any signal that was deferred.
   ~DeferInterrupts();
 };
 
-/// While one lives, an earlier interrupt is hidden, so that tools can still be run to make a
-/// report. A second interrupt still stops them.
+/// Hides a pending interrupt until it is destroyed, so that after Ctrl-C we can still run the tools
+/// that make the report. A second interrupt stops those too.
 class SetInterruptAside {
  public:
   SetInterruptAside();

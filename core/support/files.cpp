@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <sstream>
 
@@ -21,7 +20,7 @@ namespace fs = std::filesystem;
       fmt::format("{}: cannot {}: {}", path.string(), action, std::strerror(error)));
 }
 
-bool write_whole(const fs::path& path, std::string_view content, std::ios::openmode mode) {
+bool try_write(const fs::path& path, std::string_view content, std::ios::openmode mode) {
   std::ofstream file(path, std::ios::binary | mode);
   file.write(content.data(), std::ssize(content));
   file.close();
@@ -30,17 +29,17 @@ bool write_whole(const fs::path& path, std::string_view content, std::ios::openm
 
 // A device, a pipe or an open descriptor, such as /dev/stdout, must be appended to, not replaced.
 bool is_stream(const fs::path& path) {
-  const bool descriptor =
+  const bool names_descriptor =
       std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
                           [&](const char* start) { return path.string().starts_with(start); });
-  return fs::exists(path) && (descriptor || !fs::is_regular_file(path));
+  return fs::exists(path) && (names_descriptor || !fs::is_regular_file(path));
 }
 
-// Neither file need exist yet.
+// Also works for files that do not exist yet, by comparing their resolved paths.
 bool is_same_file(const fs::path& one, const fs::path& other) {
-  std::error_code missing;
-  const auto full = [&](const fs::path& path) { return weakly_canonical(absolute(path), missing); };
-  return fs::equivalent(one, other, missing) || full(one) == full(other);
+  std::error_code ignored;
+  const auto full = [&](const fs::path& path) { return weakly_canonical(absolute(path), ignored); };
+  return fs::equivalent(one, other, ignored) || full(one) == full(other);
 }
 
 }  // namespace
@@ -68,17 +67,17 @@ std::string read_file(const fs::path& path) {
 void write_file(const fs::path& path, std::string_view content) {
   if (is_stream(path)) {
     flush_stdout();
-    if (!write_whole(path, content, std::ios::app)) fail("write", path);
+    if (!try_write(path, content, std::ios::app)) fail("write", path);
     return;
   }
   const DeferInterrupts defer;
-  const fs::path target = fs::weakly_canonical(path);
+  const fs::path target = fs::weakly_canonical(path);  // Replace a link's target, not the link.
   const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
-  const auto keep_mode = [&] {
+  const auto copy_permissions = [&] {
     return !fs::exists(target) ||
            chmod(partial.c_str(), static_cast<mode_t>(fs::status(target).permissions())) == 0;
   };
-  if (!write_whole(partial, content, std::ios::trunc) || !keep_mode() ||
+  if (!try_write(partial, content, std::ios::trunc) || !copy_permissions() ||
       std::rename(partial.c_str(), target.c_str()) != 0) {
     const int error = errno;
     std::remove(partial.c_str());
@@ -91,9 +90,9 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
   for (const std::string& output : outputs) {
     if (output.empty()) continue;
     if (fs::is_directory(output)) fail("write", output, EISDIR);
-    const fs::path place =
+    const fs::path file_or_folder =
         fs::exists(output) ? fs::path(output) : fs::absolute(output).parent_path();
-    if (access(place.c_str(), W_OK) != 0) fail("write", output);
+    if (access(file_or_folder.c_str(), W_OK) != 0) fail("write", output);
     if (is_stream(output)) continue;
     if (fs::weakly_canonical(output).filename() == settings_file_name)
       throw std::invalid_argument(output + " is for a project's settings; choose another name");
@@ -102,7 +101,7 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
       throw std::invalid_argument(
           output + ": this command already reads or writes that file; choose another name");
     }
-    inputs.push_back(output);
+    inputs.push_back(output);  // Later outputs must differ from this one too.
   }
 }
 
@@ -127,8 +126,8 @@ ScratchFolder::ScratchFolder() {
   if (mkdtemp(name.data()) == nullptr) fail("create", name);
   path_ = name;
 
-  // A shell removes the folder when it reads a line, or when this process dies and the pipe closes.
-  // It has its own session, so that signals to our process group do not kill it.
+  // Fork a shell that removes the folder once our destructor writes a line to the pipe, or once we
+  // die and the pipe closes. It has its own session, so that signals to our group do not kill it.
   const char* const script =
       R"(read -r _; PATH=$PATH:/bin; rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; })";
   if (pipe2(pipe_.data(), O_CLOEXEC) != 0 || (remover_ = fork()) < 0) fail("guard", name);
@@ -141,7 +140,7 @@ ScratchFolder::ScratchFolder() {
 }
 
 ScratchFolder::~ScratchFolder() {
-  if (write(pipe_[1], "\n", 1) == 1) {
+  if (write(pipe_[1], "\n", 1) == 1) {  // Tell the shell to remove the folder, and wait for it.
     while (waitpid(remover_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
   for (const int end : pipe_) close(end);

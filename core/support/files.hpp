@@ -25,7 +25,7 @@ void write_file(const std::filesystem::path& path, std::string_view content);
 void require_safe_outputs(const std::vector<std::string>& outputs,
                           std::vector<std::string> inputs = {});
 
-/// Splits text into the parts that `end` closes, such as its lines. The last needs no `end`.
+/// Splits text at each `end`, by default into lines. Both "a\nb" and "a\nb\n" give {"a", "b"}.
 std::vector<std::string> split(const std::string& text, char end = '\n');
 
 void write_stdout(std::string_view text);
@@ -44,7 +44,7 @@ class ScratchFolder {
   DeferInterrupts defer_;
   std::filesystem::path path_;
   std::array<int, 2> pipe_{};
-  int remover_ = 0;
+  int remover_ = 0;  // The id of the process that removes the folder.
 };
 
 }  // namespace friends4::support

@@ -55,7 +55,6 @@ std::string require_program(const std::vector<std::string>& names, const std::st
                   names.front(), package));
 }
 
-// The variable is set by ./run and by friends4.
 std::string launcher() { return shell_word(variable_or("FRIENDS4_LAUNCHER", "friends4")); }
 
 std::string variable_or(const char* name, const std::string& fallback) {

@@ -16,19 +16,19 @@ std::filesystem::path program_folder();
 /// A file that is installed with the programs, such as a language's adapter.
 std::filesystem::path data_file(std::string_view name);
 
-/// A library that is installed with the programs, to go into others.
+/// A library that is installed with the programs, to be linked or preloaded into users' programs.
 std::filesystem::path library_file(std::string_view name);
 
 /// The nearest folder that has `file`, from `start` upwards.
 std::optional<std::filesystem::path> folder_above_with(std::filesystem::path start,
                                                        const std::filesystem::path& file);
 
-/// The first of `names` on the PATH.
+/// Returns the first of `names` that is on the PATH. A name with a slash is taken as a path.
 std::optional<std::string> find_program(const std::vector<std::string>& names);
-/// Throws, naming `package`, if there is none.
+/// Like `find_program`, but if there is none, throws an error that says to install `package`.
 std::string require_program(const std::vector<std::string>& names, const std::string& package);
 
-/// What the user types to run friends4, for commands that are shown.
+/// What the user types to run friends4, for suggested commands. ./run and friends4 pass it down.
 std::string launcher();
 
 /// An environment variable, or `fallback` if it is unset or empty.

@@ -6,6 +6,29 @@
 #include <map>
 
 namespace friends4::support {
+namespace {
+
+// Turns each NAME=VALUE with a name in capitals into NAME=..., as in "-DKEY=... -DFAST=ON". Keeps
+// values too short to be secret, and the settings of the toolchain.
+std::string without_secrets(std::string word) {
+  constexpr const char* name_characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
+  constexpr std::size_t longest_switch = 5;  // Such as OFF, FALSE or 64.
+  for (std::size_t equals = 0; (equals = word.find('=', equals + 1)) != std::string::npos;) {
+    const std::size_t name_start = word.find_last_not_of(name_characters, equals - 1) + 1;
+    const std::string name = word.substr(name_start, equals - name_start);
+    const bool is_quoted = word[equals + 1] == '"' || word[equals + 1] == '\'';
+    const std::size_t value_start = equals + (is_quoted ? 2 : 1);
+    const std::size_t value_end = word.find(is_quoted ? word[equals + 1] : ' ', equals + 2);
+    const bool is_of_toolchain =
+        name.starts_with("DCMAKE_") || name.ends_with("FLAGS") || name == "CC" || name == "CXX";
+    const bool is_short = std::min(value_end, word.size()) - equals - 1 <= longest_switch;
+    if (name.size() >= 3 && !is_of_toolchain && !is_short)
+      word.replace(value_start, value_end - value_start, "...");
+  }
+  return word;
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   std::string shown(text);
@@ -34,24 +57,10 @@ std::string shell_word(std::string_view word) {
 }
 
 std::string shown_word(std::string_view flag, std::string word) {
-  constexpr std::string_view joined = "--env=";
-  if (word.starts_with(joined)) return "--env " + shown_word("--env", word.substr(joined.size()));
+  constexpr std::string_view prefix = "--env=";
+  if (word.starts_with(prefix)) return "--env " + shown_word("--env", word.substr(prefix.size()));
   if (flag == "--env") return shell_word(word.substr(0, word.find('='))) + "=...";
-  // A value whose name is in capitals is hidden, unless it is short or the toolchain's.
-  constexpr const char* capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
-  for (std::size_t sign = 0; (sign = word.find('=', sign + 1)) != std::string::npos;) {
-    const std::size_t start = word.find_last_not_of(capitals, sign - 1) + 1;
-    const std::string name = word.substr(start, sign - start);
-    const bool is_quoted = word[sign + 1] == '"' || word[sign + 1] == '\'';
-    const std::size_t value = sign + (is_quoted ? 2 : 1);
-    const std::size_t end = word.find(is_quoted ? word[sign + 1] : ' ', sign + 2);
-    const bool is_of_toolchain =
-        name.starts_with("DCMAKE_") || name.ends_with("FLAGS") || name == "CC" || name == "CXX";
-    constexpr std::size_t longest_switch = 5;  // Such as OFF, FALSE or 64.
-    const bool is_short = std::min(end, word.size()) - sign - 1 <= longest_switch;
-    if (name.size() >= 3 && !is_of_toolchain && !is_short) word.replace(value, end - value, "...");
-  }
-  return shell_word(word);
+  return shell_word(without_secrets(std::move(word)));
 }
 
 std::string markup_text(std::string_view text) {

@@ -1,4 +1,4 @@
-// Users' text stays text, wherever it is shown.
+// Escapes users' text for the terminal, the shell, HTML and Markdown.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@ namespace friends4::support {
 
 /// Control characters become '?', so that a name from a file cannot steer the terminal.
 std::string printable(std::string_view text);
-/// The same, except that it keeps line ends and tabs.
+/// Like `printable`, but keeps line ends and tabs.
 std::string printable_lines(std::string_view text);
 
-/// A word as it must be typed into a shell, for commands that are shown to the user.
+/// Quotes a word for the shell if it needs that, for commands that are shown to the user.
 std::string shell_word(std::string_view word);
 
 /// Quotes a word for a report that others may read. In NAME=VALUE, a value that could be a secret
@@ -21,7 +21,6 @@ std::string shown_word(std::string_view flag, std::string word);
 /// Escapes text for HTML and XML, also within quotes.
 std::string markup_text(std::string_view text);
 
-/// Escapes text for Markdown.
 std::string markdown_text(std::string_view text);
 
 }  // namespace friends4::support

@@ -35,17 +35,18 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction, std::string_view label) {
-  const double done = done_ = std::clamp(fraction, done_, 1.0);
+  done_ = std::clamp(fraction, done_, 1.0);
   if (!is_terminal(STDERR_FILENO)) {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_logged_ < std::chrono::seconds(10)) return;
     last_logged_ = now;
-    return note(fmt::format("{:3.0f}% {}", done * 100, label));
+    return note(fmt::format("{:3.0f}% {}", done_ * 100, label));
   }
   constexpr std::size_t width = 24;
-  const std::string bar(static_cast<std::size_t>(done * width), '#');
+  const std::string bar(static_cast<std::size_t>(done_ * width), '#');
+  // Such as "[######..................]  25% label", with the label cut to fit 80 columns.
   std::string line =
-      fmt::format("[{:.<{}}] {:3.0f}% {:.44}", bar, width, done * 100, printable(label));
+      fmt::format("[{:.<{}}] {:3.0f}% {:.44}", bar, width, done_ * 100, printable(label));
   if (line == shown_) return;
   fmt::print(stderr, "{}{}", wipe_line, line);
   shown_ = std::move(line);

@@ -22,7 +22,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// It never moves back, even where the estimate of the work has grown.
+  /// Shows that `fraction` of the work is done. If that is less than before, the bar stays put.
   void show(double fraction, std::string_view label);
 
  private:

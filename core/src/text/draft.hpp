@@ -8,29 +8,29 @@ namespace friends4::text {
 struct Row {
   std::string cells;
   Place place;
-  bool spaced = false;  ///< It has separators, so a cell's number is not its column in the text.
-  long spare = 0;       ///< The delimiters after its last cell are empty cells, or punctuation.
+  bool separated = false;        ///< It was written like "A B C" or "A;B;C", and not like "ABC".
+  long trailing_delimiters = 0;  ///< "A;B;;" has two, which may stand for empty cells.
 };
 
 using Draft = std::vector<Row>;
 
-/// The numbers that stand near a board. Those with names come first; otherwise m and n are the last
-/// two, since a count of boards or an earlier answer may stand before them.
+/// Collects the numbers near a board, which may state its size. Named ones (m=4, n=5) win. Of bare
+/// ones the last two count, since a count of boards or an earlier answer may come before them.
 struct SizeClues {
-  Size named{-1, -1};
+  Size named{-1, -1};  ///< -1 means not given.
   Size last_two{-1, -1};
-  long line = 0;
+  long line = 0;  ///< The line that stated the size, for messages.
 
-  /// `name` may be empty. A name that is not that of a side, such as "answer", gives no clue.
+  /// Records a number. `name` is empty for a bare one. Names such as "answer" are ignored.
   void add(std::string_view name, int number, long at_line) {
     const bool rows = name == "m" || name == "rows" || name == "height";
     const bool columns = name == "n" || name == "columns" || name == "cols" || name == "width";
     if (rows || columns) (rows ? named.rows : named.columns) = number;
     if (name.empty()) last_two = {last_two.columns, number};
-    if (rows || columns || (name.empty() && size() != named)) line = at_line;
+    if (rows || columns || (name.empty() && stated() != named)) line = at_line;
   }
 
-  [[nodiscard]] std::optional<Size> size() const {
+  [[nodiscard]] std::optional<Size> stated() const {
     const Size best = std::min(named.rows, named.columns) >= 0 ? named : last_two;
     return best.rows >= 0 ? std::optional(best) : std::nullopt;
   }
@@ -39,13 +39,13 @@ struct SizeClues {
 /// Tells whether the rows have only cells, and make a rectangle of at least 2x2.
 bool is_rectangle(const Draft& draft);
 
-/// Tells whether each column has only blocks of that column of `board`, in their order.
-bool could_be_left_of(const Board& board, const Draft& draft);
+/// Tells whether the blocks in each column of `draft` are a subsequence of that column of `board`.
+bool could_be_result_of(const Board& board, const Draft& draft);
 
-/// Throws InvalidBoard at a strange character, and as soon as the draft is too large for a board.
-void append(Draft& draft, Row row);
+/// Adds the row. Throws InvalidBoard if it has an invalid character, or makes the draft too large.
+void append_checked(Draft& draft, Row row);
 
-/// Throws InvalidBoard unless the rows are a board, and of the size that `clues` may state.
+/// Throws InvalidBoard unless the rows make a valid board, of the size that `clues` states, if any.
 Board to_board(const Draft& draft, const SizeClues& clues);
 
 }  // namespace friends4::text

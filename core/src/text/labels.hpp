@@ -1,4 +1,4 @@
-// Every label that the reader knows. Each counts only whole, in any case, and with or without an s.
+// The words that the reader knows as labels. They match whole words, in any case, also in plural.
 #pragma once
 
 #include "core/src/characters.hpp"
@@ -7,6 +7,7 @@ namespace friends4::text {
 
 /// A role is what a label, a key or a title says of the text that follows it.
 enum class Role { none, heading, input, remark, result };
+inline bool is_remark_or_result(Role role) { return role == Role::remark || role == Role::result; }
 
 inline constexpr std::pair<Role, std::string_view> labels[]{
     {Role::heading, " blind case example kakao sample test 예 예시 예제 "},
@@ -16,19 +17,18 @@ inline constexpr std::pair<Role, std::string_view> labels[]{
     {Role::remark, " debug error fatal info trace warn warning "},
     {Role::result, " after answer expect expected final output result 결과 출력 "}};
 
-/// The last known word decides, as in "board name", unless one names a result, as in "finalBoard".
-inline Role role_of(std::string_view label) {
-  const auto is_in_word = [](char c) { return is_letter(c) || (c & 0x80) != 0; };
-  const auto parts_words = [&](char left, char right) {
+/// Returns the role of the last label word in the text, except that a result wins: "finalBoard".
+inline Role role_of(std::string_view text) {
+  const auto is_in_word = [](char c) { return is_letter(c) || (c & 0x80) != 0; };  // Or not ASCII.
+  const auto is_word_break = [&](char left, char right) {
     return !is_in_word(left) || !is_in_word(right) || (is_lower(left) && is_upper(right));
   };
   Role found = Role::none;
-  for (std::size_t length = 0; !label.empty() && found != Role::result;
-       label.remove_prefix(length)) {
-    const std::size_t last = std::ranges::adjacent_find(label, parts_words) - label.begin();
-    length = std::min(last + 1, label.size());
-    if (!is_in_word(label[0])) continue;
-    const std::string word = ' ' + in_lower_case(label.substr(0, length));
+  for (std::size_t length = 0; !text.empty() && found != Role::result; text.remove_prefix(length)) {
+    const std::size_t word_back = std::ranges::adjacent_find(text, is_word_break) - text.begin();
+    length = std::min(word_back + 1, text.size());
+    if (!is_in_word(text[0])) continue;
+    const std::string word = ' ' + in_lower_case(text.substr(0, length));
     const std::string singular = word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0));
     for (const auto& [role, words] : labels) {
       if (contains_any(words, {word + ' ', singular + ' '})) found = role;
@@ -37,6 +37,6 @@ inline Role role_of(std::string_view label) {
   return found;
 }
 
-inline bool is_known(std::string_view label) { return role_of(label) != Role::none; }
+inline bool has_label_word(std::string_view text) { return role_of(text) != Role::none; }
 
 }  // namespace friends4::text

@@ -13,8 +13,8 @@ std::size_t separator_length(std::string_view text) {
   return std::max({space_length(text), quote_length(text), prefix_length(text, {"\\n"})});
 }
 
-// Joins the fields. Returns "" unless there is one field, or each is a single character.
-std::string cells_of(Fields fields) {
+// Returns "ABC" for the fields of "ABC" or of "A B C", but "" for those of "AB C".
+std::string joined_cells(Fields fields) {
   std::string cells;
   for (const std::string_view field : fields) {
     if (fields.size() > 1 && field.size() != 1 && character_count(field) != 1) return {};
@@ -23,14 +23,14 @@ std::string cells_of(Fields fields) {
   return cells;
 }
 
-bool could_be_rows(Fields fields) {
+bool are_rows_of_one_width(Fields fields) {
   return std::ranges::all_of(fields, [&](std::string_view field) {
     return is_cells(field) && field.size() == fields[0].size();
   });
 }
 
-// Takes the numbers from the front of `fields`. "4x5" states a size as "4 5" does.
-std::vector<int> take_numbers(Fields& fields) {
+// Removes the leading numbers from `fields`, and returns them. "4x5" counts as 4 and 5.
+std::vector<int> take_leading_numbers(Fields& fields) {
   std::vector<int> numbers;
   for (; !fields.empty(); fields = fields.subspan(1)) {
     const std::optional<Size> size = to_size(fields[0]);
@@ -41,50 +41,54 @@ std::vector<int> take_numbers(Fields& fields) {
   return numbers;
 }
 
-// Makes a row of each field. `text` starts at `place`.
-Draft read_rows(Fields fields, std::string_view text, Place place) {
+// Makes a row of each field, with its column. The fields lie within `text`, which is at `place`.
+Draft row_per_field(Fields fields, std::string_view text, Place place) {
   Draft rows;
-  for (const char* counted = text.data(); const std::string_view field : fields) {
-    place.column += character_count({std::exchange(counted, field.data()), field.data()});
+  for (const char* previous = text.data(); const std::string_view field : fields) {
+    place.column += character_count({std::exchange(previous, field.data()), field.data()});
     rows.push_back({std::string(field), place});
   }
   return rows;
 }
 
-// Reads "ABC", "A B C" or "A;;C". Fields of any other kind stay as written, for an error to name.
-Row read_row(Fields fields, std::string_view text, Place place) {
-  Row row{cells_of(fields), place, true};
-  if (character_count(row.cells) != std::ssize(fields)) {
-    const std::string_view all(fields[0].data(), fields.back().data() + fields.back().size());
-    return read_rows({&all, 1}, text, place)[0];
-  }
-  // A spreadsheet or a table leaves an empty cell blank, so the delimiters count the cells.
-  if (without_indent(text).starts_with('|')) {
+// Reads a row like "A B C" or "A;;C". In a spreadsheet or a table, a blank field is an empty cell.
+Row read_separated_row(Fields fields, std::string_view text, Row row) {
+  if (without_indent(text).starts_with('|')) {  // Drop a table's outer bars, as in "|A|B|".
     text.remove_prefix(text.find('|') + 1);
-    if (text.rfind('|') >= static_cast<std::size_t>(fields.back().data() - text.data()))
-      text = text.substr(0, text.rfind('|'));
+    const std::size_t last_cell = fields.back().data() - text.data();
+    if (text.rfind('|') >= last_cell) text = text.substr(0, text.rfind('|'));
   }
-  const std::size_t delimiter = text.find_first_of(",;|");
-  const char mark = delimiter != std::string_view::npos ? text[delimiter] : '\t';
-  // One tab beside one cell is more likely an indent.
-  if (std::ranges::count(text, mark) < (mark == '\t' && fields.size() == 1 ? 2 : 1)) return row;
+  const std::size_t found = text.find_first_of(",;|");
+  const char delimiter = found != std::string_view::npos ? text[found] : '\t';
+  const long fewest = delimiter == '\t' && fields.size() == 1 ? 2 : 1;  // "\tA" is only indented.
+  if (std::ranges::count(text, delimiter) < fewest) return row;
   row.cells.clear();
   for (const std::string_view field : fields) {
-    const long blanks = std::count(text.data(), field.data(), mark) - (row.cells.empty() ? 0 : 1);
-    row.cells.append(std::max(blanks, 0L), '.').append(field);
+    const long delimiters = std::count(text.data(), field.data(), delimiter);
+    const long empty_cells = row.cells.empty() ? delimiters : std::max(delimiters - 1, 0L);
+    row.cells.append(empty_cells, '.').append(field);
     text.remove_prefix(field.data() - text.data());
   }
-  row.spare = std::ranges::count(text, mark);
+  row.trailing_delimiters = std::ranges::count(text, delimiter);
   return row;
 }
 
+// Reads "A B C" cell by cell. Other text, like "ABC" or the faulty "AB C", is a row as it stands.
+Row read_row(Fields fields, std::string_view text, Place place) {
+  if (std::string cells = joined_cells(fields); character_count(cells) == std::ssize(fields))
+    return read_separated_row(fields, text, {std::move(cells), place, /*separated=*/true});
+  const std::string_view all(fields[0].data(), fields.back().data() + fields.back().size());
+  return row_per_field({&all, 1}, text, place)[0];
+}
+
 bool is_ruler(Fields fields, std::string_view text) {
-  const std::size_t shortest = contains_any(text, {"|"}) ? 1 : 3;
+  const std::size_t shortest = contains_any(text, {"|"}) ? 1 : 3;  // As in "|-|-|" and "---".
   return std::ranges::all_of(fields, [&](std::string_view field) {
     return field.size() >= shortest && field.find_first_not_of("-=_*~+:") == std::string_view::npos;
   });
 }
 
+// Signs are ASCII punctuation alone, such as "???". Brackets do not count, nor do cells like "..".
 bool is_signs(Fields fields, std::string_view text) {
   return std::ranges::none_of(fields, is_cells) &&
          std::ranges::none_of(without_indent(text), [](char c) {
@@ -92,75 +96,73 @@ bool is_signs(Fields fields, std::string_view text) {
          });
 }
 
-// A title has a colon, starts like a sentence, or has a known label, as "TEST DATA" does.
-bool is_title(Fields words, std::string_view text, bool sized) {
+// A title has a colon, starts like a sentence, or has a label word, as "TEST DATA" does.
+bool is_title(Fields words, std::string_view text, bool has_size) {
   const std::string_view first = words[0];
-  if (first.ends_with(':') && (has_lower(first) || !has_upper(first))) return true;
-  if (words.back().ends_with(':')) return words.size() > 1;
+  if (first.ends_with(':') && (has_lower(first) || !has_upper(first))) return true;  // "Note: ..."
+  if (words.back().ends_with(':')) return words.size() > 1;  // "ABC:" alone may be a damaged row.
   if (is_upper(first[0]) && !has_upper(first.substr(1)) && has_lower(text))
-    return cells_of(words).empty() || is_known(first);
+    return joined_cells(words).empty() || has_label_word(first);  // "Aab" and "A a b" may be rows.
   const bool two_words = words.size() == 2 && !contains_any(text, {"/", ",", ";", "\""});
-  return !sized && (two_words || !could_be_rows(words)) && is_known(text);
+  return !has_size && (two_words || !are_rows_of_one_width(words)) && has_label_word(text);
 }
 
-// "Level" and "input" are words, but "Aab" is a row that has a colour in both cases.
+// Tells a word, like "Level" or "input", from a row. "Aab" is a row with one colour in both cases.
 bool is_word(std::string_view word) {
   const bool capitalised = word.size() > 2 && is_upper(word[0]) && is_lower(word[1]) &&
                            !has_upper(word.substr(1)) && !is_one_of(to_lower(word[0]), word);
-  return capitalised || word.ends_with(':') || (has_lower(word) && is_known(word));
+  return capitalised || word.ends_with(':') || (has_lower(word) && has_label_word(word));
 }
 
-// In lower case its rows could be a sentence, so there it takes slashes or quotes, or a size.
-bool is_one_line_board(Fields rows, std::string_view text, bool sized) {
-  const bool marked = sized || contains_any(text, {"/", "\""});
-  return rows.size() >= (sized ? 1 : 2) && std::ranges::any_of(rows, is_cells) &&
-         (std::ranges::none_of(rows, has_lower) || (marked && !has_upper(text)));
+// "AB CD" is a board. "ab cd" could be a sentence, so lower case needs slashes, quotes or a size.
+bool is_one_line_board(Fields rows, std::string_view text, bool has_size) {
+  const bool allows_lower_case = has_size || contains_any(text, {"/", "\""});
+  return rows.size() >= (has_size ? 1 : 2) && std::ranges::any_of(rows, is_cells) &&
+         (std::ranges::none_of(rows, has_lower) || (allows_lower_case && !has_upper(text)));
 }
 
-// `words` are the fields between the numbers at the start and an answer at the end.
-Form form_of(std::string_view text, Fields fields, Fields words, bool sized) {
-  const std::string cells = cells_of(fields);
+// Returns the first form that fits. `words` are the fields without leading numbers or a last one.
+Form form_of(std::string_view text, Fields fields, Fields words, bool has_size) {
+  const std::string cells = joined_cells(fields);
   if (fields.empty()) return Form::blank;
   if (is_ruler(fields, text)) return Form::ruler;
   if (is_signs(fields, text)) return Form::signs;
   if (contains_any(text, {"[", "{", "(", "=", "/*"})) return Form::code;
   if (words.empty()) return Form::numbers;
-  if (is_title({words.begin(), fields.end()}, text, sized)) return Form::title;
-  if (cells == "mn" || (fields.size() == 1 && is_word(cells))) return Form::note;
-  // Text with a capital may be a damaged row, and reading it as a row names the damage.
+  if (is_title({words.begin(), fields.end()}, text, has_size)) return Form::title;
+  if (cells == "mn" || (fields.size() == 1 && is_word(cells))) return Form::note;  // "m n", "Level"
+  // Text in capitals, such as "A?C", counts as a row, so that an error names the bad character.
   if (has_upper(cells) || is_cells(cells)) return Form::row;
-  if (is_one_line_board(words, text, sized)) return Form::one_line_board;
+  if (is_one_line_board(words, text, has_size)) return Form::one_line_board;
   return has_upper(text) && !has_lower(text) ? Form::row : Form::note;
 }
 
-// What follows a label, from `start` on, may be a whole board or its first row.
-Line read_label(Line note, std::size_t start, Place place) {
-  const std::string_view label(note.text.data(), start);
-  const std::string_view rest = std::string_view(note.text).substr(start);
+// Reads the text after a label ("Input: ") or a code fence, and returns it if it is a whole board.
+// Otherwise returns `note`, with that text in `rows` if it could be the first row of a board.
+Line read_after_label(Line note, std::size_t label_size, Place place) {
+  const std::string_view label(note.text.data(), label_size);
+  const std::string_view rest = std::string_view(note.text).substr(label_size);
   if (contains_any(rest, {": "}) || without_indent(rest).starts_with("```")) return note;
   place.column += character_count(label);
   Line after = read_line(rest, place);
-  const bool fence = label == "```";
+  const bool fence = label == "```";  // Lower case after it names a language, as in ```text.
   if (after.form == Form::row && !(fence && has_lower(rest))) note.rows = after.rows;
   const Role role = fence ? Role::input : role_of(label);
-  if (after.form != Form::one_line_board || role >= Role::remark) return note;
-  const bool rectangle = is_rectangle(after.rows);
-  if (role == Role::input && rectangle && !has_lower(rest)) return after;
-  // "Good one: BFS/DFS" stays a note. It takes a known label or three rows to make that a board.
-  const bool known = role != Role::none;
+  if (!after.is_board() || is_remark_or_result(role)) return note;
+  if (role == Role::input && is_rectangle(after.rows) && !has_lower(rest)) return after;
+  // Else it takes punctuation and two of three hints, so that "Good one: BFS/DFS" stays a note.
   const bool many_rows = after.rows.size() > 2 && !has_lower(rest);
-  const bool is_board = rectangle ? known || many_rows : known && many_rows;
-  return is_board && contains_any(rest, {"/", "\"", ","}) ? after : note;
+  const int hints = int{is_rectangle(after.rows)} + int{role != Role::none} + int{many_rows};
+  return hints >= 2 && contains_any(rest, {"/", "\"", ","}) ? after : note;
 }
 
-// A '#' after a row starts a comment only before words: alone, or among cells, it is a cell.
+// Cuts off a trailing "// note" or "# note". In "A # B" the '#' is an empty cell, and stays.
 std::string_view without_comment(std::string_view text) {
   text = text.substr(0, std::min(text.find(" //"), text.find("\t//")));
   const std::size_t hash = std::min(text.find(" #"), text.find("\t#"));
-  const std::string_view tail = text.substr(std::min(hash, text.size() - 1) + 1);
-  // In "Case #1: " it is part of a label.
-  const bool numbered = tail.size() > 1 && is_digit(tail[1]) && contains_any(tail, {": "});
-  return is_comment(tail) && !numbered ? text.substr(0, hash) : text;
+  const std::string_view tail = hash == std::string_view::npos ? "" : text.substr(hash + 1);
+  const bool is_case_number = tail.size() > 1 && is_digit(tail[1]) && contains_any(tail, {": "});
+  return is_comment(tail) && !is_case_number ? text.substr(0, hash) : text;  // Keep "Case #1: ".
 }
 
 }  // namespace
@@ -176,59 +178,60 @@ std::vector<std::string_view> split(std::string_view text) {
   return fields;
 }
 
+// "# note" and "#1" are comments. But '#' is also an empty cell: "#AB", "# A B", "#A/BA" are rows.
 bool is_comment(std::string_view text) {
   if (!text.starts_with('#')) return text.starts_with("//");
   const std::vector<std::string_view> fields = split(text);
-  if (fields.size() == 1 || is_cells(cells_of(fields)))
-    return !is_cells(fields[0]) && !has_upper(text);
-  // What is left is a sentence, or rows side by side such as #A/BA.
-  return contains_any(text, {" ", "\t"}) && (has_lower(text) || !could_be_rows(fields));
+  const bool could_be_one_row = fields.size() == 1 || is_cells(joined_cells(fields));
+  if (could_be_one_row) return !is_cells(fields[0]) && !has_upper(text);
+  return contains_any(text, {" ", "\t"}) && (has_lower(text) || !are_rows_of_one_width(fields));
 }
 
-Draft rows_in(std::string_view text, Place place, bool several) {
+Draft rows_in_string(std::string_view text, Place place, bool may_split) {
   const std::vector<std::string_view> fields = split(text);
   if (fields.empty()) return {{"", place}};
-  if (several && cells_of(fields).empty()) return read_rows(fields, text, place);
+  if (may_split && joined_cells(fields).empty()) return row_per_field(fields, text, place);
   return {read_row(fields, text, place)};
 }
 
 Role heading_after(const Line& line, Role before) {
-  // A remark heads only the items of a list, such as "- BFS" under "tags:".
-  if (line.form >= Form::row) return before == Role::remark && !line.bulleted ? Role::none : before;
+  if (line.form == Form::row || line.is_board())  // A remark like "tags:" covers only bullets.
+    return before == Role::remark && !line.bulleted ? Role::none : before;
   const Role role = role_of(line.text);
-  if (line.form <= Form::signs && role == Role::none) return before;  // So most comments leave it.
-  const bool item = line.bulleted && !contains_any(line.text, {":"});
-  const bool size = line.form == Form::numbers && line.numbers.size() == 2;
-  if (item || size || line.text.starts_with("```")) return before;
+  // Blanks, rulers, signs, comments without a label, list items, sizes and fences change nothing.
+  if (line.form <= Form::signs && role == Role::none) return before;
+  const bool is_item = line.bulleted && !contains_any(line.text, {":"});
+  if (is_item || line.is_size() || line.text.starts_with("```")) return before;
   const std::vector<std::string_view> words = split(line.text);
-  if (words.back().ends_with(':'))
-    return role != Role::remark || words.size() == 1 ? role : Role::none;
+  if (role == Role::remark) return words.size() == 1 && words[0].ends_with(':') ? role : Role::none;
   // A label with a value, as in "Output: 4", says nothing of the lines below it.
   const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
-  return has_value || role == Role::remark ? Role::none : role;
+  return words.back().ends_with(':') || !has_value ? role : Role::none;
 }
 
+// Classifies one line, and reads any rows in it, also those after a label or a code fence.
 Line read_line(std::string_view text, Place place) {
-  std::string_view start = without_indent(text);
-  if (is_comment(start)) return {Form::comment, place.line, std::string(start)};
-  if (start.starts_with("```"))
-    return read_label({Form::title, place.line, std::string(start)}, 3, place);
-  start = without_comment(start);
-  const std::size_t bullet = prefix_length(start, {"- ", "* ", "> "});
-  const char* const first = bullet != 0 ? start.data() + bullet : text.data();
+  std::string_view body = without_indent(text);
+  if (is_comment(body)) return {Form::comment, place.line, std::string(body)};
+  if (body.starts_with("```"))
+    return read_after_label({Form::title, place.line, std::string(body)}, /*label_size=*/3, place);
+  body = without_comment(body);
+  // Drop a bullet. Without one, keep the indent: leading tabs may be a spreadsheet's empty cells.
+  const std::size_t bullet = prefix_length(body, {"- ", "* ", "> "});
+  const char* const first = bullet != 0 ? body.data() + bullet : text.data();
   place.column += character_count({text.data(), first});
-  text = {first, start.data() + start.size()};
+  text = {first, body.data() + body.size()};
 
   const std::vector<std::string_view> fields = split(text);
-  Fields words = fields;
-  Line line{Form::blank, place.line, std::string(text), bullet != 0, {}, take_numbers(words)};
+  Fields words = fields;  // Of "2 2 AB CD 0" this keeps AB and CD, without the size and the answer.
+  Line line{.number = place.line, .text = std::string(text), .bulleted = bullet != 0};
+  line.numbers = take_leading_numbers(words);
   if (!words.empty() && is_number(words.back())) words = words.first(words.size() - 1);
-  line.form = form_of(text, fields, words, line.numbers.size() >= 2);
+  line.form = form_of(text, fields, words, /*has_size=*/line.numbers.size() >= 2);
   if (line.form == Form::row) line.rows.push_back(read_row(fields, text, place));
-  if (line.is_board()) line.rows = read_rows(words, text, place);
-  const bool labelled =
-      (line.form == Form::title || line.form == Form::note) && contains_any(text, {": "});
-  return labelled ? read_label(std::move(line), text.find(": ") + 2, place) : line;
+  if (line.is_board()) line.rows = row_per_field(words, text, place);
+  if (!line.is_prose() || !contains_any(text, {": "})) return line;
+  return read_after_label(std::move(line), /*label_size=*/text.find(": ") + 2, place);
 }
 
 }  // namespace friends4::text

@@ -16,12 +16,14 @@ struct Line {
   long number = 0;
   std::string text = {};  ///< Its bullet and its comment are left out.
   bool bulleted = false;
-  Draft rows = {};                ///< A title or a note may have a row after its label.
+  Draft rows = {};  ///< Its row or its board. A title or a note may have a row too: "Input: ABC".
   std::vector<int> numbers = {};  ///< The line starts with these numbers.
 
   [[nodiscard]] bool is_board() const { return form == Form::one_line_board; }
+  [[nodiscard]] bool is_prose() const { return form == Form::title || form == Form::note; }
+  [[nodiscard]] bool is_size() const { return form == Form::numbers && numbers.size() == 2; }
   /// Returns the role of the words before its first ':', '=' or '('.
-  [[nodiscard]] Role label() const {
+  [[nodiscard]] Role label_role() const {
     return role_of(text.substr(0, text.find_first_of(":=(") + 1));
   }
 };
@@ -32,10 +34,10 @@ std::vector<std::string_view> split(std::string_view text);
 Line read_line(std::string_view text, Place place);
 bool is_comment(std::string_view text);
 
-/// Reads one row, such as "ABC", "A B C" or "A;B;C". If there may be `several`, "ABC/DEF" is two.
-Draft rows_in(std::string_view text, Place place, bool several);
+/// Reads a string from code as a row, such as "ABC" or "A B C". With `may_split`, "ABC/DEF" is two.
+Draft rows_in_string(std::string_view text, Place place, bool may_split);
 
-/// Returns the role of the heading that is in force after the line, given the one before it.
+/// A title such as "Output:" gives its role to the rows below. Returns the role after this line.
 Role heading_after(const Line& line, Role before);
 
 }  // namespace friends4::text

@@ -4,9 +4,9 @@
 #include <deque>
 #include <sstream>
 
-#include "block.hpp"
 #include "code.hpp"
 #include "core/src/cells.hpp"
+#include "row_group.hpp"
 
 namespace friends4 {
 
@@ -16,16 +16,16 @@ class BoardReader::Parser {
  public:
   Parser(std::istream& input, std::string name, const Bookmark& start)
       : source_(input, start),
-        prefix_(name.empty() ? "" : std::move(name) + ": "),
-        boards_(start.last_board ? 1 : 0),
+        error_prefix_(name.empty() ? "" : std::move(name) + ": "),
+        board_count_(start.last_board ? 1 : 0),
         last_input_(start.last_board),
-        gap_{start.last_board ? start.last_board->size() : Size()} {}
+        gap_{.previous_size = start.last_board ? start.last_board->size() : Size()} {}
 
   std::optional<Board> next() {
     try {
       while (ready_.empty() && error_.empty() && !ended_) code_ ? continue_code() : take_line();
     } catch (const InvalidBoard& error) {
-      error_ = prefix_ + error.what();  // It waits for the boards before it.
+      error_ = error_prefix_ + error.what();  // Throw it after the boards that came before it.
     }
     if (ready_.empty() && !error_.empty()) throw InvalidBoard(error_);
     if (ready_.empty()) return std::nullopt;
@@ -34,133 +34,138 @@ class BoardReader::Parser {
     return board;
   }
 
-  Listener listener;
+  Listener explain;  // If set, it is told what each line was taken for.
 
  private:
+  // Reads the next line, and hands it on by its form. Code is left unread, for `code_` to tokenise.
   void take_line() {
     if (source_.at_end()) return finish_text();
     if (take_plain_board()) return;
-    line_ = read_line(source_.line(), source_.place());
-    if (line_.form != Form::code) {
-      if (source_.line().size() == Source::longest_line)
-        refuse(line_.number,
-               "is 64 KB or longer; give each row of at most 4096 cells its own line");
-      source_.skip_line();
-    }
-    if (is_bare_comment()) line_.form = Form::comment;
-    tell(line_.number, form_names[static_cast<int>(line_.form)]);
-    if (line_.form == Form::code) {
-      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::take_list, this));
+    line_ = read_line(source_.peek_line(), source_.place());
+    const bool is_code = line_.form == Form::code;
+    if (!is_code && source_.peek_line().size() == Source::max_line_bytes)
+      refuse(line_.number, "is 64 KB or longer; give each row of at most 4096 cells its own line");
+    if (!is_code) source_.skip_line();
+    if (is_comment_of_hashes()) line_.form = Form::comment;
+    if (explain) explain(line_.number, form_names[static_cast<int>(line_.form)]);
+    if (is_code) {
+      code_.emplace(source_, gap_.clues, std::bind_front(&Parser::take_board_from_code, this));
       return;
     }
-    if (line_.form >= Form::signs && line_.form <= Form::note) return take_note();
+    if (line_.form == Form::signs || line_.form == Form::numbers || line_.is_prose())
+      return take_note();
     heading_ = heading_after(line_, heading_);
     if (line_.form == Form::blank) return take_blank();
     if (line_.form == Form::row) return take_row(std::move(line_.rows[0]));
     if (line_.is_board()) return take_one_line_board();
-    (line_.form == Form::comment ? gap_.comment : gap_.ruler) = line_.number;
+    (line_.form == Form::comment ? gap_.comment_line : gap_.ruler_line) = line_.number;
   }
 
-  // The fast path: takes a whole board of capital rows with nothing else on their lines.
+  // The fast path. Takes a whole board of plain rows in capitals, or nothing, and tells which.
   bool take_plain_board() {
-    const bool labelled = heading_ >= Role::remark || (gap_.near && !gap_.near->rows.empty());
-    if (listener || labelled || block_) return false;
+    const bool has_row_above = group_ || (gap_.line_above && !gap_.line_above->rows.empty());
+    if (explain || has_row_above || is_remark_or_result(heading_)) return false;
     std::string_view text;
-    PlainRows rows{.size = {}, .may_go_on = true};
-    for (std::size_t wanted = max_side + 2; rows.may_go_on; wanted = 2 * text.size()) {
-      text = source_.ahead(wanted);
+    PlainRows rows{.size = {}, .needs_more_text = true};
+    for (std::size_t wanted = max_side + 2; rows.needs_more_text; wanted = 2 * text.size()) {
+      text = source_.peek(wanted);
       rows = find_plain_rows(text);
-      if (text.size() < wanted) break;
+      if (text.size() < wanted) break;  // The input has ended.
     }
     Board board = BoardWriter::blank();
-    const std::optional<Size> stated = gap_.clues.size();
-    if (stated.value_or(rows.size) != rows.size || !rows.read(text, board)) return false;
-    if (gap_.near) require_no_row_in(*gap_.near, text.substr(0, board.columns()), true);
+    const std::optional<Size> stated = gap_.clues.stated();
+    if ((stated && stated != rows.size) || !rows.read(text, board)) return false;
+    const std::string_view top_row = text.substr(0, board.columns());
+    if (gap_.line_above) require_no_row_in(*gap_.line_above, top_row, /*adjacent=*/true);
     source_.skip_lines(rows.size.rows, rows.bytes());
     last_input_ = board;
-    ++boards_;
+    ++board_count_;
     ready_.push_back(std::move(board));
-    gap_ = {stated ? Size() : rows.size};
+    gap_ = {.previous_size = stated ? Size() : rows.size};
     return true;
   }
 
-  // A line of only '#' beside a comment is a comment too, unless it is as wide as a row below it.
-  bool is_bare_comment() {
-    const std::string& own = line_.text;
-    if (line_.bulleted || !own.starts_with('#') || own.find_first_not_of("# ") != std::string::npos)
-      return false;
-    const std::string_view below = source_.line();
-    const bool under_comment = gap_.comment != 0 && gap_.comment + 1 == line_.number;
-    return is_comment(below) || (under_comment && below.size() != own.size());
+  // "###" could be a row of empty cells. It is a comment if it is above one, or if it is under one
+  // and differs in width from the next line.
+  bool is_comment_of_hashes() {
+    if (line_.bulleted || !line_.text.starts_with('#')) return false;
+    if (line_.text.find_first_not_of("# ") != std::string::npos) return false;
+    const std::string_view next_line = source_.peek_line();
+    const bool under_comment = gap_.comment_line != 0 && gap_.comment_line + 1 == line_.number;
+    return is_comment(next_line) || (under_comment && next_line.size() != line_.text.size());
   }
 
   void take_blank() {
     ++gap_.blanks;
-    if (block_ && block_->ends_at_blank(gap_)) finish_block();
-    if (gap_.near && !gap_.near->is_board()) gap_.far = std::move(gap_.near);
-    gap_.near.reset();
+    if (group_ && group_->ends_at_blank(gap_)) finish_group();
+    std::optional<Line> above = std::exchange(gap_.line_above, std::nullopt);
+    if (above && !above->is_board()) gap_.note_above_blank = std::move(above);
   }
 
-  // A line that is no board ends the one above, and may be the size or the heading of the next.
+  // Takes signs, numbers, a title, a note, or code without a board. Such a line must hide no rows.
+  // It ends the board above, and may give the size or the heading of the next.
   void take_note() {
-    if (block_ && !block_->is_complete())
-      require_no_row_in(line_, block_->rows.back().cells, gap_.blanks == 0);
-    require_no_board_in(line_, gap_.near);
-    if (line_.form == Form::signs) {  // The next row shows whether they part two boards.
-      gap_.signs = line_.number;
-      if (!gap_.near) gap_.near = line_;
+    if (group_ && !group_->has_all_stated_rows())
+      require_no_row_in(line_, group_->rows.back().cells, /*adjacent=*/gap_.blanks == 0);
+    require_no_board_in(line_, gap_.line_above);
+    if (line_.form == Form::signs) {  // Only the next row shows whether signs end the board.
+      gap_.signs_line = line_.number;
+      if (!gap_.line_above) gap_.line_above = line_;
       return;
     }
-    finish_block();
-    gap_.block_above = {};
+    finish_group();
+    gap_.previous_size = {};
     if (line_.form != Form::numbers) line_.numbers.clear();
     for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
-    if (line_.numbers.size() == 2) gap_.size = line_.number;
+    if (line_.is_size()) gap_.size_line = line_.number;
     heading_ = heading_after(line_, heading_);
-    gap_.near = line_;
+    gap_.line_above = line_;
   }
 
+  // Adds the row to the current group, or starts a new group under the current heading.
   void take_row(Row row) {
-    if (const std::optional<Line> above = std::exchange(gap_.near, std::nullopt))
+    if (const std::optional<Line> above = std::exchange(gap_.line_above, std::nullopt))
       take_line_above(*above, row);
-    if (block_ && block_->ends_before(row, gap_)) finish_block();
-    if (block_ && block_->role == Role::remark && heading_ != Role::remark)
+    if (group_ && group_->ends_before(row, gap_)) finish_group();
+    if (group_ && group_->role == Role::remark && heading_ != Role::remark)
       refuse(row.place.line, "could be a row or an item of the list above; put 'board:' above it");
-    if (!block_)
-      block_ = {gap_, heading_ == Role::remark ? heading_ : std::exchange(heading_, Role::none)};
-    block_->add(std::move(row), std::exchange(gap_, {}));
+    if (!group_) {
+      group_ = {.above = gap_, .role = heading_};
+      if (heading_ != Role::remark) heading_ = Role::none;  // A remark lasts as long as its list.
+    }
+    group_->add(std::move(row), std::exchange(gap_, {}));
   }
 
-  // The line directly above a row may have the board's first row, as "Input: CCBDE" does.
+  // Takes the board's first row from a note like "Input: CCBDE". Any other note must hide no row.
   void take_line_above(const Line& note, const Row& row) {
     if (note.is_board()) refuse(note.number, "has separators, unlike the row below it");
-    gap_.far.reset();
-    if (gap_.signs > note.number || !has_row_like(note, row.cells))
-      return require_no_row_in(note, row.cells, true);
-    const Role role = note.text.starts_with("```") ? Role::input : note.label();
-    if (is_result(role)) {
-      heading_ = role;
-    } else if (role != Role::input && role != Role::heading) {
+    gap_.note_above_blank.reset();
+    if (gap_.signs_line > note.number || !has_row_like(note, row.cells))
+      return require_no_row_in(note, row.cells, /*adjacent=*/true);
+    const Role role = note.text.starts_with("```") ? Role::input : note.label_role();
+    if (role != Role::input && role != Role::heading && !is_result(role))
       refuse(note.number, "may have a row after its label; part them, or start it with '# '");
-    }
+    if (is_result(role)) heading_ = role;
     take_row(note.rows[0]);
   }
 
+  // Takes a line like "AB/CD". Throws if it could be a title, or continue the line above.
   void take_one_line_board() {
-    if (block_ && gap_.blanks == 0) refuse(line_.number, "has separators, unlike the row above it");
-    // "AB/CD/" may go on in the next line, unless that line ends in the same way.
-    const char last = gap_.near && gap_.near->is_board() ? gap_.near->text.back() : ' ';
-    if (is_one_of(last, ",/") && is_one_of(last, line_.text) && line_.text.back() != last)
+    if (group_ && gap_.blanks == 0) refuse(line_.number, "has separators, unlike the row above it");
+    // After "AB/CD/", "EF/GH" may be more of the same board, but "EF/GH/" is another.
+    const std::optional<Line>& above = gap_.line_above;
+    const char ending = above && above->is_board() ? above->text.back() : ' ';
+    if (is_one_of(ending, ",/") && is_one_of(ending, line_.text) && line_.text.back() != ending)
       refuse(line_.number, "may go on with the board above; put brackets round each board");
-    if (line_.rows.size() == 2 && line_.numbers.empty() &&
-        !contains_any(line_.text, {"/", ",", ";"}))
+    const bool is_two_words = line_.rows.size() == 2 && !contains_any(line_.text, {"/", ",", ";"});
+    if (is_two_words && line_.numbers.empty())
       refuse(line_.number, "could be a title or a board; start it with '# ', or write AB/CD");
     for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
     take_whole_board(line_.rows, gap_.clues, heading_);
-    gap_.near = std::move(line_);
+    gap_.line_above = std::move(line_);
   }
 
-  // Brackets hold boards, one more row, or something to skip. Only reading them tells which.
+  // Reads one token of code. A statement that ends without a board is a single row, or a note.
   void continue_code() {
     if (code_->step()) return;
     const std::optional<Row> row = code_->finish();
@@ -169,77 +174,76 @@ class BoardReader::Parser {
     if (!line_.is_board()) take_note();
   }
 
-  void take_list(const Draft& rows, const SizeClues& clues, Role role) {
+  void take_board_from_code(const Draft& rows, const SizeClues& clues, Role role) {
     if (role == Role::remark) return take_board(rows, clues, role);
-    // Two lists such as ['A', 'B'] may be the rows of one board.
-    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.size() &&
+    // Two lists in succession of one row or column each, like ['A', 'B'], may be rows of one board.
+    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.stated() &&
                          !contains_any(line_.text, {"\"board\"", "\"final\""});
-    if (std::exchange(follows_thin_list_, is_thin) && is_thin)
+    if (std::exchange(last_list_was_thin_, is_thin) && is_thin)
       refuse(rows[0].place.line,
              "could be a board or one more row; put each board in one list, after 'm n'");
-    // One row in no list, as in `top = "AB"`, may belong with the rows round it, as a note may.
-    const bool loose = rows.size() == 1 && !contains_any(line_.text, {"[", "{"});
-    if (loose) take_note();
+    // The row in `board = "AB"` may belong with the rows above or below, so check it like a note.
+    const bool is_row_without_list = rows.size() == 1 && !contains_any(line_.text, {"[", "{"});
+    if (is_row_without_list) take_note();
     take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
-    if (loose) gap_.near = line_;
-    line_.form = Form::one_line_board;
+    if (is_row_without_list) gap_.line_above = line_;
+    line_.form = Form::one_line_board;  // Tell `continue_code` that the statement had a board.
   }
 
   void take_whole_board(const Draft& rows, const SizeClues& clues, Role role) {
-    finish_block();
+    finish_group();
     take_board(rows, clues, role);
     gap_ = {};
-    heading_ = role == Role::remark ? role : Role::none;
+    heading_ = role == Role::remark ? role : Role::none;  // Only a remark outlasts its first item.
   }
 
-  void finish_block() {
-    const std::optional<Block> block = std::exchange(block_, std::nullopt);
-    if (!block) return;
-    if (is_board(block->role)) block->require_clear_start(boards_ == 0 && ended_);
-    block->require_rows_alike();
-    take_board(block->rows, block->above.clues, block->role);
-    if (!block->is_sized()) gap_.block_above = block->size();
+  void finish_group() {
+    const std::optional<RowGroup> group = std::exchange(group_, std::nullopt);
+    if (!group) return;
+    const bool is_only_board = board_count_ == 0 && ended_;
+    if (is_board(group->role)) group->require_unambiguous_start(is_only_board);
+    group->require_rows_alike();
+    take_board(group->rows, group->above.clues, group->role);
+    if (!group->has_stated_size()) gap_.previous_size = group->size();
   }
 
   void finish_text() {
     ended_ = true;
-    finish_block();
-    if (gap_.size != 0) refuse(gap_.size, "states a size, but no board follows");
-    if (boards_ == 0) throw InvalidBoard("no board found; write one row of letters to a line");
+    finish_group();
+    if (gap_.size_line != 0) refuse(gap_.size_line, "states a size, but no board follows");
+    if (board_count_ == 0) throw InvalidBoard("no board found; write one row of letters to a line");
   }
 
-  // Where a text has only results, those are its boards.
+  // Rows labelled as a result are skipped only after an input. Without one, they are the boards.
   [[nodiscard]] bool is_result(Role role) const { return role == Role::result && last_input_; }
   [[nodiscard]] bool is_board(Role role) const { return role != Role::remark && !is_result(role); }
 
+  // Queues the rows as a board, unless they are a remark or the result of the board before.
   void take_board(const Draft& rows, const SizeClues& clues, Role role) {
-    if (is_result(role) && !could_be_left_of(*last_input_, rows))
+    if (is_result(role) && !could_be_result_of(*last_input_, rows))
       refuse(rows[0].place.line,
              "is labelled as a result, but cannot be that of the board before; change its label");
-    std::string what = role == Role::remark ? "remark" : "result";
+    std::string taken_for = role == Role::remark ? "remark" : "result";
     if (is_board(role)) {
       ready_.push_back(to_board(rows, clues));
       if (role != Role::result) last_input_ = ready_.back();
-      what = "board " + std::to_string(++boards_);
-      if (clues.size()) tell(clues.line, "size of " + what);
+      taken_for = "board " + std::to_string(++board_count_);
+      if (explain && clues.stated()) explain(clues.line, "size of " + taken_for);
     }
-    for (const Row& row : rows) tell(row.place.line, what);
-  }
-
-  void tell(long line, std::string_view what) const {
-    if (listener) listener(line, what);
+    if (!explain) return;
+    for (const Row& row : rows) explain(row.place.line, taken_for);
   }
 
   Source source_;
-  std::string prefix_;
+  std::string error_prefix_;
   std::deque<Board> ready_;
   std::string error_;
   bool ended_ = false;
-  long boards_;
+  long board_count_;
   std::optional<Board> last_input_;  // A result would be the result of this board.
   Role heading_ = Role::none;        // The coming rows stand under a title of this role.
-  bool follows_thin_list_ = false;
-  std::optional<Block> block_;
+  bool last_list_was_thin_ = false;
+  std::optional<RowGroup> group_;
   Gap gap_;
   Line line_;  // The line in hand, or the first line of the statement that `code_` reads.
   std::optional<CodeReader> code_;
@@ -255,7 +259,7 @@ BoardReader::~BoardReader() = default;
 
 std::optional<Board> BoardReader::next() { return parser_->next(); }
 
-void BoardReader::explain_to(Listener listener) { parser_->listener = std::move(listener); }
+void BoardReader::explain_to(Listener listener) { parser_->explain = std::move(listener); }
 
 std::vector<Board> parse_boards(std::string_view text) {
   std::istringstream input{std::string(text)};

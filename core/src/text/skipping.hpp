@@ -1,64 +1,66 @@
-// A title or a note is skipped only if it cannot be part of the board beside it.
+// The reader skips a title or a note only if these checks show that no row of a board is lost.
 #pragma once
 
 #include "line.hpp"
 
 namespace friends4::text {
 
-/// For each word, returns the width of a row that could end with it, or 0. "see ABC, A B" gives
-/// 0, 3, 0, 2, since single cells side by side make one row.
+/// For each word of the line, returns the width of a row that could end with it, or 0. So
+/// "see ABC, A B" gives 0, 3, 0, 2, since single cells side by side make one row.
 inline std::vector<std::size_t> row_widths_in(const Line& line) {
-  std::vector<std::size_t> widths;
-  if (line.label() == Role::result) return widths;
-  // Any word in lower case could be a row, so it counts only in brackets, or as in "abc <- top".
-  const std::vector<std::string_view> written = split(line.text);
-  const bool annotated = written.size() > 1 && !is_cell(written[1][0]) && !is_number(written[1]) &&
-                         !contains_any(line.text, {"="}) && !written[0].ends_with(':');
+  if (line.label_role() == Role::result) return {};
+  // Lower case is prose, except in brackets, or before an annotation, as in "abc <- top".
+  const std::vector<std::string_view> fields = split(line.text);
+  const bool is_annotated = fields.size() > 1 && !is_cell(fields[1][0]) && !is_number(fields[1]) &&
+                            !contains_any(line.text, {"="}) && !fields[0].ends_with(':');
   std::string words = line.text;
   for (char& c : words) c = is_one_of(c, "()[]{}<>=:*-") ? ' ' : c;
-  for (std::size_t cells = 0; const std::string_view word : split(words)) {
+  std::vector<std::size_t> widths;
+  for (std::size_t single_cells = 0; const std::string_view word : split(words)) {
     const std::string_view before(line.text.data(), word.data() - words.data());
-    const bool marked = (widths.empty() && annotated) || before.ends_with("(\"") || before == "[";
-    const bool row =
-        is_cells(word) && (!has_lower(word) || (marked && !has_upper(word))) && !is_known(word);
-    cells = row && word.size() == 1 ? cells + 1 : 0;
-    const bool stray_letter = cells == 1 && !widths.empty();
-    widths.push_back(row && !stray_letter ? std::max(word.size(), cells) : 0);
+    const bool allows_lower =
+        (widths.empty() && is_annotated) || before.ends_with("(\"") || before == "[";
+    const bool has_row_case = !has_lower(word) || (allows_lower && !has_upper(word));
+    const bool is_row = is_cells(word) && has_row_case && !has_label_word(word);
+    single_cells = is_row && word.size() == 1 ? single_cells + 1 : 0;
+    const bool is_stray_letter = single_cells == 1 && !widths.empty();  // As in "step A".
+    widths.push_back(is_row && !is_stray_letter ? std::max(word.size(), single_cells) : 0);
   }
   return widths;
 }
 
-/// Tells whether the row after the note's label would fit above `row`.
+/// Tells whether a note like "Input: ABC" has, after its label, a row of `row`'s width and case.
 inline bool has_row_like(const Line& note, std::string_view row) {
   return !note.rows.empty() && note.rows[0].cells.size() == row.size() &&
-         has_lower(note.rows[0].cells) == has_lower(row) && !is_known(note.rows[0].cells);
+         has_lower(note.rows[0].cells) == has_lower(row) && !has_label_word(note.rows[0].cells);
 }
 
-/// Refuses a note that could hold a row like `row`, or that touches it and could be a damaged one.
-inline void require_no_row_in(const Line& note, std::string_view row, bool touching) {
-  if (note.label() >= Role::remark) return;
+/// Throws if the note could hide a row as wide as `row`, as "ABC <- top" does. If the note is
+/// `adjacent` to that row, also throws if it could be a damaged row, like "1234" above "ABCD".
+inline void require_no_row_in(const Line& note, std::string_view row, bool adjacent) {
+  if (is_remark_or_result(note.label_role())) return;
   if (std::ranges::count(row_widths_in(note), row.size()) != 0 || has_row_like(note, row))
     refuse(note.number, "may have a row beside other text; part them, or start a note with '# '");
-  // A damaged row is about as wide as the others, and is not plainly something else.
-  const bool statement = contains_any(note.text, {"=", "] "}) && has_lower(note.text);
-  const bool size = note.form == Form::numbers && note.numbers.size() == 2;
-  if (!touching || note.form == Form::title || statement || size) return;
+  const bool is_code_or_log = contains_any(note.text, {"=", "] "}) && has_lower(note.text);
+  if (!adjacent || note.form == Form::title || is_code_or_log || note.is_size()) return;
   const std::vector<std::string_view> fields = split(note.text);
-  long excess = -std::ssize(row);
-  for (const std::string_view field : fields) excess += character_count(field);
-  const bool lower_case = has_lower(row) && has_lower(note.text) && !has_upper(note.text);
-  const bool starts_with_row = fields[0].size() == row.size() && !is_known(fields.back());
-  if (lower_case ? std::abs(excess) <= 1 || starts_with_row : excess == 0 && row.size() > 2)
+  long extra = -std::ssize(row);  // How many more characters than the row its fields have.
+  for (const std::string_view field : fields) extra += character_count(field);
+  // Beside a row in lower case, the test is wider: "ab cde" and "abcd thanks" are suspect too.
+  const bool all_lower = has_lower(row) && has_lower(note.text) && !has_upper(note.text);
+  const bool starts_with_row = fields[0].size() == row.size() && !has_label_word(fields.back());
+  if (all_lower ? std::abs(extra) <= 1 || starts_with_row : extra == 0 && row.size() > 2)
     refuse(note.number, "could be a title or a damaged row; mend it, or start it with '# '");
 }
 
-/// Refuses a note that could hold a board, as "try ABC/DEF" does, alone or with the note above it.
+/// Throws if the note could hide a board, as "try AB/CD" does, or "top: AB" above "floor: CD".
 inline void require_no_board_in(const Line& note, const std::optional<Line>& above) {
-  const bool under_note = above && !above->is_board();
-  const bool is_remark = note.label() == Role::remark && !contains_any(note.text, {"/"});
-  for (std::size_t before = 0; const std::size_t width : row_widths_in(note)) {
-    if (width > 1 && under_note) require_no_row_in(*above, std::string(width, 'A'), false);
-    if (std::exchange(before, width) == width && width > 1 && !is_remark)
+  const bool is_under_note = above && !above->is_board();
+  const bool is_tag_list = note.label_role() == Role::remark && !contains_any(note.text, {"/"});
+  for (std::size_t previous_width = 0; const std::size_t width : row_widths_in(note)) {
+    if (width > 1 && is_under_note)
+      require_no_row_in(*above, std::string(width, 'A'), /*adjacent=*/false);
+    if (std::exchange(previous_width, width) == width && width > 1 && !is_tag_list)
       refuse(note.number, "may have a board beside other text; part them, or start it with '# '");
   }
 }

@@ -20,44 +20,39 @@ struct Place {
   long column = 1;
 };
 
-/// Says where a reader takes over from a caller that has read only plain rows.
+/// Where the reader resumes, after its caller has read the start of the text by the fast path.
 struct Bookmark {
   std::string unread = {};  ///< These bytes have been taken from the stream already.
   long line = 1;
   std::optional<Board> last_board = {};
 };
 
-/// Shows a stream as UTF-8, through a window of bounded size. UTF-16 is converted as it comes.
+/// Buffers a stream as UTF-8, a chunk at a time, and tracks the line and column. Converts UTF-16.
 class Source {
  public:
-  /// This is far more than 4096 cells need, however they are quoted and spaced.
-  static constexpr std::size_t longest_line = 1 << 16;
+  static constexpr std::size_t max_line_bytes = 1 << 16;  ///< Ample for 4096 quoted, spaced cells.
 
   Source(std::istream& input, const Bookmark& start)
       : input_(input), undecoded_(start.unread), place_{.line = start.line} {}
 
-  /// Returns at least `wanted` bytes of the unread text, unless the input ends first. The view
-  /// holds until the next call that looks ahead.
-  std::string_view ahead(std::size_t wanted) {
+  /// Returns at least `wanted` unread bytes, or all that are left. The next peek invalidates them.
+  std::string_view peek(std::size_t wanted) {
     while (buffer_.size() - position_ < wanted && !ended_) read_chunk();
     return std::string_view(buffer_).substr(position_);
   }
-  bool at_end() { return ahead(1).empty(); }
+  bool at_end() { return peek(1).empty(); }
 
   [[nodiscard]] Place place() const { return place_; }
-  /// Returns the rest of the line without its ending, cut off at `longest_line`.
-  std::string_view line();
+  /// Returns the rest of the line without its ending, cut off at `max_line_bytes`.
+  std::string_view peek_line();
 
-  /// Skips bytes within a line.
-  void skip(std::size_t bytes) {
+  void skip_in_line(std::size_t bytes) {
     place_.column += character_count(std::string_view(buffer_).substr(position_, bytes));
     position_ += bytes;
   }
-  /// Skips the rest of the line and its ending.
   void skip_line();
-  /// Skips `count` lines that take `bytes` in all.
-  void skip_lines(long count, std::size_t bytes) {
-    position_ += bytes;
+  void skip_lines(long count, std::size_t total_bytes) {
+    position_ += total_bytes;
     place_ = {place_.line + count, 1};
   }
 
@@ -73,18 +68,18 @@ class Source {
   Place place_;
 };
 
-/// The fast path reads two or more rows of capitals, of one width, up to a blank line or the end.
-/// It leaves any other text, and all errors, to the tolerant path.
+/// What the fast path reads: two or more rows of capitals, of one width, up to a blank or the end.
 struct PlainRows {
-  Size size;  ///< It is 0x0 if the text does not start with such rows.
-  std::size_t stride = 0;
-  bool may_go_on = false;  ///< The text was too short to tell where the rows end.
+  Size size;                     ///< It is 0x0 if the text does not start with such rows.
+  std::size_t stride = 0;        ///< The bytes of a row with its line ending.
+  bool needs_more_text = false;  ///< The text was too short to tell where the rows end.
 
   [[nodiscard]] std::size_t bytes() const { return size.rows * stride; }
-  /// Returns false, and leaves `board` invalid, unless the rows are there and have only capitals.
+  /// Fills `board`. Returns false, leaving it invalid, if there are no rows or not only capitals.
   bool read(std::string_view text, Board& board) const;
 };
 
+/// Measures the plain rows that `text` starts with, by their first bytes and line endings alone.
 PlainRows find_plain_rows(std::string_view text);
 
 }  // namespace friends4::text

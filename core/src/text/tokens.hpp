@@ -7,19 +7,20 @@ namespace friends4::text {
 
 struct Token {
   /// A `callee` is a word with a bracket directly after it: a function, a type or an array.
-  enum Kind { end_of_text, end_of_line, open, close, assignment, callee, word, number, string };
+  enum Kind { text_end, line_end, open, close, assignment, callee, word, number, string };
 
-  Kind kind = end_of_text;
+  Kind kind = text_end;
   Place place;
   std::string text = {};
   char mark = 0;  ///< This is the bracket itself, or a string's kind of quote.
 
-  [[nodiscard]] bool ends_line() const { return kind <= end_of_line; }
-  [[nodiscard]] bool is_value() const { return kind >= word; }
+  [[nodiscard]] bool ends_line() const { return kind == line_end || kind == text_end; }
+  [[nodiscard]] bool is_value() const { return kind >= word; }  ///< A word, a number or a string.
 
-  /// It is true of the words in `4 * [...]`, `[...] + b` and `.fill(...)`, but not of bold text.
+  /// Tells whether the word repeats or joins lists, as in `4 * [...]`, `[...] + b` or `.fill(...)`.
   [[nodiscard]] bool is_operator() const {
     if (kind != word && kind != callee) return false;
+    // Markdown's **bold** and the name C++ only look like operators.
     if (prefix_length(text, {"**", "C++", "c++"}) != 0 || text.ends_with("**")) return false;
     return is_one_of(text.front(), "*+") || is_one_of(text.back(), "*+") ||
            contains_any(text + '(', {".fill(", ".nCopies(", ".concat(", ".repeat("});

@@ -33,11 +33,11 @@ class CpuEvent {
   void close() const { ::close(descriptor_); }
 
   void reset() { sum_ = {}; }
-  void start() { add_reading(-1); }
+  void start() { add_reading(-1); }  // So the sum grows by the reading at `stop` less this one.
   void stop() { add_reading(+1); }
 
-  /// Returns 0 unless the counter ran throughout. It may open and yet not run, as on the other kind
-  /// of core in a hybrid CPU.
+  /// Returns the count, or 0 if the counter was not running all the time. That can happen though it
+  /// opened, as when a hybrid CPU moves the thread to its other kind of core.
   [[nodiscard]] long count() const {
     return sum_.nanoseconds_running == sum_.nanoseconds_enabled ? sum_.count : 0;
   }

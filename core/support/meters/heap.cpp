@@ -19,6 +19,7 @@ long add(long& counter, long amount) {
 }
 long size_of(void* block) { return static_cast<long>(malloc_usable_size(block)); }
 
+// Adds a newly allocated block to the counts, and returns it.
 void* counted(void* block, size_t bytes) {
   if (block == nullptr || !is_watching()) return block;
   const long live = add(counts.live, size_of(block));
@@ -34,19 +35,18 @@ void* counted(void* block, size_t bytes) {
 
 [[gnu::tls_model("initial-exec")]] thread_local volatile bool is_in_dlsym = false;
 
-[[gnu::noinline, gnu::cold]] void* look_up(const char* name) {
+[[gnu::noinline, gnu::cold]] void* find_next_symbol(const char* name) {
   is_in_dlsym = true;
   void* const found = dlsym(RTLD_NEXT, name);
   is_in_dlsym = false;
   return found;
 }
 
-// Returns the function that ours replaces. It is the program's allocator, which need not be the C
-// library's.
+// Returns the function that `Replacement` hides: the C library's, or the program's own allocator's.
 template <auto& Replacement>
 auto original(const char* name) {
   static void* found = nullptr;
-  if (found == nullptr) found = look_up(name);
+  if (found == nullptr) found = find_next_symbol(name);
   return reinterpret_cast<decltype(&Replacement)>(found);
 }
 
@@ -62,8 +62,8 @@ auto original(const char* name) {
 
 }  // namespace
 
-// A program that also takes times gets its own operators. Going through the standard library's, and
-// then through this file, would make code that allocates a lot 8% slower.
+// A program that is also timed gets these operators, which skip a call. The standard library's
+// would call our malloc, and that makes code that allocates a lot 8% slower.
 #ifdef FRIENDS4_HEAP_IS_TIMED
 void* operator new(size_t bytes) {
   if (void* const block = allocate(bytes == 0 ? 1 : bytes)) return block;
@@ -78,7 +78,7 @@ void operator delete(void* block, size_t /*bytes*/) noexcept { release(block); }
 void* malloc(size_t bytes) noexcept { return allocate(bytes); }
 
 void* calloc(size_t count, size_t each) noexcept {
-  // Before glibc 2.34, dlsym asks for a buffer for its errors. It has a spare one.
+  // Before glibc 2.34, dlsym calls calloc, which would recurse. On null it uses a static buffer.
   if (is_in_dlsym) return nullptr;
   return counted(original<calloc>("calloc")(count, each), count * each);
 }

@@ -6,7 +6,7 @@ extern "C" {
 
 struct Friends4HeapCounts {
   bool watching;  ///< While false, calls are only forwarded, so that they can be timed.
-  bool counting;
+  bool counting;  ///< While false, only `live` is updated.
   long allocations;
   long bytes;  ///< The sizes that were asked for.
   long live;   ///< The usable bytes allocated, less those freed, while watching.

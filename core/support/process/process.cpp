@@ -20,7 +20,7 @@
 namespace friends4::support {
 namespace {
 
-// Both ends get numbers above 4, so that the child's dup2 onto 0 to 4 cannot overwrite them.
+// Opens a pipe with both ends above descriptor 4, where the child's dup2 cannot overwrite them.
 std::array<int, 2> open_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
@@ -36,6 +36,14 @@ std::array<int, 2> open_pipe() {
 void require_started(int fork_error) {
   if (fork_error != 0)
     throw std::system_error(fork_error, std::generic_category(), "cannot start a process");
+}
+
+// Cuts stdout and stderr down to their last megabyte, whenever one has grown past eight.
+void drop_old_output(Exit& exit) {
+  constexpr std::size_t megabyte = std::size_t{1} << 20;
+  for (std::string* text : {&exit.out, &exit.err}) {
+    if (text->size() > 8 * megabyte) text->erase(0, text->size() - megabyte);
+  }
 }
 
 }  // namespace
@@ -67,7 +75,7 @@ Process::Process(const Command& command)
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
       execv(path.c_str(), argv.data());
     perror(argv[0]);
-    return 127;
+    return 127;  // A shell's status for a command that cannot be run.
   });
 }
 
@@ -76,6 +84,7 @@ Process::Process(const std::function<int()>& body, std::optional<std::size_t> me
   start(body);
 }
 
+// Runs `body` in a child under a subreaper, with pipes for its output, requests and answers.
 void Process::start(const std::function<int()>& body) {
   throw_if_interrupted();
   const auto out = open_pipe();
@@ -83,12 +92,13 @@ void Process::start(const std::function<int()>& body) {
   const auto requests = open_pipe();
   const auto answers = open_pipe();
   const auto report = open_pipe();
-  // Holding the read end of `requests` too means that a write to a dead child raises no SIGPIPE.
+  // We keep the read end of `requests` open too, so that a write to a dead child raises no SIGPIPE.
   descriptors_ = {out[0], err[0], answers[0], report[0], requests[0], requests[1]};
-  inputs_ = {{out[0], &exit_.out},
-             {err[0], &exit_.err},
-             {answers[0], &exit_.answers},
-             {report[0], &report_}};
+  request_pipe_ = requests[1];
+  buffer_of_pipe_ = {{out[0], &exit_.out},
+                     {err[0], &exit_.err},
+                     {answers[0], &exit_.answers},
+                     {report[0], &report_}};
   const auto connected_body = [&] {
     restore_default_interrupts();
     const rlimit no_core_dumps{0, 0};
@@ -100,7 +110,7 @@ void Process::start(const std::function<int()>& body) {
     dup2(answers[1], answer_fd);
     return body();
   };
-  std::fflush(nullptr);
+  std::fflush(nullptr);  // Or the child would inherit our buffered output, and print it again.
   subreaper_ = start_subreaper(connected_body, report[1]);
   const int fork_error = errno;
   for (const int end : {out[1], err[1], answers[1], report[1]}) close(end);
@@ -116,14 +126,13 @@ void Process::send(const std::string& line) {
   exit_.out.clear();
   exit_.err.clear();
   const std::string text = line + '\n';
-  if (write(descriptors_.back(), text.data(), text.size()) != std::ssize(text)) {
+  if (write(request_pipe_, text.data(), text.size()) != std::ssize(text))
     throw std::system_error(errno, std::generic_category(), "writing to a child process");
-  }
 }
 
 std::optional<std::string> Process::receive(Seconds timeout, std::string_view end) {
-  const auto is_whole = [&] { return exit_.answers.find(end) != std::string::npos; };
-  if (!is_whole() && !wait_until(timeout, is_whole)) return std::nullopt;
+  const auto has_answer = [&] { return exit_.answers.find(end) != std::string::npos; };
+  if (!has_answer() && !wait_until(timeout, has_answer)) return std::nullopt;
   std::string answer = exit_.answers.substr(0, exit_.answers.find(end));
   exit_.answers.erase(0, answer.size() + end.size());
   return answer;
@@ -132,40 +141,42 @@ std::optional<std::string> Process::receive(Seconds timeout, std::string_view en
 Exit Process::finish(Seconds timeout, const std::function<void(const Exit&)>& watch) {
   wait_until(timeout, [&] {
     if (watch) watch(exit_);
-    return false;
+    return false;  // Go on until the child ends.
   });
   return exit_;
 }
 
 long Process::bytes_received() {
-  drain(0);
+  read_pipes(/*wait_milliseconds=*/0);
   return bytes_received_;
 }
 
-// Collects output until `done`. Returns false if the child ends first, or is stopped at a limit.
-// `exit_` then says how it ended.
+// Collects output until `done` holds, and returns true. Returns false if the child ends first, or
+// is stopped at a limit; `exit_` then says how it ended.
 bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   const auto start = Clock::now();
   while (subreaper_ > 0) {
     throw_if_interrupted();
-    const bool ended = !report_.empty() || inputs_.empty();
-    const bool more = drain(ended ? 0 : 10);
+    const bool has_ended = !report_.empty() || buffer_of_pipe_.empty();
+    const bool read_some = read_pipes(/*wait_milliseconds=*/has_ended ? 0 : 10);
     if (done()) return true;
-    constexpr std::size_t kept = std::size_t{1} << 20;
-    for (std::string* text : {&exit_.out, &exit_.err}) {
-      if (keeps_last_output_ && text->size() > 8 * kept) text->erase(0, text->size() - kept);
-    }
+    if (keeps_last_output_) drop_old_output(exit_);
     if (exit_.out.size() + exit_.err.size() + exit_.answers.size() > output_limit) {
       exit_.cause = Exit::Cause::flooded;
     } else if (uses_too_much_memory()) {
       exit_.cause = Exit::Cause::out_of_memory;
-    } else if (!ended && report_.empty() && Clock::now() - start > timeout) {
+    } else if (!has_ended && report_.empty() && Clock::now() - start > timeout) {
       exit_.cause = Exit::Cause::timed_out;
     }
-    if (exit_.cause != Exit::Cause::exited || (ended && !more)) stop();
+    const bool hit_a_limit = exit_.cause != Exit::Cause::exited;
+    if (hit_a_limit || (has_ended && !read_some)) stop();
   }
-  if (exit_.cause != Exit::Cause::exited) return false;
-  SubreaperReport report{.wait_status = SIGKILL};  // Unless it reported, the subreaper was killed.
+  if (exit_.cause == Exit::Cause::exited) fill_exit_from_report();
+  return false;
+}
+
+void Process::fill_exit_from_report() {
+  SubreaperReport report{.wait_status = SIGKILL};  // No report means that the subreaper was killed.
   std::memcpy(&report, report_.data(), std::min(report_.size(), sizeof report));
   require_started(report.fork_error);
   exit_.usage = report.usage;
@@ -173,25 +184,25 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
   const int status = report.wait_status;
   if (WIFSIGNALED(status)) exit_.cause = Exit::Cause::signalled;
   exit_.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-  return false;
 }
 
-// Waits up to so long for output, and reads what is ready. Returns false if nothing was.
-bool Process::drain(int milliseconds) {
-  std::vector<pollfd> watched;
-  for (const auto& input : inputs_) watched.push_back({input.first, POLLIN, 0});
-  if (poll(watched.data(), watched.size(), milliseconds) <= 0) return false;
-  for (const pollfd& input : watched) {
-    if (input.revents == 0) continue;
-    std::array<char, 1 << 16> buffer;
-    const ssize_t count = read(input.fd, buffer.data(), buffer.size());
-    if (count > 0) inputs_[input.fd]->append(buffer.data(), count);
-    if (count > 0 && inputs_[input.fd] != &report_) bytes_received_ += count;
-    if (count == 0) inputs_.erase(input.fd);
+// Appends what each pipe has ready to its buffer. Returns false if none became ready in time.
+bool Process::read_pipes(int wait_milliseconds) {
+  std::vector<pollfd> pipes;
+  for (const auto& [pipe, text] : buffer_of_pipe_) pipes.push_back({pipe, POLLIN, 0});
+  if (poll(pipes.data(), pipes.size(), wait_milliseconds) <= 0) return false;
+  for (const pollfd& pipe : pipes) {
+    if (pipe.revents == 0) continue;
+    std::array<char, 1 << 16> chunk;
+    const ssize_t count = read(pipe.fd, chunk.data(), chunk.size());
+    if (count > 0) buffer_of_pipe_[pipe.fd]->append(chunk.data(), count);
+    if (count > 0 && buffer_of_pipe_[pipe.fd] != &report_) bytes_received_ += count;
+    if (count == 0) buffer_of_pipe_.erase(pipe.fd);  // The writer has closed it.
   }
   return true;
 }
 
+// Measuring reads all of /proc, so this does it at most every 50 ms, and is false in between.
 bool Process::uses_too_much_memory() {
   if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
     return false;
@@ -201,7 +212,7 @@ bool Process::uses_too_much_memory() {
 
 void Process::stop() {
   if (subreaper_ <= 0) return;
-  kill(subreaper_, SIGTERM);
+  kill(subreaper_, SIGTERM);  // The subreaper then kills the child and all its descendants.
   waitpid(std::exchange(subreaper_, 0), nullptr, 0);
 }
 

@@ -28,8 +28,8 @@ struct Command {
   std::map<std::string, std::string> environment = {};  ///< On top of this process's own.
   std::filesystem::path directory = {};
   std::optional<int> core = {};  ///< The one CPU to run on.
-  /// Limits the resident bytes of the child and its descendants. They are polled, since an rlimit
-  /// would stop ASan and the JVM from reserving address space.
+  /// Limits the resident bytes of the child and its descendants. It is enforced by polling, since
+  /// an rlimit would stop ASan and the JVM from reserving address space.
   std::optional<std::size_t> memory_limit = {};
   std::filesystem::path open_folder = {};  ///< The child has it open as Process::folder_fd.
   /// If set, the child may print any amount, and at least the last megabyte of each stream is kept.
@@ -55,11 +55,11 @@ struct Exit {
 
 class Process {
  public:
-  /// The child reads what `send` writes on the first, and answers on the second, in lines.
+  /// The child's descriptors: it reads the lines of `send` from one, and answers on the other.
   static constexpr int request_fd = 3;
   static constexpr int answer_fd = 4;
   static constexpr int folder_fd = 100;  ///< Above those that scripts choose for themselves.
-  /// The most that the child may print between two requests.
+  /// The most bytes that the child may print between two requests.
   static constexpr std::size_t output_limit = std::size_t{64} << 20;
 
   /// Throws if the program cannot be started.
@@ -70,7 +70,7 @@ class Process {
 
   /// Sends a request, and discards the child's stdout and stderr so far.
   void send(const std::string& line);
-  /// Reads up to `end`. Returns nullopt if the child ends or hits a limit; `finish` tells which.
+  /// Reads an answer up to `end`. Gives nullopt if the child ends or hits a limit: see `finish`.
   std::optional<std::string> receive(Seconds timeout, std::string_view end = "\n");
   /// Waits for the child to end. `watch` sees the output so far, many times a second.
   Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
@@ -81,7 +81,8 @@ class Process {
  private:
   void start(const std::function<int()>& body);
   bool wait_until(Seconds timeout, const std::function<bool()>& done);
-  bool drain(int milliseconds);
+  void fill_exit_from_report();
+  bool read_pipes(int wait_milliseconds);
   bool uses_too_much_memory();
   void stop();
 
@@ -90,9 +91,10 @@ class Process {
   bool keeps_last_output_ = false;
   Clock::time_point memory_checked_ = Clock::now();
   pid_t subreaper_ = 0;
-  std::vector<int> descriptors_;  // Every end that this process holds; `send` uses the last.
-  std::map<int, std::string*> inputs_;
-  std::string report_;
+  std::vector<int> descriptors_;  // Every end of a pipe that this process must close.
+  int request_pipe_ = -1;
+  std::map<int, std::string*> buffer_of_pipe_;  // For the pipes that are still being read.
+  std::string report_;  // The bytes of the SubreaperReport, which comes once the child has ended.
   long bytes_received_ = 0;
   Exit exit_;
 };
@@ -104,7 +106,7 @@ Exit run(const Command& command, Seconds timeout = tool_timeout);
 std::string output_of(const Command& command);
 /// Runs a build, and shows Ninja's progress as a bar with this label.
 Exit run_build(Command command, const std::string& label);
-/// Returns the cause if a build failed for lack of disk, memory or time, and not by its source.
+/// Returns the cause if the machine is to blame for a failed build: no disk, memory or time left.
 std::optional<std::string> machines_fault(const Exit& build);
 
 }  // namespace friends4::support

@@ -20,27 +20,27 @@ struct Child {
 };
 using ChildrenByParent = std::map<pid_t, std::vector<Child>>;
 
-ChildrenByParent read_processes() {
+ChildrenByParent read_process_tree() {
   ChildrenByParent children;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
     Child child{.id = std::atoi(entry.path().filename().c_str())};
     std::string line;
     if (child.id <= 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0')) continue;
-    // After the name come the state and the parent, and 20 fields on, the memory.
+    // Field 2 of the line is "(name)", 3 the state, 4 the parent, and 24 the resident pages.
     std::istringstream fields(line.substr(line.rfind(')') + 1));
     std::string skipped;
     pid_t parent = 0;
     fields >> skipped >> parent;
-    for (int field = 0; field < 19; ++field) fields >> skipped;
+    for (int field = 5; field < 24; ++field) fields >> skipped;
     fields >> child.resident_pages;
     children[parent].push_back(child);
   }
   return children;
 }
 
-// Returns once the command has ended or must end. It stays unreaped, so its id is not reused.
-void wait_for(pid_t command) {
+// Waits until the command ends or we get SIGTERM. It is not reaped yet, so its id cannot be reused.
+void wait_for_exit_or_sigterm(pid_t command) {
   sigset_t awaited;
   sigemptyset(&awaited);
   sigaddset(&awaited, SIGCHLD);
@@ -54,6 +54,7 @@ double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
+// Waits for the command, and returns its status and the resources that it used.
 SubreaperReport reap(pid_t command) {
   // The main thread's CPU time can be read only before the process is reaped.
   siginfo_t ended{};
@@ -75,12 +76,12 @@ SubreaperReport reap(pid_t command) {
   return report;
 }
 
-// Kills our children, and no others. Their orphans then become ours, and are killed in turn.
+// Kills our children until none is left. Their orphans become our children, and are killed in turn.
 void end_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
-    ChildrenByParent children = read_processes();
+    ChildrenByParent children = read_process_tree();
     for (const Child& child : children[getpid()]) {
-      if (kill(child.id, SIGKILL) != 0) return;  // It has become another user's.
+      if (kill(child.id, SIGKILL) != 0) return;  // It now runs as another user: give up.
       waitpid(child.id, nullptr, 0);
     }
   }
@@ -98,8 +99,9 @@ pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
     return subreaper;
   }
+  // From here on, this is the subreaper.
   setpgid(0, 0);
-  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the kernel would reap the command for us.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   const pid_t command = fork();
@@ -107,13 +109,13 @@ pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     pthread_sigmask(SIG_SETMASK, &usual, nullptr);
-    // An exception must not unwind into the parent's half of the stack.
+    // `noexcept` keeps an exception from unwinding into the stack frames copied from the parent.
     _exit([&]() noexcept { return body(); }());
   }
   SubreaperReport report{.fork_error = command < 0 ? errno : 0};
   if (command > 0) {
-    wait_for(command);
-    kill(-command, SIGKILL);
+    wait_for_exit_or_sigterm(command);
+    kill(-command, SIGKILL);  // Its process group, which the command itself may have left.
     kill(command, SIGKILL);
     report = reap(command);
     end_descendants();
@@ -122,13 +124,13 @@ pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
 }
 
 std::size_t resident_bytes(pid_t subreaper) {
-  ChildrenByParent children = read_processes();
-  std::vector<Child> found{{.id = subreaper}};
+  ChildrenByParent children = read_process_tree();
+  std::vector<Child> queue{{.id = subreaper}};
   std::size_t pages = 0;
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    pages += found[next].resident_pages;
-    const std::vector<Child> own = std::move(children[found[next].id]);
-    found.insert(found.end(), own.begin(), own.end());
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    pages += queue[next].resident_pages;
+    const std::vector<Child> its_children = std::move(children[queue[next].id]);
+    queue.insert(queue.end(), its_children.begin(), its_children.end());
   }
   return pages * getpagesize();
 }

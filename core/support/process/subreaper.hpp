@@ -17,19 +17,19 @@ namespace friends4::support {
 struct Usage {
   double cpu_seconds = 0;
   double main_thread_seconds = 0;  ///< 0 where the kernel does not tell.
-  long waits = 0;                  ///< How often it gave up its core of its own accord.
+  long waits = 0;                  ///< Voluntary context switches.
   long bytes_written = LONG_MAX;   ///< To files, pipes and sockets. LONG_MAX if it is unknown.
 };
 
-/// What a subreaper writes once nothing of the command is left.
+/// What a subreaper writes to its parent once the command and all its descendants have ended.
 struct SubreaperReport {
   int fork_error = 0;
   int wait_status = 0;
   Usage usage = {};
 };
 
-/// Forks a subreaper, which forks again to run `body`. The subreaper ends all that descends from it
-/// when `body` ends, on SIGTERM, or when the calling thread ends. Returns its id, or -1 on failure.
+/// Forks a subreaper, which forks again to run `body`. Returns its id, or -1. When `body` ends, or
+/// the calling thread does, or on SIGTERM, it kills its descendants and writes a SubreaperReport.
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor);
 
 /// Adds up the resident memory of all the subreaper's descendants.

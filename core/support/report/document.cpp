@@ -7,7 +7,7 @@
 namespace friends4::support {
 namespace {
 
-std::string spaced(std::string key) {
+std::string with_spaces(std::string key) {
   std::ranges::replace(key, '_', ' ');
   return key;
 }
@@ -40,10 +40,9 @@ void Document::add_details(const Document& part) {
   }
 }
 
-// Returns whether the text puts this block right under that one, with no blank line.
-bool Document::Block::joins(const Block& above) const {
-  const bool both_are_sentences = kind <= Kind::sentence && above.kind <= Kind::sentence;
-  return both_are_sentences || kind == Kind::item || above.kind == Kind::heading;
+bool Document::Block::needs_blank_line_after(const Block& above) const {
+  if (kind == Kind::item || above.kind == Kind::heading) return false;
+  return !is_sentence() || !above.is_sentence();
 }
 
 std::string Document::text(bool in_colour) const {
@@ -51,7 +50,7 @@ std::string Document::text(bool in_colour) const {
   const Block* above = nullptr;
   for (const Block& block : blocks_) {
     if (block.kind == Kind::figure || (block.is_detail && !shows_details)) continue;
-    if (above != nullptr && !block.joins(*above)) all += '\n';
+    if (above != nullptr && block.needs_blank_line_after(*above)) all += '\n';
     above = &block;
     if (block.kind == Kind::table) {
       all += block.table->text(shows_details);
@@ -65,6 +64,7 @@ std::string Document::text(bool in_colour) const {
   return all;
 }
 
+// Returns the blocks for Markdown and HTML: summaries first, and no headline, which is the title.
 std::vector<Document::Block> Document::summary_first() const {
   std::vector<Block> blocks = blocks_;
   std::erase_if(blocks, [](const Block& block) { return block.kind == Kind::headline; });
@@ -77,8 +77,8 @@ std::string Document::Block::markdown() const {
   if (kind == Kind::figure) return "";
   if (kind == Kind::table) return '\n' + table->markdown();
   if (kind == Kind::quote) {
-    std::string fence = "```";
-    while (text.find(fence) != std::string::npos) fence += '`';  // Or the text could close it.
+    std::string fence = "```";  // It must be longer than any run of backticks in the text.
+    while (text.find(fence) != std::string::npos) fence += '`';
     return fmt::format("\n{0}\n{1}\n{0}\n", fence, printable_lines(text));
   }
   if (kind == Kind::heading) return fmt::format("\n#### {}\n", markdown_text(text));
@@ -90,7 +90,7 @@ std::string Document::markdown() const {
   for (const Block& block : summary_first()) all += block.markdown();
   if (!origin.empty()) all += "\n<details><summary>What made this</summary>\n\n";
   for (const auto& [key, value] : origin)
-    all += fmt::format("- {}: {}\n", markdown_text(spaced(key)), markdown_text(value));
+    all += fmt::format("- {}: {}\n", markdown_text(with_spaces(key)), markdown_text(value));
   return all + (origin.empty() ? "\n" : "\n</details>\n\n");
 }
 
@@ -117,7 +117,7 @@ std::string Document::html() const {
   for (const Block& block : summary_first()) body += markup("{}\n", block.html());
   Markup terms;
   for (const auto& [key, value] : origin)
-    terms += markup("<dt>{}</dt><dd>{}</dd>\n", spaced(key), value);
+    terms += markup("<dt>{}</dt><dd>{}</dd>\n", with_spaces(key), value);
   if (!origin.empty()) body += markup("<h2>What made this</h2>\n<dl>\n{}</dl>\n", terms);
   constexpr const char* page = R"(<!doctype html>
 <html lang="en">

@@ -10,29 +10,29 @@ namespace friends4::support {
 
 class Document {
  public:
-  /// Heads the Markdown and the page. A terminal has the command above it instead.
+  /// The heading of the Markdown and the HTML. The plain text has none.
   std::string title = {};
-  /// The machine, build and command, for the foot of the Markdown and the page.
+  /// The machine, build and command, for the foot of the Markdown and the HTML.
   std::map<std::string, std::string> origin = {};
   bool shows_details = false;
 
-  /// Adds a sentence to the text, and makes it the title of the Markdown and the page.
+  /// Adds a sentence to the text, and makes it the title of the Markdown and the HTML.
   void headline(const std::string& sentence);
-  /// Adds a sentence that the Markdown and the page move to the top.
+  /// Adds a sentence that the Markdown and the HTML move to the top.
   void summarise(std::string sentence) { blocks_.push_back({Kind::summary, std::move(sentence)}); }
   void say(std::string sentence) { blocks_.push_back({Kind::sentence, std::move(sentence)}); }
   void heading(std::string text) { blocks_.push_back({Kind::heading, std::move(text)}); }
   void item(std::string text) { blocks_.push_back({Kind::item, std::move(text)}); }
-  /// Adds preformatted lines, such as a board or a command. A terminal may get `in_colour`.
+  /// Adds preformatted lines, such as a board or a command. A colour terminal gets `in_colour`.
   void quote(std::string lines, std::string in_colour = "");
-  /// Adds a table. If a figure of it is given, the page shows that, and folds the table away.
+  /// Adds a table. If a figure of it is given, the HTML shows the figure and folds the table.
   void add(Table table, Markup figure = {});
-  /// Adds a figure that only the page shows.
+  /// Adds a figure, which only the HTML shows.
   void draw(Markup figure) {
     blocks_.push_back({.kind = Kind::figure, .figure = std::move(figure)});
   }
   void add(const Document& part);
-  /// Adds blocks that the text has only with `shows_details`. The other forms always have them.
+  /// Adds blocks that the plain text shows only with `shows_details`. The other forms always do.
   void add_details(const Document& part);
 
   [[nodiscard]] std::string text(bool in_colour = false) const;
@@ -40,6 +40,7 @@ class Document {
   [[nodiscard]] std::string html() const;
 
  private:
+  /// The first three are all sentences.
   enum class Kind { headline, summary, sentence, heading, item, quote, table, figure };
 
   struct Block {
@@ -50,7 +51,8 @@ class Document {
     Markup figure = {};
     bool is_detail = false;
 
-    [[nodiscard]] bool joins(const Block& above) const;
+    [[nodiscard]] bool is_sentence() const { return kind <= Kind::sentence; }
+    [[nodiscard]] bool needs_blank_line_after(const Block& above) const;
     [[nodiscard]] std::string markdown() const;
     [[nodiscard]] Markup html() const;
   };

@@ -1,4 +1,4 @@
-// HTML and XML, into which text can get only by being escaped.
+// A string type for HTML and XML, which escapes any plain text that is formatted into it.
 #pragma once
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ inline std::string as_markup(std::string_view text) { return markup_text(text); 
 template <class Number>
 requires std::is_arithmetic_v<Number> Number as_markup(Number number) { return number; }
 
-/// As fmt::format, except that each argument which is text is escaped.
+/// Like fmt::format, but escapes string arguments. Markup and numbers go in as they are.
 Markup markup(const char* pattern, const auto&... arguments) {
   return {fmt::format(fmt::runtime(pattern), as_markup(arguments)...)};
 }

@@ -10,12 +10,12 @@
 namespace friends4::support {
 namespace {
 
-int claimed_stdout = -1;
+int real_stdout = -1;  // `claim` saves stdout here when it redirects other output to stderr.
 
 void write_output(const std::string& path, const std::string& content) {
   if (path != "-") return write_file(path, content);
   flush_stdout();
-  dup2(claimed_stdout, STDOUT_FILENO);
+  dup2(real_stdout, STDOUT_FILENO);  // Undo the redirection, so that this report goes to stdout.
   write_stdout(content);
 }
 
@@ -38,7 +38,7 @@ std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cas
 {}</testsuite>
 </testsuites>
 )";
-  // A fuzzer's report may hold any bytes, and XML takes only UTF-8.
+  // A fuzzer's report may hold any bytes. Decoding replaces those that are not valid UTF-8.
   return decode_file(markup(file, suite, cases.size(), failures, elements).source);
 }
 
@@ -46,7 +46,8 @@ std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cas
 
 void write_json(const std::string& path, const Json& json) {
   if (path.empty()) return;
-  write_output(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  const auto on_bad_utf8 = Json::error_handler_t::replace;
+  write_output(path, json.dump(/*indent=*/1, ' ', /*ensure_ascii=*/false, on_bad_utf8) + '\n');
 }
 
 void Outputs::add_options(Verb verb, bool with_junit) {
@@ -63,7 +64,7 @@ void Outputs::claim(const std::vector<std::string>& inputs) const {
   if (to_stdout > 1) throw std::invalid_argument("only one report can go to '-', which is stdout");
   require_safe_outputs(files, inputs);
   if (to_stdout == 0) return;
-  claimed_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  real_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 

@@ -14,7 +14,7 @@ struct TestCase {
   std::string failure = {};  ///< Empty if it passed. Its first line is the short form.
 };
 
-/// Each is a path, "-" for stdout, or empty if it is not wanted.
+/// Each member is a path, "-" for stdout, or empty if it is not wanted.
 struct Outputs {
   std::string json;
   std::string markdown;
@@ -24,8 +24,8 @@ struct Outputs {
 
   void add_options(Verb verb, bool with_junit = false);
 
-  /// Throws unless each file is safe to write; call it before long work. If one is stdout, all else
-  /// that the program prints goes to stderr from now on.
+  /// Throws unless each file is safe to write; call it before long work. If a report goes to
+  /// stdout, redirects everything else that the program prints to stderr.
   void claim(const std::vector<std::string>& inputs) const;
 
   /// Prints the text and writes the files. `verb`, such as "bench compare", names their format.

@@ -1,4 +1,4 @@
-// A page is one file, with no script and nothing to fetch. So this serves all their figures too.
+// The CSS of every HTML report, with that of all figures. A report is one file, with no script.
 #pragma once
 
 #include <string_view>

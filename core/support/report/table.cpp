@@ -8,11 +8,11 @@
 namespace friends4::support {
 namespace {
 
-// Counts terminal columns. fmt knows which characters are wide, so this measures its padding.
+// Counts terminal columns. fmt pads by columns, so pad the text to its size in bytes and subtract.
 std::size_t display_width(std::string_view text) {
   const auto padding =
       static_cast<long>(fmt::formatted_size("{:{}}", text, text.size()) - text.size());
-  // fmt gives a cell to each combining accent, as in the names of files from a Mac.
+  // fmt wrongly gives a column to a combining accent (first byte 0xCC), as in macOS's file names.
   return std::max<long>(std::ssize(text) - padding - std::ranges::count(text, '\xCC'), 0);
 }
 
@@ -20,29 +20,36 @@ std::size_t display_width(std::string_view text) {
 
 Table::Table(const std::vector<std::string>& headings) : rows_(1) {
   for (const std::string& heading : headings) {
-    const bool has_sign = heading.starts_with('>') || heading.starts_with('<');
-    to_right_.push_back(heading.starts_with('>'));
-    rows_[0].cells.push_back(printable(heading.substr(has_sign ? 1 : 0)));
+    const bool has_alignment = heading.starts_with('>') || heading.starts_with('<');
+    aligns_right_.push_back(heading.starts_with('>'));
+    rows_[0].cells.push_back(printable(heading.substr(has_alignment ? 1 : 0)));
   }
 }
 
 void Table::add(std::vector<std::string> cells, const std::string& group) {
-  cells.resize(to_right_.size());
+  cells.resize(aligns_right_.size());
   for (std::string& cell : cells) cell = printable(cell);
   rows_.push_back({std::move(cells), group});
 }
 
 std::string Table::text(bool shows_all) const {
-  constexpr int most_in_a_group = 8;
-  std::map<std::string, int> folded;
-  for (const Row& row : rows_) ++folded[row.group];
-  std::erase_if(folded, [&](const auto& each) {
-    return shows_all || each.first.empty() || each.second <= most_in_a_group;
+  constexpr int largest_shown_group = 8;
+  std::map<std::string, int> hidden_groups;  // With the number of rows in each.
+  for (const Row& row : rows_) ++hidden_groups[row.group];
+  std::erase_if(hidden_groups, [&](const auto& name_and_size) {
+    return shows_all || name_and_size.first.empty() || name_and_size.second <= largest_shown_group;
   });
   std::vector<Row> rows = rows_;
-  std::erase_if(rows, [&](const Row& row) { return folded.contains(row.group); });
-  if (rows.size() == 1 && !folded.empty()) rows.clear();  // Only the headings are left.
-  std::vector<std::size_t> widths(to_right_.size());
+  std::erase_if(rows, [&](const Row& row) { return hidden_groups.contains(row.group); });
+  if (rows.size() == 1 && !hidden_groups.empty()) rows.clear();  // Only the headings are left.
+  std::string text = aligned_text(rows);
+  for (const auto& [group, count] : hidden_groups)
+    text += fmt::format("({} {}; --details lists them)\n", count, group);
+  return text;
+}
+
+std::string Table::aligned_text(const std::vector<Row>& rows) const {
+  std::vector<std::size_t> widths(aligns_right_.size());
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < widths.size(); ++column)
       widths[column] = std::max(widths[column], display_width(row.cells[column]));
@@ -53,14 +60,12 @@ std::string Table::text(bool shows_all) const {
     for (std::size_t column = 0; column < widths.size(); ++column) {
       const std::string& cell = row.cells[column];
       const std::string padding(widths[column] - display_width(cell), ' ');
-      line += to_right_[column] ? padding + cell : cell + padding;
+      line += aligns_right_[column] ? padding + cell : cell + padding;
       if (widths[column] > 0) line += "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
     text += line + '\n';
   }
-  for (const auto& [group, count] : folded)
-    text += fmt::format("({} {}; --details lists them)\n", count, group);
   return text;
 }
 
@@ -71,19 +76,19 @@ std::string Table::markdown() const {
     return line + "|\n";
   };
   std::string head = line_of(rows_.front());
-  for (const bool right : to_right_) head += right ? "|--:" : "|---";
+  for (const bool right : aligns_right_) head += right ? "|--:" : "|---";
   head += "|\n";
 
   std::map<std::string, std::string> lines_by_group;
   for (auto row = rows_.begin() + 1; row != rows_.end(); ++row)
     lines_by_group[row->group] += line_of(*row);
-  constexpr std::size_t most_bytes = 800'000;
+  constexpr std::size_t most_bytes = 800'000;  // GitHub refuses a job summary of over 1 MB.
   std::string text;
   for (auto& [group, lines] : lines_by_group) {
     const auto count = std::ranges::count(lines, '\n');
     const std::size_t room = most_bytes - std::min(text.size(), most_bytes);
-    constexpr const char* rest = "| The rest are in --json and --html |\n";
-    if (lines.size() > room) lines = lines.substr(0, lines.rfind('\n', room) + 1) + rest;
+    constexpr const char* notice = "| The rest are in --json and --html |\n";
+    if (lines.size() > room) lines = lines.substr(0, lines.rfind('\n', room) + 1) + notice;
     text += group.empty() ? head + lines
                           : fmt::format("\n<details><summary>{} {}</summary>\n\n{}{}\n</details>\n",
                                         count, markup_text(group), head, lines);
@@ -97,7 +102,7 @@ Markup Table::html() const {
     const char* const tag = &row == &rows_.front() ? "th" : "td";
     Markup cells;
     for (std::size_t column = 0; column < row.cells.size(); ++column)
-      cells += markup(R"(<{0} class="{1}">{2}</{0}>)", tag, to_right_[column] ? "right" : "",
+      cells += markup(R"(<{0} class="{1}">{2}</{0}>)", tag, aligns_right_[column] ? "right" : "",
                       row.cells[column]);
     lines += markup("<tr>{}</tr>\n", cells);
   }

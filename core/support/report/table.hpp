@@ -10,8 +10,8 @@ namespace friends4::support {
 
 class Table {
  public:
-  /// A heading that starts with '>' aligns its column to the right. '<' aligns it to the left,
-  /// which is the default, so put it before a heading that comes from the user.
+  /// A heading that starts with '>' aligns its column to the right, and '<' to the left, which is
+  /// the default. Put '<' before a heading from the user, in case that starts with '>' or '<'.
   explicit Table(const std::vector<std::string>& headings);
 
   /// Missing cells are blank. Text and Markdown may fold the rows of a `group` into "12 GROUP".
@@ -19,7 +19,7 @@ class Table {
 
   /// Unless `shows_all` is set, each group of more than 8 rows becomes a line with its count.
   [[nodiscard]] std::string text(bool shows_all = true) const;
-  /// It leaves out the rows that would not fit in a job summary on GitHub.
+  /// Folds each group into a <details>. Drops the rows that would not fit in a GitHub job summary.
   [[nodiscard]] std::string markdown() const;
   [[nodiscard]] Markup html() const;
 
@@ -29,7 +29,9 @@ class Table {
     std::string group;
   };
 
-  std::vector<bool> to_right_;
+  [[nodiscard]] std::string aligned_text(const std::vector<Row>& rows) const;
+
+  std::vector<bool> aligns_right_;
   std::vector<Row> rows_;  // The headings first.
 };
 
