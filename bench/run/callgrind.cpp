@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <future>
 #include <set>
 
@@ -13,19 +12,19 @@
 namespace friends4::bench {
 namespace {
 
-using Dumps = std::map<long, std::string>;
+using Dumps = std::map<long, std::string>;  // The text of Callgrind's files, by sequence number.
 
-constexpr double times_slower = 10;  // Callgrind is slower still, but timeouts are generous.
+constexpr double timeout_factor = 10;  // Callgrind is slower still, but timeouts are generous.
 constexpr std::string_view end_of_loop = "--dump-before=benchmark::State::FinishKeepRunning()";
 
-// The library runs a benchmark several times: to find its iterations, for each repetition, and
-// briefly for a MemoryManager. The longest run is one that it reports.
+// Returns the sites of the run with the most instructions. Google Benchmark also makes shorter runs
+// that it does not report: to find the number of iterations, and for a MemoryManager.
 std::vector<Site> longest_run(const Dumps& dumps) {
   CountedLoop longest;
   CountedLoop run;
   for (const auto& [number, dump] : dumps) {
     std::ranges::move(parse_callgrind(dump), std::back_inserter(run.sites));
-    if (dump.find(end_of_loop) == std::string::npos) continue;  // This dump ends at a pause.
+    if (dump.find(end_of_loop) == std::string::npos) continue;  // The run has only paused.
     if (run.instructions() > longest.instructions()) longest = std::move(run);
     run = {};
   }
@@ -34,24 +33,18 @@ std::vector<Site> longest_run(const Dumps& dumps) {
 
 }  // namespace
 
-double CountedLoop::instructions() const {
-  double all = 0;
-  for (const Site& site : sites) all += site.counts.instructions;
-  return all / iterations;
-}
-
 /// One executable of one side under Callgrind.
 class Callgrinds::Callgrind {
  public:
   Callgrind(const Side& side, std::size_t file, TimeLimits native, Misses misses)
       : side_(side),
-        limits_{times_slower * native.timeout, native.deadline},
+        limits_{timeout_factor * native.timeout, native.deadline},
         start_(side.command(file)) {
     if (!support::find_program({"valgrind"}))
       throw CannotCount(
           "counts need valgrind, which is not installed; on Debian or Ubuntu: apt-get install "
           "valgrind");
-    // Both sides get paths of equal length, since those move the stack and so the simulated misses.
+    // Give all sides paths of one length: the length moves the stack, which changes cache misses.
     if (!side.is_revision()) {
       start_.arguments[0] = scratch_ / "benchmarks";
       fs::create_symlink(side.files[file].path, start_.arguments[0]);
@@ -63,32 +56,34 @@ class Callgrinds::Callgrind {
          "--branch-sim=" + simulated, "--cache-sim=" + simulated,
          // From version 1.9.3 on, a benchmark restarts itself to turn off address randomisation.
          "--trace-children=yes",
-         // Otherwise the set-up's calls into shared libraries survive the zeroing.
+         // Otherwise --zero-before would not clear the set-up's calls into shared libraries.
          "--skip-plt=no",
          // The debugger's pipes would stay in /tmp after each worker that is killed.
          "--vgdb=no",
          // Fixed caches give the same counts on any machine.
          "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--dump-instr=yes",
          "--compress-pos=no", "--compress-strings=no"});
-    start_.environment["LD_BIND_NOW"] = "1";
-    // Past its small cache, malloc's path depends on what the set-up happened to free.
+    start_.environment["LD_BIND_NOW"] = "1";  // Resolve symbols at the start, and not in the loop.
+    // Enlarge malloc's cache. Once it overflows, malloc's work depends on what the set-up freed.
     start_.environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=1000";
   }
 
-  /// Call this before `count` on a short-lived thread, since a child ends with its parent thread.
+  /// If `count` will run on a short-lived thread, call this first from a lasting one. A child
+  /// process is killed when the thread that started it ends.
   void start_worker() {
     if (worker_ && worker_->is_alive()) return;
-    worker_.emplace(
-        command({"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
+    worker_.emplace(command_with(
+        {"--zero-before=friends4_region_opens", "--dump-before=friends4_region_closes"}));
   }
 
+  /// Counts in a worker if possible. Returns nullopt if the program has no such benchmark.
   std::optional<CountedLoop> count(const Listed& benchmark, std::int64_t iterations,
                                    const Traits& traits) {
     if (traits.takes_agent) start_worker();
     const bool has_worker = traits.takes_agent && worker_->wait_until_ready(limits_.for_next_run());
     limits_.throw_if_out_of_time();
     if (!has_worker) return count_in_new_process(benchmark, static_cast<double>(iterations));
-    // The first run does the lazy set-up, and lets buffers grow to their size.
+    // Discard a first run, which does the lazy set-up and lets buffers grow to their size.
     constexpr std::int64_t longest_warm_up = 1 << 14;
     auto loop = count_in_worker(benchmark, std::min(iterations, longest_warm_up));
     if (loop && !loop->failure) loop = count_in_worker(benchmark, iterations);
@@ -98,12 +93,13 @@ class Callgrinds::Callgrind {
 
  private:
   std::optional<CountedLoop> count_in_worker(const Listed& benchmark, std::int64_t iterations) {
-    worker_->ask(benchmark, Length::exactly(iterations), std::nullopt);
+    worker_->ask(benchmark, Length::exactly(iterations), /*core=*/std::nullopt);
     const Sample sample = worker_->answer(limits_);
-    const Dumps dumps = take_dumps("");
+    const Dumps dumps = take_dumps(/*ending=*/"");
     throw_unless_valgrind_coped(sample);
     if (!sample.series) return std::nullopt;
     if (!sample.ran()) return CountedLoop{.failure = sample.series->failure};
+    // Without pauses, each thread causes at most one dump.
     CountedLoop loop{.iterations = sample.loop.iterations,
                      .has_pauses = std::ssize(dumps) > threads_of(benchmark.name)};
     for (const auto& [number, dump] : dumps)
@@ -111,45 +107,49 @@ class Callgrinds::Callgrind {
     return loop;
   }
 
-  // Without the agent only the time can be set, so the iterations are only roughly kept.
-  std::optional<CountedLoop> count_in_new_process(const Listed& benchmark, double iterations) {
-    // The library calls these round the timed loop and each pause. One thread's calls must not zero
-    // another's counts, so with threads only the first is counted.
-    const int threads = threads_of(benchmark.name);
+  // Runs without the agent. Callgrind then dumps at the library's own calls around the timed loop
+  // and each pause. Only the first thread is counted, or threads would zero each other's counts.
+  std::optional<Series> run_for(const Listed& benchmark, double seconds, Dumps& dumps) {
+    const bool has_threads = threads_of(benchmark.name) > 1;
     const support::Command start =
-        command({"--zero-before=benchmark::State::StartKeepRunning()", std::string(end_of_loop),
-                 "--zero-before=benchmark::State::ResumeTiming()",
-                 "--dump-before=benchmark::State::PauseTiming()",
-                 threads > 1 ? "--separate-threads=yes" : "--separate-threads=no"});
+        command_with({"--zero-before=benchmark::State::StartKeepRunning()",
+                      std::string(end_of_loop), "--zero-before=benchmark::State::ResumeTiming()",
+                      "--dump-before=benchmark::State::PauseTiming()",
+                      has_threads ? "--separate-threads=yes" : "--separate-threads=no"});
+    const Length length{fmt::format("{:.9f}", seconds)};
+    const Sample sample = sample_in_new_process(start, benchmark, length, limits_);
+    dumps = take_dumps(has_threads ? "-01" : "");
+    throw_unless_valgrind_coped(sample);
+    return sample.series;
+  }
+
+  // Without the agent we can set only a run's time. So run up to three times, each for longer, to
+  // get near `iterations`. The last run is the one that is counted.
+  std::optional<CountedLoop> count_in_new_process(const Listed& benchmark, double iterations) {
     Dumps dumps;
-    const auto run_for = [&](double seconds) {
-      const Length length{fmt::format("{:.9f}", seconds)};
-      const Sample sample = sample_in_new_process(start, benchmark, length, limits_);
-      dumps = take_dumps(threads > 1 ? "-01" : "");
-      throw_unless_valgrind_coped(sample);
-      return sample.series;
-    };
-    std::optional<Series> series = run_for(1e-9);
-    // The first iteration may hold lazy set-up, so the run that counts must be longer than that.
+    std::optional<Series> series = run_for(benchmark, 1e-9, dumps);  // One iteration.
     const auto can_run_longer = [&] {
       return series && !series->times.empty() && !has_fixed_iterations(benchmark.name);
     };
-    if (can_run_longer()) series = run_for(std::max(4 * series->times.front() / 1e9, 0.02));
+    const auto seconds_for = [&](double count) { return count * series->times.front() / 1e9; };
+    // That iteration may include lazy set-up, so run for four times as long, and at least 20 ms.
+    if (can_run_longer()) series = run_for(benchmark, std::max(seconds_for(4), 0.02), dumps);
     if (can_run_longer() && series->iterations < iterations)
-      series = run_for(iterations * series->times.front() / 1e9);
+      series = run_for(benchmark, seconds_for(iterations), dumps);
     if (!series) return std::nullopt;
     if (series->failure) return CountedLoop{.failure = series->failure};
     if (series->times.empty())
       throw CannotCount(benchmark.name + " reports only aggregates, which hide its iterations. " +
                         "For counts, compare revisions");
-    CountedLoop loop{longest_run(dumps), series->iterations / threads};
+    CountedLoop loop{longest_run(dumps), series->iterations / threads_of(benchmark.name)};
     if (loop.sites.empty())
       throw CannotCount("Callgrind cannot see the timed loop of " + side_.label +
                         "; build it with symbols");
     return loop;
   }
 
-  [[nodiscard]] support::Command command(const std::vector<std::string>& options) const {
+  // Inserts more options after the two words "valgrind --tool=callgrind".
+  [[nodiscard]] support::Command command_with(const std::vector<std::string>& options) const {
     support::Command start = start_;
     start.arguments.insert(start.arguments.begin() + 2, options.begin(), options.end());
     return start;
@@ -171,8 +171,8 @@ class Callgrinds::Callgrind {
   // With --separate-threads, the first thread's files end in "-01".
   Dumps take_dumps(std::string_view ending) {
     Dumps dumps;
-    for (const fs::path& file :
-         std::vector<fs::path>(fs::directory_iterator(scratch_.path()), {})) {
+    const std::vector<fs::path> files(fs::directory_iterator(scratch_.path()), {});
+    for (const fs::path& file : files) {
       if (file.stem() != "counts" || !file.has_extension()) continue;
       const std::string extension = file.extension();
       if (extension.ends_with(ending)) dumps[std::atol(&extension[1])] = support::read_file(file);
@@ -188,15 +188,10 @@ class Callgrinds::Callgrind {
   std::optional<Worker> worker_;
 };
 
-std::int64_t iterations_within(double budget, double instructions_in_each) {
-  const double most = std::max(budget / std::max(instructions_in_each, 1.0), 1.0);
-  return std::bit_floor(static_cast<unsigned>(most));
-}
-
 CountedLoops Callgrinds::count(const Contenders& group, double budget,
                                std::optional<std::int64_t> iterations) {
-  constexpr std::int64_t most_with_pauses = 64;  // Each pause writes a file.
-  CountedLoops loops = count_each(group, 1);
+  constexpr std::int64_t most_with_pauses = 64;              // Each pause writes a file.
+  CountedLoops loops = count_each(group, /*iterations=*/1);  // To learn how many fit the budget.
   double most_instructions = 0;
   bool any_pauses = false;
   for (const std::optional<CountedLoop>& loop : loops) {
@@ -206,27 +201,28 @@ CountedLoops Callgrinds::count(const Contenders& group, double budget,
   }
   std::int64_t wanted = iterations.value_or(iterations_within(budget, most_instructions));
   if (any_pauses) wanted = std::min(wanted, most_with_pauses);
-  const bool is_enough = static_cast<double>(wanted) <= loops.front()->iterations ||
-                         has_fixed_iterations(group.front()->benchmark);
-  return is_enough ? loops : count_each(group, wanted);
+  if (static_cast<double>(wanted) <= loops.front()->iterations) return loops;
+  return has_fixed_iterations(group.front()->benchmark) ? loops : count_each(group, wanted);
 }
 
-// The contenders run at once where they can, since counts do not depend on the load.
+// Counts the contenders in parallel, since counts do not depend on the machine's load. One that is
+// exclusive, or whose executable is already in use, is deferred until its result is asked for.
 CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterations) {
-  use_layout({runner_.sides().begin(), runner_.sides().end()}, std::nullopt);
-  std::set<const Callgrind*> busy;
-  const auto started = mapped(group, [&](const Contender* each) {
+  use_layout({runner_.sides().begin(), runner_.sides().end()}, original_layout);
+  std::set<const Callgrind*> in_use;
+  const auto futures = mapped(group, [&](const Contender* each) {
     const Side& side = *runner_.sides()[each->side];
     const Listed& benchmark = side.listed.at(each->benchmark);
     const Traits& traits = runner_.traits(*each);
-    std::shared_ptr<Callgrind>& own = by_file_[{&side, benchmark.file}];
-    if (!own) own = std::make_shared<Callgrind>(side, benchmark.file, runner_.limits(), misses_);
-    const bool is_free = busy.insert(own.get()).second && !traits.is_exclusive;
-    if (traits.keeps_workers() && is_free) own->start_worker();
-    const auto launch = is_free ? std::launch::async : std::launch::deferred;
-    return std::async(launch, &Callgrind::count, own.get(), benchmark, iterations, traits).share();
+    std::shared_ptr<Callgrind>& callgrind = by_file_[{&side, benchmark.file}];
+    if (!callgrind)
+      callgrind = std::make_shared<Callgrind>(side, benchmark.file, runner_.limits(), misses_);
+    const bool starts_now = in_use.insert(callgrind.get()).second && !traits.is_exclusive;
+    if (traits.keeps_workers() && starts_now) callgrind->start_worker();
+    const auto launch = starts_now ? std::launch::async : std::launch::deferred;
+    return std::async(launch, &Callgrind::count, callgrind, benchmark, iterations, traits).share();
   });
-  return mapped(started, [](const auto& loop) { return loop.get(); });
+  return mapped(futures, [](const auto& future) { return future.get(); });
 }
 
 }  // namespace friends4::bench

@@ -1,17 +1,19 @@
 // Counts what a benchmark's timed loop does, under Callgrind.
 #pragma once
 
+#include <bit>
+
 #include "callgrind_file.hpp"
 #include "process_runner.hpp"
 
 namespace friends4::bench {
 
-/// The message has the cause and the way out.
 class CannotCount : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
+/// The counts of a timed loop, summed over its `iterations`.
 struct CountedLoop {
   std::vector<Site> sites = {};
   double iterations = 1;
@@ -19,7 +21,11 @@ struct CountedLoop {
   std::optional<std::string> failure = {};  ///< If the benchmark failed, there are no sites.
 
   /// Returns the instructions of one iteration.
-  [[nodiscard]] double instructions() const;
+  [[nodiscard]] double instructions() const {
+    double total = 0;
+    for (const Site& site : sites) total += site.counts.instructions;
+    return total / iterations;
+  }
 };
 
 /// A loop for each contender, or nullopt where its program has no such benchmark.
@@ -30,14 +36,17 @@ enum class Misses { skipped, simulated };
 
 /// Returns the iterations that fit a budget of instructions, and at least 1. It is a power of two,
 /// so that a small change of the code does not change what is counted.
-std::int64_t iterations_within(double budget, double instructions_in_each);
+inline std::int64_t iterations_within(double budget, double instructions_in_each) {
+  const double most = std::max(budget / std::max(instructions_in_each, 1.0), 1.0);
+  return std::bit_floor(static_cast<unsigned>(most));
+}
 
 /// Runs any number of sides under Callgrind, and starts each when it is first needed.
 class Callgrinds {
  public:
   Callgrinds(ProcessRunner& runner, Misses misses) : runner_(runner), misses_(misses) {}
 
-  /// Counts the same iterations of each contender, after its lazy set-up. By default they are as
+  /// Counts the same number of iterations of each contender, after a warm-up. By default that is as
   /// many as fit the `budget` of instructions. Throws CannotCount.
   CountedLoops count(const Contenders& group, double budget,
                      std::optional<std::int64_t> iterations);

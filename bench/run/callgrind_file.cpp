@@ -34,7 +34,8 @@ std::uint64_t number_in(std::string_view word, long line_number) {
   return value;
 }
 
-// Reads an address, a source line and a count for each event.
+// Reads "ADDRESS LINE COUNT...", with the counts in the order of `events`. Callgrind calls
+// instructions Ir, mispredicted branches Bcm and Bim, and first-level misses I1mr, D1mr and D1mw.
 void read_costs(Site& site, const Words& words, const Words& events, long line_number) {
   if (words.size() < 2 || words.size() - 2 > events.size())
     throw bad_line(line_number, "does not match the list of events");
@@ -49,12 +50,12 @@ void read_costs(Site& site, const Words& words, const Words& events, long line_n
   }
 }
 
-// The costs on a call's line are those of the callee, which has sites of its own.
+// Drops the costs from a call's site: they are the callee's, and would otherwise count twice.
 void mark_as_call(Site& site, const std::string& callee, double calls) {
   site.callee = callee;
   site.calls = calls;
   site.callee_instructions = site.counts.instructions;
-  // `new` calls these, so it is not counted itself.
+  // `operator new` is not listed, since it calls one of these.
   const bool allocates = is_among(
       callee, {"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign"});
   site.counts = {.allocations = allocates ? calls : 0};
@@ -62,31 +63,35 @@ void mark_as_call(Site& site, const std::string& callee, double calls) {
 
 }  // namespace
 
+// A line such as "fn=main" sets the context for the lines of costs that follow, which start with an
+// address. "cfn=" and "calls=" say that the next such line is a call, of what and how often.
 std::vector<Site> parse_callgrind(std::string_view text) {
   constexpr std::size_t longest_name = 1024;
   std::vector<Site> sites;
   Words events;
-  Site place;
+  Site context;
   std::string callee;
-  double calls = -1;  // It is 0 or more if the next costs are those of a call.
+  constexpr double not_a_call = -1;
+  double calls = not_a_call;
   bool is_complete = false;
   long line_number = 0;
   std::istringstream lines{std::string(text)};
   for (std::string line; std::getline(lines, line);) {
     ++line_number;
     if (line.starts_with("0x")) {
-      read_costs(sites.emplace_back(place), words_of(line), events, line_number);
-      if (calls >= 0) mark_as_call(sites.back(), callee, calls);
-      calls = -1;
+      Site& site = sites.emplace_back(context);
+      read_costs(site, words_of(line), events, line_number);
+      if (calls != not_a_call) mark_as_call(site, callee, calls);
+      calls = not_a_call;
       continue;
     }
     if (line.starts_with("events:")) events = words_of(line.substr(line.find(':') + 1));
     is_complete |= line.starts_with("totals:");
     const std::string key = line.substr(0, line.find('='));
     const std::string value = line.substr(line.find('=') + 1, longest_name);
-    if (key == "ob") place.object = value;
-    if (is_among(key, {"fl", "fi", "fe"})) place.file = value;
-    if (key == "fn") place.function = value;
+    if (key == "ob") context.object = value;
+    if (is_among(key, {"fl", "fi", "fe"})) context.file = value;  // fi and fe: inlined code.
+    if (key == "fn") context.function = value;
     if (key == "cfn") callee = value;
     if (key == "calls")
       calls = static_cast<double>(number_in(value.substr(0, value.find(' ')), line_number));
@@ -98,22 +103,24 @@ std::vector<Site> parse_callgrind(std::string_view text) {
 
 std::string readable_name(std::string_view symbol) {
   std::string name;
-  int depth = 0;
+  int depth = 0;  // Of brackets. Only what is outside them is kept.
   for (std::string_view rest = symbol; !rest.empty(); rest.remove_prefix(1)) {
     const char c = rest[0];
     if (depth == 0 && rest.starts_with("operator")) {
-      const std::size_t end = rest.find('(', rest.starts_with("operator()") ? 10 : 8);
-      name += rest.substr(0, std::min(end, rest.find('<', 10)));
+      // Cut at the next '(' or '<', but keep the 10 characters of "operator()" or "operator<<".
+      const std::size_t parameters = rest.find('(', rest.starts_with("operator()") ? 10 : 0);
+      name += rest.substr(0, std::min(parameters, rest.find('<', 10)));
       break;
     }
-    if (depth == 0 && rest.starts_with(" (.")) break;  // Such as " (.constprop.0)".
+    const bool at_suffix =  // As in "f() const", "f() [clone .cold]" or "f() (.constprop.0)".
+        rest.starts_with(" const") || rest.starts_with(" [") || rest.starts_with(" (.");
+    if (depth == 0 && at_suffix) break;
     if (c == '<' || c == '(' || c == '[') ++depth;
-    // A space ends a return type, unless it comes after the parameters.
-    if (depth == 0 && c == ' ' && (rest.starts_with(" const") || rest.starts_with(" ["))) break;
     if (depth == 0) name += c;
-    if (depth == 0 && c == ' ') name.clear();
+    if (depth == 0 && c == ' ') name.clear();  // What came before was the return type.
     if (c == '>' || c == ')' || c == ']') depth = std::max(depth - 1, 0);
   }
+  // Remove the "::" that a dropped "(anonymous namespace)" has left behind.
   for (std::size_t gap = 0; (gap = name.find("::::")) != std::string::npos;) name.erase(gap, 2);
   if (name.starts_with("::")) name.erase(0, 2);
   return name.empty() ? std::string(symbol) : name;

@@ -33,7 +33,7 @@ struct Counts {
 
 /// The counts of one instruction, without those of what it calls.
 struct Site {
-  std::string object;
+  std::string object;  ///< The executable or library.
   std::string function;
   std::string file;
   std::uint64_t line = 0;
@@ -50,10 +50,9 @@ class BadProfile : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws BadProfile.
-std::vector<Site> parse_callgrind(std::string_view text);
+std::vector<Site> parse_callgrind(std::string_view text);  ///< Throws BadProfile.
 
-/// Returns a demangled name without its return type, parameters and template arguments.
+/// Shortens a demangled name: "int a::List<int>::at(long) const" gives "a::List::at".
 std::string readable_name(std::string_view symbol);
 
 }  // namespace friends4::bench

@@ -9,9 +9,9 @@ namespace friends4::bench {
 
 constexpr std::size_t cache_line = 64;
 
-// The flag R keeps the fillers from --gc-sections.
-std::string fillers_for(std::size_t functions) {
-  const std::size_t of_each_size = functions / 50 + 20;
+// Each filler is a section. The flag R in "axR" stops --gc-sections from removing it.
+std::string filler_assembly(std::size_t function_count) {
+  const std::size_t of_each_size = function_count / 50 + 20;  // One in 64, and a margin for chance.
   std::string text = ".section .note.GNU-stack,\"\",%progbits\n";
   for (std::size_t number = 0; number < cache_line * of_each_size; ++number)
     text += fmt::format(
@@ -24,11 +24,11 @@ std::string symbol_order(const std::vector<std::string>& functions, std::size_t 
   std::multimap<std::size_t, std::string_view> by_hash;
   for (const std::string& name : functions)
     by_hash.emplace(std::hash<std::string>()(std::to_string(seed) + name), name);
-  std::array<std::size_t, cache_line> used{};
+  std::array<std::size_t, cache_line> used_of_size{};
   std::string text;
   for (const auto& [hash, name] : by_hash) {
     const std::size_t size = hash % cache_line;
-    const std::size_t filler = used[size]++ * cache_line + size;
+    const std::size_t filler = used_of_size[size]++ * cache_line + size;  // The next unused one.
     text += fmt::format("friends4_filler{}\n{}\n", filler, name);
   }
   return text;

@@ -1,8 +1,6 @@
-// A function's place in a layout, and its start within a cache line, depend only on its name and
-// the seed. So a function that two revisions share has the same luck in both, which cancels in each
-// pair, while over the seeds it gets every start that its own alignment allows. A filler before
-// each function sets that start: a section that is aligned to a cache line, and from 0 to 63 bytes
-// long.
+// Shuffles the functions of a layout. A hash of the seed and a function's name sets its place, and
+// its offset in a cache line. So a function has the same luck in two revisions, which cancels out.
+// The offset comes from a filler before the function: 0 to 63 bytes, aligned to a cache line.
 #pragma once
 
 #include <string>
@@ -10,10 +8,10 @@
 
 namespace friends4::bench {
 
-/// Returns assembly for enough fillers of every size.
-std::string fillers_for(std::size_t functions);
+/// Returns assembly for enough fillers of every size. Filler number N has N % 64 bytes.
+std::string filler_assembly(std::size_t function_count);
 
-/// Returns the text of lld's --symbol-ordering-file.
+/// Returns the text of lld's --symbol-ordering-file: each function, after a filler of its own.
 std::string symbol_order(const std::vector<std::string>& functions, std::size_t seed);
 
 }  // namespace friends4::bench

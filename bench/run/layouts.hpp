@@ -9,9 +9,12 @@ namespace friends4::bench {
 /// For each file, the command that links it, without its -o.
 using LinkCommands = std::map<fs::path, support::Command>;
 
-/// Gives the program its layouts, unless lld is missing or cannot link all these files.
+/// The functions in the order that the project's own link gives them, with their symbols.
+inline constexpr std::optional<std::size_t> original_layout = std::nullopt;
+
+/// Prepares the program for `count` layouts. It gets none if lld is missing or cannot link it.
 void add_layouts(Program& program, const LinkCommands& commands, std::size_t count);
-/// Links all the programs in parallel. nullopt stands for the layout that the project itself gives.
+/// Puts the programs in this layout, linking in parallel. Past the last layout, the numbers wrap.
 void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout);
 
 }  // namespace friends4::bench

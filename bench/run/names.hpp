@@ -1,4 +1,4 @@
-// What a benchmark's name tells of it. Google Benchmark appends its settings there.
+// Reads the settings that Google Benchmark appends to a name, as in "sort/real_time/threads:4".
 #pragma once
 
 #include <cstdlib>
@@ -25,14 +25,14 @@ inline bool asks_for_wall_clock(const std::string& name) {
          name.find("/manual_time") != std::string::npos;
 }
 
-/// Whether it may run on several cores at once, and so must not be pinned to one.
+/// Whether it may use several cores. Threaded code often asks for real time or process time.
 inline bool uses_threads(const std::string& name) {
   if (name.find("/threads:") != std::string::npos) return threads_of(name) > 1;
   return name.find("/real_time") != std::string::npos ||
          name.find("/process_time") != std::string::npos;
 }
 
-/// Removes the settings from a name. The threads can be kept, since they change the work.
+/// Turns "sort/8/min_time:0.5/threads:4" into "sort/8", or into "sort/8/threads:4".
 inline std::string without_settings(std::string name, bool keep_threads) {
   for (const std::string setting :
        {"/threads:", "/real_time", "/manual_time", "/process_time",
@@ -40,27 +40,28 @@ inline std::string without_settings(std::string name, bool keep_threads) {
     const std::size_t at = name.rfind(setting);
     if (at == std::string::npos || (keep_threads && setting == "/threads:")) continue;
     const std::size_t end = name.find_first_not_of("0123456789.", at + setting.size());
-    if (end == std::string::npos || name[end] == '/') name.erase(at, end - at);
+    const bool is_whole_segment = end == std::string::npos || name[end] == '/';
+    if (is_whole_segment) name.erase(at, end - at);
   }
   return name;
 }
 
-/// Removes the " #2" that a side gives to the second benchmark of one name.
+/// Turns "sort #2" into "sort". A Side adds such numbers to benchmarks that share a name.
 inline std::string unnumbered(const std::string& name) {
-  const std::size_t mark = name.find_last_not_of("0123456789");
-  const bool is_numbered = mark + 1 < name.size() && name.substr(0, mark + 1).ends_with(" #");
-  return is_numbered ? name.substr(0, mark - 1) : name;
+  const std::size_t hash = name.find_last_not_of("0123456789");
+  const bool is_numbered = hash + 1 < name.size() && name.substr(0, hash + 1).ends_with(" #");
+  return is_numbered ? name.substr(0, hash - 1) : name;
 }
 
-inline std::string first_line_of(std::string name) {
-  name.erase(0, name.find_first_not_of('\n'));
-  return name.substr(0, name.find('\n'));
+inline std::string first_line_of(std::string text) {
+  text.erase(0, text.find_first_not_of('\n'));
+  return text.substr(0, text.find('\n'));
 }
 
-/// A benchmark as its own program knows it. Of a name with several lines, only the first is known.
+/// A benchmark as its program lists it. If its name has several lines, `name` is the first.
 struct Listed {
   std::string name;
-  int namesake = 1;      ///< Its place among the benchmarks of that name.
+  int occurrence = 1;    ///< 1 for the first benchmark of this name in its file, 2 for the second.
   std::size_t file = 0;  ///< Which of the side's executables has it.
 };
 

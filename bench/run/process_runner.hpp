@@ -1,9 +1,9 @@
-// Runs the benchmarks of real programs: in workers where their traits allow it, and else each
-// sample in a process of its own.
+// Runs real benchmarks: in workers if their traits allow it, or else in a process for each sample.
 #pragma once
 
 #include <random>
 
+#include "core/support/process/cores.hpp"
 #include "runner.hpp"
 #include "side.hpp"
 #include "worker.hpp"
@@ -13,7 +13,8 @@ namespace friends4::bench {
 class ProcessRunner final : public Runner {
  public:
   /// A contender's `side` is an index into `sides`. `timeout` is in seconds, for one run.
-  ProcessRunner(Sides sides, double timeout);
+  ProcessRunner(Sides sides, double timeout)
+      : sides_(std::move(sides)), limits_{support::Seconds(timeout)} {}
 
   [[nodiscard]] double now() const override { return support::seconds_since(start_); }
   void set_deadline(double time) override { limits_.deadline = start_ + support::Seconds(time); }
@@ -22,28 +23,33 @@ class ProcessRunner final : public Runner {
   void begin_invocation() override;
   Samples sample(const Requests& requests, Manner manner) override;
   std::vector<Samples> run_in_full(const std::vector<Requests>& groups, Manner manner) override;
-  [[nodiscard]] std::size_t groups_at_once() const override;
+  /// More than two groups would compete for memory and the last-level cache.
+  [[nodiscard]] std::size_t groups_at_once() const override {
+    return std::min<std::size_t>(cores_.size(), 2);
+  }
 
-  /// Begins an invocation. With a meter, programs run as the project links them, with symbols.
+  /// Begins an invocation with this meter. Any but `none` runs the original link, with symbols.
   void use_meter(Meter meter);
   [[nodiscard]] const Sides& sides() const { return sides_; }
   [[nodiscard]] const TimeLimits& limits() const { return limits_; }
   /// Returns the rights of the latest worker, or nullopt if there was none.
   [[nodiscard]] std::optional<SamplingRights> sampling_rights() const { return sampling_rights_; }
-  /// Returns what a side has said of its machine and build.
+  /// Returns the "context" of a side's JSON, which describes its machine and build.
   [[nodiscard]] Context context_of(std::size_t side) const;
   /// Says where measuring had to do without workers or layouts.
   std::vector<std::string> warnings();
 
  private:
-  /// Contenders of one side can run at once only in different seats, which each have a worker.
   struct Job : Request {
     std::optional<int> core = {};
-    std::size_t seat = 0;
+    std::size_t worker_number = 0;  ///< Short samples use worker 0, and full runs 1 and up.
   };
   using Jobs = std::vector<Job>;
-  using WorkerKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Side, file and seat.
+  using WorkerKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Side, file and number.
 
+  Sample run_in_only_worker(const Job& job);
+  void run_groups(const std::vector<Requests>& groups, const std::vector<std::size_t>& indices,
+                  bool at_once, std::vector<Samples>& results);
   Samples run_and_detect_conflicts(const Jobs& jobs, bool at_once);
   Samples run(const Jobs& jobs, bool at_once);
   Sample run_exclusively(const Job& job);
@@ -53,26 +59,28 @@ class ProcessRunner final : public Runner {
   void start_workers(const Jobs& jobs);
   void end_workers();
 
-  [[nodiscard]] const Listed& listed(const Contender& contender) const;
+  [[nodiscard]] const Listed& listed(const Contender& contender) const {
+    return sides_[contender.side]->listed.at(contender.benchmark);
+  }
   support::Command command_for(const Contender& contender);
   [[nodiscard]] Job job_for(const Request& request) const;
   bool can_share_core(const Requests& requests);
-  bool processes_take_counts();
+  bool all_accept_iteration_flag();
 
   Sides sides_;
   support::Clock::time_point start_ = support::Clock::now();
   TimeLimits limits_;
-  std::vector<int> cores_;
+  std::vector<int> cores_ = support::usable_cores();
   std::mt19937 random_{std::random_device()()};
   Meter meter_ = Meter::none;
   std::size_t invocations_ = 0;
   std::map<std::string, Traits> traits_;  // By benchmark.
   std::map<std::pair<std::size_t, std::string>, Sample> first_runs_;
   std::map<WorkerKey, Worker> workers_;
-  double seconds_to_start_ = 0;
-  bool workers_started_ = true;  // Whether every worker started at the latest try.
+  double slowest_start_seconds_ = 0;  // Of the workers in first runs.
+  bool all_workers_started_ = true;   // In the latest call of start_workers.
   std::optional<SamplingRights> sampling_rights_;
-  std::optional<bool> processes_take_counts_;
+  std::optional<bool> accept_iteration_flag_;
 };
 
 }  // namespace friends4::bench

@@ -8,65 +8,62 @@
 #include "core/project/pattern.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/mapped.hpp"
 
 namespace friends4::bench {
 namespace {
 
-// The list has a name on each line, unless the program's `main` insists on JSON.
-std::vector<std::string> names_in(const std::string& list) {
+// Parses the output of --benchmark_list_tests: a name on each line, or JSON if `main` forces that.
+std::vector<std::string> parse_benchmark_list(const std::string& output) {
+  const auto json = support::Json::parse(output, nullptr, /*allow_exceptions=*/false);
+  if (!json.contains("benchmarks"))
+    return filtered(support::split(output), [](const std::string& line) { return !line.empty(); });
   std::vector<std::string> names;
-  const auto json = support::Json::parse(list, nullptr, /*allow_exceptions=*/false);
-  if (json.contains("benchmarks")) {
-    for (const support::Json& each : json["benchmarks"]) names.push_back(each.at("name"));
-    return names;
-  }
-  std::istringstream lines(list);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.empty()) names.push_back(line);
-  }
+  for (const support::Json& each : json["benchmarks"]) names.push_back(each.at("name"));
   return names;
 }
 
-// Any other program would ignore the flags and do its own work, for however long that takes. A
-// script is assumed to have the library, since only a run could tell.
+// Searches the executable and its libraries for Google Benchmark's flags. Any other program must
+// not be run: it would ignore our flags and do its own work, for however long that takes.
 bool has_google_benchmark(const support::Command& start) {
   const std::string& file = start.arguments.front();
-  if (support::open_file(file).get() == '#') return true;
+  if (support::open_file(file).get() == '#') return true;  // A script may start any program.
   support::Command search{
       {"grep", "-qF", "-e", "benchmark_list_tests", "-e", "--benchmark_out", "--", file}};
   if (support::run(search).succeeded()) return true;
   for (const auto& [name, library] : libraries_of(start)) {
-    if (library.empty()) return true;  // It will fail at once, and say so itself.
+    if (library.empty()) return true;  // It is missing, so let the loader report that.
     search.arguments.push_back(library);
   }
   return support::run(search).succeeded();
 }
 
-std::vector<std::string> list_file(const Program& program, std::size_t file) {
+std::vector<std::string> list_benchmarks_in_file(const Program& program, std::size_t file) {
   const std::string& label = program.files[file].label;
   if (!has_google_benchmark(program.command(file)))
     throw NoBenchmarks(
         fmt::format("{} was not run: neither it nor a library that it loads knows "
                     "--benchmark_list_tests. Is it a Google Benchmark executable? {}",
                     label, pointer_to_init()));
-  // After version 1.9 the list has the format that the user's own arguments may ask for.
+  // After version 1.9, a --benchmark_format among the user's arguments also affects the list.
   const support::Command listing = with_arguments(
       program.command(file),
       {"--benchmark_list_tests=true", "--benchmark_filter=.", "--benchmark_format=console"});
   constexpr support::Seconds time_to_start(10);
   support::Exit exit = support::run(listing, std::max(program.timeout, time_to_start));
-  if (exit.err.find("cannot be preloaded") != std::string::npos)  // The loader only warns of it.
+  // The loader only warns of a bad LD_PRELOAD, so we would measure without the user's library.
+  if (exit.err.find("cannot be preloaded") != std::string::npos)
     throw std::invalid_argument(fmt::format("{}: {:.300}", label, exit.err));
-  std::vector<std::string> names = names_in(exit.out);
+  std::vector<std::string> names = parse_benchmark_list(exit.out);
   if (exit.succeeded() && !names.empty()) return names;
-  if (exit.err.empty()) exit.err = exit.out;  // It may have printed its usage there.
-  const char* way_out = "Is it a Google Benchmark executable?";
+  if (exit.err.empty()) exit.err = exit.out;  // It may have printed its usage on stdout.
+  const char* advice = "Is it a Google Benchmark executable?";
   if (program.is_revision() && !program.arguments.empty())
-    way_out = "If it is too old for an argument, see --benchmarks-from.";
+    advice = "If it is too old for an argument, see --benchmarks-from.";
   if (exit.cause == support::Exit::Cause::timed_out)
-    way_out = "If its set-up is slow, raise --timeout.";
+    advice = "If its set-up is slow, raise --timeout.";
   throw NoBenchmarks(fmt::format("{} lists no benchmarks for --benchmark_list_tests (it {}). {}",
-                                 label, describe_with_message(exit), way_out));
+                                 label, describe_with_message(exit), advice));
 }
 
 }  // namespace
@@ -87,10 +84,11 @@ std::map<std::string, fs::path> libraries_of(support::Command start) {
   std::istringstream lines(support::run(start).out);
   std::map<std::string, fs::path> libraries;
   for (std::string line; std::getline(lines >> std::ws, line);) {
-    const std::size_t arrow = line.find(" => ");
-    if (arrow == std::string::npos) continue;
-    const std::string path = line.substr(arrow + 4, line.rfind(" (") - arrow - 4);
-    libraries[line.substr(0, arrow)] = path == "not found" ? "" : start.directory / path;
+    const std::size_t name_end = line.find(" => ");
+    if (name_end == std::string::npos) continue;
+    const std::size_t path_start = name_end + std::string_view(" => ").size();
+    const std::string path = line.substr(path_start, line.rfind(" (") - path_start);
+    libraries[line.substr(0, name_end)] = path == "not found" ? "" : start.directory / path;
   }
   return libraries;
 }
@@ -111,23 +109,23 @@ void add_library_folder(support::Command& command, const fs::path& folder) {
 
 std::vector<std::vector<std::string>> list_benchmarks(const Program& program) {
   std::vector<std::vector<std::string>> lists;
-  while (lists.size() < program.files.size()) lists.push_back(list_file(program, lists.size()));
+  for (std::size_t file = 0; file < program.files.size(); ++file)
+    lists.push_back(list_benchmarks_in_file(program, file));
   return lists;
 }
 
 std::string describe_with_message(const support::Exit& exit) {
-  // Google Benchmark's own remarks and its header are not the message.
+  // Skip the header and the warnings that Google Benchmark itself prints on stderr.
   const std::string date = "^.{10}T..:.{11}$";  // Such as 2000-01-01T00:00:00+00:00.
-  const Pattern is_chatter(
+  const Pattern boilerplate(
       date + "|^(Running |Run on |CPU Caches|  L|Load Average|[*]{3}WARNING)|benchmark_min_time");
   std::string message;
-  std::istringstream lines(exit.err);
-  for (std::string line; std::getline(lines, line);) {
-    // The library's remark on a time without a unit has no line end.
-    constexpr std::string_view end_of_remark = "for 30-seconds.";
-    if (const std::size_t at = line.find(end_of_remark); at != std::string::npos)
-      line.erase(0, at + end_of_remark.size());
-    if (!line.empty() && !is_chatter.selects({line})) message = fmt::format(": {:.200}", line);
+  for (std::string line : support::split(exit.err)) {
+    // Its warning about a time without a unit lacks a newline, so the message may follow it.
+    constexpr std::string_view end_of_warning = "for 30-seconds.";
+    if (const std::size_t at = line.find(end_of_warning); at != std::string::npos)
+      line.erase(0, at + end_of_warning.size());
+    if (!line.empty() && !boilerplate.selects({line})) message = fmt::format(": {:.200}", line);
   }
   return exit.describe() + message;
 }

@@ -23,9 +23,9 @@ struct Program {
 
   // The rest is set only for a revision.
   std::shared_ptr<const Checkout> checkout = {};
-  std::shared_ptr<Layouts> links = {};
-  std::size_t layouts = 0;  ///< How many it can have. With 0, `links` is null or unused.
-  std::size_t first_seed = 1;
+  std::shared_ptr<Layouts> links = {};  ///< The state of its layouts, shared by all its copies.
+  std::size_t layouts = 0;              ///< How many it can have, or 0 if it cannot be relinked.
+  std::size_t first_seed = 1;           ///< The seed of layout 0. Layout N has this plus N.
   std::string compiler = {};
   std::vector<std::string> warnings = {};  ///< What its build could not provide.
 
@@ -34,16 +34,15 @@ struct Program {
   [[nodiscard]] support::Command command(std::size_t file) const;
 };
 
-/// The folder within a checkout's where the loader looks first.
+/// A subfolder of each checkout, which comes first in its programs' LD_LIBRARY_PATH.
 inline constexpr const char* libraries_folder = "libraries";
 
 /// Maps each shared library that the command would load to its path, which is empty if missing.
 std::map<std::string, fs::path> libraries_of(support::Command start);
 
 support::Command with_arguments(support::Command command, const std::vector<std::string>& more);
-/// Returns a variable as the command would see it, to be changed in place.
+/// Returns an environment variable of the command, for editing. It starts with our own value.
 std::string& variable_of(support::Command& command, const char* name);
-/// Puts `folder` first among those in which the command looks for shared libraries.
 void add_library_folder(support::Command& command, const fs::path& folder);
 
 class NoBenchmarks : public std::runtime_error {
@@ -54,7 +53,7 @@ class NoBenchmarks : public std::runtime_error {
 /// Returns the lines that each file prints for --benchmark_list_tests. Throws NoBenchmarks.
 std::vector<std::vector<std::string>> list_benchmarks(const Program& program);
 
-/// Adds the program's last message, as in "exited with status 1: cannot open the data".
+/// Describes an exit with its last line of stderr: "exited with status 1: cannot open the data".
 std::string describe_with_message(const support::Exit& exit);
 
 /// Builds in a folder that is removed with the last copy of the Program. Throws BuildFailed.

@@ -1,10 +1,9 @@
-// Builds a revision, and makes its programs ready to measure. That repeats their links, by the
-// commands that the compiler wrapper has noted in them.
+// Builds a revision, and makes its programs ready to measure. To add the agent and the layouts, it
+// repeats each link, by the command that core/project/compile has stored in the linked file.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
-#include <utility>
 
 #include "core/support/installation.hpp"
 #include "core/support/mapped.hpp"
@@ -22,9 +21,11 @@ struct LinkNote {
   std::vector<std::string> command;  ///< Without its -o.
 };
 
-// Returns nullopt if the compiler wrapper did not see the file being linked.
+bool succeeds(const support::Command& command) { return support::run(command).succeeded(); }
+
+// Reads the ELF section in which the compiler wrapper noted how the file was linked, if it has one.
 std::optional<LinkNote> link_note_in(const fs::path& file) {
-  if (!support::run({{"grep", "-qF", ".friends4.link", file}}).succeeded()) return std::nullopt;
+  if (!succeeds({{"grep", "-qF", ".friends4.link", file}})) return std::nullopt;
   const support::ScratchFolder scratch;
   support::run({{"objcopy", "--only-section=.friends4.link", "--dump-section",
                  ".friends4.link=" + (scratch / "link").string(), file, scratch / "copy"}});
@@ -33,58 +34,59 @@ std::optional<LinkNote> link_note_in(const fs::path& file) {
   std::getline(words, note.folder, '\0');
   std::getline(words, note.output, '\0');
   for (std::string word, previous; std::getline(words, word, '\0'); previous = word) {
-    if (word != "-o" && previous != "-o" && word != "-o" + note.output)
-      note.command.push_back(word);
+    const bool sets_output = word == "-o" || previous == "-o" || word == "-o" + note.output;
+    if (!sets_output) note.command.push_back(word);
   }
   return note.command.empty() ? std::nullopt : std::optional(note);
 }
 
-// Returns nullopt if relinking gives different code, as when the build has since replaced an input.
+// Whether linking again gives the same code and data. The build may have since replaced an input.
+bool reproduces(const support::Command& link, const fs::path& file) {
+  const support::ScratchFolder scratch;
+  const auto extract = [&](const fs::path& from, const fs::path& to) {
+    return succeeds({{"objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", from, to}});
+  };
+  return fs::is_directory(link.directory) &&
+         succeeds(with_arguments(link, {"-o", scratch / "again"})) &&
+         extract(file, scratch / "old") && extract(scratch / "again", scratch / "new") &&
+         succeeds({{"cmp", "--quiet", scratch / "old", scratch / "new"}});
+}
+
+// Returns the command that linked the file, or nullopt if it is unknown or cannot be repeated.
 std::optional<support::Command> link_of(const fs::path& file) {
   const std::optional<LinkNote> note = link_note_in(file);
   if (!note) return std::nullopt;
   support::Command link{note->command, {}, note->folder};
-  // Bazel links in a sandbox that is gone. The same paths hold from above the real output.
+  // Bazel links in a sandbox that it then deletes. If the output "bin/x" is now at "/root/bin/x",
+  // the command's other relative paths work from "/root/" too.
   const std::string real = fs::canonical(file);
   if (real.ends_with("/" + note->output) && !fs::exists(link.directory / note->output))
     link.directory = real.substr(0, real.size() - note->output.size());
-
-  const support::ScratchFolder scratch;
-  const auto extract_code = [&](const fs::path& from, const char* to) {
-    return support::run(
-               {{"objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", from, scratch / to}})
-        .succeeded();
-  };
-  const bool repeats =
-      fs::is_directory(link.directory) &&
-      support::run(with_arguments(link, {"-o", scratch / "again"})).succeeded() &&
-      extract_code(file, "old") && extract_code(scratch / "again", "new") &&
-      support::run({{"cmp", "--quiet", scratch / "old", scratch / "new"}}).succeeded();
-  return repeats ? std::optional(link) : std::nullopt;
+  return reproduces(link, file) ? std::optional(link) : std::nullopt;
 }
 
-// Links the agent into a program with a static Google Benchmark; a shared one has it preloaded.
-// Returns the command that now links the program.
+// Relinks the program with the agent, and returns the command that now links it. The program stays
+// as it is if that fails, or if its Google Benchmark is shared, since the agent is then preloaded.
 support::Command link_agent_into(const fs::path& program, const support::Command& link) {
   const std::string imports = support::run({{"nm", "--dynamic", "--undefined-only", program}}).out;
-  if (imports.find("_ZN9benchmark5State") != std::string::npos) return link;
+  if (imports.find("_ZN9benchmark5State") != std::string::npos) return link;  // It is shared.
   const fs::path archive = support::library_file("libfriends4-linked-agent.a");
   support::Command with_agent = with_arguments(
       link, {"-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-pthread", "-ldl"});
   std::istringstream symbols(support::output_of({{"nm", "--defined-only", archive}}));
-  constexpr std::string_view hook = "__wrap_";
+  constexpr std::string_view hook = "__wrap_";  // --wrap=F redirects the calls of F to __wrap_F.
   for (std::string word; symbols >> word;) {
     if (word.starts_with(hook))
       with_agent.arguments.push_back("-Wl,--wrap=" + word.substr(hook.size()));
   }
   const std::string trial = program.string() + ".with-agent";
-  if (!support::run(with_arguments(with_agent, {"-o", trial})).succeeded()) return link;
+  if (!succeeds(with_arguments(with_agent, {"-o", trial}))) return link;
   fs::rename(trial, program);
   return with_agent;
 }
 
-// Copies a file that a build wrote outside its checkout, where the next build would overwrite it.
-fs::path own_copy(const fs::path& file, const fs::path& checkout) {
+// If the build wrote the file outside its checkout, copies it in before another build replaces it.
+fs::path bring_into_checkout(const fs::path& file, const fs::path& checkout) {
   if (leads_into(file, checkout)) return file;
   fs::path copy = checkout / libraries_folder / file.filename();
   fs::copy_file(file, copy, fs::copy_options::skip_existing);
@@ -98,32 +100,37 @@ std::optional<fs::path> find_file(const fs::path& folder, const std::string& nam
   return std::nullopt;
 }
 
-// Returns the shared libraries that this revision built. If the loader would not take one from the
-// checkout, it is copied or symlinked into `libraries_folder`, which is searched first. That can
-// reveal more dependencies, so the search repeats until nothing is added.
+// If this revision built the library `name`, but the loader finds it outside the checkout or not at
+// all, puts it in `libraries_folder`, which is searched first. Returns whether it did so.
+bool redirect_library(const std::string& name, const fs::path& loaded, const fs::path& checkout) {
+  const fs::path entry = checkout / libraries_folder / name;
+  if (fs::exists(entry)) return false;
+  if (const auto note = link_note_in(loaded); note && leads_into(note->folder, checkout)) {
+    bring_into_checkout(loaded, checkout);
+    return true;
+  }
+  const auto built = find_file(checkout, name);
+  if (!built || !link_note_in(*built)) return false;
+  fs::create_symlink(*built, entry);
+  return true;
+}
+
+// Makes the programs load the shared libraries that this revision built, and returns their paths.
+// A redirected library may have dependencies of its own, so repeat until nothing changes.
 std::vector<fs::path> gather_built_libraries(const Program& program) {
   const fs::path& checkout = program.checkout->folder();
-  std::vector<fs::path> own;
+  std::vector<fs::path> built;
   for (std::size_t file = 0; file < program.files.size(); ++file) {
-    for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (bool changed = true; changed;) {
+      changed = false;
       for (const auto& [name, loaded] : libraries_of(program.command(file))) {
-        const fs::path entry = checkout / libraries_folder / name;
-        if (!loaded.empty() && leads_into(loaded, checkout)) {
-          find_or_add(own, fs::canonical(loaded));
-        } else if (fs::exists(entry)) {
-          continue;
-        } else if (const auto note = link_note_in(loaded);
-                   note && leads_into(note->folder, checkout)) {
-          own_copy(loaded, checkout);
-          has_grown = true;
-        } else if (const auto built = find_file(checkout, name); built && link_note_in(*built)) {
-          fs::create_symlink(*built, entry);
-          has_grown = true;
-        }
+        const bool is_in_checkout = !loaded.empty() && leads_into(loaded, checkout);
+        if (is_in_checkout) find_or_add(built, fs::canonical(loaded));
+        if (!is_in_checkout && redirect_library(name, loaded, checkout)) changed = true;
       }
     }
   }
-  return own;
+  return built;
 }
 
 bool lacks_line_tables(const fs::path& program) {
@@ -133,6 +140,30 @@ bool lacks_line_tables(const fs::path& program) {
 
 std::string version_of(const std::string& compiler) {
   return first_line_of(support::run({{"sh", "-c", compiler + " --version"}}).out);
+}
+
+// Gives the program the agent and its layouts, or else a warning. It also notes the compiler.
+void relink(Program& program, std::size_t layouts) {
+  const std::vector<fs::path> libraries = gather_built_libraries(program);
+  LinkCommands links;
+  for (const Executable& file : program.files) {
+    const fs::path real = fs::canonical(file.path);
+    if (const auto link = link_of(real)) links[real] = link_agent_into(real, *link);
+  }
+  if (links.size() != program.files.size()) {
+    program.compiler = version_of("${CXX:-c++}");
+    program.warnings.emplace_back(
+        "Its link was not seen or cannot be repeated, so it has no layouts, and no agent for a "
+        "static Google Benchmark. Let the build take its compiler from the PATH, CC or CXX.");
+    return;
+  }
+  const Recipe::List& words = links[fs::canonical(program.files.front().path)].arguments;
+  const std::string& compiler = words.at(words.front().ends_with("ccache") ? 1 : 0);
+  program.compiler = version_of(support::shell_word(compiler));
+  for (const fs::path& library : libraries) {
+    if (const auto link = link_of(library)) links[library] = *link;
+  }
+  add_layouts(program, links, layouts);
 }
 
 }  // namespace
@@ -149,32 +180,13 @@ Program build_revision(const Project& project, const std::string& revision) {
                   .checkout = checkout,
                   .warnings = built.warnings};
   fs::create_directory(checkout->folder() / libraries_folder);
-  std::vector<fs::path> programs;
-  for (const std::string& name : program_names(project)) {
-    programs.push_back(own_copy(built.programs[programs.size()], checkout->folder()));
-    program.files.push_back({programs.back(), fmt::format("{} of {}", name, program.label)});
+  const Recipe::List& names = program_names(project);
+  for (std::size_t file = 0; file < names.size(); ++file) {
+    const fs::path path = bring_into_checkout(built.programs[file], checkout->folder());
+    program.files.push_back({path, fmt::format("{} of {}", names[file], program.label)});
   }
-  const std::vector<fs::path> libraries = gather_built_libraries(program);
-  LinkCommands links;
-  for (const fs::path& file : programs) {
-    const fs::path real = fs::canonical(file);
-    if (const auto link = link_of(real)) links[real] = link_agent_into(real, *link);
-  }
-  if (links.size() == programs.size()) {
-    const Recipe::List& first = links[fs::canonical(programs.front())].arguments;
-    const std::string& compiler = first.at(first.front().ends_with("ccache") ? 1 : 0);
-    program.compiler = version_of(support::shell_word(compiler));
-    for (const fs::path& library : libraries) {
-      if (const auto link = link_of(library)) links[library] = *link;
-    }
-    add_layouts(program, links, project.layouts);
-  } else {
-    program.compiler = version_of("${CXX:-c++}");
-    program.warnings.emplace_back(
-        "Its link was not seen or cannot be repeated, so it has no layouts, and no agent for a "
-        "static Google Benchmark. Let the build take its compiler from the PATH, CC or CXX.");
-  }
-  if (std::ranges::any_of(programs, lacks_line_tables))
+  relink(program, project.layouts);
+  if (std::ranges::any_of(program.files, lacks_line_tables, &Executable::path))
     program.warnings.emplace_back(
         "It has no line tables, so explain can name no lines. If the build hid its compiler, "
         "layouts move only whole files.");

@@ -15,8 +15,8 @@ using Requests = std::vector<Request>;
 
 enum class Manner {
   in_turn,
-  /// All at once, where their traits allow it. The scheduler alternates them, so they meet the same
-  /// noise, and each is charged its own CPU time.
+  /// All at once on one core, if their traits allow it. The kernel switches between them, so they
+  /// meet the same noise, and each is charged its own CPU time.
   on_one_core,
 };
 
@@ -29,17 +29,16 @@ class Runner {
   [[nodiscard]] virtual double now() const = 0;
   virtual void set_deadline(double time) = 0;
 
-  /// Makes one brief run with no other side alive, which shows the traits. The result is kept.
+  /// Learns the benchmark's traits from one brief run with no other side alive. It is cached.
   virtual const Sample& first_run(const Contender& contender) = 0;
   virtual const Traits& traits(const Contender& contender) = 0;
 
   /// From now on samples come from a new process of each side, in a new layout.
   virtual void begin_invocation() = 0;
-  /// Returns a sample for each request, in their order.
   virtual Samples sample(const Requests& requests, Manner manner) = 0;
 
-  /// Runs each as long as the library would, in processes that have taken no samples. `on_one_core`
-  /// gives each group a core of its own, for up to `groups_at_once` of them.
+  /// Makes a full run for each request, in processes that have taken no short samples. With
+  /// `on_one_core`, each group gets its own core, so pass at most `groups_at_once` groups.
   virtual std::vector<Samples> run_in_full(const std::vector<Requests>& groups, Manner manner) = 0;
   [[nodiscard]] virtual std::size_t groups_at_once() const = 0;
 };

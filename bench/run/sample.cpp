@@ -19,13 +19,14 @@ bool runs_to_its_end(const std::function<void()>& work) {
 }
 
 double Sample::time() const {
-  const double own = series->times.empty() ? series->time() : std::ranges::min(series->times);
-  if (series->by_wall_clock || uses_threads(series->name) || loop.iterations <= 0) return own;
-  return own + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
+  const double quickest = series->times.empty() ? series->time() : std::ranges::min(series->times);
+  const bool includes_helpers = series->by_wall_clock || uses_threads(series->name);
+  if (includes_helpers || loop.iterations <= 0) return quickest;
+  return quickest + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
 }
 
 std::vector<std::string> flags_for(const Listed& benchmark, const Length& length) {
-  // The name may be only the first line of a longer one.
+  // Of a name with line breaks we know only the first line, so the filter allows for [[:cntrl:]].
   std::vector<std::string> flags{
       fmt::format("--benchmark_filter=^[[:cntrl:]]*{}([[:cntrl:]]|$)",
                   literal_pattern(benchmark.name)),
@@ -34,8 +35,7 @@ std::vector<std::string> flags_for(const Listed& benchmark, const Length& length
       "--benchmark_format=json",
       "--benchmark_out_format=json",
       fmt::format("--benchmark_out=/dev/fd/{}", support::Process::answer_fd)};
-  if (!length.min_time.empty())
-    flags.insert(flags.begin(), "--benchmark_min_time=" + length.min_time);
+  if (!length.is_full()) flags.insert(flags.begin(), "--benchmark_min_time=" + length.min_time);
   return flags;
 }
 
@@ -66,9 +66,9 @@ Sample sample_in_new_process(const support::Command& start, const Listed& benchm
   const auto began = support::Clock::now();
   const support::Exit exit =
       support::run(with_arguments(start, flags_for(benchmark, length)), limits.for_next_run());
-  // A `main` that names its own --benchmark_out still prints the JSON.
+  // If `main` overrides --benchmark_out, nothing comes on answer_fd, but stdout has the JSON too.
   Sample sample = sample_from_json(benchmark, exit.answers.empty() ? exit.out : exit.answers);
-  // A program that has reported an error may well exit with 1.
+  // An error message in the JSON says more than the exit status that may follow it, so keep it.
   const bool has_own_message = sample.series && sample.series->failure && !sample.unreadable;
   if (!exit.succeeded() && !has_own_message) sample = sample_from_failure(benchmark, exit, limits);
   sample.usage = exit.usage;

@@ -9,7 +9,6 @@
 
 namespace friends4::bench {
 
-/// Thrown at the deadline.
 struct OutOfTime {};
 
 struct TimeLimits {
@@ -29,7 +28,7 @@ struct TimeLimits {
 /// still report partial results.
 bool runs_to_its_end(const std::function<void()>& work);
 
-/// An address within a file, wherever that file was loaded.
+/// An address relative to an executable or library, so it is the same in every process.
 struct CodeAddress {
   std::string file;
   std::uint64_t address = 0;
@@ -40,12 +39,12 @@ struct CodeAddress {
 
 struct CallStack {
   double nanoseconds = 0;
-  std::vector<CodeAddress> frames;  ///< The innermost is first. Callers point at their calls.
+  std::vector<CodeAddress> frames;  ///< Innermost first. A caller's address is within its call.
 };
 
-/// What the agent measures itself.
+/// What the agent measures, as opposed to what Google Benchmark reports.
 struct LoopFigures {
-  // These two are the least of any repetition.
+  // These two are the minimum over the repetitions.
   double seconds = 0;  ///< In the timed loop, with its pauses.
   double set_up_seconds = 0;
 
@@ -64,8 +63,8 @@ struct Sample {
   std::string log = {};  ///< Its stderr, if it crashed.
   bool crashed = false;
   bool unreadable = false;    ///< Its JSON could not be parsed.
-  bool shared_core = false;   ///< If it did, its wall time means nothing.
-  support::Usage usage = {};  ///< Its `bytes_written` are all that the process has written.
+  bool shared_core = false;   ///< It ran beside others on one core, so ignore its wall time.
+  support::Usage usage = {};  ///< `bytes_written` is the total since the process started.
 
   [[nodiscard]] bool ran() const { return series && !series->failure; }
   [[nodiscard]] std::int64_t iterations_on_each_thread() const {
@@ -79,26 +78,29 @@ struct Sample {
 
 using Samples = std::vector<Sample>;
 
-/// How long a run is.
 struct Length {
   /// The value of --benchmark_min_time. If it is empty, the library or `main` decides.
   std::string min_time;
-  std::int64_t iterations = 1;  ///< The least on each thread. Only an agent can set them.
+  std::int64_t iterations = 1;  ///< The minimum on each thread. Only the agent can set it.
   int repetitions = 1;
 
-  /// The time is so short that the library accepts its first try.
+  /// The minimum time is 1 ns, so Google Benchmark never retries with more iterations.
   static Length exactly(std::int64_t iterations, int repetitions = 1) {
     return {"0.000000001", iterations, repetitions};
   }
   /// A brief run is just long enough to make up for a cold start.
   static Length brief() { return {"0.004"}; }
-  /// The library tries so many iterations first, and then as many as it thinks right.
+  /// Google Benchmark starts with `first_try` iterations, and raises them as it usually does.
   static Length full(std::int64_t first_try = 1) { return {"", first_try}; }
+
+  [[nodiscard]] bool is_exact() const { return min_time == exactly(1).min_time; }
+  [[nodiscard]] bool is_full() const { return min_time.empty(); }
 };
 
-/// The flags override what the program's `main` has set, and send the JSON to Process::answer_fd.
+/// Returns the flags that run only this benchmark, and write its JSON to Process::answer_fd.
 std::vector<std::string> flags_for(const Listed& benchmark, const Length& length);
 
+/// Returns a sample with no series if the program wrote no JSON, or none for this benchmark.
 Sample sample_from_json(const Listed& benchmark, std::string_view json);
 /// Reports a crash or a hang as a failure. Throws OutOfTime if the deadline cut the run short.
 Sample sample_from_failure(const Listed& benchmark, const support::Exit& exit,

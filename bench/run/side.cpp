@@ -19,24 +19,25 @@ bool is_program(const fs::path& path) {
   return magic == "\177ELF" || magic.starts_with("#!");
 }
 
-// Takes a list for each executable. A repeated name gets the first number that no benchmark has.
+// Fills `names` and `listed` from a list of names for each executable. A repeated name becomes
+// "NAME #2", "NAME #3" and so on, skipping any such name that a benchmark really has.
 void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lists) {
-  std::set<std::string> taken;
-  for (const std::vector<std::string>& list : lists) taken.insert(list.begin(), list.end());
+  std::set<std::string> real_names;
+  for (const std::vector<std::string>& list : lists) real_names.insert(list.begin(), list.end());
   for (std::size_t file = 0; file < lists.size(); ++file) {
-    std::map<std::string, int> namesakes;
-    for (const std::string& own_name : lists[file]) {
-      std::string name = own_name;
-      for (int number = 2; side.has(name) || (number > 2 && taken.contains(name)); ++number)
-        name = fmt::format("{} #{}", own_name, number);
+    std::map<std::string, int> occurrences;
+    for (const std::string& real_name : lists[file]) {
+      std::string name = real_name;
+      for (int number = 2; side.has(name) || (name != real_name && real_names.contains(name));)
+        name = fmt::format("{} #{}", real_name, number++);
       side.names.push_back(name);
-      side.listed[name] = {own_name, ++namesakes[own_name], file};
+      side.listed[name] = {.name = real_name, .occurrence = ++occurrences[real_name], .file = file};
     }
   }
 }
 
-// Groups the side's benchmarks by their names without settings. With `keep_threads`, it takes only
-// those that the other side lacks.
+// Groups the side's benchmarks by their names without settings. `keep_threads` is for the first
+// pass of named_as, which also leaves out the names that already match one of `other`.
 std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
                                                              bool keep_threads) {
   std::map<std::string, std::vector<std::string>> groups;
@@ -75,20 +76,21 @@ Side saved_side(const std::string& file) {
 }  // namespace
 
 Side named_as(const Side& model, Side side) {
+  // Pair benchmarks by their bare names, in order: first with their threads, and then without.
   for (const bool keep_threads : {true, false}) {
-    auto wanted = by_bare_name(model, side, keep_threads);
+    auto model_groups = by_bare_name(model, side, keep_threads);
     std::map<std::string, std::string> new_names;
-    for (const auto& [bare_name, own] : by_bare_name(side, model, keep_threads)) {
-      const std::vector<std::string>& theirs = wanted[bare_name];
-      // Without its threads a name must be unique, or a changed ThreadRange would pair 4 with 8.
-      if (own.size() != theirs.size() || (!keep_threads && own.size() > 1)) continue;
-      for (std::size_t index = 0; index < own.size(); ++index)
-        new_names[own[index]] = theirs[index];
+    for (const auto& [bare_name, names] : by_bare_name(side, model, keep_threads)) {
+      const std::vector<std::string>& model_names = model_groups[bare_name];
+      // If threads are ignored, pair only unique names, or a new ThreadRange would pair 4 with 8.
+      if (names.size() != model_names.size() || (!keep_threads && names.size() > 1)) continue;
+      for (std::size_t index = 0; index < names.size(); ++index)
+        new_names[names[index]] = model_names[index];
     }
     for (std::string& name : side.names) {
       if (!new_names.contains(name)) continue;
       auto entry = side.listed.extract(name);
-      entry.key() = name = new_names[name];
+      entry.key() = name = new_names.at(name);
       side.listed.insert(std::move(entry));
     }
   }
@@ -99,22 +101,20 @@ std::size_t shared_layouts(const Sides& sides) {
   return std::max<std::size_t>(std::ranges::min(mapped(sides, &Side::layouts)), 1);
 }
 
-bool names_revision(const std::string& argument) {
-  return !fs::exists(argument) || fs::is_directory(argument);
-}
-
 Side open_revision(const Project& project, const std::string& revision) {
   return side_of(build_revision(project, revision));
 }
 
 Side open_side(Project project, const std::string& argument) {
-  const std::string plain = fs::exists(argument) ? argument : take_variant(project, argument);
-  if (names_revision(plain)) return open_revision(project, plain);
-  if (plain != argument && (!is_program(plain) || project.variants.at(project.variant).builds()))
+  const std::string name = fs::exists(argument) ? argument : take_variant(project, argument);
+  if (names_revision(name)) return open_revision(project, name);
+  // A file can take only a variant that changes how it is run, and a saved result can take none.
+  const bool has_variant = name != argument;
+  if (has_variant && (!is_program(name) || project.variants.at(project.variant).builds()))
     throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
-  if (!is_program(plain)) return saved_side(plain);
+  if (!is_program(name)) return saved_side(name);
   return side_of({.label = argument,
-                  .files = {{fs::absolute(plain), argument}},
+                  .files = {{fs::absolute(name), argument}},
                   .arguments = project.arguments,
                   .variables = project.environment(),
                   .directory = project.working_directory,
@@ -126,21 +126,21 @@ std::vector<std::string> select_benchmarks(const Sides& sides, const Project& pr
   const Pattern base_filter(project.base ? project.base->filter : project.filter);
   const support::Shard shard =
       project.shard.empty() ? support::Shard() : support::parse_shard(project.shard);
-  std::vector<std::string> names;
+  std::vector<std::string> in_shard;
   std::set<std::string> selected;
   for (const Side* side : sides) {
     for (const std::string& name : side->names) {
-      const std::initializer_list<std::string> known_as{name, side->listed.at(name).name};
-      const bool is_wanted = filter.selects(known_as) || base_filter.selects(known_as);
+      const std::initializer_list<std::string> aliases{name, side->listed.at(name).name};
+      const bool is_wanted = filter.selects(aliases) || base_filter.selects(aliases);
       if (!is_wanted || selected.contains(name)) continue;
-      if (shard.has(selected.size())) names.push_back(name);
+      if (shard.has(selected.size())) in_shard.push_back(name);
       selected.insert(name);
     }
   }
   if (selected.empty())
     throw std::invalid_argument(
         fmt::format("no benchmark matches '{}', so there is nothing to compare", project.filter));
-  return names;
+  return in_shard;
 }
 
 }  // namespace friends4::bench

@@ -21,13 +21,15 @@ using Sides = std::vector<const Side*>;
 std::size_t shared_layouts(const Sides& sides);
 
 /// Any argument that is not a file is treated as a git revision.
-bool names_revision(const std::string& argument);
+inline bool names_revision(const std::string& argument) {
+  return !fs::exists(argument) || fs::is_directory(argument);
+}
 
-/// These throw BuildFailed and NoBenchmarks. The argument may name a variant.
+/// Opens a revision or a file, which may end in ":VARIANT". Throws BuildFailed and NoBenchmarks.
 Side open_side(Project project, const std::string& argument);
 Side open_revision(const Project& project, const std::string& revision);
 
-/// Renames each benchmark of `side` that differs from one of `model` only in its settings.
+/// Renames "sort" in `side` to "sort/min_time:2" if `model` calls it so: only settings may differ.
 Side named_as(const Side& model, Side side);
 
 /// Returns this shard of the benchmarks that the filter selects. Throws if the filter selects none.

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cstring>
 #include <sstream>
 
 #include "core/support/installation.hpp"
@@ -11,7 +10,7 @@
 namespace friends4::bench {
 namespace {
 
-/// A part of the program or of one of its libraries, as it lies in the worker's memory.
+/// A code segment of the program or of one of its libraries, in the worker's memory.
 struct LoadedCode {
   std::uint64_t start = 0;
   std::uint64_t end = 0;
@@ -19,11 +18,13 @@ struct LoadedCode {
   std::string file;
 };
 
+// Reads "NANOSECONDS ADDRESS...", and makes each address relative to the file that holds it.
 CallStack read_stack(std::istream& fields, const std::vector<LoadedCode>& loaded) {
   CallStack stack;
   fields >> stack.nanoseconds;
   for (std::uint64_t address = 0; fields >> address;) {
-    if (!stack.frames.empty()) --address;  // A return address may be on the next line.
+    // A caller's return address may belong to the next source line, so step back into the call.
+    if (!stack.frames.empty()) --address;
     CodeAddress& frame = stack.frames.emplace_back();
     for (const LoadedCode& code : loaded) {
       if (code.start <= address && address < code.end) frame = {code.file, address - code.base};
@@ -32,8 +33,8 @@ CallStack read_stack(std::istream& fields, const std::vector<LoadedCode>& loaded
   return stack;
 }
 
-// Reads the agent's own part of an answer, which follows the word "loop".
-void read_figures(const std::string& text, const std::string& program, Sample& sample) {
+// Reads the lines of an answer from "loop" to "usage", whose format is in agent/agent.hpp.
+void read_agent_figures(const std::string& text, const std::string& program, Sample& sample) {
   LoopFigures& loop = sample.loop;
   support::Usage& usage = sample.usage;
   std::istringstream lines(text);
@@ -44,7 +45,7 @@ void read_figures(const std::string& text, const std::string& program, Sample& s
     if (word == "loaded") {
       LoadedCode& code = loaded.emplace_back();
       std::getline(fields >> code.start >> code.end >> code.base >> std::ws, code.file);
-      if (code.file.empty()) code.file = program;
+      if (code.file.empty()) code.file = program;  // The loader has no path for the executable.
     } else if (word == "stack") {
       loop.stacks.push_back(read_stack(fields, loaded));
     } else if (word == "usage") {
@@ -66,12 +67,12 @@ Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.f
   std::string& preloaded = variable_of(start, "LD_PRELOAD");
   preloaded.insert(0, "libfriends4-agent.so ");
   if (meter == Meter::heap) preloaded.insert(0, "libfriends4-heap.so ");
-  // Otherwise AddressSanitizer would refuse to start behind what is preloaded.
+  // By default, AddressSanitizer refuses to start unless it is the first library loaded.
   variable_of(start, "ASAN_OPTIONS") += ":verify_asan_link_order=0";
   start.environment["FRIENDS4_SERVE"] = "1";
   if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
   if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";
-  // A program that the agent cannot take over then ends quickly.
+  // If the agent cannot take the program over, it then only lists its benchmarks and ends.
   start.arguments.emplace_back("--benchmark_list_tests=true");
   process_.emplace(start);
 }
@@ -81,12 +82,9 @@ Worker::~Worker() {
   if (process_) runs_to_its_end([&] { process_->finish(support::Seconds(5)); });
 }
 
-void Worker::dismiss() {
-  if (process_) process_->send("");
-}
-
 bool Worker::wait_until_ready(support::Seconds timeout) {
-  if (const auto greeting = is_ready_ ? std::nullopt : receive(timeout, "ready\n")) {
+  if (is_ready_) return is_alive();
+  if (const auto greeting = receive(timeout, "ready\n")) {
     is_ready_ = true;
     std::istringstream(*greeting) >> sampling_rights_.error >> sampling_rights_.with_kernel;
   }
@@ -97,38 +95,38 @@ void Worker::ask(const Listed& benchmark, const Length& length, std::optional<in
   asked_for_ = benchmark;
   asked_at_ = support::Clock::now();
   std::vector<std::string> flags = flags_for(benchmark, length);
-  // Versions that lack these would refuse them on a command line, but pass over them here.
+  // These are not in flags_for: old versions refuse them on a command line, but ignore them here.
   flags.insert(flags.end(),
                {"--benchmark_report_aggregates_only=false",
                 "--benchmark_enable_random_interleaving=false", "--benchmark_dry_run=false"});
-  if (!length.min_time.empty()) flags.emplace_back("--benchmark_min_warmup_time=0");
+  if (!length.is_full()) flags.emplace_back("--benchmark_min_warmup_time=0");
   if (!process_) return;
-  process_->send(fmt::format("{} {} {}\t{}",
-                             has_fixed_iterations(benchmark.name) ? 1 : length.iterations,
-                             benchmark.namesake, core.value_or(-1), fmt::join(flags, "\t")));
+  const auto least_iterations = has_fixed_iterations(benchmark.name) ? 1 : length.iterations;
+  process_->send(fmt::format("{} {} {}\t{}", least_iterations, benchmark.occurrence,
+                             core.value_or(-1), fmt::join(flags, "\t")));
 }
 
 Sample Worker::answer(const TimeLimits& limits) {
   const support::Seconds timeout = limits.for_next_run();
   const auto json = receive(timeout, "\nloop ");
   const auto figures = receive(timeout, "\ndone ");
-  const auto written = receive(timeout, "\n");
+  const auto byte_count = receive(timeout, "\n");
   const double seconds = support::seconds_since(asked_at_);
   Sample sample;
-  if (written) {
+  if (byte_count) {  // This comes last, so the answer is complete.
     sample = sample_from_json(asked_for_, *json);
-    read_figures(*figures, program_, sample);
-    // The answers themselves must not count as writing to a file.
-    const auto in_last_line = static_cast<long>(written->size() + std::strlen("done \n"));
-    sample.usage.bytes_written = std::stol(*written) - (process_->bytes_received() - in_last_line);
-  } else if (is_ready_ || !exit_.succeeded()) {
+    read_agent_figures(*figures, program_, sample);
+    // Output to us is not writing to a file, so subtract all that came before the "done" line.
+    const long sent_to_us = process_->bytes_received() - std::ssize("done " + *byte_count + "\n");
+    sample.usage.bytes_written = std::stol(*byte_count) - sent_to_us;
+  } else if (is_ready_ || !exit_.succeeded()) {  // Otherwise it just never became a worker.
     sample = sample_from_failure(asked_for_, exit_, limits);
   }
   sample.seconds = seconds;
   return sample;
 }
 
-// Returns the answer up to `end`. If that does not come, the process is ended.
+// Reads up to the delimiter `end`. If it does not come in time, this kills the process.
 std::optional<std::string> Worker::receive(support::Seconds timeout, std::string_view end) {
   if (!process_) return std::nullopt;
   if (auto text = process_->receive(timeout, end)) return text;

@@ -8,15 +8,15 @@ namespace friends4::bench {
 /// What a worker measures besides time. Every meter disturbs the time.
 enum class Meter { none, heap, instructions, stacks };
 
+/// Whether the kernel lets a worker sample its own call stacks.
 struct SamplingRights {
-  int error = 0;  ///< Why the kernel refused to sample, as errno.
-  bool with_kernel = false;
+  int error = 0;             ///< The errno with which the kernel refused, or 0.
+  bool with_kernel = false;  ///< The samples include time spent in the kernel.
 };
 
-/// A program that stays alive between samples.
 class Worker {
  public:
-  /// Starts the program, which does its set-up while the caller goes on.
+  /// Starts the program with the agent preloaded, and does not wait for its set-up.
   explicit Worker(support::Command start, Meter meter = Meter::none);
   /// Gives the program a moment to end by itself.
   ~Worker();
@@ -24,14 +24,16 @@ class Worker {
   /// Returns false if the program could not be made a worker.
   bool wait_until_ready(support::Seconds timeout);
 
-  /// Starts a run, and returns at once. It is longer than `length` if the benchmark asks for that.
+  /// Starts a run, and returns at once. The benchmark's own settings may make it exceed `length`.
   void ask(const Listed& benchmark, const Length& length, std::optional<int> core);
-  /// After a crash or a hang the worker is gone, and every further answer is that failure. There
-  /// is no series if the program could not be made a worker. Throws OutOfTime.
+  /// Waits for the run that `ask` started. After a crash or a hang, every answer is that failure.
+  /// The sample has no series if the program could not be made a worker. Throws OutOfTime.
   Sample answer(const TimeLimits& limits);
 
   /// Tells the program to run on to its end, and does not wait for that.
-  void dismiss();
+  void dismiss() {
+    if (process_) process_->send("");
+  }
 
   [[nodiscard]] bool is_alive() const { return process_.has_value(); }
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }

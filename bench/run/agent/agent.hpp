@@ -2,13 +2,13 @@
 // library, since the program may have any C++ one. ../worker.hpp is its other end.
 // It answers on descriptor 4, and starts with a greeting:
 //
-//     ERRNO WITH_KERNEL                 its rights to sample, which FRIENDS4_STACKS asks for
+//     ERRNO WITH_KERNEL                 whether it may sample stacks, if FRIENDS4_STACKS is set
 //     ready
 //
-// Each line on descriptor 3 then asks for a sample. NAMESAKE tells which of the benchmarks that the
-// flags select is meant, from 1. CORE is -1 for all. An empty line lets the program end.
+// Each line on descriptor 3 then asks for a sample. If the flags select several benchmarks of one
+// name, OCCURRENCE picks one, from 1. CORE is -1 for any. An empty line lets the program end.
 //
-//     ITERATIONS NAMESAKE CORE <tab> FLAG <tab> FLAG ...
+//     ITERATIONS OCCURRENCE CORE <tab> FLAG <tab> FLAG ...
 //
 // The library writes its JSON, and the agent adds what it has measured itself:
 //
@@ -32,27 +32,22 @@ inline long nanoseconds_on(clockid_t clock) {
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
-// hooks.cpp
-
-/// Has the library read these flags, and run the benchmarks that they select.
+/// Makes Google Benchmark parse these flags, and run the benchmarks that they select.
 void run_library(int argc, char** argv);
 
-// serve.cpp
-
 /// Whether the program was started to be a worker, and is not yet one.
-bool is_wanted();
-/// Answers requests, up to an empty one.
+bool should_serve();
+/// Sends the greeting, and answers requests until an empty one comes.
 void serve();
-/// Moves this thread to the core of the request, once for each request.
-void pin();
-
-// loop.cpp
+/// Pins this thread to the request's core. Further calls in the same request do nothing.
+void pin_once();
 
 /// Forgets the last sample.
-void begin_sample(long iterations, int namesake);
+void begin_sample(long iterations, int occurrence);
 void report_loop(FILE* answers);
 
-/// These surround a benchmark's function on each thread. The first returns the iterations to run.
+/// A run is one call of a benchmark's function on one thread. `family` is the library's object for
+/// the registered benchmark. begin_run returns how many iterations to run.
 long begin_run(const void* family, long library_iterations);
 void end_run(const void* family);
 
@@ -61,11 +56,10 @@ void begin_loop();
 void end_loop(long iterations);
 void pause_loop();
 void resume_loop();
-/// Whether this thread runs the benchmark's function, but is in its set-up or a pause.
-bool is_outside_loop();
+/// Whether this thread runs the requested benchmark's function, but is not being measured.
+bool is_in_set_up_or_pause();
 
-// meters.cpp. The region is open while any thread is in the timed loop.
-
+/// The meters count in the "region", which is open while any thread is in the timed loop, unpaused.
 void start_meters();
 void reset_meters();
 void open_region();
@@ -73,8 +67,7 @@ void close_region();
 bool is_region_open();
 void report_meters(FILE* answers);
 
-// stacks.cpp
-
+/// Writes the first line of the greeting, and starts to sample stacks if that was asked for.
 void start_sampling(FILE* answers);
 void report_stacks(FILE* answers);
 

@@ -1,8 +1,7 @@
 // Takes the place of a few functions of Google Benchmark, in a program that was not written for it.
-//
-// Only calls from the program into the library are hooked, since only those cross a boundary in
-// every build. The functions go by their mangled names, and no header of the library is needed, so
-// one build of this file serves every version from 1.5 on. Each takes up to three pointers.
+// Only calls from the program into the library are hooked, since the library may inline its own.
+// Hooks use mangled names and none of its headers, so one build serves every version from 1.5 on.
+// No hooked function takes more than three pointers, so all are declared as taking three.
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -39,66 +38,68 @@ namespace {
 
 using Function = void* (*)(void*, void*, void*);
 
-/// How benchmark::State starts, in every version.
+/// The first members of benchmark::State, which are the same in every version.
 struct State {
   long remaining_iterations;
   long batch_leftover;
   long max_iterations;
 };
 
-// No flag before version 1.8 sets the number of iterations, and no function lists the benchmarks.
-// So each class of benchmark that is registered has its virtual Run(State&) replaced.
+// No flag before version 1.8 sets the number of iterations. So we patch the vtable of each class of
+// benchmark that is registered, to make its virtual Run(State&) call run_benchmark.
 using Run = void (*)(void* family, State* state);
 constexpr int slot_of_run = 2;  // After the two destructors.
 
-struct Replaced {
+struct Patch {
   Run* slot;
   Run original;
-  Replaced* next;
+  Patch* next;
 };
-Replaced* replaced = nullptr;
+Patch* patches = nullptr;  // A linked list.
 
 Run* run_slot_of(void* family) { return *static_cast<Run**>(family) + slot_of_run; }
 
+// Calls the benchmark's original Run, with the iterations that the request asks for.
 void run_benchmark(void* family, State* state) {
-  const Replaced* own = replaced;
-  while (own->slot != run_slot_of(family)) own = own->next;
+  const Patch* patch = patches;
+  while (patch->slot != run_slot_of(family)) patch = patch->next;
   state->max_iterations = begin_run(family, state->max_iterations);
-  own->original(family, state);
+  patch->original(family, state);
   end_run(family);
 }
 
-void replace_run_of(void* family) {
+void patch_vtable_of(void* family) {
   Run* const slot = run_slot_of(family);
+  if (*slot == run_benchmark) return;
+  // Make the vtable's page writable. It stays executable, since some linkers put code there too.
   char* const page = reinterpret_cast<char*>(slot) - reinterpret_cast<long>(slot) % getpagesize();
-  // Some linkers put code on the same page.
-  if (*slot == run_benchmark || mprotect(page, 1, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return;
-  auto* const entry = static_cast<Replaced*>(malloc(sizeof(Replaced)));
-  *entry = {slot, *slot, replaced};
-  replaced = entry;
+  if (mprotect(page, 1, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) return;
+  auto* const patch = static_cast<Patch*>(malloc(sizeof(Patch)));
+  *patch = {.slot = slot, .original = *slot, .next = patches};
+  patches = patch;
   *slot = run_benchmark;
 }
 
 void* on_register(Function original, void* first, void* second, void* third) {
   void* const family = original(first, second, third);
-  if (is_wanted()) replace_run_of(family);
+  if (should_serve()) patch_vtable_of(family);
   return family;
 }
 
-// Serves in place of RunSpecifiedBenchmarks, by when the program's `main` has done its set-up.
+// Replaces RunSpecifiedBenchmarks: `main` has now done its set-up, so become a worker.
 void* on_run_all(Function original, void* first, void* second, void* third) {
   static bool has_served = false;
-  if (is_wanted() && replaced != nullptr) {
+  if (should_serve() && patches != nullptr) {
     serve();
     has_served = true;
   }
-  // The program then goes on to its own end, where it may remove a lock or its files.
+  // Pretend that one benchmark ran, so that `main` ends as usual and removes its locks and files.
   void* const one_benchmark_ran = reinterpret_cast<void*>(1);  // NOLINT(performance-no-int-to-ptr)
   return has_served ? one_benchmark_ran : original(first, second, third);
 }
 
 void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {
-  pin();
+  pin_once();
   original(state, nullptr, nullptr);
   begin_loop();
   return nullptr;
@@ -106,7 +107,7 @@ void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {
 
 void* on_finish(Function original, void* state, void* /*none*/, void* /*none*/) {
   const auto* const counts = static_cast<State*>(state);
-  end_loop(counts->max_iterations + counts->batch_leftover);
+  end_loop(counts->max_iterations + counts->batch_leftover);  // KeepRunningBatch may overshoot.
   return original(state, nullptr, nullptr);
 }
 
@@ -126,7 +127,7 @@ void* on_resume(Function original, void* state, void* /*none*/, void* /*none*/) 
 // clang-format off
 #define REGISTER "_ZN9benchmark8internal25RegisterBenchmarkInternalE"
 FRIENDS4_HOOK(register_pointer, on_register, REGISTER "PNS0_9BenchmarkE")
-// Later versions pass a unique_ptr, and then move the class. Each is spelt for libstdc++ and libc++.
+// Later versions pass a unique_ptr, and still later ones have Benchmark outside `internal`.
 FRIENDS4_HOOK(register_owned, on_register, REGISTER "St10unique_ptrINS0_9BenchmarkESt14default_deleteIS2_EE")
 FRIENDS4_HOOK(register_moved, on_register, REGISTER "St10unique_ptrINS_9BenchmarkESt14default_deleteIS2_EE")
 FRIENDS4_HOOK(register_owned_libcxx, on_register, REGISTER "NSt3__110unique_ptrINS0_9BenchmarkENS1_14default_deleteIS3_EEEE")
@@ -156,7 +157,7 @@ FRIENDS4_HOOK(resume_timing, on_resume, "_ZN9benchmark5State12ResumeTimingEv")
 // NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
 // readability-identifier-naming)
 
-// Initialize has gained a third parameter, which may be null.
+// benchmark::Initialize has two parameters or three, by version. The missing one is null.
 [[gnu::weak]] void initialize_2(int*, char**) asm("_ZN9benchmark10InitializeEPiPPc");
 [[gnu::weak]] void initialize_3(int*, char**,
                                 void (*)()) asm("_ZN9benchmark10InitializeEPiPPcPFvvE");
@@ -164,16 +165,16 @@ FRIENDS4_HOOK(resume_timing, on_resume, "_ZN9benchmark5State12ResumeTimingEv")
 
 namespace {
 
-// Many versions delete their default reporter and then use it again. So the library is given a
-// BenchmarkReporter of ours, all of whose virtual functions do nothing and return true.
+// Many versions use their default reporter after deleting it, if they run twice. So this builds a
+// BenchmarkReporter by hand, with a vtable whose functions all do nothing and return true.
 void* silent_reporter() {
   using Method = bool (*)();
   constexpr int more_than_enough = 16;
-  static Method methods[more_than_enough];
+  static Method vtable[more_than_enough];
   static void* reporter[more_than_enough];
-  for (Method& method : methods) method = [] { return true; };
+  for (Method& method : vtable) method = [] { return true; };
   construct_reporter(reporter);
-  reporter[0] = methods;
+  reporter[0] = vtable;
   return reporter;
 }
 
@@ -181,7 +182,7 @@ void* silent_reporter() {
 
 void run_library(int argc, char** argv) {
   initialize_3 != nullptr ? initialize_3(&argc, argv, nullptr) : initialize_2(&argc, argv);
-  original_run_all_1()(silent_reporter(), nullptr, nullptr);
+  original_run_all_1()(silent_reporter(), nullptr, nullptr);  // RunSpecifiedBenchmarks(reporter)
 }
 
 }  // namespace friends4_agent

@@ -1,42 +1,40 @@
-// Steers one sample, and measures of its timed loop what the library does not.
+// Sets the iterations of one sample, and follows its threads in and out of the timed loop.
 #include <pthread.h>
 
 #include "agent.hpp"
 
-// glibc has this from version 2.32 on.
+// glibc has this from version 2.32 on. Before that, its address is null.
 [[gnu::weak]] extern char has_never_had_threads asm("__libc_single_threaded");
 
 namespace friends4_agent {
 namespace {
 
 long cpu_time_of_other_threads() {
-  // The two clocks are read at different moments, which would pass for a little work.
+  // Return an exact 0 if possible. The clocks are read one after the other, so they always differ.
   if (&has_never_had_threads != nullptr && has_never_had_threads != 0) return 0;
   return nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID) - nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
-// A run is one call of the benchmark's function, and a family is one registered benchmark.
 struct Sample {
   long wanted_iterations = 0;
-  int namesakes_to_come = 0;
+  int families_until_wanted = 0;
   const void* latest_family = nullptr;
   const void* wanted_family = nullptr;
-  // Repetitions and a MemoryManager make the library call the function again.
+  // The meters count only the first run. Repetitions and a MemoryManager cause further ones.
   bool first_run_is_over = false;
-  int threads_in_run = 0;  // Unlike the next, this includes threads that are paused.
-  int threads_in_loop = 0;
+  int threads_in_loop = 0;  // Paused or not.
+  int threads_unpaused = 0;
   long loop_start = 0;
 
   long iterations = 0;  // In the first run, on all threads.
   long helper_nanoseconds = 0;
-  long latest_loop = 0;  // In nanoseconds, with the pauses.
-  // The shortest times are taken only from the runs with the most iterations.
+  long latest_loop_ns = 0;  // Including its pauses.
   long most_iterations = 0;
-  long shortest_loop = 0;
-  long shortest_set_up = 0;
+  long shortest_loop_ns = 0;
+  long shortest_set_up_ns = 0;
 };
 
-Sample sample;
+Sample sample;  // The current one. All threads share it.
 pthread_mutex_t sample_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 struct Thread {
@@ -48,31 +46,34 @@ struct Thread {
 };
 [[gnu::tls_model("initial-exec")]] thread_local Thread thread;
 
-void note_length_of_run() {
-  if (sample.threads_in_run > 0 || thread.iterations < sample.most_iterations) return;
-  const long set_up = nanoseconds_on(CLOCK_MONOTONIC) - thread.run_start - sample.latest_loop;
-  const bool is_first = thread.iterations > sample.most_iterations;
+// Once the last thread has left the loop, records the time in it and the time outside it. Only the
+// runs with the most iterations count, since the others are the library's trials.
+void update_shortest_times() {
+  if (sample.threads_in_loop > 0 || thread.iterations < sample.most_iterations) return;
+  const long set_up = nanoseconds_on(CLOCK_MONOTONIC) - thread.run_start - sample.latest_loop_ns;
+  const bool starts_over = thread.iterations > sample.most_iterations;
   sample.most_iterations = thread.iterations;
-  if (is_first || sample.latest_loop < sample.shortest_loop)
-    sample.shortest_loop = sample.latest_loop;
-  if (is_first || set_up < sample.shortest_set_up) sample.shortest_set_up = set_up;
+  if (starts_over || sample.latest_loop_ns < sample.shortest_loop_ns)
+    sample.shortest_loop_ns = sample.latest_loop_ns;
+  if (starts_over || set_up < sample.shortest_set_up_ns) sample.shortest_set_up_ns = set_up;
 }
 
 }  // namespace
 
-void begin_sample(long iterations, int namesake) {
-  sample = {.wanted_iterations = iterations, .namesakes_to_come = namesake};
+void begin_sample(long iterations, int occurrence) {
+  sample = {.wanted_iterations = iterations, .families_until_wanted = occurrence};
 }
 
 void report_loop(FILE* answers) {
   fprintf(answers, "\nloop %ld %ld %ld %ld\n", sample.iterations, sample.helper_nanoseconds,
-          sample.shortest_loop, sample.shortest_set_up);
+          sample.shortest_loop_ns, sample.shortest_set_up_ns);
 }
 
-// The iterations are only ever raised, so fixed ones hold and the library can reach a MinTime.
+// The filter selects all benchmarks of one name, and the wanted one is the Nth family to run. Its
+// iterations are never lowered, so that the library can still reach a benchmark's own MinTime.
 long begin_run(const void* family, long library_iterations) {
   pthread_mutex_lock(&sample_mutex);
-  if (family != sample.latest_family && --sample.namesakes_to_come == 0)
+  if (family != sample.latest_family && --sample.families_until_wanted == 0)
     sample.wanted_family = family;
   sample.latest_family = family;
   thread.runs_wanted_family = family == sample.wanted_family;
@@ -86,7 +87,7 @@ void end_run(const void* family) {
   pause_loop();  // A benchmark that fails may leave its loop by `break`.
   pthread_mutex_lock(&sample_mutex);
   if (family == sample.wanted_family) {
-    note_length_of_run();
+    update_shortest_times();
     sample.first_run_is_over = true;
   }
   pthread_mutex_unlock(&sample_mutex);
@@ -95,12 +96,13 @@ void end_run(const void* family) {
 
 void begin_loop() {
   pthread_mutex_lock(&sample_mutex);
+  // A thread that the benchmark has started itself has not been through begin_run.
   thread.runs_wanted_family = sample.latest_family == sample.wanted_family;
-  if (thread.runs_wanted_family && sample.threads_in_run++ == 0)
+  if (thread.runs_wanted_family && sample.threads_in_loop++ == 0)
     sample.loop_start = nanoseconds_on(CLOCK_MONOTONIC);
   thread.in_measured_loop = thread.runs_wanted_family && !sample.first_run_is_over;
   pthread_mutex_unlock(&sample_mutex);
-  thread.paused = true;
+  thread.paused = true;  // Entering the loop is the same as resuming from a pause.
   resume_loop();
 }
 
@@ -109,35 +111,36 @@ void end_loop(long iterations) {
   pause_loop();
   pthread_mutex_lock(&sample_mutex);
   if (thread.in_measured_loop) sample.iterations += iterations;
-  if (--sample.threads_in_run == 0)
-    sample.latest_loop = nanoseconds_on(CLOCK_MONOTONIC) - sample.loop_start;
+  if (--sample.threads_in_loop == 0)
+    sample.latest_loop_ns = nanoseconds_on(CLOCK_MONOTONIC) - sample.loop_start;
   pthread_mutex_unlock(&sample_mutex);
   thread.in_measured_loop = false;
 }
 
-bool is_outside_loop() {
+bool is_in_set_up_or_pause() {
   return thread.runs_wanted_family && (!thread.in_measured_loop || thread.paused);
 }
 
-// A shared library also calls these itself, just outside the loop.
+// The last thread to pause stops the meters. Calls outside the loop are ignored: a shared Google
+// Benchmark calls PauseTiming and ResumeTiming there itself.
 void pause_loop() {
   if (!thread.in_measured_loop || thread.paused) return;
   thread.paused = true;
   pthread_mutex_lock(&sample_mutex);
-  if (--sample.threads_in_loop == 0) {
+  if (--sample.threads_unpaused == 0) {
     close_region();
     sample.helper_nanoseconds += cpu_time_of_other_threads();
   }
   pthread_mutex_unlock(&sample_mutex);
 }
 
-// Any thread may open the region: with a ThreadRunner, the main one may never enter the loop.
+// The first thread to resume starts the meters. With a ThreadRunner, that need not be the main one.
 void resume_loop() {
   if (!thread.in_measured_loop || !thread.paused) return;
   thread.paused = false;
   pthread_mutex_lock(&sample_mutex);
-  if (sample.threads_in_loop++ == 0) {
-    sample.helper_nanoseconds -= cpu_time_of_other_threads();
+  if (sample.threads_unpaused++ == 0) {
+    sample.helper_nanoseconds -= cpu_time_of_other_threads();  // pause_loop adds the end time.
     open_region();
   }
   pthread_mutex_unlock(&sample_mutex);

@@ -7,7 +7,8 @@
 #include "core/support/meters/cpu_event.hpp"
 #include "core/support/meters/heap.hpp"
 
-// Callgrind is told to zero its counts at the first of these, and to write them at the second.
+// Callgrind zeroes its counts at the first of these, and dumps them at the second. Their bodies
+// differ, so that the compiler cannot merge them.
 extern "C" {
 [[gnu::noinline, gnu::visibility("default")]] void friends4_region_opens() { asm volatile(""); }
 [[gnu::noinline, gnu::visibility("default")]] void friends4_region_closes() { asm volatile("nop"); }
@@ -16,27 +17,27 @@ extern "C" {
 namespace friends4_agent {
 namespace {
 
-Friends4HeapCounts* heap = nullptr;  // Its library is preloaded only when it is asked for.
-long heap_at_start = -1;
+Friends4HeapCounts* heap = nullptr;  // Null unless libfriends4-heap.so is preloaded.
+long heap_at_start = -1;  // The live bytes when the sample's region first opened, or -1 before.
 friends4::support::CpuEvent instructions;
 bool region_is_open = false;
 
 // This runs before `main`, so that every thread inherits the counter.
 [[gnu::constructor]] void open_instruction_counter() {
-  if (is_wanted() && getenv("FRIENDS4_INSTRUCTIONS") != nullptr)
+  if (should_serve() && getenv("FRIENDS4_INSTRUCTIONS") != nullptr)
     instructions.open(PERF_COUNT_HW_INSTRUCTIONS);
 }
 
-// Returns false if the program has an allocator or an operator new of its own, which goes unseen.
+// Allocates a byte with malloc and with operator new (_Znwm), and checks that each is counted. They
+// are not if the program brings its own allocator.
 bool sees_allocations(Friends4HeapCounts& counts) {
   using Allocate = void* (*)(size_t);
   counts.watching = counts.counting = true;
   for (const char* name : {"malloc", "_Znwm"}) {
-    void* const allocate = dlsym(RTLD_DEFAULT, name);
+    const auto allocate = reinterpret_cast<Allocate>(dlsym(RTLD_DEFAULT, name));
     const long before = counts.allocations;
-    if (allocate != nullptr && reinterpret_cast<Allocate>(allocate)(1) != nullptr &&
-        counts.allocations == before)
-      return false;
+    const bool allocated = allocate != nullptr && allocate(1) != nullptr;
+    if (allocated && counts.allocations == before) return false;
   }
   counts.counting = false;
   return true;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int request_descriptor = 3;
 constexpr int answer_descriptor = 4;
-constexpr const char* wanted_variable = "FRIENDS4_SERVE";
+constexpr const char* serve_variable = "FRIENDS4_SERVE";
 
 int core_to_pin_to = -1;
 
@@ -46,17 +46,18 @@ long bytes_written() {
   return bytes;
 }
 
+// Runs the sample that one line asks for, and writes the answer. agent.hpp has both formats.
 void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
   constexpr int most_fields = 32;
   char* fields[most_fields + 1] = {};
   int count = 0;
   while (request != nullptr && count < most_fields) fields[count++] = strsep(&request, "\t\n");
   long iterations = 0;
-  int namesake = 0;
-  sscanf(fields[0], "%ld %d %d", &iterations, &namesake, &core_to_pin_to);
+  int occurrence = 0;
+  sscanf(fields[0], "%ld %d %d", &iterations, &occurrence, &core_to_pin_to);
 
-  sched_setaffinity(0, sizeof all_cores, &all_cores);
-  begin_sample(iterations, namesake);
+  sched_setaffinity(0, sizeof all_cores, &all_cores);  // Undo the last request's pinning.
+  begin_sample(iterations, occurrence);
   reset_meters();
   const Usage before = usage_so_far();
   run_library(count, fields);  // The first field stands in for the program's name.
@@ -66,17 +67,17 @@ void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
   report_stacks(answers);
   fprintf(answers, "usage %ld %ld %ld\n", after.cpu_nanoseconds - before.cpu_nanoseconds,
           after.thread_nanoseconds - before.thread_nanoseconds, after.waits - before.waits);
-  fflush(answers);
+  fflush(answers);  // So that bytes_written includes the lines above.
   fprintf(answers, "done %ld\n", bytes_written());
   fflush(answers);
 }
 
 }  // namespace
 
-bool is_wanted() { return getenv(wanted_variable) != nullptr; }
+bool should_serve() { return getenv(serve_variable) != nullptr; }
 
-// Pinning waits for the first timed loop, so that the sides can do their set-up on several cores.
-void pin() {
+// This is called only as a timed loop starts, so that the sides can do their set-up on any core.
+void pin_once() {
   const int core = __atomic_exchange_n(&core_to_pin_to, -1, __ATOMIC_RELAXED);
   if (core < 0) return;
   cpu_set_t chosen;
@@ -86,7 +87,7 @@ void pin() {
 }
 
 void serve() {
-  unsetenv(wanted_variable);
+  unsetenv(serve_variable);  // Serve only once, and not in child processes.
   cpu_set_t all_cores;
   sched_getaffinity(0, sizeof all_cores, &all_cores);
   FILE* const answers = fdopen(answer_descriptor, "w");
@@ -97,7 +98,7 @@ void serve() {
 
   FILE* const requests = fdopen(request_descriptor, "r");
   char* request = nullptr;
-  for (size_t room = 0; getline(&request, &room, requests) > 1;)
+  for (size_t capacity = 0; getline(&request, &capacity, requests) > 1;)  // 1 is an empty line.
     answer(request, answers, all_cores);
   free(request);
 }

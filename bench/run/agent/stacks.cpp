@@ -20,7 +20,7 @@ namespace {
 constexpr long period_nanoseconds = 237'000;  // It is not round, so no loop keeps step with it.
 constexpr int deepest_stack = 64;
 constexpr int most_stacks = 1 << 14;
-constexpr int own_frames = 3;  // `unwind`, the handler, and the kernel's way back from it.
+constexpr int own_frames = 3;  // `unwind`, `record_stack` and the signal trampoline.
 
 struct Stack {
   long nanoseconds;
@@ -35,6 +35,7 @@ Stack* stacks = nullptr;
 int stack_count = 0;
 [[gnu::tls_model("initial-exec")]] thread_local long cpu_time_at_last_sample = 0;
 
+// Opens a clock that will send SIGTRAP after each period of CPU time. Returns -1 if it fails.
 int open_sampling_clock() {
   perf_event_attr event{};
   event.type = PERF_TYPE_SOFTWARE;
@@ -53,46 +54,47 @@ int open_sampling_clock() {
 
 // This runs before `main`, so that every thread inherits the clock.
 [[gnu::constructor]] void prepare_sampling() {
-  if (!is_wanted() || getenv("FRIENDS4_STACKS") == nullptr) return;
+  if (!should_serve() || getenv("FRIENDS4_STACKS") == nullptr) return;
   sampling_clock = open_sampling_clock();
   if (sampling_clock >= 0) return;
-  samples_kernel = false;
+  samples_kernel = false;  // Retry for user code only, which needs fewer privileges.
   sampling_clock = open_sampling_clock();
   sampling_error = sampling_clock < 0 ? errno : 0;
 }
 
-[[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* way_out_of_unwinding = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* unwinding_escape = nullptr;
 struct sigaction programs_own_action {};
 
-// Handles SIGSEGV. A fault outside unwinding recurs at once, and goes to the program's own handler.
-void end_unwinding(int /*signal*/) {
-  if (way_out_of_unwinding != nullptr) siglongjmp(*way_out_of_unwinding, 1);
+// A fault during unwinding only cuts that stack short. For any other fault, restore the program's
+// own handler, which gets the signal when the instruction is retried.
+void on_segfault(int /*signal*/) {
+  if (unwinding_escape != nullptr) siglongjmp(*unwinding_escape, 1);
   sigaction(SIGSEGV, &programs_own_action, nullptr);
 }
 
-// The unwind tables need only be right where an exception can be thrown. Elsewhere, as where g++
-// realigns the stack for AVX, they may lead astray. The frames up to there still count.
+// Fills `stack` with the current frames. Unwind tables may be wrong where nothing can throw, as
+// where g++ realigns the stack for AVX. If `backtrace` then crashes, the frames so far are kept.
 [[gnu::noinline]] void unwind(Stack& stack) {
   for (void*& frame : stack.frames) frame = nullptr;
-  sigjmp_buf way_out;
-  if (sigsetjmp(way_out, 1) == 0) {
-    way_out_of_unwinding = &way_out;
+  sigjmp_buf escape;
+  if (sigsetjmp(escape, /*savemask=*/1) == 0) {
+    unwinding_escape = &escape;
     backtrace(stack.frames, deepest_stack);
   }
-  way_out_of_unwinding = nullptr;
+  unwinding_escape = nullptr;
   stack.depth = 0;
   while (stack.depth < deepest_stack && stack.frames[stack.depth] != nullptr) ++stack.depth;
 }
 
+// Handles the clock's SIGTRAP. A stack is charged the CPU time since the last signal, since a long
+// system call has many ticks but one signal. If the kernel is not sampled, it is charged just one
+// period, or else the kernel's time would go to whatever code runs next.
 void record_stack(int /*signal*/) {
   const int saved_errno = errno;
-  // A long system call has many ticks but one signal, so a stack stands for all the time since the
-  // last. Where the kernel's ticks are dropped, that would charge its time to some other code.
   const long elapsed = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_time_at_last_sample;
-  const int index = is_region_open() && !is_outside_loop()
-                        ? __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED)
-                        : most_stacks;
-  if (index < most_stacks) {
+  const bool is_measured = is_region_open() && !is_in_set_up_or_pause();
+  const int index = is_measured ? __atomic_fetch_add(&stack_count, 1, __ATOMIC_RELAXED) : 0;
+  if (is_measured && index < most_stacks) {
     stacks[index].nanoseconds =
         samples_kernel && cpu_time_at_last_sample != 0 ? elapsed : period_nanoseconds;
     unwind(stacks[index]);
@@ -101,8 +103,9 @@ void record_stack(int /*signal*/) {
   errno = saved_errno;
 }
 
+// Writes a "loaded" line for each executable segment of the program or of one library.
 int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
-  char path[PATH_MAX];  // Links are resolved, since they may lead elsewhere in another process.
+  char path[PATH_MAX];  // Resolve links such as /proc/self, which differ in the reader's process.
   const bool is_resolved = realpath(file->dlpi_name, path) != nullptr;
   for (int index = 0; index < file->dlpi_phnum; ++index) {
     const auto& segment = file->dlpi_phdr[index];
@@ -120,12 +123,12 @@ void start_sampling(FILE* answers) {
   fprintf(answers, "%d %d\n", sampling_error, samples_kernel ? 1 : 0);
   if (sampling_clock < 0) return;
   stacks = static_cast<Stack*>(calloc(most_stacks, sizeof(Stack)));
-  backtrace(stacks[0].frames, 1);  // The first call loads the unwinder, which a handler must not.
+  backtrace(stacks[0].frames, 1);  // Load the unwinder now: that is unsafe in a signal handler.
   struct sigaction action {};
   action.sa_handler = record_stack;
   action.sa_flags = SA_RESTART;
   sigaction(SIGTRAP, &action, nullptr);
-  action.sa_handler = end_unwinding;
+  action.sa_handler = on_segfault;
   sigaction(SIGSEGV, &action, &programs_own_action);
   ioctl(sampling_clock, PERF_EVENT_IOC_ENABLE, 0);
 }

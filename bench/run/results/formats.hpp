@@ -13,8 +13,8 @@ using ResultJson = nlohmann::json;
 
 inline bool is_time(double time) { return std::isfinite(time) && time > 0; }
 
-/// Repairs Google Benchmark's output. NaN and Infinity become null, the program's own output round
-/// the object becomes blank lines, and a counter that repeats the key of a field is renamed.
+/// Repairs Google Benchmark's output. NaN and Infinity become null, the program's own output around
+/// the object is dropped, and a counter that repeats the key of a field is renamed "counter".
 std::string to_strict_json(std::string_view text);
 
 std::vector<Series> read_google_benchmark(const ResultJson& rows);

@@ -1,4 +1,3 @@
-// Reads the rows of Google Benchmark's JSON.
 #include <algorithm>
 #include <set>
 
@@ -7,7 +6,7 @@
 namespace friends4::bench {
 namespace {
 
-// A user's counter may have the name of a field that the row lacks. Counters are always numbers.
+// These three also check the type, since a user's counter may have the name of an absent field.
 bool flag(const ResultJson& row, const char* key) { return row.contains(key) && row[key] == true; }
 
 std::string text(const ResultJson& row, const char* key, const std::string& fallback = "") {
@@ -20,7 +19,7 @@ double number(const ResultJson& row, const char* key, double fallback = NAN) {
 
 struct Row {
   const ResultJson* fields;
-  std::string aggregate;  // Empty for a repetition.
+  std::string aggregate;  // Such as "mean", or empty for a repetition.
 
   [[nodiscard]] double nanoseconds(const char* clock) const {
     static const std::map<std::string, double> units{
@@ -32,39 +31,41 @@ struct Row {
       throw BadResults(text(*fields, "name") + " has its " + clock + " in quotes; take them off");
     return number(*fields, clock) * units.at(unit);
   }
+  /// Whether the row says how much the times vary, so that it is not a time itself.
   [[nodiscard]] bool is_spread() const {
     return aggregate == "stddev" || aggregate == "cv" ||
            text(*fields, "aggregate_unit") == "percentage";
   }
 };
 
-// Older files mark an aggregate only by the end of its name. Returns that ending, or "" for none.
-std::string older_aggregate(const std::string& name, const std::set<std::string>& names) {
-  const std::size_t mark = name.rfind('_');
-  if (mark == std::string::npos) return "";
-  const std::string stem = name.substr(0, mark);
-  const std::string ending = name.substr(mark + 1);
-  const bool of_repetitions =
-      ending == "mean" || ending == "median" || ending == "stddev" || ending == "cv";
-  const bool known = of_repetitions ? names.contains(stem) || names.contains(stem + "_stddev")
-                                    : ending == "BigO" || ending == "RMS";
-  return known ? ending : "";
+// Old files mark an aggregate only by a suffix, as in "sort_mean". Returns "mean" for that, but ""
+// if there is no row "sort" or "sort_stddev", since the suffix is then part of a benchmark's name.
+std::string aggregate_by_suffix(const std::string& name, const std::set<std::string>& names) {
+  const std::size_t underscore = name.rfind('_');
+  if (underscore == std::string::npos) return "";
+  const std::string stem = name.substr(0, underscore);
+  std::string suffix = name.substr(underscore + 1);
+  if (suffix == "BigO" || suffix == "RMS") return suffix;
+  const bool is_statistic =
+      suffix == "mean" || suffix == "median" || suffix == "stddev" || suffix == "cv";
+  return is_statistic && (names.contains(stem) || names.contains(stem + "_stddev")) ? suffix : "";
 }
 
 // A counter is any number that is not one of the library's own fields.
 void add_counters(Series& series, const ResultJson& fields) {
-  static const std::set<std::string> own_fields{"family_index", "per_family_instance_index",
-                                                "repetitions",  "repetition_index",
-                                                "threads",      "iterations",
-                                                "real_time",    "cpu_time"};
+  static const std::set<std::string> standard_fields{"family_index", "per_family_instance_index",
+                                                     "repetitions",  "repetition_index",
+                                                     "threads",      "iterations",
+                                                     "real_time",    "cpu_time"};
   for (const auto& field : fields.items()) {
-    const bool was_not_finite = field.value().is_null();
-    if ((field.value().is_number() || was_not_finite) && !own_fields.contains(field.key()))
+    const bool was_not_finite = field.value().is_null();  // to_strict_json turns NaN into null.
+    if ((field.value().is_number() || was_not_finite) && !standard_fields.contains(field.key()))
       series.counters[field.key()].push_back(number(fields, field.key().c_str()));
   }
 }
 
-// Combines the rows of one benchmark. Of its aggregates the mean is preferred, but any will do.
+// Combines the rows of one benchmark: its errors, its repetitions and its aggregates. If there is
+// no "mean" row, the first other aggregate that is a time, such as the median, stands in for it.
 Series to_series(const std::string& name, const std::vector<Row>& rows) {
   const auto lacks_cpu_time = [](const Row& row) {
     return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
@@ -90,6 +91,7 @@ Series to_series(const std::string& name, const std::vector<Row>& rows) {
       if (series.times.empty() && row.aggregate == "mean") add_counters(series, fields);
     } else if (row.aggregate == "stddev" && series.aggregates && std::isfinite(time)) {
       series.aggregates->deviation = time;
+      // In old files, an aggregate's "iterations" is the number of repetitions.
       series.aggregates->count = number(fields, "repetitions", number(fields, "iterations", 1));
     }
   }
@@ -101,24 +103,26 @@ Series to_series(const std::string& name, const std::vector<Row>& rows) {
 std::vector<Series> read_google_benchmark(const ResultJson& rows) {
   std::set<std::string> row_names;
   for (const ResultJson& row : rows) row_names.insert(text(row, "name"));
-  // Benchmarks of one name differ in their place among those that were registered.
-  std::map<std::string, std::map<std::pair<double, double>, std::vector<Row>>> by_name;
-  std::vector<std::string> names;
+  using Indices = std::pair<double, double>;  // These tell apart benchmarks of the same name.
+  std::map<std::string, std::map<Indices, std::vector<Row>>> by_name;
+  std::vector<std::string> names;  // In the order in which they first appear.
   for (const ResultJson& row : rows) {
     std::string name = row.at(text(row, "run_name").empty() ? "name" : "run_name");
-    std::string aggregate =
-        text(row, "aggregate_name", text(row, "run_type") == "aggregate" ? "other" : "");
-    const bool is_older = text(row, "run_type").empty();
-    if (is_older) aggregate = older_aggregate(name, row_names);
-    if (is_older && !aggregate.empty()) name.resize(name.rfind('_'));
-    if (aggregate == "BigO" || aggregate == "RMS") continue;
+    const std::string run_type = text(row, "run_type");
+    std::string aggregate = text(row, "aggregate_name", run_type == "aggregate" ? "other" : "");
+    if (run_type.empty()) {  // An old file.
+      aggregate = aggregate_by_suffix(name, row_names);
+      if (!aggregate.empty()) name.resize(name.rfind('_'));
+    }
+    if (aggregate == "BigO" || aggregate == "RMS") continue;  // A fit of complexity is no time.
     if (!by_name.contains(name)) names.push_back(name);
-    by_name[name][{number(row, "family_index", 0), number(row, "per_family_instance_index", 0)}]
-        .push_back({&row, aggregate});
+    const Indices indices(number(row, "family_index", 0),
+                          number(row, "per_family_instance_index", 0));
+    by_name[name][indices].push_back({&row, aggregate});
   }
   std::vector<Series> all;
   for (const std::string& name : names) {
-    for (const auto& place : by_name[name]) all.push_back(to_series(name, place.second));
+    for (const auto& [indices, its_rows] : by_name[name]) all.push_back(to_series(name, its_rows));
   }
   return all;
 }

@@ -7,15 +7,16 @@
 namespace friends4::bench {
 namespace {
 
-// Neighbouring slices share their noise, so a run of them counts as one repetition.
+// `friends4 bench` times many short slices, and neighbouring ones share their noise. So split them
+// into at most 10 consecutive batches, and let the median of each batch stand for one repetition.
 std::vector<double> to_repetitions(const std::vector<double>& slices) {
-  const std::size_t runs = std::min<std::size_t>(slices.size(), 10);
+  const std::size_t batches = std::min<std::size_t>(slices.size(), 10);
   std::vector<double> times;
-  for (std::size_t run = 0; run < runs; ++run) {
-    std::vector<double> part(&slices[run * slices.size() / runs],
-                             slices.data() + (run + 1) * slices.size() / runs);
-    std::ranges::sort(part);
-    if (is_time(part[part.size() / 2])) times.push_back(part[part.size() / 2]);
+  for (std::size_t index = 0; index < batches; ++index) {
+    std::vector<double> batch(slices.data() + index * slices.size() / batches,
+                              slices.data() + (index + 1) * slices.size() / batches);
+    std::ranges::sort(batch);
+    if (is_time(batch[batch.size() / 2])) times.push_back(batch[batch.size() / 2]);
   }
   return times;
 }
@@ -36,6 +37,7 @@ std::vector<Series> read_ranking(const ResultJson& file) {
   return all;
 }
 
+// Reads either format. A benchmark with neither a time nor an error is marked as skipped.
 Results read_json(const ResultJson& file) {
   Results results;
   if (file.contains("workloads")) {
@@ -63,13 +65,14 @@ Results read_json(const ResultJson& file) {
 }  // namespace
 
 std::optional<Series> Results::find(const Listed& wanted) const {
-  // The name is decoded as the file was, which replaces what is not UTF-8.
+  // Replace invalid UTF-8, as was done in the file. The '\n' makes `decode` also replace an
+  // incomplete last character, which it would otherwise hold back.
   const std::string line = wanted.name + '\n';
   std::string_view bytes = line;
-  const std::string first_line = decode(bytes, utf8);
-  int namesakes = 0;
+  const std::string wanted_line = decode(bytes, utf8);
+  int occurrence = 0;
   for (const Series& each : series) {
-    if (first_line_of(each.name) + '\n' == first_line && ++namesakes == wanted.namesake)
+    if (first_line_of(each.name) + '\n' == wanted_line && ++occurrence == wanted.occurrence)
       return each;
   }
   return std::nullopt;

@@ -13,15 +13,15 @@
 
 namespace friends4::bench {
 
-/// One benchmark, in nanoseconds for one iteration. Several may have one name.
+/// The results of one benchmark, in nanoseconds per iteration. Several may have one name.
 struct Series {
   std::string name;
-  std::vector<double> times = {};          ///< Positive and finite.
+  std::vector<double> times = {};          ///< One for each repetition. Positive and finite.
   std::optional<Summary> aggregates = {};  ///< A file may have these and no repetitions.
   double iterations = 1;  ///< The last repetition's, or 1 if only aggregates are known.
   std::optional<std::string> failure = {};
   bool skipped = false;  ///< The failure is that it chose not to run, or gave no time.
-  /// The times are CPU times, unless it asks for the wall clock or the CPU's shows nothing.
+  /// `times` are wall times, since the benchmark asks for them or has no valid CPU time.
   bool by_wall_clock = false;
   std::vector<double> wall_times = {};
   std::map<std::string, std::vector<double>> counters = {};  ///< For each repetition; may be NaN.
@@ -35,7 +35,7 @@ struct Results {
   Context context;
   std::vector<Series> series;  ///< Each has times, aggregates or a failure.
 
-  /// Finds a benchmark by the first line of its name, and its place among its namesakes.
+  /// Finds a benchmark by the first line of its name, and by its `occurrence`.
   [[nodiscard]] std::optional<Series> find(const Listed& wanted) const;
 };
 
@@ -44,7 +44,6 @@ class BadResults : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws BadResults.
-Results parse_results(std::string_view bytes);
+Results parse_results(std::string_view bytes);  ///< Throws BadResults.
 
 }  // namespace friends4::bench

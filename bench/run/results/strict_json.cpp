@@ -6,41 +6,44 @@
 namespace friends4::bench {
 namespace {
 
-std::size_t string_length(std::string_view text) {
+constexpr std::string_view non_finite[] = {"NaN", "-NaN", "Infinity", "-Infinity"};
+
+// Returns the JSON string, NaN or Infinity at the start of `text`, or else its first character.
+std::string_view first_token(std::string_view text) {
+  for (const std::string_view word : non_finite) {
+    if (text.starts_with(word)) return word;
+  }
+  if (text[0] != '"') return text.substr(0, 1);
   std::size_t at = 1;
   while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-  return at + 1;
+  return text.substr(0, at + 1);
 }
 
 }  // namespace
 
 std::string to_strict_json(std::string_view text) {
   constexpr std::size_t deepest_nesting = 64;
-  // The object starts a line; only the first can have an indent before it.
-  const bool first_line = text.find('{') == text.find_first_not_of(" \t\r\n");
-  const std::size_t start = first_line ? text.find('{') : text.find("\n{");
+  // The object starts the text, or else a line after whatever the program itself has printed.
+  const bool starts_text = text.find('{') == text.find_first_not_of(" \t\r\n");
+  const std::size_t start = starts_text ? text.find('{') : text.find("\n{");
   if (start == std::string::npos)
     throw BadResults("no JSON found; write results with --benchmark_out=FILE");
-  std::string strict(std::count(text.begin(), text.begin() + static_cast<long>(start), '\n'), '\n');
-  std::vector<std::set<std::string_view>> keys;  // For each bracket that is open.
+  // Keep the newlines of the skipped text, so that errors have the right line numbers.
+  std::string strict(std::ranges::count(text.substr(0, start), '\n'), '\n');
+  std::vector<std::set<std::string_view>> keys;  // The keys so far in each open bracket.
   for (std::string_view rest = text.substr(start); !rest.empty();) {
-    std::string_view piece = rest.substr(0, rest[0] == '"' ? string_length(rest) : 1);
-    std::size_t length = piece.size();
-    for (const std::string_view word : {"NaN", "-NaN", "Infinity", "-Infinity"}) {
-      if (!rest.starts_with(word)) continue;
-      piece = "null";
-      length = word.size();
-    }
-    rest.remove_prefix(length);
-    if (piece == "[" || piece == "{") keys.emplace_back();
-    if ((piece == "]" || piece == "}") && !keys.empty()) keys.pop_back();
+    std::string_view token = first_token(rest);
+    rest.remove_prefix(token.size());
+    if (std::ranges::count(non_finite, token) != 0) token = "null";
+    if (token == "[" || token == "{") keys.emplace_back();
+    if ((token == "]" || token == "}") && !keys.empty()) keys.pop_back();
     if (keys.size() > deepest_nesting)
       throw BadResults("the JSON nests too deeply to be a result file");
-    const bool repeated =
-        rest.starts_with(':') && !keys.empty() && !keys.back().insert(piece).second;
-    strict += repeated && piece[0] == '"' ? "\"counter\"" : piece;
-    if (!keys.empty() || piece != "}") continue;
-    // What follows the object is dropped, unless it is a second one, which the parser must refuse.
+    const bool is_key = token[0] == '"' && rest.starts_with(':') && !keys.empty();
+    const bool is_repeated_key = is_key && !keys.back().insert(token).second;
+    strict += is_repeated_key ? "\"counter\"" : token;
+    if (token != "}" || !keys.empty()) continue;
+    // The object has ended. Drop the rest, unless it has a second one, for the parser to refuse.
     if (!rest.starts_with('{') && rest.find("\n{") == std::string_view::npos) break;
   }
   if (!keys.empty()) {
