@@ -1,4 +1,3 @@
-// Boards from a file that the user names.
 #pragma once
 
 #include <friends4/board.hpp>

@@ -12,12 +12,13 @@ namespace {
 std::string draw_cell(char cell, bool vanishing, bool colour) {
   std::string text = fmt::format(fmt::runtime(vanishing ? "[{}]" : " {} "), cell);
   if (!colour || cell == '.') return text;
-  // These of the 256 terminal colours read well on both a light and a dark background.
+  // Of the 256 terminal colours, these suit light and dark backgrounds. "1;7" is bold, inverted.
   constexpr std::array shades{160, 33, 34, 172, 129, 37, 205, 100, 63, 130, 71, 168, 31};
   return fmt::format("\x1B[{}38;5;{}m{}\x1B[0m", vanishing ? "1;7;" : "",
                      shades[(cell - 'A') % shades.size()], text);
 }
 
+// `vanishing` must be in reading order, since only its front is compared with each cell.
 std::string draw_grid(const Board& board, std::span<const Position> vanishing, bool colour) {
   std::string text;
   for (int row = 0; row < board.rows(); ++row) {
@@ -40,7 +41,8 @@ void draw_rounds(const Board& board, bool colour,
   Outcome total;
   while (std::optional<Round> round = next_round(current)) {
     total.removed += static_cast<int>(round->vanishing.size());
-    write(fmt::format("Round {}: {} blocks vanish\n{}\n", ++total.rounds, round->vanishing.size(),
+    ++total.rounds;
+    write(fmt::format("Round {}: {} blocks vanish\n{}\n", total.rounds, round->vanishing.size(),
                       draw_grid(current, round->vanishing, colour)));
     current = std::move(round->after);
   }

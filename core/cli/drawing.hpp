@@ -12,7 +12,6 @@ namespace friends4::cli {
 void draw_rounds(const Board& board, bool colour,
                  const std::function<void(std::string_view)>& write);
 
-/// Returns the rows, each on a line after `indent`.
 std::string draw_board(const Board& board, std::string_view indent = "  ");
 
 /// Returns the rows in quotes with commas between, as in a list in most languages.

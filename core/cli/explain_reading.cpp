@@ -16,17 +16,17 @@
 namespace friends4::cli {
 namespace {
 
-using Readings = std::map<long, std::string>;
+using LineKinds = std::map<long, std::string>;
 
-// In source code the reader labels only the lines with rows. The rest are shown as "code".
-void print_lines(std::string_view rest, const Readings& readings, long last_line) {
+// Prints each line beside what the reader took it for. It reports nothing for most source code.
+void print_lines(std::string_view rest, const LineKinds& kinds, long last_line) {
   support::write_stdout("line  taken for        text\n");
   for (long number = 1; !rest.empty() && number <= last_line; ++number) {
     std::string line(rest.substr(0, rest.find_first_of("\r\n")));
     rest.remove_prefix(line.size());
     rest.remove_prefix(text::line_ending_length(rest));
     std::ranges::replace(line, '\t', ' ');
-    const std::string what = readings.contains(number) ? readings.at(number) : "code";
+    const std::string what = kinds.contains(number) ? kinds.at(number) : "code";
     support::write_stdout(
         line.empty() ? fmt::format("{:4}  {}\n", number, what)
                      : fmt::format("{:4}  {:15}  {}\n", number, what, support::printable(line)));
@@ -39,8 +39,8 @@ void explain_reading(const std::string& file, const Representation& representati
   std::stringstream bytes;  // The input is copied, since it is both parsed and printed.
   input.stream() >> std::noskipws >> bytes.rdbuf();
   BoardReader reader(bytes, input.name());
-  Readings readings;
-  reader.explain_to([&](long line, std::string_view what) { readings[line] = what; });
+  LineKinds kinds;
+  reader.explain_to([&](long line, std::string_view what) { kinds[line] = what; });
 
   std::string answers;
   try {
@@ -49,12 +49,11 @@ void explain_reading(const std::string& file, const Representation& representati
                              to_text(board->size()), solve(*board, representation).removed);
     }
   } catch (const InvalidBoard&) {
-    print_lines(decode_file(bytes.str()), readings,
-                readings.empty() ? 0 : readings.rbegin()->first);
+    print_lines(decode_file(bytes.str()), kinds, kinds.empty() ? 0 : kinds.rbegin()->first);
     support::write_stdout(answers);
     throw;
   }
-  print_lines(decode_file(bytes.str()), readings, LONG_MAX);
+  print_lines(decode_file(bytes.str()), kinds, LONG_MAX);
   support::write_stdout(answers);
 }
 

@@ -8,15 +8,15 @@
 
 namespace friends4::cli {
 
-/// Each thread calls `take(job)`, `work(job)` and `finish(job)`, until `take` returns false. Only
-/// `work` runs in parallel, and jobs finish in the order in which they were taken. A thread reuses
-/// its job, so memory is flat and data stays in one core's cache. An exception ends the run once
-/// the jobs before it have finished.
+/// A parallel pipeline that keeps its order. Each thread calls `take(job)`, `work(job)` and
+/// `finish(job)`, until `take` returns false. Only `work` runs in parallel, and jobs finish in the
+/// order in which they were taken. A thread reuses its job, so memory use is constant and data
+/// stays in one core's cache. An exception is rethrown once the jobs before it have finished.
 template <class Job>
 void run_in_order(std::size_t threads, auto take, auto work, auto finish) {
   std::mutex taking;
   std::mutex finishing;
-  std::condition_variable turn_passed;
+  std::condition_variable job_finished;
   std::size_t taken = 0;
   std::size_t finished = 0;
   std::exception_ptr first_error;
@@ -24,32 +24,32 @@ void run_in_order(std::size_t threads, auto take, auto work, auto finish) {
     for (Job job;;) {
       std::exception_ptr error;
       std::unique_lock take_lock(taking);
-      const std::size_t turn = taken++;
-      bool more = false;
+      const std::size_t ticket = taken++;
+      bool has_job = false;
       try {
-        more = take(job);
+        has_job = take(job);
         take_lock.unlock();
-        if (more) work(job);
+        if (has_job) work(job);
       } catch (...) {
         error = std::current_exception();
       }
       std::unique_lock finish_lock(finishing);
-      turn_passed.wait(finish_lock, [&] { return finished == turn; });
+      job_finished.wait(finish_lock, [&] { return finished == ticket; });
       try {
         if (error) std::rethrow_exception(error);
-        if (more && !first_error) finish(job);
+        if (has_job && !first_error) finish(job);
       } catch (...) {
         if (!first_error) first_error = std::current_exception();
       }
       ++finished;
-      turn_passed.notify_all();
-      if (!more || first_error) return;
+      job_finished.notify_all();
+      if (!has_job || first_error) return;
     }
   };
   std::vector<std::jthread> helpers(threads - 1);
   for (std::jthread& helper : helpers) helper = std::jthread(run);
   run();
-  helpers.clear();
+  helpers.clear();  // Joins them.
   if (first_error) std::rethrow_exception(first_error);
 }
 

@@ -48,29 +48,30 @@ int trace(const std::string& file) {
 
 int list(bool json) {
   support::Table table({"representation", ">up to", "builds, best first", "idea"});
-  std::string objects;
+  std::string json_rows;
   for (const Representation& each : representations()) {
     std::string builds;
     for (const Build& build : each.builds != nullptr ? each.builds() : std::vector<Build>())
       builds += fmt::format("@{} ", build.instruction_set);
     table.add({each.name, to_text(each.max_size), builds, std::string(each.idea)});
-    objects += fmt::format(
+    json_rows += fmt::format(
         R"({} {{"name": "{}", "available": true, "max_rows": {}, "max_columns": {}}})",
-        objects.empty() ? "" : ",\n", each.name, each.max_size.rows, each.max_size.columns);
+        json_rows.empty() ? "" : ",\n", each.name, each.max_size.rows, each.max_size.columns);
   }
-  write_stdout(json ? "[\n" + objects + "\n]\n" : table.text());
+  write_stdout(json ? "[\n" + json_rows + "\n]\n" : table.text());
   return exit_ok;
 }
 
 int run(int argc, char** argv) {
+  // The commands that we suggest start with this name, unless ./run has set its own.
   setenv("FRIENDS4_LAUNCHER", argv[0], /*replace=*/0);
-  support::CommandLine line(
+  support::CommandLine program(
       "friends4", "Solves Friends4Block boards, and times, checks and fuzzes the solvers.",
       "bench");
 
   SolveOptions solving;
   support::Verb solve =
-      line.add_verb("solve", "Print how many blocks each board loses", "boards.txt --json", [&] {
+      program.add_verb("solve", "Print how many blocks each board loses", "boards.txt --json", [&] {
         solving.explain ? explain_files(solving) : solve_files(solving);
         return exit_ok;
       });
@@ -84,14 +85,14 @@ int run(int argc, char** argv) {
   solve.flag("--explain", solving.explain, "Also print what each line was taken for")
       .excludes("--json");
 
-  std::string traced = "-";
-  line.add_verb("trace", "Draw each round", "board.txt", [&] { return trace(traced); })
-      .option("FILE", traced, "A file of boards; '-' or none is stdin");
+  std::string trace_file = "-";
+  program.add_verb("trace", "Draw each round", "board.txt", [&] { return trace(trace_file); })
+      .option("FILE", trace_file, "A file of boards; '-' or none is stdin");
 
   GenerateOptions generating;
   support::Verb generator =
-      line.add_verb("generate", "Print boards", "--workload deep --size 8x8 --count 2 --seed 7",
-                    [&] { return generate(generating); });
+      program.add_verb("generate", "Print boards", "--workload deep --size 8x8 --count 2 --seed 7",
+                       [&] { return generate(generating); });
   generator.option("--workload", generating.workload, "random-K, random-LETTERS or deep")
       .show_default();
   generator.option("--size", generating.size, "ROWSxCOLUMNS").show_default();
@@ -100,15 +101,15 @@ int run(int argc, char** argv) {
       .show_default();
 
   bool json = false;
-  line.add_verb("list", "List the representations", "--json", [&] { return list(json); })
+  program.add_verb("list", "List the representations", "--json", [&] { return list(json); })
       .flag("--json", json, "As a JSON array");
 
-  line.add_companion("bench", "Rank the representations; find and explain regressions",
-                     {"friends4-bench"});
-  line.add_companion("props", "Check the properties, or your own solution, against a model",
-                     {"friends4-props"});
-  line.add_companion("fuzz", "Fuzz any libFuzzer project, or the solvers", {"friends4-fuzz"});
-  return line.run(argc, argv);
+  program.add_companion("bench", "Rank the representations; find and explain regressions",
+                        {"friends4-bench"});
+  program.add_companion("props", "Check the properties, or your own solution, against a model",
+                        {"friends4-props"});
+  program.add_companion("fuzz", "Fuzz any libFuzzer project, or the solvers", {"friends4-fuzz"});
+  return program.run(argc, argv);
 }
 
 }  // namespace

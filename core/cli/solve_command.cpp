@@ -19,7 +19,7 @@
 namespace friends4::cli {
 namespace {
 
-// A job is large enough to repay handing it to a thread, and small enough to stay in the cache.
+// A job is large enough to be worth handing to a thread, and small enough to stay in the cache.
 constexpr std::size_t job_bytes = 1 << 18;
 
 class FileSolver {
@@ -30,20 +30,21 @@ class FileSolver {
         json_(options.json),
         threads_(options.threads != 0 ? options.threads : support::usable_cores().size()) {}
 
-  /// While the file has only plain rows, it can be cut at any blank line and read on all threads.
+  /// Solves the file while it is plain: rows of capitals, and blank lines between boards. Such text
+  /// can be cut at any blank line, so all threads parse it. `bookmark_` gets what remains.
   void solve_plain_start() {
-    std::string cut_off;
-    std::atomic<bool> plain = true;
+    std::string carried_over;  // The text after the last cut, which starts the next job.
+    std::atomic<bool> all_plain = true;
     const auto take = [&](TextJob& job) {
-      if (!plain || !input_.stream()) return false;
+      if (!all_plain || !input_.stream()) return false;
       job.buffer.resize(2 * job_bytes);
-      const std::size_t kept = cut_off.copy(job.buffer.data(), job_bytes);
+      const std::size_t kept = carried_over.copy(job.buffer.data(), job_bytes);
       const std::size_t count = input_.stream().read(&job.buffer[kept], job_bytes).gcount();
       job.text = std::string_view(job.buffer).substr(0, kept + count);
-      const std::size_t end = after_last_board(job.text);
-      cut_off = job.text.substr(end);
+      const std::size_t end = last_blank_line(job.text);
+      carried_over = job.text.substr(end);
       job.text = job.text.substr(0, end);
-      if (end == 0) plain = false;
+      if (end == 0) all_plain = false;
       return end != 0;
     };
     const auto finish = [&](const TextJob& job) {
@@ -54,26 +55,28 @@ class FileSolver {
       }
       support::write_stdout(job.answers);
       boards_ += job.boards;
-      bookmark_ = {std::string(job.text.substr(job.used)), bookmark_.line + job.lines,
-                   job.boards != 0 ? job.last_board : bookmark_.last_board};
-      if (!bookmark_.unread.empty()) plain = false;
+      bookmark_.unread = job.text.substr(job.bytes_used);
+      bookmark_.line += job.lines;
+      if (job.boards != 0) bookmark_.last_board = job.last_board;
+      if (!bookmark_.unread.empty()) all_plain = false;
     };
     run_in_order<TextJob>(
-        threads_, take, [this](TextJob& job) { solve_plain(job); }, finish);
-    bookmark_.unread += cut_off;
+        threads_, take, [this](TextJob& job) { solve_plain_boards(job); }, finish);
+    bookmark_.unread += carried_over;
   }
 
-  /// Any other text is read by one thread at a time, and its boards are solved on all.
+  /// Solves the file from `bookmark_` on. One thread at a time parses, and all of them solve.
   void solve_rest() {
     BoardReader reader(input_.stream(), input_.name(), bookmark_);
-    std::exception_ptr error;  // It waits for the answers to the boards before it.
+    std::exception_ptr error;  // Rethrown after the answers to the boards before it are printed.
     const auto take = [&](BoardJob& job) {
       job = {};
       try {
         for (std::size_t bytes = 0; bytes < job_bytes && !error;) {
           std::optional<Board> board = reader.next();
           if (!board) break;
-          require_fit(*board, ++boards_);
+          ++boards_;
+          require_fit(*board, boards_);
           bytes += board->size().area() + Board::slack;
           job.boards.push_back(std::move(*board));
         }
@@ -96,7 +99,7 @@ class FileSolver {
     std::string_view text;
     std::string answers;
     // The members below describe the plain boards that `text` starts with.
-    std::size_t used = 0;
+    std::size_t bytes_used = 0;
     long lines = 0;
     long boards = 0;
     std::optional<Board> last_board;
@@ -108,32 +111,33 @@ class FileSolver {
   };
 
   /// Returns where the last blank line starts, or 0 if there is none near the end.
-  static std::size_t after_last_board(std::string_view text) {
+  static std::size_t last_blank_line(std::string_view text) {
     for (std::size_t at = text.size(); at > 1 && text.size() - at < job_bytes; --at) {
       if (text[at - 2] == '\n' && (text[at - 1] == '\n' || text[at - 1] == '\r')) return at - 1;
     }
     return 0;
   }
 
-  void solve_plain(TextJob& job) const {
+  /// Solves `job.text` up to the first board that is not plain rows of capitals, or is too large.
+  void solve_plain_boards(TextJob& job) const {
     job.answers.clear();
     job.lines = job.boards = 0;
     Board board = BoardWriter::blank();
     Board last = board;
-    for (job.used = 0; job.used < job.text.size();) {
-      const std::string_view rest = job.text.substr(job.used);
+    for (job.bytes_used = 0; job.bytes_used < job.text.size();) {
+      const std::string_view rest = job.text.substr(job.bytes_used);
       if (rest.starts_with('\n') || rest.starts_with("\r\n")) {
-        job.used += rest[0] == '\n' ? 1 : 2;
+        job.bytes_used += rest[0] == '\n' ? 1 : 2;
         ++job.lines;
         continue;
       }
       const text::PlainRows rows = text::find_plain_rows(rest);
       if (!representation_.fits(rows.size) || !rows.read(rest, board)) break;
       append_answer(job.answers, board);
-      job.used += rows.bytes();
+      job.bytes_used += rows.bytes();
       job.lines += rows.size.rows;
       ++job.boards;
-      std::swap(board, last);
+      std::swap(board, last);  // Keeps this board without a copy, in case the next read fails.
     }
     job.last_board = std::move(last);
   }

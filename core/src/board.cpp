@@ -15,14 +15,15 @@ bool has_non_block(std::span<const Cell> cells) {
   return highest >= colour_count;
 }
 
+// Throws unless the column is blocks from the floor up, and then only empty cells.
 void require_column(std::span<const Cell> column, int index) {
   const auto top = std::ranges::find_if(column, [](Cell cell) { return cell >= colour_count; });
-  const auto stray = std::find_if(top, column.end(), [](Cell cell) { return cell != empty_cell; });
-  if (stray == column.end()) return;
+  const auto bad = std::find_if(top, column.end(), [](Cell cell) { return cell != empty_cell; });
+  if (bad == column.end()) return;
   throw InvalidBoard(
-      "row " + std::to_string(column.end() - stray) + ", column " + std::to_string(index + 1) +
-      (*stray < colour_count ? ": the block has an empty cell under it"
-                             : ": " + std::to_string(*stray) + " is not a colour from 0 to 25"));
+      "row " + std::to_string(column.end() - bad) + ", column " + std::to_string(index + 1) +
+      (*bad < colour_count ? ": the block has an empty cell under it"
+                           : ": " + std::to_string(*bad) + " is not a colour from 0 to 25"));
 }
 
 }  // namespace
@@ -67,17 +68,17 @@ Board Board::from_rows(const std::vector<std::string>& rows) {
   });
 }
 
-// The checks that name a fault run only where the rows are not a plain rectangle of letters.
+// `require_board` is slow, so it runs only if the rows are not a rectangle of capital letters.
 Board board_of(const std::vector<std::string>& rows, const PlaceNames& place) {
   const std::size_t width = rows.empty() ? 0 : rows[0].size();
-  const auto is_whole = [width](const std::string& row) { return row.size() == width; };
-  if (width == 0 || std::max(rows.size(), width) > max_side || !std::ranges::all_of(rows, is_whole))
+  const auto is_full = [width](const std::string& row) { return row.size() == width; };
+  if (width == 0 || std::max(rows.size(), width) > max_side || !std::ranges::all_of(rows, is_full))
     require_board(rows, place);
   const Size size{static_cast<int>(rows.size()), static_cast<int>(width)};
   Board board = BoardWriter::blank();
   Cell* const cells = BoardWriter::write(board, size);
   if (best_rows_build().from_rows(rows.data(), size, cells)) return board;
-  require_board(rows, place);
+  require_board(rows, place);  // If this passes, all that is not a letter is an empty cell.
   for (Cell& cell : std::span(cells, size.area())) cell = cell < colour_count ? cell : empty_cell;
   return board;
 }
@@ -105,7 +106,7 @@ std::vector<std::string> Board::to_rows() const {
 }
 
 std::string to_text(const Board& board) {
-  // Without its size, a lone row would read as part of a double-spaced board.
+  // Without a size line, several one-row boards would be read back as one double-spaced board.
   if (board.rows() == 1) return "1 " + std::to_string(board.columns()) + "\n" + letters_of(board);
   return letters_of(board);
 }

@@ -1,4 +1,4 @@
-// The library's own ways in and out of a Board, which check nothing.
+// The library's internal, unchecked access to a Board's cells.
 #pragma once
 
 #include <friends4/representation.hpp>
@@ -38,13 +38,13 @@ struct RowsBuild {
   bool (*from_rows)(const std::string* rows, Size size, Cell* cells);
   bool (*from_text)(const char* text, std::size_t stride, Size size, Cell* cells);
   void (*to_text)(Cells cells, char* text, std::size_t stride);
-  /// Returns `declined` unless the rows are a full m by n board of up to 32x32.
+  /// Returns the blocks removed, or `declined` unless it gets m rows of n letters, up to 32x32.
   int (*solution)(int m, int n, const std::vector<std::string>& rows);
   /// Solves each board, two at a time where that is faster.
   void (*solve_each)(std::span<const Board> boards, Outcome* outcomes);
 };
 
-/// Names the library's instruction sets, best first, with those that this CPU cannot run.
+/// Names the library's instruction sets, best first, including those that this CPU cannot run.
 std::vector<std::string> all_instruction_sets();
 /// Returns the Highway targets that this CPU can run, up to the named one. "" sets no cap.
 std::vector<std::int64_t> targets_up_to(const char* name);

@@ -56,14 +56,14 @@ inline std::size_t prefix_length(std::string_view text,
   return 0;
 }
 
-/// Spaces include what web pages and editors leave behind: no-break, zero-width and ideographic
-/// spaces, the byte order mark and DOS's end of file.
+/// Returns the bytes of the space that `text` starts with, or 0. Spaces include what web pages and
+/// editors leave behind: no-break, zero-width and ideographic ones, a BOM and DOS's end of file.
 inline std::size_t space_length(std::string_view text) {
   return prefix_length(text,
                        {" ", "\t", "\f", "\x1A", "\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"});
 }
 
-/// CR CR LF is a CRLF file that was converted a second time.
+/// Returns the bytes of a leading line ending, or 0. CR CR LF comes from converting to CRLF twice.
 inline std::size_t line_ending_length(std::string_view text) {
   return prefix_length(text, {"\r\r\n", "\r\n", "\n", "\r"});
 }
@@ -86,11 +86,11 @@ inline int to_number(std::string_view digits) {
 
 /// Parses a size such as "4x5".
 inline std::optional<Size> to_size(std::string_view text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string_view::npos || !is_number(text.substr(0, cross)) ||
-      !is_number(text.substr(cross + 1)))
+  const std::size_t x_at = text.find_first_of("xX");
+  if (x_at == std::string_view::npos || !is_number(text.substr(0, x_at)) ||
+      !is_number(text.substr(x_at + 1)))
     return std::nullopt;
-  return Size{to_number(text.substr(0, cross)), to_number(text.substr(cross + 1))};
+  return Size{to_number(text.substr(0, x_at)), to_number(text.substr(x_at + 1))};
 }
 
 }  // namespace friends4::text

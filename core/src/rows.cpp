@@ -6,11 +6,12 @@
 namespace friends4 {
 namespace {
 
-// Control characters and broken UTF-8 are shown in hex, to keep them off the user's terminal.
-std::string name_first_character(std::string_view text) {
+// Quotes one UTF-8 character. A control or broken one is shown in hex, to protect the terminal.
+std::string describe_first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
   const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
   const std::string_view character = text.substr(0, length);
+  // 0xC2 is left out because it also leads the C1 control characters.
   const bool printable = (lead >= ' ' && lead < 0x7F) || (lead > 0xC2 && lead < 0xF5);
   if (printable && character.size() == length &&
       std::ranges::all_of(character.substr(1), is_continuation)) {
@@ -20,13 +21,13 @@ std::string name_first_character(std::string_view text) {
   return std::string("byte 0x") + hex[lead / 16] + hex[lead % 16];
 }
 
-// Blames the first row that differs from the commonest width, which may be the first row itself.
+// The error names the first row whose width is not the commonest one. That may be the top row.
 void require_rectangle(std::span<const std::string> rows, const PlaceNames& place) {
   if (rows.empty()) throw InvalidBoard("no board found: there are no rows");
-  std::map<std::size_t, int> votes;
+  std::map<std::size_t, int> rows_of_width;
   std::size_t width = rows.front().size();
   for (const std::string& row : rows) {
-    if (++votes[row.size()] > votes[width]) width = row.size();
+    if (++rows_of_width[row.size()] > rows_of_width[width]) width = row.size();
   }
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const std::size_t cells = rows[index].size();
@@ -37,7 +38,7 @@ void require_rectangle(std::span<const std::string> rows, const PlaceNames& plac
   }
 }
 
-void require_settled(std::span<const std::string> rows, const PlaceNames& place) {
+void require_no_floating_block(std::span<const std::string> rows, const PlaceNames& place) {
   for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
     for (std::size_t cell = 0; cell < rows[row].size(); ++cell) {
       if (is_empty_mark(rows[row][cell]) || !is_empty_mark(rows[row + 1][cell])) continue;
@@ -54,7 +55,7 @@ void require_row(std::string_view cells, std::size_t index, const PlaceNames& pl
   if (index == max_side) throw InvalidBoard(place(index, {}) + " is one row too many" + limit());
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
     if (is_upper(cells[cell]) || is_empty_mark(cells[cell])) continue;
-    throw InvalidBoard(name_first_character(cells.substr(cell)) + " at " + place(index, cell) +
+    throw InvalidBoard(describe_first_character(cells.substr(cell)) + " at " + place(index, cell) +
                        " is not a cell; use A to Z for blocks and '.' for none");
   }
   if (cells.size() > max_side)
@@ -65,7 +66,7 @@ void require_row(std::string_view cells, std::size_t index, const PlaceNames& pl
 void require_board(std::span<const std::string> rows, const PlaceNames& place) {
   for (std::size_t index = 0; index < rows.size(); ++index) require_row(rows[index], index, place);
   require_rectangle(rows, place);
-  require_settled(rows, place);
+  require_no_floating_block(rows, place);
 }
 
 }  // namespace friends4

@@ -20,7 +20,7 @@ using PlaceNames = std::function<std::string(std::size_t row, std::optional<std:
 void require_row(std::string_view cells, std::size_t index, const PlaceNames& place);
 void require_board(std::span<const std::string> rows, const PlaceNames& place);
 
-/// Like `Board::from_rows`, but its errors name places by `place`.
+/// Like `Board::from_rows`, but its error messages get their positions from `place`.
 Board board_of(const std::vector<std::string>& rows, const PlaceNames& place);
 
 }  // namespace friends4

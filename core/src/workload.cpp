@@ -25,13 +25,13 @@ class Random {
 };
 
 std::vector<Cell> random_cells(Size size, std::span<const Cell> colours, Random random) {
-  // A draw gives four cells, of 16 random bits each.
+  // Each random number gives four cells, from 16 bits each. The last may give three too many.
   std::vector<Cell> cells(size.area() + 3);
   const std::span<Cell> out = cells;
   for (std::size_t first = 0; first < size.area(); first += 4) {
     const std::uint64_t bits = random.next();
-    for (std::size_t part = 0; part < 4; ++part) {
-      out[first + part] = colours[(((bits >> (16 * part)) & 0xFFFF) * colours.size()) >> 16];
+    for (std::size_t i = 0; i < 4; ++i) {
+      out[first + i] = colours[(((bits >> (16 * i)) & 0xFFFF) * colours.size()) >> 16];
     }
   }
   cells.resize(size.area());
@@ -39,8 +39,9 @@ std::vector<Cell> random_cells(Size size, std::span<const Cell> colours, Random 
 }
 
 // A deep board is a chain of column pairs. Each pair holds a nest of squares, one inside the next.
-// A link square (L) lifts the pair's right column, and so breaks its nest, until the next pair is
-// gone. Y and Z fill the rest in turn, so they never match. Here d goes first, then c, L, b and a:
+// Two link blocks (L) lift the pair's right column, so that its nest does not line up. They vanish
+// with two more that fall from the next pair, once that pair's nest is gone. Y and Z fill the rest
+// in turn, so they never match. Here d goes first, then c, L, b and a:
 //
 //     Z a L Z
 //     Y b L Y
@@ -53,22 +54,25 @@ struct DeepShape {
   int squares_in_nest;
 };
 
+// A link needs a second pair of columns and two spare rows, so a small board has a single nest.
 DeepShape deep_shape(Size size) {
   if (size.rows < 2 || size.columns < 2) return {.pairs = 0, .squares_in_nest = 0};
   if (size.rows < 4 || size.columns < 4) return {.pairs = 1, .squares_in_nest = size.rows / 2};
   return {.pairs = size.columns / 2, .squares_in_nest = size.rows / 2 - 1};
 }
 
+// Builds the chain that is drawn at `DeepShape`: filler everywhere, then each pair's nest and link.
 std::vector<Cell> deep_cells(Size size, Random random) {
-  constexpr Cell filler = colour_count - 2;
+  constexpr Cell filler = colour_count - 2;  // Y and Z.
   std::vector<Cell> cells(size.area());
   for (std::size_t index = 0; index < cells.size(); ++index) {
     cells[index] = static_cast<Cell>(filler + index % 2);
   }
   Cell colour = 0;
-  const auto next_colour = [&](Cell also_not) {
+  // Draws a colour below the fillers that is neither the last one drawn nor `avoid`.
+  const auto next_colour = [&](Cell avoid) {
     const Cell last = colour;
-    while (colour == last || colour == also_not) colour = static_cast<Cell>(random.next() % filler);
+    while (colour == last || colour == avoid) colour = static_cast<Cell>(random.next() % filler);
     return colour;
   };
 
@@ -76,22 +80,22 @@ std::vector<Cell> deep_cells(Size size, Random random) {
   const std::size_t rows = size.rows;
   const std::size_t nest_height = 2 * static_cast<std::size_t>(shape.squares_in_nest);
   for (int pair = 0; pair < shape.pairs; ++pair) {
-    const bool linked = pair + 1 < shape.pairs;
+    const bool has_link = pair + 1 < shape.pairs;
     Cell* const left = &cells[2 * rows * pair];
     Cell* const right = left + rows;
     for (std::size_t low = 0; low < nest_height / 2; ++low) {
       left[low] = left[nest_height - 1 - low] = next_colour(colour);
     }
-    std::copy_n(left, nest_height, linked ? right + 2 : right);
-    if (linked) {
-      std::fill_n(right, 2, next_colour(left[0]));
-      std::fill_n(right + rows + nest_height, 2, colour);
+    std::copy_n(left, nest_height, has_link ? right + 2 : right);
+    if (has_link) {
+      std::fill_n(right, 2, next_colour(left[0]));         // Half of the link, under this nest.
+      std::fill_n(right + rows + nest_height, 2, colour);  // The other, on top of the next nest.
     }
   }
   return cells;
 }
 
-// "4" is A to D, and "RMAF" is those four. Empty if it is neither.
+// Parses a count ("4" is A to D) or distinct capitals ("RMAF"). Returns no colours for other text.
 std::vector<Cell> parse_colours(std::string_view text) {
   std::vector<Cell> colours;
   int count = 0;

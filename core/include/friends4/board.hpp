@@ -34,7 +34,7 @@ class InvalidBoard : public std::invalid_argument {
 };
 
 /// A rectangle of 1 to `max_side` cells a side, in which no block stands above an empty cell.
-/// One that was moved from has no cells: until it is assigned to, reading any throws InvalidBoard.
+/// A moved-from board has no cells, and reading them throws InvalidBoard until it is assigned to.
 class Board {
  public:
   /// Bytes of padding after the last cell, so that a solver may load whole vectors.
@@ -81,7 +81,7 @@ std::string to_text(Size size);
 /// Throws InvalidBoard unless both sides are 1 to `max_side`.
 void require_valid(Size size);
 
-/// Prints a line for each row. BoardReader reads such texts back, if blank lines separate them.
+/// Gives a line for each row. BoardReader reads such texts back, if blank lines separate them.
 std::string to_text(const Board& board);
 
 /// Reads "30x20" as 30 rows and 20 columns. Throws InvalidBoard.

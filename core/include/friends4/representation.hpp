@@ -23,8 +23,8 @@ inline constexpr int all_rounds = std::numeric_limits<int>::max();
 /// not null. One function serves all uses, so the code that is checked is the code that is timed.
 using Kernel = Outcome (*)(const Board& board, int max_rounds, Board* after);
 
-/// The environment variable that caps the library at one build, such as AVX2, as if the CPU had
-/// nothing better. It is read once. If it names no build, each use throws std::invalid_argument.
+/// The environment variable that limits the library to an instruction set, such as AVX2. It is
+/// read once. If it names an unknown one, each use of the library throws std::invalid_argument.
 inline constexpr const char* cpu_variable = "FRIENDS4_CPU";
 
 /// A kernel as compiled for one instruction set.
@@ -47,11 +47,11 @@ struct Representation {
   }
 };
 
-/// The table that benchmarks, fuzzers and properties walk. `auto` is its last row.
+/// Lists all representations, for the benchmarks, fuzzers and properties. `auto` is the last.
 std::span<const Representation> representations();
 
-/// A representation, or a build such as "simd@AVX2". Throws std::invalid_argument, listing the
-/// right names.
+/// Finds a representation, or a build such as "simd@AVX2". For an unknown name it throws
+/// std::invalid_argument, which lists the valid ones.
 const Representation& find_representation(std::string_view name);
 
 /// Like `representations`, but with a row for each build that this CPU can run, named like

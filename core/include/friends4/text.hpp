@@ -21,18 +21,18 @@ class BoardReader {
  public:
   /// `name` starts each error message. `input` must outlive the reader.
   BoardReader(std::istream& input, std::string name);
-  /// For friends4's own programs.
+  /// Resumes a text that was partly read. For friends4's own programs only.
   BoardReader(std::istream& input, std::string name, const text::Bookmark& start);
   BoardReader(BoardReader&& other) noexcept;
   BoardReader& operator=(BoardReader&& other) noexcept;
   ~BoardReader();
 
-  /// Nothing after the last board. Throws InvalidBoard on text that is bad, has two readings, or
-  /// has no board.
+  /// Returns the next board, or nullopt after the last. Throws InvalidBoard if the text is
+  /// malformed or ambiguous, or has no board at all.
   std::optional<Board> next();
 
-  /// Hears what a line was taken for, such as "comment" or "board 2". A later word on a line
-  /// replaces an earlier one. Within program text, it hears only of the lines that have rows.
+  /// Is told how each line was read, such as "comment" or "board 2". A later call for the same line
+  /// replaces an earlier one. In source code, it is called only for the lines that have rows.
   using Listener = std::function<void(long line, std::string_view what)>;
   void explain_to(Listener listener);
 

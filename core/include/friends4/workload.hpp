@@ -15,7 +15,7 @@ namespace friends4 {
 ///   deep         one square a round, for nearly as many rounds as the size allows
 class Workload {
  public:
-  /// Throws std::invalid_argument, listing the right names.
+  /// For an unknown name it throws std::invalid_argument, which lists the valid ones.
   explicit Workload(std::string_view name);
 
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -1,5 +1,5 @@
 // bitplanes: boards of any size, as bit planes in tiles of 64 rows and a few columns. A round
-// visits only the stacks of tiles beside a column that changed in the one before.
+// visits only the stacks of tiles beside a column that changed in the round before.
 #include "core/src/representations/bits/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -24,63 +24,65 @@ namespace {
 template <int Planes>
 class Bitplanes {
  public:
+  /// Only allocates. A band is 64 rows, and a stack is a few columns, with a tile for each band.
   HWY_INLINE Bitplanes(Cells board, std::pmr::memory_resource& memory)
       : board_(board),
         bands_((board.size.rows + word_rows - 1) / word_rows),
-        count_((board.size.columns + stack_width - 1) / stack_width),
-        tiles_(allocate<Tile<Planes>>(memory, (count_ + 1) * bands_)),
-        holed_(allocate<Tile<Planes>*>(memory, count_ * bands_ + 1)),
-        stacks_(allocate<Stack>(memory, count_ + 1)),
-        suspects_(allocate<int>(memory, count_ + 3)),
-        changes_(allocate<Change>(memory, count_ + 1)) {
-    for (int index = 0; index <= count_; ++index) stacks_[index].top = nullptr;
+        stack_count_((board.size.columns + stack_width - 1) / stack_width),
+        tiles_(allocate<Tile<Planes>>(memory, (stack_count_ + 1) * bands_)),
+        holed_tiles_(allocate<Tile<Planes>*>(memory, stack_count_ * bands_ + 1)),
+        stacks_(allocate<Stack>(memory, stack_count_ + 1)),
+        candidates_(allocate<int>(memory, stack_count_ + 3)),  // `list_candidates` writes 3 ahead.
+        changes_(allocate<Change>(memory, stack_count_ + 1)) {
+    for (int index = 0; index <= stack_count_; ++index) stacks_[index].top = nullptr;
   }
 
-  /// Packs every stack. Returns false if the board has a cell that the coding cannot hold.
+  /// Packs every stack, and makes each a candidate. Returns false if a cell has no code.
   HWY_INLINE bool pack_all(const auto& coding) {
-    for (int index = 0; index <= count_; ++index) {
+    for (int index = 0; index <= stack_count_; ++index) {
       if (!pack(index, coding)) return false;
     }
-    std::iota(suspects_, suspects_ + count_, 0);
-    suspect_count_ = count_;
+    std::iota(candidates_, candidates_ + stack_count_, 0);
+    candidate_count_ = stack_count_;
     return true;
   }
 
-  /// Finds the first suspects from the raw cells. With many colours most stacks never change, and
-  /// so are never packed.
-  HWY_INLINE void look_for_squares() {
-    bool on_the_left = false;
-    for (int index = 0; index < count_; ++index) {
+  /// Lists the stacks that may lose a block in the first round, from the raw cells. With many
+  /// colours most stacks never change, and so are never packed.
+  HWY_INLINE void find_first_candidates() {
+    bool on_the_left = false;  // A square there may reach into this stack.
+    for (int index = 0; index < stack_count_; ++index) {
       const bool here = may_have_square(board_, index * stack_width, stack_width);
-      suspects_[suspect_count_] = index;
-      suspect_count_ += here || on_the_left ? 1 : 0;
+      candidates_[candidate_count_] = index;  // Kept only if the count moves on: no branch.
+      candidate_count_ += here || on_the_left ? 1 : 0;
       on_the_left = here;
     }
   }
 
+  /// Each round visits only the candidate stacks, and only the bands (of 64 rows) that can change.
   template <bool ByPext>
   HWY_NOINLINE Outcome play(int max_rounds) {
     Outcome outcome;
-    std::ptrdiff_t lowest = 0;  // No band below it changed in the last round.
+    std::ptrdiff_t lowest_band = 0;  // No band below it changed in the last round.
     for (; outcome.rounds < max_rounds; ++outcome.rounds) {
       // A new square may reach one row down, into the band below.
-      const std::ptrdiff_t first_band = std::max<std::ptrdiff_t>(lowest - 1, 0);
-      const std::span<const Change> changes = mark_suspects(first_band);
+      const std::ptrdiff_t first_band = std::max<std::ptrdiff_t>(lowest_band - 1, 0);
+      const std::span<const Change> changes = mark_candidates(first_band);
       if (changes.empty()) break;
 
-      Tile<Planes>** holed_end = holed_;
-      lowest = bands_;
+      Tile<Planes>** holed_end = holed_tiles_;  // `vanish` appends the tiles that have holes.
+      lowest_band = bands_;
       for (const Change change : changes) {
         const Stack stack = stacks_[change.stack];
-        Tile<Planes>** const first = holed_end;
-        holed_end = vanish(above(stack, first_band), holed_end);
-        lowest = std::min(lowest, *first - stack.bottom);
+        Tile<Planes>** const lowest_holed = holed_end;
+        holed_end = vanish(from_band(stack, first_band), holed_end);
+        lowest_band = std::min(lowest_band, *lowest_holed - stack.bottom);
       }
 
-      for (Tile<Planes>* const tile : std::span(holed_, holed_end))
+      for (Tile<Planes>* const tile : std::span(holed_tiles_, holed_end))
         outcome.removed += fall_within_words<ByPext>(*tile);
-      for (const Change change : changes) settle(stacks_[change.stack], lowest);
-      suspect(changes);
+      for (const Change change : changes) fall_across_bands(stacks_[change.stack], lowest_band);
+      list_candidates(changes);
     }
     return outcome;
   }
@@ -89,8 +91,9 @@ class Bitplanes {
     const auto word = [stacks = stacks_](int plane, unsigned column, int band) HWY_ATTR {
       const Tile<Planes>& tile = stacks[column / stack_width].bottom[band];
       const unsigned lane = column % stack_width;
-      return plane < Planes ? tile.planes[plane][lane]
-                            : rows_below(static_cast<int>(tile.fill[lane]));
+      return plane < Planes
+                 ? tile.planes[plane][lane]
+                 : rows_below(static_cast<int>(tile.count[lane]));  // The mask of blocks.
     };
     unpack_words(board_.size, coding, word, after);
   }
@@ -103,62 +106,65 @@ class Bitplanes {
     unsigned columns;  // A bit for each that loses a block.
   };
 
-  static HWY_INLINE Stack above(Stack stack, std::ptrdiff_t band) {
+  static HWY_INLINE Stack from_band(Stack stack, std::ptrdiff_t band) {
     return {stack.bottom + band, stack.top};
   }
 
-  /// Marks the squares in the suspect stacks, packing any on first use. Returns those with squares.
-  HWY_INLINE std::span<const Change> mark_suspects(std::ptrdiff_t first_band) {
-    const std::span suspects(suspects_, suspect_count_);
+  /// Marks the squares in the candidates, packing each on first use. Returns those that have any.
+  HWY_INLINE std::span<const Change> mark_candidates(std::ptrdiff_t first_band) {
+    const std::span candidates(candidates_, candidate_count_);
     if constexpr (Planes == AnyColours::planes) {
-      for (const int index : suspects) {
+      for (const int index : candidates) {
         if (stacks_[index].top == nullptr) pack(index, AnyColours());
         if (stacks_[index + 1].top == nullptr) pack(index + 1, AnyColours());
       }
     }
     Change* end = changes_;
-    for (const int index : suspects) {
-      const unsigned columns = mark(above(stacks_[index], first_band), bands_);
+    for (const int index : candidates) {
+      const unsigned columns = mark(from_band(stacks_[index], first_band), bands_);
       *end = {index, columns};  // Always stored, since a branch here would be unpredictable.
       end += columns != 0 ? 1 : 0;
     }
     return {changes_, end};
   }
 
-  /// Finishes the fall from band `lowest` up, and drops the top tile once it is empty.
-  static HWY_INLINE void settle(Stack& stack, std::ptrdiff_t lowest) {
-    const Stack falling = above(stack, lowest);
+  /// Lets blocks fall from tile to tile, from `lowest_band` up. Drops the top tile if it empties.
+  static HWY_INLINE void fall_across_bands(Stack& stack, std::ptrdiff_t lowest_band) {
+    const Stack falling = from_band(stack, lowest_band);
     if (falling.top - falling.bottom == 1) return;
     while (fall_between_words(falling)) {
     }
-    if (lanes_in_use(load(stack.top[-1].fill)) == 0) --stack.top;
+    if (nonzero_lanes(load(stack.top[-1].count)) == 0) --stack.top;
   }
 
-  /// Lists the next round's suspects: each changed stack, and any neighbour of a changed column.
-  HWY_INLINE void suspect(std::span<const Change> changes) {
-    int* listed = suspects_;
-    int end = 0;
+  /// Lists the stacks that may lose a block in the next round: each changed stack, the one to its
+  /// left if its first column changed, and the one to its right if its last column did.
+  HWY_INLINE void list_candidates(std::span<const Change> changes) {
+    int* list_end = candidates_;
+    int end = 0;  // The stacks before this one are dealt with, so none is listed twice.
     for (const Change change : changes) {
       const int first = std::max(end, change.stack - static_cast<int>(change.columns & 1));
-      end = std::min(count_,
+      end = std::min(stack_count_,
                      change.stack + 1 + static_cast<int>(change.columns >> (stack_width - 1)));
-      std::iota(listed, listed + 3, first);
-      listed += end - first;
+      std::iota(list_end, list_end + 3, first);  // Always the most that it can be, to avoid a loop.
+      list_end += end - first;
     }
-    suspect_count_ = static_cast<int>(listed - suspects_);
+    candidate_count_ = static_cast<int>(list_end - candidates_);
   }
 
+  /// Turns one stack's cells into bit planes. Returns false if the coding cannot hold a cell.
   HWY_NOINLINE bool pack(int stack, auto coding) {
     const Cells board = board_;
     Tile<Planes>* tile = tiles_ + stack * bands_;
     stacks_[stack] = {tile, tile + bands_};
     for (int row = 0; row < board.size.rows; row += word_rows, ++tile) {
-      if (!FRIENDS4_WIDE && stack + 1 >= count_) *tile = {};  // The board may end within it.
+      // Without 512 bits, `pack_words` does not clear the words past the board's last column.
+      if (!FRIENDS4_WIDE && stack + 1 >= stack_count_) *tile = {};
       const auto words = [tile](int plane) {
-        return (plane < Planes ? tile->planes[plane] : tile->fill).data();
+        return (plane < Planes ? tile->planes[plane] : tile->count).data();
       };
       if (!pack_words(board, stack * stack_width, row, coding, words)) return false;
-      for (Word& blocks : tile->fill) blocks = std::popcount(blocks);
+      for (Word& blocks : tile->count) blocks = std::popcount(blocks);  // It was stored as a mask.
       tile->holes = {};
     }
     return true;
@@ -167,36 +173,37 @@ class Bitplanes {
   template <class T>
   T* allocate([[maybe_unused]] std::pmr::memory_resource& memory, std::size_t count) {
 #if HWY_IS_ASAN  // ASan cannot see an overflow from one part of an arena into the next.
-    return static_cast<T*>(apart_.emplace_back(new T[count], std::default_delete<T[]>()).get());
+    return static_cast<T*>(owned_.emplace_back(new T[count], std::default_delete<T[]>()).get());
 #else
     return std::pmr::polymorphic_allocator<T>(&memory).allocate(count);
 #endif
   }
 
 #if HWY_IS_ASAN
-  std::vector<std::shared_ptr<void>> apart_;
+  std::vector<std::shared_ptr<void>> owned_;
 #endif
   Cells board_;
   int bands_;
-  int count_;  // The number of stacks. An empty one follows them, so the right edge needs no test.
+  int stack_count_;  // An extra, empty stack follows, so the right edge needs no test.
   Tile<Planes>* tiles_;
-  Tile<Planes>** holed_;
-  Stack* stacks_;  // `top` is null until a stack is packed.
-  int* suspects_;  // The stacks that may lose a block in the next round, from the left.
+  Tile<Planes>** holed_tiles_;
+  Stack* stacks_;    // `top` is null until a stack is packed.
+  int* candidates_;  // The stacks that may lose a block in the next round, from the left.
   Change* changes_;
-  int suspect_count_ = 0;
+  int candidate_count_ = 0;
 };
 
 /// Plays the board with this coding. Returns false if a cell has no code in it.
 template <class Coding>
 HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* after,
                           Outcome& outcome) {
-  alignas(64) std::array<std::byte, 32768> stack;  // Holds 128x128 with any coding.
-  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size(),
+  alignas(64) std::array<std::byte, 32768> buffer;  // Holds 128x128 with any coding.
+  std::pmr::monotonic_buffer_resource memory(buffer.data(), buffer.size(),
                                              std::pmr::new_delete_resource());
   Bitplanes<Coding::planes> game(board, memory);
+  // Stacks can be packed on demand if packing cannot fail, and no final board is wanted.
   if (Coding::planes == AnyColours::planes && after == nullptr) {
-    game.look_for_squares();
+    game.find_first_candidates();
   } else if (!game.pack_all(coding)) {
     return false;
   }

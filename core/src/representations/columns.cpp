@@ -31,7 +31,7 @@ class Columns {
   explicit Columns(const Board& board) : rows_(board.rows()), lists_(board.columns()) {
     for (int index = 0; index < board.columns(); ++index) {
       const auto cells = board.column(index);
-      const auto top =
+      const auto top =  // A full column needs no search.
           cells.back() == empty_cell ? std::ranges::find(cells, empty_cell) : cells.end();
       lists_[index].resize(top - cells.begin());
       std::transform(cells.begin(), top, lists_[index].begin(),

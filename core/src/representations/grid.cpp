@@ -16,7 +16,7 @@ class Grid {
         marks_(cells_.size()) {}
 
   bool mark() {
-    // Locals, because a store through a byte pointer might otherwise change any member.
+    // Members are copied to locals, or the compiler would reload them after each store of a byte.
     const std::size_t rows = rows_;
     const Cell* const last_column = cells_.data() + cells_.size() - rows;
     Cell* marks = marks_.data();
@@ -41,7 +41,7 @@ class Grid {
     Cell* marked = marks_.data();
     for (Cell& cell : cells_) {
       count += *marked;
-      cell |= static_cast<Cell>(-std::exchange(*marked++, 0));  // All ones is an empty cell.
+      cell |= static_cast<Cell>(-std::exchange(*marked++, 0));  // If marked, -1 makes `empty_cell`.
     }
     return count;
   }

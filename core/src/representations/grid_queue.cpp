@@ -17,9 +17,9 @@ class GridQueue {
     const std::size_t rows = rows_;
     std::vector<Cell> mask(cells.size());
     bool found = false;
-    for (std::size_t floor = 0; floor + rows < cells.size(); floor += rows) {
+    for (std::size_t column_start = 0; column_start + rows < cells.size(); column_start += rows) {
 #pragma GCC unroll 4
-      for (std::size_t at = floor; at + 1 < floor + rows; ++at) {
+      for (std::size_t at = column_start; at + 1 < column_start + rows; ++at) {
         if (cells[at] == cells[at + rows] && cells[at] != empty_cell &&
             cells[at] == cells[at + 1] && cells[at] == cells[at + rows + 1]) {
           mask[at] = mask[at + 1] = mask[at + rows] = mask[at + rows + 1] = 1;
@@ -43,8 +43,8 @@ class GridQueue {
 
   void fall() {
     std::queue<Cell> survivors;
-    for (std::size_t floor = 0; floor < cells_.size(); floor += rows_) {
-      const std::span<Cell> column(&cells_[floor], rows_);
+    for (std::size_t column_start = 0; column_start < cells_.size(); column_start += rows_) {
+      const std::span<Cell> column(&cells_[column_start], rows_);
       for (Cell& cell : column) {
         if (cell != empty_cell) survivors.push(cell);
         cell = empty_cell;

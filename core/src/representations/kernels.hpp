@@ -8,7 +8,7 @@
 
 namespace friends4 {
 
-/// The rules, for a `Game` that is built from a Board and has the three steps:
+/// Plays up to `max_rounds` on a `Game` that is built from a Board and has the three steps:
 ///   bool mark()    marks every square, and tells whether there is one
 ///   int vanish()   takes the marked blocks away, and counts them
 ///   void fall()    closes the holes

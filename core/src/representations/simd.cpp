@@ -22,79 +22,82 @@ namespace {
 #include "core/src/representations/simd/lanes-inl.hpp"
 #include "core/src/representations/simd/sparse-inl.hpp"
 #include "core/src/representations/simd/transpose-inl.hpp"
-#if FRIENDS4_WHOLE_STRIPS
+#if FRIENDS4_HAS_AVX2
 #include "core/src/representations/simd/rows-inl.hpp"
 #endif
 
-// Each path is a function of its own, so that the short ones do not pay for the long ones' frames.
+// The paths are not inlined, so that the short ones do not pay for the long ones' stack frames.
 
 /// Plays on bit planes. If the guessed coding lacks a colour, it starts again with `AnyColours`.
 template <int Width, class Coding>
-HWY_NOINLINE Outcome on_planes(Cells board, int max_rounds, Board* after, Coding coding) {
+HWY_NOINLINE Outcome play_planes(Cells board, int max_rounds, Board* after, Coding coding) {
   Lanes<Coding::planes, Width> game(board.size);
-  if (!game.pack(board, coding)) return on_planes<Width>(board, max_rounds, after, AnyColours());
+  if (!game.pack(board, coding)) return play_planes<Width>(board, max_rounds, after, AnyColours());
   const Outcome outcome = game.play(max_rounds);
   if (after != nullptr) game.unpack(board.size, coding, *after);
   return outcome;
 }
 
-struct LanesAttempt {
+/// A callback for the `try_` functions: plays the board in the given coding, and never fails.
+struct PlayPlanes {
   Cells board;
   int max_rounds;
   Board* after;
   Outcome outcome;
 
   HWY_INLINE bool operator()(const auto& coding) {
-    outcome = board.size.columns <= 8 ? on_planes<8>(board, max_rounds, after, coding)
-                                      : on_planes<simd_max_side>(board, max_rounds, after, coding);
+    outcome = board.size.columns <= 8
+                  ? play_planes<8>(board, max_rounds, after, coding)
+                  : play_planes<simd_max_side>(board, max_rounds, after, coding);
     return true;
   }
 };
 
-HWY_NOINLINE Outcome with_many_squares(Cells board, int max_rounds, Board* after) {
-  LanesAttempt lanes{board, max_rounds, after, {}};
-  if (!try_few_colours(board, lanes)) lanes(AnyColours());
-  return lanes.outcome;
+HWY_NOINLINE Outcome play_many_squares(Cells board, int max_rounds, Board* after) {
+  PlayPlanes attempt{board, max_rounds, after, {}};
+  if (!try_few_colours(board, attempt)) attempt(AnyColours());
+  return attempt.outcome;
 }
 
-HWY_NOINLINE Outcome with_few_squares(Cells board, int max_rounds, Board* after,
+HWY_NOINLINE Outcome play_few_squares(Cells board, int max_rounds, Board* after,
                                       ColumnBits marked) {
   return Sparse(board, marked).play(max_rounds, after);
 }
 
-// With squares in more pairs of columns than this, planes repay their conversion.
+// With squares in more pairs of columns than this, converting to bit planes pays off.
 constexpr int most_sparse_pairs = 5;
 
-HWY_INLINE Outcome with_first_look(Cells board, int max_rounds, Board* after) {
+HWY_INLINE Outcome search_and_play(Cells board, int max_rounds, Board* after) {
   const ColumnBits marked = pairs_with_squares(board);
   if (marked == 0 && after == nullptr) return {};
   return std::popcount(marked) <= most_sparse_pairs
-             ? with_few_squares(board, max_rounds, after, marked)
-             : with_many_squares(board, max_rounds, after);
+             ? play_few_squares(board, max_rounds, after, marked)
+             : play_many_squares(board, max_rounds, after);
 }
 
-// On a smaller board, eight colours mostly leave no square, and a first look costs little.
+// Below this many cells, searching for squares first is cheap, and eight colours often have none.
 constexpr std::size_t large_area = 640;
 constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
 
-/// Plays on planes at once if the first cells have few colours, since that means many squares.
-/// Returns false, with nothing played, for any other board.
-HWY_INLINE bool try_without_look(Cells board, LanesAttempt& lanes) {
-  if (board.size.area() < large_area) return try_low_bits<2>(board, lanes);
-  if (!FRIENDS4_WIDE && try_low_bits<2>(board, lanes)) return true;
-  const ColourSet colours = colours_in<8 * few_colours>(board.data);
-  // Eight colours change too little to repay the way back from planes to a board.
-  if (FRIENDS4_WIDE && lanes.after != nullptr && std::popcount(colours) == 8) return false;
-  return try_palette<few_colours>(colours, lanes);
+/// If the first cells have few colours, there will be many squares, so this skips the search for
+/// them and plays on bit planes. Returns false, with nothing played, for any other board.
+HWY_INLINE bool play_if_few_colours(Cells board, PlayPlanes& attempt) {
+  if (board.size.area() < large_area) return try_low_bits<2>(board, attempt);  // Only A to D.
+  if (!FRIENDS4_WIDE && try_low_bits<2>(board, attempt)) return true;
+  const ColourSet colours = colours_in<8 * few_colours>(board.data);  // 8 cells for each colour.
+  // With eight colours, too little changes to be worth converting the planes back to a board.
+  if (FRIENDS4_WIDE && attempt.after != nullptr && std::popcount(colours) == 8) return false;
+  return try_palette<few_colours>(colours, attempt);
 }
 
 HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
-  LanesAttempt lanes{board, max_rounds, after, {}};
-  return try_without_look(board, lanes) ? lanes.outcome : with_first_look(board, max_rounds, after);
+  PlayPlanes attempt{board, max_rounds, after, {}};
+  return play_if_few_colours(board, attempt) ? attempt.outcome
+                                             : search_and_play(board, max_rounds, after);
 }
 
-/// Prefetches a large board's cells. Plain loads would miss the cache one after another.
-HWY_INLINE void fetch_cells(std::span<const Board> boards, std::size_t index) {
+/// Prefetches `boards[index]` if it exists and is large, so that its cache misses overlap.
+HWY_INLINE void prefetch_cells(std::span<const Board> boards, std::size_t index) {
   if (boards.size() <= index || boards[index].size().area() < large_area) return;
   FRIENDS4_UNROLL(11)
   for (std::size_t at = 0; at <= large_area; at += 64)
@@ -102,12 +105,13 @@ HWY_INLINE void fetch_cells(std::span<const Board> boards, std::size_t index) {
 }
 
 Outcome simd(const Board& board, int max_rounds, Board* after) {
-  fetch_cells({&board, 1}, 0);
+  prefetch_cells({&board, 1}, 0);
   return play_cells(cells_of(board), max_rounds, after);
 }
 
-/// Solves boards two at a time, up to the first that is too large or that the coding cannot hold.
-struct PairsAttempt {
+/// A callback for `try_palette`: solves boards two at a time, and advances both members past them.
+/// It stops at a board that is too large, or that the coding cannot hold.
+struct PlayInPairs {
   std::span<const Board> boards;
   Outcome* outcomes;
 
@@ -116,7 +120,7 @@ struct PairsAttempt {
     using Game = Lanes<Coding::planes, simd_max_side>;
     for (; boards.size() >= 2; boards = boards.subspan(2)) {
       if (std::max(longer_side(boards[0]), longer_side(boards[1])) > simd_max_side) return false;
-      for (const std::size_t ahead : {4, 5}) fetch_cells(boards, ahead);
+      for (const std::size_t ahead : {4, 5}) prefetch_cells(boards, ahead);
       Game first(boards[0].size());
       Game second(boards[1].size());
       if (!first.pack(cells_of(boards[0]), coding) || !second.pack(cells_of(boards[1]), coding))
@@ -127,57 +131,55 @@ struct PairsAttempt {
   }
 };
 
-// Narrower vectors are busy enough with one board. Checks play pairs there too, or a CPU without
-// 512 bits could never try that code.
-#if defined(FRIENDS4_QUICK_BUILD) && (FRIENDS4_WHOLE_STRIPS || HWY_TARGETS == HWY_STATIC_TARGET)
+// Pairs are faster only with 512 bits. Test builds also use them, so any CPU can test that code.
+#if defined(FRIENDS4_QUICK_BUILD) && (FRIENDS4_HAS_AVX2 || HWY_TARGETS == HWY_STATIC_TARGET)
 constexpr bool plays_pairs = true;
 #else
 constexpr bool plays_pairs = FRIENDS4_WIDE;
 #endif
 
-/// Solves a batch in runs. Each run guesses its colours once, plays in pairs for as long as that
-/// guess holds, and solves the rest one by one.
-void simd_each(std::span<const Board> boards, Outcome* outcomes) {
-  constexpr std::size_t run = 128;  // So that one odd board stops the pairs only briefly.
-  for (std::size_t first = 0; first < boards.size(); first += run) {
-    // `rest` moves past the boards that it solves.
-    PairsAttempt rest{boards.subspan(first, std::min(run, boards.size() - first)),
-                      outcomes + first};
-    // Boards that come together tend to have the same letters, so one guess serves for all.
+/// Solves a batch in runs. Neighbouring boards tend to share their letters, so a run guesses them
+/// once, plays in pairs for as long as that guess holds, and solves the rest one by one.
+void solve_each(std::span<const Board> boards, Outcome* outcomes) {
+  constexpr std::size_t run_length = 128;  // One misfit stops the pairs only for this long.
+  for (std::size_t first = 0; first < boards.size(); first += run_length) {
+    PlayInPairs unsolved{boards.subspan(first, std::min(run_length, boards.size() - first)),
+                         outcomes + first};
     const Cells sample = cells_of(boards[first]);
     const ColourSet colours = colours_in(sample.data);
     if constexpr (plays_pairs) {
+      // Pairs play on bit planes, so they suit only boards that are likely to have many squares.
       if (sample.size.area() >= large_area || std::popcount(colours) <= 4)
-        try_palette<8>(colours, rest);
+        try_palette<8>(colours, unsolved);
     }
-    for (; !rest.boards.empty(); rest.boards = rest.boards.subspan(1)) {
-      fetch_cells(rest.boards, 4);
-      const Board& board = rest.boards[0];
-      *rest.outcomes++ = std::popcount(colours) > 8 && longer_side(board) <= simd_max_side
-                             ? with_first_look(cells_of(board), all_rounds, nullptr)
-                             : play_auto(board, all_rounds, nullptr);
+    for (; !unsolved.boards.empty(); unsolved.boards = unsolved.boards.subspan(1)) {
+      prefetch_cells(unsolved.boards, 4);
+      const Board& board = unsolved.boards[0];
+      // With many colours, skip the guess of a coding that `play_auto` would make for each board.
+      *unsolved.outcomes++ = std::popcount(colours) > 8 && longer_side(board) <= simd_max_side
+                                 ? search_and_play(cells_of(board), all_rounds, nullptr)
+                                 : play_auto(board, all_rounds, nullptr);
     }
   }
 }
 
-/// `solution` by way of cells on the stack. Returns `declined` unless every cell is a letter.
-HWY_NOINLINE int by_columns(const std::string* rows, Size size) {
+/// `solution`, by transposing into a local array. Returns `declined` unless all cells are letters.
+HWY_NOINLINE int solve_by_columns(const std::string* rows, Size size) {
   std::array<Cell, Size{simd_max_side, simd_max_side}.area() + Board::slack> cells;
   std::fill_n(&cells[size.area()], Board::slack, 0);
   if (!from_rows(rows, size, cells.data())) return declined;
   return play_cells({cells.data(), size}, all_rounds, nullptr).removed;
 }
 
-#if FRIENDS4_WHOLE_STRIPS
-/// `solution` straight from the strings, with a vector for each row, and the fewest planes that do.
-HWY_INLINE int by_rows(const std::string* text, Size size) {
-  // Two std::string objects fill a cache line.
-  for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);
+#if FRIENDS4_HAS_AVX2
+/// `solution` straight from the strings, in the cheapest coding that fits. Bad rows are `declined`.
+HWY_INLINE int solve_by_rows(const std::string* text, Size size) {
+  for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);  // 2 per cache line.
   Rows rows;
   const ColourSet colours = Rows::sampled_colours(text, size.columns);
-  const bool look = std::popcount(colours) > few_colours;
-  if (!(look ? rows.load<true>(text, size) : rows.load<false>(text, size))) return declined;
-  if (look && rows.marked() == 0) return 0;
+  const bool find_squares = std::popcount(colours) > few_colours;  // Then there may be none at all.
+  if (!(find_squares ? rows.load<true>(text, size) : rows.load<false>(text, size))) return declined;
+  if (find_squares && rows.marked() == 0) return 0;
 #if !FRIENDS4_WIDE
   if (rows.has_colours_below(2)) return rows.play(size, LowBits<1>());
   if (rows.has_colours_below(4)) return rows.play(size, LowBits<2>());
@@ -187,25 +189,27 @@ HWY_INLINE int by_rows(const std::string* text, Size size) {
   const auto attempt = [&](const auto& coding)
                            HWY_ATTR { return (removed = rows.play(size, coding)) != declined; };
   if (try_palette<few_colours>(colours, attempt)) return removed;
-  // From rows, even five planes come cheaper than columns, unless a square stands alone.
-  if (std::has_single_bit(rows.marked())) return by_columns(text, size);
+  // Even five planes are cheaper than transposing, unless only one pair of columns has squares.
+  if (std::has_single_bit(rows.marked())) return solve_by_columns(text, size);
   return rows.play(size, AnyColours());
 }
 #endif
 
-int simd_rows(int m, int n, const std::vector<std::string>& rows) {
+/// The fast path of `solution`. Returns `declined` unless it gets m rows of n letters, up to 32x32.
+int solve_strings(int m, int n, const std::vector<std::string>& rows) {
   if (std::min(m, n) < 1 || std::max(m, n) > simd_max_side || std::ssize(rows) != m)
     return declined;
-  const auto is_whole = [n](const std::string& row) { return std::ssize(row) == n; };
-#if FRIENDS4_WHOLE_STRIPS
-  if (m > 1 && n >= 16 && n < 32 && is_whole(rows[0]) && is_whole(rows[1]))
-    return by_rows(rows.data(), {m, n});
+  const auto has_width = [n](const std::string& row) { return std::ssize(row) == n; };
+#if FRIENDS4_HAS_AVX2
+  // `solve_by_rows` loads 16 letters at a time, and samples two rows before it checks any length.
+  if (m > 1 && n >= 16 && n < 32 && has_width(rows[0]) && has_width(rows[1]))
+    return solve_by_rows(rows.data(), {m, n});
 #endif
-  return std::ranges::all_of(rows, is_whole) ? by_columns(rows.data(), {m, n}) : declined;
+  return std::ranges::all_of(rows, has_width) ? solve_by_columns(rows.data(), {m, n}) : declined;
 }
 
 RowsBuild rows_build() {
-  return {hwy::TargetName(HWY_TARGET), from_rows, from_text, to_text, simd_rows, simd_each};
+  return {hwy::TargetName(HWY_TARGET), from_rows, from_text, to_text, solve_strings, solve_each};
 }
 
 }  // namespace

@@ -20,11 +20,11 @@ class Words {
  public:
   /// Fills the planes. Returns false if the board has a cell that the coding cannot hold.
   HWY_NOINLINE bool pack(Cells board, auto coding) {
-    for (int column = 0; column < board.size.columns; column += stack_width) {
+    for (int column = 0; column < board.size.columns; column += words_per_vector) {
       const auto words = [&](int plane) { return &planes_[plane][column]; };
       if (!pack_words(board, column, 0, coding, words)) return false;
     }
-    for (Plane& plane : planes_)
+    for (Plane& plane : planes_)  // `mark` reads past the last column, which must look empty.
       hn::StoreU(hn::Zero(WordTag()), WordTag(), &plane[board.size.columns]);
     return true;
   }
@@ -36,9 +36,9 @@ class Words {
     for (Word changed = rows_below(columns); outcome.rounds < max_rounds; ++outcome.rounds) {
       const Word marked = mark(changed);
       if (marked == 0) break;
-      changed = marked | (marked << 1);
-      for (Word left = changed; left != 0; left &= left - 1) {
-        const int column = std::countr_zero(left);
+      changed = marked | (marked << 1);  // A bit for each column. A square changes two.
+      for (Word remaining = changed; remaining != 0; remaining &= remaining - 1) {
+        const int column = std::countr_zero(remaining);
         const Word holes = vanish(column);
         outcome.removed += std::popcount(holes);
         fall<ByPext>(column, holes);
@@ -53,35 +53,34 @@ class Words {
   }
 
  private:
-  static constexpr int blocks = Planes;  // The last plane is set where a block stands.
-  using Plane =
-      std::array<Word, simd_64_max_side + stack_width>;  // With empty columns to the right.
+  static constexpr int blocks_plane = Planes;  // The last plane is set where a block stands.
+  using Plane = std::array<Word, simd_64_max_side + words_per_vector>;  // Padded on the right.
 
-  /// Marks the lower left block of each square beside a changed column, as docs/kernel.md draws it.
-  /// Returns a bit for each column that has such a block.
+  /// Stores the lower left block of each square in `squares_`, and returns a bit for each column
+  /// that has one. It scans from just left of the first changed column up to the last changed one.
   HWY_INLINE Word mark(Word changed) {
     Word marked = 0;
     const int end = word_rows - std::countl_zero(changed);
     for (int column = std::countr_zero(changed | (changed >> 1)); column < end;
-         column += stack_width) {
-      const auto own = [&](int plane)
-                           HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column]); };
+         column += words_per_vector) {
+      const auto current = [&](int plane)
+                               HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column]); };
       const auto right = [&](int plane)
                              HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column + 1]); };
-      auto level = hn::And(own(blocks), right(blocks));
-      auto unlike_above = hn::Zero(WordTag());
-      for (int plane = 0; plane < blocks; ++plane) {
-        level = hn::AndNot(hn::Xor(own(plane), right(plane)), level);
-        unlike_above = hn::Or(unlike_above, hn::Xor(own(plane), hn::ShiftRight<1>(own(plane))));
+      auto eq_right = hn::And(current(blocks_plane), right(blocks_plane));
+      auto above_diff = hn::Zero(WordTag());
+      for (int plane = 0; plane < blocks_plane; ++plane) {
+        eq_right = hn::AndNot(hn::Xor(current(plane), right(plane)), eq_right);
+        above_diff = hn::Or(above_diff, hn::Xor(current(plane), hn::ShiftRight<1>(current(plane))));
       }
-      const auto squares = hn::AndNot(unlike_above, hn::And(level, hn::ShiftRight<1>(level)));
+      const auto squares = hn::AndNot(above_diff, hn::And(eq_right, hn::ShiftRight<1>(eq_right)));
       hn::StoreU(squares, WordTag(), &squares_[column + 1]);
-      marked |= bits_of(WordTag(), hn::Not(hn::Eq(squares, hn::Zero(WordTag())))) << column;
+      marked |= mask_bits(WordTag(), hn::Not(hn::Eq(squares, hn::Zero(WordTag())))) << column;
     }
     return marked;
   }
 
-  /// The holes that the squares on both sides leave in a column.
+  /// Returns the holes in a column, from the squares that it shares with either neighbour.
   [[nodiscard]] HWY_INLINE Word vanish(int column) const {
     const Word lower_holes = squares_[column] | squares_[column + 1];
     return lower_holes | (lower_holes << 1);
@@ -89,13 +88,13 @@ class Words {
 
   template <bool ByPext>
   HWY_INLINE void fall(int column, Word holes) {
-    std::array<Word, blocks + 1> words;
-    for (int plane = 0; plane <= blocks; ++plane) words[plane] = planes_[plane][column];
+    std::array<Word, blocks_plane + 1> words;
+    for (int plane = 0; plane <= blocks_plane; ++plane) words[plane] = planes_[plane][column];
     words = close_holes<ByPext>(words, holes);
-    for (int plane = 0; plane <= blocks; ++plane) planes_[plane][column] = words[plane];
+    for (int plane = 0; plane <= blocks_plane; ++plane) planes_[plane][column] = words[plane];
   }
 
-  std::array<Plane, blocks + 1> planes_;
+  std::array<Plane, blocks_plane + 1> planes_;
   Plane squares_;  // Entry i is for the columns i - 1 and i.
 };
 
@@ -111,6 +110,7 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
     return true;
   };
   if (try_few_colours(cells, attempt)) return outcome;
+  // Five planes are costly to pack, so skip that if there is no square and no board to return.
   if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) attempt(AnyColours());
   return outcome;
 }

@@ -32,9 +32,9 @@ std::span<const Representation> representations() {
 
 const Representation& find_representation(std::string_view name) {
   static const std::vector<Representation> builds = representation_builds();
-  const bool of_a_build = name.find('@') != std::string_view::npos;
+  const bool names_a_build = name.find('@') != std::string_view::npos;
   std::string names;
-  for (const Representation& each : of_a_build ? builds : representations()) {
+  for (const Representation& each : names_a_build ? builds : representations()) {
     if (each.name == name) return each;
     names += (names.empty() ? "" : ", ") + each.name;
   }

@@ -1,4 +1,4 @@
-// What the kernels share, each part after those that it needs.
+// The code that the vector kernels share. Each file needs the ones before it.
 // clang-format off
 #include "pext-inl.hpp"
 #include "strip-inl.hpp"

@@ -3,19 +3,19 @@
 // Highway's AVX2 target includes BMI2.
 #define FRIENDS4_HAS_PEXT (HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2)
 
-/// AMD's families 15h and 17h microcode it: it takes 18 to 300 cycles there, against 3.
+/// AMD's families 15h and 17h run pext in microcode, in 18 to 300 cycles instead of 3.
 inline bool has_fast_pext() {
-#if FRIENDS4_HAS_PEXT && !defined(FRIENDS4_QUICK_BUILD)  // Checks try it on any CPU that has it.
+#if FRIENDS4_HAS_PEXT && !defined(FRIENDS4_QUICK_BUILD)  // Test builds use even a slow pext.
   if (__builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h")) return false;
 #endif
   return FRIENDS4_HAS_PEXT;
 }
 
 #if FRIENDS4_HAS_PEXT
-/// Packs each 64-bit word of `bits` down to the bits that are set in the same word of `kept`.
+/// Sets `bits[i] = pext(bits[i], kept[i])` for each 64-bit word of two arrays of vectors.
 template <class Vectors>
 HWY_INLINE void pext_each_word(Vectors& bits, Vectors& kept) {
-  // Through memory: moving words out of and into vector registers one by one takes shuffles.
+  // An empty asm forces the arrays into memory. Taking words from registers would need shuffles.
   asm("" : "+m"(bits), "+m"(kept));
   FRIENDS4_UNROLL(16)
   for (std::size_t offset = 0; offset < sizeof bits; offset += sizeof(std::uint64_t)) {

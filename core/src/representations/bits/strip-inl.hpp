@@ -1,42 +1,43 @@
 // Strip: 32 cells of one column, in as many vectors as the instruction set needs.
 
-// True where a strip fits in one vector.
-#define FRIENDS4_WHOLE_STRIPS (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
+// True for AVX2 and better, where a strip fits in one vector.
+#define FRIENDS4_HAS_AVX2 (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2)
 
-// True where the planes use 512 bits. Earlier AVX-512 lacks the byte lookup and the popcount.
+// True where vectors have 512 bits. Earlier AVX-512 lacks the byte lookup and the popcount.
 #define FRIENDS4_WIDE (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL)
 
 // Unrolls a loop over columns if a strip is one vector. Otherwise that only bloats the code.
-#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL((FRIENDS4_WHOLE_STRIPS ? 32 : 1))
+#define FRIENDS4_UNROLL_COLUMNS FRIENDS4_UNROLL((FRIENDS4_HAS_AVX2 ? 32 : 1))
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// A bit for each cell of a strip; bit 0 is the lowest cell.
 using RowBits = std::uint32_t;
 
+inline constexpr int empty_bit = 7;  // Set in an empty cell, and in no block.
+
 /// A mask of the lowest `count` rows, for 0 to 32.
 HWY_INLINE RowBits lowest_rows(int count) {
   return static_cast<RowBits>((std::uint64_t{1} << count) - 1);
 }
 
-/// Turns a vector mask into an integer with a bit for each lane.
 template <class Tag>
-HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
-  std::uint64_t lanes = 0;
-  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&lanes));
-  return lanes;
+HWY_INLINE std::uint64_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
+  std::uint64_t bit_per_lane = 0;
+  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bit_per_lane));
+  return bit_per_lane;
 }
 
 template <class Vector, class Tag = hn::DFromV<Vector>>
-HWY_INLINE hn::TFromV<Vector> union_of_lanes(Vector sets) {
+HWY_INLINE hn::TFromV<Vector> or_of_lanes(Vector vector) {
   if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) > 1)
-    return union_of_lanes(hn::Or(LowerHalf(half, sets), UpperHalf(half, sets)));
-  return hn::GetLane(sets);
+    return or_of_lanes(hn::Or(LowerHalf(half, vector), UpperHalf(half, vector)));
+  return hn::GetLane(vector);
 }
 
 /// Returns a table, built at compile time, whose element i is `entry(i)`.
 template <class T, int Count, class Entry>
-HWY_INLINE const T* table_of(Entry /*entry*/) {
+HWY_INLINE const T* make_table(Entry /*entry*/) {
   alignas(64) static constexpr auto table = [] {
     std::array<T, Count> all{};
     for (int at = 0; at < Count; ++at) all[at] = static_cast<T>(Entry()(at));
@@ -45,115 +46,114 @@ HWY_INLINE const T* table_of(Entry /*entry*/) {
   return table.data();
 }
 
-/// Comparisons give strips too, with all of a cell's bits set where they hold.
+/// 32 cells, a byte each. A strip can also be a mask, with 0xFF for true and 0 for false.
 struct Strip {
   static constexpr int height = 32;
   using Tag = hn::CappedTag<Cell, height>;
-  using Part = hn::Vec<Tag>;
-  static constexpr int part_height = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int part_count = height / part_height;
+  using Vector = hn::Vec<Tag>;
+  static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int vec_count = height / lanes;
 
-  Part parts[part_count];
+  Vector vecs[vec_count];
 
   static HWY_INLINE Strip load(const Cell* cells) {
     Strip strip;
-    for (int i = 0; i < part_count; ++i, cells += part_height)
-      strip.parts[i] = hn::LoadU(Tag(), cells);
+    for (int i = 0; i < vec_count; ++i, cells += lanes) strip.vecs[i] = hn::LoadU(Tag(), cells);
     return strip;
   }
 
   static HWY_INLINE Strip filled(Cell cell) {
     Strip strip;
-    for (Part& part : strip.parts) part = hn::Set(Tag(), cell);
+    for (Vector& vector : strip.vecs) vector = hn::Set(Tag(), cell);
     return strip;
   }
 
   /// A mask of the cells from `row` (0 to 32) up. It is loaded from 32 clear bytes and 32 set ones.
-  static HWY_INLINE Strip from_row(int row) {
-    return load(table_of<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
+  static HWY_INLINE Strip mask_from_row(int row) {
+    return load(make_table<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
   }
 
-  /// Adds `amount` to the cells in `rows`, saturating. Without mask registers, a blend is slow.
-  [[nodiscard]] HWY_INLINE Strip plus(Cell amount, RowBits rows) const {
-    const Part more = hn::Set(Tag(), amount);
+  /// Adds `amount`, saturating, to the cells whose bit is set in `rows`. Only AVX-512 blends fast.
+  [[nodiscard]] HWY_INLINE Strip add_if(Cell amount, RowBits rows) const {
+    const Vector amounts = hn::Set(Tag(), amount);
     Strip sum;
-    for (int i = 0; i < part_count; ++i) {
-      const std::uint64_t own = rows >> (i * part_height);
-      const auto mask = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&own));
-      sum.parts[i] = FRIENDS4_WIDE
-                         ? hn::IfThenElse(mask, hn::SaturatedAdd(parts[i], more), parts[i])
-                         : hn::SaturatedAdd(parts[i], hn::IfThenElseZero(mask, more));
+    for (int i = 0; i < vec_count; ++i) {
+      const std::uint64_t rows_here = rows >> (i * lanes);
+      const auto mask = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&rows_here));
+      sum.vecs[i] = FRIENDS4_WIDE
+                        ? hn::IfThenElse(mask, hn::SaturatedAdd(vecs[i], amounts), vecs[i])
+                        : hn::SaturatedAdd(vecs[i], hn::IfThenElseZero(mask, amounts));
     }
     return sum;
   }
 
   HWY_INLINE void store(Cell* cells) const {
-    for (int i = 0; i < part_count; ++i, cells += part_height) hn::StoreU(parts[i], Tag(), cells);
+    for (int i = 0; i < vec_count; ++i, cells += lanes) hn::StoreU(vecs[i], Tag(), cells);
   }
 
-  /// Bit number `bit` of each cell. Bit 7 is the result of a comparison, or an empty cell.
+  /// Collects one bit of each cell. The default, the top bit, turns a mask into an integer.
   [[nodiscard]] HWY_INLINE RowBits bits(int bit = 7) const {
     RowBits rows = 0;
-    for (int i = 0; i < part_count; ++i)
-      rows |= static_cast<RowBits>(bits_of(Tag(), has_bit(parts[i], bit))) << (i * part_height);
+    for (int i = 0; i < vec_count; ++i)
+      rows |= static_cast<RowBits>(mask_bits(Tag(), has_bit(vecs[i], bit))) << (i * lanes);
     return rows;
   }
 
   /// Each cell moves `Rows` down, and empty cells come in at the top.
   template <int Rows>
-  [[nodiscard]] HWY_INLINE Strip lowered() const {
-    const Part empty = hn::Set(Tag(), empty_cell);
+  [[nodiscard]] HWY_INLINE Strip shifted_down() const {
+    const Vector empty = hn::Set(Tag(), empty_cell);
     Strip strip;
-    for (int i = 0; i < part_count; ++i) {
+    for (int i = 0; i < vec_count; ++i) {
 #if HWY_TARGET == HWY_SCALAR
-      strip.parts[i] = i + Rows < part_count ? parts[i + Rows] : empty;
+      strip.vecs[i] = i + Rows < vec_count ? vecs[i + Rows] : empty;
 #else
-      // The byte shift works on 16-byte blocks, so each block is paired with the one above it.
-      const Part above = part_count == 1      ? hn::ConcatLowerUpper(Tag(), empty, parts[i])
-                         : i + 1 < part_count ? parts[i + 1]
-                                              : empty;
-      strip.parts[i] = hn::CombineShiftRightBytes<Rows>(Tag(), above, parts[i]);
+      // The byte shift works on 16-byte blocks, so `above` holds the block above each block.
+      const Vector above = vec_count == 1      ? hn::ConcatLowerUpper(Tag(), empty, vecs[i])
+                           : i + 1 < vec_count ? vecs[i + 1]
+                                               : empty;
+      strip.vecs[i] = hn::CombineShiftRightBytes<Rows>(Tag(), above, vecs[i]);
 #endif
     }
     return strip;
   }
 
  private:
-  static HWY_INLINE hn::Mask<Tag> has_bit(Part part, int bit) {
+  static HWY_INLINE hn::Mask<Tag> has_bit(Vector vector, int bit) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
-    // x86 gathers the top bit of each byte, whatever the others are, so no comparison is needed.
+    // These targets read only the top bit of each byte of a mask, so a shift can replace the test.
     const hn::Repartition<std::uint16_t, Tag> pairs;
-    return {bit == 7 ? part.raw : hn::ShiftLeftSame(hn::BitCast(pairs, part), 7 - bit).raw};
+    return {bit == 7 ? vector.raw : hn::ShiftLeftSame(hn::BitCast(pairs, vector), 7 - bit).raw};
 #else
-    return hn::TestBit(part, hn::Set(Tag(), static_cast<Cell>(1 << bit)));
+    return hn::TestBit(vector, hn::Set(Tag(), static_cast<Cell>(1 << bit)));
 #endif
   }
 };
 
 HWY_INLINE Strip operator&(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::And(a.parts[i], b.parts[i]);
+  for (int i = 0; i < Strip::vec_count; ++i) a.vecs[i] = hn::And(a.vecs[i], b.vecs[i]);
   return a;
 }
 
 HWY_INLINE Strip operator|(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::Or(a.parts[i], b.parts[i]);
+  for (int i = 0; i < Strip::vec_count; ++i) a.vecs[i] = hn::Or(a.vecs[i], b.vecs[i]);
   return a;
 }
 
 HWY_INLINE Strip without(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i) a.parts[i] = hn::AndNot(b.parts[i], a.parts[i]);
+  for (int i = 0; i < Strip::vec_count; ++i) a.vecs[i] = hn::AndNot(b.vecs[i], a.vecs[i]);
   return a;
 }
 
-/// Sets the top bit of each cell that is `colour` or higher, or empty. Other bits mean nothing.
-HWY_INLINE Strip from_colour(Strip cells, int colour) {
-  for (Strip::Part& part : cells.parts)
-    part = hn::SaturatedAdd(part, hn::Set(Strip::Tag(), static_cast<Cell>(0x80 - colour)));
+/// Sets the top bit of each cell that is >= `colour`, as an empty one is. Other bits are garbage.
+HWY_INLINE Strip at_least(Strip cells, int colour) {
+  for (Strip::Vector& vector : cells.vecs)
+    vector = hn::SaturatedAdd(vector, hn::Set(Strip::Tag(), static_cast<Cell>(0x80 - colour)));
   return cells;
 }
 
 HWY_INLINE Strip equal(Strip a, const Strip& b) {
-  for (int i = 0; i < Strip::part_count; ++i)
-    a.parts[i] = hn::VecFromMask(Strip::Tag(), hn::Eq(a.parts[i], b.parts[i]));
+  for (int i = 0; i < Strip::vec_count; ++i)
+    a.vecs[i] = hn::VecFromMask(Strip::Tag(), hn::Eq(a.vecs[i], b.vecs[i]));
   return a;
 }

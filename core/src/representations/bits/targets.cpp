@@ -7,18 +7,18 @@
 namespace friends4 {
 namespace {
 
-/// All targets, best first. A build for checks also lists the AVX-512 ones that it leaves out.
+/// All targets, including AVX-512 ones that a test build leaves out. Lower bits are better ones.
 std::vector<std::int64_t> known_targets() {
   constexpr auto left_out = (FRIENDS4_BEST_TARGET - 1) & (HWY_AVX3_DL | HWY_AVX3);
   std::vector<std::int64_t> targets;
-  for (std::int64_t left = HWY_TARGETS | left_out; left != 0; left &= left - 1)
-    targets.push_back(left & -left);
+  for (std::int64_t remaining = HWY_TARGETS | left_out; remaining != 0; remaining &= remaining - 1)
+    targets.push_back(remaining & -remaining);  // The lowest set bit.
   return targets;
 }
 
 /// Finds a target by a name such as "AVX2" or "simd@AVX2".
 std::int64_t target_called(const std::string& name) {
-  const std::string wanted = name.substr(name.find('@') + 1);
+  const std::string wanted = name.substr(name.find('@') + 1);  // Without '@', npos + 1 is 0.
   std::string names;
   for (const std::int64_t target : known_targets()) {
     if (strcasecmp(hwy::TargetName(target), wanted.c_str()) == 0) return target;

@@ -1,4 +1,4 @@
-// The Highway targets that the kernels are built for. Comes before any other header.
+// The Highway targets that the kernels are built for. Include this before any other header.
 //
 // Highway compiles a kernel's file once for each target, in a namespace of its own. The -inl files
 // are parts of that namespace, so they have no guard and no includes.
@@ -7,7 +7,7 @@
 // Left out: the kinds of AVX-512 after AVX3_DL, which add nothing that the kernels use, and
 // scalable vectors, which cannot be members of a class.
 #define HWY_WANT_AVX3_DL
-#ifndef FRIENDS4_BEST_TARGET  // A build for checks leaves out what its CPU cannot run.
+#ifndef FRIENDS4_BEST_TARGET  // A test build lowers this to the best that its CPU can run.
 #define FRIENDS4_BEST_TARGET HWY_AVX3_DL
 #endif
 #define HWY_DISABLED_TARGETS \
@@ -33,7 +33,7 @@
 
 #include "core/src/cells.hpp"
 
-// Builds that only check the code are made often. Unrolling and inlining take most of their time.
+// Test builds skip unrolling and forced inlining, which take most of the time to compile.
 #ifdef FRIENDS4_QUICK_BUILD
 #undef HWY_INLINE
 #define HWY_INLINE inline
@@ -47,7 +47,7 @@ namespace friends4 {
 /// The targets that the CPU can run and `cpu_variable` allows, best first.
 const std::vector<std::int64_t>& usable_targets();
 
-/// Returns one target's function from a dispatch table, without changing Highway's global choice.
+/// Returns a target's function, or the table's only one, without changing Highway's global choice.
 inline auto entry_for(const auto& dispatch_table, std::int64_t target = usable_targets().front()) {
   hwy::ChosenTarget choice;
   choice.Update(target);

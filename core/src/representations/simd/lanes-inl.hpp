@@ -18,13 +18,13 @@ class Lanes {
   /// Starts with every column full. `pack` or `set_plane` then gives the colours.
   HWY_INLINE explicit Lanes(Size size) : rows_(size.rows) {
     const RowBits rows = lowest_rows(size.rows);
-    const hn::RebindToSigned<Tag> numbers;
-    const auto first_columns = hn::Mul(hn::Iota(numbers, 0), hn::Set(numbers, vectors));
+    const hn::RebindToSigned<Tag> signed_tag;
+    const auto columns_of_first = hn::Mul(hn::Iota(signed_tag, 0), hn::Set(signed_tag, vectors));
     FRIENDS4_UNROLL_COLUMNS
     for (int v = 0; v < vectors; ++v) {
-      const auto on_board = hn::Lt(first_columns, hn::Set(numbers, size.columns - v));
+      const auto on_board = hn::Lt(columns_of_first, hn::Set(signed_tag, size.columns - v));
       blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows));
-      // Any value will do. Zero would let g++ use `rep stos`, which is slow to start.
+      // The value is arbitrary. For zero, g++ would use `rep stos`, which is slow to start.
       for (Plane& plane : planes_) plane[v] = blocks_[v];
     }
   }
@@ -38,7 +38,7 @@ class Lanes {
     const int columns = board.size.columns;
     const std::size_t stride = board.size.rows;
     const Cell* cells = board.data;
-    Strip strays = Strip::filled(0);
+    Strip or_of_codes = Strip::filled(0);
     FRIENDS4_UNROLL_COLUMNS
     for (int column = 0; column < Width; ++column, cells += stride) {
       if (column == columns) break;
@@ -47,53 +47,54 @@ class Lanes {
       for (int plane = 0; plane < Planes; ++plane)
         set_lane(planes_[plane], column, codes.bits(plane));
       if constexpr (Planes == AnyColours::planes) {
-        set_lane(blocks_, column, rows & ~codes.bits());
+        set_lane(blocks_, column, rows & ~codes.bits(empty_bit));
       } else {
-        strays = strays | codes;
+        or_of_codes = or_of_codes | codes;
       }
     }
-    return (from_colour(strays, 1 << Planes).bits() & rows) == 0;
+    return (at_least(or_of_codes, 1 << Planes).bits() & rows) == 0;
   }
 
 #if FRIENDS4_WIDE
+  /// `pack` for 512 bits. Each 64-bit word takes two columns, so `left` has columns 0 to 15.
   template <class Coding>
   requires(Width == Strip::height) HWY_INLINE bool pack(Cells board, const Coding& coding) {
-    // A word has two columns. The bits above them do not matter.
     const std::size_t stride = 2 * rows_;
     const PackedWords<Planes> left(board, 0, stride, coding);
     const PackedWords<Planes> right(board, 8 * stride, stride, coding);
     FRIENDS4_UNROLL(5)
     for (int plane = 0; plane < Planes; ++plane)
-      planes_[plane] = dealt(left.planes[plane], right.planes[plane], rows_);
-    const Plane empty = dealt(left.empty, right.empty, rows_);
+      planes_[plane] = split_even_odd(left.planes[plane], right.planes[plane], rows_);
+    const Plane empty = split_even_odd(left.empty, right.empty, rows_);
     if constexpr (Planes == AnyColours::planes)
       blocks_ = {hn::AndNot(empty[0], blocks_[0]), hn::AndNot(empty[1], blocks_[1])};
-    return (left.strays | right.strays) << (64 - stride) == 0;
+    return (left.uncoded | right.uncoded) << (64 - stride) == 0;  // Only two columns' bits count.
   }
 #endif
 
+  /// With two vectors to a plane, the game fits in registers, but g++ keeps only a local there.
   HWY_INLINE Outcome play(int max_rounds) {
-    if constexpr (vectors != 2) return play_in_memory(max_rounds);
-    Lanes copy = *this;  // g++ keeps a local in registers. More vectors would not fit there.
-    const Outcome outcome = copy.play_in_place(max_rounds);
+    if constexpr (vectors != 2) return play_out_of_line(max_rounds);
+    Lanes copy = *this;
+    const Outcome outcome = copy.play_inline(max_rounds);
     *this = copy;
     return outcome;
   }
 
-  /// Plays two boards interleaved. One alone leaves the CPU idle, as each step waits for the last.
+  /// Plays two boards interleaved, to hide each step's latency. A finished one plays empty rounds.
   static HWY_INLINE std::array<Outcome, 2> play_both(Lanes first, Lanes second) {
     Tally first_tally{hn::Zero(Tag()), 0};
     Tally second_tally = first_tally;
     for (;;) {
       Plane first_marks;
       Plane second_marks;
-      const int first_goes_on = first.mark(first_marks);
-      const int second_goes_on = second.mark(second_marks);
-      if ((first_goes_on | second_goes_on) == 0) break;
-      first.clear(first_marks, first_tally);
-      second.clear(second_marks, second_tally);
-      first_tally.rounds += first_goes_on;
-      second_tally.rounds += second_goes_on;
+      const int first_has_squares = first.mark(first_marks);
+      const int second_has_squares = second.mark(second_marks);
+      if ((first_has_squares | second_has_squares) == 0) break;
+      first.finish_round(first_marks, first_tally);
+      second.finish_round(second_marks, second_tally);
+      first_tally.rounds += first_has_squares;
+      second_tally.rounds += second_has_squares;
     }
     return {first_tally.outcome(), second_tally.outcome()};
   }
@@ -114,11 +115,11 @@ class Lanes {
  private:
   friend struct ExhaustiveCheck;
 
-  // The first rounds leave the most runs of holes in a column. In these, pext measured faster.
+  // The first rounds leave the most runs of holes. With few planes, pext measured faster in them.
   static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
 
   struct Tally {
-    Vector removed;
+    Vector removed;  // A count in each lane.
     int rounds;
 
     [[nodiscard]] HWY_INLINE Outcome outcome() const {
@@ -126,17 +127,17 @@ class Lanes {
     }
   };
 
-  HWY_NOINLINE Outcome play_in_memory(int max_rounds) { return play_in_place(max_rounds); }
+  HWY_NOINLINE Outcome play_out_of_line(int max_rounds) { return play_inline(max_rounds); }
 
-  HWY_INLINE Outcome play_in_place(int max_rounds) {
+  HWY_INLINE Outcome play_inline(int max_rounds) {
     Plane marks;
     Tally tally{hn::Zero(Tag()), 0};
-    for (; tally.rounds < max_rounds && mark(marks); ++tally.rounds) clear(marks, tally);
+    for (; tally.rounds < max_rounds && mark(marks); ++tally.rounds) finish_round(marks, tally);
     return tally.outcome();
   }
 
-  /// Finishes a round after `mark`, with the fastest fall for this CPU and round.
-  HWY_INLINE void clear(Plane& marks, Tally& tally) {
+  /// Removes the marked squares, and then runs the fastest fall for this CPU and round.
+  HWY_INLINE void finish_round(Plane& marks, Tally& tally) {
     vanish(marks);
 #if FRIENDS4_WIDE
     if constexpr (Width == Strip::height) return fall_by_drops(marks, tally.removed);
@@ -148,41 +149,43 @@ class Lanes {
     fall(marks, tally.removed);
   }
 
-  /// Marks the lower left block of each square.
+  /// Marks the lower left block of each square, and returns whether there is one. That block equals
+  /// its right and upper neighbours, and the pair above it matches too. `AndNot(a, b)` is `~a & b`.
   HWY_INLINE bool mark(Plane& marks) const {
     Vector any = hn::Zero(Tag());
     for (int v = 0; v < vectors; ++v) {
-      Vector unlike_right = hn::Zero(Tag());
-      Vector unlike_above = hn::Zero(Tag());
+      Vector right_diff = hn::Zero(Tag());
+      Vector above_diff = hn::Zero(Tag());
       for (const Plane& plane : planes_) {
-        unlike_right = hn::Or(unlike_right, hn::Xor(plane[v], right_of(plane, v)));
-        unlike_above = hn::Or(unlike_above, hn::Xor(plane[v], hn::ShiftRight<1>(plane[v])));
+        right_diff = hn::Or(right_diff, hn::Xor(plane[v], right_of(plane, v)));
+        above_diff = hn::Or(above_diff, hn::Xor(plane[v], hn::ShiftRight<1>(plane[v])));
       }
       Vector two_blocks = hn::And(blocks_[v], right_of(blocks_, v));
       // The last column's right neighbour wraps round to the first, so it is masked out.
       if (v == vectors - 1)
         two_blocks = hn::IfThenElseZero(hn::FirstN(Tag(), lanes - 1), two_blocks);
-      const Vector pair_above = hn::ShiftRight<1>(hn::AndNot(unlike_right, two_blocks));
-      marks[v] = hn::AndNot(hn::Or(unlike_right, unlike_above), pair_above);
+      const Vector match_above = hn::ShiftRight<1>(hn::AndNot(right_diff, two_blocks));
+      marks[v] = hn::AndNot(hn::Or(right_diff, above_diff), match_above);
       any = hn::Or(any, marks[v]);
     }
     return !is_zero(any);
   }
 
-  /// Turns each mark into the four holes of its square.
+  /// Turns each mark into its square's four holes, by spreading it a column right and a row up.
   static HWY_INLINE void vanish(Plane& marks) {
-    Vector left = rotate<lanes - 1>(marks[vectors - 1]);
-    for (Vector& own : marks) {
-      const Vector lower_holes = hn::Or(own, left);
-      left = own;
-      own = hn::Or(lower_holes, hn::Add(lower_holes, lower_holes));
+    // Vector 0's left neighbours are in the last vector, one lane down. The wrapped lane is clear.
+    Vector left = rotate_lanes<lanes - 1>(marks[vectors - 1]);
+    for (Vector& current : marks) {
+      const Vector lower_holes = hn::Or(current, left);
+      left = current;
+      current = hn::Or(lower_holes, hn::Add(lower_holes, lower_holes));  // x + x is x << 1.
     }
   }
 
-  /// Removes the holes in row 32 first, because `fall` needs a spare bit above each run of holes.
+  /// Closes the holes at bit 31 first, because `fall` needs a spare bit above each run of holes.
   HWY_INLINE void drop_top_row(Plane& marks, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
-      shorten(v, hn::ShiftRight<31>(marks[v]), removed);
+      shorten_columns(v, hn::ShiftRight<31>(marks[v]), removed);
       marks[v] = hn::And(marks[v], hn::Set(Tag(), 0x7FFFFFFF));
     }
   }
@@ -195,8 +198,8 @@ class Lanes {
   ///     next holes   0110 0000 0000    holes & carried
   ///     from_end     1111 1100 0000    next holes - carried
   ///
-  /// The holes keep their places while the blocks move. So the test that ends the loop does not
-  /// wait for the shifts, and a mispredicted exit is found while they are still under way.
+  /// The holes stay at their first positions, and `fallen` counts how far each column has moved
+  /// since. So the loop's test does not wait for the shifts, and a misprediction is found early.
   HWY_INLINE void fall(Plane& marks, Vector& removed) {
     Plane fallen;
     for (Vector& rows : fallen) rows = hn::Zero(Tag());
@@ -209,7 +212,7 @@ class Lanes {
         const Vector carried = hn::Sub(holes, from_start);
         holes = hn::And(holes, carried);
         any = hn::Or(any, holes);
-        const Vector length = distance(from_start, hn::Sub(holes, carried));
+        const Vector length = run_length(from_start, hn::Sub(holes, carried));
         const Vector falling = hn::Shr(from_start, fallen[v]);
         for (Plane& plane : planes_) {
           plane[v] =
@@ -218,65 +221,66 @@ class Lanes {
         fallen[v] = hn::Add(fallen[v], length);
       }
     } while (!is_zero(any));
-    for (int v = 0; v < vectors; ++v) shorten(v, fallen[v], removed);
+    for (int v = 0; v < vectors; ++v) shorten_columns(v, fallen[v], removed);
   }
 
 #if FRIENDS4_HAS_PEXT
-  /// Closes all the holes at once, for the fixed price of about two passes and no misprediction.
-  /// One pext serves two columns, and leaves the upper one too low by the lower one's holes.
+  /// Closes all the holes at once. It costs about two passes of `fall`, and never mispredicts.
   HWY_INLINE void fall_by_pext(const Plane& marks, Vector& removed) {
     Plane kept;
     for (int v = 0; v < vectors; ++v) kept[v] = hn::Not(marks[v]);
     for (Plane& plane : planes_) pext_each_word(plane, kept);
 
+    // A 64-bit pext covers two columns, so the odd one also fell by the even one's holes. Undo it.
     const hn::Repartition<std::uint64_t, Tag> pairs;
     for (int v = 0; v < vectors; ++v) {
       const Vector holes = hn::PopulationCount(marks[v]);
-      const auto lower_holes = hn::And(hn::BitCast(pairs, holes), hn::Set(pairs, 0xFF));
+      const auto even_holes = hn::And(hn::BitCast(pairs, holes), hn::Set(pairs, 0xFF));
       for (Plane& plane : planes_) {
-        const Vector raised =
-            hn::BitCast(Tag(), hn::Shl(hn::BitCast(pairs, plane[v]), lower_holes));
+        const Vector raised = hn::BitCast(Tag(), hn::Shl(hn::BitCast(pairs, plane[v]), even_holes));
         plane[v] = hn::OddEven(raised, plane[v]);
       }
-      shorten(v, holes, removed);
+      shorten_columns(v, holes, removed);
     }
   }
 #endif
 
 #if FRIENDS4_WIDE
+  /// Closes all the holes with no branch. `Drops` works out the shifts once, for all the planes.
   HWY_INLINE void fall_by_drops(const Plane& marks, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
       const Drops drops(marks[v]);
       for (Plane& plane : planes_) plane[v] = drops.applied_to(plane[v]);
-      shorten(v, hn::PopulationCount(marks[v]), removed);
+      shorten_columns(v, hn::PopulationCount(marks[v]), removed);
     }
   }
 #endif
 
-  HWY_INLINE void shorten(int v, Vector count, Vector& removed) {
+  HWY_INLINE void shorten_columns(int v, Vector count, Vector& removed) {
     blocks_[v] = hn::Shr(blocks_[v], count);
     removed = hn::Add(removed, count);
   }
 
-  /// Returns the difference of two masks' counts of trailing zeros, which AVX2 cannot count. The
-  /// masks are the numbers -2^i and -2^j, so as floats they differ only in the exponent, by j - i.
-  static HWY_INLINE Vector distance(Vector from_lower, Vector from_higher) {
-    return hn::ShiftRight<23>(hn::Sub(as_float(from_higher), as_float(from_lower)));
+  /// Returns j - i, for masks of the bits from i up and from j up. AVX2 has no count of low zeros,
+  /// but the masks are -2^i and -2^j, whose float exponents (at bit 23) differ by that much.
+  static HWY_INLINE Vector run_length(Vector from_start, Vector from_end) {
+    return hn::ShiftRight<23>(hn::Sub(to_float_bits(from_end), to_float_bits(from_start)));
   }
 
-  static HWY_INLINE Vector as_float(Vector bits) {
+  static HWY_INLINE Vector to_float_bits(Vector bits) {
     const auto number = hn::BitCast(hn::RebindToSigned<Tag>(), bits);
     return hn::BitCast(Tag(), hn::ConvertTo(hn::RebindToFloat<Tag>(), number));
   }
 
+  /// The right neighbours of vector v's columns: the next vector, or vector 0 moved by one lane.
   static HWY_INLINE Vector right_of(const Plane& plane, int v) {
-    return v + 1 < vectors ? plane[v + 1] : rotate<1>(plane[0]);
+    return v + 1 < vectors ? plane[v + 1] : rotate_lanes<1>(plane[0]);
   }
 
-  /// Lane i takes the value of lane i + Steps, counted round.
+  /// Lane i takes the value of lane i + Steps, wrapping round.
   template <int Steps>
-  static HWY_INLINE Vector rotate(Vector vector) {
-    const auto* sources = table_of<int, lanes>([](int lane) { return (lane + Steps) % lanes; });
+  static HWY_INLINE Vector rotate_lanes(Vector vector) {
+    const auto* sources = make_table<int, lanes>([](int lane) { return (lane + Steps) % lanes; });
     return hn::TableLookupLanes(vector, hn::SetTableIndices(Tag(), sources));
   }
 
@@ -285,7 +289,7 @@ class Lanes {
   }
 
   static constexpr std::size_t offset_of(unsigned column) {
-    return (column % vectors * lanes + column / vectors) * sizeof(RowBits);
+    return (column % vectors * lanes + column / vectors) * sizeof(RowBits);  // Vector, then lane.
   }
 
   static HWY_INLINE void set_lane(Plane& plane, int column, RowBits bits) {

@@ -6,45 +6,47 @@
 
 class Rows {
  public:
-  /// Returns false unless every row has `size.columns` letters. `Look` also finds the squares.
-  template <bool Look>
+  /// Loads the strings as cells. Returns false unless each has `size.columns` letters from A to Z.
+  /// With `FindSquares`, the same pass also finds the columns for `marked()`.
+  template <bool FindSquares>
   HWY_INLINE bool load(const std::string* rows, Size size) {
     const std::size_t columns = size.columns;
     Strip highest = Strip::filled(0);
     Strip squares = highest;
-    Strip level_above = highest;
+    Strip eq_right_above = highest;
     Strip above = highest;
     // The top row comes first, since strings tend to lie in that order, which helps the prefetcher.
     FRIENDS4_UNROLL(4)
     for (Strip* row = rows_.data() + size.rows; row != rows_.data(); ++rows) {
       if (rows->size() != columns) return false;
       const Strip cells = *--row = load_row(*rows, columns);
-      highest = {hn::Max(highest.parts[0], cells.parts[0])};
-      if constexpr (Look) {
-        const Strip level = equal(cells, {hn::ShiftRightBytes<1>(Strip::Tag(), cells.parts[0])});
-        squares = squares | (level & level_above & equal(cells, above));
-        level_above = level;
+      highest = {hn::Max(highest.vecs[0], cells.vecs[0])};
+      if constexpr (FindSquares) {
+        const Strip eq_right = equal(cells, {hn::ShiftRightBytes<1>(Strip::Tag(), cells.vecs[0])});
+        squares = squares | (eq_right & eq_right_above & equal(cells, above));
+        eq_right_above = eq_right;
         above = cells;
       }
     }
     highest_ = highest;
-    const ColumnBits bytes =
-        squares.bits() & 0x7FFF7FFF;  // Bytes 15 and 31 have no right neighbour.
-    marked_ = (bytes & 0xFFFF) | (bytes >> 16 << (columns - 16));
+    // Bytes 15 and 31 have no right neighbour. The upper 16 bytes are the last 16 columns.
+    const ColumnBits corners = squares.bits() & 0x7FFF7FFF;
+    marked_ = (corners & 0xFFFF) | (corners >> 16 << (columns - 16));
     return has_colours_below(colour_count);
   }
 
+  /// Returns the first 16 letters and the last 16, which overlap them, as cells.
   static HWY_INLINE Strip load_row(const std::string& text, std::size_t columns) {
     const Cell* const letters = bytes_of(text.data());
-    const auto bytes = load_blocks(Strip::Tag(), letters, letters + columns - 16);
+    const auto bytes = load_halves(Strip::Tag(), letters, letters + columns - 16);
     return {hn::Sub(bytes, hn::Set(Strip::Tag(), 'A'))};
   }
 
-  /// The colours of the top row, or with 512 bits of the top two. Both must have the full width.
+  /// The colours of the top row, or with 512 bits of the top two, whose length is not checked.
   static HWY_INLINE ColourSet sampled_colours(const std::string* rows, std::size_t columns) {
 #if FRIENDS4_WIDE
-    const Line first = hn::Combine(LineTag(), load_row(rows[1], columns).parts[0],
-                                   load_row(rows[0], columns).parts[0]);
+    const ByteVector first = hn::Combine(ByteTag(), load_row(rows[1], columns).vecs[0],
+                                         load_row(rows[0], columns).vecs[0]);
 #else
     const Strip first = load_row(rows[0], columns);
 #endif
@@ -52,71 +54,77 @@ class Rows {
   }
 
   [[nodiscard]] HWY_INLINE bool has_colours_below(int limit) const {
-    return from_colour(highest_, limit).bits() == 0;
+    return at_least(highest_, limit).bits() == 0;
   }
-  /// The left column of each pair that has a square, or 0 without `Look`.
+  /// The left column of each pair that has a square, or 0 without `FindSquares`.
   [[nodiscard]] ColumnBits marked() const { return marked_; }
 
   /// Transposes the rows into planes, plays them, and returns the blocks removed. Returns
   /// `declined` if a `Palette` lacks a letter. For `LowBits`, the caller has checked that.
   template <class Coding>
   HWY_NOINLINE int play(Size size, Coding coding) {
-    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];
+    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];  // Valid padding.
     Groups groups;
-    Line all = hn::Zero(LineTag());
+    ByteVector or_of_codes = hn::Zero(ByteTag());
     FRIENDS4_UNROLL(32)
-    for (int line = 0; line < lines; ++line) {
-      all = hn::Or(all, groups[line / 8][line % 8] = codes_of(line, coding));
-      if (line % 8 == 7) gather_bits<Coding::planes>(groups[line / 8]);
+    for (int i = 0; i < vector_count; ++i) {
+      groups[i / 8][i % 8] = codes_of(i, coding);
+      or_of_codes = hn::Or(or_of_codes, groups[i / 8][i % 8]);
+      if (i % 8 == 7) gather_bits<Coding::planes>(groups[i / 8]);
     }
-    const Line spare_bits = hn::Set(LineTag(), static_cast<Cell>(0xFF << Coding::planes));
+    const ByteVector spare_bits = hn::Set(ByteTag(), static_cast<Cell>(0xFF << Coding::planes));
     if (std::is_same_v<Coding, Palette<Coding::planes>> &&
-        !hn::AllTrue(LineTag(), hn::Eq(hn::And(all, spare_bits), hn::Zero(LineTag()))))
+        !hn::AllTrue(ByteTag(), hn::Eq(hn::And(or_of_codes, spare_bits), hn::Zero(ByteTag()))))
       return declined;
-    const Line overlap = hn::Set(LineTag(), static_cast<Cell>(32 - size.columns));
-    const Line skip = hn::ConcatUpperLower(LineTag(), overlap, hn::Zero(LineTag()));
+    const ByteVector overlap = hn::Set(ByteTag(), static_cast<Cell>(32 - size.columns));
+    const ByteVector skip = hn::ConcatUpperLower(ByteTag(), overlap, hn::Zero(ByteTag()));
     Lanes<Coding::planes, Strip::height> game(size);
     FRIENDS4_UNROLL(5)
     for (int plane = 0; plane < Coding::planes; ++plane)
-      game.set_plane(plane, dealt(groups, plane, skip));
+      game.set_plane(plane, assemble_plane(groups, plane, skip));
     return game.play(all_rounds).removed;
   }
 
  private:
-  // A line is one row, or with 512 bits two that are 16 apart. In a group of eight lines,
-  // `gather_bits` makes a byte of each column and plane. `dealt` brings a column's four bytes
-  // together, in the order of `Lanes`. The columns of the right half `skip` the overlap.
-  static constexpr int lines = FRIENDS4_WIDE ? 16 : 32;
-  using Groups = std::array<std::array<Line, 8>, lines / 8>;
+  // A vector holds one row, or with 512 bits two that are 16 apart. After `gather_bits`,
+  // `groups[g][plane]` has a byte for each column, with that plane's bits of eight rows.
+  static constexpr int vector_count = FRIENDS4_WIDE ? 16 : 32;
+  using Groups = std::array<std::array<ByteVector, 8>, vector_count / 8>;
   using Plane = Lanes<1, Strip::height>::Plane;
 
 #if FRIENDS4_WIDE
-  HWY_INLINE Line codes_of(int line, const auto& coding) const {
+  HWY_INLINE ByteVector codes_of(int i, const auto& coding) const {
     return coding.codes_of(
-        hn::Combine(LineTag(), rows_[line + lines].parts[0], rows_[line].parts[0]));
+        hn::Combine(ByteTag(), rows_[i + vector_count].vecs[0], rows_[i].vecs[0]));
   }
 
-  static HWY_INLINE Plane dealt(const Groups& groups, int plane, Line skip) {
-    const Line order = line_of([](int at) { return at / 4 * 2 + at % 2 * 64 + at / 2 % 2 * 32; });
-    const Line even = hn::Add(order, skip);
+  /// Joins each column's four bytes, from both halves of both groups, into a 32-bit lane: the even
+  /// columns, then the odd. From column 16 on, `skip` steps over the letters loaded twice.
+  static HWY_INLINE Plane assemble_plane(const Groups& groups, int plane, ByteVector skip) {
+    const ByteVector order =
+        make_bytes([](int at) { return at / 4 * 2 + at % 2 * 64 + at / 2 % 2 * 32; });
+    const ByteVector even = hn::Add(order, skip);
     return {look_up(even, groups[0][plane], groups[1][plane]),
-            look_up(hn::Add(even, hn::Set(LineTag(), 1)), groups[0][plane], groups[1][plane])};
+            look_up(hn::Add(even, hn::Set(ByteTag(), 1)), groups[0][plane], groups[1][plane])};
   }
 #else
-  HWY_INLINE Line codes_of(int line, const auto& coding) const {
-    return coding.codes_of(rows_[line]).parts[0];
+  HWY_INLINE ByteVector codes_of(int i, const auto& coding) const {
+    return coding.codes_of(rows_[i]).vecs[0];
   }
 
-  static HWY_INLINE Plane dealt(const Groups& groups, int plane, Line skip) {
-    const Line order = hn::Add(line_of([](int at) { return at % 4 * 4 + at / 4 % 4; }), skip);
-    const hn::Repartition<std::uint16_t, LineTag> pairs;
-    const hn::Repartition<RowBits, LineTag> words;
-    const auto part = [&](int group)
-                          HWY_ATTR { return hn::TableLookupBytes(groups[group][plane], order); };
-    const std::array low{hn::ZipLower(pairs, part(0), part(1)),
-                         hn::ZipUpper(pairs, part(0), part(1))};
-    const std::array high{hn::ZipLower(pairs, part(2), part(3)),
-                          hn::ZipUpper(pairs, part(2), part(3))};
+  /// Joins each column's byte from all four groups into a 32-bit lane, in the order 0 4 8 12, 1 5 9
+  /// 13... of `Lanes`. From column 16 on, `skip` steps over the letters loaded twice.
+  static HWY_INLINE Plane assemble_plane(const Groups& groups, int plane, ByteVector skip) {
+    const ByteVector order =
+        hn::Add(make_bytes([](int at) { return at % 4 * 4 + at / 4 % 4; }), skip);
+    const hn::Repartition<std::uint16_t, ByteTag> pairs;
+    const hn::Repartition<RowBits, ByteTag> words;
+    const auto sorted = [&](int group)
+                            HWY_ATTR { return hn::TableLookupBytes(groups[group][plane], order); };
+    const std::array low{hn::ZipLower(pairs, sorted(0), sorted(1)),
+                         hn::ZipUpper(pairs, sorted(0), sorted(1))};
+    const std::array high{hn::ZipLower(pairs, sorted(2), sorted(3)),
+                          hn::ZipUpper(pairs, sorted(2), sorted(3))};
     return {hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
             hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
   }

@@ -1,16 +1,18 @@
 // The simd kernel for boards with few squares. The cells stay bytes, and a round touches only the
-// columns that change, so a lone square does not pay for turning the whole board into planes.
+// columns that change, so a single square does not pay for turning the whole board into planes.
 
-/// Returns the lower row of each square between a column and its neighbour.
-HWY_INLINE RowBits squares_between(const Strip& own, RowBits own_stacked, const Strip& neighbour) {
-  const RowBits level = equal(own, neighbour).bits();
-  return own_stacked & level & (level >> 1);
+/// Returns a bit for the lower row of each square that a column forms with its neighbour. `stacked`
+/// has a bit for each block of `cells` that equals the block above it.
+HWY_INLINE RowBits squares_between(const Strip& cells, RowBits stacked, const Strip& neighbour) {
+  const RowBits same_as_neighbour = equal(cells, neighbour).bits();
+  return stacked & same_as_neighbour & (same_as_neighbour >> 1);
 }
 
 class Sparse {
  public:
+  /// Copies the columns, and surrounds them with empty cells. `marked` is `pairs_with_squares`.
   HWY_INLINE Sparse(Cells board, ColumnBits marked) : size_(board.size), marked_(marked) {
-    const Strip above_top = Strip::from_row(size_.rows);
+    const Strip above_top = Strip::mask_from_row(size_.rows);
     const std::size_t stride = size_.rows;
     const int columns = size_.columns;
     const Cell* cells = board.data;
@@ -25,9 +27,9 @@ class Sparse {
   HWY_INLINE Outcome play(int max_rounds, Board* after) {
     Outcome outcome;
     while (marked_ != 0 && outcome.rounds < max_rounds) {
-      // Most games end within two rounds, and there this test would only be mispredicted.
+      // Skip the shortcut for two rounds: most games end by then, and would mispredict its test.
       if (outcome.rounds >= 2 && std::has_single_bit(marked_) &&
-          follow_lone_square(outcome, max_rounds))
+          play_single_squares(outcome, max_rounds))
         continue;
       outcome.removed += play_round();
       ++outcome.rounds;
@@ -39,23 +41,23 @@ class Sparse {
  private:
   friend struct ExhaustiveCheck;
 
-  /// Plays a round in one pass over the changed columns, since every further loop would mispredict
-  /// its exit. Each column is marked again right after its fall. If the next column changes too,
-  /// it overwrites the mark between them.
+  /// Plays a round and returns the blocks removed. One loop over the changed columns does vanish,
+  /// fall and the next round's mark, since each further loop would mispredict its exit.
   HWY_INLINE int play_round() {
     int removed = 0;
     RowBits left_squares = 0;
     ColumnBits changed = marked_ | (marked_ << 1);
-    std::uint64_t marked = 0;  // Bit 0 is for the empty column at index -1.
+    std::uint64_t marked = 0;  // Bit i is for the columns i - 1 and i.
     do {
       const int index = std::countr_zero(changed);
       const Strip before = column(index);
       const RowBits right_squares =
-          squares_between(before, stacked(before).bits(), column(index + 1));
+          squares_between(before, same_as_above(before).bits(), column(index + 1));
       const RowBits holes = vanish(left_squares | right_squares);
       left_squares = right_squares;
       removed += std::popcount(holes);
       const Strip cells = column(index) = fall(before, holes);
+      // If the left neighbour changed, it set this bit before this column fell, so replace it.
       marked = (marked & ~(std::uint64_t{1} << index)) | (mark(index, cells) << index);
       changed &= changed - 1;
     } while (changed != 0);
@@ -65,58 +67,60 @@ class Sparse {
 
   /// Bit 0 tells whether the column has squares to its left, and bit 1 to its right.
   HWY_INLINE std::uint64_t mark(int index, const Strip& cells) {
-    const RowBits own_stacked = stacked(cells).bits();
-    return std::uint64_t{squares_between(cells, own_stacked, column(index - 1)) != 0} +
-           2 * std::uint64_t{squares_between(cells, own_stacked, column(index + 1)) != 0};
+    const RowBits stacked = same_as_above(cells).bits();
+    return std::uint64_t{squares_between(cells, stacked, column(index - 1)) != 0} +
+           2 * std::uint64_t{squares_between(cells, stacked, column(index + 1)) != 0};
   }
 
   static HWY_INLINE RowBits vanish(RowBits lower_holes) { return lower_holes | (lower_holes << 1); }
 
-  /// Closes the holes from the top down, so that the lower ones keep their places. It takes two at
-  /// a time where they touch, as the first two always do.
+  /// Closes a column's holes from the top down, so that the lower ones keep their places. Two holes
+  /// that touch close in one step. The top two always touch, since a square is two rows high.
   static HWY_INLINE Strip fall(Strip cells, RowBits holes) {
     for (bool first = true; first || holes != 0; first = false) {
       const int top = Strip::height - 1 - std::countl_zero(holes);
       const RowBits hole_below = holes & (RowBits{1} << top >> 1);
-      cells = first || hole_below != 0 ? closed<2>(cells, top - 1) : closed<1>(cells, top);
+      cells = first || hole_below != 0 ? fall_into<2>(cells, top - 1) : fall_into<1>(cells, top);
       holes ^= (RowBits{1} << top) | hole_below;
     }
     return cells;
   }
 
+  /// Moves the cells down into `Holes` adjacent holes. The cells below `lowest_hole` stay.
   template <int Holes>
-  static HWY_INLINE Strip closed(const Strip& cells, int lowest_hole) {
-    const Strip moving = Strip::from_row(lowest_hole);
-    return (cells.lowered<Holes>() & moving) | without(cells, moving);
+  static HWY_INLINE Strip fall_into(const Strip& cells, int lowest_hole) {
+    const Strip moving = Strip::mask_from_row(lowest_hole);
+    return (cells.shifted_down<Holes>() & moving) | without(cells, moving);
   }
 
-  /// Plays rounds in registers for as long as each leaves one square in the same two columns. That
-  /// square can only be one row below the last, so the next fall need not wait for the search.
-  /// Returns false, with nothing done, if the columns have several squares.
-  HWY_INLINE bool follow_lone_square(Outcome& outcome, int max_rounds) {
+  /// A shortcut for when only one pair of columns has a square. It keeps the pair in registers, and
+  /// plays on while each round makes one new square there and none with the columns beside it.
+  /// Returns false, with nothing done, if the pair starts with several squares.
+  HWY_INLINE bool play_single_squares(Outcome& outcome, int max_rounds) {
     const int index = std::countr_zero(marked_);
     const Strip outer_left = column(index - 1);
     const Strip outer_right = column(index + 2);
-    const RowBits outer_left_stacked = stacked(outer_left).bits();
-    const RowBits outer_right_stacked = stacked(outer_right).bits();
+    const RowBits outer_left_stacked = same_as_above(outer_left).bits();
+    const RowBits outer_right_stacked = same_as_above(outer_right).bits();
     Strip left = column(index);
     Strip right = column(index + 1);
-    RowBits inside = squares_between(left, stacked(left).bits(), right);
-    if (!std::has_single_bit(inside)) return false;
-    int row = std::countr_zero(inside);
+    RowBits between = squares_between(left, same_as_above(left).bits(), right);
+    if (!std::has_single_bit(between)) return false;
+    int row = std::countr_zero(between);
     RowBits to_left = 0;
     RowBits to_right = 0;
     do {
-      left = closed<2>(left, row);
-      right = closed<2>(right, row--);
+      left = fall_into<2>(left, row);
+      right = fall_into<2>(right, row);
+      --row;  // A new square in this pair can only be here, so the next fall need not wait for it.
       outcome.removed += 4;
-      inside = squares_between(left, stacked(left).bits(), right);
+      between = squares_between(left, same_as_above(left).bits(), right);
       to_left = squares_between(outer_left, outer_left_stacked, left);
       to_right = squares_between(outer_right, outer_right_stacked, right);
-    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && inside != 0);
+    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && between != 0);
     column(index) = left;
     column(index + 1) = right;
-    marked_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{inside != 0} << index) |
+    marked_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{between != 0} << index) |
               (ColumnBits{to_right != 0} << index << 1);
     return true;
   }
@@ -128,7 +132,7 @@ class Sparse {
       column(index).store(cells);
   }
 
-  // With an empty column on either side, no edge needs a test.
+  // Indices -1 and `size_.columns` are empty columns, so that no edge needs a test.
   HWY_INLINE Strip& column(int index) { return columns_[index + 1]; }
 
   std::array<Strip, Strip::height + 2> columns_;

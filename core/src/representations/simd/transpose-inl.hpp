@@ -1,9 +1,7 @@
-// Turns rows into columns and back, in square tiles.
-
 /// Loads a 32-byte vector from two blocks of 16 bytes. A narrower vector comes from `low` alone.
 template <class Tag>
-HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Cell* low, [[maybe_unused]] const Cell* high) {
-#if FRIENDS4_WHOLE_STRIPS
+HWY_INLINE hn::Vec<Tag> load_halves(Tag tag, const Cell* low, [[maybe_unused]] const Cell* high) {
+#if FRIENDS4_HAS_AVX2
   if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) == 32)
     return hn::Combine(tag, hn::LoadU(half, high), hn::LoadU(half, low));
 #endif
@@ -11,8 +9,8 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Cell* low, [[maybe_unused]] c
 }
 
 template <class Tag>
-HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> vector, Cell* low, [[maybe_unused]] Cell* high) {
-#if FRIENDS4_WHOLE_STRIPS
+HWY_INLINE void store_halves(Tag tag, hn::Vec<Tag> vector, Cell* low, [[maybe_unused]] Cell* high) {
+#if FRIENDS4_HAS_AVX2
   if constexpr (const hn::Half<Tag> half; hn::MaxLanes(Tag()) == 32) {
     hn::StoreU(hn::UpperHalf(half, vector), half, high);
     return hn::StoreU(hn::LowerHalf(half, vector), half, low);
@@ -21,7 +19,7 @@ HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> vector, Cell* low, [[maybe_un
   hn::StoreU(vector, tag, low);
 }
 
-/// Each pass riffles the first half of the lines with the second. For a side of 4:
+/// Transposes a square of bytes. Each pass interleaves the first half of the lines with the second:
 ///
 ///     a b c d      a i b j      a e i m
 ///     e f g h  ->  c k d l  ->  b f j n
@@ -45,18 +43,19 @@ HWY_INLINE void transpose_tile([[maybe_unused]] Tag tag,
 #endif
 }
 
-/// `out(j)[i] = in(i)[j]` for the rows i and columns j of `size`, from letters to cells or back.
-/// The last tiles overlap their neighbours, so that no byte outside a line is read or written.
-/// Returns whether every cell was a block.
+/// Sets `out(j)[i] = in(i)[j]` for the rows i and columns j of `size`, and converts letters to
+/// cells, or with `ToLetters` back. It works in tiles of `Side` by `Side`. The last tiles overlap
+/// their neighbours, to stay within bounds. From letters, it returns whether all were A to Z.
 template <bool ToLetters, int Side = HWY_TARGET == HWY_SCALAR ? 1 : 16, class In, class Out>
 HWY_INLINE bool transpose(Size size, In in, Out out) {
   if constexpr (Side > 1) {
+    constexpr int smaller = Side == 16 ? 8 : 1;
     if (std::min(size.rows, size.columns) < Side)
-      return transpose < ToLetters, Side == 16 ? 8 : 1 > (size, in, out);
+      return transpose<ToLetters, smaller>(size, in, out);
   }
   const hn::CappedTag<Cell, Side == 16 ? 32 : Side> tag;  // Two tiles at once, if there is room.
   const auto first_letter = hn::Set(tag, 'A');
-  const auto dot = hn::Set(tag, static_cast<Cell>('.' - 'A'));  // Above each colour, below empty.
+  const auto dot = hn::Set(tag, static_cast<Cell>('.' - 'A'));  // 237: only empty cells exceed it.
   auto highest = hn::Zero(tag);
   for (int row = 0; row < size.rows; row += static_cast<int>(hn::Lanes(tag))) {
     const int low = std::min(row, size.rows - Side);
@@ -66,7 +65,7 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
       std::array<hn::Vec<decltype(tag)>, Side> lines;
       FRIENDS4_UNROLL(16)
       for (int i = 0; i < Side; ++i) {
-        const auto bytes = load_blocks(tag, in(low + i) + at, in(high + i) + at);
+        const auto bytes = load_halves(tag, in(low + i) + at, in(high + i) + at);
         lines[i] =
             ToLetters ? hn::Add(hn::Min(bytes, dot), first_letter) : hn::Sub(bytes, first_letter);
         highest = hn::Max(highest, lines[i]);
@@ -74,7 +73,7 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
       transpose_tile(tag, lines);
       FRIENDS4_UNROLL(16)
       for (int j = 0; j < Side; ++j)
-        store_blocks(tag, lines[j], out(at + j) + low, out(at + j) + high);
+        store_halves(tag, lines[j], out(at + j) + low, out(at + j) + high);
     }
   }
   return hn::AllTrue(tag, hn::Eq(hn::Min(highest, hn::Set(tag, colour_count - 1)), highest));
@@ -82,23 +81,26 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
 
 inline const Cell* bytes_of(const char* text) { return reinterpret_cast<const Cell*>(text); }
 
+/// Converts rows of letters, top row first, to a Board's cells. Returns whether all were A to Z.
 HWY_NOINLINE inline bool from_rows(const std::string* rows, Size size, Cell* cells) {
   const std::string* const floor = rows + size.rows - 1;
-  return transpose<false>(
+  return transpose</*ToLetters=*/false>(
       size, [=](std::ptrdiff_t row) { return bytes_of(floor[-row].data()); },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
+/// Converts letters, with a row every `stride` bytes, to cells. Returns whether all were A to Z.
 inline bool from_text(const char* text, std::size_t stride, Size size, Cell* cells) {
   const Cell* const floor = bytes_of(text) + (size.rows - 1) * stride;
-  return transpose<false>(
+  return transpose</*ToLetters=*/false>(
       size, [=](std::size_t row) { return floor - row * stride; },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
+/// Writes the cells as rows of letters, top row first, with a row every `stride` bytes.
 inline void to_text(Cells cells, char* text, std::size_t stride) {
   Cell* const floor = reinterpret_cast<Cell*>(text) + (cells.size.rows - 1) * stride;
-  transpose<true>(
+  transpose</*ToLetters=*/true>(
       {cells.size.columns, cells.size.rows},
       [=](std::ptrdiff_t column) { return cells.data + column * cells.size.rows; },
       [=](std::size_t row) { return floor - row * stride; });
