@@ -21,6 +21,7 @@ constexpr const char* metric_help =
     "time (the default), instructions, allocations, bytes, peak-memory, or a counter as NAME or "
     "NAME:lower-is-worse";
 
+// Adds a flag for each key of friends4.json that says how to build and run the benchmarks.
 void add_recipe_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
   verb = verb.group("Building and running");
@@ -67,8 +68,8 @@ void add_seconds(Verb verb, InvestigationOptions& options, const char* help) {
 }
 
 void add_sides(Verb verb, InvestigationOptions& options, const std::string& older,
-               const std::string& newer, const std::string& kinds) {
-  verb.option(older, options.old_side, kinds).required();
+               const std::string& newer, const std::string& older_help) {
+  verb.option(older, options.old_side, older_help).required();
   verb.option(newer, options.new_side, "The newer one; '.' is the working tree").required();
 }
 
@@ -85,6 +86,7 @@ void add_rank_options(Verb verb, InvestigationOptions& options, std::string& con
   add_seconds(verb, options, seconds_help);
 }
 
+// Without a PROGRAM, it uses the working tree if the flags name a program, and otherwise our own.
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
   if (options.old_side.empty() && options.project.names_programs()) options.old_side = ".";
   if (options.old_side.empty()) {

@@ -23,6 +23,8 @@ InvestigationOptions prepared(InvestigationOptions options) {
       support::note(fmt::format("No side uses the variant {0}; one that does is .:{0}", name));
     options.project_flags += " --variant " + support::shown_word("--variant", text);
   }
+
+  // Only a side that is a revision needs the repository and its friends4.json.
   for (const std::string& side : options.sides) {
     if (!names_revision(side) && is_known_revision(side))
       throw std::invalid_argument(fmt::format(
@@ -37,6 +39,8 @@ InvestigationOptions prepared(InvestigationOptions options) {
     throw std::invalid_argument("'" + *revision + "' is not a file, and " + error.what());
   }
   require_valid(project);
+
+  // No report may overwrite a side, or a file that is passed to the benchmarks as --flag=FILE.
   std::vector<std::string> inputs = options.sides;
   for (const std::string& each : project.arguments)
     inputs.push_back(each.substr(each.find('=') + 1));

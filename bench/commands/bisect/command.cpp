@@ -13,6 +13,7 @@ class Bisector {
   Bisector(CommitRange range, const Settings& settings, const ExplainOptions& explaining)
       : range_(std::move(range)), settings_(settings), explaining_(explaining) {}
 
+  // Confirms the change over the whole range, finds its commit, and explains that commit.
   Bisection run(const std::vector<std::string>& names, Verdict wanted) {
     Bisection result{wanted,
                      range_.measure(0, range_.last(), names, within_limit(settings_)).value()};
@@ -26,8 +27,9 @@ class Bisector {
       Bracket found = search(followed, result);
       while (const std::optional<Change> in_branch = enter_branch(found, result))
         found = search(*in_branch, result);
-      result.explanation = explain({range_.open(found.good), range_.open(found.bad)},
-                                   {followed.name}, within_limit(settings_, 1), explaining_);
+      result.explanation =
+          explain({range_.open(found.good), range_.open(found.bad)}, {followed.name},
+                  within_limit(settings_, /*share=*/1), explaining_);
     } catch (const std::runtime_error& error) {
       if (result.suspects.empty()) throw;
       note(fmt::format("It cannot be explained: {}", error.what()));
@@ -38,7 +40,7 @@ class Bisector {
   }
 
  private:
-  // Most comparisons are settled early, so each may have half of the time that the user has left.
+  // Limits one comparison to a share of what is left of --seconds. Half is safe, as most end early.
   [[nodiscard]] Settings within_limit(Settings settings, double share = 0.5) const {
     if (settings_.seconds > 0)
       settings.seconds = std::max(share * (settings_.seconds - range_.seconds_measured()), 0.001);
@@ -54,7 +56,7 @@ class Bisector {
                                   : found->changes.front();
   }
 
-  // The step that this finds may be only a part of a change that crept in, so it is measured too.
+  // Bisects the range, and measures the step that it finds, which may be only a part of `whole`.
   Bracket search(const Change& whole, Bisection& result) {
     const Bracket found =
         bisect({0, range_.last()}, std::bind_front(&Bisector::judge, this, whole));
@@ -66,8 +68,8 @@ class Bisector {
     return found;
   }
 
-  // If the culprit is a merge and a branch has most of its change, this makes that branch the range
-  // and returns its change.
+  // If the culprit is a merge, looks for a merged branch that has most of the culprit's change. It
+  // makes that branch the range to search, and returns the branch's change.
   std::optional<Change> enter_branch(Bracket found, Bisection& result) {
     if (found.bad != found.good + 1 || result.step->verdict != result.wanted) return std::nullopt;
     for (CommitRange& branch : range_.branches_merged_by(found.bad)) {
@@ -86,7 +88,7 @@ class Bisector {
   }
 
   // Measures a commit just precisely enough to tell whether it has half of the whole change. After
-  // an interrupt every commit is unknown, which leaves the range that was reached.
+  // an interrupt it calls every commit unknown, so the search ends with the range found so far.
   Judgement judge(const Change& whole, std::size_t commit) {
     constexpr double usual_seconds = 100;
     if (support::is_interrupted()) return Judgement::unknown;
@@ -104,6 +106,7 @@ class Bisector {
     if (!change) return Judgement::unknown;
 
     const Judgement judgement = judge_commit(change->change, half);
+    // The words are in the order of `Judgement`. A speed-up is not called "bad".
     const std::array words{half > 0 ? "good" : "before", half > 0 ? "bad" : "after", "skipped"};
     note(fmt::format("{}: {}, {}", title, words[static_cast<int>(judgement)],
                      measured_text(*change)));

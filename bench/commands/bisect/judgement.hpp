@@ -6,7 +6,7 @@
 
 namespace friends4::bench {
 
-/// Picks the change that is largest against its own noise, which needs the fewest runs per commit.
+/// Picks the change with the best ratio of size to noise, which needs the fewest runs per commit.
 inline std::optional<Change> clearest_change(const std::vector<Change>& changes, Verdict wanted) {
   const auto found = filtered(changes, [&](const Change& each) { return each.verdict == wanted; });
   if (found.empty()) return std::nullopt;
@@ -15,14 +15,14 @@ inline std::optional<Change> clearest_change(const std::vector<Change>& changes,
   });
 }
 
-/// A commit is bad if it has changed against GOOD by more than `half`, which is negative in the
-/// search for a speed-up.
-inline Judgement judge_commit(const std::optional<Estimate>& change, double half) {
+/// A commit is bad if its change since GOOD is past `cutoff`, which is negative for a speed-up. It
+/// is unknown if its interval includes the cutoff and is wide.
+inline Judgement judge_commit(const std::optional<Estimate>& change, double cutoff) {
   if (!change) return Judgement::unknown;
-  const bool is_clear =
-      change->low > half || change->high < half || change->high - change->low < std::abs(half);
-  if (!is_clear) return Judgement::unknown;
-  return change->value / half > 1 ? Judgement::bad : Judgement::good;
+  const bool excludes_cutoff = change->low > cutoff || change->high < cutoff;
+  const bool is_narrow = change->high - change->low < std::abs(cutoff);
+  if (!excludes_cutoff && !is_narrow) return Judgement::unknown;
+  return change->value / cutoff > 1 ? Judgement::bad : Judgement::good;
 }
 
 }  // namespace friends4::bench

@@ -27,7 +27,7 @@ support::Document nothing_to_bisect(const Bisection& bisection,
   return document;
 }
 
-support::Document culprit_of(const Bisection& bisection, const InvestigationOptions& options) {
+support::Document culprit_report(const Bisection& bisection, const InvestigationOptions& options) {
   const Change& followed = *bisection.followed;
   support::Document document;
   document.title = "Bisection: " + bisection.suspects.back().title();
@@ -40,9 +40,9 @@ support::Document culprit_of(const Bisection& bisection, const InvestigationOpti
   for (const Commit& commit : bisection.suspects) document.summarise("  " + commit.title());
   if (bisection.explanation) {
     const Breakdown& lines = bisection.explanation->causes.lines;
-    int shown = 0;
+    int edited = 0;  // Only the first three edited lines are shown.
     for (const Growth& line : bisection.wanted == Verdict::slower ? lines.grew : lines.shrank) {
-      if (was_edited(line.key) && ++shown <= 3) document.summarise("  It changed " + line.name);
+      if (was_edited(line.key) && ++edited <= 3) document.summarise("  It changed " + line.name);
     }
   }
   for (auto merge = bisection.merges.rbegin(); merge != bisection.merges.rend(); ++merge)
@@ -80,8 +80,8 @@ std::string measured_text(const Change& change) {
 }
 
 void publish(const Bisection& bisection, const InvestigationOptions& options) {
-  support::Document document =
-      bisection.followed ? culprit_of(bisection, options) : nothing_to_bisect(bisection, options);
+  support::Document document = bisection.followed ? culprit_report(bisection, options)
+                                                  : nothing_to_bisect(bisection, options);
   document.origin = bisection.whole.context;
   document.origin["command"] = options.command_line;
   options.outputs.publish("bench bisect", document, json_of(bisection));

@@ -1,4 +1,4 @@
-// `bench calibrate`.
+// `bench calibrate`: compares a program with itself, with slowdowns added to one side's timings.
 #pragma once
 
 #include "bench/commands/options.hpp"

@@ -1,5 +1,3 @@
-// Compares a program with itself, with slowdowns planted in one side's timings.
-
 #include <algorithm>
 #include <cmath>
 
@@ -14,7 +12,7 @@ namespace {
 struct TrialCounts {
   std::map<Verdict, int> verdicts;  // Summed over all benchmarks and trials.
   std::vector<double> estimates;
-  int with_alarm = 0;
+  int with_alarm = 0;  // The trials in which any benchmark was called slower or faster.
 };
 
 TrialCounts run_trials(const Side& side, const Side& other, const std::vector<std::string>& names,
@@ -51,18 +49,18 @@ std::vector<std::string> table_row(int percent, TrialCounts trials) {
 // Suggests a threshold of twice the largest error, rounded up to half a percentage point.
 std::string advice(std::optional<double> largest_error) {
   if (!largest_error) return "The time was too short for any estimate. Raise --seconds.";
-  const double in_half_points = std::ceil(2 * *largest_error * 2) / 2;
+  const double threshold = std::ceil(*largest_error * 2 / 0.5) * 0.5;
   return fmt::format(
       "Near the threshold no estimate was off by more than {:.1f} points. Twice that is sound "
       "here: --threshold {:g}",
-      *largest_error, std::max(in_half_points, 1.0));
+      *largest_error, std::max(threshold, 1.0));
 }
 
 }  // namespace
 
 int calibrate_command(const InvestigationOptions& options, const CalibrationOptions& calibration) {
   const Side side = open_side(options.project, options.old_side);
-  // Two builds differ in the luck of their layouts, so these must too.
+  // Two real builds never share a layout, so the second side gets other seeds for its layouts.
   Side other = open_side(options.project, options.old_side);
   other.first_seed += most_layouts;
   const std::vector<std::string> names = select_benchmarks({&side}, options.project);
@@ -84,7 +82,7 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
         run_trials(side, other, names, settings, percent, calibration.trials);
     table.add(table_row(percent, trials));
     if (percent == 0) false_alarms = trials.with_alarm;
-    // A large slowdown is settled early and so is estimated loosely, but nowhere near a threshold.
+    // Measuring stops early on a large slowdown, so its error says nothing about the threshold.
     if (percent > 2 * threshold_percent) continue;
     for (const double estimate : trials.estimates)
       largest_error = std::max(largest_error.value_or(0), std::abs(100 * estimate - percent));

@@ -6,26 +6,27 @@
 namespace friends4::bench {
 namespace {
 
-// Returns how many times as much measuring should bring the upper bound down to `target`, or raise
-// an alarm. An interval narrows with the square root of the number of observations.
-double shortfall(const Estimate& change, const Rules& rules, double target) {
-  constexpr double alarm_bounds_are_wider = 1.5;
-  const double reach = std::max(change.high - change.value, change.value - change.low);
+// Returns how many times the observations a row needs, for its upper bound to fall to `target` or
+// for it to raise an alarm. The error falls with the square root of the number of observations.
+double observation_factor(const Estimate& change, const Rules& rules, double target) {
+  constexpr double alarm_width_factor = 1.5;  // An alarm needs an interval about this much wider.
+  constexpr double least_factor = 1.5;
+  const double error = std::max(change.high - change.value, change.value - change.low);
   const double size = std::abs(change.value);
   const bool may_be_alarm = size > std::max(rules.threshold, rules.layout_luck);
-  const double room = std::max(target - size, may_be_alarm ? size / alarm_bounds_are_wider : 0);
-  return std::max(std::pow(reach / room, 2), 1.5);
+  const double wanted_error = std::max(target - size, may_be_alarm ? size / alarm_width_factor : 0);
+  return std::max(std::pow(error / wanted_error, 2), least_factor);
 }
 
-// Estimates the time that would settle a measured row. Returns nullopt if it is unreasonably long.
+// Estimates the extra time to settle a measured row. Returns nullopt if that is unreasonably long.
 std::optional<double> more_seconds(const Change& row, double target) {
   constexpr double fewest_invocations = 8;
-  const auto had = static_cast<double>(row.invocations.size());
+  const auto done = static_cast<double>(row.invocations.size());
   const double wanted = std::isfinite(row.change->high)
-                            ? had * shortfall(*row.change, row.rules, target)
-                            : had + fewest_invocations;
-  if (had == 0 || wanted > 100 * std::max(had, fewest_invocations)) return std::nullopt;
-  return std::ceil((wanted - had) * row.seconds_for_invocation);
+                            ? done * observation_factor(*row.change, row.rules, target)
+                            : done + fewest_invocations;
+  if (done == 0 || wanted > 100 * std::max(done, fewest_invocations)) return std::nullopt;
+  return std::ceil((wanted - done) * row.seconds_for_invocation);
 }
 
 bool may_be_luck_of_layout(const Change& change) {
@@ -33,6 +34,7 @@ bool may_be_luck_of_layout(const Change& change) {
          std::abs(change.change->value) <= change.rules.layout_luck;
 }
 
+// Returns a text such as "at most +14%; about 30 s more or --threshold 7 would settle it".
 std::string why_unsure(const Change& change) {
   if (change.obstacle == Obstacle::out_of_time) return "no full run fitted in the time";
   const double high = change.change->high;
@@ -43,14 +45,14 @@ std::string why_unsure(const Change& change) {
   if (change.invocations.empty()) ways.emplace_back("more repetitions");
   if (const auto seconds = more_seconds(change, change.rules.ceiling()))
     ways.push_back(fmt::format("about {:.0f} s more", *seconds));
-  // The ceiling is twice the threshold.
+  // The gate passes a slowdown that is shown to be under twice the threshold.
   if (std::isfinite(high))
     ways.push_back(fmt::format("--threshold {:.0f}", std::ceil(100 * high / 2)));
   return ways.empty() ? bound
                       : fmt::format("{}; {} would settle it", bound, fmt::join(ways, " or "));
 }
 
-std::string advice_on_open(const std::vector<Change>& changes) {
+std::string advice_on_blocking_rows(const std::vector<Change>& changes) {
   const auto label = [](const Change& each) { return label_of(each.name, each.metric); };
   const std::vector<std::string> names = mapped(filtered(changes, &Change::is_open), label);
   if (names.empty()) return "";
@@ -61,7 +63,7 @@ std::string advice_on_open(const std::vector<Change>& changes) {
                      lacked_time ? " Raise --seconds, or split the suite with --shard." : "");
 }
 
-std::string advice_on_undecided(const std::vector<Change>& changes) {
+std::string advice_on_unsure_rows(const std::vector<Change>& changes) {
   const std::vector<Change> unsure = filtered(changes, &Change::is_unsure_but_passes);
   const std::size_t count = unsure.size();
   if (count == 0) return "";
@@ -75,7 +77,7 @@ std::string advice_on_undecided(const std::vector<Change>& changes) {
   std::string text = fmt::format(
       "{} unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
       counted(count, "benchmark") + (count == 1 ? " is" : " are"), 100 * highest);
-  if (seconds.size() < count) return text;
+  if (seconds.size() < count) return text;  // More time would not settle them all.
   return text + fmt::format(" About {:.0f} s more, by --seconds, should settle {}.",
                             std::ranges::max(seconds), count == 1 ? "it" : "them");
 }
@@ -96,14 +98,14 @@ std::string where_time_went(std::vector<Change> changes) {
 
 }  // namespace
 
-std::string row_remark(const Change& change, const Comparison& comparison) {
+std::string row_remark(const Change& change, double usual_threshold) {
   if (!change.change) return change.remark;
   std::vector<std::string> remarks{change.remark, view_text(change.difference)};
   if (change.verdict == Verdict::unsure) remarks.push_back(why_unsure(change));
   if (change.by_wall_clock) remarks.emplace_back("by wall time");
   if (const auto iterations = std::llround(change.counted_iterations); iterations > 0)
     remarks.push_back("counted in " + counted(iterations, "iteration"));
-  if (change.rules.threshold != comparison.threshold)
+  if (change.rules.threshold != usual_threshold)
     remarks.push_back(fmt::format("threshold {:g}%", 100 * change.rules.threshold));
   std::erase(remarks, "");
   return fmt::format("{}", fmt::join(remarks, "; "));
@@ -111,7 +113,7 @@ std::string row_remark(const Change& change, const Comparison& comparison) {
 
 std::vector<std::string> advice_and_warnings(const Comparison& comparison) {
   const std::vector<Change>& changes = comparison.changes;
-  std::vector sentences{advice_on_open(changes), advice_on_undecided(changes),
+  std::vector sentences{advice_on_blocking_rows(changes), advice_on_unsure_rows(changes),
                         where_time_went(changes)};
   std::ranges::copy(comparison.warnings, std::back_inserter(sentences));
   std::erase(sentences, "");

@@ -7,7 +7,7 @@ int compare_command(const InvestigationOptions& options) {
   Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
   old_side = named_as(new_side, old_side);
-  // This looks past the shard, whose own gate cannot tell that no shard has anything to compare.
+  // A shard with nothing to compare passes. So check that the whole suite has a shared benchmark.
   Project unsharded = options.project;
   unsharded.shard.clear();
   const auto is_shared = [&](const auto& name) { return old_side.has(name) && new_side.has(name); };

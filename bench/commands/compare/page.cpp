@@ -4,7 +4,7 @@
 namespace friends4::bench {
 namespace {
 
-// The axis holds every change and the threshold, but a very wide interval runs off its end.
+// Covers three thresholds each way, and each interval. A very wide one is cut off at `margin`.
 charts::Axis change_axis(const Comparison& comparison) {
   const double unit = std::max(comparison.threshold, 0.001);
   double low = -3 * unit;
@@ -42,7 +42,7 @@ Markup comparison_chart(const Comparison& comparison) {
     if (!costs.empty()) costs += " → " + cost_text(each.new_cost, each.metric);
     const Markup label =
         markup("{}<br><small>{} {}</small>", charts::breakable(label_of(each.name, each.metric)),
-               costs, row_remark(each, comparison));
+               costs, row_remark(each, comparison.threshold));
     chart += charts::chart_row(axis, name_of(each.verdict), label,
                                each.change ? &*each.change : nullptr, figure, band);
   }

@@ -9,7 +9,7 @@ using support::Json;
 // Returns NEW's rate, such as "1.2 GB/s", or "" if the benchmark reports none.
 std::string throughput_text(const Change& change) {
   double rate = change.throughput.in_each_iteration / change.new_cost * 1e9;
-  if (!(rate > 0) || !change.metric.is_time()) return "";
+  if (!(rate > 0) || !change.metric.is_time()) return "";  // The rate may be NAN.
   constexpr std::array prefixes{"", "k", "M", "G", "T"};
   std::size_t thousands = 0;
   for (; rate >= 999.5 && thousands + 1 < prefixes.size(); ++thousands) rate /= 1000;
@@ -17,7 +17,7 @@ std::string throughput_text(const Change& change) {
   return fmt::format("{:.3g}{}{}{}/s", rate, unit == "B" ? " " : "", prefixes[thousands], unit);
 }
 
-// The rows that need no attention are folded away.
+// A row that needs no attention gets a group, and the table folds each group away.
 support::Table table_of(const Comparison& comparison) {
   const bool has_throughput = std::ranges::any_of(
       comparison.changes, [](const Change& each) { return !throughput_text(each).empty(); });
@@ -29,21 +29,21 @@ support::Table table_of(const Comparison& comparison) {
     table.add({label_of(each.name, each.metric), verdict_text(each),
                each.change ? percent_text(each.change->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
-               throughput_text(each), row_remark(each, comparison)},
+               throughput_text(each), row_remark(each, comparison.threshold)},
               group);
   }
   return table;
 }
 
-// Returns the largest slowdown that the full runs would have missed, if it came late in the loop.
+// Returns the largest slowdown that could have gone unseen if it appears only late in a full run.
 double late_bound(const Change& change) {
   if (change.full_runs.empty()) return NAN;
   const double tolerance = full_run_tolerance(change.invocations, change.rules);
   return std::expm1(change.difference.bounds.value + tolerance);
 }
 
-// The library writes NaN as null, which is what the format has for a figure that is not known.
-Json change_json(const Comparison& comparison, const Change& each) {
+// An unknown figure is NAN, which the JSON library writes as null.
+Json change_json(double usual_threshold, const Change& each) {
   Estimate change = each.change.value_or(Estimate{NAN});
   if (interval_text(each).empty()) change.low = change.high = NAN;
   return {{"name", each.name},
@@ -64,23 +64,19 @@ Json change_json(const Comparison& comparison, const Change& each) {
           {"late_bound", late_bound(each)},
           {"clock", each.by_wall_clock ? "wall" : "cpu"},
           {"noise", each.invocations.size() < 4 ? NAN : robust_deviation(each.invocations)},
-          {"remark", row_remark(each, comparison)}};
-}
-
-// The rows are sorted by verdict, so the first one tells.
-bool has_regression(const std::vector<Change>& changes) {
-  return !changes.empty() && changes.front().verdict <= Verdict::slower;
+          {"remark", row_remark(each, usual_threshold)}};
 }
 
 std::string conclusion_of(const std::vector<Change>& changes) {
-  if (has_regression(changes)) return "a regression";
+  if (std::ranges::any_of(changes, is_regression)) return "a regression";
   return std::ranges::any_of(changes, &Change::is_open) ? "inconclusive" : "no regression found";
 }
 
 std::string headline_of(const Comparison& comparison) {
   const std::vector<Change>& changes = comparison.changes;
   std::string text = conclusion_of(changes);
-  if (!has_regression(changes) && !changes.empty() && changes.back().verdict == Verdict::faster)
+  const bool any_faster = std::ranges::count(changes, Verdict::faster, &Change::verdict) > 0;
+  if (any_faster && std::ranges::none_of(changes, is_regression))
     text = "an improvement, and " + (text == "inconclusive" ? "the rest " + text : text);
   if (const auto left_out = std::ranges::count(changes, Obstacle::out_of_time, &Change::obstacle))
     text += fmt::format(", with {} of {} not measured in the time", left_out, changes.size());
@@ -101,7 +97,7 @@ std::string method_sentence(const Comparison& comparison) {
 }
 
 std::string summary_sentence(const Comparison& comparison) {
-  std::map<std::pair<Verdict, std::string>, int> counts;
+  std::map<std::pair<Verdict, std::string>, int> counts;  // The verdict is there to set the order.
   for (const Change& each : comparison.changes) ++counts[{each.verdict, verdict_text(each)}];
   const std::vector<std::string> parts = mapped(counts, [](const auto& each) {
     return fmt::format("{} {}", each.second, each.first.second);
@@ -141,7 +137,7 @@ support::Document document_of(const Comparison& comparison) {
 void publish(const Comparison& comparison, const InvestigationOptions& options) {
   support::Document document = document_of(comparison);
   document.shows_details = options.details;
-  const auto rows = mapped(comparison.changes, std::bind_front(change_json, std::cref(comparison)));
+  const auto rows = mapped(comparison.changes, std::bind_front(change_json, comparison.threshold));
   options.outputs.publish("bench compare", document,
                           {{"context", comparison.context},
                            {"old", comparison.old_label},

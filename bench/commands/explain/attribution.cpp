@@ -1,4 +1,3 @@
-// Charges each counted instruction to the user's function and line.
 #include <utility>
 
 #include "explain.hpp"
@@ -8,41 +7,43 @@ namespace {
 
 using CallsTo = std::map<std::string, std::vector<const Site*>>;  // By the callee's symbol.
 
+// Adds the counts to the function at `place`, and to its line.
 void charge(CountProfile& profile, const CodeSite& place, const Counts& counts) {
   for (const Label& label : place.labels())
-    profile.parts.insert({label.key, {label.name}}).first->second.counts.add(counts);
+    profile.by_key.try_emplace(label.key, CountedCode{label.name}).first->second.counts.add(counts);
 }
 
-// A callee's counts are split among its calls by the instructions that each runs, and its
-// allocations by how often each is made.
-Counts share_of(const Site& call, const std::vector<const Site*>& all, const Counts& owed) {
+// Returns the share of a callee's `total` that is due to one of the sites that call it. Allocations
+// are split by the number of calls, and the other counts by the instructions run in the callee.
+Counts share_of(const Site& call, const std::vector<const Site*>& all_calls, const Counts& total) {
   double instructions = 0;
   double calls = 0;
-  for (const Site* each : all) {
+  for (const Site* each : all_calls) {
     instructions += each->callee_instructions;
     calls += std::max(each->calls, 0.0);
   }
   Counts share;
-  share.add(owed, call.callee_instructions / instructions);
-  if (calls > 0) share.allocations = owed.allocations * std::max(call.calls, 0.0) / calls;
+  share.add(total, call.callee_instructions / instructions);
+  if (calls > 0) share.allocations = total.allocations * std::max(call.calls, 0.0) / calls;
   return share;
 }
 
-// Passes the counts of library functions up their callers, until they reach the user's code.
-void charge_callers(CountProfile& profile, std::map<std::string, Counts> owed, CallsTo& calls_to,
+// Passes the counts of library functions up to their callers, one level in each round, until they
+// reach the user's code. A function keeps its counts if it has no caller or is nested too deep.
+void charge_callers(CountProfile& profile, std::map<std::string, Counts> pending, CallsTo& calls_to,
                     SourceMap& source_map) {
-  constexpr int deepest_library = 64;
-  for (int depth = 0; !owed.empty(); ++depth) {
-    for (const auto& [function, counts] : std::exchange(owed, {})) {
-      if (depth == deepest_library || calls_to[function].empty()) {
+  constexpr int most_levels = 64;
+  for (int level = 0; !pending.empty(); ++level) {
+    for (const auto& [function, counts] : std::exchange(pending, {})) {
+      if (level == most_levels || calls_to[function].empty()) {
         charge(profile, {{readable_name(function), readable_name(function)}}, counts);
         continue;
       }
       for (const Site* call : calls_to[function]) {
         const Counts share = share_of(*call, calls_to[function], counts);
-        const std::vector<CodeSite>& places = source_map[{call->object, call->address}].own_sites;
+        const std::vector<CodeSite>& places = source_map[{call->object, call->address}].user_sites;
         if (places.empty()) {
-          owed[call->function].add(share);
+          pending[call->function].add(share);
         } else {
           charge(profile, places.front(), share);
         }
@@ -57,7 +58,7 @@ CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const S
   std::set<CodeAddress> addresses;
   CallsTo calls_to;
   for (const Site& site : loop.sites) {
-    if (is_own_binary(site.object)) addresses.insert({site.object, site.address});
+    if (is_user_binary(site.object)) addresses.insert({site.object, site.address});
     if (site.callee_instructions > 0 && site.callee != site.function)
       calls_to[site.callee].push_back(&site);
   }
@@ -69,19 +70,20 @@ CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const S
   for (const Site& site : loop.sites) {
     const Counts counts = site.counts.per(loop.iterations);
     profile.total.add(counts);
-    const std::vector<CodeSite>& places = source_map[{site.object, site.address}].own_sites;
+    const std::vector<CodeSite>& places = source_map[{site.object, site.address}].user_sites;
     if (places.empty()) {
       in_libraries[site.function].add(counts);
       continue;
     }
     charge(profile, places.front(), counts);
+    // The rest records what ran, to find changes of inlining and to disassemble lines.
     profile.executed.emplace(std::filesystem::path(site.object).filename(), site.address);
     for (const CodeSite& place : places) {
       if (place.is_inlined) profile.inlined.insert(place.function.key);
     }
     if (!places.back().is_inlined) key_of_symbol[site.function] = places.back().function.key;
     if (!places.front().line || counts.instructions <= 0) continue;
-    CountedPart& line = profile.parts[places.front().line->key];
+    CountedCode& line = profile.by_key[places.front().line->key];
     line.binary = site.object;
     line.runs_by_address[site.address] += counts.instructions;
   }

@@ -9,7 +9,7 @@
 namespace friends4::bench {
 namespace {
 
-// Removes the benchmarks that fail, and warns of those and of any that the time did not reach.
+// Removes each benchmark that fails, with a warning. Also warns if time ran out before sampling.
 void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& warnings) {
   std::vector<std::string> unsampled;
   std::erase_if(pairs, [&](const ProfilePair& pair) {
@@ -30,10 +30,10 @@ void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& wa
 // else by any substring.
 std::string benchmark_called(const Side& side, const std::string& name) {
   if (side.has(name)) return name;
-  const auto starts_so = [&](const std::string& each) { return each.starts_with(name + "/"); };
-  const auto has_it = [&](const std::string& each) { return each.find(name) != each.npos; };
-  std::vector<std::string> found = filtered(side.names, starts_so);
-  if (found.empty()) found = filtered(side.names, has_it);
+  const auto has_prefix = [&](const std::string& each) { return each.starts_with(name + "/"); };
+  const auto contains = [&](const std::string& each) { return each.find(name) != each.npos; };
+  std::vector<std::string> found = filtered(side.names, has_prefix);
+  if (found.empty()) found = filtered(side.names, contains);
   if (found.size() == 1) return found.front();
   throw std::invalid_argument(
       found.empty() ? fmt::format("--between: no benchmark is called '{}'; there are {}", name,
@@ -43,7 +43,7 @@ std::string benchmark_called(const Side& side, const std::string& name) {
 }
 
 // Turns two benchmarks of one side into two sides that each have one benchmark, called "A -> B".
-std::vector<Side> set_side_by_side(const Side& side, const std::vector<std::string>& between) {
+std::vector<Side> split_into_sides(const Side& side, const std::vector<std::string>& between) {
   const auto names = mapped(between, std::bind_front(benchmark_called, side));
   const std::string both = names.front() + " -> " + names.back();
   return mapped(names, [&](const std::string& name) {
@@ -52,6 +52,16 @@ std::vector<Side> set_side_by_side(const Side& side, const std::vector<std::stri
     view.listed = {{both, side.listed.at(name)}};
     return view;
   });
+}
+
+// Adds what needs the raw profile: the time in each --step, and the instructions that changed.
+void add_details(BenchmarkGrowth& benchmark, const ProfilePair& pair, Subject subject,
+                 const std::vector<NamedStep>& steps) {
+  if (subject == Subject::one_side && benchmark.flame)
+    benchmark.steps = time_by_step(pair.after.time, steps);
+  const Causes& causes = benchmark.causes;
+  if (!causes.main_causes().empty() && benchmark.counts_changed && !benchmark.counted_apart)
+    benchmark.instructions = changed_instructions(pair, causes.function_to_disassemble().key);
 }
 
 }  // namespace
@@ -81,20 +91,14 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
     warnings.emplace_back("The run was interrupted. This is what was known by then.");
 
   const support::SetInterruptAside to_say_what_is_known;
-  Subject subject = sides.size() == 1 ? Subject::one : Subject::revisions;
+  Subject subject = sides.size() == 1 ? Subject::one_side : Subject::revisions;
   if (!options.between.empty()) subject = Subject::contenders;
   Explanation explanation = find_growth(pairs, settings.usual_threshold(Metric()), subject);
   explanation.warnings = warnings;
-  bool any_profile = false;
-  for (std::size_t index = 0; index < pairs.size(); ++index) {
-    BenchmarkGrowth& benchmark = explanation.benchmarks[index];
-    any_profile |= benchmark.counts || benchmark.flame;
-    if (subject == Subject::one && benchmark.flame)
-      benchmark.steps = time_by_step(pairs[index].after.time, steps);
-    if (!benchmark.causes.leading().empty() && benchmark.counts_changed && !benchmark.counted_apart)
-      benchmark.instructions = changed_instructions(pairs[index], benchmark.causes.rewritten().key);
-  }
-  if (any_profile) return explanation;
+  for (std::size_t index = 0; index < pairs.size(); ++index)
+    add_details(explanation.benchmarks[index], pairs[index], subject, steps);
+  const auto has_profile = [](const BenchmarkGrowth& each) { return each.counts || each.flame; };
+  if (std::ranges::any_of(explanation.benchmarks, has_profile)) return explanation;
   std::string message = "nothing could be sampled or counted.";
   for (const std::string& warning : warnings) message += "\n" + warning;
   throw std::runtime_error(message);
@@ -114,7 +118,7 @@ int explain_command(const InvestigationOptions& options, const ExplainOptions& e
   if (std::ranges::any_of(sides, [](const Side& side) { return side.saved.has_value(); }))
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
   sides.front() = named_as(sides.back(), sides.front());
-  if (is_between) sides = set_side_by_side(sides.front(), explaining.between);
+  if (is_between) sides = split_into_sides(sides.front(), explaining.between);
   const Sides all = addresses_of<const Side>(sides);
   const std::vector<std::string> names =
       is_between ? sides.front().names : select_benchmarks(all, options.project);

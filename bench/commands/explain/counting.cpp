@@ -1,4 +1,3 @@
-// Counts the benchmarks under Callgrind, within a time limit.
 #include <algorithm>
 
 #include "bench/report/figures.hpp"
@@ -10,9 +9,10 @@ namespace friends4::bench {
 namespace {
 
 double size_of_change(const ProfilePair* pair) {
-  return pair->has_times() ? std::abs(whole_growth(*pair, 0.5).growth.value) : 0;
+  return pair->has_times() ? std::abs(whole_growth(*pair, /*alpha=*/0.5).growth.value) : 0;
 }
 
+// Fills in the counts of both sides. Without `iterations`, it counts as many as fit the budget.
 void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds,
                std::optional<std::int64_t> iterations) {
   constexpr double instruction_budget = 1e6;  // Simulating the caches is slow.
@@ -21,7 +21,7 @@ void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds,
   runner.begin_invocation();  // This ends the workers, which may hold a lock.
   const CountedLoops loops = callgrinds.count(of.running(), instruction_budget, iterations);
   for (const std::optional<CountedLoop>& loop : loops) {
-    if (!loop) return;
+    if (!loop) return;  // A side lacks the benchmark.
     if (loop->failure)
       throw CannotCount(
           fmt::format("under Callgrind, {} failed: {}", pair.benchmark, *loop->failure));

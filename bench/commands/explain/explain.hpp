@@ -16,24 +16,24 @@ struct ExplainOptions {
   std::vector<std::string> steps;  ///< Each is NAME=PATTERN.
 };
 
-/// Explains the named benchmarks that all the sides have. There is one side, or OLD and NEW. It
-/// makes do with times or counts alone if it must, and after an interrupt with what is known.
+/// Profiles the named benchmarks on one side, or on OLD and NEW, and finds what changed. Missing
+/// times or counts, or an interrupt, give a warning. It throws if nothing could be profiled.
 Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
                     const Settings& settings, const ExplainOptions& options,
                     const std::vector<NamedStep>& steps = {});
 
-/// Returns a case in which each of the runner's sides runs the benchmark.
 Case case_on_each_side(const std::string& benchmark, const ProcessRunner& runner);
-/// Returns the profiles of each benchmark, with times and without counts.
+/// Times each benchmark as `compare` does, and then samples its stacks. The counts stay empty.
 std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, ProcessRunner& runner,
                                      const Settings& settings, std::vector<std::string>& warnings);
-/// Counts as many benchmarks as fit in `seconds`, starting with those whose time changed most.
+/// Runs as many benchmarks under Callgrind as fit in `seconds`, the most changed in time first.
 void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings);
+/// Charges each counted instruction of `side` to the user's innermost function and line.
 CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
-/// Compares the hottest lines of the function with this key. The largest change comes first.
+/// Returns the mnemonics whose counts changed in a function's hottest lines, the largest first.
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
-                                                    const std::string& function);
+                                                    const std::string& function_key);
 
 support::Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject);
 support::Document document_of(const Explanation& explanation);

@@ -8,22 +8,26 @@
 namespace friends4::bench {
 namespace {
 
-using Growths = std::map<std::string, Growth>;
+using Growths = std::map<std::string, Growth>;  // By key.
 
 constexpr const char* now_inlined = "is now inlined";
 
-// Joins the counts and the times of each function and line. What shrank keeps its name from OLD.
+// Joins the counts and the times of each function and line. The two sides may name one key
+// differently: code that shrank is shown by its name in OLD, and other code by its name in NEW.
 Growths growths_in(const ProfilePair& pair, Rules rules) {
   Growths growths;
-  for (const auto& [key, part] : pair.before.counted.parts)
-    growths[key] = {key, part.name, part.counts};
-  for (const auto& [key, part] : pair.after.counted.parts) {
+  for (const auto& [key, code] : pair.before.counted.by_key)
+    growths[key] = {.key = key, .name = code.name, .before = code.counts};
+  for (const auto& [key, code] : pair.after.counted.by_key) {
     Growth& growth = growths[key];
-    const bool shrank = part.counts.cost() < growth.before.cost();
-    growth = {key, shrank ? growth.name : part.name, growth.before, part.counts};
+    growth.key = key;
+    growth.after = code.counts;
+    const bool shrank = growth.after.cost() < growth.before.cost();
+    if (!shrank) growth.name = code.name;
   }
   const double old_cost = std::max(pair.before.counted.total.cost(), 1.0);
-  for (auto& [key, each] : growths) each.work = (each.after.cost() - each.before.cost()) / old_cost;
+  for (auto& [key, each] : growths)
+    each.cost_change = (each.after.cost() - each.before.cost()) / old_cost;
 
   for (const auto& [key, time] : growth_by_key(pair, rules)) {
     const bool shrank = time.growth.value < 0 || !pair.after.time.names.contains(key);
@@ -35,81 +39,93 @@ Growths growths_in(const ProfilePair& pair, Rules rules) {
   return growths;
 }
 
-// Marks the functions that one side inlines and the other calls often enough to explain the change.
-void note_inlining(Growths& growths, const CountProfile& before, const CountProfile& after) {
+// Sets `Growth::inlining` for each function that the slower side calls and the faster side inlines,
+// if the overhead of the extra calls could account for the whole change in instructions.
+void mark_inlining(Growths& growths, const CountProfile& before, const CountProfile& after) {
   constexpr double most_instructions_in_a_call = 40;
   const double added = after.total.instructions - before.total.instructions;
-  const CountProfile& calling = added > 0 ? after : before;
-  const CountProfile& inlining = added > 0 ? before : after;
-  for (const auto& [key, calls] : calling.calls) {
-    const double extra_calls = calls - (inlining.calls.contains(key) ? inlining.calls.at(key) : 0);
-    const bool explains_it = most_instructions_in_a_call * extra_calls > std::abs(added);
-    if (explains_it && growths.contains(key) && inlining.inlined.contains(key))
+  const CountProfile& slower = added > 0 ? after : before;
+  const CountProfile& faster = added > 0 ? before : after;
+  for (const auto& [key, calls] : slower.calls) {
+    const double extra_calls = calls - (faster.calls.contains(key) ? faster.calls.at(key) : 0);
+    const bool explains_change = most_instructions_in_a_call * extra_calls > std::abs(added);
+    if (explains_change && growths.contains(key) && faster.inlined.contains(key))
       growths[key].inlining = added > 0 ? "is no longer inlined" : now_inlined;
   }
 }
 
-// Sorts each growth into its list of `causes`.
-void fill_lists(Causes& causes, const Growths& growths, double old_cost) {
+// Samples come from one link order, which alone can make a function faster or slower. So a change
+// of time stays sure only in code that also has over a tenth of the change in counted cost.
+void confirm_times_by_counts(Growths& growths, double whole_cost_change) {
+  for (auto& [key, each] : growths) {
+    if (each.time) each.time->is_sure &= std::abs(each.cost_change / whole_cost_change) > 0.1;
+  }
+}
+
+// Deals the growths into the four lists of `causes`, the most important first.
+void fill_breakdowns(Causes& causes, const Growths& growths, double old_cost) {
   // Allocations get a bonus, so the line that allocates comes before the closing brace that frees.
-  const double work_of_allocation = 100 / std::max(old_cost, 1.0);
+  const double bonus_per_allocation = 100 / std::max(old_cost, 1.0);
   std::vector<Growth> sorted = mapped(growths, &Growths::value_type::second);
   std::ranges::stable_sort(sorted, std::greater(), [&](const Growth& each) {
-    const bool is_by_work = each.part == each.work;
+    const bool is_by_cost = each.attributed_change == each.cost_change;
     const double allocations = each.after.allocations - each.before.allocations;
-    const double bonus = is_by_work ? work_of_allocation * allocations : 0;
-    return std::tuple(!each.inlining.empty(), each.is_sure(), std::abs(each.part + bonus));
+    const double bonus = is_by_cost ? bonus_per_allocation * allocations : 0;
+    const double size = std::abs(each.attributed_change + bonus);
+    return std::tuple(!each.inlining.empty(), each.is_sure(), size);
   });
   for (const Growth& each : sorted) {
-    const double direction = each.part != 0 ? each.part : each.work;
-    const bool shrank = each.inlining.empty() ? direction < 0 : each.inlining == now_inlined;
+    const double change = each.attributed_change != 0 ? each.attributed_change : each.cost_change;
+    const bool shrank = each.inlining.empty() ? change < 0 : each.inlining == now_inlined;
     Breakdown& lists = is_line(each.key) ? causes.lines : causes.functions;
     (shrank ? lists.shrank : lists.grew).push_back(each);
   }
 }
 
-// Splits the change by time if that names a function, or if only the time changed and the batches
-// are too few to be sure of any. Otherwise the counts split it.
+// Returns the change of the whole time as a fraction, or 0 if no time was sampled.
+double sampled_time_change(const ProfilePair& pair, Rules rules) {
+  if (!pair.has_times()) return 0;
+  const bool is_one_side = pair.before.time.names.empty();  // Then all its time counts as growth.
+  return is_one_side ? 1 : whole_growth(pair, rules.alarm_alpha).growth.value;
+}
+
+// Attributes the change to functions and lines. It uses sampled time if some function's time surely
+// changed, and otherwise the counted cost. It returns no causes if neither changed.
 Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
   Growths growths = growths_in(pair, rules);
-  double time_change = 0;
-  if (pair.has_times()) {
-    const bool is_from_nothing = pair.before.time.names.empty();
-    time_change = is_from_nothing ? 1 : whole_growth(pair, rules.alarm_alpha).growth.value;
-  }
-  // Stacks are sampled in one layout, by whose luck any function may gain or lose. So where the
-  // counts explain much of the change, only a function whose own counts changed can be its cause.
+  const double time_change = sampled_time_change(pair, rules);
   const double old_cost = pair.before.counted.total.cost();
-  const double counted_change = pair.after.counted.total.cost() / old_cost - 1;
-  if (counts_changed && std::abs(counted_change) > std::abs(time_change) / 4) {
-    note_inlining(growths, pair.before.counted, pair.after.counted);
-    for (auto& [key, each] : growths) {
-      if (each.time) each.time->is_sure &= std::abs(each.work / counted_change) > 0.1;
-    }
+  const double cost_change = pair.after.counted.total.cost() / old_cost - 1;
+  const bool counts_explain_much = std::abs(cost_change) > std::abs(time_change) / 4;
+  if (counts_changed && counts_explain_much) {
+    mark_inlining(growths, pair.before.counted, pair.after.counted);
+    confirm_times_by_counts(growths, cost_change);
   }
 
-  const bool time_names_a_function = std::ranges::any_of(
+  const bool has_sure_function = std::ranges::any_of(
       growths, [](const auto& each) { return !is_line(each.first) && each.second.is_sure(); });
-  const bool too_few_to_be_sure = pair.after.time.batches.size() < 2 * fewest_batches;
-  const bool only_time_changed = !counts_changed && std::abs(time_change) > 5 * rules.threshold;
-  const bool by_time = time_names_a_function || (only_time_changed && too_few_to_be_sure);
+  // In a short run no function is sure. If only time changed, unsure times are better than nothing.
+  const bool is_short_run = pair.after.time.batches.size() < 2 * fewest_batches;
+  const bool time_changed_much = std::abs(time_change) > 5 * rules.threshold;
+  const bool by_time = has_sure_function || (is_short_run && time_changed_much && !counts_changed);
   if (!by_time && !counts_changed) return {};
 
-  Causes causes{by_time, by_time ? time_change : 0};
-  Growths notable;
+  Causes causes{.by_time = by_time, .change = by_time ? time_change : 0};
+  Growths listed;
   for (auto& [key, each] : growths) {
-    each.part = by_time ? each.time.value_or(TimeGrowth()).growth.value : each.work;
-    const bool is_large = std::abs(each.part) > rules.threshold / 4;
-    if (each.is_sure() || is_large || !each.inlining.empty() || (counts_changed && each.work != 0))
-      notable[key] = each;
-    if (!by_time && !is_line(key)) causes.change += each.work;
+    const double time_growth = each.time ? each.time->growth.value : 0;
+    each.attributed_change = by_time ? time_growth : each.cost_change;
+    if (!by_time && !is_line(key)) causes.change += each.cost_change;
+    const bool is_large = std::abs(each.attributed_change) > rules.threshold / 4;
+    const bool cost_changed = counts_changed && each.cost_change != 0;
+    if (each.is_sure() || is_large || cost_changed || !each.inlining.empty()) listed[key] = each;
   }
-  fill_lists(causes, notable, old_cost);
+  fill_breakdowns(causes, listed, old_cost);
   return causes;
 }
 
-// Returns true if Callgrind never ran much of the sampled code. That happens when a program chooses
-// its instruction set at run time, since Valgrind hides AVX-512.
+// Returns true if over a third of the sampled time is in code that Callgrind never ran. That
+// happens when a program picks its instruction set at run time, since Valgrind hides AVX-512.
 bool ran_other_code(const Profile& profile) {
   double all = 0;
   double uncounted = 0;
@@ -120,13 +136,14 @@ bool ran_other_code(const Profile& profile) {
   return uncounted > all / 3;
 }
 
-// The margin on the cost is wider, since simulated misses vary with the code's place in memory.
+// The cost has the wider margin, since its simulated misses vary with the code's place in memory.
 bool counts_differ(const Counts& before, const Counts& after) {
   return std::abs(after.instructions - before.instructions) > 0.002 * before.instructions ||
          std::abs(after.cost() - before.cost()) > 0.01 * before.cost();
 }
 
-// Leaves OLD with only NEW's totals, so that each part grows from nothing by its share of them.
+// For a profile of one side: gives OLD the totals of NEW, but no functions or lines. The "growth"
+// of each function or line is then its share of the total.
 void forget_old_side(ProfilePair& pair) {
   pair.before = {};
   pair.before.counted.total = pair.after.counted.total;
@@ -134,19 +151,22 @@ void forget_old_side(ProfilePair& pair) {
     pair.before.time.batches.push_back({batch.total});
 }
 
-BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
+BenchmarkGrowth explain_benchmark(ProfilePair& pair, Subject subject, Rules rules) {
   BenchmarkGrowth benchmark{.name = pair.benchmark, .verdict = pair.timing.verdict};
   if (pair.has_counts()) benchmark.counts = {pair.before.counted.total, pair.after.counted.total};
   benchmark.counts_changed = counts_differ(pair.before.counted.total, pair.after.counted.total);
   if (pair.has_times()) benchmark.flame = build_flame(pair);
   if (pair.has_times() || pair.timing.change)
     benchmark.time = whole_growth(pair, rules.alarm_alpha);
+
+  // Decide which of OLD's functions each of NEW's is compared with.
   if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
   if (subject == Subject::contenders) merge_namesakes(pair);
-  if (subject == Subject::one) forget_old_side(pair);
+  if (subject == Subject::one_side) forget_old_side(pair);
 
-  const bool changed = subject == Subject::one ? pair.has_counts() : benchmark.counts_changed;
+  const bool changed = subject == Subject::one_side ? pair.has_counts() : benchmark.counts_changed;
   if (pair.has_counts() && (ran_other_code(pair.before) || ran_other_code(pair.after))) {
+    // The counts and the times are of different code, so each gets an explanation of its own.
     ProfilePair only_counts = pair;
     ProfilePair only_times = pair;
     only_counts.before.time = only_counts.after.time = {};
@@ -162,8 +182,8 @@ BenchmarkGrowth growth_of(ProfilePair& pair, Subject subject, Rules rules) {
 void add_weighted(Growth& sum, const Growth& growth, double weight) {
   sum.before.add(growth.before, weight);
   sum.after.add(growth.after, weight);
-  sum.work += weight * growth.work;
-  sum.part += weight * growth.part;
+  sum.cost_change += weight * growth.cost_change;
+  sum.attributed_change += weight * growth.attributed_change;
   if (!growth.inlining.empty()) sum.inlining = growth.inlining;
   if (!growth.time) return;
   TimeGrowth& time = sum.time ? *sum.time : sum.time.emplace();
@@ -182,7 +202,8 @@ Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subje
   const double weight = 1 / static_cast<double>(pairs.size());
   Growths means;
   for (ProfilePair& pair : pairs) {
-    explanation.benchmarks.push_back(growth_of(pair, subject, {threshold, weight * report_alpha}));
+    const Rules rules{.threshold = threshold, .alarm_alpha = weight * report_alpha};
+    explanation.benchmarks.push_back(explain_benchmark(pair, subject, rules));
     const auto& [by_time, change, functions, lines] = explanation.benchmarks.back().causes;
     explanation.causes.change += weight * change;
     for (const auto* list : {&functions.grew, &functions.shrank, &lines.grew, &lines.shrank}) {
@@ -190,7 +211,7 @@ Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subje
         add_weighted(means.insert({each.key, {each.key, each.name}}).first->second, each, weight);
     }
   }
-  fill_lists(explanation.causes, means, pairs.front().before.counted.total.cost());
+  fill_breakdowns(explanation.causes, means, pairs.front().before.counted.total.cost());
   return explanation;
 }
 

@@ -15,10 +15,10 @@ struct TimeGrowth {
   bool is_sure = false;  ///< The interval excludes zero, and the change is large enough to matter.
 };
 
-/// An interval from fewer batches seldom says anything.
+/// With fewer batches than this, an interval is usually too wide to be of use.
 inline constexpr std::size_t fewest_batches = 4;
 
-/// Returns the growth of the whole benchmark. The pair must have batches or a measured `timing`.
+/// The pair must have batches or a measured `timing`.
 TimeGrowth whole_growth(const ProfilePair& pair, double alpha);
 
 /// Returns the growth of each function and line that has a noticeable share of the time.
@@ -40,22 +40,22 @@ FlameNode build_flame(const ProfilePair& pair);
 /// The name of each step, and its share of the time.
 using StepShares = std::vector<std::pair<std::string, double>>;
 
-/// Each stack counts for the innermost of its functions that a step's pattern matches.
+/// Adds up the time by --step. In each stack, the innermost function that matches a step decides.
 StepShares time_by_step(const TimeProfile& profile, const std::vector<NamedStep>& steps);
 
 // moves.cpp
 
-/// Time that has only changed its name, by a rename or by inlining.
+/// Time that went from one function to another because of a rename or a change of inlining.
 struct MovedTime {
   std::string from;
   std::string to;
-  double part = 0;  ///< As a fraction of OLD's whole time.
+  double share = 0;  ///< As a fraction of OLD's whole time.
 };
 
-/// Gives the two functions of each move one key, so that only their net change shows.
+/// Returns the moves. Both functions of a move get the same key, so only their net change shows.
 std::vector<MovedTime> merge_moved_functions(ProfilePair& pair);
 
-/// Gives one key to two contenders' functions of one name, such as `Flat::find` and `Tree::find`.
+/// For --between: gives functions such as `Flat::find` and `Tree::find` one key, and so one row.
 void merge_namesakes(ProfilePair& pair);
 
 // growth.cpp
@@ -66,15 +66,15 @@ struct Growth {
   std::string name;
   Counts before = {};
   Counts after = {};
-  double work = 0;  ///< The growth of its counted cost, as a fraction of OLD's whole cost.
+  double cost_change = 0;  ///< The change of `Counts::cost`, as a fraction of OLD's whole cost.
   std::optional<TimeGrowth> time = {};
-  double part = 0;            ///< The growth of its time if `Causes::by_time`, and else `work`.
+  double attributed_change = 0;  ///< The growth of `time` if `Causes::by_time`, or `cost_change`.
   std::string inlining = {};  ///< "is no longer inlined" or "is now inlined", if that is the cause.
 
   [[nodiscard]] bool is_sure() const { return time && time->is_sure; }
 };
 
-/// Each list has changes of inlining first, then sure changes of time, then the rest, each by size.
+/// Each list is ordered: changes of inlining, sure changes of time, the rest. Larger comes first.
 struct Breakdown {
   std::vector<Growth> grew = {};
   std::vector<Growth> shrank = {};
@@ -82,22 +82,23 @@ struct Breakdown {
 
 /// One change, split among the functions, and again among the lines.
 struct Causes {
-  bool by_time = false;  ///< If it is false, the change and its parts are in counted cost.
+  bool by_time = false;  ///< Whether the changes are of sampled time, or of counted cost.
   double change = 0;
   Breakdown functions = {};
   Breakdown lines = {};
 
-  [[nodiscard]] bool savings_lead() const {
+  /// Whether the report is about what shrank, and not about what grew.
+  [[nodiscard]] bool is_about_savings() const {
     return (change < 0 && !functions.shrank.empty()) || functions.grew.empty();
   }
-  /// Returns the functions that changed in the same direction as the whole.
-  [[nodiscard]] const std::vector<Growth>& leading() const {
-    return savings_lead() ? functions.shrank : functions.grew;
+  /// Returns the functions that the report is about, the most important first.
+  [[nodiscard]] const std::vector<Growth>& main_causes() const {
+    return is_about_savings() ? functions.shrank : functions.grew;
   }
-  /// Returns the first leading function whose inlining did not change, or else the very first.
-  [[nodiscard]] const Growth& rewritten() const {
-    const auto found = std::ranges::find(leading(), "", &Growth::inlining);
-    return found == leading().end() ? leading().front() : *found;
+  /// Returns the first main cause that is not a change of inlining, or else the very first.
+  [[nodiscard]] const Growth& function_to_disassemble() const {
+    const auto found = std::ranges::find(main_causes(), "", &Growth::inlining);
+    return found == main_causes().end() ? main_causes().front() : *found;
   }
 };
 
@@ -119,10 +120,10 @@ struct BenchmarkGrowth {
   std::optional<TimeGrowth> time = {};
   Verdict verdict = Verdict::unsure;
   Causes causes = {};
-  /// If Callgrind ran other code than was sampled, the counts are here and not in `causes`.
+  /// Is set if Callgrind ran other code than was sampled. `causes` then has only the times.
   std::optional<Causes> counted_apart = {};
   std::vector<MovedTime> moves = {};
-  std::vector<InstructionChange> instructions = {};  ///< Those of `causes.rewritten()`.
+  std::vector<InstructionChange> instructions = {};  ///< In `causes.function_to_disassemble()`.
   std::optional<FlameNode> flame = {};
   StepShares steps = {};
 };
@@ -130,18 +131,17 @@ struct BenchmarkGrowth {
 enum class Subject {
   revisions,   ///< One benchmark on two sides.
   contenders,  ///< Two benchmarks, whose functions must not be taken for renames of each other.
-  one,         ///< One benchmark on one side. All of it counts as growth from nothing.
+  one_side,    ///< One benchmark on one side. All of it counts as growth from nothing.
 };
 
 struct Explanation {
   Subject subject = Subject::revisions;
   std::vector<BenchmarkGrowth> benchmarks = {};
-  Causes causes = {};  ///< The mean over the benchmarks, which all weigh the same.
+  Causes causes = {};  ///< The unweighted mean over the benchmarks.
   std::vector<std::string> warnings = {};
 };
 
-/// Also merges moved functions in `pairs`. `threshold` is the least change that matters.
-Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold,
-                        Subject subject = Subject::revisions);
+/// `threshold` is the least change that matters. This also merges moved functions in `pairs`.
+Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subject subject);
 
 }  // namespace friends4::bench

@@ -27,9 +27,9 @@ Json growths_json(std::span<const Growth> growths) {
   constexpr std::size_t most_rows = 50;
   return mapped(growths.first(std::min(growths.size(), most_rows)), [](const Growth& each) {
     return Json{{"name", each.name},
-                {"growth", each.part},
+                {"growth", each.attributed_change},
                 {"time", time_json(each.time)},
-                {"work", each.work},
+                {"work", each.cost_change},
                 {"inlining", each.inlining.empty() ? Json() : Json(each.inlining)},
                 {"old", counts_json(each.before)},
                 {"new", counts_json(each.after)}};
@@ -63,7 +63,7 @@ Json benchmark_json(const BenchmarkGrowth& each) {
             {"new", each.counts ? counts_json(each.counts->second) : Json()}};
   json.update(causes_json(each.causes));
   json["moved"] = mapped(each.moves, [](const MovedTime& move) {
-    return Json{{"from", move.from}, {"to", move.to}, {"part", move.part}};
+    return Json{{"from", move.from}, {"to", move.to}, {"part", move.share}};
   });
   if (each.counted_apart) json["counted_apart"] = causes_json(*each.counted_apart);
   for (const auto& [name, share] : each.steps) json["steps"][name] = share;

@@ -24,9 +24,9 @@ Cells count_cells(const Counts& before, const Counts& after) {
   return cells;
 }
 
-Cells joined(std::initializer_list<Cells> parts) {
+Cells joined(std::initializer_list<Cells> groups) {
   Cells all;
-  for (const Cells& part : parts) all.insert(all.end(), part.begin(), part.end());
+  for (const Cells& group : groups) all.insert(all.end(), group.begin(), group.end());
   return all;
 }
 
@@ -34,22 +34,22 @@ support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks, Subj
   const bool any_counts = std::ranges::any_of(
       benchmarks, [](const BenchmarkGrowth& each) { return each.counts.has_value(); });
   support::Table table(
-      joined({{"for each iteration", ">time", subject == Subject::one ? "" : "verdict"},
+      joined({{"for each iteration", ">time", subject == Subject::one_side ? "" : "verdict"},
               any_counts ? count_headings : Cells()}));
   for (const BenchmarkGrowth& each : benchmarks) {
-    Cells time{each.name, "", ""};
+    Cells cells{each.name, "", ""};  // The name, the time and the verdict.
     if (each.time)
-      time[1] = from_to(duration_text(each.time->old_nanoseconds),
-                        duration_text(each.time->new_nanoseconds));
-    if (each.time && subject != Subject::one)
-      time[2] = fmt::format("{} {}", name_of(each.verdict), percent_text(each.time->growth.value));
-    table.add(joined(
-        {time, each.counts ? count_cells(each.counts->first, each.counts->second) : Cells()}));
+      cells[1] = from_to(duration_text(each.time->old_nanoseconds),
+                         duration_text(each.time->new_nanoseconds));
+    if (each.time && subject != Subject::one_side)
+      cells[2] = fmt::format("{} {}", name_of(each.verdict), percent_text(each.time->growth.value));
+    if (each.counts) cells = joined({cells, count_cells(each.counts->first, each.counts->second)});
+    table.add(cells);
   }
   return table;
 }
 
-// A benchmark that was not sampled has no steps, and gets no row.
+// Has a column for each --step and a row for each sampled benchmark. The others have no steps.
 support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
   const auto steps =
       std::ranges::max(benchmarks, {}, [](const auto& each) { return each.steps.size(); }).steps;
@@ -69,25 +69,27 @@ support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
   return table;
 }
 
-// Picks the rows that stand out, starting with those that changed as the whole did. What may be
-// only noise is left to "the rest".
-std::vector<Growth> rows_to_show(const Breakdown& parts, double change, bool is_alone) {
-  std::vector lists{parts.grew, parts.shrank};
+// Picks the rows that are large, sure, or a change of inlining. The others may be only noise. What
+// grew comes first, unless the whole `change` is a saving.
+std::vector<Growth> rows_to_show(const Breakdown& breakdown, double change, bool one_side) {
+  std::vector lists{breakdown.grew, breakdown.shrank};
   if (change < 0) std::ranges::reverse(lists);
-  double largest_part = 0;
-  double largest_work = 0;
+  double largest_change = 0;
+  double largest_cost_change = 0;
   for (const std::vector<Growth>& list : lists) {
     for (const Growth& each : list) {
-      largest_part = std::max(largest_part, std::abs(each.part));
-      largest_work = std::max(largest_work, std::abs(each.work));
+      largest_change = std::max(largest_change, std::abs(each.attributed_change));
+      largest_cost_change = std::max(largest_cost_change, std::abs(each.cost_change));
     }
   }
-  const std::size_t most_rows = is_alone ? 10 : 5;
+  // In a comparison, only the largest change and near ties with it count as large.
+  const double least_change = largest_change / (one_side ? 20 : 1.01);
+  const std::size_t most_rows = one_side ? 10 : 5;
   std::vector<Growth> rows;
   for (std::vector<Growth>& list : lists) {
     std::erase_if(list, [&](const Growth& each) {
-      const bool is_large = std::abs(each.part) > largest_part / (is_alone ? 20 : 1.01) ||
-                            std::abs(each.work) > largest_work / 10;
+      const bool is_large = std::abs(each.attributed_change) > least_change ||
+                            std::abs(each.cost_change) > largest_cost_change / 10;
       return !is_large && !each.is_sure() && each.inlining.empty();
     });
     std::copy_n(list.begin(), std::min(list.size(), most_rows), std::back_inserter(rows));
@@ -95,40 +97,43 @@ std::vector<Growth> rows_to_show(const Breakdown& parts, double change, bool is_
   return rows;
 }
 
-// With one side a part is a share of the whole, and so has no sign.
-std::string part_text(double part, bool is_alone) {
-  return is_alone ? fmt::format("{:.1f}%", 100 * std::abs(part)) : percent_text(part);
+// Returns a change such as "+4.0%", or for one side a share of the whole, such as "4.0%".
+std::string change_text(double change, bool one_side) {
+  return one_side ? fmt::format("{:.1f}%", 100 * std::abs(change)) : percent_text(change);
 }
 
-Cells time_cells(const Growth& each, bool is_alone) {
+Cells time_cells(const Growth& each, bool one_side) {
   if (!each.time) return Cells(2);
   const auto [value, low, high] = each.time->growth;
-  const std::string interval =
-      part_text(is_alone ? std::max(low, 0.0) : low, is_alone) + " to " + part_text(high, is_alone);
-  return {part_text(value, is_alone), std::isfinite(high) ? interval : "too few samples"};
+  const std::string interval = change_text(one_side ? std::max(low, 0.0) : low, one_side) + " to " +
+                               change_text(high, one_side);
+  return {change_text(value, one_side), std::isfinite(high) ? interval : "too few samples"};
 }
 
-// Adds the functions or the lines of `causes`. With "the rest", the rows add up to the change.
-void add_parts(support::Document& document, const Causes& causes, const Breakdown& parts,
-               const std::string& kind, const std::vector<MovedTime>& moves, bool is_alone) {
-  const std::vector<Growth> rows = rows_to_show(parts, causes.change, is_alone);
+// Adds the table of `breakdown`, which is either the functions or the lines of `causes`. Its last
+// row is "the rest", so that the rows add up to the whole change.
+void add_breakdown(support::Document& document, const Causes& causes, const Breakdown& breakdown,
+                   const std::string& name_heading, const std::vector<MovedTime>& moves,
+                   bool one_side) {
+  const std::vector<Growth> rows = rows_to_show(breakdown, causes.change, one_side);
   // On a phone, the table's last column is out of sight. So the page lists the names above it.
   for (const Growth& each : rows)
-    document.draw(markup("<p><b>{}</b> {}</p>", part_text(each.part, is_alone), each.name));
+    document.draw(
+        markup("<p><b>{}</b> {}</p>", change_text(each.attributed_change, one_side), each.name));
   const bool has_counts = std::ranges::any_of(
-      rows, [](const Growth& each) { return each.work != 0 || each.after.cost() > 0; });
+      rows, [](const Growth& each) { return each.cost_change != 0 || each.after.cost() > 0; });
   const Cells headings = joined({causes.by_time ? Cells{">time", ">interval"} : Cells(),
                                  has_counts ? joined({{">counted cost"}, count_headings}) : Cells(),
-                                 {kind}});
+                                 {name_heading}});
   support::Table table(headings);
   double rest = causes.change;
   for (const Growth& each : rows) {
-    const Cells counts = joined({{part_text(each.work, is_alone)},
-                                 count_cells(is_alone ? each.after : each.before, each.after)});
-    table.add(joined({causes.by_time ? time_cells(each, is_alone) : Cells(),
+    const Cells counts = joined({{change_text(each.cost_change, one_side)},
+                                 count_cells(one_side ? each.after : each.before, each.after)});
+    table.add(joined({causes.by_time ? time_cells(each, one_side) : Cells(),
                       has_counts ? counts : Cells(),
                       {each.name}}));
-    rest -= each.part;
+    rest -= each.attributed_change;
   }
   const auto add_row = [&](const std::string& first_cell, const std::string& last_cell) {
     Cells cells(headings.size());
@@ -137,8 +142,8 @@ void add_parts(support::Document& document, const Causes& causes, const Breakdow
     table.add(cells);
   };
   for (const MovedTime& move : moves)
-    add_row("moved", fmt::format("{:.1f}% from {} to {}", 100 * move.part, move.from, move.to));
-  add_row(part_text(rest, is_alone), "the rest");
+    add_row("moved", fmt::format("{:.1f}% from {} to {}", 100 * move.share, move.from, move.to));
+  add_row(change_text(rest, one_side), "the rest");
   document.add(table);
 }
 
@@ -152,46 +157,48 @@ support::Table instruction_table(const BenchmarkGrowth& benchmark) {
   return table;
 }
 
-std::string what_changed(const Causes& causes, Subject subject) {
-  if (subject == Subject::one)
+// Returns the verb for a heading such as "What grew in NAME:".
+std::string verb_for(const Causes& causes, Subject subject) {
+  if (subject == Subject::one_side)
     return causes.by_time ? "takes the time" : "runs the most instructions";
-  return causes.savings_lead() ? "shrank" : "grew";
+  return causes.is_about_savings() ? "shrank" : "grew";
 }
 
 void add_causes(support::Document& document, const Causes& causes, Subject subject,
                 const std::vector<MovedTime>& moves) {
-  if (causes.leading().empty()) return;
-  for (const Growth& each : causes.leading()) {
+  if (causes.main_causes().empty()) return;
+  for (const Growth& each : causes.main_causes()) {
     if (!each.inlining.empty()) document.say(fmt::format("{} {}.", each.name, each.inlining));
   }
-  const bool is_alone = subject == Subject::one;
-  add_parts(document, causes, causes.functions, "function", moves, is_alone);
+  const bool one_side = subject == Subject::one_side;
+  add_breakdown(document, causes, causes.functions, "function", moves, one_side);
   if (!causes.lines.grew.empty() || !causes.lines.shrank.empty())
-    add_parts(document, causes, causes.lines, "line", {}, is_alone);
+    add_breakdown(document, causes, causes.lines, "line", {}, one_side);
 }
 
-// Returns true if Callgrind counted the code that was timed, and saw no change in it.
-bool counts_held(const BenchmarkGrowth& benchmark) {
+// Returns true if Callgrind counted the same code that was timed, and saw no change in it.
+bool has_same_counts(const BenchmarkGrowth& benchmark) {
   return benchmark.counts && !benchmark.counts_changed && !benchmark.counted_apart;
 }
 
 void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark, Subject subject) {
   const bool time_changed =
       benchmark.verdict == Verdict::slower || benchmark.verdict == Verdict::faster;
-  if (time_changed && counts_held(benchmark)) {
+  if (time_changed && has_same_counts(benchmark)) {
     document.say(fmt::format(
         "The time of {} changed by {} and its counts did not. Look to what Callgrind cannot see: "
         "the latency of instructions, cache lines that threads share, alignment and system calls.",
         benchmark.name, percent_text(benchmark.time->growth.value)));
   }
   const Causes& causes = benchmark.causes;
-  if (causes.leading().empty()) {
+  if (causes.main_causes().empty()) {
+    // Only the HTML page shows the flame graph, so only the page needs a heading.
     if (benchmark.flame) document.draw(markup("<h2>{}</h2>", benchmark.name));
     for (const MovedTime& move : benchmark.moves)
       document.item(fmt::format("In {}, {:.1f}% of the time moved from {} to {}", benchmark.name,
-                                100 * move.part, move.from, move.to));
+                                100 * move.share, move.from, move.to));
   } else {
-    document.heading(fmt::format("What {} in {}:", what_changed(causes, subject), benchmark.name));
+    document.heading(fmt::format("What {} in {}:", verb_for(causes, subject), benchmark.name));
     add_causes(document, causes, subject, benchmark.moves);
   }
   if (benchmark.flame) document.draw(flame_graph(benchmark, subject));
@@ -203,16 +210,16 @@ void add_benchmark(support::Document& document, const BenchmarkGrowth& benchmark
     add_causes(document, *benchmark.counted_apart, subject, {});
   }
   if (benchmark.instructions.empty()) return;
-  document.say(fmt::format("In the hottest lines of {}:", causes.rewritten().name));
+  document.say(fmt::format("In the hottest lines of {}:", causes.function_to_disassemble().name));
   document.add(instruction_table(benchmark));
 }
 
 std::string headline_of(const Explanation& explanation) {
   const Causes& causes = explanation.causes;
-  if (causes.leading().empty()) return "No function grew or shrank.";
-  const Growth& first = causes.leading().front();
+  if (causes.main_causes().empty()) return "No function grew or shrank.";
+  const Growth& first = causes.main_causes().front();
   const std::string verb =
-      explanation.subject == Subject::one ? "costs" : what_changed(causes, explanation.subject);
+      explanation.subject == Subject::one_side ? "costs" : verb_for(causes, explanation.subject);
   return fmt::format("What {} most: {}{}.", verb, first.name,
                      first.inlining.empty() ? "" : ", which " + first.inlining);
 }
@@ -222,18 +229,20 @@ std::string headline_of(const Explanation& explanation) {
 support::Document document_of(const Explanation& explanation) {
   const Subject subject = explanation.subject;
   std::vector<BenchmarkGrowth> benchmarks = explanation.benchmarks;
-  if (subject != Subject::one)
+  if (subject != Subject::one_side)
     std::ranges::stable_sort(benchmarks, std::greater(),
                              [](const auto& each) { return std::abs(each.causes.change); });
   support::Document document;
   document.headline(headline_of(explanation));
   document.add(totals_table(benchmarks, subject));
-  if (subject != Subject::one && std::ranges::all_of(benchmarks, counts_held))
+  if (subject != Subject::one_side && std::ranges::all_of(benchmarks, has_same_counts))
     document.say("The counts did not change.");
   for (const BenchmarkGrowth& benchmark : benchmarks) add_benchmark(document, benchmark, subject);
   if (std::ranges::any_of(benchmarks, [](const auto& each) { return !each.steps.empty(); }))
     document.add(steps_table(benchmarks));
-  const auto shows_cost = [](auto& each) { return each.counts && !each.causes.leading().empty(); };
+  const auto shows_cost = [](auto& each) {
+    return each.counts && !each.causes.main_causes().empty();
+  };
   if (std::ranges::any_of(benchmarks, shows_cost))
     document.say(
         "Percentages are of the whole benchmark. The counted cost is its instructions, and ten for "

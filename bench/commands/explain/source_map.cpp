@@ -19,8 +19,7 @@ struct Frame {
   std::size_t line = 0;
 };
 
-// LLVM's is preferred, since that of binutils 2.40 places a header's static functions in the file
-// that includes it.
+// LLVM's comes first, since binutils 2.40 puts a header's static functions in the including file.
 std::string addr2line() {
   return support::require_program({"llvm-addr2line", "addr2line"}, "llvm");
 }
@@ -29,22 +28,24 @@ bool starts_with_any(const std::string& text, std::initializer_list<const char*>
   return std::ranges::any_of(starts, [&](const char* start) { return text.starts_with(start); });
 }
 
-// Debug information leaves out the class of a function that is inlined.
+// Turns "Tree::find" into "find", which is all that debug information has once it is inlined.
 std::string without_scope(const std::string& function) {
   return function.substr(function.rfind(':') + 1);
 }
 
-// Bazel tells the compiler that the tree is /proc/self/cwd, with other projects under "external".
+// Turns a path in the debug information into a path on disk. The compiler saw the checkout's folder
+// as `common_folder_name`. Under Bazel it saw the source as /proc/self/cwd.
 std::string real_path(const std::string& file, const Program& program) {
   if (!program.is_revision()) return file;
   const std::string common = common_folder_name / "";
   if (file.starts_with(common)) return program.checkout->folder() / file.substr(common.size());
-  const std::string tree = "/proc/self/cwd/";
-  if (!file.starts_with(tree) || file.starts_with(tree + "external/")) return file;
-  return program.checkout->source() / file.substr(tree.size());
+  const std::string bazel_root = "/proc/self/cwd/";
+  if (!file.starts_with(bazel_root) || file.starts_with(bazel_root + "external/")) return file;
+  return program.checkout->source() / file.substr(bazel_root.size());
 }
 
-// addr2line prints each address, and then two lines for each of its frames.
+// Returns the frames at each address, the innermost first. It runs addr2line on one binary at a
+// time, which prints "0xADDRESS", and then the lines "FUNCTION" and "FILE:LINE" for each frame.
 std::map<CodeAddress, std::vector<Frame>> look_up_frames(const std::set<CodeAddress>& addresses,
                                                          const Program& program) {
   constexpr std::size_t most_arguments = 20'000;
@@ -55,7 +56,7 @@ std::map<CodeAddress, std::vector<Frame>> look_up_frames(const std::set<CodeAddr
                                    "--inlines", "--demangle",  "--exe=" + current.file};
     while (next != addresses.end() && next->file == current.file && words.size() < most_arguments)
       words.push_back(fmt::format("{:#x}", next++->address));
-    if (!current.file.starts_with('/')) continue;
+    if (!current.file.starts_with('/')) continue;  // It is not a file on disk.
 
     std::istringstream lines(support::run({words, {{"DEBUGINFOD_URLS", ""}}}).out);
     for (std::string function, place; std::getline(lines, function);) {
@@ -64,7 +65,7 @@ std::map<CodeAddress, std::vector<Frame>> look_up_frames(const std::set<CodeAddr
       } else if (std::getline(lines, place) && function != "??") {
         const std::size_t colon = place.rfind(':');
         const std::size_t line = std::strtoul(&place[colon + 1], nullptr, 10);
-        // Without a line the file is only the symbol table's guess.
+        // A bare file name with line 0 is only a guess from the symbol table, so it is dropped.
         const bool has_path = line != 0 || place.find('/') != std::string::npos;
         const std::string file = has_path ? real_path(place.substr(0, colon), program) : "??";
         frames[current].push_back({readable_name(function), file, line});
@@ -76,8 +77,8 @@ std::map<CodeAddress, std::vector<Frame>> look_up_frames(const std::set<CodeAddr
 
 // A revision's own code is in its source folder, or generated in the build folder beside that. In a
 // bare executable, it is all code outside the folders of compilers and libraries.
-bool is_own_code(const Frame& frame, const Program& program) {
-  const auto has = [&](const char* part) { return frame.file.find(part) != std::string::npos; };
+bool is_user_code(const Frame& frame, const Program& program) {
+  const auto has = [&](const char* folder) { return frame.file.find(folder) != std::string::npos; };
   if (starts_with_any(frame.function, {"benchmark::", "friends4_", "__wrap_"})) return false;
   if (frame.file == "??") return !starts_with_any(frame.function, {"std::", "_"});
   if (has("/_deps/") || has("/include/benchmark/")) return false;
@@ -93,7 +94,8 @@ class Labeller {
       : sources_(program.is_revision() ? program.checkout->source() : ""),
         other_sources_(other.is_revision() ? other.checkout->source() : "") {}
 
-  /// `host` is the function that the frame is inlined into, or else the frame's own.
+  /// `host` is the outermost function at the frame's address. If the frame is inlined into it, the
+  /// function's name is such as "find in run (tree.cpp)".
   CodeSite site_of(const Frame& frame, const std::string& host) {
     if (frame.file == "??") return {{frame.function, frame.function}};
     const fs::path path = fs::path(frame.file).lexically_normal();
@@ -107,23 +109,24 @@ class Labeller {
                                      path.filename().string())};
     if (frame.line == 0) return {function, {}, inlined};
     const std::string text = text_of(path, frame.line);
-    const std::string start = fmt::format("{:.57}", text);
+    const std::string excerpt = fmt::format("{:.57}", text);
+    const std::string position =
+        in_revision ? position_of(file, frame.line) : fmt::to_string(frame.line);
     const Label line{
-        function.key + '\n' +
-            (in_revision ? place_of(file, frame.line) : fmt::to_string(frame.line)),
-        fmt::format("{}:{}  {}{}", file, frame.line, start, start == text ? "" : "...")};
+        function.key + '\n' + position,
+        fmt::format("{}:{}  {}{}", file, frame.line, excerpt, excerpt == text ? "" : "...")};
     return {function, line, inlined};
   }
 
  private:
-  /// An edit above a line changes its number. So a line is placed as "TEXT+N": it is N lines below
-  /// the nearest text that both revisions have. N is 0 unless the line itself was edited.
-  std::string place_of(const fs::path& file, std::size_t line) {
-    const std::vector<std::string>& others = unindented_lines(other_sources_ / file);
-    const fs::path own = sources_ / file;
+  /// Identifies a line without its number, which any edit above it changes. Returns "TEXT+N": the
+  /// line is N below the nearest text that both revisions have. N is 0 unless it was itself edited.
+  std::string position_of(const fs::path& file, std::size_t line) {
+    const std::vector<std::string>& other_lines = unindented_lines(other_sources_ / file);
+    const fs::path path = sources_ / file;
     std::size_t anchor = line;
-    while (anchor > 1 && std::ranges::count(others, text_of(own, anchor)) == 0) --anchor;
-    return fmt::format("{}+{}", text_of(own, anchor), line - anchor);
+    while (anchor > 1 && std::ranges::count(other_lines, text_of(path, anchor)) == 0) --anchor;
+    return fmt::format("{}+{}", text_of(path, anchor), line - anchor);
   }
 
   std::string text_of(const fs::path& file, std::size_t line) {
@@ -154,8 +157,8 @@ SourceMap map_source(const Program& program, const Program& other,
   for (const auto& [address, frames] : look_up_frames(addresses, program)) {
     for (const Frame& frame : frames) {
       source_map[address].functions.push_back(frame.function);
-      if (is_own_binary(address.file) && is_own_code(frame, program))
-        source_map[address].own_sites.push_back(labeller.site_of(frame, frames.back().function));
+      if (is_user_binary(address.file) && is_user_code(frame, program))
+        source_map[address].user_sites.push_back(labeller.site_of(frame, frames.back().function));
     }
   }
   // Code without symbols is named after its binary.
@@ -164,12 +167,13 @@ SourceMap map_source(const Program& program, const Program& other,
   return source_map;
 }
 
-bool is_own_binary(const std::string& file) {
+bool is_user_binary(const std::string& file) {
   return file.starts_with('/') && !starts_with_any(file, {"/lib", "/usr/lib"}) &&
          !starts_with_any(fs::path(file).filename(),
                           {"libstdc++", "libc++", "libgcc_s", "libbenchmark.", "libfriends4-"});
 }
 
+// In a revision a line's key ends in "TEXT+N", where N is 0 if both revisions have the line.
 bool was_edited(const std::string& key) {
   return key.find('+', function_of(key).size()) != std::string::npos && !key.ends_with("+0");
 }

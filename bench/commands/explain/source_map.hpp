@@ -19,19 +19,19 @@ struct CodeSite {
 /// The function at an address, followed by those that it is inlined into.
 struct InlineChain {
   std::vector<std::string> functions = {};
-  std::vector<CodeSite> own_sites = {};  ///< Only the functions in the user's code.
+  std::vector<CodeSite> user_sites = {};  ///< Only the functions in the user's code.
 };
 
 using SourceMap = std::map<CodeAddress, InlineChain>;
 
-/// Looks up the addresses in `program`. The keys agree with those in a map of `other`.
+/// Looks up the addresses in `program`. It reads `other`'s source to give lines the same keys.
 SourceMap map_source(const Program& program, const Program& other,
                      const std::set<CodeAddress>& addresses);
 
 /// Returns false for the system's libraries, Google Benchmark and the agent.
-bool is_own_binary(const std::string& file);
+bool is_user_binary(const std::string& file);
 
-/// Returns true if only one of the two revisions has the text of the line with this key.
+/// Takes a line's key. Returns true if the line's text is in only one of the two revisions.
 bool was_edited(const std::string& key);
 
 /// Throws an error that names the package if addr2line or objdump is missing.

@@ -1,4 +1,3 @@
-// Adds up the sampled time by the steps that the user has named.
 #include "core/project/pattern.hpp"
 #include "growth.hpp"
 
@@ -6,7 +5,7 @@ namespace friends4::bench {
 
 StepShares time_by_step(const TimeProfile& profile, const std::vector<NamedStep>& steps) {
   StepShares shares;
-  std::map<std::string, std::size_t> step_of;
+  std::map<std::string, std::size_t> step_of;  // The index of each function's first matching step.
   for (const NamedStep& step : steps) {
     const Pattern pattern(step.pattern);
     for (const auto& [stack, time] : profile.stacks) {
@@ -17,9 +16,9 @@ StepShares time_by_step(const TimeProfile& profile, const std::vector<NamedStep>
     shares.emplace_back(step.name, 0);
   }
   for (const auto& [stack, time] : profile.stacks) {
-    const auto named = std::find_if(stack.rbegin(), stack.rend(),
-                                    [&](const auto& each) { return step_of.contains(each); });
-    if (named != stack.rend()) shares[step_of[*named]].second += time;
+    const auto innermost = std::find_if(stack.rbegin(), stack.rend(),
+                                        [&](const auto& each) { return step_of.contains(each); });
+    if (innermost != stack.rend()) shares[step_of[*innermost]].second += time;
   }
   return shares;
 }

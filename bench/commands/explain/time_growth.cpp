@@ -1,4 +1,3 @@
-// Finds what surely grew or shrank in the sampled times, and builds their call tree.
 #include <algorithm>
 
 #include "core/support/mapped.hpp"
@@ -7,24 +6,24 @@
 namespace friends4::bench {
 namespace {
 
-constexpr double noticeable_part = 0.003;
+constexpr double noticeable_share = 0.003;  // Of OLD's whole time.
 
 double median_time(const TimeProfile& profile) {
   return median(mapped(profile.batches, &TimeBatch::total));
 }
 
-// Estimates how much `time_of` a batch grew, as a fraction of OLD's whole time.
+// Estimates the growth of `time_of(batch)` from OLD to NEW, as a fraction of OLD's whole time.
 Estimate growth_over_batches(const ProfilePair& pair, auto time_of, double alpha) {
   std::vector<double> growths;
-  for (const TimeBatch& before : pair.before.time.batches) {
-    const TimeBatch& after = pair.after.time.batches[growths.size()];
+  for (std::size_t index = 0; const TimeBatch& before : pair.before.time.batches) {
+    const TimeBatch& after = pair.after.time.batches[index++];
     growths.push_back((time_of(after) - time_of(before)) / before.total);
   }
   return trimmed_mean_interval(growths, alpha);
 }
 
 double time_in(const std::string& key, const TimeBatch& batch) {
-  return batch.parts.contains(key) ? batch.parts.at(key) : 0;
+  return batch.by_key.contains(key) ? batch.by_key.at(key) : 0;
 }
 
 double mean_share(const std::string& key, const TimeProfile& profile) {
@@ -32,14 +31,15 @@ double mean_share(const std::string& key, const TimeProfile& profile) {
                      [&](const TimeBatch& batch) { return time_in(key, batch) / batch.total; }));
 }
 
-void add_stacks(FlameNode& root, double FlameNode::*side, const TimeByStack& stacks,
-                double old_time) {
-  for (const auto& [stack, part] : stacks) {
+// Adds each stack's time to the member `side` of every node on its path, and creates missing nodes.
+void add_to_tree(FlameNode& root, double FlameNode::*side, const TimeByStack& stacks,
+                 double old_time) {
+  for (const auto& [stack, share] : stacks) {
     FlameNode* node = &root;
-    node->*side += part * old_time;
+    node->*side += share * old_time;
     for (const std::string& function : stack) {
       node = &find_or_add(node->callees, {function}, &FlameNode::name);
-      node->*side += part * old_time;
+      node->*side += share * old_time;
     }
   }
 }
@@ -54,7 +54,7 @@ void prune_and_sort(FlameNode& node, double least_nanoseconds) {
 
 }  // namespace
 
-// The ordinary comparison is finer than the batches, but it may be missing or use the wall clock.
+// `pair.timing` is more precise than the batches, so it is used unless it is missing or wall time.
 TimeGrowth whole_growth(const ProfilePair& pair, double alpha) {
   const Change& timing = pair.timing;
   if (timing.change && (!timing.by_wall_clock || !pair.has_times()))
@@ -66,29 +66,31 @@ TimeGrowth whole_growth(const ProfilePair& pair, double alpha) {
 
 std::map<std::string, TimeGrowth> growth_by_key(const ProfilePair& pair, Rules rules) {
   if (!pair.has_times()) return {};
-  // Each part gets its share of its side's whole time, so that the growths add up to the whole.
+  // A growth is the change in the code's share of the time, so the growths add up to the whole.
   const TimeGrowth whole = whole_growth(pair, rules.alarm_alpha);
   const double old_time = whole.old_nanoseconds;
   std::map<std::string, TimeGrowth> all;
   for (const Profile* side : {&pair.before, &pair.after}) {
     for (const auto& [key, name] : side->time.names) {
-      const double old_part = mean_share(key, pair.before.time);
-      const double new_part = mean_share(key, pair.after.time) * (1 + whole.growth.value);
-      if (std::max(old_part, new_part) >= noticeable_part)
-        all[key] = {{new_part - old_part}, old_time * old_part, old_time * new_part};
+      const double old_share = mean_share(key, pair.before.time);
+      const double new_share = mean_share(key, pair.after.time) * (1 + whole.growth.value);
+      if (std::max(old_share, new_share) >= noticeable_share)
+        all[key] = {{new_share - old_share}, old_time * old_share, old_time * new_share};
     }
   }
-  // The functions share one alpha, and the lines another.
+  // The intervals come from the batches. Alpha is divided among the functions (Bonferroni), and
+  // separately among the lines.
   const auto lines = std::ranges::count_if(all, [](auto& each) { return is_line(each.first); });
   for (auto& [key, time] : all) {
-    const auto rivals = static_cast<double>(is_line(key) ? lines : std::ssize(all) - lines);
-    const Estimate seen =
-        growth_over_batches(pair, std::bind_front(time_in, key), rules.alarm_alpha / rivals);
+    const auto tests = static_cast<double>(is_line(key) ? lines : std::ssize(all) - lines);
+    const Estimate sampled =
+        growth_over_batches(pair, std::bind_front(time_in, key), rules.alarm_alpha / tests);
     Estimate& growth = time.growth;
-    growth = {growth.value, std::min(seen.low, growth.value), std::max(seen.high, growth.value)};
-    // A change of just the threshold may be split between two places.
-    time.is_sure =
-        (growth.low > 0 || growth.high < 0) && std::abs(seen.value) > rules.threshold / 2;
+    growth.low = std::min(sampled.low, growth.value);  // The interval must contain the estimate.
+    growth.high = std::max(sampled.high, growth.value);
+    // Half the threshold is enough, since a change may be split between two places.
+    const bool is_large = std::abs(sampled.value) > rules.threshold / 2;
+    time.is_sure = is_large && (growth.low > 0 || growth.high < 0);
   }
   return all;
 }
@@ -96,9 +98,9 @@ std::map<std::string, TimeGrowth> growth_by_key(const ProfilePair& pair, Rules r
 FlameNode build_flame(const ProfilePair& pair) {
   FlameNode root{pair.benchmark};
   const double old_time = median_time(pair.before.time);
-  add_stacks(root, &FlameNode::old_nanoseconds, pair.before.time.stacks, old_time);
-  add_stacks(root, &FlameNode::new_nanoseconds, pair.after.time.stacks, old_time);
-  prune_and_sort(root, noticeable_part * old_time);
+  add_to_tree(root, &FlameNode::old_nanoseconds, pair.before.time.stacks, old_time);
+  add_to_tree(root, &FlameNode::new_nanoseconds, pair.after.time.stacks, old_time);
+  prune_and_sort(root, noticeable_share * old_time);
   return root;
 }
 

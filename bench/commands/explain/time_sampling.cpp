@@ -21,8 +21,8 @@ constexpr double batch_seconds = 0.12;
 
 bool all_run(Case& of) { return of.running().size() == of.contenders.size(); }
 
-// Returns the sample's CPU time for each iteration. The library's figure is finer than the stacks',
-// but it will do only if it covers the same time.
+// Adds the sample's stacks to the batch, and returns its CPU time per iteration. That comes from
+// Google Benchmark if it measured the same time as the stacks, since its figure is more precise.
 double add_stacks(TimeBatch& batch, const Sample& sample, bool kernel_is_sampled) {
   double all = 0;
   for (const CallStack& stack : sample.loop.stacks) {
@@ -33,6 +33,7 @@ double add_stacks(TimeBatch& batch, const Sample& sample, bool kernel_is_sampled
   return all / std::max(sample.loop.iterations, 1.0);
 }
 
+// Adds a batch to each side. Each of the `rounds` holds one sample of each side.
 void add_batch(ProfilePair& pair, const std::vector<Samples>& rounds, bool kernel_is_sampled) {
   TimeBatch before;
   TimeBatch after;
@@ -53,10 +54,11 @@ void add_batch(ProfilePair& pair, const std::vector<Samples>& rounds, bool kerne
   pair.after.time.batches.push_back(std::move(after));
 }
 
-// Returns the verdict on the case, or else why a contender did not run.
+// Returns the comparison of the two sides. For one side it has only the reason for any failure.
 Change timing_of(const Case& of) {
   if (of.contenders.size() > 1)
-    return conclude(of, true).value_or(Change{.name = of.name(), .remark = "it does not run"});
+    return conclude(of, /*new_lists_it=*/true)
+        .value_or(Change{.name = of.name(), .remark = "it does not run"});
   const Contender& alone = of.contenders.front();
   const bool lacks_time = alone.is_running() || alone.status == Status::out_of_time;
   return {.name = of.name(),
@@ -64,21 +66,21 @@ Change timing_of(const Case& of) {
           .remark = alone.why_out};
 }
 
-// Sets `full_iterations` if a full run differs from the start of the loop. With one side there is
-// no ratio to show this, so the times are compared, with a wide margin for their noise.
+// Sets `pair.full_iterations` if short samples would miss what a full run shows. With two sides the
+// comparison tells. With one, a sample and a full run must differ by 40%, since both are noisy.
 void choose_sample_length(Case& of, ProfilePair& pair, Sampler& sampler) {
-  const bool is_alone = of.contenders.size() == 1;
-  if (!is_alone && !timing_of(of).difference.rests_on(View::full_runs)) return;
-  if (is_alone) sampler.observe(of, of.running());
+  const bool is_one_side = of.contenders.size() == 1;
+  if (!is_one_side && !timing_of(of).difference.rests_on(View::full_runs)) return;
+  if (is_one_side) sampler.observe(of, of.running());
   if (!all_run(of)) return;
   const std::int64_t iterations = sampler.observe_full_runs({&of}, {of.running()});
   if (!all_run(of)) return;
   const Observations& costs = of.contenders.front().costs;
-  const bool is_steady = is_alone && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4;
-  if (!is_steady) pair.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
+  if (is_one_side && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4) return;
+  pair.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
 }
 
-// Adds batches to the pair of each case in turn, for about `seconds`.
+// Adds batches to each case's pair in turn, until it has spent `seconds` and has enough batches.
 void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, ProcessRunner& runner,
                    Sampler& sampler, double seconds) {
   const double start = runner.now();
@@ -94,7 +96,7 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
       if (!all_run(of) || (done > 1 && batch >= fewest)) continue;
       if (pair.full_iterations) sampler.lengthen(of.name(), *pair.full_iterations);
 
-      sampler.sample_exactly(of, of.running(), 1);  // This gets lazy set-up out of the way.
+      sampler.sample_exactly(of, of.running(), /*iterations=*/1);  // This does any lazy set-up.
       std::vector<Samples> rounds;
       for (const double end = runner.now() + batch_seconds; all_run(of) && runner.now() < end;)
         rounds.push_back(sampler.sample(of, of.running()));
@@ -105,21 +107,21 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
   }
 }
 
-// Joins the chains of a stack's frames. The innermost function comes first.
+// Returns all the functions in a stack, including inlined ones, the innermost first.
 InlineChain chain_of(const std::vector<CodeAddress>& frames, const SourceMap& source_map) {
   InlineChain chain;
   for (const CodeAddress& frame : frames) {
     std::ranges::copy(source_map.at(frame).functions, std::back_inserter(chain.functions));
-    std::ranges::copy(source_map.at(frame).own_sites, std::back_inserter(chain.own_sites));
+    std::ranges::copy(source_map.at(frame).user_sites, std::back_inserter(chain.user_sites));
   }
   // A stack without any of the user's code is charged to its innermost function.
   const std::string innermost = frames.empty() ? "()" : chain.functions.front();
-  if (chain.own_sites.empty()) chain.own_sites.push_back({{innermost, innermost}});
+  if (chain.user_sites.empty()) chain.user_sites.push_back({{innermost, innermost}});
   return chain;
 }
 
-// Returns the names in a chain, from the benchmark's own function inwards.
-std::vector<std::string> flame_stack(std::vector<std::string> functions) {
+// Drops the outer functions, which are the agent's and Google Benchmark's, and reverses the rest.
+std::vector<std::string> flame_stack(std::vector<std::string> functions) {  // Innermost first.
   const auto is_worker = [](const std::string& name) { return name.ends_with("run_benchmark"); };
   functions.erase(std::ranges::find_if(functions, is_worker), functions.end());
   while (functions.size() > 1 && functions.back().starts_with("benchmark::")) functions.pop_back();
@@ -127,7 +129,7 @@ std::vector<std::string> flame_stack(std::vector<std::string> functions) {
 }
 
 // Splits the batch's total among its stacks, and charges each to the user's innermost function and
-// line. `weight` turns the batch's nanoseconds into its contribution to the mean stacks.
+// line. It also adds each stack's time, multiplied by `weight`, to the profile's mean stacks.
 void attribute_batch(TimeProfile& profile, TimeBatch& batch, double weight,
                      const SourceMap& source_map) {
   double sampled = 0;
@@ -135,14 +137,14 @@ void attribute_batch(TimeProfile& profile, TimeBatch& batch, double weight,
   for (const auto& [frames, nanoseconds] : std::exchange(batch.raw_stacks, {})) {
     const double time = batch.total * nanoseconds / sampled;
     const InlineChain chain = chain_of(frames, source_map);
-    const auto keys = mapped(chain.own_sites, [](const auto& each) { return each.function.key; });
-    profile.own_stacks[{keys.rbegin(), keys.rend()}] += weight * time;
+    const auto keys = mapped(chain.user_sites, [](const auto& each) { return each.function.key; });
+    profile.user_stacks[{keys.rbegin(), keys.rend()}] += weight * time;
     profile.stacks[flame_stack(chain.functions)] += weight * time;
-    for (const Label& label : chain.own_sites.front().labels()) {
-      batch.parts[label.key] += time;
+    for (const Label& label : chain.user_sites.front().labels()) {
+      batch.by_key[label.key] += time;
       profile.names[label.key] = label.name;
     }
-    if (frames.empty() || source_map.at(frames[0]).own_sites.empty()) continue;
+    if (frames.empty() || source_map.at(frames[0]).user_sites.empty()) continue;
     const std::string binary = std::filesystem::path(frames[0].file).filename();
     profile.instructions[{binary, frames[0].address}] += time;
   }
@@ -162,18 +164,18 @@ void attribute_times(std::vector<ProfilePair>& pairs, Profile ProfilePair::*whic
   for (ProfilePair& pair : pairs) {
     TimeProfile& profile = (pair.*which).time;
     const auto count = static_cast<double>(profile.batches.size());
-    // The machine's speed drifts, so each batch is measured against its own time for OLD.
+    // The machine's speed drifts, so each batch is divided by OLD's time in the same batch.
     for (std::size_t index = 0; const TimeBatch& old : pair.before.time.batches)
       attribute_batch(profile, profile.batches[index++], 1 / old.total / count, source_map);
   }
 }
 
-void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
-                            std::vector<std::string>& warnings) {
-  std::string paranoia = "unknown";
-  std::ifstream("/proc/sys/kernel/perf_event_paranoid") >> paranoia;
-  const std::string way_out = fmt::format(
-      "kernel.perf_event_paranoid is {}: run 'sudo sysctl kernel.perf_event_paranoid=1'", paranoia);
+void warn_of_sampling_limits(const std::optional<SamplingRights>& rights,
+                             std::vector<std::string>& warnings) {
+  std::string level = "unknown";
+  std::ifstream("/proc/sys/kernel/perf_event_paranoid") >> level;
+  const std::string remedy = fmt::format(
+      "kernel.perf_event_paranoid is {}: run 'sudo sysctl kernel.perf_event_paranoid=1'", level);
   if (!rights) {
     warnings.emplace_back(
         "Time was not sampled, since no agent could be attached. Compare revisions, or link "
@@ -182,9 +184,9 @@ void warn_of_what_is_missed(const std::optional<SamplingRights>& rights,
     warnings.push_back(
         fmt::format("Time was not sampled, since the kernel refused perf_event_open ({}). {}. It "
                     "also needs Linux 5.13, and in a container CAP_PERFMON.",
-                    std::strerror(rights->error), way_out));
+                    std::strerror(rights->error), remedy));
   } else if (!rights->with_kernel) {
-    warnings.push_back(fmt::format("Time within system calls was not sampled. {}.", way_out));
+    warnings.push_back(fmt::format("Time within system calls was not sampled. {}.", remedy));
   }
 }
 
@@ -203,13 +205,13 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
   auto cases =
       mapped(names, [&](const std::string& name) { return case_on_each_side(name, runner); });
   Settings for_verdicts = settings;
-  for_verdicts.seconds /= 2;
+  for_verdicts.seconds /= 2;       // The other half is for sampling stacks.
   for_verdicts.least_seconds = 7;  // There are few benchmarks, and someone is waiting.
   measure(cases, runner, for_verdicts);
 
   auto pairs = mapped(names, [](const std::string& name) { return ProfilePair{name}; });
-  const bool is_firm = settings.seconds > 0;
-  const double deadline = is_firm ? settings.seconds : INFINITY;
+  const bool has_limit = settings.seconds > 0;
+  const double deadline = has_limit ? settings.seconds : INFINITY;
   runner.set_deadline(deadline);
   // A loop of this length gives some tens of stacks.
   Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
@@ -218,11 +220,12 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
     for (std::size_t index = 0; index < cases.size(); ++index) {
       if (all_run(cases[index])) choose_sample_length(cases[index], pairs[index], sampler);
     }
-    const double usual_seconds = 1 + 3 * static_cast<double>(cases.size());
-    sample_stacks(cases, pairs, runner, sampler, is_firm ? deadline - runner.now() : usual_seconds);
+    const double by_default = 1 + 3 * static_cast<double>(cases.size());
+    sample_stacks(cases, pairs, runner, sampler, has_limit ? deadline - runner.now() : by_default);
   });
+  // If the run was cut short, the rights may be unknown only because sampling never began.
   if (std::ranges::any_of(cases, all_run) && (has_ended || runner.sampling_rights()))
-    warn_of_what_is_missed(runner.sampling_rights(), warnings);
+    warn_of_sampling_limits(runner.sampling_rights(), warnings);
 
   const support::SetInterruptAside to_say_what_is_known;
   const Side& old_side = *runner.sides().front();

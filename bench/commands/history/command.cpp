@@ -10,9 +10,9 @@ namespace {
 CommitRange parse_range(const Project& project, const std::string& text) {
   const std::size_t dots = text.find("..");
   const std::string newest = dots == std::string::npos ? "" : text.substr(dots + 2);
-  // "OLD..." ends at ".", the working tree.
-  if (dots == 0 || dots == std::string::npos ||
-      (newest.starts_with('.') && newest != "." && !newest.starts_with(".:"))) {
+  // Git's OLD...NEW is refused. But "OLD..." and "OLD...:VARIANT" end at ".", the working tree.
+  const bool has_three_dots = newest.starts_with('.') && newest != "." && !newest.starts_with(".:");
+  if (dots == 0 || dots == std::string::npos || has_three_dots) {
     throw std::invalid_argument(fmt::format(
         "'{}' is not a range; write OLD..NEW, with two dots, such as HEAD~30..HEAD", text));
   }
@@ -20,7 +20,7 @@ CommitRange parse_range(const Project& project, const std::string& text) {
 }
 
 void drop_unbuilt_start(CommitRange& range) {
-  constexpr int most_tries = 8;  // A wrong target fails at every commit.
+  constexpr int most_tries = 8;  // With a wrong --target, no commit would build.
   for (int tries = 1; tries < most_tries && range.last() > 1 && !range.try_to_open(0); ++tries) {
     support::note("The range starts later");
     range.drop_first();
@@ -35,7 +35,7 @@ std::size_t last_that_builds(CommitRange& range) {
   return range.last();
 }
 
-// Each benchmark is measured against the first commit that has it.
+// Bisects for the first commit that has each benchmark. Here "bad" means that the commit has it.
 auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& names) {
   std::map<std::size_t, std::optional<Side>> opened;
   const auto judge_for = [&](const std::string& name, std::size_t commit) {
@@ -56,8 +56,7 @@ auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& n
 /// Makes the survey's comparisons, with one progress bar for them all.
 class Comparisons {
  public:
-  /// `alpha` is that of one benchmark in one comparison. `unbuilt` gets the commits that do not
-  /// build.
+  /// `alpha` is for one benchmark in one comparison. Commits that fail to build go in `unbuilt`.
   Comparisons(CommitRange& range, const Settings& settings, double alpha,
               std::set<std::size_t>& unbuilt)
       : range_(range), settings_(settings), alpha_(alpha), unbuilt_(unbuilt) {}
@@ -79,7 +78,7 @@ class Comparisons {
       return {};
     }
     ++calls_done_;
-    // A commit that builds but lacks the counter must not pass for one that does not build.
+    // An empty list means "does not build". So a commit that lacks the counter gets a blank row.
     if (found->changes.empty()) found->changes.push_back({names.front()});
     return found->changes;
   }
@@ -101,7 +100,8 @@ class Comparisons {
   support::Progress progress_;
 };
 
-// After an interrupt the survey takes every commit that it asks for to be a gap.
+// After an interrupt, the survey records each commit that it could no longer measure as a gap. This
+// removes those false gaps, except at the last commit.
 void drop_untried_points(Timeline& line, const std::set<std::size_t>& unbuilt) {
   const std::size_t end = line.points.rbegin()->first;
   std::erase_if(line.points, [&](const auto& each) {
@@ -109,24 +109,27 @@ void drop_untried_points(Timeline& line, const std::set<std::size_t>& unbuilt) {
   });
 }
 
+// Fills in the history with a timeline for each benchmark and metric.
 void survey_commits(History& history, const Settings& settings, CommitRange& range,
                     const std::vector<std::string>& all_names) {
   const auto groups = group_by_first_commit(range, all_names);
-  // All comparisons share the usual alpha. A commit is in at most three that can raise an alarm.
+  // Alpha is divided among all comparisons that can raise an alarm, at most three for each commit.
   const std::size_t tests = 3 * history.commits.size() * all_names.size() * settings.metrics.size();
   Comparisons comparisons(range, settings, report_alpha / static_cast<double>(tests),
                           history.unbuilt);
   for (const Metric& metric : settings.metrics) {
     for (const auto& [first, names] : groups) {
-      const SurveyPlan plan{history.commits.size(), settings.usual_threshold(metric),
-                            std::bind_front(&Comparisons::measure, &comparisons, metric), first};
+      const SurveyPlan plan{.commits = history.commits.size(),
+                            .threshold = settings.usual_threshold(metric),
+                            .measure = std::bind_front(&Comparisons::measure, &comparisons, metric),
+                            .start = first};
       for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
         if (first + 1 == history.commits.size()) line.overall.verdict = Verdict::added;
         if (support::is_interrupted()) drop_untried_points(line, history.unbuilt);
         const auto measured =
             std::ranges::count_if(line.points, [](auto& each) { return each.second.has_value(); });
-        // The first point is always there, since the others are measured against it.
+        // The first point is only the reference. A benchmark without the counter is left out.
         const bool has_result = measured > 1 || line.overall.verdict == Verdict::failed;
         if (has_result || !metric.is_counter()) history.lines.push_back(line);
       }

@@ -12,13 +12,13 @@ namespace friends4::bench {
 struct History {
   std::vector<Commit> commits;
   std::vector<Timeline> lines = {};
-  std::set<std::size_t> unbuilt = {};
+  std::set<std::size_t> unbuilt = {};  ///< The commits that do not build.
   double threshold = 0;
   Context context = {};
   std::string options = {};  ///< The flags that describe the project, for suggested commands.
 
   [[nodiscard]] std::vector<Change> changes_at_end() const;
-  /// Returns the change that a plot makes room for even if its line is level.
+  /// Returns the least change that a plot's scale covers, so that noise is not magnified.
   [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 using charts::Plot;
 
-Plot frame_for(const History& history, const Timeline& line) {
+Plot axes_for(const History& history, const Timeline& line) {
   charts::Axis across{0, static_cast<double>(history.commits.size() - 1)};
   across.ticks = {{0, history.commits.front().id.substr(0, 10)},
                   {across.high, history.commits.back().id.substr(0, 10)}};
@@ -20,27 +20,28 @@ Plot frame_for(const History& history, const Timeline& line) {
 }
 
 Markup plot_of(const History& history, const Timeline& line) {
-  const Plot plot = frame_for(history, line);
+  const Plot plot = axes_for(history, line);
   const auto x_of = [&](std::size_t commit) { return plot.x(static_cast<double>(commit)); };
-  const auto kind_of = [](const Move& move) { return move.change.value > 0 ? "slower" : "faster"; };
-  const auto label = [&](const Move& move, double x, std::string_view word) {
-    return markup(R"(<text x="{:.1f}" y="11" text-anchor="middle">{}{}</text>)", x, word,
-                  percent_text(move.change.value));
+  const auto kind_of = [](const auto& span) { return span.change.value > 0 ? "slower" : "faster"; };
+  const auto label = [&](const CommitSpan& span, double x, std::string_view prefix) {
+    return markup(R"(<text x="{:.1f}" y="11" text-anchor="middle">{}{}</text>)", x, prefix,
+                  percent_text(span.change.value));
   };
   Markup svg;
-  for (const Move& drift : line.drifts) {
+  for (const CommitSpan& drift : line.drifts) {
     svg += markup(
         R"(<g class="{}"><rect class="drift" x="{:.1f}" width="{:.1f}" y="{}" height="{}"/>{}</g>)",
         kind_of(drift), x_of(drift.from), x_of(drift.to) - x_of(drift.from), Plot::top,
         Plot::bottom - Plot::top, label(drift, (x_of(drift.from) + x_of(drift.to)) / 2, "drift "));
   }
-  for (const Move& step : line.steps) {
+  for (const CommitSpan& step : line.steps) {
     svg += markup(
         R"(<g class="{0}"><line class="step" x1="{1:.1f}" x2="{1:.1f}" y1="{2}" y2="{3}"/>{4}</g>)",
         kind_of(step), x_of(step.to), Plot::top, Plot::bottom, label(step, x_of(step.to), ""));
   }
 
-  // The band and the line join neighbouring points, and break at a gap. The marks go on top.
+  // A band for the interval and a line for the estimate join each point to the previous one, unless
+  // either is a gap. Each point also gets a dot with a tooltip, and those are drawn last.
   Markup marks;
   std::optional<Estimate> before;
   double x_before = 0;
@@ -67,13 +68,13 @@ Markup plot_of(const History& history, const Timeline& line) {
 
 Markup history_plots(const History& history) {
   Markup moved;
-  Markup level;
+  Markup flat;
   for (const Timeline& line : history.lines)
-    (line.steps.empty() && line.drifts.empty() ? level : moved) += plot_of(history, line);
+    (line.steps.empty() && line.drifts.empty() ? flat : moved) += plot_of(history, line);
   const Markup caption = charts::caption(
       "The change against the first commit, with its interval as a band: higher is worse. Point at "
       "a commit for its subject. A hollow mark is a gap.");
-  return markup(R"({}<div class="plots">{}{}</div>)", caption, moved, level);
+  return markup(R"({}<div class="plots">{}{}</div>)", caption, moved, flat);
 }
 
 }  // namespace friends4::bench

@@ -13,9 +13,8 @@ namespace {
 
 using support::Json;
 
-bool ends_worse(const Timeline& line) { return line.overall.verdict <= Verdict::slower; }
-
-// A commit that was not measured shows the level before it, and a gap is blank.
+// Draws a timeline such as "▁▁▃▃██". A commit that was not tried repeats the previous bar. A gap,
+// or a commit before the benchmark was added, is blank.
 std::string sparkline(const History& history, const Timeline& line) {
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const auto [low, high] = std::ranges::minmax(line.changes());
@@ -29,9 +28,10 @@ std::string sparkline(const History& history, const Timeline& line) {
       text += " ";
       continue;
     }
-    const auto& before = *std::prev(line.points.upper_bound(commit));
-    if (before.second) bar = bars[std::lround((before.second->value - low) / span * 7)];
-    text += !before.second && before.first == commit ? " " : bar;
+    const auto& [last_tried, change] = *std::prev(line.points.upper_bound(commit));
+    if (change) bar = bars[std::lround((change->value - low) / span * 7)];
+    const bool is_gap = !change && last_tried == commit;
+    text += is_gap ? " " : bar;
   }
   return text;
 }
@@ -40,7 +40,7 @@ std::string explain_command_for_worst_step(const History& history) {
   std::string command;
   double worst = 0;
   for (const Timeline& line : history.lines) {
-    for (const Move& step : line.steps) {
+    for (const CommitSpan& step : line.steps) {
       if (step.change.value <= worst) continue;
       worst = step.change.value;
       command =
@@ -59,8 +59,8 @@ Json timeline_json(const std::vector<Commit>& commits, const Timeline& line) {
                 {"low", change.low},
                 {"high", change.high}};
   };
-  const auto step_json = [&](const Move& step) { return change_json(step.to, step.change); };
-  const auto drift_json = [&](const Move& drift) {
+  const auto step_json = [&](const CommitSpan& step) { return change_json(step.to, step.change); };
+  const auto drift_json = [&](const CommitSpan& drift) {
     return Json{{"from", commits[drift.from].id},
                 {"to", commits[drift.to].id},
                 {"change", drift.change.value}};
@@ -84,37 +84,37 @@ std::string summary_sentence(const History& history) {
     steps += line.steps.size();
     drifts += line.drifts.size();
   }
-  const auto unsure =
-      std::ranges::count(history.changes_at_end(), Verdict::unsure, &Change::verdict);
+  const std::vector<Change> at_end = history.changes_at_end();
+  const auto unsure = std::ranges::count(at_end, Verdict::unsure, &Change::verdict);
   return fmt::format(
       "{} and {} in {}. Slower or failing at the end: {} of {}{}.", counted(steps, "step"),
       counted(drifts, "drift"), counted(history.commits.size(), "commit"),
-      std::ranges::count_if(history.lines, ends_worse), counted(history.lines.size(), "benchmark"),
+      std::ranges::count_if(at_end, is_regression), counted(history.lines.size(), "benchmark"),
       unsure == 0 ? "" : fmt::format(", and {} unsure", unsure));
 }
 
 // Returns a sentence for each step and drift, keyed by its commit so that they come in order.
 std::map<std::size_t, std::string> findings_of(const History& history, const Timeline& line) {
-  const auto size_of = [&](const Move& move) {
+  const auto change_text = [&](const CommitSpan& move) {
     const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
     return fmt::format("{} {} ({})",
                        verdict_text({.name = "", .verdict = verdict, .metric = line.metric}),
                        percent_text(move.change.value), range_text(move.change));
   };
   std::map<std::size_t, std::string> by_commit;
-  for (const Move& step : line.steps) {
+  for (const CommitSpan& step : line.steps) {
     by_commit[step.to] =
-        fmt::format("Step, {}: {}{}", size_of(step), history.commits[step.to].title(),
+        fmt::format("Step, {}: {}{}", change_text(step), history.commits[step.to].title(),
                     step.to - step.from > 1 ? ", or the gap before it" : "");
   }
-  for (const Move& drift : line.drifts) {
-    by_commit[drift.to] = fmt::format("Drift, {}: {} after {:.10}, up to {:.10}", size_of(drift),
-                                      counted(drift.to - drift.from, "commit"),
+  for (const CommitSpan& drift : line.drifts) {
+    by_commit[drift.to] = fmt::format("Drift, {}: {} after {:.10}, up to {:.10}",
+                                      change_text(drift), counted(drift.to - drift.from, "commit"),
                                       history.commits[drift.from].id, history.commits[drift.to].id);
   }
   if (const std::size_t first = line.points.begin()->first; first > 0)
     by_commit[first] = "Added in " + history.commits[first].title();
-  if (ends_worse(line)) {
+  if (is_regression(line.overall)) {
     const auto& end = line.points.rbegin()->second;
     by_commit[history.commits.size()] = fmt::format("At the end: {} {}", verdict_text(line.overall),
                                                     end ? percent_text(end->value) : "");
@@ -145,12 +145,11 @@ support::Document document_of(const History& history) {
   document.draw(history_plots(history));
   if (support::is_interrupted())
     document.summarise("The run was interrupted. This is what was known by then.");
-  const Comparison usual{.old_label = "", .new_label = "", .threshold = history.threshold};
   for (const Timeline& line : history.lines) {
     if (line.overall.is_open() && !support::is_interrupted())
       document.summarise(fmt::format("At the end, {} is undecided: {}.",
                                      label_of(line.name, line.metric),
-                                     row_remark(line.overall, usual)));
+                                     row_remark(line.overall, history.threshold)));
   }
   for (const std::size_t commit : history.unbuilt)
     document.say("Does not build: " + history.commits[commit].title());

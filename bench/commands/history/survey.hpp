@@ -10,7 +10,7 @@
 namespace friends4::bench {
 
 /// A change from one commit to a later one. Commits are numbered from the start of the range.
-struct Move {
+struct CommitSpan {
   std::size_t from = 0;
   std::size_t to = 0;
   Estimate change = {};
@@ -18,11 +18,12 @@ struct Move {
 
 struct Timeline {
   std::string name;
-  /// The change at each commit tried, against the first that has the benchmark. A gap is nullopt.
+  /// The change at each commit tried, against the first commit that has the benchmark. It is
+  /// nullopt for a gap: a commit that did not build or gave no result.
   std::map<std::size_t, std::optional<Estimate>> points = {};
-  std::vector<Move> steps = {};  ///< Only gaps lie between `from` and `to`.
-  std::vector<Move> drifts = {};
-  Change overall = {};  ///< The change up to the last commit that builds.
+  std::vector<CommitSpan> steps = {};   ///< Changes at one commit, or across gaps only.
+  std::vector<CommitSpan> drifts = {};  ///< Changes that are spread over several commits.
+  Change overall = {};                  ///< The change up to the last commit that builds.
   Metric metric = {};
 
   /// Returns the change at each point, with 0 for a gap.
@@ -34,19 +35,19 @@ struct Timeline {
 struct SurveyPlan {
   std::size_t commits = 0;
   double threshold = Rules().threshold;
-  /// Compares two commits, and returns nothing if the later one does not build. `left` is a guess
-  /// at how many more calls will follow.
+  /// Compares two commits, and returns nothing if the later one does not build. `calls_left` is a
+  /// guess for the progress bar.
   std::function<std::vector<Change>(std::size_t from, std::size_t to,
-                                    const std::vector<std::string>& names, std::size_t left)>
+                                    const std::vector<std::string>& names, std::size_t calls_left)>
       measure;
   std::size_t start = 0;  ///< The first commit that has these benchmarks.
 };
 
-/// Measures the end and a grid, and halves each stretch over which a level moves. Each jump and
-/// slope is measured again, end against end, and is reported only if that confirms it.
+/// Measures the last commit and every eighth of the range, and bisects wherever neighbouring points
+/// differ. It reports a step or drift only if a direct comparison of its two ends confirms it.
 std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
 
-/// Returns the stretches between steps over which the level moves by more than `least`.
-std::vector<Move> slopes(const Timeline& line, double least);
+/// Returns the suspected drifts: each rise or fall of over `least` that lies between the steps.
+std::vector<CommitSpan> slopes(const Timeline& line, double least);
 
 }  // namespace friends4::bench

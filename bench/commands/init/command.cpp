@@ -10,8 +10,8 @@
 namespace friends4::bench {
 namespace {
 
-// Drops the targets that do not build or list benchmarks, so that they do not keep the others out.
-Side open_those_that_work(Project& project) {
+// Builds the working tree. If that fails, it drops each target that fails alone, and tries again.
+Side open_working_targets(Project& project) {
   try {
     return open_revision(project, ".");
   } catch (const std::runtime_error&) {
@@ -34,11 +34,11 @@ Side open_those_that_work(Project& project) {
 struct BuildSystem {
   const char* name;
   std::vector<const char*> files;  // Any of these shows that a project uses it.
-  const char* lines;
+  const char* keys;
 };
 
 // Returns a template of friends4.json for each build system that the repository seems to use.
-std::string lines_to_fill_in(const std::filesystem::path& repository) {
+std::string settings_templates(const std::filesystem::path& repository) {
   const BuildSystem builds[]{
       {"CMake", {"CMakeLists.txt"}, R"("target": "NAME", "cmake_args": ["-DOPTION=ON"])"},
       {"Meson",
@@ -55,25 +55,26 @@ std::string lines_to_fill_in(const std::filesystem::path& repository) {
   for (const BuildSystem& each : builds) {
     if (std::ranges::any_of(each.files, is_there))
       text +=
-          fmt::format("\nFor {}, fill this in as friends4.json:\n  {{{}}}", each.name, each.lines);
+          fmt::format("\nFor {}, fill this in as friends4.json:\n  {{{}}}", each.name, each.keys);
   }
   return text.empty() ? "\nFill this in as friends4.json:\n"
                         R"(  {"build": "COMMAND", "executable": "PATH"})"
                       : text;
 }
 
+// Finds the targets that use Google Benchmark. If it cannot, its error has a template to fill in.
 Project with_programs_found(const Project& project) {
   const std::vector<std::filesystem::path> sources = sources_with_benchmarks(project.repository);
   if (sources.empty() && project.targets.empty())
     throw std::runtime_error("no source in " + project.repository.string() +
-                             " uses Google Benchmark." + lines_to_fill_in(project.repository));
+                             " uses Google Benchmark." + settings_templates(project.repository));
   const auto names = mapped(sources, [](const auto& each) { return each.string(); });
   if (!names.empty())
     support::print_line(fmt::format("Google Benchmark is used in {}.", briefly(names, "file")));
   const TargetSearch search = find_targets(project, sources, "BENCH|[Bb]ench|PERF");
   if (search.found) return *search.found;
   throw std::runtime_error("cannot tell how to build them, so nothing was written. " +
-                           search.why_not + lines_to_fill_in(project.repository));
+                           search.why_not + settings_templates(project.repository));
 }
 
 }  // namespace
@@ -82,26 +83,26 @@ int init_command(const InvestigationOptions& options) {
   const std::optional<std::filesystem::path> repository = repository_of(".");
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
   const std::filesystem::path file = *repository / support::settings_file_name;
-  // A file that only `fuzz init` has written may be added to.
-  const auto require_no_file = [&] {
-    const std::optional<Project> there = described_in(*repository);
-    if (there && (there->names_programs() || !there->fuzz))
+  const auto require_no_settings = [&] {
+    const std::optional<Project> existing = described_in(*repository);
+    const bool is_only_for_fuzz = existing && existing->fuzz && !existing->names_programs();
+    if (existing && !is_only_for_fuzz)
       throw std::invalid_argument(file.string() +
                                   " is there already; edit it, or move it away first");
   };
-  require_no_file();
+  require_no_settings();
   Project project = options.project;
   project.repository = *repository;
   project.timeout = options.settings.timeout;
   require_valid(project);
-  const bool searches = !project.names_programs();
+  const bool guesses_targets = !project.names_programs();
   if (project.build.empty() && project.executables.empty()) project = with_programs_found(project);
   project = open_project(project);
 
   const auto began = support::Clock::now();
-  const Side side = searches ? open_those_that_work(project) : open_revision(project, ".");
-  const double building = support::seconds_since(began);
-  require_no_file();  // One may have appeared during the build.
+  const Side side = guesses_targets ? open_working_targets(project) : open_revision(project, ".");
+  const double build_seconds = support::seconds_since(began);
+  require_no_settings();  // The file may have appeared during the build.
   add_to_project_file(*repository, keys_of(project));
 
   std::vector<std::size_t> counts(side.files.size());
@@ -113,7 +114,7 @@ int init_command(const InvestigationOptions& options) {
   support::print_line(
       fmt::format("A comparison measures for {}. The build took {:.0f} s. "
                   "--filter and --seconds shorten it. Next:",
-                  budget_text(budget_for(side.names, {})), building));
+                  budget_text(budget_for(side.names, {})), build_seconds));
   support::print_line(fmt::format("  {} bench compare HEAD^ HEAD", support::launcher()));
   return support::exit_ok;
 }

@@ -1,9 +1,8 @@
 #include "cases.hpp"
 
-#include <sstream>
-
 #include "bench/report/figures.hpp"
 #include "core/project/pattern.hpp"
+#include "core/support/files.hpp"
 
 namespace friends4::bench {
 namespace {
@@ -19,32 +18,29 @@ std::string_view template_arguments(std::string_view name) {
 }
 
 std::string_view contender_in(const std::string& name, const std::string& pattern) {
-  // Here a '-' at the start is only a hyphen.
+  // To `Pattern`, a leading '-' means "exclude". Here it is a literal hyphen, so it is escaped.
   if (pattern.starts_with('-')) return Pattern("[-]" + pattern.substr(1)).part_of(name);
   if (!pattern.empty()) return Pattern(pattern).part_of(name);
   const std::string_view arguments = template_arguments(name);
   return arguments.empty() ? std::string_view(name).substr(0, name.find('/')) : arguments;
 }
 
-// Removes `part`, a view into `name`, with its separator: "BM_flat_find" less "flat" is "BM_find".
+// Removes `part`, a view into `name`, and one separator: "BM_flat_find" less "flat" is "BM_find".
 std::string without_part(const std::string& name, std::string_view part) {
-  constexpr const char* joints = "_-:, ";
+  constexpr const char* separators = "_-:, ";
   const auto start = static_cast<std::size_t>(part.data() - name.data());
   std::string before = name.substr(0, start);
   std::string after = name.substr(start + part.size());
   if (before.ends_with('<') && after.starts_with('>'))
     return before.substr(0, start - 1) + after.substr(1);
-  const std::size_t joint_after = std::min(after.find_first_not_of(joints), after.size());
-  if (joint_after > 0) return before + after.substr(joint_after);
-  return before.erase(before.find_last_not_of(joints) + 1) + after;
+  const std::size_t separators_after = std::min(after.find_first_not_of(separators), after.size());
+  if (separators_after > 0) return before + after.substr(separators_after);
+  return before.erase(before.find_last_not_of(separators) + 1) + after;
 }
 
 std::vector<std::string> parts_of_case(const std::string& name) {
-  std::vector<std::string> parts;
-  std::istringstream text(name);
-  for (std::string part; std::getline(text, part, '/');) {
-    if (!part.empty()) parts.push_back(part);
-  }
+  std::vector<std::string> parts = support::split(name, '/');
+  std::erase(parts, "");
   return parts.empty() ? std::vector<std::string>{"all"} : parts;
 }
 
@@ -66,13 +62,13 @@ void add_contenders(Case& of, const std::string& benchmark, const std::string& p
   }
 }
 
-// Whether `lone` is another size of `contested` that only one of its contenders takes, as
-// "find/4096" may be of "find/64".
-bool is_further_size(const Case& lone, const Case& contested) {
+// Whether a case with one contender is another size of a case in which that contender has rivals.
+// For example, only one contender runs "find/4096", but several run "find/64".
+bool is_further_size(const Case& unrivalled, const Case& other) {
   const auto stem = [](const Case& of) { return name_without(of.parts, of.parts.size() - 1); };
-  return contested.has_rivals() && stem(lone) == stem(contested) &&
-         std::isdigit(static_cast<unsigned char>(lone.parts.back().front())) != 0 &&
-         has_contender(contested, lone.contenders.front().name);
+  const auto size_start = static_cast<unsigned char>(unrivalled.parts.back().front());
+  return other.has_rivals() && stem(unrivalled) == stem(other) && std::isdigit(size_start) != 0 &&
+         has_contender(other, unrivalled.contenders.front().name);
 }
 
 std::string example_of(const Case& of) {
@@ -81,9 +77,9 @@ std::string example_of(const Case& of) {
                      first.name, of.name());
 }
 
-// Says who is ranked and which benchmarks are left out. Throws if the baseline is no contender.
-std::string account_of(const std::vector<Case>& cases, std::vector<std::string> left_out,
-                       const std::string& baseline) {
+// Says who is ranked. `left_out` starts as all benchmarks. Throws if the baseline is no contender.
+std::string describe_contenders(const std::vector<Case>& cases, std::vector<std::string> left_out,
+                                const std::string& baseline) {
   std::vector<std::string> contenders;
   for (const Case& of : cases) {
     for (const Contender& each : of.contenders) {
@@ -141,7 +137,7 @@ FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
   const std::string reading = reads_names
                                   ? example_of(cases.front()) + "; use --contender to change that. "
                                   : "Each side is a contender, and each benchmark a case. ";
-  return {cases, reading + account_of(cases, benchmarks, options.settings.baseline)};
+  return {cases, reading + describe_contenders(cases, benchmarks, options.settings.baseline)};
 }
 
 }  // namespace friends4::bench

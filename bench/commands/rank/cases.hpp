@@ -10,8 +10,9 @@ struct NameParts {
   std::vector<std::string> parts;  ///< The rest of the name, which is the case.
 };
 
-/// The contender is what `pattern` finds. Without a pattern it is the first template's arguments,
-/// or else the first part. Returns nullopt if the pattern does not match.
+/// Splits a name: "find<Tree>/64" is the contender "Tree" in the case "find/64". The contender is
+/// what `pattern` matches, or by default the template arguments, or else the text before the first
+/// '/'. Returns nullopt if the pattern does not match.
 std::optional<NameParts> read_name(const std::string& name, const std::string& pattern);
 
 struct FoundCases {
@@ -19,8 +20,8 @@ struct FoundCases {
   std::string how_read;  ///< It tells the user how the names were read.
 };
 
-/// Groups the selected benchmarks into cases. With several sides, those are the contenders, and
-/// names are read only if there is a `pattern`. Throws if no case has rivals, or none the baseline.
+/// Groups the selected benchmarks into cases. With one side or a `pattern`, contenders are read
+/// from the names. Otherwise each side is a contender. Throws if no case has two contenders.
 FoundCases find_cases(const Sides& sides, const InvestigationOptions& options, std::string pattern);
 
 }  // namespace friends4::bench

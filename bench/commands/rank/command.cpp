@@ -20,22 +20,22 @@ std::vector<Side> open_sides(const InvestigationOptions& options) {
 
 std::vector<Case> in_shard(const std::vector<Case>& cases, const std::string& text) {
   const support::Shard shard = text.empty() ? support::Shard() : support::parse_shard(text);
-  std::vector<Case> own;
+  std::vector<Case> selected;
   for (std::size_t index = shard.first; index < cases.size(); index += shard.count)
-    own.push_back(cases[index]);
-  if (own.empty()) throw std::invalid_argument("no case falls in the shard " + text);
-  return own;
+    selected.push_back(cases[index]);
+  if (selected.empty()) throw std::invalid_argument("no case falls in the shard " + text);
+  return selected;
 }
 
 }  // namespace
 
-int rank_command(const InvestigationOptions& options, const std::string& pattern) {
+int rank_command(const InvestigationOptions& options, const std::string& contender_pattern) {
   Settings settings = options.settings;
   settings.precision = 0.025;  // Even a ratio that is far from a tie is measured this well.
-  settings.metrics.resize(1);  // A gate in friends4.json may have several.
+  settings.metrics.resize(1);  // friends4.json may list several. A ranking uses the first.
   const std::vector<Side> opened = open_sides(options);
   const Sides sides = addresses_of<const Side>(opened);
-  const FoundCases found = find_cases(sides, options, pattern);
+  const FoundCases found = find_cases(sides, options, contender_pattern);
   std::vector<Case> cases = in_shard(found.cases, options.project.shard);
   support::print_line(found.how_read);
   if (cases.size() < found.cases.size())
@@ -46,7 +46,7 @@ int rank_command(const InvestigationOptions& options, const std::string& pattern
   for (Case& each : cases) each.metric = settings.metrics.front();
   ProcessRunner runner(sides, settings.timeout);
   measure(cases, runner, settings);
-  // Where a rate is 0 for all contenders it looks like a plain counter, so any other case decides.
+  // If any case found that lower is worse, use that: a rate of 0 looks like a plain counter.
   const Metric metric = std::ranges::max(mapped(cases, &Case::metric), {}, &Metric::lower_is_worse);
   const auto ranked = ranking::rank(cases, {metric, metric.is_exact(), settings.baseline});
   Context context = origin_of(sides);

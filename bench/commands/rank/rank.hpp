@@ -11,7 +11,6 @@ namespace friends4::bench {
 void publish(const ranking::Ranking& ranked, const std::vector<Case>& cases, const Context& context,
              std::vector<std::string> warnings, const InvestigationOptions& options);
 
-/// `pattern` is that of --contender.
-int rank_command(const InvestigationOptions& options, const std::string& pattern);
+int rank_command(const InvestigationOptions& options, const std::string& contender_pattern);
 
 }  // namespace friends4::bench

@@ -18,16 +18,16 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
       warnings.push_back(fmt::format(fmt::runtime(sentence), briefly(names, "case")));
   };
   const std::vector<Case> contested = filtered(cases, &Case::has_rivals);
-  const auto where = [&](auto holds) { return mapped(filtered(contested, holds), &Case::name); };
+  const auto names_if = [&](auto test) { return mapped(filtered(contested, test), &Case::name); };
   const auto lacks_full_run = [&](const Contender& each) {
     return !ranked.method.is_exact && each.is_running() && !each.costs.invocations.empty() &&
            each.costs.full_runs.empty();
   };
-  warn(where([&](const Case& of) { return !settings.checksum.empty() && !of.answers_compared; }),
+  warn(names_if([&](const Case& of) { return !settings.checksum.empty() && !of.answers_compared; }),
        "Answers were not compared in {}: they lack the counter, or ran different iterations.");
-  warn(where([](const Case& of) { return of.clocks != Clocks::cpu; }),
+  warn(names_if([](const Case& of) { return of.clocks != Clocks::cpu; }),
        "Wall time is ranked in {}, where a contender waits, has threads or asks for it.");
-  warn(where([&](const Case& of) { return std::ranges::any_of(of.contenders, lacks_full_run); }),
+  warn(names_if([&](const Case& of) { return std::ranges::any_of(of.contenders, lacks_full_run); }),
        "No full run fitted in the time in {}, so a cost that is rare or late may be missed.");
   if (support::is_interrupted())
     warnings.emplace_back("The run was interrupted. This is what was known by then.");
@@ -42,7 +42,8 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
   warn(unsure, "In {}, a tie may hide a lead past the threshold; more --seconds may tell.");
 }
 
-// Returns "" if the two differ in both side and benchmark, since `explain` cannot compare those.
+// Returns the command that explains the pick's lead over the runner-up. Returns "" if they differ
+// in both side and benchmark, since `explain` cannot compare those.
 std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& of,
                                 const std::vector<std::string>& sides) {
   using support::shell_word;

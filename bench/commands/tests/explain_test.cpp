@@ -59,7 +59,7 @@ ProfilePair simulated_time(const Stacks& before, const Stacks& after, unsigned s
       const std::vector<std::string> stack(std::istream_iterator<std::string>(words), {});
       times[stack] = usual * speed * noise(0.2);
       profile.names[stack.back()] = stack.back();
-      batch.parts[stack.back()] += times[stack];
+      batch.by_key[stack.back()] += times[stack];
       batch.total += times[stack];
     }
     profile.batches.push_back(batch);
@@ -74,7 +74,7 @@ ProfilePair simulated_time(const Stacks& before, const Stacks& after, unsigned s
       for (const auto& [stack, time] :
            add_batch(profile, side == &pair.before ? before : after, speed))
         profile.stacks[stack] += time / pair.before.time.batches.back().total / batches;
-      profile.own_stacks = profile.stacks;
+      profile.user_stacks = profile.stacks;
     }
   }
   return pair;
@@ -86,8 +86,10 @@ const Stacks with_slow_d{{"a", 20}, {"b", 20}, {"c", 20}, {"d", 30}, {"e", 20}};
 TEST(TimeGrowth, NamesTheSlowedFunctionAndNotTheNoise) {
   int false_alarms = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    false_alarms += explained(simulated_time(five, five, seed)).causes.leading().empty() ? 0 : 1;
-    const Growth found = explained(simulated_time(five, with_slow_d, seed)).causes.leading().at(0);
+    false_alarms +=
+        explained(simulated_time(five, five, seed)).causes.main_causes().empty() ? 0 : 1;
+    const Growth found =
+        explained(simulated_time(five, with_slow_d, seed)).causes.main_causes().at(0);
     EXPECT_EQ(found.name, "d");
     EXPECT_NEAR(found.time->growth.value, 0.1, 0.04);
   }
@@ -110,7 +112,7 @@ TEST(Moves, ARenameBesideASlowdownIsNoCause) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     const Explanation found = explained(simulated_time(
         {{"main old", 60}, {"main slow", 40}}, {{"main new", 60}, {"main slow", 60}}, seed));
-    EXPECT_EQ(found.causes.leading().at(0).name, "slow");
+    EXPECT_EQ(found.causes.main_causes().at(0).name, "slow");
     EXPECT_THAT(document_of(found).text(),
                 testing::ContainsRegex("moved +[0-9.]+% from old to new"));
   }
@@ -122,8 +124,8 @@ TEST(Moves, WhatIsInlinedOrTakenOutCountsWithItsCaller) {
   const BenchmarkGrowth taken_out = explained(simulated_time(whole, split)).benchmarks[0];
   EXPECT_THAT(taken_out.moves, testing::ElementsAre(testing::FieldsAre(
                                    "f", "part", testing::DoubleNear(0.35, 0.03))));
-  EXPECT_EQ(taken_out.causes.leading().at(0).name, "f");
-  EXPECT_NEAR(taken_out.causes.leading()[0].part, -0.4, 0.04);
+  EXPECT_EQ(taken_out.causes.main_causes().at(0).name, "f");
+  EXPECT_NEAR(taken_out.causes.main_causes()[0].attributed_change, -0.4, 0.04);
   EXPECT_THAT(explained(simulated_time(split, whole)).benchmarks[0].moves,
               testing::ElementsAre(testing::FieldsAre("part", "f", testing::_)));
 }
@@ -143,9 +145,9 @@ TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
   pair.before.counted = pair.after.counted = {
       {.instructions = 100}, {{"d", {"d", {.instructions = 100}}}}, {{"program", 16}}};
   pair.after.time.instructions = {{{"program", 16}, 1}};
-  EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 100);
+  EXPECT_EQ(explained(pair).causes.main_causes().at(0).after.instructions, 100);
   pair.after.time.instructions[{"program", 4096}] = 9;
-  EXPECT_EQ(explained(pair).causes.leading().at(0).after.instructions, 0);
+  EXPECT_EQ(explained(pair).causes.main_causes().at(0).after.instructions, 0);
   EXPECT_THAT(document_of(explained(pair)).text(),
               AllOf(HasSubstr("ran other code"), Not(HasSubstr("did not change"))));
 }
@@ -153,14 +155,14 @@ TEST(Explanation, KeepsCountsApartThatAreOfOtherCode) {
 TEST(Contenders, FunctionsOfOneNameAreOneRow) {
   const auto profile = [](const std::string& file, double marking, double falling) {
     return Profile{.counted = {.total = {.instructions = marking + falling},
-                               .parts = {{"mark " + file, {"mark", {.instructions = marking}}},
-                                         {"fall " + file, {"fall", {.instructions = falling}}}}}};
+                               .by_key = {{"mark " + file, {"mark", {.instructions = marking}}},
+                                          {"fall " + file, {"fall", {.instructions = falling}}}}}};
   };
   const Causes causes =
       explained({"both", profile("a.cpp", 70, 30), profile("b.cpp", 70, 10)}, Subject::contenders)
           .causes;
-  EXPECT_EQ(causes.leading().at(0).name, "fall");
-  EXPECT_DOUBLE_EQ(causes.leading().at(0).part, -0.2);
+  EXPECT_EQ(causes.main_causes().at(0).name, "fall");
+  EXPECT_DOUBLE_EQ(causes.main_causes().at(0).attributed_change, -0.2);
 }
 
 TEST(Steps, TakeEachSampleByTheirInnermostFunction) {
