@@ -14,14 +14,17 @@
 namespace friends4::bench {
 namespace {
 
-/// This must precede the library's first use, which reads the variable. Children inherit it.
-void cap_library(const std::string& cpu) {
+/// Applies --cpu, such as "AVX2" or "simd@AVX2", here and in child processes. Call it before any
+/// use of the library, which reads the variable only once. Throws if this CPU lacks that set.
+void limit_instruction_set(const std::string& cpu) {
   setenv(cpu_variable, cpu.c_str(), 1);
   const std::string best = describe_build().at("instruction_set");
-  if (strcasecmp(best.c_str(), cpu.substr(cpu.find('@') + 1).c_str()) != 0)
+  const std::string wanted = cpu.substr(cpu.find('@') + 1);  // All of it if there is no '@'.
+  if (strcasecmp(best.c_str(), wanted.c_str()) != 0)
     throw std::invalid_argument(fmt::format("--cpu {}: this CPU goes only up to {}", cpu, best));
 }
 
+/// Returns the representations or builds to rank, and with `from_rows` also the library's solution.
 std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
   std::vector<std::string> names = options.solvers;
   if (names.empty()) names = mapped(representations(), &Representation::name);
@@ -29,10 +32,11 @@ std::vector<Solver> our_contenders(const PickOptions& options, bool from_rows) {
   std::vector<Solver> contenders;
   for (const std::string& name : names)
     find_or_add(contenders, Solver{name, &find_representation(name)}, &Solver::name);
-  if (from_rows) contenders.push_back({.name = "solution()", .call = solution});
+  if (from_rows) contenders.push_back({.name = "solution()", .library_solution = solution});
   return contenders;
 }
 
+/// Gives "mine.txt", "workloads of seed 1" or both. A file's pools come before the generated ones.
 std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
   std::vector<std::string> names;
   if (pools.front().from_file) names.push_back(pools.front().name);
@@ -41,9 +45,9 @@ std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
 }
 
 /// The input's hash is the sum of these, so it does not depend on the order of play.
-std::uint64_t hash_of(const Board& board, std::size_t place) {
+std::uint64_t hash_of(const Board& board, std::size_t number) {
   constexpr std::uint64_t ecma_polynomial = 0x42F0E1EBA9EA3693;
-  const std::string heading = fmt::format("{} {}\n", place, to_text(board.size()));
+  const std::string heading = fmt::format("{} {}\n", number, to_text(board.size()));
   boost::crc_optimal<64, ecma_polynomial> crc;
   crc.process_bytes(heading.data(), heading.size());
   crc.process_bytes(board.cells().data(), board.cells().size());
@@ -53,18 +57,18 @@ std::uint64_t hash_of(const Board& board, std::size_t place) {
 }  // namespace
 
 int pick_command(const PickOptions& options, const std::string& command_line) {
-  std::vector<std::string> inputs = options.solutions;
+  std::vector<std::string> inputs = options.solutions;  // No report may overwrite one of these.
   inputs.insert(inputs.end(), options.solution_arguments.begin(), options.solution_arguments.end());
   inputs.push_back(options.boards.file == "-" ? "/dev/stdin" : options.boards.file);
   options.outputs.claim(inputs);
-  if (!options.cpu.empty()) cap_library(options.cpu);
+  if (!options.cpu.empty()) limit_instruction_set(options.cpu);
   const bool from_rows = options.from == "rows" || !options.solutions.empty();
   const std::vector<Solver> ours = our_contenders(options, from_rows);
   std::vector<Pool> pools = plan_pools(options);
   const Size solution_limit = parse_size(options.solution_limit);
   std::vector<BuiltSolution> solutions = build_solutions(options);
 
-  std::uint64_t hash = 0;
+  std::uint64_t input_hash = 0;
   const auto pool_count = static_cast<double>(pools.size());
   double pools_done = 0;
   for (support::Progress progress; Pool & pool : pools) {
@@ -72,14 +76,15 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
       support::throw_if_interrupted();
       progress.show((pools_done + fraction) / pool_count, pool.name + " " + pool.size);
     };
+    // With --boards, all pools share --seconds. Otherwise each pool gets that long.
     const RacePlan plan{.seconds = options.seconds / (options.boards.file.empty() ? 1 : pool_count),
                         .from_rows = from_rows,
                         .uniform_boards = !pool.from_file,
                         .progress = show};
     // Even a file's boards are copied, so that they lie in memory in the order of play.
-    const std::vector<Board> boards = mapped(pool.places, pool.board_at);
-    for (std::size_t index = 0; !pool.part && index < boards.size(); ++index)
-      hash += hash_of(boards[index], pool.places[index]);
+    const std::vector<Board> boards = mapped(pool.board_numbers, pool.board_at);
+    for (std::size_t index = 0; !pool.is_part_of_file && index < boards.size(); ++index)
+      input_hash += hash_of(boards[index], pool.board_numbers[index]);
     pool.timings = race_with_solutions(ours, solutions, solution_limit, boards, plan);
     ++pools_done;
   }
@@ -89,7 +94,7 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
                          {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
                          {"command", command_line},
                          {"input", input_name(pools, options.seed)},
-                         {"input_hash", fmt::format("{:016x}", hash)},
+                         {"input_hash", fmt::format("{:016x}", input_hash)},
                          {"from", from_rows ? "rows" : "board"},
                          {"seed", std::to_string(options.seed)}});
   support::Document document = document_of(report);

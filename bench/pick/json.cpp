@@ -13,21 +13,21 @@ Json entry_json(const Pool& pool, const RankedTiming& timing) {
             {"high", timing.steady.high},
             {"speedup", timing.speedup.value_or(NAN)},  // The library writes NaN as null.
             {"clock", timing.by_wall_clock ? "wall" : "cpu"},
-            {"mean_ns", timing.tail.mean},
-            {"p50_ns", timing.tail.p50()},
-            {"p99_ns", timing.tail.p99()},
-            {"max_ns", timing.tail.max()},
-            {"slowest_board", pool.places[timing.tail.slowest_board]},
+            {"mean_ns", timing.single_boards.mean},
+            {"p50_ns", timing.single_boards.p50()},
+            {"p99_ns", timing.single_boards.p99()},
+            {"max_ns", timing.single_boards.max()},
+            {"slowest_board", pool.board_numbers[timing.single_boards.slowest_board]},
             {"allocations", timing.memory.allocations},
             {"bytes", timing.memory.bytes},
             {"peak_bytes", timing.memory.peak_bytes}};
   for (const auto& [name, counts] : timing.events) json[name] = median(counts);
-  json["slices"] =
-      mapped(timing.slices(), [](double each) { return std::round(each * 100) / 100; });
+  const auto to_two_decimals = [](double each) { return std::round(each * 100) / 100; };
+  json["slices"] = mapped(timing.slices(), to_two_decimals);
   return json;
 }
 
-// `standings_in` selects one case of a ranking, or its overall standings.
+// Gives the picks of one pool or overall, whichever `standings_in` selects from each ranking.
 Json picks_json(const Report& report,
                 const std::function<ranking::Standings(const ranking::Ranking&)>& standings_in) {
   const ranking::Standings chosen = standings_in(report.rankings.at(report.criterion));
@@ -39,7 +39,7 @@ Json picks_json(const Report& report,
 
 Json workload_json(const Report& report, std::size_t index) {
   const Pool& pool = report.pools[index];
-  Json json{{"name", pool.name}, {"size", pool.size}, {"boards", pool.places.size()}};
+  Json json{{"name", pool.name}, {"size", pool.size}, {"boards", pool.board_numbers.size()}};
   json.update(picks_json(report, [&](const auto& each) { return each.cases[index]; }));
   json["ranking"] = mapped(fastest_first(report, index), std::bind_front(entry_json, pool));
   json["unranked"] = Json::array();
@@ -52,8 +52,8 @@ Json workload_json(const Report& report, std::size_t index) {
 
 Json json_of(const Report& report) {
   Json workloads = Json::array();
-  while (workloads.size() < report.pools.size())
-    workloads.push_back(workload_json(report, workloads.size()));
+  for (std::size_t index = 0; index < report.pools.size(); ++index)
+    workloads.push_back(workload_json(report, index));
   const ranking::Ranking& chosen = report.rankings.at(report.criterion);
   Json overall = picks_json(report, &ranking::Ranking::overall);
   overall["speedup"] =

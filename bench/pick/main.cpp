@@ -50,8 +50,8 @@ void add_pick_options(support::Verb app, PickOptions& options) {
   options.outputs.add_options(app);
 }
 
-// The regression tools know nothing of boards, so each board flag becomes an --arg, which they pass
-// to the executable.
+// Rewrites a regression verb's arguments: "--size 8x8" becomes "--arg=--size=8x8", and so on. Those
+// verbs know nothing of boards, but pass each --arg to the benchmark program.
 std::vector<std::string> with_boards_passed_on(std::vector<std::string> arguments) {
   const BoardFlags flags = take_board_flags(arguments);
   const auto has_flag = [&](const std::string& flag) {
@@ -64,17 +64,17 @@ std::vector<std::string> with_boards_passed_on(std::vector<std::string> argument
         "For friends4's own benchmarks, --workload and --size or --boards choose the boards.\n");
     support::flush_stdout();
   }
-  boards_to_generate(flags);  // It throws on a mistake, which must not wait for the builds.
+  boards_to_generate(flags);  // Reject a wrong workload or size now, not after the builds.
   std::vector<std::string> passed;
   for (const std::string& name : flags.workloads) passed.push_back("--arg=--workload=" + name);
   for (const std::string& size : flags.sizes) passed.push_back("--arg=--size=" + size);
   if (!flags.file.empty()) {
-    support::open_file(flags.file);
+    support::open_file(flags.file);  // Throws if it cannot be read.
     // The path is absolute because a revision runs in its own tree.
     passed.push_back("--arg=--boards=" + std::filesystem::absolute(flags.file).string());
   }
   passed.insert(passed.end(), arguments.begin(), arguments.end());
-  // The filter of friends4.json is for the usual boards.
+  // The filter in friends4.json names the default boards, so replace it with one that matches all.
   if (!flags.empty() && !has_flag("--filter")) passed.emplace_back("--filter=.");
   return passed;
 }

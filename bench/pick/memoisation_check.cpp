@@ -1,5 +1,5 @@
-// Detects a solution that remembers its answers. A pool comes round many times, so the race would
-// time only its look-ups.
+// Detects a solution that caches its answers. The race plays each board many times, so it would
+// time only that solution's look-ups.
 #include "bench/stats/statistics.hpp"
 #include "core/support/process/process.hpp"
 #include "race.hpp"
@@ -21,7 +21,7 @@ std::vector<std::string> in_other_letters(const Board& board, int shift) {
 
 double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> pool) {
   constexpr int trials = 12;
-  std::vector<double> gains;
+  std::vector<double> speedups;
   for (int trial = 0; trial < trials; ++trial) {
     const auto seconds_for = [&](int shift) {
       std::vector<std::string> rows = in_other_letters(pool[trial % pool.size()], shift);
@@ -29,12 +29,14 @@ double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> p
       solution(rows);
       return support::seconds_since(start);
     };
-    // Both timed calls have the same letters, since an honest cost may depend on them.
-    for (const int warm_up : {0, 2 * trial + 1}) seconds_for(warm_up);
-    const double unseen = seconds_for(2 * trial + 2);
-    gains.push_back(unseen / seconds_for(2 * trial + 2));
+    // Warm up in other letters. Then time the same new letters twice, since even without a cache
+    // the time may depend on the letters. Each trial has shifts of its own.
+    const int new_shift = 2 * trial + 2;
+    for (const int warm_up_shift : {0, new_shift - 1}) seconds_for(warm_up_shift);
+    const double first_time = seconds_for(new_shift);
+    speedups.push_back(first_time / seconds_for(new_shift));
   }
-  return median(gains);
+  return median(speedups);
 }
 
 }  // namespace friends4::bench

@@ -1,4 +1,3 @@
-// The options of `bench` without a verb.
 #pragma once
 
 #include "bench/suite/board_flags.hpp"
@@ -12,7 +11,7 @@ struct PickOptions {
   std::vector<std::string> solution_arguments;
   std::string solution_limit = "30x30";
   std::vector<std::string> solvers;  ///< Representations or builds. If empty, all are ranked.
-  bool builds = false;
+  bool builds = false;  ///< Whether each build of a representation is ranked separately.
   std::string cpu;
   std::string by = "mean";
   std::string from = "board";

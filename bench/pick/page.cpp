@@ -8,8 +8,6 @@
 namespace friends4::bench {
 namespace {
 
-using charts::Axis;
-
 // Writes a time with a real µ and a space that does not break.
 std::string typeset(double nanoseconds) {
   std::string time = duration_text(nanoseconds);
@@ -17,16 +15,17 @@ std::string typeset(double nanoseconds) {
   return time.replace(time.find(' '), 1, "\u00A0");
 }
 
-// Draws a histogram of the percentiles. Heights are square roots, so that one slow board shows.
-Markup distribution(const Tail& tail, const Axis& axis) {
+// Draws the percentiles as SVG. Bar heights are square roots, so that even one slow board shows.
+Markup histogram(const SingleBoardTimes& times, const charts::Axis& axis) {
   constexpr int bin_count = 80;
   std::map<int, double> bins;
   double fullest = 0;
-  for (const double time : tail.percentiles) {
+  for (const double time : times.percentiles) {
     const int bin = std::min(static_cast<int>(axis.percent(time) * bin_count / 100), bin_count - 1);
-    fullest = std::max(fullest, ++bins[bin]);
+    ++bins[bin];
+    fullest = std::max(fullest, bins[bin]);
   }
-  std::string bars;
+  std::string bars;  // An SVG path, with a rectangle of width 1 for each bin.
   for (const auto& [bin, count] : bins)
     bars += fmt::format("M{} 1h1v-{:.2f}h-1z", bin, std::sqrt(count / fullest));
   return markup(
@@ -37,21 +36,21 @@ Markup distribution(const Tail& tail, const Axis& axis) {
 }  // namespace
 
 Markup single_boards_chart(const Pool& pool, const std::vector<RankedTiming>& timings) {
-  std::vector<double> ends;
+  std::vector<double> all_times;
   for (const Timing& each : timings)
-    ends.insert(ends.end(), {each.tail.percentiles.front(), each.tail.max()});
-  const Axis axis = charts::time_axis(std::ranges::min(ends), std::ranges::max(ends));
+    std::ranges::copy(each.single_boards.percentiles, std::back_inserter(all_times));
+  const auto axis = charts::time_axis(std::ranges::min(all_times), std::ranges::max(all_times));
   Markup chart = charts::caption(
       "Single boards, each timed alone from the cache. The shading is how they are spread, and the "
       "mark is their mean.");
   for (const Timing& each : timings) {
-    const Tail& tail = each.tail;
+    const SingleBoardTimes& times = each.single_boards;
     const Markup label =
         markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each.name,
-               typeset(tail.p99()), typeset(tail.max()), pool.places[tail.slowest_board]);
-    const Estimate mark{tail.mean, tail.mean, tail.mean};
-    chart += charts::chart_row(axis, "", label, &mark, markup("{}", typeset(tail.mean)),
-                               distribution(tail, axis));
+               typeset(times.p99()), typeset(times.max()), pool.board_numbers[times.slowest_board]);
+    const Estimate mark{times.mean, times.mean, times.mean};
+    chart += charts::chart_row(axis, /*kind=*/"", label, &mark, markup("{}", typeset(times.mean)),
+                               histogram(times, axis));
   }
   return chart += charts::axis_row(axis);
 }

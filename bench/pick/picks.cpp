@@ -7,49 +7,51 @@
 namespace friends4::bench {
 namespace {
 
-// A process's memory layout moves a contender by a percent or two, which slices cannot show.
+// A smaller lead is a tie, since a process's memory layout alone can move a time by 1 or 2%.
 constexpr double steady_margin = 0.03;
-// The times of single boards rest on few readings, and have no interval.
+// The times of single boards have few readings and no interval, so their margin is wider.
 constexpr double single_board_margin = 0.1;
 
-Case steady_case(const Pool& pool) {
-  // The noise limit is loose, since slices of one process have no slow starts, and the slowest
-  // contenders have few rounds.
-  Case steady{.parts = {pool.name, pool.size},
+// Converts a pool's timings into the input of `ranking::rank`, with one observation for each lap.
+Case steady_run_case(const Pool& pool) {
+  // Assume that noise never changes a slice fourfold, where the default allows a thousandfold for
+  // slow process starts. A far slower contender is then told apart even in its few laps.
+  Case result{.parts = {pool.name, pool.size},
               .rules = {.threshold = steady_margin, .wildest_noise = 4},
-              .counts_overall = !pool.part};
+              .counts_overall = !pool.is_part_of_file};
   for (const Timing& timing : pool.timings) {
-    Contender& contender = steady.contenders.emplace_back(Contender{timing.name});
+    Contender& contender = result.contenders.emplace_back(Contender{timing.name});
     if (!timing.why_unranked.empty()) contender.drop(Status::absent, timing.why_unranked);
-    for (const auto& [round, nanoseconds] : timing.ns_per_board) {
-      contender.costs.invocations.resize(round, NAN);  // It sat out the rounds between.
+    for (const auto& [lap, nanoseconds] : timing.ns_per_board) {
+      contender.costs.invocations.resize(lap, NAN);  // NaN stands for each lap that it skipped.
       contender.costs.invocations.push_back(nanoseconds);
     }
   }
-  if (steady.running().empty())
+  if (result.running().empty())
     throw std::runtime_error(pool.size + ": " + pool.timings.front().name + " " +
                              pool.timings.front().why_unranked);
-  return steady;
+  return result;
 }
 
 double figure_of(const Timing& timing, const std::string& criterion) {
   if (criterion == "memory") return static_cast<double>(timing.memory.peak_bytes);
-  return criterion == "p99" ? timing.tail.p99() : timing.tail.mean;
+  return criterion == "p99" ? timing.single_boards.p99() : timing.single_boards.mean;
 }
 
-// Ranks by one figure for each contender. Of equal figures, the fastest in the steady run wins.
+// Ranks by a criterion that has one figure for each contender, in place of one for each lap. Ties
+// go to the faster in the `steady` ranking, whose pick gets a head start of `steady_margin`.
 ranking::Ranking rank_by(const std::string& criterion, const std::vector<Pool>& pools,
                          const ranking::Ranking& steady) {
   const bool is_time = criterion != "memory";
-  std::vector<Case> cases = mapped(pools, steady_case);
+  std::vector<Case> cases = mapped(pools, steady_run_case);
   for (std::size_t pool = 0; pool < pools.size(); ++pool) {
     cases[pool].rules.threshold = is_time ? single_board_margin : 0;
     for (std::size_t index = 0; Contender & contender : cases[pool].contenders) {
       const Timing& timing = pools[pool].timings[index++];
       if (!contender.is_running()) continue;
       contender.costs = {.invocations = {figure_of(timing, criterion)}};
-      const double bonus = timing.name == steady.cases[pool].pick ? steady_margin : 0;
-      contender.tie_breaker = std::log(steady.cases[pool].find(timing.name)->cost) - bonus;
+      const double head_start = timing.name == steady.cases[pool].pick ? steady_margin : 0;
+      contender.tie_breaker = std::log(steady.cases[pool].find(timing.name)->cost) - head_start;
     }
   }
   return ranking::rank(cases, {.metric = {is_time ? "time" : "peak-memory"},
@@ -60,7 +62,7 @@ ranking::Ranking rank_by(const std::string& criterion, const std::vector<Pool>& 
 }  // namespace
 
 Rankings rank_by_each(const std::vector<Pool>& pools) {
-  std::vector<Case> cases = mapped(pools, steady_case);
+  std::vector<Case> cases = mapped(pools, steady_run_case);
   share_alarm_alpha(cases);
   const ranking::Ranking steady = ranking::rank(cases, {.wrapper = "auto"});
   Rankings rankings{{"mean", steady}};
@@ -70,12 +72,12 @@ Rankings rank_by_each(const std::vector<Pool>& pools) {
 }
 
 std::vector<std::string> warnings_of(const std::vector<Pool>& pools) {
-  std::vector<std::string> learnable;
-  std::vector<std::string> without_tail;
+  std::vector<std::string> too_few_cells;
+  std::vector<std::string> too_few_for_p99;
   std::vector<std::string> by_wall_clock;
   for (const Pool& pool : pools) {
-    if (pool.from_file && pool.cells < 100'000) learnable.push_back(pool.size);
-    if (pool.from_file && pool.places.size() < 100) without_tail.push_back(pool.size);
+    if (pool.from_file && pool.cells < 100'000) too_few_cells.push_back(pool.size);
+    if (pool.from_file && pool.board_numbers.size() < 100) too_few_for_p99.push_back(pool.size);
     for (const Timing& timing : pool.timings) {
       if (timing.by_wall_clock) find_or_add(by_wall_clock, timing.name);
     }
@@ -85,10 +87,10 @@ std::vector<std::string> warnings_of(const std::vector<Pool>& pools) {
     if (!names.empty())
       warnings.push_back(fmt::format(fmt::runtime(sentence), support::list_in_words(names)));
   };
-  warn(learnable,
+  warn(too_few_cells,
        "With so few boards the CPU learns their branches, which flatters the mean of plain code: "
        "at {}.");
-  warn(without_tail,
+  warn(too_few_for_p99,
        "With so few boards p99 is just the slowest one, and a pick by it may change from run to "
        "run: at {}.");
   warn(by_wall_clock, "What waits, or works in other threads, is timed by the wall clock: {}.");
@@ -101,10 +103,10 @@ std::vector<std::string> other_picks(const Rankings& rankings, const std::string
   if (chosen == "mean") others.emplace_back("single boards");
   for (const std::string& other : others) {
     std::map<std::string, std::vector<std::string>> cases_by_pick;
-    for (std::size_t index = 0; const ranking::RankedCase& each : rankings.at(other).cases) {
-      const std::string& pick = rankings.at(chosen).cases[index++].pick;
-      if (each.pick != pick && !each.is_tied(pick))
-        cases_by_pick[each.pick].push_back(name_of(each.parts));
+    for (std::size_t index = 0; const ranking::RankedCase& by_other : rankings.at(other).cases) {
+      const std::string& chosen_pick = rankings.at(chosen).cases[index++].pick;
+      if (by_other.pick != chosen_pick && !by_other.is_tied(chosen_pick))
+        cases_by_pick[by_other.pick].push_back(name_of(by_other.parts));
     }
     for (const auto& [pick, cases] : cases_by_pick)
       sentences.push_back(

@@ -1,4 +1,4 @@
-// The timings of the races, ranked by each thing that a user may care about.
+// Ranks the contenders' timings by mean time, by p99 and by memory.
 #pragma once
 
 #include "bench/stats/ranking.hpp"
@@ -8,7 +8,7 @@ namespace friends4::bench {
 
 inline constexpr const char* baseline_name = "grid";
 
-/// What the user can pick by.
+/// The values of --by.
 inline const std::vector<std::string> criteria{"mean", "p99", "memory"};
 
 /// A ranking for each of the `criteria`, and one by "single boards". Each has a case for each pool.
@@ -17,11 +17,11 @@ using Rankings = std::map<std::string, ranking::Ranking>;
 /// Throws if no contender could take some pool.
 Rankings rank_by_each(const std::vector<Pool>& pools);
 
-/// Warns of whatever may mislead in the figures.
+/// Warns of files with too few boards, and of contenders that were timed by the wall clock.
 std::vector<std::string> warnings_of(const std::vector<Pool>& pools);
-/// Says where another criterion would give another pick.
+/// Returns sentences that say in which pools a criterion other than `chosen` has another winner.
 std::vector<std::string> other_picks(const Rankings& rankings, const std::string& chosen);
-/// Says which two contenders a pool's single boards rank the other way round.
+/// Returns a sentence for each pair whose order differs between the steady run and single boards.
 std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t pool);
 
 }  // namespace friends4::bench

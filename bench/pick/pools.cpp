@@ -1,4 +1,3 @@
-// Which boards `bench` races on.
 #include <fmt/format.h>
 
 #include <bit>
@@ -14,10 +13,10 @@
 namespace friends4::bench {
 namespace {
 
-std::vector<std::size_t> places_up_to(std::size_t count) {
-  std::vector<std::size_t> places(count);
-  std::iota(places.begin(), places.end(), 1);
-  return places;
+std::vector<std::size_t> numbers_from_one_to(std::size_t count) {
+  std::vector<std::size_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  return numbers;
 }
 
 std::vector<Board> read_boards(const std::string& file) {
@@ -36,7 +35,7 @@ std::vector<Board> read_boards(const std::string& file) {
 constexpr int smallest_class = 8;
 
 /// A board's size class is its longest side, rounded up to a power of two.
-unsigned class_of(const Board& board) {
+unsigned size_class(const Board& board) {
   return std::bit_ceil<unsigned>(std::max({board.rows(), board.columns(), smallest_class}));
 }
 
@@ -45,43 +44,48 @@ std::string class_name(unsigned side) {
   return fmt::format("longest side {} to {}", side / 2 + 1, side);
 }
 
+/// Makes a pool of the wanted boards of a file. Its `size` is theirs, or `label` if sizes differ.
+Pool select_boards(const std::string& file, const std::shared_ptr<std::vector<Board>>& boards,
+                   const std::vector<std::size_t>& numbers, const std::string& label,
+                   const std::function<bool(const Board&)>& is_wanted) {
+  Pool pool{.name = file, .size = label, .from_file = true};
+  pool.board_at = [boards](std::size_t number) { return (*boards)[number - 1]; };
+  for (const std::size_t number : numbers) {
+    const Board& board = (*boards)[number - 1];
+    if (!is_wanted(board)) continue;
+    const std::string size = to_text(board.size());
+    pool.size = pool.board_numbers.empty() || pool.size == size ? size : label;
+    pool.board_numbers.push_back(number);
+    pool.cells += board.size().area();
+  }
+  pool.is_part_of_file = pool.board_numbers.size() < boards->size();
+  return pool;
+}
+
+/// Returns pools of the whole file, of each size class, and of the boards that a solution takes.
 std::vector<Pool> pools_from_file(const PickOptions& options) {
   const auto boards = std::make_shared<std::vector<Board>>(read_boards(options.boards.file));
-  // They are shuffled so that any run of boards is a fair sample.
-  std::vector<std::size_t> places = places_up_to(boards->size());
-  std::shuffle(places.begin(), places.end(), std::mt19937_64(options.seed));
+  // The boards are shuffled so that any slice of them is a fair sample.
+  std::vector<std::size_t> numbers = numbers_from_one_to(boards->size());
+  std::shuffle(numbers.begin(), numbers.end(), std::mt19937_64(options.seed));
+  const auto select = std::bind_front(select_boards, options.boards.file, boards, numbers);
 
   std::vector<Pool> pools;
-  // Adds a pool of the wanted boards and returns true, unless it is empty or a repeat. It is named
-  // by their size, or by `label` if they have several.
-  const auto add = [&](const std::string& label, auto is_wanted) {
-    Pool pool{.name = options.boards.file, .size = label, .from_file = true};
-    pool.board_at = [boards](std::size_t place) { return (*boards)[place - 1]; };
-    for (const std::size_t place : places) {
-      const Board& board = (*boards)[place - 1];
-      if (!is_wanted(board)) continue;
-      const std::string size = to_text(board.size());
-      pool.size = pool.places.empty() || pool.size == size ? size : label;
-      pool.places.push_back(place);
-      pool.cells += board.size().area();
-    }
-    pool.part = pool.places.size() < boards->size();
-    const bool is_new =
-        !pool.places.empty() && std::ranges::count(pools, pool.places, &Pool::places) == 0;
-    if (is_new) pools.push_back(std::move(pool));
-    return is_new;
+  const auto add_if_new = [&](const Pool& pool) {
+    const bool is_repeat = std::ranges::count(pools, pool.board_numbers, &Pool::board_numbers) > 0;
+    if (!pool.board_numbers.empty() && !is_repeat) pools.push_back(pool);
   };
-
-  add("mixed sizes", [](const Board&) { return true; });
-  if (options.boards.workloads.empty()) {  // Beside workloads, the whole file is enough.
-    const std::vector<unsigned> classes = mapped(*boards, class_of);
+  add_if_new(select("mixed sizes", [](const Board&) { return true; }));
+  if (options.boards.workloads.empty()) {  // With --workload too, the file is ranked only whole.
+    const std::vector<unsigned> classes = mapped(*boards, size_class);
     for (const unsigned side : std::set(classes.begin(), classes.end()))
-      add(class_name(side), [&](const Board& board) { return class_of(board) == side; });
+      add_if_new(select(class_name(side), [&](const Board& b) { return size_class(b) == side; }));
   }
   if (!options.solutions.empty()) {
     const Size limit = parse_size(options.solution_limit);
-    if (add("", [&](const Board& board) { return props::is_contest_board(board, limit); }))
-      pools.back().size = "up to " + to_text(limit) + " and full";
+    Pool playable = select("", [&](const Board& b) { return props::is_contest_board(b, limit); });
+    playable.size = "up to " + to_text(limit) + " and full";
+    add_if_new(playable);
   }
   return pools;
 }
@@ -92,9 +96,9 @@ std::vector<Pool> plan_pools(const PickOptions& options) {
   std::vector<Pool> pools;
   if (!options.boards.file.empty()) pools = pools_from_file(options);
   for (const GeneratedBoards& each : boards_to_generate(options.boards)) {
-    Pool pool{each.workload.name(), to_text(each.size), places_up_to(pool_size(each.size))};
-    pool.board_at = [each, seed = options.seed](std::size_t place) {
-      return each.workload.board(each.size, seed, place - 1);
+    Pool pool{each.workload.name(), to_text(each.size), numbers_from_one_to(pool_size(each.size))};
+    pool.board_at = [each, seed = options.seed](std::size_t number) {
+      return each.workload.board(each.size, seed, number - 1);
     };
     pools.push_back(std::move(pool));
   }

@@ -2,108 +2,119 @@
 
 #include "bench/report/figures.hpp"
 #include "core/support/process/process.hpp"
+#include "slice_history.hpp"
 #include "slices.hpp"
 #include "stopwatch.hpp"
-#include "turns.hpp"
 
 namespace friends4::bench {
 namespace {
 
-using support::seconds_since;
-
-// A slice is long enough to warm the caches and hide the clock's cost, and short enough to share
-// its noise with its neighbours.
-constexpr double slice_seconds = 0.002;
+// A slice is long enough to warm the caches and hide the clock's cost, and short enough that all
+// slices of a lap meet the same noise.
+constexpr double usual_slice_seconds = 0.002;
 constexpr double most_stopwatch_passes = 24;
-constexpr double hopeless_seconds = 60;
+constexpr double most_seconds_for_board = 60;
 
-/// A ranked contender's state during the race.
+/// A contender's state during the race.
 struct Entrant {
   const Solver* contender;
   Timing* timing;
   Stopwatch stopwatch;
-  std::size_t stopwatch_passes = 0;  // This does not count the first pass.
+  std::size_t further_passes = 0;  // How many the stopwatch is to make after its first.
   std::int64_t boards_in_slice = 0;
   std::size_t next_board = 0;
-  std::map<std::size_t, Slice> slices = {};  // The key is the round.
-  Turns turns = {};
+  std::map<std::size_t, Slice> slices_by_lap = {};
+  SliceHistory history = {};
 };
 
-/// Returns "" unless the contender cannot take the pool's boards, or would need minutes for one.
-std::string why_unranked(const Track& track, const Representation& contender) {
-  for (const Board& board : track.pool) {
-    if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);
-  }
-  // A grid needs a day for the deepest board, so time a few of its rounds and extrapolate.
+/// Estimates the seconds that `kernel` needs for the board with the most rounds, without playing it
+/// to the end, which may take a grid a day. Returns 0 if that board is too quick to matter.
+double projected_seconds_for_deepest(const PreparedPool& pool, Kernel kernel) {
   constexpr int long_cascade = 1000;
-  const auto longest = std::ranges::max_element(track.rounds);
-  if (*longest < long_cascade) return {};
+  constexpr double enough_to_extrapolate = 0.2;
+  const auto most_rounds = std::ranges::max_element(pool.game_rounds);
+  if (*most_rounds < long_cascade) return 0;
   const auto seconds_for = [&](int rounds) {
     const auto start = support::Clock::now();
-    contender.kernel(track.pool[longest - track.rounds.begin()], rounds, nullptr);
-    return seconds_since(start);
+    kernel(pool.boards[most_rounds - pool.game_rounds.begin()], rounds, nullptr);
+    return support::seconds_since(start);
   };
-  const double first_round = seconds_for(1);
-  for (int rounds = 8; rounds < *longest; rounds *= 4) {
+  const double first_round = seconds_for(1);  // It includes the conversion of the board.
+  for (int rounds = 8; rounds < *most_rounds; rounds *= 4) {
     const double later_rounds = seconds_for(1 + rounds) - first_round;
-    if (later_rounds < 0.2) continue;
-    const double projected = later_rounds * *longest / rounds;
-    if (projected < hopeless_seconds) break;
-    return fmt::format("would need about {} a board", duration_text(projected * 1e9));
+    if (later_rounds >= enough_to_extrapolate) return later_rounds * *most_rounds / rounds;
   }
-  return {};
+  return 0;
 }
 
-/// Makes the stopwatch's first pass, and uses its times to fit the passes to `share` seconds and a
-/// slice to `slice` seconds.
-void warm_up(Entrant& entrant, const Track& track, double share, double slice) {
+/// Returns "" unless a board is too large for the contender, or would take it over a minute.
+std::string why_unranked(const PreparedPool& pool, const Representation& contender) {
+  for (const Board& board : pool.boards) {
+    if (!contender.fits(board.size())) return "takes up to " + to_text(contender.max_size);
+  }
+  const double seconds = projected_seconds_for_deepest(pool, contender.kernel);
+  if (seconds < most_seconds_for_board) return {};
+  return fmt::format("would need about {} a board", duration_text(seconds * 1e9));
+}
+
+/// Makes the stopwatch's first pass. Its times tell how many further passes fit in
+/// `stopwatch_seconds`, and how many boards fill a slice.
+void warm_up(Entrant& entrant, const PreparedPool& pool, double stopwatch_seconds,
+             double slice_seconds) {
   entrant.timing->memory = entrant.stopwatch.first_pass();
-  entrant.stopwatch_passes = static_cast<std::size_t>(
-      std::min(share / 2 / entrant.stopwatch.seconds_for_pass(), most_stopwatch_passes));
-  const auto pool_size = std::ssize(track.pool);
+  entrant.further_passes = static_cast<std::size_t>(
+      std::min(stopwatch_seconds / entrant.stopwatch.seconds_for_pass(), most_stopwatch_passes));
+  const auto pool_size = std::ssize(pool.boards);
   const std::int64_t wanted =
-      std::llround(std::ceil(slice / entrant.stopwatch.seconds_for_board()));
+      std::llround(std::ceil(slice_seconds / entrant.stopwatch.seconds_for_board()));
   // A slice of over half the pool is rounded up to whole pools, so that all slices are alike.
   entrant.boards_in_slice =
       wanted > pool_size / 2 ? (wanted + pool_size - 1) / pool_size * pool_size : wanted;
 }
 
-void run_slice(Entrant& entrant, const Track& track, SliceTimer& timer, std::size_t round) {
+/// Times the entrant on its next boards, and checks the sum of its answers.
+void run_slice(Entrant& entrant, const PreparedPool& pool, SliceTimer& timer, std::size_t lap) {
   const Solver& contender = *entrant.contender;
   const std::int64_t boards = entrant.boards_in_slice;
   std::int64_t removed = 0;
-  track.with_solver(contender, entrant.next_board, boards, [&](auto solve_board) {
-    entrant.slices[round] = timer.time(boards, [&](benchmark::State& state) {
-      removed = time_boards(state, entrant.next_board, track.pool.size(), solve_board);
+  pool.with_solver(contender, entrant.next_board, boards, [&](auto solve_board) {
+    entrant.slices_by_lap[lap] = timer.time(boards, [&](benchmark::State& state) {
+      removed = time_boards(state, entrant.next_board, pool.boards.size(), solve_board);
     });
   });
 
-  if (removed != expected_sum(track.answers, entrant.next_board, boards)) {
-    // Find the board, to show it.
-    track.with_solver(contender, 0, track.pool.size(), [&](auto solve_board) {
-      for (std::size_t index = 0; index < track.pool.size(); ++index)
-        track.require_agreement(contender, index, solve_board(index));
+  if (removed != expected_sum(pool.answers, entrant.next_board, boards)) {
+    // Look for the board with the wrong answer, so that the error can show it.
+    pool.with_solver(contender, 0, pool.boards.size(), [&](auto solve_board) {
+      for (std::size_t index = 0; index < pool.boards.size(); ++index)
+        pool.require_right_answer(contender, index, solve_board(index));
     });
     throw support::Finding(contender.name + " gave a wrong answer while it was timed");
   }
-  entrant.next_board = (entrant.next_board + boards) % track.pool.size();
-  entrant.turns.add(entrant.slices[round].wall_ns * static_cast<double>(boards) / 1e9);
+  entrant.next_board = (entrant.next_board + boards) % pool.boards.size();
+  entrant.history.add(entrant.slices_by_lap[lap].wall_ns * static_cast<double>(boards) / 1e9);
+}
+
+/// Spreads the stopwatch's passes evenly over the laps, so that all contenders meet the same noise.
+bool is_pass_due(const Entrant& entrant, std::size_t lap, std::size_t laps) {
+  return entrant.further_passes * (lap + 1) / laps > entrant.further_passes * lap / laps;
 }
 
 }  // namespace
 
-std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
+std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> boards,
                          const RacePlan& plan) {
-  constexpr auto fewest_rounds = static_cast<double>(Turns::fewest_rounds);
-  const Track track(pool, plan);
-  // Each contender gets this for its slices, and up to half as much again for its single boards.
-  const double share = plan.seconds / 1.5 / static_cast<double>(contenders.size());
-  const double longest_slice = std::max(share / fewest_rounds, slice_seconds / 2);
-  const double slice = plan.uniform_boards ? std::min(slice_seconds, longest_slice) : longest_slice;
-  const auto rounds = static_cast<std::size_t>(std::max(share / slice, fewest_rounds));
-  std::size_t round = 0;
+  const PreparedPool pool(boards, plan);
+  constexpr auto fewest_laps = static_cast<double>(SliceHistory::fewest_laps);
+  // Of each contender's time, two thirds go to the steady run and one third to the stopwatch.
+  const double steady_seconds = plan.seconds / 1.5 / static_cast<double>(contenders.size());
+  const double longest_slice = std::max(steady_seconds / fewest_laps, usual_slice_seconds / 2);
+  const double slice_seconds =
+      plan.uniform_boards ? std::min(usual_slice_seconds, longest_slice) : longest_slice;
+  const auto laps = static_cast<std::size_t>(std::max(steady_seconds / slice_seconds, fewest_laps));
+  std::size_t lap = 0;
   const auto show_progress = [&] {
-    plan.progress(static_cast<double>(round) / static_cast<double>(rounds));
+    plan.progress(static_cast<double>(lap) / static_cast<double>(laps));
   };
 
   std::vector<Timing> timings(contenders.size());
@@ -112,33 +123,28 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
     Timing& timing = timings[index++];
     timing.name = contender.name;
     if (contender.representation != nullptr)
-      timing.why_unranked = why_unranked(track, *contender.representation);
+      timing.why_unranked = why_unranked(pool, *contender.representation);
     if (!timing.why_unranked.empty()) continue;
-    entrants.push_back({&contender, &timing, {track, contender, show_progress}});
-    warm_up(entrants.back(), track, share, slice);
+    entrants.push_back({&contender, &timing, Stopwatch(pool, contender, show_progress)});
+    warm_up(entrants.back(), pool, steady_seconds / 2, slice_seconds);
   }
 
   SliceTimer timer;
   std::vector<Entrant*> order = addresses_of<Entrant>(entrants);
   // The seed is fixed, since the order need only be unrelated to the noise.
-  for (std::mt19937 random(1); round < rounds; ++round) {
+  for (std::mt19937 random(1); lap < laps; ++lap) {
     std::shuffle(order.begin(), order.end(), random);
     for (Entrant* entrant : order) {
-      if (!entrant->turns.sits_out(round, slice)) run_slice(*entrant, track, timer, round);
+      if (!entrant->history.skips_lap(lap, slice_seconds)) run_slice(*entrant, pool, timer, lap);
     }
-    // The passes are spread over the race, so that all contenders' single boards meet the same
-    // noise.
     for (Entrant& entrant : entrants) {
-      const auto passes_by = [&](std::size_t done) {
-        return entrant.stopwatch_passes * done / rounds;
-      };
-      if (passes_by(round + 1) > passes_by(round)) entrant.stopwatch.further_pass();
+      if (is_pass_due(entrant, lap, laps)) entrant.stopwatch.further_pass();
     }
     show_progress();
   }
   for (Entrant& entrant : entrants) {
-    add_slices(*entrant.timing, entrant.slices);
-    entrant.timing->tail = entrant.stopwatch.tail();
+    add_slices(*entrant.timing, entrant.slices_by_lap);
+    entrant.timing->single_boards = entrant.stopwatch.summarise();
   }
   return timings;
 }

@@ -1,4 +1,4 @@
-// Measuring: short slices of each contender, interleaved, on one pool of boards.
+// Plans the pools, builds the users' solutions and races the contenders. timing.hpp has the terms.
 #pragma once
 
 #include "core/support/files.hpp"
@@ -8,15 +8,15 @@
 
 namespace friends4::bench {
 
-/// Returns a pool for the whole file, for each of its parts, and for each workload at each size.
+/// Returns a pool for the --boards file, for each size class in it, and for each workload and size.
 std::vector<Pool> plan_pools(const PickOptions& options);
 
-/// A contender. One pointer is set: to a representation, a user's solution, or our `solution`.
+/// A contender. Exactly one of the three pointers is set.
 struct Solver {
   std::string name;
   const Representation* representation = nullptr;
-  props::SolutionEntry solution = nullptr;
-  int (*call)(int m, int n, const std::vector<std::string>& rows) = nullptr;
+  props::SolutionEntry user_solution = nullptr;
+  int (*library_solution)(int m, int n, const std::vector<std::string>& rows) = nullptr;
 };
 
 struct RacePlan {
@@ -27,8 +27,8 @@ struct RacePlan {
   std::function<void(double)> progress = [](double /*fraction*/) {};
 };
 
-/// Throws Finding if a contender's answers differ from those of `solve`.
-std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> pool,
+/// Times each contender on the boards. Throws Finding if an answer differs from that of `solve`.
+std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Board> boards,
                          const RacePlan& plan);
 
 /// Returns how many times as fast the solution answers a board when it sees it a second time.
@@ -45,8 +45,8 @@ struct BuiltSolution {
 /// Builds and checks each file. If one cannot be ranked, this prints why.
 std::vector<BuiltSolution> build_solutions(const PickOptions& options);
 
-/// Races `ours` and the solutions, which take boards up to `limit`. Their code runs only in a child
-/// process. A solution that fails there is refused from then on.
+/// Races `ours` and the users' solutions, which take boards up to `limit` and run only in a child
+/// process. If a solution fails there, this sets its `why_refused` and races again without it.
 std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
                                         std::vector<BuiltSolution>& solutions, Size limit,
                                         std::span<const Board> pool, const RacePlan& plan);

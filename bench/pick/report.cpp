@@ -12,15 +12,14 @@
 namespace friends4::bench {
 namespace {
 
-using support::Table;
-
+// Writes an interval as "+-1.2%" or "+-12%". Under seven slices give none, so it writes "3 runs".
 std::string spread_text(const Estimate& time, std::size_t slices) {
   if (slices < 7) return counted(slices, "run");
   const double percent = 100 * std::max(time.value - time.low, time.high - time.value) / time.value;
   return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
 }
 
-// Writes an amount as "640", "1.2k" or "35M".
+// Writes "3", "2.5", "640", "1.2k" or "35M". 999.5 and 9.95 are where rounding adds a digit.
 std::string amount_text(double amount) {
   std::size_t thousands = 0;
   for (; amount >= 999.5; amount /= 1000) ++thousands;
@@ -29,12 +28,12 @@ std::string amount_text(double amount) {
   return fmt::format("{:.{}f}{}", amount, with_tenths ? 1 : 0, prefixes.at(thousands));
 }
 
-Table steady_table(const std::vector<RankedTiming>& timings) {
+support::Table steady_table(const std::vector<RankedTiming>& timings) {
   const auto& events = timings.front().events;
   std::vector<std::string> headings{"steady run", ">mean",  ">95%", ">vs grid",
                                     ">allocs",    ">bytes", ">peak"};
   for (const auto& event : events) headings.push_back(">" + event.first);
-  Table table(headings);
+  support::Table table(headings);
   for (const RankedTiming& timing : timings) {
     const Memory& memory = timing.memory;
     std::vector<std::string> cells{timing.name,
@@ -52,13 +51,13 @@ Table steady_table(const std::vector<RankedTiming>& timings) {
   return table;
 }
 
-Table single_boards_table(const Pool& pool, const std::vector<RankedTiming>& timings) {
-  Table table({"single boards", ">mean", ">p50", ">p99", ">max", ">board"});
+support::Table single_boards_table(const Pool& pool, const std::vector<RankedTiming>& timings) {
+  support::Table table({"single boards", ">mean", ">p50", ">p99", ">max", ">board"});
   for (const Timing& timing : timings) {
-    const Tail& tail = timing.tail;
-    table.add({timing.name, duration_text(tail.mean), duration_text(tail.p50()),
-               duration_text(tail.p99()), duration_text(tail.max()),
-               std::to_string(pool.places[tail.slowest_board])});
+    const SingleBoardTimes& times = timing.single_boards;
+    table.add({timing.name, duration_text(times.mean), duration_text(times.p50()),
+               duration_text(times.p99()), duration_text(times.max()),
+               std::to_string(pool.board_numbers[times.slowest_board])});
   }
   return table;
 }
@@ -68,8 +67,8 @@ support::Document details_of(const Report& report) {
   for (std::size_t index = 0; index < report.pools.size(); ++index) {
     const Pool& pool = report.pools[index];
     const std::vector<RankedTiming> timings = fastest_first(report, index);
-    details.heading(
-        fmt::format("{} at {} ({})", pool.name, pool.size, counted(pool.places.size(), "board")));
+    details.heading(fmt::format("{} at {} ({})", pool.name, pool.size,
+                                counted(pool.board_numbers.size(), "board")));
     details.add(steady_table(timings),
                 ranking::case_chart(report.rankings.at("mean").cases[index], {}));
     details.add(single_boards_table(pool, timings), single_boards_chart(pool, timings));
@@ -78,13 +77,15 @@ support::Document details_of(const Report& report) {
   return details;
 }
 
-// Returns "" unless friends4-benchmarks can time both rivals as this race did.
+// Returns the `bench explain` command that compares the pick with the runner-up. Returns "" if
+// friends4-benchmarks, which that command runs, lacks one of them or cannot take the same input.
 std::string explain_command_for(const ranking::Rivalry& rivalry, const Report& report) {
   const Pool& pool = report.pools[rivalry.case_number];
   const auto is_in_suite = [](const std::string& name) {
     return std::ranges::count(representations(), name, &Representation::name) > 0;
   };
-  const bool same_input = !pool.part && pool.name != "-" && report.context.at("from") == "board";
+  const bool same_input =
+      !pool.is_part_of_file && pool.name != "-" && report.context.at("from") == "board";
   if (!same_input || !is_in_suite(rivalry.pick) || !is_in_suite(rivalry.runner_up)) return "";
   return fmt::format("{} bench explain . --between {} {} {}", support::launcher(),
                      rivalry.runner_up, rivalry.pick,
@@ -100,11 +101,12 @@ std::vector<RankedTiming> fastest_first(const Report& report, std::size_t pool) 
     const Timing& timing =
         *std::ranges::find(report.pools[pool].timings, entry.name, &Timing::name);
     const std::vector<double> slices = timing.slices();
-    const Estimate own = sequential_interval(slices, 0.025);
-    const double low = entry.cost * (std::max(own.low, std::ranges::min(slices)) / own.value);
-    const double high = entry.cost * (std::min(own.high, std::ranges::max(slices)) / own.value);
-    const std::optional<double> speedup = standings.lead(entry.name, baseline_name);
-    return RankedTiming{timing, {entry.cost, low, high}, speedup};
+    // The ranking gives the cost but no interval. Take that of the slices' median, cut to their
+    // range since it is infinite for few slices, and scale it to the cost.
+    const Estimate raw = sequential_interval(slices, /*alpha=*/0.025);
+    const double low = entry.cost * (std::max(raw.low, std::ranges::min(slices)) / raw.value);
+    const double high = entry.cost * (std::min(raw.high, std::ranges::max(slices)) / raw.value);
+    return RankedTiming{timing, {entry.cost, low, high}, standings.lead(entry.name, baseline_name)};
   });
 }
 

@@ -1,4 +1,3 @@
-// The races and their picks as a document and as JSON.
 #pragma once
 
 #include "bench/report/machine.hpp"
@@ -15,13 +14,11 @@ struct Report {
 };
 
 struct RankedTiming : Timing {
-  /// The ranking's figure, with the 95% interval of the slices' median. With fewer than seven
-  /// slices, the interval is their range.
-  Estimate steady;
+  Estimate steady;                ///< Nanoseconds per board in the steady run, with a 95% interval.
   std::optional<double> speedup;  ///< Over the baseline, if that is ranked.
 };
 
-/// Returns the ranked contenders of a pool, in the order of the steady run.
+/// Returns the ranked contenders of a pool, sorted by their time in the steady run.
 std::vector<RankedTiming> fastest_first(const Report& report, std::size_t pool);
 
 support::Document document_of(const Report& report);

@@ -5,7 +5,7 @@
 namespace friends4::bench {
 namespace {
 
-struct SliceReporter : benchmark::BenchmarkReporter {
+struct SilentReporter : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
     slice = {runs.front().GetAdjustedCPUTime(), runs.front().GetAdjustedRealTime()};
@@ -14,12 +14,12 @@ struct SliceReporter : benchmark::BenchmarkReporter {
 };
 
 /// Running totals of what this thread's CPU time leaves out.
-struct Help {
-  long waits = 0;
-  double nanoseconds_of_others = 0;
+struct HiddenCost {
+  long waits = 0;  // Voluntary context switches.
+  double other_threads_ns = 0;
 };
 
-Help help_so_far() {
+HiddenCost hidden_cost_so_far() {
   const auto nanoseconds_on = [](clockid_t clock) {
     timespec now{};
     clock_gettime(clock, &now);
@@ -45,28 +45,28 @@ SliceTimer::~SliceTimer() {
 
 Slice SliceTimer::time(std::int64_t iterations,
                        const std::function<void(benchmark::State&)>& loop) {
-  Help before;
-  Help after;
+  HiddenCost before;
+  HiddenCost after;
   const auto metered = [&](benchmark::State& state) {
-    before = help_so_far();
+    before = hidden_cost_so_far();
     for (auto& [name, event] : events_) event.start();
     loop(state);
     for (auto& [name, event] : events_) event.stop();
-    after = help_so_far();
+    after = hidden_cost_so_far();
   };
-  SliceReporter reporter;
+  SilentReporter reporter;
   benchmark::ClearRegisteredBenchmarks();
   benchmark::RegisterBenchmark("slice", metered)->Iterations(iterations);
   benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
 
-  // Other threads seem to use this much even when they do no work: the two clocks are read at
-  // different moments, and a joined thread may still be ending.
-  constexpr double stray_nanoseconds = 200'000;
+  // Other threads count only above 2% of this one's time, and above what they seem to use when
+  // idle: the two clocks are read at different moments, and a joined thread may still be ending.
+  constexpr double stray_ns = 200'000;
   Slice slice = reporter.slice;
   const auto count = static_cast<double>(iterations);
-  const double of_others = after.nanoseconds_of_others - before.nanoseconds_of_others;
-  slice.had_help = after.waits > before.waits ||
-                   of_others > std::max(0.02 * slice.cpu_ns * count, stray_nanoseconds);
+  const double others_ns = after.other_threads_ns - before.other_threads_ns;
+  const bool others_worked = others_ns > std::max(0.02 * slice.cpu_ns * count, stray_ns);
+  slice.needs_wall_clock = after.waits > before.waits || others_worked;
   for (auto& [name, event] : events_) {
     if (event.count() > 0) slice.events[name] = static_cast<double>(event.count()) / count;
     event.reset();
@@ -74,11 +74,11 @@ Slice SliceTimer::time(std::int64_t iterations,
   return slice;
 }
 
-void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_round) {
-  const auto had_help = [](const auto& each) { return each.second.had_help; };
-  timing.by_wall_clock = 2 * std::ranges::count_if(by_round, had_help) > std::ssize(by_round);
-  for (const auto& [round, slice] : by_round) {
-    timing.ns_per_board[round] = timing.by_wall_clock ? slice.wall_ns : slice.cpu_ns;
+void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap) {
+  const auto needs_wall = [](const auto& each) { return each.second.needs_wall_clock; };
+  timing.by_wall_clock = 2 * std::ranges::count_if(by_lap, needs_wall) > std::ssize(by_lap);
+  for (const auto& [lap, slice] : by_lap) {
+    timing.ns_per_board[lap] = timing.by_wall_clock ? slice.wall_ns : slice.cpu_ns;
     for (const auto& [name, count] : slice.events) timing.events[name].push_back(count);
   }
 }

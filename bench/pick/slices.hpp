@@ -1,4 +1,4 @@
-// The steady time: Google Benchmark times a run of many boards.
+// The steady run: Google Benchmark times a slice, which is many boards played back to back.
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -8,12 +8,12 @@
 
 namespace friends4::bench {
 
-/// One timed run. Its figures are per iteration.
+/// The result of one slice. Its figures are per board.
 struct Slice {
   double cpu_ns = 0;
   double wall_ns = 0;
   /// Whether the thread waited or other threads worked, so that `cpu_ns` is not the whole cost.
-  bool had_help = false;
+  bool needs_wall_clock = false;
   std::map<std::string, double> events = {};  ///< The CPU events that this machine counts.
 };
 
@@ -24,13 +24,14 @@ class SliceTimer {
   SliceTimer& operator=(const SliceTimer&) = delete;
   ~SliceTimer();
 
+  /// Runs `loop` once as a Google Benchmark, and counts the CPU's events meanwhile.
   Slice time(std::int64_t iterations, const std::function<void(benchmark::State&)>& loop);
 
  private:
   std::map<std::string, support::CpuEvent> events_;
 };
 
-/// Stores the slices in `timing`, by the wall clock if most of them had help.
-void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_round);
+/// Stores the slices in `timing`: their wall times if most need that, or else their CPU times.
+void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap);
 
 }  // namespace friends4::bench

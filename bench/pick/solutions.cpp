@@ -16,18 +16,17 @@ namespace friends4::bench {
 
 // The child process sends its timings to the parent as JSON.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Memory, allocations, bytes, peak_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tail, percentiles, mean, slowest_board)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, by_wall_clock, events, memory, tail,
-                                   why_unranked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SingleBoardTimes, percentiles, mean, slowest_board)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, name, ns_per_board, by_wall_clock, events, memory,
+                                   single_boards, why_unranked)
 
 namespace {
 
 using Message = nlohmann::json;
 using Solutions = std::vector<BuiltSolution*>;
-using support::Process;
 
-// Returns "" if the solution can be ranked. friends4-props does the check, so that this program
-// needs no RapidCheck.
+// Checks that a solution is right and keeps no state. Returns "" if so, or else prints the details
+// and returns the reason. It runs friends4-props, so that this program need not link RapidCheck.
 std::string reason_to_refuse(const props::SourceFile& source) {
   support::note(fmt::format("Checking {}", source.name));
   const support::ScratchFolder scratch;
@@ -56,19 +55,20 @@ std::string reason_to_refuse(const props::SourceFile& source) {
 
 // A number is the progress, a string is an error, and an object is a Timing.
 void tell_parent(const Message& message) {
-  dprintf(Process::answer_fd, "%s\n",
+  dprintf(support::Process::answer_fd, "%s\n",
           message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
 }
 
 bool remembers_answers(const Solver& contender, std::span<const Board> pool) {
   constexpr double beyond_noise = 1.5;
-  return contender.solution != nullptr &&
-         speedup_on_repeat(contender.solution, pool) >= beyond_noise;
+  return contender.user_solution != nullptr &&
+         speedup_on_repeat(contender.user_solution, pool) >= beyond_noise;
 }
 
-int race_in_child(std::vector<Solver> contenders, const Solutions& solutions,
-                  std::span<const Board> pool, RacePlan plan) {
-  // Debug output is timed, as at the judge, but goes nowhere.
+// Loads the solutions, races them with `contenders`, and sends the results to the parent.
+int child_main(std::vector<Solver> contenders, const Solutions& solutions,
+               std::span<const Board> pool, RacePlan plan) {
+  // Discard what a solution prints. Printing still counts in its time, as at the contest's judge.
   if (std::freopen("/dev/null", "w", stdout) == nullptr || dup2(STDOUT_FILENO, STDERR_FILENO) < 0)
     return 1;
   try {
@@ -76,7 +76,7 @@ int race_in_child(std::vector<Solver> contenders, const Solutions& solutions,
       void* const library = dlopen(each->library.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (library == nullptr) throw std::runtime_error(dlerror());
       contenders.push_back({.name = each->name,
-                            .solution = reinterpret_cast<props::SolutionEntry>(
+                            .user_solution = reinterpret_cast<props::SolutionEntry>(
                                 dlsym(library, props::solution_entry_name))});
     }
     plan.progress = [](double fraction) { tell_parent(fraction); };
@@ -92,15 +92,15 @@ int race_in_child(std::vector<Solver> contenders, const Solutions& solutions,
   return 0;
 }
 
-// Runs the race in a child process. Throws Finding if that fails in any way.
-std::vector<Timing> race_apart(const std::vector<Solver>& ours, const Solutions& solutions,
-                               std::span<const Board> pool, const RacePlan& plan) {
+// Throws Finding if the child reports an error, crashes, or is silent for too long.
+std::vector<Timing> race_in_child(const std::vector<Solver>& ours, const Solutions& solutions,
+                                  std::span<const Board> pool, const RacePlan& plan) {
   constexpr std::size_t room_for_pool = std::size_t{2} << 30;
-  Process child([&] { return race_in_child(ours, solutions, pool, plan); },
-                props::solution_memory_limit + room_for_pool);
+  support::Process child([&] { return child_main(ours, solutions, pool, plan); },
+                         props::solution_memory_limit + room_for_pool);
   std::vector<Timing> timings;
-  while (const std::optional<std::string> line =
-             child.receive(support::Seconds(60 + plan.seconds))) {
+  const support::Seconds longest_silence(60 + plan.seconds);
+  while (const std::optional<std::string> line = child.receive(longest_silence)) {
     const Message message = Message::parse(*line);
     if (message.is_number()) plan.progress(message);
     if (message.is_string()) throw support::Finding(message.get<std::string>());
@@ -115,7 +115,7 @@ std::vector<Timing> race_apart(const std::vector<Solver>& ours, const Solutions&
 }  // namespace
 
 std::vector<BuiltSolution> build_solutions(const PickOptions& options) {
-  // These are the library's flags. Hidden symbols let the compiler inline as in a program.
+  // Optimise as our library is optimised. Hidden symbols allow inlining as in an executable.
   const std::vector<std::string> flags{"-O3",   "-DNDEBUG", "-falign-functions=64",
                                        "-fPIC", "-shared",  "-fvisibility=hidden"};
   const std::set files(options.solutions.begin(), options.solutions.end());
@@ -148,15 +148,15 @@ std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
   }
   try {
     std::vector<Timing> timings =
-        running.empty() ? race(ours, pool, plan) : race_apart(ours, running, pool, plan);
+        running.empty() ? race(ours, pool, plan) : race_in_child(ours, running, pool, plan);
     timings.insert(timings.end(), left_out.begin(), left_out.end());
     return timings;
   } catch (const support::Finding&) {
-    // Find the solution at fault, and race again without it.
+    // Race each solution alone to find the one at fault, and then start again without it.
     for (BuiltSolution* each : running) {
       try {
-        if (running.size() == 1) throw;  // The only solution needs no second race to be blamed.
-        race_apart({}, {each}, pool, plan);
+        if (running.size() == 1) throw;  // The only solution is at fault. This is caught below.
+        race_in_child({}, {each}, pool, plan);
       } catch (const support::Finding& failure) {
         support::print_line(
             fmt::format("{} failed while it was timed: {}\n", each->name, failure.what()));

@@ -9,14 +9,14 @@
 namespace friends4::bench {
 namespace {
 
-constexpr float long_board_ns = 2e8;  // No interrupt lasts so long.
+constexpr float longest_interrupt_ns = 2e8;
 
 float nanoseconds_since(support::Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(support::Clock::now() - start).count();
 }
 
 /// Sorting new numbers mispredicts about 100,000 branches, which evicts what the predictor knew.
-void make_predictor_forget(std::mt19937& random) {
+void flush_branch_predictor(std::mt19937& random) {
   std::vector<std::mt19937::result_type> numbers(1 << 14);
   std::ranges::generate(numbers, std::ref(random));
   std::ranges::sort(numbers);
@@ -28,15 +28,16 @@ void make_predictor_forget(std::mt19937& random) {
 void Readings::add(float nanoseconds) {
   constexpr float longest_tick_ns = 10;  // AMD's clock has steps of this size.
   ++count;
-  least = std::min(least, nanoseconds);
-  const float farthest = 1.1F * least + 2 * longest_tick_ns;
-  if (near_least > 0 && typical() > farthest) {
-    sum_near_least = 0;
-    near_least = 0;
+  fastest = std::min(fastest, nanoseconds);
+  const float near_limit = 1.1F * fastest + 2 * longest_tick_ns;
+  // If this reading is far below the earlier ones, those were noise, so start the average again.
+  if (near_count > 0 && typical() > near_limit) {
+    near_sum = 0;
+    near_count = 0;
   }
-  if (nanoseconds > farthest) return;
-  sum_near_least += nanoseconds;
-  ++near_least;
+  if (nanoseconds > near_limit) return;
+  near_sum += nanoseconds;
+  ++near_count;
 }
 
 Memory Stopwatch::first_pass() {
@@ -48,9 +49,9 @@ Memory Stopwatch::first_pass() {
   return memory;
 }
 
-// Starts from a new board each time, so that no board is always the one that meets cold code.
+// Starts at a random board and wraps round, so that no board is always the one to meet cold code.
 void Stopwatch::further_pass() {
-  make_predictor_forget(random_);
+  flush_branch_predictor(random_);
   const std::size_t start = random_() % readings_.size();
   time_boards(start, readings_.size());
   time_the_clock();
@@ -64,81 +65,85 @@ double Stopwatch::seconds_for_pass() const {
 }
 
 double Stopwatch::seconds_for_board() const {
-  const double with_clock = 1e9 * seconds_for_pass() / static_cast<double>(readings_.size());
-  return std::max(with_clock - nanoseconds_to_read_clock(), 1.0) / 1e9;
+  const double mean_ns = 1e9 * seconds_for_pass() / static_cast<double>(readings_.size());
+  return std::max(mean_ns - nanoseconds_to_read_clock(), 1.0) / 1e9;  // Never 0 or negative.
 }
 
-Tail Stopwatch::tail() {
+// Returns the mean and the percentiles of the boards' times, less the cost of reading the clock.
+SingleBoardTimes Stopwatch::summarise() {
   const std::vector<std::size_t> order = confirmed_fastest_first();
   const double clock_cost = nanoseconds_to_read_clock();
   const std::vector<double> times = mapped(order, [&](std::size_t index) {
     return std::max(readings_[index].typical() - clock_cost, 1.0);
   });
-  Tail tail{.mean = std::min(mean(times), times.back()), .slowest_board = order.back()};
-  for (std::size_t percent = 1; percent <= tail.percentiles.size(); ++percent) {
-    const std::size_t rank = (percent * order.size() + 99) / 100;
-    tail.percentiles[percent - 1] = times[rank - 1];
+  const double average = std::min(mean(times), times.back());  // Rounding could exceed the maximum.
+  SingleBoardTimes summary{.mean = average, .slowest_board = order.back()};
+  for (std::size_t percent = 1; percent <= summary.percentiles.size(); ++percent) {
+    const std::size_t rank = (percent * order.size() + 99) / 100;  // Rounded up.
+    summary.percentiles[percent - 1] = times[rank - 1];
   }
-  return tail;
+  return summary;
 }
 
-// Each pass does this, since the clock's cost changes with the machine's load as a board's does.
+// Measures the cost of reading the clock. Every pass does so, since it changes with the load.
 void Stopwatch::time_the_clock() {
   for (Readings& clock : clock_readings_) clock.add(nanoseconds_since(support::Clock::now()));
 }
 
 double Stopwatch::nanoseconds_to_read_clock() const {
   const auto cost = [](const Readings& clock) -> double { return clock.typical(); };
-  return trimmed_mean_interval(mapped(clock_readings_, cost), 0.05).value;
+  return trimmed_mean_interval(mapped(clock_readings_, cost), /*alpha=*/0.05).value;
 }
 
-void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* total) {
-  track_->bring_into_cache(index);
+// Adds one reading for a board. Its use of the heap is added to `heap_total`, unless that is null.
+void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* heap_total) {
+  pool_->bring_into_cache(index);
   Friends4HeapCounts& heap = friends4_heap_counts;
   heap = {};
-  heap.watching = heap.counting = total != nullptr;
+  heap.watching = heap.counting = heap_total != nullptr;
   const auto start = support::Clock::now();
   const long removed = solve_board(index);
   const float nanoseconds = nanoseconds_since(start);
   heap.watching = false;
 
-  track_->require_agreement(*contender_, index, removed);
+  pool_->require_right_answer(*contender_, index, removed);
   readings_[index].add(nanoseconds);
-  if (nanoseconds > long_board_ns / 10) still_working_();
-  if (total == nullptr) return;
-  total->allocations += static_cast<double>(heap.allocations);
-  total->bytes += static_cast<double>(heap.bytes);
-  total->peak_bytes = std::max(total->peak_bytes, heap.peak);
+  if (nanoseconds > longest_interrupt_ns / 10) show_progress_();  // Slow boards each show it.
+  if (heap_total == nullptr) return;
+  heap_total->allocations += static_cast<double>(heap.allocations);
+  heap_total->bytes += static_cast<double>(heap.bytes);
+  heap_total->peak_bytes = std::max(heap_total->peak_bytes, heap.peak);
 }
 
-void Stopwatch::time_boards(std::size_t index, std::size_t end, Memory* total) {
-  constexpr std::size_t most_at_a_time = 256;
-  while (index < end) {
-    const std::size_t stop = std::min(index + most_at_a_time, end);
-    track_->with_solver(*contender_, index, stop - index, [&](auto solve_board) {
-      for (; index < stop; ++index) time_board(index, solve_board, total);
+// Works in chunks, to show progress, and because `with_solver` may copy a chunk's boards.
+void Stopwatch::time_boards(std::size_t begin, std::size_t end, Memory* heap_total) {
+  constexpr std::size_t chunk_size = 256;
+  for (std::size_t index = begin; index < end;) {
+    const std::size_t chunk_end = std::min(index + chunk_size, end);
+    pool_->with_solver(*contender_, index, chunk_end - index, [&](auto solve_board) {
+      for (; index < chunk_end; ++index) time_board(index, solve_board, heap_total);
     });
-    still_working_();
+    show_progress_();
   }
 }
 
-// Sorts the boards by time. The slowest 1% are timed again if they have few readings, so that an
-// interrupt does not pass for a slow board.
+// Returns the boards' indices, sorted by time. The slowest 1% are timed again if they have few
+// readings, so that an interrupt is not mistaken for a slow board.
 std::vector<std::size_t> Stopwatch::confirmed_fastest_first() {
   constexpr int readings_to_trust = 3;
   std::vector<std::size_t> order(readings_.size());
-  for (int turn = 0;; ++turn) {
+  for (int attempt = 0;; ++attempt) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t index) { return readings_[index].typical(); });
     std::vector<std::size_t> doubtful;
     for (const std::size_t index : std::span(order).last(order.size() / 100 + 1)) {
       const Readings& board = readings_[index];
-      if (board.count < readings_to_trust && board.typical() < long_board_ns)
+      if (board.count < readings_to_trust && board.typical() < longest_interrupt_ns)
         doubtful.push_back(index);
     }
-    // There are spare turns, since a board that turns out fast makes room for the next.
-    if (doubtful.empty() || turn == 2 * readings_to_trust) return order;
-    make_predictor_forget(random_);
+    // Allow extra attempts: when a board turns out fast, another one enters the slowest 1%.
+    if (doubtful.empty() || attempt == 2 * readings_to_trust) return order;
+    flush_branch_predictor(random_);
     for (const std::size_t index : doubtful) time_boards(index, index + 1);
   }
 }

@@ -1,4 +1,7 @@
-// What a race measures of each contender on one pool.
+// A race times all contenders on one pool of boards, in two ways:
+// - The steady run plays boards back to back, in timed slices of about 2 ms. It goes in laps, and
+//   in each lap every contender runs one slice.
+// - The stopwatch times single boards, which gives the percentiles.
 #pragma once
 
 #include <friends4/board.hpp>
@@ -17,7 +20,7 @@ struct Memory {
 };
 
 /// The times of single boards, in nanoseconds.
-struct Tail {
+struct SingleBoardTimes {
   std::array<double, 100> percentiles = {};  ///< From the 1st to the 100th.
   double mean = 0;
   std::size_t slowest_board = 0;  ///< An index into the pool.
@@ -29,14 +32,14 @@ struct Tail {
 
 struct Timing {
   std::string name;
-  /// The steady time in each round. The slices of one round run back to back, so they share noise.
+  /// The result of each slice, keyed by its lap. The slices of one lap meet the same noise.
   std::map<std::size_t, double> ns_per_board = {};
   bool by_wall_clock = false;  ///< Set if the contender waits, or works in other threads.
   /// For each CPU event, its count per board in each slice.
   std::map<std::string, std::vector<double>> events = {};
   Memory memory = {};
-  Tail tail = {};
-  std::string why_unranked = {};
+  SingleBoardTimes single_boards = {};
+  std::string why_unranked = {};  ///< Empty if the contender is ranked.
 
   [[nodiscard]] std::vector<double> slices() const {
     return mapped(ns_per_board, [](const auto& slice) { return slice.second; });
@@ -46,14 +49,14 @@ struct Timing {
 /// The boards of one race, and after the race its timings.
 struct Pool {
   std::string name;  ///< The workload or the file.
-  std::string size;
-  /// Each board's place in its file or its series, from 1, in the order of play.
-  std::vector<std::size_t> places = {};
+  std::string size;  ///< Such as "30x30" or "mixed sizes".
+  /// Each board's position in its file or its workload, counted from 1. They are in playing order.
+  std::vector<std::size_t> board_numbers = {};
   /// Boards are made only when their race starts, so that one pool at a time is in memory.
-  std::function<Board(std::size_t place)> board_at = {};
+  std::function<Board(std::size_t number)> board_at = {};
   bool from_file = false;
-  bool part = false;      ///< Whether it is part of a file that is also timed whole.
-  std::size_t cells = 0;  ///< Counted only for a file.
+  bool is_part_of_file = false;  ///< If so, another pool has the whole file.
+  std::size_t cells = 0;         ///< Counted only for a file.
   std::vector<Timing> timings = {};
 };
 

@@ -11,8 +11,9 @@ BoardFlags take_board_flags(std::vector<std::string>& arguments) {
     const std::string& argument = *next++;
     const std::string flag = argument.substr(0, argument.find('='));
     const auto take_value = [&] {
-      std::string value = flag == argument ? "" : argument.substr(flag.size() + 1);
-      if (flag == argument && next != all.end()) value = *next++;
+      const bool has_equals = flag != argument;
+      std::string value = has_equals ? argument.substr(flag.size() + 1) : "";
+      if (!has_equals && next != all.end()) value = *next++;
       if (value.empty()) throw std::invalid_argument(flag + " needs a value");
       return value;
     };

@@ -19,7 +19,7 @@ BoardFlags take_board_flags(std::vector<std::string>& arguments);
 /// "random-2..5" stands for 2, 3, 4 and 5 colours. A workload that is named twice comes once.
 std::vector<Workload> parse_workloads(const std::vector<std::string>& texts);
 
-/// In "8x8..100x100" each side doubles until it reaches its end.
+/// "8x8..40x40" doubles the sides: 8x8, 16x16, 32x32 and 40x40. A repeated size comes once.
 std::vector<Size> parse_sizes(const std::vector<std::string>& texts);
 
 struct GeneratedBoards {
@@ -27,7 +27,7 @@ struct GeneratedBoards {
   Size size;
 };
 
-/// Returns each workload at each size. The default workloads are left out if there is a file.
+/// Returns each workload at each size, with defaults for both. --boards alone generates nothing.
 std::vector<GeneratedBoards> boards_to_generate(const BoardFlags& flags);
 
 }  // namespace friends4::bench

@@ -7,7 +7,7 @@
 namespace friends4::bench {
 namespace {
 
-/// Debian's library warns that it "was built as DEBUG", which says nothing of the code timed.
+/// Passes lines to stderr, except the harmless warning that Debian's library "was built as DEBUG".
 class WithoutDebugWarning : public std::streambuf {
   int_type overflow(int_type character) override {
     line_ += traits_type::to_char_type(character);
@@ -20,7 +20,8 @@ class WithoutDebugWarning : public std::streambuf {
   std::string line_;
 };
 
-/// Version 1.7 rejects "0.01s", and later ones complain about "0.01". Users may write either.
+/// Rewrites --benchmark_min_time for the linked Google Benchmark: 1.7 wants "0.01", and later
+/// versions "0.01s". A count of iterations, such as "100x", stays as it is.
 std::string with_accepted_min_time(std::string argument) {
   if (!argument.starts_with("--benchmark_min_time=") || argument.ends_with('x')) return argument;
   if (argument.ends_with('s')) argument.pop_back();
@@ -44,7 +45,7 @@ int run(std::vector<std::string> arguments) {
 
   WithoutDebugWarning filter;
   std::ostream errors(&filter);
-  const auto display = benchmark::CreateDefaultDisplayReporter();  // Its type changes after 1.9.
+  const auto display = benchmark::CreateDefaultDisplayReporter();  // Its type varies by version.
   display->SetErrorStream(&errors);
   benchmark::RunSpecifiedBenchmarks(&*display);
   benchmark::Shutdown();

@@ -11,23 +11,23 @@ using benchmark::State;
 
 bool wrong_answer = false;
 
-/// A pool's boards in each form. Only as many are made as a run reaches, since `compare` starts the
-/// program many times for a few short runs each.
+/// A pool's boards as Boards, as rows and as text, with their answers. Each getter makes only as
+/// many as the run will use, since `compare` starts the program many times for a few short runs.
 class Inputs {
  public:
   explicit Inputs(SuitePool pool) : pool_(std::move(pool)) {}
 
-  const std::vector<Board>& all_boards() { return first(pool_.count, boards_, std::identity()); }
+  const std::vector<Board>& all_boards() { return fill_to(pool_.count, boards_, std::identity()); }
   const std::vector<Board>& boards(const State& run) {
-    return first(run.max_iterations, boards_, std::identity());
+    return fill_to(run.max_iterations, boards_, std::identity());
   }
   const std::vector<Rows>& rows(const State& run) {
-    return first(run.max_iterations, rows_, std::mem_fn(&Board::to_rows));
+    return fill_to(run.max_iterations, rows_, std::mem_fn(&Board::to_rows));
   }
 
   std::string& text(const State& run) {
     for (; boards_in_text_ < boards(run).size(); ++boards_in_text_)
-      text_.append(to_text(boards_[boards_in_text_])) += '\n';
+      text_ += to_text(boards_[boards_in_text_]) + '\n';
     return text_;
   }
 
@@ -40,7 +40,7 @@ class Inputs {
  private:
   /// Extends `made` to the pool's first `count` boards, each in the form that `convert` gives.
   template <class Form>
-  const std::vector<Form>& first(std::size_t count, std::vector<Form>& made, auto convert) {
+  const std::vector<Form>& fill_to(std::size_t count, std::vector<Form>& made, auto convert) {
     made.reserve(pool_.count);
     while (made.size() < std::min(count, pool_.count))
       made.push_back(convert(pool_.board(made.size())));
@@ -55,6 +55,7 @@ class Inputs {
   std::vector<int> answers_;
 };
 
+/// Times `call` on one input in each iteration. Returns the sum of the results, as a checksum.
 template <class Input, class Call>
 std::int64_t time_each(State& state, const std::vector<Input>& pool, Call call) {
   const Input* const inputs = pool.data();
@@ -76,8 +77,8 @@ std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state) {
   return removed;
 }
 
-// Returns a checksum of the first and the last cell, which costs next to nothing.
-std::size_t ends_of(const Board& board) {
+// Uses only the first and the last cell, so that it adds almost nothing to the time.
+std::size_t cheap_checksum(const Board& board) {
   return board.cells().front() + 256U * board.cells().back();
 }
 
@@ -89,18 +90,18 @@ std::int64_t time_solution(Inputs& inputs, State& state) {
 
 std::int64_t time_from_rows(Inputs& inputs, State& state) {
   return time_each(state, inputs.rows(state),
-                   [](const Rows& rows) { return ends_of(Board::from_rows(rows)); });
+                   [](const Rows& rows) { return cheap_checksum(Board::from_rows(rows)); });
 }
 
 std::int64_t time_play(Inputs& inputs, State& state) {
   return time_each(state, inputs.boards(state),
-                   [](const Board& board) { return ends_of(play(board).board); });
+                   [](const Board& board) { return cheap_checksum(play(board).board); });
 }
 
 std::int64_t time_next_round(Inputs& inputs, State& state) {
   return time_each(state, inputs.boards(state), [](const Board& board) {
     const std::optional<Round> round = next_round(board);
-    return round ? round->vanishing.size() + ends_of(round->after) : 0;
+    return round ? round->vanishing.size() + cheap_checksum(round->after) : 0;
   });
 }
 
@@ -109,12 +110,9 @@ std::int64_t time_to_text(Inputs& inputs, State& state) {
                    [](const Board& board) { return to_text(board)[0]; });
 }
 
-/// A text that starts again when it ends.
-class Looped : public std::streambuf {
- public:
-  explicit Looped(std::string& text) { setg(text.data(), text.data(), text.data() + text.size()); }
-
- private:
+/// A stream buffer that repeats a text for ever.
+struct LoopedText : std::streambuf {
+  explicit LoopedText(std::string& all) { setg(all.data(), all.data(), all.data() + all.size()); }
   int_type underflow() override {
     setg(eback(), eback(), egptr());
     return traits_type::to_int_type(*gptr());
@@ -122,24 +120,26 @@ class Looped : public std::streambuf {
 };
 
 std::int64_t time_read(Inputs& inputs, State& state) {
-  Looped text(inputs.text(state));
+  LoopedText text(inputs.text(state));
   std::istream stream(&text);
   BoardReader reader(stream, "");
-  return time_each(state, inputs.boards(state),
-                   [&](const Board& /*to be read*/) { return ends_of(*reader.next()); });
+  return time_each(state, inputs.boards(state), [&](const Board& /*read from the text*/) {
+    return cheap_checksum(*reader.next());
+  });
 }
 
 // One iteration is a whole batch.
 std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
   const std::vector<Board>& boards = inputs.all_boards();
-  const std::int64_t sum = time_boards(
-      state, 0, 1, [&](std::size_t) { return solve_batch(boards, threads).back().removed; });
+  const std::int64_t sum = time_boards(state, /*first=*/0, /*boards=*/1, [&](std::size_t) {
+    return solve_batch(boards, threads).back().removed;
+  });
   const auto solved = static_cast<double>(state.iterations() * std::ssize(boards));
   state.counters["boards"] = benchmark::Counter(solved, benchmark::Counter::kIsRate);
   return sum;
 }
 
-/// `time` returns a checksum of the answers. friends4.json names the counter that holds it.
+/// `time` returns a checksum. It goes into a counter, by which `compare` notices a changed answer.
 auto* add_benchmark(const std::string& name, const std::shared_ptr<Inputs>& inputs,
                     const std::function<std::int64_t(Inputs&, State&)>& time) {
   return benchmark::RegisterBenchmark(name.c_str(), [=](State& state) {
@@ -156,7 +156,7 @@ void add_pool(const SuitePool& pool) {
     if (each.fits(pool.largest)) add(each.name, std::bind_front(time_kernel, each.kernel));
   }
   add("call/solution", time_solution);
-  add("call/solve_batch", std::bind_front(time_batch, 1));
+  add("call/solve_batch", std::bind_front(time_batch, /*threads=*/1));
   add("call/from_rows", time_from_rows);
   add("call/play", time_play);
   add("call/next_round", time_next_round);
@@ -169,9 +169,9 @@ void add_pool(const SuitePool& pool) {
 void register_benchmarks(const BoardFlags& flags) {
   for (const SuitePool& pool : pools_for(flags)) add_pool(pool);
   if (!flags.empty()) return;
-  // The batch is so large that starting the threads is a small part of its time.
+  // The default suite also times threads, on a batch so large that starting them costs little.
   const auto batch =
-      std::make_shared<Inputs>(pool_of(Workload("random-2"), {30, 30}, 16 * pool_cells));
+      std::make_shared<Inputs>(generated_pool(Workload("random-2"), {30, 30}, 16 * pool_cells));
   for (const unsigned threads : {1, 2}) {
     const std::string name = "batch-on-" + std::to_string(threads) + "/random-2/30x30";
     add_benchmark(name, batch, std::bind_front(time_batch, threads))->UseRealTime();

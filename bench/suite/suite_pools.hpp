@@ -10,12 +10,12 @@ inline constexpr std::uint64_t suite_seed = 1;
 
 struct SuitePool {
   std::string name;  ///< WORKLOAD/MxN
-  Size largest;
+  Size largest;      ///< The most rows and the most columns of any board.
   std::size_t count;
   std::function<Board(std::size_t index)> board;
 };
 
-SuitePool pool_of(const Workload& workload, Size size, std::size_t cells = pool_cells);
+SuitePool generated_pool(const Workload& workload, Size size, std::size_t cells = pool_cells);
 /// Returns the pools that the flags name, or the usual ones if there are no flags.
 std::vector<SuitePool> pools_for(const BoardFlags& flags);
 

@@ -12,8 +12,9 @@ std::vector<Workload> parse_workloads(const std::vector<std::string>& texts) {
     if (std::ranges::count(workloads, workload.name(), &Workload::name) == 0)
       workloads.push_back(workload);
   };
-  const auto colours_of = [&](const std::string& end) {
-    const std::string name = Workload(end.starts_with(stem) ? end : stem + end).name();
+  // Gives 4 for "random-4" or "4", and 0 for "random-AB". Throws if there is no such workload.
+  const auto colours_of = [&](const std::string& bound) {
+    const std::string name = Workload(bound.starts_with(stem) ? bound : stem + bound).name();
     return std::atoi(&name[stem.size()]);
   };
   for (const std::string& text : texts) {

@@ -11,16 +11,16 @@ namespace friends4::bench {
 
 inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
 
-/// Returns how many boards a pool has: thousands of small ones, or about four million cells of
-/// large ones. A branch predictor would learn fewer.
+/// Returns how many boards of this size have about `cells` cells, which is too many for the branch
+/// predictor to learn. Tiny boards count as 256 cells, to limit their number.
 inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
   return std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
 }
 
 using Rows = std::vector<std::string>;
 
-/// Calls `solve(index)` once in each iteration, from `first` on and round the pool. Returns the sum
-/// of the answers, for the caller to check.
+/// Calls `solve(index)` once in each iteration. The index starts at `first`, and wraps to 0 at
+/// `boards`. Returns the sum of the answers, for the caller to check.
 template <class Solve>
 std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t boards,
                          Solve solve) {
@@ -39,6 +39,7 @@ inline std::int64_t expected_sum(std::span<const int> answers, std::size_t first
   const auto count = static_cast<std::size_t>(iterations);
   std::int64_t sum = 0;
   for (std::size_t step = 0; step < std::min(count, answers.size()); ++step) {
+    // This board is played in the iterations step, step + answers.size(), and so on.
     const auto visits = static_cast<std::int64_t>((count - step - 1) / answers.size() + 1);
     sum += visits * answers[(first + step) % answers.size()];
   }

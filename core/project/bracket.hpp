@@ -15,16 +15,16 @@ struct Bracket {
   std::size_t bad = 0;
 };
 
-/// Narrows the bracket until its ends are neighbours, or all between them are unknown.
+/// Halves the bracket until every commit left between its ends, if any, has been judged `unknown`.
 inline Bracket bisect(Bracket bracket, const std::function<Judgement(std::size_t)>& judge) {
   std::vector<bool> unknown(bracket.bad);
   for (;;) {
-    const auto distance = [&](std::size_t index) {
+    const auto off_centre = [&](std::size_t index) {  // Twice the distance, to avoid halves.
       return std::abs(static_cast<long>(2 * index - bracket.good - bracket.bad));
     };
     std::optional<std::size_t> middle;
     for (std::size_t index = bracket.good + 1; index < bracket.bad; ++index) {
-      if (!unknown[index] && (!middle || distance(index) < distance(*middle))) middle = index;
+      if (!unknown[index] && (!middle || off_centre(index) < off_centre(*middle))) middle = index;
     }
     if (!middle) return bracket;
     const Judgement judgement = judge(*middle);

@@ -15,7 +15,7 @@
 namespace friends4 {
 namespace {
 
-std::string from_first_error(const std::string& log) {
+std::string excerpt_from_first_error(const std::string& log) {
   constexpr std::size_t most_bytes = 2000;
   const Pattern is_error("error: |Error|ERROR:|undefined reference|ld: cannot");
   std::size_t at = 0;
@@ -24,16 +24,16 @@ std::string from_first_error(const std::string& log) {
     if (!line.starts_with("-- ") && is_error.selects({line})) return log.substr(at, most_bytes);
     at += line.size() + 1;
   }
-  return log.substr(log.size() - std::min(log.size(), most_bytes));
+  return log.substr(log.size() - std::min(log.size(), most_bytes));  // No error: show the end.
 }
 
-// Returns the step's stderr. Throws if the step fails.
+// Runs one command of a build, and returns its stderr. Throws if it fails.
 std::string run_step(support::Command step, const Checkout& checkout, Environment environment) {
   step.environment.merge(environment);
   step.open_folder = checkout.folder();
   const support::Exit exit = support::run_build(step, "building " + checkout.label());
   if (exit.succeeded()) return exit.err;
-  // A fault of the machine says nothing of the revision, so no search may step over it.
+  // A full disk or the like is no BuildFailed, or bisect would skip the revision as a broken one.
   if (const std::optional<std::string> fault = support::machines_fault(exit))
     throw std::runtime_error(fmt::format("cannot build {} in {}: {}", checkout.label(),
                                          checkout.folder().parent_path().string(), *fault));
@@ -61,17 +61,18 @@ fs::path file_of_target(const std::string& target, const std::vector<CMakeExecut
 Built build_with_cmake(const Recipe& recipe, const Checkout& checkout,
                        const Environment& environment) {
   const fs::path& folder = checkout.folder();
-  const fs::path list = fs::path(recipe.source) / "CMakeLists.txt";
-  if (!fs::exists(checkout.source() / list))
+  const fs::path cmake_lists = fs::path(recipe.source) / "CMakeLists.txt";
+  if (!fs::exists(checkout.source() / cmake_lists))
     throw BuildFailed(fmt::format(
         "{} has no {}. --source names the folder of a CMake project, and --build runs any other "
         "build. {}",
-        checkout.label(), list.string(), pointer_to_init()));
+        checkout.label(), cmake_lists.string(), pointer_to_init()));
   Built built;
   const std::string log = run_step(configure_command(recipe, folder), checkout, environment);
-  const std::size_t unused = log.find("Manually-specified variables were not used");
-  for (const std::string& name : cmake_variables_of(recipe)) {
-    if (log.find("    " + name + "\n", unused) != log.npos)
+  // Under this heading, CMake lists each unused -D variable on an indented line.
+  const std::size_t heading = log.find("Manually-specified variables were not used");
+  for (const std::string& name : names_of_defined_variables(recipe)) {
+    if (log.find("    " + name + "\n", heading) != log.npos)
       built.warnings.push_back(fmt::format("Nothing in its build read the variable {}.", name));
   }
 
@@ -109,12 +110,11 @@ Built build(const Recipe& recipe, const Checkout& checkout, Environment environm
 
 std::string describe_failed_build(const support::Exit& exit,
                                   const std::vector<std::string>& missing_submodules) {
-  std::string error = from_first_error(exit.out + exit.err);
+  std::string error = excerpt_from_first_error(exit.out + exit.err);
   const auto says = [&](const std::string& words) { return error.find(words) != error.npos; };
-  std::vector<std::string> suspects = missing_submodules;
-  // The error for a missing header does not name its folder, so any submodule may have it.
-  if (!says("No such file or directory\n") && !says("file not found"))
-    std::erase_if(suspects, [&](const std::string& path) { return !says(path); });
+  // Any submodule may have a missing header. Otherwise suspect only those that the error names.
+  const bool lacks_header = says("No such file or directory\n") || says("file not found");
+  const auto suspects = lacks_header ? missing_submodules : filtered(missing_submodules, says);
   if (suspects.empty()) return error;
   return fmt::format(
       "{}\nIf it needs the submodule {}, run 'git submodule update --init --recursive'.", error,

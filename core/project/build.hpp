@@ -6,11 +6,11 @@
 
 namespace friends4 {
 
-/// The compiler sees every checkout's folder under this one name, so that ccache can serve them
-/// all. The name resolves in a process that has the folder as its `open_folder`.
+/// The compiler sees every checkout's folder under this one path, so that they share ccache hits.
+/// A child process that is started with `Command::open_folder` has that folder as descriptor 100.
 inline const fs::path common_folder_name = "/proc/self/fd/100";
 
-/// The revision is at fault. A full disk or a killed compiler is a plain runtime_error.
+/// Means that the revision is at fault. A full disk or a killed compiler throws a runtime_error.
 class BuildFailed : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -21,7 +21,7 @@ struct Built {
   std::vector<std::string> warnings = {};
 };
 
-/// Throws BuildFailed.
+/// Builds the recipe's programs in the checkout's folder, or throws BuildFailed.
 Built build(const Recipe& recipe, const Checkout& checkout, Environment environment = {});
 
 /// Returns the log from its first error on, with a hint if a missing submodule may be the cause.

@@ -7,12 +7,14 @@
 namespace friends4 {
 namespace {
 
-// Copies a file or a folder with its times. A link in the way is replaced, never written through.
+// Copies `from_root/path` to `to_root/path`, recursively and with the files' modification times.
 void copy_path(const fs::path& from_root, const fs::path& path, const fs::path& to_root) {
   const fs::path from = from_root / path;
+  // Remove any file or symlink on the way to the destination, so as never to write through a link.
   fs::path to = to_root;
-  for (const fs::path& step : path) {
-    if (!fs::is_directory(fs::symlink_status(to /= step))) fs::remove(to);
+  for (const fs::path& component : path) {
+    to /= component;
+    if (!fs::is_directory(fs::symlink_status(to))) fs::remove(to);
   }
   const fs::file_status kind = fs::symlink_status(from);
   if (fs::exists(kind)) fs::create_directories(fs::is_directory(kind) ? to : to.parent_path());
@@ -22,30 +24,31 @@ void copy_path(const fs::path& from_root, const fs::path& path, const fs::path& 
   } else if (fs::is_symlink(kind)) {
     fs::copy_symlink(from, to);
   } else if (fs::is_regular_file(kind) && path.filename() != ".git") {
-    // A file called .git would point the build at the user's own repository.
+    // A .git file is left out, since it would point the build at the user's own repository.
     fs::copy_file(from, to);
     fs::last_write_time(to, fs::last_write_time(from));
   }
 }
 
-bool is_compiled(const fs::path& file) {
+bool is_compiler_output(const fs::path& file) {
   std::string magic(4, ' ');
   if (fs::is_regular_file(file)) std::ifstream(file).read(magic.data(), 4);
-  return magic == "\177ELF" || magic == "!<ar" || magic == "!<th";
+  return magic == "\177ELF" || magic == "!<ar" || magic == "!<th";  // Or a (thin) archive.
 }
 
-// A build could write through a link that leaves the tree, so a copy of its target replaces it.
+// A build could change the user's files through a symlink that leaves `tree`. So a link into the
+// user's repository is pointed at the same file in `tree`, and any other becomes a copy.
 void replace_links_that_leave(const fs::path& tree, const fs::path& repository) {
   std::vector<fs::path> links;
   for (const fs::directory_entry& each : fs::recursive_directory_iterator(tree)) {
     if (each.is_symlink()) links.push_back(each);
   }
   for (const fs::path& link : links) {
-    const fs::path written = fs::read_symlink(link);
-    if (leads_into(link.parent_path() / written, tree)) continue;
+    const fs::path link_text = fs::read_symlink(link);
+    if (leads_into(link.parent_path() / link_text, tree)) continue;
     const fs::path name = link.lexically_relative(tree);
-    const fs::path target = fs::weakly_canonical(repository / name.parent_path() / written);
-    if (fs::is_character_file(target)) continue;
+    const fs::path target = fs::weakly_canonical(repository / name.parent_path() / link_text);
+    if (fs::is_character_file(target)) continue;  // Such as /dev/null.
     fs::remove(link);
     if (leads_into(target, repository)) {
       fs::create_symlink(target.lexically_relative(repository / name.parent_path()), link);
@@ -61,9 +64,9 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
   }
 }
 
-// Carries out --benchmarks-from.
-void take_benchmarks(const Project& project, const fs::path& tree) {
-  Project plain;
+// For "--benchmarks-from REV PATH...", replaces each PATH in `tree` with its version at REV.
+void apply_benchmarks_from(const Project& project, const fs::path& tree) {
+  Project plain;  // It has no --benchmarks-from, or the checkout below would recurse.
   plain.repository = project.repository;
   plain.build = project.build;
   const Checkout donor(plain, project.benchmarks_from.front());
@@ -77,13 +80,13 @@ void take_benchmarks(const Project& project, const fs::path& tree) {
   }
 }
 
-// Carries out --keep for one path.
-void copy_untracked(const fs::path& repository, const std::string& path, const fs::path& tree) {
+// For "--keep PATH", copies the untracked files under `path` from the user's working tree.
+void copy_kept_files(const fs::path& repository, const std::string& path, const fs::path& tree) {
   const auto list = [&](const char* kind) {
     return git_list(repository, {"ls-files", "-z", kind, "--", path});
   };
   std::vector<std::string> files = list("--others");
-  // Git lists nothing inside another clone.
+  // Git lists no files inside a nested clone, so copy such a path whole.
   if (files.empty() && list("--cached").empty() && fs::exists(repository / path)) files = {path};
   if (files.empty())
     throw std::invalid_argument(fmt::format(
@@ -96,9 +99,9 @@ void copy_untracked(const fs::path& repository, const std::string& path, const f
 }  // namespace
 
 bool leads_into(const fs::path& path, const fs::path& folder) {
-  std::error_code loop;
-  const fs::path way = fs::weakly_canonical(path, loop).lexically_relative(folder);
-  return loop || (!way.empty() && *way.begin() != "..");
+  std::error_code unresolvable;
+  const fs::path relative = fs::weakly_canonical(path, unresolvable).lexically_relative(folder);
+  return unresolvable || (!relative.empty() && *relative.begin() != "..");
 }
 
 Checkout::Checkout(const Project& project, const std::string& revision) {
@@ -114,16 +117,17 @@ Checkout::Checkout(const Project& project, const std::string& revision) {
     write_commit(project.repository, id, source());
   }
   if (!project.variant.empty()) label_ += " as " + project.variant;
-  if (!project.benchmarks_from.empty()) take_benchmarks(project, source());
-  for (const std::string& path : project.keep) copy_untracked(project.repository, path, source());
+  if (!project.benchmarks_from.empty()) apply_benchmarks_from(project, source());
+  for (const std::string& path : project.keep) copy_kept_files(project.repository, path, source());
   replace_links_that_leave(source(), project.repository);
 }
 
+// Checks out `commit` into `to`, and then each submodule at the commit that it records.
 void Checkout::write_commit(const fs::path& repository, const std::string& commit,
                             const fs::path& to) {
   clone_into(to, repository, commit);
   for (const std::string& entry : git_list(to, {"ls-files", "--stage", "-z"})) {
-    constexpr std::string_view submodule_mode = "160000 ";
+    constexpr std::string_view submodule_mode = "160000 ";  // An entry is "MODE ID STAGE\tPATH".
     if (!entry.starts_with(submodule_mode)) continue;
     const fs::path path = entry.substr(entry.find('\t') + 1);
     if (fs::exists(repository / path / ".git")) {
@@ -135,6 +139,8 @@ void Checkout::write_commit(const fs::path& repository, const std::string& commi
   }
 }
 
+// Copies the tracked files, and the new ones that git does not ignore. Git lists a folder only for
+// a submodule or a nested clone, which is copied in the same way if it is checked out.
 void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
                                  bool skips_compiled) {
   clone_into(to, repository, ".");
@@ -151,10 +157,10 @@ void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
   for (const std::string& path : git_list(repository, {"ls-files", "-z", "--cached"})) copy(path);
   for (const std::string& path :
        git_list(repository, {"ls-files", "-z", "--others", "--exclude-standard"})) {
-    // Such a link or file is usually output of the user's own build, and may be out of date.
+    // Skip what is usually stale output of the user's own build: such links, and compiled files.
     const fs::path file = repository / path;
-    const bool is_folder_elsewhere = fs::is_directory(file) && !leads_into(file, repository);
-    if (!is_folder_elsewhere && !(skips_compiled && is_compiled(file))) copy(path);
+    const bool links_to_outside_folder = fs::is_directory(file) && !leads_into(file, repository);
+    if (!links_to_outside_folder && !(skips_compiled && is_compiler_output(file))) copy(path);
   }
 }
 

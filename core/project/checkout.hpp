@@ -8,10 +8,10 @@ namespace friends4 {
 
 class Checkout {
  public:
-  /// "." is the working tree, with the new files that git does not ignore.
+  /// The revision "." is the working tree, with the new files that git does not ignore.
   Checkout(const Project& project, const std::string& revision);
 
-  /// The folder holds source/, and has room for the build.
+  /// The private folder, which holds source/ and later the build.
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] fs::path source() const { return folder_ / "source"; }
   [[nodiscard]] const std::string& label() const { return label_; }
@@ -25,12 +25,12 @@ class Checkout {
 
   support::ScratchFolder scratch_;
   fs::path folder_ = fs::canonical(scratch_.path());
-  std::string label_;
-  std::string subject_;
+  std::string label_;    ///< Such as "HEAD~2 (0980c68ebc)" or "the working tree as clang".
+  std::string subject_;  ///< A space and the commit's subject in quotes, if there is a commit.
   std::vector<std::string> missing_;
 };
 
-/// Whether `path`, with its links followed, is `folder` or lies in it.
+/// Whether `path`, with symlinks followed, is `folder` or lies in it. True for a loop of links.
 bool leads_into(const fs::path& path, const fs::path& folder);
 
 }  // namespace friends4

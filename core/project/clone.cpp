@@ -7,8 +7,9 @@
 namespace friends4 {
 namespace {
 
-// Returns variables that give git only those of the user's settings that fetch and convert files.
-Environment borrowed_settings(const fs::path& repository) {
+// Returns environment variables that hide the user's git configuration, except for the settings
+// that are needed to fetch files and to convert them on checkout.
+Environment git_settings_for_clone(const fs::path& repository) {
   const Pattern is_needed(
       "^((remote|url|http|credential|filter|lfs|protocol|safe)[.]|"
       "core[.](sshcommand|askpass|autocrlf|eol)$)");
@@ -20,29 +21,30 @@ Environment borrowed_settings(const fs::path& repository) {
     variables["GIT_CONFIG_COUNT"] = std::to_string(++count);
   };
   for (const std::string& entry : git_list(repository, {"config", "--list", "-z"})) {
-    const std::string key = entry.substr(0, entry.find('\n'));
+    const std::string key = entry.substr(0, entry.find('\n'));  // "KEY\nVALUE", or "KEY" for true.
     if (is_needed.selects({key})) set(key, key == entry ? "true" : entry.substr(key.size() + 1));
   }
-  // Otherwise a fetch would assume that the history behind the user's shallow branches is here.
+  // Run `true` to list the user's refs, so that a fetch sees none. It would assume that we have the
+  // whole history behind them, which is wrong for a shallow repository.
   set("core.alternateRefsCommand", "true");
   return variables;
 }
 
 }  // namespace
 
-// `git clone --shared` would do, but it copies a shallow repository and fails on a partial one.
+// Imitates `git clone --shared`, which would copy a shallow repository and fail on a partial one.
 void clone_into(const fs::path& folder, const fs::path& repository, const std::string& commit) {
-  const Environment settings = borrowed_settings(repository);
+  const Environment settings = git_settings_for_clone(repository);
   const auto in_clone = [&](const Recipe::List& words) { return git(folder, words, settings); };
-  const auto path_of = [&](const char* name) {
+  const auto git_path = [&](const char* name) {
     return repository / support::output_of(git(repository, {"rev-parse", "--git-path", name}));
   };
   const auto hash = support::output_of(git(repository, {"rev-parse", "--show-object-format"}));
   fs::create_directories(folder);
   support::output_of(in_clone({"init", "--quiet", "--template=", "--object-format=" + hash}));
-  support::write_file(folder / ".git/objects/info/alternates", path_of("objects").string() + '\n');
-  if (const fs::path ends = path_of("shallow"); fs::exists(ends))
-    fs::copy_file(ends, folder / ".git/shallow");
+  support::write_file(folder / ".git/objects/info/alternates", git_path("objects").string() + '\n');
+  if (const fs::path shallow = git_path("shallow"); fs::exists(shallow))
+    fs::copy_file(shallow, folder / ".git/shallow");
   constexpr const char* copy_tags =
       "git -C \"$0\" for-each-ref --format='create %(refname) %(objectname)' refs/tags | "
       "git update-ref --stdin";
@@ -54,7 +56,7 @@ void clone_into(const fs::path& folder, const fs::path& repository, const std::s
     support::output_of(in_clone({"update-ref", "--no-deref", "HEAD", head[0]}));
     support::output_of(in_clone({"read-tree", head[0]}));
   } else {
-    // A shallow submodule has only its latest commit.
+    // Fetch the commit if it is missing, as in a shallow submodule, which has only its latest.
     if (!support::run(in_clone({"cat-file", "-e", commit})).succeeded())
       support::output_of(in_clone({"fetch", "--quiet", "--depth=1", "origin", commit}));
     support::output_of(in_clone({"checkout", "--quiet", "--detach", commit}));

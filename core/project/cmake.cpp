@@ -7,16 +7,16 @@
 namespace friends4 {
 namespace {
 
-// CMake's file API answers the queries that it finds in this folder.
-fs::path api_in(const fs::path& folder) { return folder / "build/.cmake/api/v1"; }
+// A query in this folder makes CMake's configure step describe the targets there, as JSON.
+fs::path file_api_folder(const fs::path& folder) { return folder / "build/.cmake/api/v1"; }
 
 }  // namespace
 
 support::Command configure_command(const Recipe& recipe, const fs::path& folder) {
   support::require_program({"ninja"}, "ninja-build");
-  fs::remove_all(api_in(folder));
-  fs::create_directories(api_in(folder) / "query");
-  support::write_file(api_in(folder) / "query/codemodel-v2", "");
+  fs::remove_all(file_api_folder(folder));
+  fs::create_directories(file_api_folder(folder) / "query");
+  support::write_file(file_api_folder(folder) / "query/codemodel-v2", "");
   std::vector<std::string> words{"cmake", "-S" + (folder / "source" / recipe.source).string(),
                                  "-B" + (folder / "build").string()};
   if (recipe.preset.empty()) {
@@ -31,14 +31,14 @@ support::Command configure_command(const Recipe& recipe, const fs::path& folder)
 }
 
 CMakeConfiguration configuration_in(const fs::path& folder) {
-  const fs::path replies = api_in(folder) / "reply";
+  const fs::path replies = file_api_folder(folder) / "reply";
   support::Json model;
   for (const fs::path& file : fs::directory_iterator(replies)) {
     if (file.filename().string().starts_with("codemodel-"))
       model = support::Json::parse(support::read_file(file));
   }
   support::Json chosen = model["configurations"][0];
-  for (const char* name : {"RelWithDebInfo", "Release"}) {
+  for (const char* name : {"RelWithDebInfo", "Release"}) {  // The last match wins.
     for (const support::Json& each : model["configurations"]) {
       if (each["name"] == name) chosen = each;
     }
@@ -60,11 +60,11 @@ CMakeConfiguration configuration_in(const fs::path& folder) {
   return configuration;
 }
 
-std::map<std::string, bool> options_in(const fs::path& folder) {
+std::map<std::string, bool> boolean_options_in(const fs::path& folder) {
   const Pattern is_on("=([Oo][Nn]|[Tt][Rr][Uu][Ee]|[Yy]([Ee][Ss])?|1)$");
   std::map<std::string, bool> options;
   std::ifstream cache(folder / "build/CMakeCache.txt");
-  for (std::string line; std::getline(cache, line);) {
+  for (std::string line; std::getline(cache, line);) {  // Such as "BUILD_TESTS:BOOL=ON".
     const std::size_t type = line.find(":BOOL=");
     if (type != std::string::npos && !line.starts_with("//"))
       options[line.substr(0, type)] = is_on.selects({line});
@@ -72,7 +72,7 @@ std::map<std::string, bool> options_in(const fs::path& folder) {
   return options;
 }
 
-std::vector<std::string> cmake_variables_of(const Recipe& recipe) {
+std::vector<std::string> names_of_defined_variables(const Recipe& recipe) {
   std::vector<std::string> names;
   for (const std::string& each : recipe.cmake_arguments) {
     if (each.starts_with("-D")) names.push_back(each.substr(2, each.find_first_of(":=") - 2));

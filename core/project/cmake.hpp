@@ -20,13 +20,12 @@ struct CMakeConfiguration {
   std::vector<CMakeExecutable> executables = {};
 };
 
-/// After a successful configure, returns the only configuration, or the release among several.
+/// Reads the executables after a successful configure. Of several build types, it prefers Release.
 CMakeConfiguration configuration_in(const fs::path& folder);
 
-/// Returns each boolean option in the cache. It also works after a failed configure.
-std::map<std::string, bool> options_in(const fs::path& folder);
+/// Reads CMakeCache.txt, so it also works after a failed configure.
+std::map<std::string, bool> boolean_options_in(const fs::path& folder);
 
-/// Returns the names of the variables that the recipe sets with -D.
-std::vector<std::string> cmake_variables_of(const Recipe& recipe);
+std::vector<std::string> names_of_defined_variables(const Recipe& recipe);
 
 }  // namespace friends4

@@ -25,32 +25,49 @@ std::map<fs::path, fs::path> compilers_on_path() {
   return compilers;
 }
 
+// Returns the value that a build would see: from `environment`, or else from this process.
+std::string value_in(const Environment& environment, const char* name) {
+  return environment.contains(name) ? environment.at(name) : support::variable_or(name, "");
+}
+
+// Puts `launcher` in front of any launcher of the user's, and in place of ccache.
+void set_launchers(const std::string& launcher, Environment& environment) {
+  for (const char* variable : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
+                               "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
+    const std::string users = value_in(environment, variable);
+    environment[variable] = launcher;
+    if (!users.empty() && !users.ends_with("ccache")) environment[variable] += ";" + users;
+  }
+  // If the build runs ccache itself, that would hash our wrapper and miss a compiler upgrade. So
+  // make it only call the launcher, whose script does the caching.
+  environment["CCACHE_DISABLE"] = "1";
+  if (launcher.find(' ') == std::string::npos) environment["CCACHE_PREFIX"] = launcher;
+}
+
 }  // namespace
 
 void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_for_cmake) {
   using support::shell_word;
-  const auto value_of = [&](const char* name) {
-    return environment.contains(name) ? environment[name] : support::variable_or(name, "");
-  };
   const fs::path folder = checkout / "compilers";
-  environment["PATH"] = folder.string() + ":" + value_of("PATH");
+  environment["PATH"] = folder.string() + ":" + value_in(environment, "PATH");
   std::map<fs::path, fs::path> compilers = compilers_on_path();
+  // A full path bypasses the PATH, so "CC=/opt/gcc -m32" becomes "CC=FOLDER/CC/gcc -m32". Not for
+  // CMake, which looks for other tools beside the compiler, and uses the launcher instead.
   for (const char* variable : {"CC", "CXX"}) {
-    const std::string command = value_of(variable);
+    const std::string command = value_in(environment, variable);
     const fs::path compiler = command.substr(0, command.find(' '));
-    // CMake looks for other tools beside CC and CXX, so for it they stay as they are.
     if (is_for_cmake || !compiler.is_absolute()) continue;
     compilers[variable / compiler.filename()] = compiler;
     environment[variable] = (folder / variable / compiler.filename()).string() +
                             command.substr(compiler.string().size());
   }
-  const std::string ccache =
-      value_of("CCACHE_DISABLE").empty() ? support::find_program({"ccache"}).value_or("") : "";
+  const bool may_cache = value_in(environment, "CCACHE_DISABLE").empty();
+  const std::string ccache = may_cache ? support::find_program({"ccache"}).value_or("") : "";
   if (!ccache.empty())
     environment["FRIENDS4_CCACHE_DIR"] =
         support::output_of({{ccache, "--get-config", "cache_dir"}, environment});
   // Bazel clears the environment, so each wrapper has its settings written into it.
-  const auto write = [&](const fs::path& file, const std::string& compiler) {
+  const auto write_wrapper = [&](const fs::path& file, const std::string& compiler) {
     fs::create_directories(file.parent_path());
     support::write_file(file,
                         fmt::format("#!/bin/sh\nexec bash {} {} {} {} \"$@\"\n",
@@ -59,19 +76,9 @@ void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_
     fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
   };
   for (const auto& [name, compiler] : compilers)
-    write(folder / name, shell_word(compiler.string()));
-  const std::string launcher = folder / "launcher";
-  write(launcher, "");
-  for (const char* variable : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
-                               "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
-    const std::string own = value_of(variable);
-    environment[variable] =
-        own.empty() || own.ends_with("ccache") ? launcher : fmt::format("{};{}", launcher, own);
-  }
-  // A build's own ccache would take a wrapper for the compiler, and miss an upgrade behind it. So
-  // it is told only to call the script, which does the caching.
-  environment["CCACHE_DISABLE"] = "1";
-  if (launcher.find(' ') == std::string::npos) environment["CCACHE_PREFIX"] = launcher;
+    write_wrapper(folder / name, shell_word(compiler.string()));
+  write_wrapper(folder / "launcher", "");  // A launcher gets the compiler as its first argument.
+  set_launchers(folder / "launcher", environment);
 }
 
 }  // namespace friends4

@@ -10,7 +10,6 @@
 namespace friends4 {
 namespace {
 
-// Returns "" for a clone that has all its history.
 std::string hint_if_shallow(const fs::path& repository) {
   if (support::run(git(repository, {"rev-parse", "--is-shallow-repository"})).out != "true\n")
     return "";
@@ -23,7 +22,7 @@ support::Exit verify_commit(const fs::path& repository, const std::string& revis
                                        revision + "^{commit}"}));
 }
 
-// In a git hook, these variables would point git at the user's repository from any folder.
+// In a git hook, GIT_DIR and the like would point git at the user's repository from our checkouts.
 void unset_hook_variables() {
   const std::string names = support::output_of({{"git", "rev-parse", "--local-env-vars"}});
   for (const std::string& name : support::split(names)) {
@@ -70,14 +69,15 @@ std::string commit_id(const Project& project, const std::string& revision) {
 }
 
 std::vector<fs::path> sources_with_benchmarks(const fs::path& repository) {
-  const std::string signs =
+  const std::string pattern =
       "benchmark/benchmark[.]h|benchmark::(State|Register)|"
       "BENCHMARK_(MAIN|TEMPLATE|CAPTURE|DEFINE_F)";
-  std::vector<std::string> search{"grep", "--untracked", "-lzE",  signs,   "--",
+  std::vector<std::string> search{"grep", "--untracked", "-lzE",  pattern, "--",
                                   "*.cc", "*.cpp",       "*.cxx", "*.c++", "*.C"};
-  for (const fs::path library :
+  // Leave out each vendored Google Benchmark, which is recognised by one of its sources.
+  for (const fs::path runner :
        git_list(repository, {"ls-files", "-z", "*/src/benchmark_runner.cc"}))
-    search.push_back(":(exclude,literal)" + library.parent_path().parent_path().string());
+    search.push_back(":(exclude,literal)" + runner.parent_path().parent_path().string());
   const std::vector<std::string> files = git_list(repository, search);
   return {files.begin(), files.end()};
 }
@@ -98,6 +98,7 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
         fmt::format("{} is not an ancestor of {}; name the older revision first. {}", good, bad,
                     hint_if_shallow(repository)));
   std::vector<Commit> commits;
+  // "first..last" leaves out `first`, so list that alone with "first^!".
   for (const std::string& range : {first + "^!", fmt::format("{}..{}", first, last)}) {
     for (const std::string& entry :
          git_list(repository, {"log", "-z", "--no-show-signature", "--format=%H %s", "--reverse",
@@ -109,16 +110,19 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
 }
 
 std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge) {
-  const auto ids = [&](const Recipe::List& words) {
-    return git_list(project.repository, words, '\n');
+  if (merge == ".") return {};
+  const auto parents_of = [&](const std::string& commit) {
+    return git_list(project.repository, {"rev-parse", commit + "^@"}, '\n');
   };
   std::vector<std::vector<Commit>> branches;
-  if (merge == ".") return branches;
-  const std::vector<std::string> parents = ids({"rev-parse", merge + "^@"});
+  const std::vector<std::string> parents = parents_of(merge);
   for (std::size_t index = 1; index < parents.size(); ++index) {
-    const auto own = ids({"rev-list", "--first-parent", parents[index], "^" + parents.front()});
-    const auto forks = own.empty() ? own : ids({"rev-parse", own.back() + "^@"});
-    if (!forks.empty()) branches.push_back(commits_between(project, forks.front(), parents[index]));
+    const std::string& tip = parents[index];
+    const auto only_on_branch =
+        git_list(project.repository, {"rev-list", "--first-parent", tip, "^" + parents[0]}, '\n');
+    if (only_on_branch.empty()) continue;
+    const auto fork_points = parents_of(only_on_branch.back());  // The oldest commit is last.
+    if (!fork_points.empty()) branches.push_back(commits_between(project, fork_points[0], tip));
   }
   return branches;
 }

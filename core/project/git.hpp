@@ -6,19 +6,20 @@
 
 namespace friends4 {
 
-/// Returns the top of the work tree that holds `folder`. Throws if git refuses to look.
+/// Returns the top of the work tree that holds `folder`, if any. Throws on any other error of git.
 std::optional<fs::path> repository_of(const fs::path& folder);
 
+/// Returns a git command to be run in `repository`, with its messages in English.
 support::Command git(const fs::path& repository, std::vector<std::string> arguments,
                      Environment environment = {});
 
-/// Runs git, and splits its output at each `end`. The default suits -z.
+/// Runs git, and splits its output at each `end`, by default the NUL of -z. Throws if git fails.
 std::vector<std::string> git_list(const fs::path& repository, std::vector<std::string> arguments,
                                   char end = '\0');
 
 /// Looks in the repository of the current folder, if there is one.
 bool is_known_revision(const std::string& name);
-/// Takes "." for HEAD. Throws if git knows no such revision.
+/// Returns the full hash of a revision, or of HEAD for ".". Throws if git does not know it.
 std::string commit_id(const Project& project, const std::string& revision);
 
 /// Returns the tracked and new files that define benchmarks, outside a vendored Google Benchmark.

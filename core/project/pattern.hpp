@@ -18,7 +18,7 @@ class Pattern {
   Pattern& operator=(const Pattern&) = delete;
   ~Pattern() { regfree(&compiled_); }
 
-  /// Whether it selects a thing that goes by any of these names.
+  /// Whether any of the names matches. For a negated pattern, whether none does.
   [[nodiscard]] bool selects(std::initializer_list<std::string> names) const {
     bool found = false;
     for (const std::string& name : names)
@@ -39,7 +39,7 @@ class Pattern {
   regex_t compiled_{};
 };
 
-/// Returns a regular expression for this text. It has no tab, so it can be sent to a worker.
+/// Escapes text for use in a Pattern. A tab becomes '.', since it cannot be sent to a worker.
 inline std::string literal_pattern(std::string_view text) {
   std::string pattern;
   for (const char c : text) {

@@ -16,7 +16,8 @@
 namespace friends4 {
 namespace {
 
-// Returns the current repository. If that has nothing to measure, returns friends4's own.
+// Returns the current folder's repository, if the flags or its friends4.json say what to build.
+// Otherwise returns friends4's own, unless the current one has benchmarks that the user may mean.
 fs::path choose_repository(bool names_programs) {
   const std::optional<fs::path> current = repository_of(".");
   if (current && (names_programs || fs::exists(*current / support::settings_file_name)))
@@ -35,21 +36,21 @@ fs::path choose_repository(bool names_programs) {
   return *own;
 }
 
-// This rules out what may follow a colon in a git revision, as in ":/fix" or "@{10:30}".
+// The few characters allowed keep revisions such as ":/fix" and "@{10:30}" from naming variants.
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
 }
 
-// Returns `flags`, with the file's value for each setting that they leave open.
-Project filled_from(Project file, Project flags) {
+// Returns `flags`, with the value from friends4.json for each setting that no flag gives.
+Project with_defaults_from(Project file, Project flags) {
   static_cast<Recipe&>(flags) = overlaid(file, flags);
   for (const auto& [name, variant] : flags.variants)
     file.variants[name] = overlaid(file.variants[name], variant);
   flags.variants = file.variants;
   flags.steps = file.steps;
-  for (const auto text : {&Project::filter, &Project::shard, &Project::contender}) {
-    if ((flags.*text).empty()) flags.*text = file.*text;
-  }
+  if (flags.filter.empty()) flags.filter = file.filter;
+  if (flags.shard.empty()) flags.shard = file.shard;
+  if (flags.contender.empty()) flags.contender = file.contender;
   if (flags.metrics.empty()) flags.metrics = file.metrics;
   if (flags.layouts == 0) flags.layouts = most_layouts;
   if (!flags.checksum) flags.checksum = file.checksum;
@@ -60,13 +61,23 @@ Project filled_from(Project file, Project flags) {
 }
 
 // Returns the settings at the revision of --no-looser-than, or null if it has no friends4.json.
-std::shared_ptr<const Project> base_of(const Project& flags) {
+std::shared_ptr<const Project> base_settings(const Project& flags) {
   const std::string file = std::string(":") + support::settings_file_name;
   const support::Exit shown =
       support::run(git(flags.repository, {"show", commit_id(flags, flags.no_looser_than) + file}));
   if (!shown.succeeded()) return nullptr;
   return std::make_shared<Project>(
-      filled_from(parse_project_file(shown.out, flags.no_looser_than + file), flags));
+      with_defaults_from(parse_project_file(shown.out, flags.no_looser_than + file), flags));
+}
+
+// For --no-looser-than: takes the base's shard and checksum, and adds its metrics.
+void tighten_to(const Project& base, Project& project) {
+  project.shard = base.shard;
+  if (!base.checksum.value_or("").empty()) project.checksum = base.checksum;
+  const std::vector<std::string> default_metrics{"time"};
+  if (project.metrics.empty()) project.metrics = default_metrics;
+  for (const std::string& each : base.metrics.empty() ? default_metrics : base.metrics)
+    find_or_add(project.metrics, each);
 }
 
 }  // namespace
@@ -115,7 +126,7 @@ std::string take_variant(Project& project, const std::string& side) {
         known.empty() ? "Define it with --variant " + name + "=CMAKE_ARG, or in friends4.json"
                       : "The variants are " + support::list_in_words(known)));
   }
-  // A variant that lost the project's own settings would differ in more than it says.
+  // Put the project's arguments and variables before the variant's, or `overlaid` would drop them.
   Recipe variant = project.variants[name];
   for (const auto list : {&Recipe::arguments, &Recipe::variables})
     (variant.*list).insert((variant.*list).begin(), (project.*list).begin(), (project.*list).end());
@@ -133,6 +144,7 @@ void require_valid(const Project& project) {
                                   "' cannot name a variant; use letters, digits and _.+-");
     require_valid_values(variant);
   }
+  // The filter and --threshold need the same checks as a --threshold-for, so treat them as one.
   std::vector<Threshold> all = project.thresholds;
   all.push_back({project.filter, project.threshold_percent.value_or(0)});
   for (const Threshold& each : all) {
@@ -141,12 +153,12 @@ void require_valid(const Project& project) {
     throw std::invalid_argument(fmt::format("a threshold is from 0 to {} percent, not {}",
                                             highest_threshold, each.percent));
   }
-  if (!project.shard.empty()) support::parse_shard(project.shard);
+  if (!project.shard.empty()) support::parse_shard(project.shard);  // Throws if it is invalid.
   if (!project.benchmarks_from.empty() && project.repository.empty())
     throw std::invalid_argument("--benchmarks-from is for sides that are revisions");
 }
 
-fs::path cmake_folder(const fs::path& repository, const fs::path& path) {
+fs::path top_cmake_folder(const fs::path& repository, const fs::path& path) {
   fs::path folder;
   for (const fs::path& step : path) {
     if (fs::exists(repository / folder / "CMakeLists.txt") || step == "." || step == "..") break;
@@ -157,22 +169,15 @@ fs::path cmake_folder(const fs::path& repository, const fs::path& path) {
 
 Project open_project(Project flags) {
   flags.repository = choose_repository(flags.names_programs());
-  if (!flags.no_looser_than.empty()) flags.base = base_of(flags);
-  flags = filled_from(described_in(flags.repository).value_or(Project()), flags);
-  if (const Project* base = flags.base.get()) {
-    flags.shard = base->shard;
-    if (!base->checksum.value_or("").empty()) flags.checksum = base->checksum;
-    const std::vector<std::string> only_time{"time"};
-    if (flags.metrics.empty()) flags.metrics = only_time;
-    for (const std::string& each : base->metrics.empty() ? only_time : base->metrics)
-      find_or_add(flags.metrics, each);
-  }
+  if (!flags.no_looser_than.empty()) flags.base = base_settings(flags);
+  flags = with_defaults_from(described_in(flags.repository).value_or(Project()), flags);
+  if (flags.base) tighten_to(*flags.base, flags);
   if (!flags.names_programs())
     throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
                              pointer_to_init());
   if (flags.source.empty() && flags.build.empty())
     flags.source =
-        cmake_folder(flags.repository, fs::relative(fs::current_path(), flags.repository));
+        top_cmake_folder(flags.repository, fs::relative(fs::current_path(), flags.repository));
   require_buildable(flags);
   return flags;
 }

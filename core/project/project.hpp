@@ -1,4 +1,4 @@
-// What the verbs must know of a project. Flags say it, or else friends4.json at the project's root.
+// A project's settings. They come from the flags, or else from friends4.json at its root.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -10,9 +10,8 @@
 
 namespace friends4 {
 
-/// A threshold for the benchmarks that match a pattern.
 struct Threshold {
-  std::string pattern;
+  std::string pattern;  ///< Selects the benchmarks.
   double percent = 0;
 };
 
@@ -30,7 +29,7 @@ struct FuzzSettings {
   std::string dict;
   bool in_place = false;    ///< Whether the working tree is built where it is, and not in a copy.
   std::string coverage_of;  ///< The folder whose lines count.
-  std::string state;        ///< Only a flag sets it.
+  std::string state;        ///< The folder of --state. The file has no such key.
 };
 
 inline constexpr double highest_threshold = 1000;
@@ -56,9 +55,9 @@ struct Project : Recipe {
 
   std::optional<FuzzSettings> fuzz;
 
-  /// A revision whose friends4.json judges too, so that a change cannot loosen its own gate.
+  /// A revision whose friends4.json applies as well, so that a change cannot loosen its own gate.
   std::string no_looser_than;
-  std::shared_ptr<const Project> base;  ///< That revision's file under the same flags, or null.
+  std::shared_ptr<const Project> base;  ///< That revision's file plus the flags, or null.
 };
 
 /// Parses "PATTERN=PERCENT".
@@ -68,31 +67,32 @@ NamedStep parse_step(const std::string& text);
 /// Adds the argument of "NAME=CMAKE_ARG" to that variant, and returns the name.
 std::string add_variant(Project& project, const std::string& text);
 
-/// For "SIDE:NAME", applies that variant and returns "SIDE". Throws if there is no such variant.
+/// For "HEAD:clang", applies the variant "clang" to `project` and returns "HEAD". Any other side is
+/// returned as it is. Throws if there is no such variant.
 std::string take_variant(Project& project, const std::string& side);
 
-/// Reads friends4.json. Throws std::invalid_argument, with `name`, the place and the cause.
+/// Parses a friends4.json. Throws std::invalid_argument, whose message starts with `name`.
 Project parse_project_file(std::string_view bytes, const std::string& name);
 /// Reads the friends4.json in this folder, if there is one.
 std::optional<Project> described_in(const fs::path& repository);
 
 /// Returns the keys of friends4.json that give this recipe.
 nlohmann::ordered_json keys_of(const Recipe& recipe);
-/// Creates friends4.json if need be. Text that is already there stays as it is.
+/// Inserts `keys` into friends4.json, or creates it. Existing text and comments stay as they are.
 void add_to_project_file(const fs::path& repository, const nlohmann::ordered_json& keys);
 
 /// Throws std::invalid_argument for a bad setting, so that it shows before any long work.
 void require_valid(const Project& project);
 
-/// Returns a sentence that suggests `bench init`.
+/// Returns a sentence for error messages, which suggests `bench init`.
 std::string pointer_to_init();
 
-/// Returns the outermost folder with a CMakeLists.txt on the way to `path`, or else `path` itself.
-/// Both start at the root of the repository.
-fs::path cmake_folder(const fs::path& repository, const fs::path& path);
+/// Returns the first folder with a CMakeLists.txt on the way from the root down to `path`, or else
+/// `path` itself. Both `path` and the result are relative to the root.
+fs::path top_cmake_folder(const fs::path& repository, const fs::path& path);
 
-/// Finds the repository, and takes from its friends4.json what `flags` leave open. That one file,
-/// as it is now, serves for every revision. Throws if there is no repository or no program.
+/// Finds the repository, and adds the settings of its friends4.json to `flags`. The working tree's
+/// file is used for every revision. Throws if there is no repository, or nothing to build.
 Project open_project(Project flags);
 
 }  // namespace friends4

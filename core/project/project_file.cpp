@@ -12,7 +12,7 @@
 
 namespace friends4 {
 
-// The JSON library finds these by their name, in the namespace of their types.
+// These read {"^io/": 10} and the like in order. The JSON library finds them by argument lookup.
 static void from_json(const support::Json& object, std::vector<Threshold>& in_order) {
   for (const auto& [pattern, percent] : object.get_ref<const support::Json::object_t&>())
     in_order.push_back({pattern, percent.get<double>()});
@@ -26,15 +26,15 @@ namespace {
 
 using support::Json;
 
-/// Hands out the values of an object, and remembers which keys were asked for.
-class ProjectKeys {
+/// Reads the values of a JSON object by key, and keeps track so as to reject unknown keys.
+class ObjectReader {
  public:
-  /// Calls `read_all`, and refuses any key that it leaves. Each error starts with `place`.
+  /// Calls `read_all`, and throws if a key is left unread. Each error message starts with `place`.
   static void read_object(const Json& object, const std::string& place,
-                          const std::function<void(ProjectKeys&)>& read_all) {
+                          const std::function<void(ObjectReader&)>& read_all) {
     try {
       if (!object.is_object()) throw std::invalid_argument("it must be one object, in { and }");
-      ProjectKeys keys;
+      ObjectReader keys;
       keys.unread_ = object;
       read_all(keys);
       if (keys.unread_.empty()) return;
@@ -46,7 +46,7 @@ class ProjectKeys {
     }
   }
 
-  /// Leaves `value` alone if the key is missing.
+  /// Sets `value` if the key is there. `expected` describes its type for the error message.
   template <class Value>
   void read(const std::string& key, Value& value, std::string_view expected) {
     known_.push_back(key);
@@ -71,8 +71,8 @@ class ProjectKeys {
   std::vector<std::string> known_;
 };
 
-// The JSON library would keep the last of two equal keys in silence.
-Json parse_without_repeats(const std::string& text) {
+// Throws on a repeated key, where the JSON library would silently keep the last value.
+Json parse_with_unique_keys(const std::string& text) {
   std::vector<std::set<std::string>> keys;  // For each object that is open.
   const auto refuse_repeats = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
@@ -84,11 +84,11 @@ Json parse_without_repeats(const std::string& text) {
   return Json::parse(text, refuse_repeats, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
-void read_recipe(ProjectKeys& keys, Recipe& recipe) {
+void read_recipe(ObjectReader& keys, Recipe& recipe) {
   for (const RecipeKey& each : recipe_keys()) {
     if (each.text != nullptr) {
       keys.read(each.key, recipe.*each.text, "a string");
-    } else if (each.takes_one) {
+    } else if (each.accepts_string) {
       keys.read_one_or_more(each.key, recipe.*each.list);
     } else {
       keys.read(each.key, recipe.*each.list, "a list of strings");
@@ -102,7 +102,7 @@ void read_recipe(ProjectKeys& keys, Recipe& recipe) {
   recipe.layouts = static_cast<int>(layouts);
 }
 
-void read_fuzz_settings(ProjectKeys& keys, FuzzSettings& fuzz) {
+void read_fuzz_settings(ObjectReader& keys, FuzzSettings& fuzz) {
   read_recipe(keys, fuzz.recipe);
   keys.read("prebuilt", fuzz.prebuilt, "a string");
   keys.read_one_or_more("seeds", fuzz.seeds);
@@ -111,7 +111,7 @@ void read_fuzz_settings(ProjectKeys& keys, FuzzSettings& fuzz) {
   keys.read("coverage_of", fuzz.coverage_of, "a string");
 }
 
-void read_project(ProjectKeys& keys, Project& project) {
+void read_project(ObjectReader& keys, Project& project) {
   double version = support::format_version;
   keys.read("format_version", version, "a number");
   if (version > support::format_version)
@@ -121,8 +121,8 @@ void read_project(ProjectKeys& keys, Project& project) {
   keys.read("variants", variants, "an object of names and objects");
   for (const auto& [name, object] : variants) {
     Recipe& variant = project.variants[name];
-    ProjectKeys::read_object(object, fmt::format("in the variant \"{}\", ", name),
-                             [&](ProjectKeys& own) { read_recipe(own, variant); });
+    ObjectReader::read_object(object, fmt::format("in the variant \"{}\", ", name),
+                              [&](ObjectReader& inner) { read_recipe(inner, variant); });
   }
   keys.read("contender", project.contender, "a string");
   keys.read("filter", project.filter, "a string");
@@ -137,8 +137,8 @@ void read_project(ProjectKeys& keys, Project& project) {
   Json fuzz;
   keys.read("fuzz", fuzz, "an object");
   if (fuzz.is_null()) return;
-  ProjectKeys::read_object(fuzz, "in \"fuzz\", ", [&](ProjectKeys& own) {
-    read_fuzz_settings(own, project.fuzz.emplace());
+  ObjectReader::read_object(fuzz, "in \"fuzz\", ", [&](ObjectReader& inner) {
+    read_fuzz_settings(inner, project.fuzz.emplace());
   });
   if (project.fuzz->in_place && project.fuzz->recipe.build.empty())
     throw std::invalid_argument(R"(in "fuzz", "in_place" needs "build")");
@@ -149,8 +149,8 @@ void read_project(ProjectKeys& keys, Project& project) {
 Project parse_project_file(std::string_view bytes, const std::string& name) {
   try {
     Project project;
-    ProjectKeys::read_object(parse_without_repeats(decode_file(bytes)), "",
-                             [&](ProjectKeys& keys) { read_project(keys, project); });
+    ObjectReader::read_object(parse_with_unique_keys(decode_file(bytes)), "",
+                              [&](ObjectReader& keys) { read_project(keys, project); });
     return project;
   } catch (const Json::exception& error) {
     throw std::invalid_argument(name + ": " + support::cause_of(error));
@@ -171,7 +171,7 @@ Json keys_of(const Recipe& recipe) {
     if (each.text != nullptr) {
       if (!(recipe.*each.text).empty()) json[each.key] = recipe.*each.text;
     } else if (const Recipe::List& list = recipe.*each.list; !list.empty()) {
-      json[each.key] = each.takes_one && list.size() == 1 ? Json(list[0]) : Json(list);
+      json[each.key] = each.accepts_string && list.size() == 1 ? Json(list[0]) : Json(list);
     }
   }
   return json;
@@ -183,9 +183,10 @@ void add_to_project_file(const fs::path& repository, const Json& keys) {
                          ? decode_file(support::read_file(file))
                          : Json{{"format_version", support::format_version}}.dump(2) + '\n';
   // The keys go in after the opening brace, since a comment may follow the last value.
-  std::string added = keys.dump(2);
-  added = added.substr(1, added.size() - 3) + (parse_without_repeats(text).empty() ? "" : ",");
-  text.insert(text.find('{') + 1, added);
+  const std::string object = keys.dump(2);
+  const std::string members = object.substr(1, object.size() - 3);  // Without "{" and "\n}".
+  const bool has_keys = !parse_with_unique_keys(text).empty();
+  text.insert(text.find('{') + 1, has_keys ? members + "," : members);
   parse_project_file(text, proximate(file));  // This throws before an invalid file is written.
   support::write_file(file, text);
 }

@@ -12,15 +12,15 @@ namespace {
 
 constexpr RecipeKey all_keys[]{
     {"target", "--target", "Build this CMake target of the git repository that you are in", nullptr,
-     &Recipe::targets, true},
+     &Recipe::targets, /*accepts_string=*/true},
     {"cmake_args", "--cmake-arg", "Configure with this too", nullptr, &Recipe::cmake_arguments},
     {"source", "--source", "The folder of the CMake project", &Recipe::source},
     {"preset", "--preset", "Configure with this CMake preset", &Recipe::preset},
     {"build", "--build", "Without CMake: a shell command that builds a revision", &Recipe::build},
     {"executable", "--executable", "A program that --build makes", nullptr, &Recipe::executables,
-     true},
+     /*accepts_string=*/true},
     {"keep", "--keep", "Bring these files, which git ignores, to every revision", nullptr,
-     &Recipe::keep, true},
+     &Recipe::keep, /*accepts_string=*/true},
     {"args", "--arg", "An argument for the executable", nullptr, &Recipe::arguments},
     {"env", "--env", "NAME=VALUE for the executable", nullptr, &Recipe::variables},
     {"working_directory", "--working-directory",
@@ -29,7 +29,7 @@ constexpr RecipeKey all_keys[]{
      "REV PATH...: build every revision with these files as they are at REV", nullptr,
      &Recipe::benchmarks_from}};
 
-// With a path outside the tree, every revision would get the same file.
+// Throws on a path that leaves the tree, since it would name the same file for every revision.
 void require_in_tree(const std::string& flag, const Recipe::List& paths) {
   for (const std::string& path : paths) {
     const fs::path normal = fs::path(path).lexically_normal();
@@ -63,7 +63,7 @@ const Recipe::List& program_names(const Recipe& recipe) {
 }
 
 Recipe overlaid(Recipe recipe, const Recipe& top) {
-  // One way to build replaces the other.
+  // If `top` chooses CMake targets or --build, drop the settings of the other way to build.
   if (!top.targets.empty()) {
     recipe.build.clear();
     recipe.executables.clear();
@@ -92,7 +92,8 @@ std::string as_flags(const Recipe& recipe) {
     for (const std::string& value : values) {
       if (value.empty() && each.list == nullptr) continue;
       // --benchmarks-from is the only flag that takes all its values at once.
-      const bool needs_flag = each.list != &Recipe::benchmarks_from || &value == values.data();
+      const bool is_first = &value == &values.front();
+      const bool needs_flag = is_first || each.list != &Recipe::benchmarks_from;
       if (needs_flag) flags += std::string(" ") + each.flag;
       flags += needs_flag && value.starts_with('-') ? "=" : " ";
       flags += support::shown_word(each.flag, value);

@@ -14,7 +14,7 @@ using Environment = std::map<std::string, std::string>;
 
 inline constexpr int most_layouts = 1024;
 
-/// Its paths start at the root of the revision's tree.
+/// How to build and run a revision. `recipe_keys` describes the fields. Paths start at the root.
 struct Recipe {
   using List = std::vector<std::string>;
 
@@ -41,20 +41,20 @@ struct Recipe {
   [[nodiscard]] bool names_programs() const {
     return !targets.empty() || !build.empty() || !executables.empty();
   }
-  /// Whether it sets anything besides how the program is run.
+  /// Whether any setting affects the build, and not just how the program is run.
   [[nodiscard]] bool builds() const;
   /// Returns `variables` as a map. If a name is repeated, the later value wins.
   [[nodiscard]] Environment environment() const;
 };
 
-/// A key of friends4.json and its flag. It has either a text or a list.
+/// Ties a field of Recipe to its key in friends4.json and its flag. Either `text` or `list` is set.
 struct RecipeKey {
   const char* key;
   const char* flag;
   const char* help;
   std::string Recipe::*text = nullptr;
   Recipe::List Recipe::*list = nullptr;
-  bool takes_one = false;  ///< In the file, a string will do for a list of one.
+  bool accepts_string = false;  ///< Whether the file may have "a" in place of ["a"].
 };
 
 /// Returns the key of every field except `layouts`.
@@ -63,10 +63,10 @@ std::span<const RecipeKey> recipe_keys();
 /// Returns the recipe's targets or its executables, whichever it builds.
 const Recipe::List& program_names(const Recipe& recipe);
 
-/// Merges two recipes. What `top` sets wins, but CMake's arguments add up.
+/// Merges two recipes. Each field that `top` sets wins, except that CMake arguments are appended.
 Recipe overlaid(Recipe recipe, const Recipe& top);
 
-/// Returns the flags that give this recipe, each after a space, for a report.
+/// Writes the recipe as flags for a report, such as " --target speed --cmake-arg=-DFAST=ON".
 std::string as_flags(const Recipe& recipe);
 
 /// Throws std::invalid_argument if any one value is malformed.

@@ -15,12 +15,12 @@ namespace friends4 {
 namespace {
 
 using Paths = std::vector<fs::path>;
-using Switches = std::map<std::string, bool>;
+using Switches = std::map<std::string, bool>;  // CMake options, each ON or OFF.
 
 // Returns the outermost CMake project above the first source that has one.
 std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& repository) {
   for (const fs::path& source : sources) {
-    const fs::path folder = cmake_folder(repository, source.parent_path());
+    const fs::path folder = top_cmake_folder(repository, source.parent_path());
     if (fs::exists(repository / folder / "CMakeLists.txt")) return folder;
   }
   return std::nullopt;
@@ -39,9 +39,10 @@ Recipe::List matching_targets(const Recipe::List& named, const Paths& sources,
   return targets.size() >= named.size() ? targets : Recipe::List();
 }
 
-// Wanted options are switched on. Those of tests go either way, since tests may include the target
-// or need a missing package. Docs may need one too, so they are switched off.
-std::vector<std::pair<std::string, bool>> worth_switching(const Switches& options,
+// Returns the options that may help, each with its new value, the likeliest first. `wanted` ones go
+// on. Docs go off, since they may need a missing package. Tests are flipped: they too may need one,
+// or they may contain the target. The options of CMake, gtest and Google Benchmark are left alone.
+std::vector<std::pair<std::string, bool>> switches_to_try(const Switches& options,
                                                           const Pattern& wanted) {
   const Pattern of_a_library(
       "^(BENCHMARK_(ENABLE|USE|BUILD_32|DOWNLOAD|INSTALL|FORCE)|CMAKE_|gtest|INSTALL_)");
@@ -53,7 +54,7 @@ std::vector<std::pair<std::string, bool>> worth_switching(const Switches& option
     const bool may_help = wanted.selects({name}) ? !is_on : may_be_in_the_way;
     if (may_help && !of_a_library.selects({name})) switches.emplace_back(name, !is_on);
   }
-  // The shortest wanted name is usually the main switch.
+  // Wanted options come first, and among them the shortest name, which is usually the main switch.
   std::ranges::stable_sort(switches, {}, [&](const auto& each) {
     return std::pair(!wanted.selects({each.first}), each.first.size());
   });
@@ -83,7 +84,7 @@ TargetSearch find_targets(Project project, const Paths& sources, const std::stri
                       : fmt::format("Configuring with {}", fmt::join(trial.cmake_arguments, " ")));
     support::Command configure = configure_command(trial, checkout.folder());
     configure.environment.insert(environment.begin(), environment.end());
-    // The cache stays, since its checks take long. So the previous switches must be undone.
+    // CMake's cache is reused, since its checks are slow. So unset the previous trial's switches.
     for (const auto& [name, is_on] : previous)
       configure.arguments.insert(configure.arguments.begin() + 1, "-U" + name);
     if (const support::Exit exit = support::run(configure); exit.succeeded()) {
@@ -94,9 +95,10 @@ TargetSearch find_targets(Project project, const Paths& sources, const std::stri
           "CMake stops at this:\n" + describe_failed_build(exit, checkout.missing_submodules());
     }
 
-    Switches untouched = options_in(checkout.folder());
-    for (const std::string& name : cmake_variables_of(trial)) untouched.erase(name);
-    for (const auto& one_more : worth_switching(untouched, Pattern(switch_pattern))) {
+    // Queue further trials, each with one more switch. This trial may have revealed new options.
+    Switches untouched = boolean_options_in(checkout.folder());
+    for (const std::string& name : names_of_defined_variables(trial)) untouched.erase(name);
+    for (const auto& one_more : switches_to_try(untouched, Pattern(switch_pattern))) {
       Switches next = switches;
       next.insert(one_more);
       if (trials.size() < most_trials) find_or_add(trials, next);

@@ -10,8 +10,9 @@ struct TargetSearch {
   std::string why_not = {};
 };
 
-/// Configures a copy of the working tree with more and more options switched, above all those that
-/// match `switch_pattern`. If the project names targets, it looks for those and not for `sources`.
+/// Configures a copy of the working tree with various CMake options, until it has the project's
+/// targets or, if none is named, executables built from `sources`. It first tries turning on the
+/// options that match `switch_pattern`, such as "BENCH".
 TargetSearch find_targets(Project project, const std::vector<fs::path>& sources,
                           const std::string& switch_pattern, const Environment& environment = {});
 

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "bench/pick/picks.hpp"
-#include "bench/pick/turns.hpp"
+#include "bench/pick/slice_history.hpp"
 #include "bench/report/ranking/report.hpp"
 #include "bench/suite/board_flags.hpp"
 
@@ -21,13 +21,17 @@ Timing noisy(const std::string& name, double nanoseconds, std::size_t rounds = 1
     timing.ns_per_board[round] = nanoseconds * (1 + static_cast<double>(shared() % 100) / 50) *
                                  (1 + static_cast<double>(own() % 100) / 5000);
   }
-  timing.tail.percentiles.fill(nanoseconds);
-  timing.tail.mean = nanoseconds;
+  timing.single_boards.percentiles.fill(nanoseconds);
+  timing.single_boards.mean = nanoseconds;
   return timing;
 }
 
-Pool raced(const std::string& size, const std::vector<Timing>& timings, bool part = false) {
-  return {.name = "w", .size = size, .places = {1, 2}, .part = part, .timings = timings};
+Pool raced(const std::string& size, const std::vector<Timing>& timings, bool is_part = false) {
+  return {.name = "w",
+          .size = size,
+          .board_numbers = {1, 2},
+          .is_part_of_file = is_part,
+          .timings = timings};
 }
 
 ranking::Standings overall(const std::vector<Pool>& pools) {
@@ -61,7 +65,7 @@ std::vector<Timing> generated_timings(std::mt19937& random) {
       return 100 + static_cast<int>(random() % (random() % 2 == 0 ? 10 : 1000));
     };
     Timing timing = noisy(name, cost(), rounds);
-    timing.tail.percentiles.fill(cost());
+    timing.single_boards.percentiles.fill(cost());
     timing.memory.peak_bytes = random() % 2 == 0 ? 0 : cost();
     timings.push_back(timing);
   }
@@ -76,7 +80,7 @@ std::optional<double> product_of(std::span<const Pool> pools, const std::string&
     const auto timing = std::ranges::find(each.timings, name, &Timing::name);
     if (timing == each.timings.end()) return std::nullopt;
     const std::map<std::string, double> figures{{"mean", median(timing->slices())},
-                                                {"p99", timing->tail.p99()},
+                                                {"p99", timing->single_boards.p99()},
                                                 {"memory", timing->memory.peak_bytes + 1}};
     product *= figures.at(criterion);
   }
@@ -112,7 +116,7 @@ TEST(Picks, AreNeverWorseThanAnyWhoTookTheSameBoards) {
 
 TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
   Timing spiky = noisy("spiky", 100);
-  spiky.tail.percentiles.fill(900);
+  spiky.single_boards.percentiles.fill(900);
   Timing steady = noisy("steady", 200);
   spiky.memory.peak_bytes = steady.memory.peak_bytes = 64;
   const Rankings rankings =
@@ -128,7 +132,7 @@ TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
 
 TEST(Picks, SayWhereSingleBoardsWouldRankDifferently) {
   Timing cached = noisy("cached", 200);
-  cached.tail.mean = 50;
+  cached.single_boards.mean = 50;
   const Rankings rankings = rank_by_each({raced("8x8", {cached, noisy("steady", 100)})});
   EXPECT_THAT(other_picks(rankings, "mean"),
               ElementsAre("By single boards the pick would be cached in w/8x8."));
@@ -166,13 +170,13 @@ TEST(Sweeps, CountColoursAndDoubleSides) {
     EXPECT_ANY_THROW(parse_sizes({wrong})) << wrong;
 }
 
-TEST(Turns, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
+TEST(SliceHistory, ASlowOneSitsOutOnceItHasHadEnoughForAnInterval) {
   constexpr double usual = 1.0 / 1024;
   const auto turns_taken = [&](double seconds) {
-    Turns turns;
+    SliceHistory turns;
     std::size_t taken = 0;
     for (std::size_t round = 0; round < 24 + 160; ++round) {
-      if (turns.sits_out(round, usual)) continue;
+      if (turns.skips_lap(round, usual)) continue;
       turns.add(seconds);
       ++taken;
     }

@@ -10,41 +10,42 @@
 
 namespace friends4::bench {
 
-struct Track {
-  Track(std::span<const Board> boards, const RacePlan& plan) : pool(boards) {
-    if (plan.from_rows) rows = mapped(pool, &Board::to_rows);
+struct PreparedPool {
+  PreparedPool(std::span<const Board> pool, const RacePlan& plan) : boards(pool) {
+    if (plan.from_rows) rows = mapped(boards, &Board::to_rows);
     constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
-    for (std::size_t visits = 0; const Board& board : pool) {
+    for (std::size_t cell_visits = 0; const Board& board : boards) {
       const Outcome outcome = solve(board);
       answers.push_back(outcome.removed);
-      rounds.push_back(outcome.rounds);
-      if (!plan.uniform_boards || visits < most_cell_visits) ++boards_for_stopwatch;
-      visits += board.size().area() * (outcome.rounds + 1);
+      game_rounds.push_back(outcome.rounds);
+      if (!plan.uniform_boards || cell_visits < most_cell_visits) ++boards_for_stopwatch;
+      cell_visits += board.size().area() * (outcome.rounds + 1);
     }
   }
 
-  /// Calls `use` with a function that takes a board's index and returns the contender's answer.
-  /// That function serves `count` boards, in order from `first` on.
+  /// Calls `use(solve_board)`, where `solve_board(index)` returns the contender's answer. Each kind
+  /// of contender has its own lambda, so that the timed loop need not branch on the kind. `use` may
+  /// solve up to `count` boards, and must take them in order from `first`.
   void with_solver(const Solver& contender, std::size_t first, std::size_t count, auto use) const {
-    const Board* const boards = pool.data();
+    const Board* const inputs = boards.data();
     const Rows* const texts = rows.data();
     const Kernel kernel =
         contender.representation != nullptr ? contender.representation->kernel : nullptr;
     if (kernel != nullptr && rows.empty()) {
-      use([=](std::size_t at) { return kernel(boards[at], all_rounds, nullptr).removed; });
+      use([=](std::size_t at) { return kernel(inputs[at], all_rounds, nullptr).removed; });
     } else if (kernel != nullptr) {
       use([=](std::size_t at) {
         return kernel(Board::from_rows(texts[at]), all_rounds, nullptr).removed;
       });
-    } else if (const auto call = contender.call) {
-      use([=](std::size_t at) { return call(boards[at].rows(), boards[at].columns(), texts[at]); });
+    } else if (const auto call = contender.library_solution) {
+      use([=](std::size_t at) { return call(inputs[at].rows(), inputs[at].columns(), texts[at]); });
     } else {
       // A user's solution may change its rows, so each call gets a copy that is made in advance.
-      std::vector<Rows> ready(count);
+      std::vector<Rows> copies(count);
       for (std::size_t step = 0; step < count; ++step)
-        ready[step] = texts[(first + step) % pool.size()];
-      Rows* next = ready.data();
-      use([&](std::size_t /*at*/) { return contender.solution(*next++); });
+        copies[step] = texts[(first + step) % boards.size()];
+      Rows* next = copies.data();
+      use([&](std::size_t /*at*/) { return contender.user_solution(*next++); });
     }
   }
 
@@ -53,23 +54,23 @@ struct Track {
     const auto read = [](const auto& bytes) {
       benchmark::DoNotOptimize(std::ranges::count(bytes, 0));
     };
-    read(pool[index].cells());
+    read(boards[index].cells());
     if (!rows.empty()) std::ranges::for_each(rows[index], read);
   }
 
-  void require_agreement(const Solver& contender, std::size_t index, long removed) const {
+  void require_right_answer(const Solver& contender, std::size_t index, long removed) const {
     if (removed == answers[index]) return;
     throw support::Finding(fmt::format("{} removes {} blocks and auto {}. The board:\n{}",
                                        contender.name, removed, answers[index],
-                                       cli::draw_board(pool[index])));
+                                       cli::draw_board(boards[index])));
   }
 
-  std::span<const Board> pool;
+  std::span<const Board> boards;
   std::vector<Rows> rows;  ///< Empty if the contenders start from a Board.
   std::vector<int> answers;
-  std::vector<int> rounds;
-  /// This is all boards, unless they are alike and a grid would need many seconds. No clock decides
-  /// it, so that the heap counts are the same in every run.
+  std::vector<int> game_rounds;
+  /// How many boards, from the first, are timed singly. A uniform pool is cut short where a grid
+  /// would need many seconds. The limit is on work, not time, so heap counts repeat between runs.
   std::size_t boards_for_stopwatch = 0;
 };
 
