@@ -30,29 +30,28 @@ void check_answers(Case& of, const Contenders& group, const std::vector<const Se
     return each->counters.contains(counter) ? each->counters.at(counter).back() : NAN;
   });
   const auto credibility = [&](std::size_t index) {
-    const auto votes = std::ranges::count(answers, answers[index]);
-    const bool is_trusted = of.first_is_reference
-                                ? group[index] == of.contenders.data()
-                                : votes > 0 && group[index]->name == settings.baseline;
-    return std::pair(is_trusted, votes);
+    const auto votes = std::ranges::count(answers, answers[index]);  // NAN gets none.
+    const bool is_old = group[index] == &of.contenders.front();
+    const bool is_baseline_with_answer = votes > 0 && group[index]->name == settings.baseline;
+    return std::pair(of.first_is_reference ? is_old : is_baseline_with_answer, votes);
   };
-  std::size_t right = 0;
+  std::size_t trusted = 0;
   for (std::size_t index = 1; index < group.size(); ++index) {
-    if (credibility(index) > credibility(right)) right = index;
+    if (credibility(index) > credibility(trusted)) trusted = index;
   }
-  if (std::isnan(answers[right])) return;
+  if (std::isnan(answers[trusted])) return;
 
   bool all_compared = true;
   for (std::size_t index = 0; index < group.size(); ++index) {
     if (std::isnan(answers[index])) {
       group[index]->drop(Status::failed,
                          fmt::format("its counter '{}' is missing or not a number", counter));
-    } else if (results[index]->iterations != results[right]->iterations) {
+    } else if (results[index]->iterations != results[trusted]->iterations) {
       all_compared = false;
-    } else if (answers[index] != answers[right]) {
+    } else if (answers[index] != answers[trusted]) {
       group[index]->drop(Status::failed,
                          fmt::format("its answers differ from those of {}, by the counter '{}'",
-                                     group[right]->name, counter));
+                                     group[trusted]->name, counter));
     }
   }
   of.answers_compared |= all_compared;
@@ -62,8 +61,8 @@ std::vector<CounterRun> runs_with_counter(const Series& series, const std::strin
   std::vector<CounterRun> runs;
   if (!series.counters.contains(counter) || !series.has_times()) return runs;
   for (const double value : series.counters.at(counter)) {
-    const double time =
-        runs.size() < series.times.size() ? series.times[runs.size()] : series.time();
+    const std::size_t index = runs.size();
+    const double time = index < series.times.size() ? series.times[index] : series.time();
     runs.push_back({value, series.iterations, time});
   }
   return runs;

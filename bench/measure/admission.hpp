@@ -9,8 +9,8 @@ namespace friends4::bench {
 /// Drops the contender unless the series has what the metric needs. Returns true if it stays.
 bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric);
 
-/// Drops the contenders whose checksum is missing, or wrong after the same iterations. The right
-/// one is OLD's, or else the baseline's, or else the commonest. `results` are those of `group`.
+/// Drops each contender whose checksum is missing, or differs from the trusted one after the same
+/// iterations. It trusts OLD, else the baseline, else the majority. `results` match `group`.
 void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
                    const Settings& settings);
 

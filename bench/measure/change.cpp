@@ -19,9 +19,8 @@ Change row_for(const Case& of, Verdict verdict, const std::string& remark = "",
           .seconds = of.seconds};
 }
 
-// Makes the row for paired timings, with the ratio of each pair.
-Change change_by(const Case& of, const Observations& before, const Observations& after,
-                 const Difference& difference) {
+Change paired_change(const Case& of, const Observations& before, const Observations& after,
+                     const Difference& difference) {
   Change result = change_from(of, difference, before.usual_cost(), after.usual_cost());
   result.invocations = log_ratios(before.invocations, after.invocations);
   result.full_runs = log_ratios(before.full_runs, after.full_runs);
@@ -36,17 +35,17 @@ std::optional<Change> measured_change(const Case& of) {
   if (!found) return std::nullopt;
   if (of.metric.is_exact())
     return change_from(of, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
-  Change result = change_by(of, of.costs_of(old_side), of.costs_of(new_side), *found);
+  Change result = paired_change(of, of.costs_of(old_side), of.costs_of(new_side), *found);
   result.by_wall_clock = of.clocks != Clocks::cpu;
   if (result.verdict == Verdict::slower) return result;
-  // More CPU time is a regression too, unless it buys a shorter wait. A full run lacks the CPU time
-  // of helpers, so it has no say in that.
+  // The wall time is not slower. More CPU time is still a regression, unless the wall time got
+  // faster. Full runs are left out here, since they lack the CPU time of helper threads.
   if (of.clocks == Clocks::both && result.verdict != Verdict::faster) {
     const Difference cpu = *judge(old_side.costs, new_side.costs, of.rules, View::batches);
     if (cpu.verdict(of.rules) == Verdict::slower)
-      return change_by(of, old_side.costs, new_side.costs, cpu);
+      return paired_change(of, old_side.costs, new_side.costs, cpu);
   }
-  if (result.full_runs.empty()) {
+  if (result.full_runs.empty()) {  // No benchmark passes without a full run.
     result.verdict = Verdict::unsure;
     result.obstacle = Obstacle::out_of_time;
   }
@@ -72,8 +71,8 @@ Change change_from(const Case& of, const Difference& difference, double old_cost
     result.change = {change, change, change};
     result.counted_iterations = of.counted_iterations;
   } else if (of.metric.value_of(old_cost) != 0 && of.metric.value_of(new_cost) != 0) {
-    // NEW's own cost may come from calmer moments than OLD's, and so contradict the paired ratios.
-    // A ratio to or from a counter of 0 is arbitrary, so there NEW's own cost stands.
+    // Report NEW's cost as OLD's times the paired ratio, so that the row's figures agree. If a
+    // counter is 0 the ratio is arbitrary, and NEW keeps its measured cost.
     result.new_cost = old_cost * std::exp(difference.bounds.value);
   }
   return result;
@@ -87,7 +86,7 @@ std::optional<Change> conclude(const Case& of, bool new_lists_it) {
     if (!before.is_running()) measured->remark = "OLD failed later: " + before.why_out;
     return measured;
   }
-  // If OLD was measured before it failed, that is no excuse for a NEW that fails.
+  // An OLD that was measured before it failed counts as working, so NEW is blamed if it fails.
   const Status old_status = measured ? Status::running : before.status;
   const bool old_fails = old_status == Status::failed || old_status == Status::skipped;
   const bool new_fails = !after.is_running() && after.status != Status::out_of_time;
@@ -120,20 +119,20 @@ int Gate::exit_status(std::span<const Change> changes) const {
   const auto any_has = [&](Obstacle obstacle) {
     return std::ranges::count(changes, obstacle, &Change::obstacle) > 0;
   };
-  const auto open = std::ranges::count_if(changes, &Change::is_open);
-  const bool any_ran = open > 0 || any_has(Obstacle::fails_in_old) ||
-                       std::ranges::any_of(changes, &Change::was_measured);
+  const auto open_rows = std::ranges::count_if(changes, &Change::is_open);
+  const bool any_can_run = open_rows > 0 || any_has(Obstacle::fails_in_old) ||
+                           std::ranges::any_of(changes, &Change::was_measured);
 
   if (any_is(Verdict::failed) || any_is(Verdict::slower)) return support::exit_finding;
   if (any_has(Obstacle::does_not_build))
     throw std::runtime_error("the last commit does not build, so it was not measured");
-  if (!any_ran && any_has(Obstacle::fails_in_both))
+  if (!any_can_run && any_has(Obstacle::fails_in_both))
     throw std::runtime_error("nothing was timed: every benchmark fails or skips on both sides");
-  if (!any_ran && !is_shard) throw std::runtime_error(std::string(no_shared_benchmark));
+  if (!any_can_run && !is_shard) throw std::runtime_error(std::string(no_shared_benchmark));
   if (is_strict && any_is(Verdict::unsure)) return support::exit_finding;
-  if (open > 0)
+  if (open_rows > 0)
     throw std::runtime_error(
-        fmt::format("a large slowdown is not ruled out in {}", counted(open, "benchmark")));
+        fmt::format("a large slowdown is not ruled out in {}", counted(open_rows, "benchmark")));
   return support::exit_ok;
 }
 

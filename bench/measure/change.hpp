@@ -17,7 +17,7 @@ enum class Obstacle {
 struct Change {
   std::string name;
   Verdict verdict = Verdict::unsure;
-  std::optional<Estimate> change = {};  ///< 0.03 is 3% slower.
+  std::optional<Estimate> change = {};  ///< 0.03 is 3% slower. It is nullopt if not measured.
   double old_cost = NAN;                ///< Nanoseconds, or the metric's cost. NAN if not measured.
   double new_cost = NAN;
   Metric metric = {};
@@ -36,19 +36,19 @@ struct Change {
   double counted_iterations = 0;
 
   [[nodiscard]] bool was_measured() const { return change.has_value(); }
-  /// True if it is unsure, and a slowdown past the ceiling is not ruled out. False for a benchmark
-  /// that fails in OLD, so that a commit that mends it can pass.
+  /// Whether the row is unsure and may hide a slowdown past the ceiling, so that the gate cannot
+  /// pass. A benchmark that fails in OLD is never open, so that a commit that mends it can pass.
   [[nodiscard]] bool is_open() const;
   [[nodiscard]] bool is_unsure_but_passes() const {
     return verdict == Verdict::unsure && was_measured() && !is_open();
   }
 };
 
-/// Makes the row for a difference between OLD and NEW, whose own costs are given.
+/// Makes the row for a measured case, from the difference and each side's unpaired cost.
 Change change_from(const Case& of, const Difference& difference, double old_cost, double new_cost);
 
 /// Makes the row for a case of OLD and NEW, or returns nullopt if neither has the benchmark.
-/// `new_lists_it` tells a benchmark that was removed from one that only fails to give a result.
+/// If NEW gave no result, the benchmark has `failed` if `new_lists_it`, and is otherwise `removed`.
 std::optional<Change> conclude(const Case& of, bool new_lists_it);
 
 /// Returns the geometric mean of the changes in time, or nullopt if there are none.
@@ -62,7 +62,7 @@ struct Gate {
   bool is_strict = false;  ///< Whether `unsure` fails it.
   bool is_shard = false;   ///< A shard may have nothing to compare, and still pass.
 
-  /// compare, bisect and history all end here. It throws if too little was measured to pass.
+  /// Returns 1 for a regression and 0 for a pass. Throws if too little was measured to pass.
   [[nodiscard]] int exit_status(std::span<const Change> changes) const;
 };
 

@@ -8,11 +8,11 @@ namespace friends4::bench {
 CommitRange::CommitRange(const Project& project, const std::string& oldest,
                          const std::string& newest)
     : project_(project) {
-  Project at_end = project;
-  const std::string first = take_variant(project_, oldest);
-  const std::string last = take_variant(at_end, newest);
-  if (project_.variant.empty()) project_ = at_end;
-  if (!at_end.variant.empty() && at_end.variant != project_.variant)
+  Project of_newest = project;
+  const std::string first = take_variant(project_, oldest);  // This sets `project_.variant`.
+  const std::string last = take_variant(of_newest, newest);
+  if (project_.variant.empty()) project_ = of_newest;
+  if (!of_newest.variant.empty() && of_newest.variant != project_.variant)
     throw std::invalid_argument(oldest + " and " + newest +
                                 " name two variants, and a range is built in one; see 'compare'");
   commits_ = commits_between(project_, first, last);
@@ -27,23 +27,23 @@ std::vector<CommitRange> CommitRange::branches_merged_by(std::size_t commit) con
 
 std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
                                                               const Settings& settings) {
-  end_ = open(end);
+  names_from_ = open(end);
   const Side start = open(0);
-  require_known_counters({&end_, &start}, project_, settings);
-  return select_benchmarks({&start, &end_}, project_);
+  require_known_counters({&names_from_, &start}, project_, settings);
+  return select_benchmarks({&start, &names_from_}, project_);
 }
 
 Side CommitRange::open(std::size_t commit) const {
   const std::string& id = commits_[commit].id;
   const auto known = std::ranges::find(*recent_, id, &Recent::value_type::first);
   if (known != recent_->end()) {
-    recent_->splice(recent_->begin(), *recent_, known);
+    recent_->splice(recent_->begin(), *recent_, known);  // Move it to the front.
   } else {
     constexpr std::size_t most_on_disk = 4;
     if (recent_->size() == most_on_disk) recent_->pop_back();
     recent_->emplace_front(id, open_revision(project_, id));
   }
-  return named_as(end_, recent_->front().second);
+  return named_as(names_from_, recent_->front().second);
 }
 
 std::optional<Side> CommitRange::try_to_open(std::size_t commit) {

@@ -12,7 +12,7 @@ namespace friends4::bench {
 /// Its functions take a commit by its index in the range.
 class CommitRange {
  public:
-  /// A variant that either end names holds for all the commits.
+  /// If `oldest` or `newest` names a variant, all the commits are built in that variant.
   CommitRange(const Project& project, const std::string& oldest, const std::string& newest);
 
   [[nodiscard]] const Project& project() const { return project_; }
@@ -22,7 +22,8 @@ class CommitRange {
   /// If the commit is a merge, returns each branch that it brings in, starting at the fork.
   [[nodiscard]] std::vector<CommitRange> branches_merged_by(std::size_t commit) const;
 
-  /// Returns the benchmarks to measure. From now on they go by their names in the commit `end`.
+  /// Returns the benchmarks to measure between the first commit and `end`. From now on, `open`
+  /// gives every commit's benchmarks the names that they have in `end`.
   std::vector<std::string> select_benchmarks_up_to(std::size_t end, const Settings& settings);
 
   /// Builds a commit, unless it was built recently. Throws BuildFailed and NoBenchmarks.
@@ -40,8 +41,8 @@ class CommitRange {
  private:
   Project project_;
   std::vector<Commit> commits_;
-  Side end_;
-  /// The builds that were last used, by commit. Copies of a range share them.
+  Side names_from_;
+  /// A cache of builds by commit id, the most recently used first. Copies of a range share it.
   using Recent = std::list<std::pair<std::string, Side>>;
   std::shared_ptr<Recent> recent_ = std::make_shared<Recent>();
   std::set<std::string> unusable_;

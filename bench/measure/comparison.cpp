@@ -55,7 +55,8 @@ void Comparison::record_contexts(const Context& before, const Context& after) {
     const std::string fact = is_private ? key : fmt::format("{}: {}", key, values);
     if (differs) warnings.push_back(fmt::format("The machines or builds differ in {}.", fact));
     // Readers would mistake the build type of Google Benchmark itself for that of their code.
-    if (!is_private && (differs || key != "library_build_type")) context[key] = values;
+    const bool would_mislead = key == "library_build_type" && !differs;
+    if (!is_private && !would_mislead) context[key] = values;
   }
 }
 
@@ -71,6 +72,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
   std::vector<Case> cases = cases_for(sides, names, settings);
   const auto add_changes = comparison.paired ? compare_paired : compare_unpaired;
   add_changes(comparison, cases, sides, settings);
+  // The worst verdict comes first. Within it, open rows come first, and then the larger slowdowns.
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
     return std::tuple(each.verdict, !each.is_open(), each.change ? -each.change->value : 0);
   });

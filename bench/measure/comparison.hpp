@@ -1,4 +1,4 @@
-// Compares two sides of any kinds.
+// Compares two sides, each of which is a revision, an executable or a saved result.
 #pragma once
 
 #include "bench/run/side.hpp"
@@ -11,7 +11,7 @@ struct Comparison {
   std::string old_label;
   std::string new_label;
   double threshold = 0;
-  bool paired = false;
+  bool paired = false;  ///< Whether the sides ran together, which a saved result cannot.
   std::size_t layouts = 1;
   std::vector<Change> changes = {};  ///< The worst is first.
   std::vector<std::string> warnings = {};
@@ -19,7 +19,7 @@ struct Comparison {
   std::string new_title = new_label;
   Context context = {};  ///< The machine and build, as the sides themselves report them.
 
-  /// Keeps what is worth showing, and warns where the sides differ.
+  /// Fills `context` from the two sides' own, and adds a warning for each fact that differs.
   void record_contexts(const Context& before, const Context& after);
 };
 

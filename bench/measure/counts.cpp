@@ -12,7 +12,7 @@
 namespace friends4::bench {
 namespace {
 
-// This is about a second under Callgrind. It does not depend on the machine, so neither do counts.
+// About a second under Callgrind. A budget in seconds would make counts depend on the machine.
 constexpr double instruction_budget = 2e7;
 
 /// Each running contender's count for one iteration. It is empty if a contender was just dropped.
@@ -31,35 +31,37 @@ bool full_runs_disagree(const Case& timed, const Contenders& group) {
   });
 }
 
-// Returns iterations that every full run reached, as a power of two so that noise seldom moves it.
-// Returns nullopt if a contender was dropped, or with `only_for_late_cost`, if native timings show
-// no difference between a full run and the start of the loop.
+// Times native full runs, and returns an iteration count that all contenders reached. It is rounded
+// down to a power of two, so that noise seldom moves it. Returns nullopt if a contender is dropped.
+// With `only_for_late_cost`, it also returns nullopt if the full runs agree with short samples.
 std::optional<std::int64_t> iterations_of_full_run(Case& of, Runner& runner, Sampler& sampler,
                                                    bool only_for_late_cost) {
   constexpr int invocations = 5;
   constexpr int most_full_runs = 5;
   Case timed = of;
-  timed.metric = {};
-  timed.rules = {.threshold = Rules().ceiling()};
+  timed.metric = {.name = "time"};
+  timed.rules = {.threshold = Rules().ceiling()};  // Only a large disagreement counts.
   const Contenders group = timed.running();
-  const auto all_run = [&] { return timed.running() == group; };
-  for (int count = 0; only_for_late_cost && count < invocations && all_run(); ++count) {
+  const auto none_dropped = [&] { return timed.running() == group; };
+  for (int count = 0; only_for_late_cost && count < invocations && none_dropped(); ++count) {
     runner.begin_invocation();
     sampler.observe(timed, group);
   }
   std::int64_t iterations = 0;
-  for (int count = 0; count < most_full_runs && all_run(); ++count) {
+  for (int count = 0; count < most_full_runs && none_dropped(); ++count) {
     runner.begin_invocation();
     iterations = sampler.observe_full_runs({&timed}, {group});
+    // One is enough, unless it shows a disagreement, which may be noise.
     if (!only_for_late_cost || !full_runs_disagree(timed, group)) break;
   }
-  for (auto own = of.contenders.begin(); const Contender& each : timed.contenders)
-    (own++)->drop(each.status, each.why_out);
-  if (!all_run() || (only_for_late_cost && !full_runs_disagree(timed, group))) return std::nullopt;
+  for (auto original = of.contenders.begin(); const Contender& copy : timed.contenders)
+    (original++)->drop(copy.status, copy.why_out);  // This copies the status back, even `running`.
+  if (!none_dropped()) return std::nullopt;
+  if (only_for_late_cost && !full_runs_disagree(timed, group)) return std::nullopt;
   return std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(iterations, 1)));
 }
 
-// Another thread can only add to a count, so the least of a few tries is the benchmark's own.
+// Returns each contender's least count in a few tries, since another thread can only add to it.
 MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
   constexpr int most_tries = 3;
   MeterReadings least(of.running().size(), INFINITY);
@@ -74,7 +76,7 @@ MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
       least[index] = std::min(least[index], loop.counts.at(of.metric.name) / divisor);
     }
     of.counted_iterations = samples.back().loop.iterations;
-    if (std::ranges::min(least) == std::ranges::max(least)) break;
+    if (std::ranges::min(least) == std::ranges::max(least)) break;  // All the contenders agree.
   }
   return least;
 }
@@ -94,40 +96,42 @@ MeterReadings count_under_callgrind(Case& of, Callgrinds& callgrinds,
                                     std::optional<std::int64_t> iterations) {
   const Contenders group = of.running();
   const CountedLoops loops = callgrinds.count(group, instruction_budget, iterations);
-  for (auto loop = loops.begin(); Contender * each : group) {
-    const std::optional<CountedLoop>& own = *loop++;
-    admit(*each, own ? std::optional(Series{.name = "", .failure = own->failure}) : std::nullopt,
-          of.metric);
+  for (std::size_t index = 0; index < group.size(); ++index) {
+    std::optional<Series> outcome;  // `admit` drops the contender if this is missing or a failure.
+    if (loops[index]) outcome = Series{.name = "", .failure = loops[index]->failure};
+    admit(*group[index], outcome, of.metric);
   }
   if (of.running() != group) return {};
   of.counted_iterations = loops.front()->iterations;
   return mapped(loops, [](const auto& loop) { return loop->instructions(); });
 }
 
-// The heap is counted at native speed, so it can afford a full run's iterations. Instructions are
-// counted by the CPU or else by Callgrind, for what the budget allows unless there is a late cost.
+// Counts the case's metric for each contender. The heap is counted over a full run's iterations.
+// Instructions are counted over as many as fit the budget, or over a full run's if a cost appears
+// late in the loop. They come from the CPU's counter if it works, and otherwise from Callgrind.
 MeterReadings try_to_count(Case& of, ProcessRunner& runner, Sampler& sampler,
                            Callgrinds& callgrinds) {
   const bool is_heap = of.metric.is_of_heap();
   const Contenders group = of.running();
   runner.use_meter(Meter::none);
-  const auto iterations = iterations_of_full_run(of, runner, sampler, !is_heap);
+  const auto iterations =
+      iterations_of_full_run(of, runner, sampler, /*only_for_late_cost=*/!is_heap);
   if (of.running() != group) return {};
 
   runner.use_meter(is_heap ? Meter::heap : Meter::instructions);
-  const Samples tried = sampler.sample_exactly(of, group, 1);
+  const Samples probe = sampler.sample_exactly(of, group, 1);
   // If all fail, the meter is to blame: under a sanitizer it can keep a program from starting.
-  const bool meter_works = !of.running().empty() && all_have_count(tried, of.metric);
+  const bool meter_works = !of.running().empty() && all_have_count(probe, of.metric);
   if (is_heap && !meter_works) refuse_heap_metric(of.metric, runner.traits(*group.front()));
-  if (tried.empty()) return {};
+  if (probe.empty()) return {};
   if (!meter_works) {
     runner.begin_invocation();  // This ends the workers, which may hold a lock.
     return count_under_callgrind(of, callgrinds, iterations);
   }
   if (iterations) return read_meter(of, sampler, *iterations);
-  const MeterReadings one = read_meter(of, sampler, 1);
-  if (one.empty()) return {};
-  return read_meter(of, sampler, iterations_within(instruction_budget, std::ranges::max(one)));
+  const MeterReadings in_one = read_meter(of, sampler, /*iterations=*/1);
+  if (in_one.empty()) return {};
+  return read_meter(of, sampler, iterations_within(instruction_budget, std::ranges::max(in_one)));
 }
 
 }  // namespace
@@ -144,9 +148,10 @@ void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
       runner.use_meter(Meter::none);
       sampler.make_first_runs({each}, deadline);
       sampler.prepare(*each);
-      // Whenever a contender is dropped, the rest start again.
+      // Whenever a contender is dropped, the rest start again. A comparison needs both sides.
+      const std::size_t fewest_contenders = each->first_is_reference ? 2 : 1;
       MeterReadings counts;
-      while (counts.empty() && each->running().size() >= (each->first_is_reference ? 2 : 1))
+      while (counts.empty() && each->running().size() >= fewest_contenders)
         counts = try_to_count(*each, runner, sampler, callgrinds);
       for (std::size_t index = 0; index < counts.size(); ++index)
         each->running()[index]->costs = {.invocations = {counts[index]}};

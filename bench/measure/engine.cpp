@@ -12,32 +12,32 @@
 namespace friends4::bench {
 namespace {
 
-// Two links of the same code can differ by 10%. More layouts average that out.
+// Returns the change that link order alone may cause: 10% with one layout, and less when several
+// are averaged. It affects only times and rates, and only contenders in different programs.
 double layout_luck_in(const Case& of, const Sides& sides) {
-  constexpr double of_one_layout = 0.1;
   std::set<std::filesystem::path> programs;
   for (const Contender& each : of.contenders) programs.insert(sides[each.side]->files.at(0).path);
   const bool is_time_or_rate = of.metric.is_time() || of.metric.lower_is_worse;
   if (!is_time_or_rate || programs.size() == 1) return 0;
-  return of_one_layout / std::sqrt(static_cast<double>(shared_layouts(sides)));
+  return 0.1 / std::sqrt(static_cast<double>(shared_layouts(sides)));
 }
 
-// Returns the benchmarks that have a rival to run against, once for each case.
+// Lists the distinct benchmarks of each case that has at least two contenders running.
 std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
   std::vector<std::string> names;
   for (Case* of : cases) {
-    const std::vector<std::string> own = mapped(of->running(), &Contender::benchmark);
-    if (own.size() > 1)
-      std::ranges::copy(std::set(own.begin(), own.end()), std::back_inserter(names));
+    const std::vector<std::string> running = mapped(of->running(), &Contender::benchmark);
+    if (running.size() > 1)
+      std::ranges::copy(std::set(running.begin(), running.end()), std::back_inserter(names));
   }
   return names;
 }
 
-void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
+void time_cases(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
   for (Case* each : cases) each->rules.layout_luck = layout_luck_in(*each, runner.sides());
   const std::vector<std::string> benchmarks = benchmarks_in(cases);
   Budget budget = budget_for(benchmarks, settings);
-  // --seconds limits all the measuring, and counting may have used a part of it.
+  // --seconds limits all the measuring, so take off what the exact metrics have used.
   if (settings.seconds > 0)
     budget.usual = budget.limit = std::max(budget.limit - runner.now(), 1e-6);
   if (settings.progress)
@@ -51,6 +51,7 @@ void time_all(const std::vector<Case*>& cases, ProcessRunner& runner, const Sett
   });
 }
 
+// Runs the named benchmarks until one reports the counter. A saved result is only searched.
 bool has_counter(const Side& side, const std::vector<std::string>& names,
                  const std::string& counter, double timeout) {
   const auto has_it = [&](const Series& series) { return series.counters.contains(counter); };
@@ -79,19 +80,19 @@ void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& se
   if (!exact.empty() && !settings.progress)
     support::note("Counting in " + counted(benchmarks_in(exact).size(), "benchmark"));
   if (!exact.empty()) count_exactly(exact, runner, settings);
-  if (!timed.empty()) time_all(timed, runner, settings);
+  if (!timed.empty()) time_cases(timed, runner, settings);
   runner.begin_invocation();  // This ends the workers, so that none outlives the measuring.
 }
 
 void require_known_counters(const Sides& sides, Project project, const Settings& settings) {
   project.shard.clear();  // The counter may be in another shard.
   const std::vector<std::string> names = select_benchmarks(sides, project);
-  const auto require = [&](const std::string& counter, std::string_view way_out) {
+  const auto require = [&](const std::string& counter, std::string_view advice) {
     for (const Side* side : sides) {
       if (has_counter(*side, names, counter, settings.timeout)) return;
     }
     throw std::invalid_argument(
-        fmt::format("no benchmark has a counter called '{}'; {}", counter, way_out));
+        fmt::format("no benchmark has a counter called '{}'; {}", counter, advice));
   };
   if (!settings.checksum.empty()) require(settings.checksum, "--checksum '' compares no answers");
   for (const Metric& metric : settings.metrics) {

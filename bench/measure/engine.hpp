@@ -6,8 +6,8 @@
 
 namespace friends4::bench {
 
-/// Sets the cases' rules and measures them, within the time that it announces. Contenders that a
-/// side lacks are dropped. After an interrupt, the cases have what is known by then.
+/// Sets the cases' rules, announces a time budget, and measures them. It drops any contender whose
+/// side lacks the benchmark. After an interrupt, the cases keep what was measured so far.
 void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& settings);
 
 /// The part of `measure` for exact metrics, in counts.cpp. Each contender gets its count for one

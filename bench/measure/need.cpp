@@ -4,7 +4,7 @@ namespace friends4::bench {
 namespace {
 
 // If one invocation in four is slow, the chance that 24 include no slow one is 1 in 1000.
-constexpr std::size_t usual_invocations = 24;
+constexpr std::size_t enough_invocations = 24;
 constexpr std::size_t most_invocations = 4096;
 constexpr std::size_t most_full_runs = 64;
 
@@ -15,35 +15,36 @@ Urgency urgency_of(const Difference& found, const Rules& rules) {
       change.low > 0 && change.value > std::max(rules.threshold, rules.layout_luck);
   const bool is_under_ceiling = change.high <= rules.ceiling();
   if (verdict != Verdict::slower && (is_near_alarm || !is_under_ceiling)) return Urgency::required;
-  // A change just past the threshold may yet fall back within it.
-  const bool is_clear = change.low > rules.threshold || change.high < -rules.threshold;
-  const bool is_decided = verdict == Verdict::same || (found.is_real(rules) && is_clear);
-  const bool is_precise = found.alarm_bounds.high - found.alarm_bounds.low <= 4 * rules.precision;
+  // An estimate just past the threshold may yet fall back, so wait for the whole interval to pass.
+  const bool is_wholly_past = change.low > rules.threshold || change.high < -rules.threshold;
+  const bool is_decided = verdict == Verdict::same || (found.is_real(rules) && is_wholly_past);
+  const double half_width = (found.alarm_bounds.high - found.alarm_bounds.low) / 2;
+  const bool is_precise = half_width <= 2 * rules.precision;  // Two standard errors.
   return is_decided && is_precise && !found.doubted_by ? Urgency::none : Urgency::useful;
 }
 
 }  // namespace
 
 Need need_of(const Case& of, const Contender& reference, const Contender& rival) {
-  const std::optional<Difference> brief = of.difference(reference, rival, View::batches);
-  if (!brief) return {.invocation = Urgency::required};
-  const auto count = [&](std::vector<double> Observations::*kind) {
-    return log_ratios(of.costs_of(reference).*kind, of.costs_of(rival).*kind).size();
-  };
-  const std::size_t invocations = count(&Observations::invocations);
-  const std::size_t full_runs = count(&Observations::full_runs);
-  const Difference all = full_runs > 0 ? *of.difference(reference, rival) : *brief;
+  const std::optional<Difference> by_invocations = of.difference(reference, rival, View::batches);
+  if (!by_invocations) return {.invocation = Urgency::required};
+  const Observations& before = of.costs_of(reference);
+  const Observations& after = of.costs_of(rival);
+  const std::size_t invocations = log_ratios(before.invocations, after.invocations).size();
+  const std::size_t full_runs = log_ratios(before.full_runs, after.full_runs).size();
+  const Difference overall = full_runs > 0 ? *of.difference(reference, rival) : *by_invocations;
 
   Need need;
-  need.lacks_usual_invocations =
-      invocations < usual_invocations && brief->verdict(of.rules) != Verdict::slower;
-  const Urgency least = need.lacks_usual_invocations ? Urgency::useful : Urgency::none;
-  const bool full_runs_decide = all.view == View::full_runs && !all.doubted_by;
+  need.has_few_invocations =
+      invocations < enough_invocations && by_invocations->verdict(of.rules) != Verdict::slower;
+  const Urgency at_least = need.has_few_invocations ? Urgency::useful : Urgency::none;
+  const bool full_runs_decide = overall.view == View::full_runs && !overall.doubted_by;
   if (!full_runs_decide && invocations < most_invocations)
-    need.invocation = std::max(urgency_of(*brief, of.rules), least);
+    need.invocation = std::max(urgency_of(*by_invocations, of.rules), at_least);
+  // One full run is always needed, and more only if they disagree with the samples.
   if (full_runs == 0) need.full_run = Urgency::required;
-  if (all.rests_on(View::full_runs) && full_runs < most_full_runs)
-    need.full_run = urgency_of(all, of.rules);
+  if (overall.rests_on(View::full_runs) && full_runs < most_full_runs)
+    need.full_run = urgency_of(overall, of.rules);
   return need;
 }
 

@@ -14,8 +14,8 @@ enum class Urgency {
 struct Need {
   Urgency invocation = Urgency::none;
   Urgency full_run = Urgency::none;
-  /// While this is true, the full run waits, since invocations find most regressions in less time.
-  bool lacks_usual_invocations = true;
+  /// While this is true, the full run is put off, since invocations find most regressions sooner.
+  bool has_few_invocations = true;
 };
 
 Need need_of(const Case& of, const Contender& reference, const Contender& rival);

@@ -8,6 +8,8 @@
 namespace friends4::bench {
 namespace {
 
+constexpr std::int64_t most_iterations = 1'000'000'000;
+
 double cost_in(const Sample& sample, const Metric& metric) {
   if (!metric.is_counter()) return sample.time();
   return metric.cost_of(median(sample.series->counters.at(metric.name)), sample.series->iterations);
@@ -20,7 +22,7 @@ double wall_time_in(const Sample& sample) {
   return sample.shared_core ? NAN : std::ranges::min(series.wall_times);
 }
 
-// A counter may be worked out from the wall clock, which a shared core would slow.
+// A counter may be worked out from the wall clock, so its contenders must not share a core.
 Manner manner_of(const Case* of) {
   return of->metric.is_counter() ? Manner::in_turn : Manner::on_one_core;
 }
@@ -34,13 +36,13 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
     for (Contender* each : of->running()) by_side.emplace(each->side, std::pair(of, each));
   }
   for (const auto& [side, entry] : by_side) {
-    const auto [of, each] = entry;
+    const auto [of, contender] = entry;
     if (runner_.now() >= deadline) throw OutOfTime();
     runner_.set_deadline((runner_.now() + deadline) / 2);
     try {
-      admit_all(*of, {each}, {runner_.first_run(*each)});
+      admit_all(*of, {contender}, {runner_.first_run(*contender)});
     } catch (const OutOfTime&) {
-      each->drop(Status::out_of_time, "a first run took over half of the time that was left");
+      contender->drop(Status::out_of_time, "a first run took over half of the time that was left");
     }
   }
   runner_.set_deadline(deadline);
@@ -50,10 +52,11 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
 void Sampler::prepare(Case& of) {
   const Contenders group = of.running();
   if (group.size() < 2) return;
+  // The fewest iterations of any first run, which is just long enough to make up for a cold start.
   const std::int64_t brief = std::ranges::min(mapped(group, [&](const Contender* each) {
     return std::max<std::int64_t>(runner_.first_run(*each).iterations_on_each_thread(), 1);
   }));
-  // Without an agent each sample is a cold process, and must be long enough to make up for that.
+  // Without an agent every sample has a cold start, so it needs as many.
   for (const Contender* each : group) {
     if (!runner_.traits(*each).takes_agent) lengthen(each->benchmark, brief);
   }
@@ -61,23 +64,24 @@ void Sampler::prepare(Case& of) {
     std::vector<std::vector<CounterRun>> runs(group.size());
     for (const std::int64_t iterations : {brief, 2 * brief, brief, 2 * brief}) {
       const Samples samples = sample_exactly(of, group, iterations);
-      if (samples.empty()) return prepare(of);  // One was dropped, so it starts again.
+      if (samples.empty()) return prepare(of);  // A contender was dropped, so start again.
       for (std::size_t index = 0; index < group.size(); ++index)
         runs[index].push_back(runs_with_counter(*samples[index].series, of.metric.name).at(0));
     }
     of.metric = with_kind_of_counter(of.metric, runs);
   }
-  // The contenders of a ranking seldom get equal iterations, so they run once with the same count
-  // to compare their checksums. A higher count covers more inputs.
+  // Checksums are compared in any sample with equal iterations, which a ranking's contenders seldom
+  // get. So take one such sample here, and a long one, to cover more inputs.
   if (settings_.checksum.empty() || of.first_is_reference) return;
-  if (sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty()) prepare(of);
+  const bool any_dropped = sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty();
+  if (any_dropped) prepare(of);
 }
 
 Samples Sampler::sample(Case& of, const Contenders& group) {
-  for (;;) {
+  for (;;) {  // Until the samples are long enough.
     const Requests requests = requests_for(group);
     Samples samples = run(of, group, requests);
-    if (samples.empty() || keep_pace(group, requests, samples)) return samples;
+    if (samples.empty() || tune_pace(group, requests, samples)) return samples;
   }
 }
 
@@ -91,7 +95,7 @@ std::int64_t Sampler::observe_full_runs(const std::vector<Case*>& cases,
                                         std::vector<Contenders> groups) {
   for (Contenders& group : groups) std::ranges::shuffle(group, random_);
   const auto requests = mapped(groups, std::bind_front(&Sampler::full_requests_for, this));
-  const Manner manner = std::ranges::min(mapped(cases, manner_of));
+  const Manner manner = std::ranges::min(mapped(cases, manner_of));  // `in_turn` if any needs it.
   std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
   for (std::size_t index = 0; const Samples& samples : runner_.run_in_full(requests, manner)) {
     Case& of = *cases[index];
@@ -116,8 +120,7 @@ void Sampler::lengthen(const std::string& benchmark, std::int64_t iterations) {
   pace.loop_seconds = INFINITY;
 }
 
-// Contenders of about the same speed get the same iterations. If one ran once and another twice,
-// the second would gain from a warm cache in every invocation.
+// Chooses each contender's iterations and repetitions for one sample.
 Requests Sampler::requests_for(const Contenders& group) {
   constexpr double seconds_for_repetitions = 0.02;
   std::vector<std::int64_t> counts =
@@ -125,18 +128,21 @@ Requests Sampler::requests_for(const Contenders& group) {
   std::ranges::sort(counts);
   return mapped(group, [&](const Contender* each) {
     const Pace& pace = paces_[each->benchmark];
+    // Adopt a rival's count if it is at most twice ours. If one ran 1 iteration and the other 2,
+    // the second would gain from a warm cache in every invocation.
     std::int64_t iterations = pace.iterations;
     for (const std::int64_t count : counts) {
       if (count > iterations && count <= 2 * iterations) iterations = count;
     }
-    const double fitting = seconds_for_repetitions / (pace.loop_seconds + pace.set_up_seconds);
-    const int wanted = std::max(static_cast<int>(std::min(fitting, 1e3)), pace.starts_cold ? 2 : 1);
-    return Request{each, Length::exactly(iterations, std::min(wanted, plan_.most_repetitions))};
+    const double that_fit = seconds_for_repetitions / (pace.loop_seconds + pace.set_up_seconds);
+    const double wanted = std::max(that_fit, pace.starts_cold ? 2.0 : 1.0);
+    const int repetitions = static_cast<int>(std::min<double>(wanted, plan_.most_repetitions));
+    return Request{each, Length::exactly(iterations, repetitions)};
   });
 }
 
-// Google Benchmark multiplies the iterations by 10 until a trial takes a tenth of its default
-// 0.5 s. Starting with a trial of just over that length skips the shorter ones.
+// Chooses the iterations that each full run tries first. Google Benchmark would start at 1, and
+// multiply by 10 until a try takes 0.05 s. Starting just above that length skips the shorter tries.
 Requests Sampler::full_requests_for(const Contenders& group) {
   constexpr double first_try_seconds = 0.06;
   std::map<std::string, double> slowest;  // Seconds for one iteration, by benchmark.
@@ -157,9 +163,9 @@ Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests
   std::vector<std::size_t> order(group.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::shuffle(order, random_);
-  const auto in_order = mapped(order, [&](std::size_t index) { return requests[index]; });
-  Samples samples(group.size());
-  for (auto index = order.begin(); Sample & sample : runner_.sample(in_order, manner_of(&of)))
+  const auto shuffled = mapped(order, [&](std::size_t index) { return requests[index]; });
+  Samples samples(group.size());  // In the order of `group` again.
+  for (auto index = order.begin(); Sample & sample : runner_.sample(shuffled, manner_of(&of)))
     samples[*index++] = std::move(sample);
   if (!admit_all(of, group, samples)) return {};
   const auto results = mapped(samples, [](const Sample& each) { return &*each.series; });
@@ -184,61 +190,69 @@ bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& sample
   return std::ranges::all_of(group, &Contender::is_running);
 }
 
-// Returns true if the samples were long enough, and otherwise raises the iterations for a retry.
-// The slowest side sets the count. Its loop should last at least as long as its set-up.
-bool Sampler::keep_pace(const Contenders& group, const Requests& requests, const Samples& samples) {
-  constexpr double longest_for_set_up = 0.25;
-  constexpr double most_growth = 30;
-  constexpr std::int64_t most_iterations = 1'000'000'000;
+// Learns each benchmark's pace from its samples. Returns true if they were long enough to keep.
+// Otherwise it has raised the iterations, and the caller must sample again.
+bool Sampler::tune_pace(const Contenders& group, const Requests& requests, const Samples& samples) {
   std::map<std::string, std::pair<double, std::int64_t>> longest_loops;  // Seconds and iterations.
-  std::set<std::string> cold;
-  bool kept = true;
+  std::set<std::string> started_cold;
+  bool can_keep = true;
   for (std::size_t index = 0; index < group.size(); ++index) {
     const Sample& sample = samples[index];
     const std::string& benchmark = group[index]->benchmark;
     double& set_up = paces_[benchmark].set_up_seconds;
     set_up = std::min(set_up, sample.loop.set_up_seconds);
     const std::vector<double>& times = sample.series->times;
-    if (times.size() > 1 && times.front() > 1.25 * sample.time()) cold.insert(benchmark);
+    if (times.size() > 1 && times.front() > 1.25 * sample.time()) started_cold.insert(benchmark);
+    // Fixed iterations cannot be raised, so they count as being at the limit.
     const bool is_fixed = has_fixed_iterations(sample.series->name);
     const std::int64_t asked = is_fixed ? most_iterations : requests[index].length.iterations;
     const std::int64_t ran = sample.iterations_on_each_thread();
-    const bool ran_far_more = !is_fixed && 4 * ran > 5 * asked;
-    // For a MinTime the library runs more than it is asked to. The other sides must do so too.
-    if (ran_far_more && runner_.traits(*group[index]).takes_agent) {
+    // With a MinTime the library runs more than it is asked to. The other sides must match that.
+    const bool ran_a_quarter_more = !is_fixed && 4 * ran > 5 * asked;
+    if (ran_a_quarter_more && runner_.traits(*group[index]).takes_agent) {
       lengthen(benchmark, ran);
-      kept = false;
+      can_keep = false;
     }
     longest_loops[benchmark] =
         std::max(longest_loops[benchmark], {sample.seconds_in_loop(), asked});
   }
-  if (!kept) return false;
+  if (!can_keep) return false;
   for (const auto& [benchmark, longest] : longest_loops) {
-    const auto [seconds, iterations] = longest;
-    Pace& pace = paces_[benchmark];
-    pace.loop_seconds = std::min(pace.loop_seconds, seconds);
-    pace.starts_cold = cold.contains(benchmark);
-    const double wanted = std::clamp(pace.set_up_seconds, plan_.loop_seconds, longest_for_set_up);
-    const double growth = std::min(wanted / seconds, most_growth);
-    if (growth < 1.5 || iterations >= most_iterations) continue;
-    lengthen(benchmark, std::llround(static_cast<double>(iterations) * growth));
-    kept = false;
+    paces_[benchmark].starts_cold = started_cold.contains(benchmark);
+    if (lengthen_if_too_short(benchmark, longest.first, longest.second)) can_keep = false;
   }
-  return kept;
+  return can_keep;
 }
 
-// Appends the samples' costs. It first pads with NAN, so that equal indices mean one invocation.
+// The slowest side's loop took `seconds` for `iterations`. It should last as long as the plan says,
+// or as its set-up if that is longer. Returns true if the iterations were raised to achieve that.
+bool Sampler::lengthen_if_too_short(const std::string& benchmark, double seconds,
+                                    std::int64_t iterations) {
+  constexpr double longest_wanted = 0.25;
+  constexpr double least_growth = 1.5;
+  constexpr double most_growth = 30;
+  Pace& pace = paces_[benchmark];
+  pace.loop_seconds = std::min(pace.loop_seconds, seconds);
+  const double wanted = std::clamp(pace.set_up_seconds, plan_.loop_seconds, longest_wanted);
+  const double growth = std::min(wanted / seconds, most_growth);
+  if (growth < least_growth || iterations >= most_iterations) return false;
+  lengthen(benchmark, std::llround(static_cast<double>(iterations) * growth));
+  return true;
+}
+
+// Appends the samples' costs to each contender's `list`: its invocations or its full runs. One that
+// sat out earlier runs is first padded with NAN, so that equal indices mean the same run.
 void Sampler::record(Case& of, const Contenders& group, const Samples& samples,
-                     std::vector<double> Observations::*kind) const {
-  std::size_t earlier = 0;
+                     std::vector<double> Observations::*list) const {
+  std::size_t earlier_runs = 0;
   for (const Contender& each : of.contenders)
-    earlier = std::max(earlier, (each.costs.*kind).size());
+    earlier_runs = std::max(earlier_runs, (each.costs.*list).size());
   for (std::size_t index = 0; index < group.size(); ++index) {
     Contender& contender = *group[index];
     const double factor = contender.side > 0 ? settings_.planted_factor.value_or(1) : 1;
     const auto add = [&](Observations& to, double cost) {
-      (to.*kind).resize(earlier, NAN);
-      (to.*kind).push_back(factor * cost);
+      (to.*list).resize(earlier_runs, NAN);
+      (to.*list).push_back(factor * cost);
     };
     add(contender.costs, cost_in(samples[index], of.metric));
     add(contender.wall_times, wall_time_in(samples[index]));

@@ -8,9 +8,8 @@
 
 namespace friends4::bench {
 
-/// How long samples are.
+/// How long samples are. With many short repetitions, the quickest is likely to meet no noise.
 struct SamplePlan {
-  /// Noise only adds time, so the quickest repetition counts. Of many short ones, some meet none.
   double loop_seconds = 0.000125;
   int most_repetitions = 16;
 };
@@ -24,7 +23,7 @@ class Sampler {
   /// Sets the runner's deadline, and runs each contender once, alone. Drops any that fails or takes
   /// over half of the time left.
   void make_first_runs(const std::vector<Case*>& cases, double deadline);
-  /// Finds out what kind a counter is, and compares the answers. Call it after the first runs.
+  /// After the first runs, finds out what kind a counter is, and compares a ranking's checksums.
   void prepare(Case& of);
 
   /// Takes a sample of each contender in the current invocation. Returns none if one was dropped.
@@ -41,7 +40,7 @@ class Sampler {
   std::mt19937& random() { return random_; }
 
  private:
-  /// What is known of a benchmark's samples. Noise only adds time, so the least counts.
+  /// What is known of a benchmark's samples. The times are the least seen, as noise only adds time.
   struct Pace {
     std::int64_t iterations = 1;
     double loop_seconds = INFINITY;    ///< What those iterations take on the slowest side.
@@ -53,9 +52,10 @@ class Sampler {
   Samples run(Case& of, const Contenders& group, const Requests& requests);
   Requests full_requests_for(const Contenders& group);
   bool admit_all(Case& of, const Contenders& group, const Samples& samples);
-  bool keep_pace(const Contenders& group, const Requests& requests, const Samples& samples);
+  bool tune_pace(const Contenders& group, const Requests& requests, const Samples& samples);
+  bool lengthen_if_too_short(const std::string& benchmark, double seconds, std::int64_t iterations);
   void record(Case& of, const Contenders& group, const Samples& samples,
-              std::vector<double> Observations::*kind) const;
+              std::vector<double> Observations::*list) const;
 
   Runner& runner_;
   const Settings& settings_;

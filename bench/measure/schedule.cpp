@@ -10,19 +10,20 @@ namespace {
 
 enum class Step { none, invocation, full_run };
 
-/// What a contender needs, and the time that it has had. A case's reference needs nothing itself.
+/// What a rival still needs, and the time that it has used. A turn is one observation of the rival
+/// beside its case's reference, and the rival is charged for both.
 struct Account {
   Need need = {};
-  double guessed_price = 0;  // It is guessed from the first run.
+  double guessed_turn = 0;
   std::size_t turns = 0;
   double shortest_turn = INFINITY;
-  double full_run_seconds = 0;  // Only the full runs that were not required are charged.
+  double full_run_seconds = 0;  // Required full runs are free.
 
-  /// Seconds for one turn: a guess at first, then the shortest seen. Cases run in random order, so
-  /// the shortest turn usually leaves out any set-up that several cases share.
-  [[nodiscard]] double price() const { return turns < 2 ? guessed_price : shortest_turn; }
+  /// A guess at first, and then the shortest turn seen. Cases run in random order, so the shortest
+  /// turn usually leaves out any set-up that several cases share.
+  [[nodiscard]] double turn_seconds() const { return turns < 2 ? guessed_turn : shortest_turn; }
   [[nodiscard]] double spent_after_next_turn() const {
-    return static_cast<double>(turns + 1) * price() + full_run_seconds;
+    return static_cast<double>(turns + 1) * turn_seconds() + full_run_seconds;
   }
 };
 
@@ -40,7 +41,7 @@ class Schedule {
     while (raise_allowance()) {
       runner_.begin_invocation();
       take_turns(cases);
-      run_in_full(cases);
+      make_full_runs(cases);
     }
   }
 
@@ -50,50 +51,54 @@ class Schedule {
     // A ranking reports the cost of a lone contender too, so it is measured once.
     if (!of.first_is_reference && of.running().size() == 1) sampler_.observe(of, of.running());
     for (const Contender* each : of.running()) {
+      // A turn takes at least one iteration each of the rival and the reference.
       const Sample& first = runner_.first_run(*each);
-      accounts_[each].guessed_price = 2 * std::min(first.time() / 1e9, first.seconds);
+      accounts_[each].guessed_turn = 2 * std::min(first.time() / 1e9, first.seconds);
     }
-    review(of);
+    update_needs(of);
   }
 
-  // Updates a case's reference and needs. In a ranking, the reference is the leader so far.
-  void review(Case& of) {
+  // Also chooses the case's reference: OLD in a comparison, and the leader so far in a ranking.
+  void update_needs(Case& of) {
     for (const Contender& each : of.contenders) accounts_[&each].need = {};
     const Contenders running = of.running();
     if (running.empty()) return;
     const std::string leader = of.first_is_reference ? "" : ranking::leader_of(of);
     const auto found = std::ranges::find(running, leader, &Contender::name);
-    Contender* const reference = references_[&of] = found != running.end() ? *found : running[0];
+    Contender* const reference = found != running.end() ? *found : running.front();
+    references_[&of] = reference;
     for (const Contender* each : running) {
       if (each != reference) accounts_[each].need = need_of(of, *reference, *each);
     }
   }
 
-  // Invocations come first, until a required full run is due. A step must fit in the time left.
+  // Chooses a rival's next step, among those that it needs and that fit in the time left.
+  // Invocations come first. But a required full run goes before the merely useful ones, once the
+  // rival has had enough of them or half of the time has passed.
   [[nodiscard]] Step next_step(const Account& account) const {
     const Need& need = account.need;
-    const auto fits = [&](Urgency urgency) {
+    const auto is_worth_time = [&](Urgency urgency) {
       const double end = urgency == Urgency::required ? budget_.limit : budget_.usual;
-      return urgency != Urgency::none && elapsed() + account.price() < end;
+      return urgency != Urgency::none && elapsed() + account.turn_seconds() < end;
     };
-    const bool full_run_is_due = need.full_run == Urgency::required &&
-                                 need.invocation != Urgency::required &&
-                                 (!need.lacks_usual_invocations || is_late());
-    if (!full_run_is_due && fits(need.invocation)) return Step::invocation;
-    return fits(need.full_run) ? Step::full_run : Step::none;
+    const bool full_run_goes_first = need.full_run == Urgency::required &&
+                                     need.invocation != Urgency::required &&
+                                     (!need.has_few_invocations || is_half_over());
+    if (!full_run_goes_first && is_worth_time(need.invocation)) return Step::invocation;
+    return is_worth_time(need.full_run) ? Step::full_run : Step::none;
   }
 
   // A step waits until the allowance covers it. A required full run never waits, and a required
   // invocation stops waiting once half of the usual time has passed.
   [[nodiscard]] bool is_due(const Account& account, Step step) const {
     if (next_step(account) != step) return false;
-    const bool is_required = step == Step::full_run
+    const bool cannot_wait = step == Step::full_run
                                  ? account.need.full_run == Urgency::required
-                                 : account.need.invocation == Urgency::required && is_late();
-    return is_required || account.spent_after_next_turn() <= allowance_;
+                                 : account.need.invocation == Urgency::required && is_half_over();
+    return cannot_wait || account.spent_after_next_turn() <= allowance_;
   }
 
-  // Returns the reference and then the rivals that are due for this step, or no one if none is.
+  // Returns the reference and then the rivals that are due for this step. Empty if no rival is due.
   Contenders group_due(Case& of, Step step) {
     Contenders group = filtered(
         of.running(), [&](const Contender* each) { return is_due(accounts_[each], step); });
@@ -101,50 +106,51 @@ class Schedule {
     return group;
   }
 
-  // Raises it by twice the median turn, or by more if starting the programs is slow, and always by
-  // enough for one rival to run. Returns false if no rival has a step left.
+  // Raises the allowance for the next pass: by twice the median turn, or by more if starting the
+  // programs is slow, and always so far that one rival can run. Returns false if all are finished.
   bool raise_allowance() {
-    std::vector<double> prices;
-    double least_wanted = INFINITY;
+    std::vector<double> turns;
+    double enough_for_one = INFINITY;
     for (const auto& [rival, account] : accounts_) {
       if (next_step(account) == Step::none) continue;
-      prices.push_back(account.price());
-      least_wanted = std::min(least_wanted, account.spent_after_next_turn());
+      turns.push_back(account.turn_seconds());
+      enough_for_one = std::min(enough_for_one, account.spent_after_next_turn());
     }
-    if (prices.empty()) return false;
-    allowance_ += std::max(2 * median(prices), overhead_ / std::sqrt(prices.size()));
-    allowance_ = std::max(allowance_, least_wanted);
+    if (turns.empty()) return false;
+    allowance_ += std::max(2 * median(turns), overhead_ / std::sqrt(turns.size()));
+    allowance_ = std::max(allowance_, enough_for_one);
     return true;
   }
 
-  // Takes one observation of each rival that is due, and charges it for its part of the time.
+  // Takes one observation of each rival that is due. Time that no rival is charged is overhead.
   void take_turns(std::vector<Case*> cases) {
     const double began = runner_.now();
-    double in_turns = 0;
+    double charged = 0;
     std::ranges::shuffle(cases, sampler_.random());
     for (Case* of : cases) {
       const Contenders group = group_due(*of, Step::invocation);
       if (group.empty()) continue;
       const double turn_began = runner_.now();
       const std::vector<double> seconds = mapped(sampler_.observe(*of, group), &Sample::seconds);
-      for (std::size_t index = 1; index < seconds.size(); ++index) {
-        const double part =
-            (seconds[0] + seconds[index]) / std::reduce(seconds.begin(), seconds.end());
-        Account& account = accounts_[group[index]];
+      // Each rival is charged for its own share of the group's time, and the reference's at [0].
+      for (std::size_t rival = 1; rival < seconds.size(); ++rival) {
+        const double share =
+            (seconds[0] + seconds[rival]) / std::reduce(seconds.begin(), seconds.end());
+        Account& account = accounts_[group[rival]];
         ++account.turns;
         account.shortest_turn =
-            std::min(account.shortest_turn, (runner_.now() - turn_began) * part);
-        in_turns += account.price();
+            std::min(account.shortest_turn, (runner_.now() - turn_began) * share);
+        charged += account.turn_seconds();
       }
-      of->seconds_for_invocation = accounts_[group[1]].price() + overhead_;
-      review(*of);
+      of->seconds_for_invocation = accounts_[group[1]].turn_seconds() + overhead_;
+      update_needs(*of);
       progress_(elapsed() / budget_.usual);
     }
-    if (in_turns > 0) overhead_ = runner_.now() - began - in_turns;
+    if (charged > 0) overhead_ = runner_.now() - began - charged;
   }
 
   // Makes the full runs that are due, for as many cases at once as the runner allows.
-  void run_in_full(const std::vector<Case*>& cases) {
+  void make_full_runs(const std::vector<Case*>& cases) {
     for (auto next = cases.begin(); next != cases.end();) {
       std::vector<Case*> chosen;
       std::vector<Contenders> groups;
@@ -163,13 +169,13 @@ class Schedule {
             accounts_[each].full_run_seconds += runner_.now() - began;
         }
       }
-      for (Case* each : chosen) review(*each);
+      for (Case* each : chosen) update_needs(*each);
       progress_(elapsed() / budget_.usual);
     }
   }
 
   [[nodiscard]] double elapsed() const { return runner_.now() - start_; }
-  [[nodiscard]] bool is_late() const { return elapsed() > budget_.usual / 2; }
+  [[nodiscard]] bool is_half_over() const { return elapsed() > budget_.usual / 2; }
 
   Runner& runner_;
   Sampler sampler_;
@@ -178,8 +184,8 @@ class Schedule {
   std::map<const Contender*, Account> accounts_;
   std::map<const Case*, Contender*> references_;
   double start_ = runner_.now();
-  double allowance_ = 0;  // The seconds that each rival may have had by now.
-  double overhead_ = 0;   // What the latest invocation spent on starts and shared set-up.
+  double allowance_ = 0;  // The seconds that each rival may have used by now.
+  double overhead_ = 0;   // The seconds that the last pass spent on starts and shared set-up.
 };
 
 }  // namespace

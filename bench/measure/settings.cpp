@@ -7,7 +7,7 @@
 
 namespace friends4::bench {
 
-// One more allocation is never noise, however many there were.
+// The default is 2%, but 0 for allocations: even one more is a real change.
 double Settings::usual_threshold(const Metric& metric) const {
   return threshold_percent.value_or(metric.name == "allocations" ? 0 : 2) / 100;
 }
@@ -30,12 +30,12 @@ void Settings::set_rules(std::vector<Case>& cases) const {
 
 Budget budget_for(const std::vector<std::string>& benchmarks, const Settings& settings) {
   if (settings.seconds > 0) return {settings.seconds, settings.seconds};
-  constexpr double for_each_benchmark = 2;
-  constexpr double for_each_second_of_min_time = 30;  // This allows some ten samples of each side.
+  constexpr double seconds_per_benchmark = 2;
+  constexpr double min_times_per_benchmark = 30;  // With a MinTime, this allows ten samples a side.
   constexpr double least_overtime = 150;
   double usual = settings.least_seconds;
   for (const std::string& name : benchmarks)
-    usual += std::max(for_each_benchmark, for_each_second_of_min_time * min_seconds_of(name));
+    usual += std::max(seconds_per_benchmark, min_times_per_benchmark * min_seconds_of(name));
   return {usual, usual + std::max(usual, least_overtime)};
 }
 

@@ -10,13 +10,13 @@ struct Settings {
   std::vector<Metric> metrics = {Metric()};
   std::optional<double> threshold_percent = {};
   std::vector<Threshold> thresholds = {};
-  std::shared_ptr<const Settings> base = {};  ///< If it has a lower threshold, that one holds.
-  std::string checksum = {};  ///< The counter that must be equal among contenders, if any.
-  std::string baseline = {};  ///< A ranking's base, whose checksum counts as the right one.
-  double seconds = 0;         ///< A firm limit. With 0, the number of benchmarks sets the time.
-  double least_seconds = 24;  ///< Without a firm limit, the time is this plus 2 s a benchmark.
-  double timeout = 60;        ///< Seconds for one run.
-  double alpha = report_alpha;
+  std::shared_ptr<const Settings> base = {};  ///< A base revision's thresholds. The lower applies.
+  std::string checksum = {};    ///< The counter that must be equal among contenders, if any.
+  std::string baseline = {};    ///< A ranking's base, whose checksum counts as the right one.
+  double seconds = 0;           ///< A firm limit. With 0, the number of benchmarks sets the time.
+  double least_seconds = 24;    ///< Without a firm limit, the time is this plus 2 s a benchmark.
+  double timeout = 60;          ///< Seconds for one run.
+  double alpha = report_alpha;  ///< The chance of any false alarm, which all the cases share.
   double precision = INFINITY;
   std::optional<double> planted_factor = {};  ///< `calibrate` multiplies NEW's times by this.
   std::function<void(double fraction)> progress = {};  ///< It replaces the usual notes and bar.
@@ -30,7 +30,7 @@ struct Settings {
 /// The seconds that measuring may take.
 struct Budget {
   double usual = 0;
-  double limit = 0;  ///< Past the usual time, only what keeps the gate from passing is measured.
+  double limit = 0;  ///< Between `usual` and this, only what the gate requires is measured.
 };
 
 Budget budget_for(const std::vector<std::string>& benchmarks, const Settings& settings);

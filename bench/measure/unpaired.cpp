@@ -23,7 +23,7 @@ Repetitions saved_repetitions(const Side& side) {
   return all;
 }
 
-// Makes full runs, since that is what a saved result holds. Each round of them has a new layout.
+// Measures a program by full runs, as in a saved result. Each repetition is in a new layout.
 Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
                              const Settings& settings) {
   constexpr int fewest = 3;
@@ -63,8 +63,7 @@ std::vector<CounterRun> counters_in(const Runs& runs, const Metric& metric) {
   return all;
 }
 
-// Summarises the logarithms of the costs. If a file has only aggregates, it works from those.
-Summary costs_in(const Runs& runs, const Metric& metric, bool by_wall_clock) {
+Summary summarise_log_costs(const Runs& runs, const Metric& metric, bool by_wall_clock) {
   std::vector<double> costs;
   if (metric.is_counter()) {
     for (const CounterRun& each : counters_in(runs, metric))
@@ -76,6 +75,7 @@ Summary costs_in(const Runs& runs, const Metric& metric, bool by_wall_clock) {
     }
   }
   if (!costs.empty()) return summarise(mapped(costs, [](double cost) { return std::log(cost); }));
+  // The file has only aggregates. The deviation of the logarithms is about the relative deviation.
   const Summary& given = *runs.front().aggregates;
   return {std::log(given.mean), given.deviation / given.mean, given.count};
 }
@@ -85,8 +85,8 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
     of.metric = with_kind_of_counter(
         of.metric, {counters_in(before, of.metric), counters_in(after, of.metric)});
   const auto change_by = [&](bool by_wall_clock) {
-    const Summary old_costs = costs_in(before, of.metric, by_wall_clock);
-    const Summary new_costs = costs_in(after, of.metric, by_wall_clock);
+    const Summary old_costs = summarise_log_costs(before, of.metric, by_wall_clock);
+    const Summary new_costs = summarise_log_costs(after, of.metric, by_wall_clock);
     Change change = change_from(of, judge_unpaired(old_costs, new_costs, of.rules),
                                 std::exp(old_costs.mean), std::exp(new_costs.mean));
     change.by_wall_clock = by_wall_clock && of.metric.is_time();
@@ -94,12 +94,12 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
       change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
     return change;
   };
-  Change own = change_by(before.front().by_wall_clock || after.front().by_wall_clock);
-  // A file cannot tell a longer wait from a busier machine. So if the wall time grew far more than
-  // the CPU time, the row is left open.
+  Change usual = change_by(before.front().by_wall_clock || after.front().by_wall_clock);
+  // If the wall time grew far more than the CPU time, the code may wait longer, or the machine may
+  // have been busier. A file cannot tell which, so the row is then unsure.
   Change wall = change_by(/*by_wall_clock=*/true);
-  const double beyond_cpu = (1 + wall.change->value) / (1 + std::max(own.change->value, 0.0)) - 1;
-  if (own.verdict == Verdict::slower || beyond_cpu <= of.rules.ceiling()) return own;
+  const double beyond_cpu = (1 + wall.change->value) / (1 + std::max(usual.change->value, 0.0)) - 1;
+  if (usual.verdict == Verdict::slower || beyond_cpu <= of.rules.ceiling()) return usual;
   wall.verdict = Verdict::unsure;
   wall.remark = "its CPU time does not show that: it waits longer, or the machine was busier";
   return wall;

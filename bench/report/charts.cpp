@@ -6,16 +6,17 @@
 namespace friends4::bench::charts {
 
 double Axis::percent(double value) const {
-  const double part =
+  const double fraction =
       logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
-  return 100 * std::clamp(part, 0.0, 1.0);
+  return 100 * std::clamp(fraction, 0.0, 1.0);
 }
 
 Axis log_axis(double low, double high, std::string_view unit) {
   const int first = static_cast<int>(std::floor(std::log10(low)));
   const int last = static_cast<int>(std::floor(std::log10(high))) + 1;
-  Axis axis{std::pow(10, first), std::pow(10, last), true};
-  for (int power = first; power <= last; power += last - first > 6 ? 2 : 1)
+  Axis axis{.low = std::pow(10, first), .high = std::pow(10, last), .logarithmic = true};
+  const int powers_per_tick = last - first > 6 ? 2 : 1;
+  for (int power = first; power <= last; power += powers_per_tick)
     axis.ticks.emplace_back(std::pow(10, power), fmt::format("{:g}{}", std::pow(10, power), unit));
   return axis;
 }
@@ -31,6 +32,7 @@ Axis time_axis(double shortest, double longest) {
 }
 
 Axis change_axis(double low, double high) {
+  // The step is 1, 2, 5 or 10 times a power of ten: the least that gives at most six steps.
   double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
   for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
   Axis axis{low - step / 4, high + step / 4};
@@ -73,13 +75,13 @@ Markup Plot::draw(std::string_view title, std::string_view subtitle, const Marku
     grid += markup(
         R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
         left, right, y(value), left - 6, label);
-  // The labels go from right to left, and any that would touch the last one is left out.
-  constexpr double half_letter = 3.6;
+  // Labels are placed from right to left, skipping any that would touch the previous one.
+  constexpr double half_letter_width = 3.6;
   double free_up_to = INFINITY;
   for (auto tick = across.ticks.rbegin(); tick != across.ticks.rend(); ++tick) {
-    const double reach = half_letter * static_cast<double>(tick->second.size() + 1);
-    if (x(tick->first) + reach > free_up_to) continue;
-    free_up_to = x(tick->first) - reach;
+    const double half_width = half_letter_width * static_cast<double>(tick->second.size() + 1);
+    if (x(tick->first) + half_width > free_up_to) continue;
+    free_up_to = x(tick->first) - half_width;
     grid += markup(R"(<text class="note" x="{:.1f}" y="{}" text-anchor="middle">{}</text>)",
                    x(tick->first), bottom + 17, tick->second);
   }

@@ -18,7 +18,7 @@ struct Axis {
   double low = 0;
   double high = 1;
   bool logarithmic = false;
-  std::vector<std::pair<double, std::string>> ticks = {};
+  std::vector<std::pair<double, std::string>> ticks = {};  ///< Each value with its label.
 
   /// Returns a value's position, from 0 to 100. A value beyond an end is put on that end.
   [[nodiscard]] double percent(double value) const;
@@ -31,7 +31,7 @@ Axis time_axis(double shortest, double longest);
 /// Returns a linear axis with ticks at round percentages.
 Axis change_axis(double low, double high);
 
-/// Draws an estimate, if there is one, over `backdrop`. `kind` is the row's CSS class.
+/// Draws the label, the estimate (if any) over `backdrop`, and the figure. `kind` is a CSS class.
 Markup chart_row(const Axis& axis, std::string_view kind, const Markup& label,
                  const Estimate* estimate, const Markup& figure, const Markup& backdrop = {});
 Markup axis_row(const Axis& axis);
@@ -42,8 +42,8 @@ struct Plot {
   static constexpr double top = 16;
   static constexpr double bottom = 210;
   double right;
-  Axis across;
-  Axis up;
+  Axis across;  ///< The x axis.
+  Axis up;      ///< The y axis.
 
   [[nodiscard]] double x(double value) const {
     return std::lerp(left, right, across.percent(value) / 100);
@@ -55,10 +55,9 @@ struct Plot {
                             const Markup& body) const;
 };
 
-/// Lets a long name wrap after a separator, and not in the middle of a word.
+/// Puts <wbr> after each run of '/', '_' or ':', so that a long name wraps there.
 Markup breakable(std::string_view name);
 
-/// A caption tells how to read a figure.
 inline Markup caption(std::string_view text) { return markup(R"(<p class="note">{}</p>)", text); }
 
 }  // namespace charts

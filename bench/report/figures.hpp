@@ -42,7 +42,6 @@ inline std::string percent_text(double change) {
   return fmt::format(fmt::runtime(change < 1e4 ? "{:+.1f}%" : "{:+.0e}%"), 100 * change);
 }
 
-/// Formats an interval as "+3.1% to +4.0%".
 inline std::string range_text(const Estimate& change) {
   return percent_text(change.low) + " to " + percent_text(change.high);
 }

@@ -5,8 +5,8 @@
 
 namespace friends4::bench {
 
-/// Google Benchmark takes its flags from the environment too, which would change what is measured
-/// and where it is written. Returns whether any was set.
+/// Unsets the BENCHMARK_* variables, and returns whether any was set. Google Benchmark reads them
+/// as flags, which would change what is measured and where it is written.
 inline bool unset_library_variables() {
   bool any = false;
   for (const std::string flag :

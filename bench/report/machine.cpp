@@ -13,7 +13,7 @@ Context describe_machine() {
     if (colon != std::string::npos)
       cpuinfo[line.substr(0, line.find_first_of("\t:"))] = line.substr(colon + 2);
   }
-  const std::string flags = " " + cpuinfo["flags"] + cpuinfo["Features"] + " ";
+  const std::string flags = " " + cpuinfo["flags"] + cpuinfo["Features"] + " ";  // x86 or Arm.
   std::string features;
   for (const std::string feature : {"sse4_2", "avx2", "bmi2", "avx512bw", "asimd", "sve"}) {
     if (flags.find(" " + feature + " ") != std::string::npos)

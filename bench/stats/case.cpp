@@ -4,8 +4,6 @@
 
 namespace friends4::bench {
 
-std::string Case::name() const { return name_of(parts); }
-
 std::optional<Difference> Case::difference(const Contender& reference, const Contender& rival,
                                            View coarsest) const {
   if (!metric.is_exact()) return judge(costs_of(reference), costs_of(rival), rules, coarsest);

@@ -20,12 +20,12 @@ enum class Status {
 struct Contender {
   std::string name;
   Observations costs = {};       ///< For time, these are by the clock that the benchmark asks for.
-  Observations wall_times = {};  ///< They are used only if the metric is time.
+  Observations wall_times = {};  ///< The same runs by the wall clock, if the metric is time.
   std::string benchmark = {};
-  std::size_t side = 0;
+  std::size_t side = 0;  ///< An index into the runner's sides. In a comparison, 0 is OLD.
   Status status = Status::running;
-  std::string why_out = {};
-  double tie_breaker = 0;  ///< In a ranking, the lowest of these wins among equal costs.
+  std::string why_out = {};  ///< Why it was dropped, in words for the report.
+  double tie_breaker = 0;    ///< In a ranking, the lowest of these wins among equal costs.
 
   [[nodiscard]] bool is_running() const { return status == Status::running; }
   void drop(Status reason, std::string why) {
@@ -37,28 +37,34 @@ struct Contender {
 /// Some contenders of one case, which run together.
 using Contenders = std::vector<Contender*>;
 
+/// Which times a case is judged by.
 enum class Clocks {
   cpu,
   wall,  ///< A contender asks for wall time.
   both,  ///< A contender waits or has threads. Wall time decides, and CPU time is checked too.
 };
 
-/// What a benchmark says that it processes.
+/// The bytes or items that a benchmark reports as processed.
 struct Throughput {
   double in_each_iteration = 0;
   std::string unit = {};
 };
+
+/// Joins the parts of a name, as in "find/1024".
+std::string name_of(const std::vector<std::string>& parts);
+/// Joins all parts but the one at `place`. A middle part becomes N instead: "find/N/threads:2".
+std::string name_without(std::vector<std::string> parts, std::size_t place);
 
 struct Case {
   std::vector<std::string> parts;  ///< The parts of its name, such as "find" and "1024".
   std::vector<Contender> contenders = {};
   Rules rules = {};
   Metric metric = {};
-  /// Whether the others are set against the first contender, and not against the best.
+  /// True in a comparison, where the reference is OLD. In a ranking it is the best so far.
   bool first_is_reference = false;
   bool counts_overall = true;  ///< Whether a ranking includes it in the overall mean.
 
-  // What measuring finds out.
+  // Measuring fills in the rest.
   Clocks clocks = Clocks::cpu;
   bool answers_compared = false;
   Throughput throughput = {};         ///< The last contender's, which in a comparison is NEW.
@@ -66,28 +72,25 @@ struct Case {
   double seconds = 0;                 ///< The time spent on it so far.
   double counted_iterations = 0;      ///< The iterations that an exact metric was counted over.
 
-  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string name() const { return name_of(parts); }
   [[nodiscard]] Contenders running() {
     return filtered(addresses_of<Contender>(contenders), &Contender::is_running);
   }
   [[nodiscard]] bool has_rivals() const {
     return std::ranges::count_if(contenders, &Contender::is_running) > 1;
   }
+  /// Returns the observations by the clock that decides this case.
   [[nodiscard]] const Observations& costs_of(const Contender& contender) const {
     return clocks == Clocks::cpu ? contender.costs : contender.wall_times;
   }
-  /// Returns nullopt until both have been measured.
+  /// Compares the two by the views up to `coarsest`. Returns nullopt until both are measured.
   [[nodiscard]] std::optional<Difference> difference(const Contender& reference,
                                                      const Contender& rival,
                                                      View coarsest = View::full_runs) const;
 };
 
-/// Joins the parts of a name, as in "find/1024".
-std::string name_of(const std::vector<std::string>& parts);
-/// Joins all parts but one. A part in the middle is replaced by N, as in "find/N/threads:2".
-std::string name_without(std::vector<std::string> parts, std::size_t place);
-
-/// Shares `alpha` among every two contenders of each case, since any may turn out to be the best.
+/// Splits the chance of a false alarm equally among all pairs of contenders (Bonferroni). Every
+/// pair within a case counts, since any contender may become the reference.
 void share_alarm_alpha(std::vector<Case>& cases, double alpha = report_alpha);
 
 }  // namespace friends4::bench

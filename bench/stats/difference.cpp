@@ -9,18 +9,18 @@ namespace {
 
 // If one invocation in four is slow, 97% of such batches have one.
 constexpr std::size_t batch_size = 12;
-constexpr double batch_tolerance = 0.1;
-// Each coarse view gets this share of a row's alarm alpha, and the samples get the rest.
+constexpr double batch_tolerance = 0.1;  // Batches within this of the samples agree with them.
+// The two coarse views each get this share of a row's alarm alpha, and the samples get the rest.
 constexpr double share_of_coarse_view = 0.1;
 
-// A change that no noise could cause needs fewer values than the sign test does: one that differs a
-// thousandfold, or three that each differ tenfold.
+// Returns the sign test's interval, which is infinite for the first few values. A change too large
+// for noise gets bounds even then: by default, one ratio of over 1000, or three of over 10.
 Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& rules) {
   Estimate interval = sequential_interval(ratios, alpha);
-  const double reach = std::log(rules.wildest_noise) / static_cast<double>(ratios.size());
+  const double noise = std::log(rules.wildest_noise) / static_cast<double>(ratios.size());
   const auto range = std::ranges::minmax(ratios);
-  if (std::isinf(interval.high) && (range.min > reach || range.max < -reach))
-    return {interval.value, range.min - reach, range.max + reach};
+  if (std::isinf(interval.high) && (range.min > noise || range.max < -noise))
+    return {interval.value, range.min - noise, range.max + noise};
   return interval;
 }
 
@@ -30,14 +30,14 @@ Difference difference_by(std::span<const double> ratios, View view, const Rules&
           interval_of(ratios, share * rules.alarm_alpha, rules), view};
 }
 
-// Returns the log ratio of the mean costs in each whole batch, or in the first partial one.
+// Returns the log ratio of the mean costs in each whole batch, or in all pairs if they fill none.
 std::vector<double> batch_ratios(std::span<const double> reference, std::span<const double> rival) {
   std::vector<double> ratios;
   double reference_sum = 0;
   double rival_sum = 0;
   std::size_t count = 0;
   for (std::size_t index = 0; index < std::min(reference.size(), rival.size()); ++index) {
-    if (std::isnan(reference[index] + rival[index])) continue;
+    if (std::isnan(reference[index]) || std::isnan(rival[index])) continue;
     reference_sum += reference[index];
     rival_sum += rival[index];
     if (++count % batch_size != 0) continue;
@@ -47,18 +47,19 @@ std::vector<double> batch_ratios(std::span<const double> reference, std::span<co
   return ratios.empty() ? std::vector{std::log(rival_sum / reference_sum)} : ratios;
 }
 
-// Applies a coarser view that disagrees with the samples. If it has a verdict, that holds. Until
-// then, the samples' bounds stretch to cover its bounds.
-Difference overruled(Difference fine, const Difference& coarse, const Rules& rules) {
+// Combines `fine` with a coarser view that disagrees. If the coarse view has a verdict, it wins.
+// Otherwise both intervals of `fine` are widened, on the side where the coarse estimate lies.
+Difference reconcile(Difference fine, const Difference& coarse, const Rules& rules) {
   if (coarse.verdict(rules) != Verdict::unsure) return coarse;
-  for (const auto level : {&Difference::bounds, &Difference::alarm_bounds}) {
-    Estimate& bounds = fine.*level;
+  const auto widen = [&](Estimate& bounds, const Estimate& coarse_bounds) {
     if (coarse.bounds.value > bounds.value) {
-      bounds.high = std::max(bounds.high, (coarse.*level).high);
+      bounds.high = std::max(bounds.high, coarse_bounds.high);
     } else {
-      bounds.low = std::min(bounds.low, (coarse.*level).low);
+      bounds.low = std::min(bounds.low, coarse_bounds.low);
     }
-  }
+  };
+  widen(fine.bounds, coarse.bounds);
+  widen(fine.alarm_bounds, coarse.alarm_bounds);
   fine.doubted_by = coarse.view;
   return fine;
 }
@@ -78,8 +79,8 @@ std::string_view name_of(Verdict verdict) {
 
 double Observations::usual_cost() const {
   if (const std::vector<double> full = without_gaps(full_runs); !full.empty()) return mean(full);
-  const std::vector<double> brief = without_gaps(invocations);
-  return brief.empty() ? NAN : median(brief);
+  const std::vector<double> sampled = without_gaps(invocations);
+  return sampled.empty() ? NAN : median(sampled);
 }
 
 Estimate Difference::change() const {
@@ -108,10 +109,11 @@ std::vector<double> log_ratios(std::span<const double> reference, std::span<cons
   return without_gaps(std::move(ratios));
 }
 
-// A full run is an invocation too, and has as much luck as the others.
+// A full run varies from process to process as the samples do, so it is allowed three of their
+// standard deviations. That is kept between 5% and 10%, unless the threshold is higher.
 double full_run_tolerance(std::span<const double> sample_ratios, const Rules& rules) {
-  const double luck = 3 * robust_deviation({sample_ratios.begin(), sample_ratios.end()});
-  return std::max(std::clamp(luck, 0.05, 0.1), std::log1p(rules.threshold));
+  const double deviation = robust_deviation({sample_ratios.begin(), sample_ratios.end()});
+  return std::max(std::clamp(3 * deviation, 0.05, 0.1), std::log1p(rules.threshold));
 }
 
 std::optional<Difference> judge(const Observations& reference, const Observations& rival,
@@ -120,29 +122,31 @@ std::optional<Difference> judge(const Observations& reference, const Observation
   if (ratios.empty()) return std::nullopt;
   Difference found = difference_by(ratios, View::samples, rules);
   std::vector<Difference> disagreeing;
-  const auto look = [&](View view, const std::vector<double>& own, double tolerance) {
-    if (view <= coarsest && !own.empty() && std::abs(median(own) - found.bounds.value) > tolerance)
-      disagreeing.push_back(difference_by(own, view, rules));
+  const auto check_view = [&](View view, const std::vector<double>& view_ratios, double tolerance) {
+    if (view > coarsest || view_ratios.empty()) return;
+    if (std::abs(median(view_ratios) - found.bounds.value) > tolerance)
+      disagreeing.push_back(difference_by(view_ratios, view, rules));
   };
-  look(View::batches, batch_ratios(reference.invocations, rival.invocations),
-       std::max(batch_tolerance, std::log1p(rules.threshold)));
-  look(View::full_runs, log_ratios(reference.full_runs, rival.full_runs),
-       full_run_tolerance(ratios, rules));
+  check_view(View::batches, batch_ratios(reference.invocations, rival.invocations),
+             std::max(batch_tolerance, std::log1p(rules.threshold)));
+  check_view(View::full_runs, log_ratios(reference.full_runs, rival.full_runs),
+             full_run_tolerance(ratios, rules));
   // If both views disagree, the one that shows the worse change is applied last, and so wins.
   std::ranges::sort(disagreeing, {}, [](const Difference& each) { return each.bounds.value; });
-  for (const Difference& coarse : disagreeing) found = overruled(found, coarse, rules);
+  for (const Difference& coarse : disagreeing) found = reconcile(found, coarse, rules);
   return found;
 }
 
+// Our alphas are for one end of an interval, and `difference_interval` takes the sum for both.
 Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules) {
-  return {difference_interval(reference, rival, 2 * bound_alpha),
-          difference_interval(reference, rival, 2 * rules.alarm_alpha)};
+  return {.bounds = difference_interval(reference, rival, 2 * bound_alpha),
+          .alarm_bounds = difference_interval(reference, rival, 2 * rules.alarm_alpha)};
 }
 
 Difference judge_exactly(double reference, double rival) {
-  const double more = reference == 0 || rival == 0 ? 1 : 0;
-  const double ratio = std::log((rival + more) / (reference + more));
-  return {{ratio, ratio, ratio}, {ratio, ratio, ratio}};
+  const double offset = reference == 0 || rival == 0 ? 1 : 0;
+  const double ratio = std::log((rival + offset) / (reference + offset));
+  return {.bounds = {ratio, ratio, ratio}, .alarm_bounds = {ratio, ratio, ratio}};
 }
 
 }  // namespace friends4::bench

@@ -16,7 +16,7 @@ std::string_view name_of(Verdict verdict);
 
 /// The chance of any false alarm in a report. One alarm fails the gate, so all rows share it.
 inline constexpr double report_alpha = 0.01;
-/// The chance that one bound is wrong. A pass needs every row, so each may have all of it.
+/// The chance that one bound is wrong. It is per row, as a slowdown can hide only in its own row.
 inline constexpr double bound_alpha = 0.05;
 
 /// Changes are fractions: 0.02 is 2%.
@@ -24,15 +24,15 @@ struct Rules {
   double threshold = 0.02;
   double alarm_alpha = report_alpha;  ///< This row's share of `report_alpha`.
   double precision = INFINITY;  ///< Measuring goes on until the change's error is about this small.
-  double layout_luck = 0;       ///< A smaller change may be the linker's, and is no alarm.
-  double wildest_noise = 1000;  ///< No noise moves an observation by this factor.
+  double layout_luck = 0;       ///< Link order alone may cause such a change, so it is no alarm.
+  double wildest_noise = 1000;  ///< Noise is assumed never to move an observation by this factor.
 
   /// A benchmark passes the gate once its slowdown is shown to be under this ceiling.
   [[nodiscard]] double ceiling() const { return std::max(0.1, 2 * threshold); }
 };
 
-/// A contender's costs for one iteration, in the order of measuring. Where its rivals ran without
-/// it, a list has NAN or ends early.
+/// A contender's costs for one iteration, in the order of measuring. Among rivals, equal indices
+/// mean the same invocation. Where a contender sat one out, its list has NAN or ends early.
 struct Observations {
   std::vector<double> invocations = {};
   std::vector<double> full_runs = {};
@@ -41,7 +41,7 @@ struct Observations {
   [[nodiscard]] double usual_cost() const;
 };
 
-/// The ways to look at observations. Each sees costs that the one before it misses.
+/// The ways to look at observations, from fine to coarse. Each sees costs that finer ones miss.
 enum class View {
   samples,    ///< The usual cost, at the start of the timed loop.
   batches,    ///< The mean of many invocations, of which a few may be slow.
@@ -52,20 +52,21 @@ enum class View {
 struct Difference {
   Estimate bounds = {};        ///< The interval at `bound_alpha`.
   Estimate alarm_bounds = {};  ///< The wider interval at `Rules::alarm_alpha`.
-  View view = View::samples;
-  /// A view that disagrees, and has no verdict of its own yet. The bounds then cover its own.
+  View view = View::samples;   ///< The view that the estimate comes from.
+  /// A coarser view that disagrees, but is still unsure. The bounds are widened to include its own.
   std::optional<View> doubted_by = {};
 
   /// Returns the bounds as fractions: 0.03 is 3% slower.
   [[nodiscard]] Estimate change() const;
-  /// Whether it is surely not zero, and probably past the threshold. To ask that it be surely past
-  /// would miss 3% under a threshold of 2% for want of time.
+  /// Whether the interval excludes zero and the estimate is past the threshold. Requiring the whole
+  /// interval to be past it would take too long to detect 3% with a threshold of 2%.
   [[nodiscard]] bool is_real(const Rules& rules) const;
   [[nodiscard]] Verdict verdict(const Rules& rules) const;
-  [[nodiscard]] bool rests_on(View one) const { return view == one || doubted_by == one; }
+  /// Whether the view gave the estimate, or disagrees with it.
+  [[nodiscard]] bool rests_on(View which) const { return view == which || doubted_by == which; }
 };
 
-/// Returns log(rival / reference) for each place where both have a cost.
+/// Returns log(rival / reference) at each index where both have a cost.
 std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival);
 
 /// Judges paired runs by each view up to `coarsest`. Returns nullopt if there is no pair yet.
@@ -78,7 +79,7 @@ double full_run_tolerance(std::span<const double> sample_ratios, const Rules& ru
 /// Judges runs that were made at different times, from summaries of their log costs.
 Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules);
 
-/// Judges counts, which have no noise. If one is 0, it adds 1 to both to get a ratio.
+/// Judges counts, which have no noise. If either is 0, it adds 1 to both to get a ratio.
 Difference judge_exactly(double reference, double rival);
 
 }  // namespace friends4::bench

@@ -10,7 +10,7 @@ struct Metric {
   std::string name = "time";
   // The rest describes a counter.
   bool lower_is_worse = false;
-  bool has_direction = false;  ///< If false, measuring decides `lower_is_worse`.
+  bool has_direction = false;  ///< If the name gives none, measuring decides `lower_is_worse`.
   bool is_total = false;       ///< Whether it adds up over the iterations.
 
   [[nodiscard]] bool is_time() const { return name == "time"; }
@@ -38,8 +38,7 @@ struct CounterRun {
   double time = 0;  ///< The time of one iteration.
 };
 
-/// Google Benchmark's JSON does not say what kind a counter is. But a total grows with the
-/// iterations and a rate falls with the time, which the runs of each contender show.
+/// Infers `is_total` and `lower_is_worse`, which the JSON lacks, from each contender's runs.
 Metric with_kind_of_counter(Metric metric, const std::vector<std::vector<CounterRun>>& contenders);
 
 }  // namespace friends4::bench

@@ -12,38 +12,39 @@ bool is_ranked(const Contender& contender) {
   return contender.is_running() && !contender.costs.invocations.empty();
 }
 
-const Contender* ranked_in(const Case& of, const std::string& name) {
+const Contender* find_ranked(const Case& of, const std::string& name) {
   const auto found = std::ranges::find(of.contenders, name, &Contender::name);
   return found != of.contenders.end() && is_ranked(*found) ? &*found : nullptr;
 }
 
 double cost_in(const Case& of, const std::string& name) {
-  return of.costs_of(*ranked_in(of, name)).usual_cost();
+  return of.costs_of(*find_ranked(of, name)).usual_cost();
 }
 
 // If the two never ran together, it returns the ratio of their costs with infinite bounds.
 Difference difference_in(const Case& of, const std::string& base, const std::string& rival) {
-  const auto paired = of.difference(*ranked_in(of, base), *ranked_in(of, rival));
+  const auto paired = of.difference(*find_ranked(of, base), *find_ranked(of, rival));
   if (paired) return *paired;
   const Estimate unpaired{std::log(cost_in(of, rival) / cost_in(of, base)), -INFINITY, INFINITY};
-  return {unpaired, unpaired};
+  return {.bounds = unpaired, .alarm_bounds = unpaired};
 }
 
-Cases those_with(const std::string& name, const Cases& cases) {
-  return filtered(cases, [&](const Case* each) { return ranked_in(*each, name) != nullptr; });
+Cases cases_that_rank(const std::string& name, const Cases& cases) {
+  return filtered(cases, [&](const Case* each) { return find_ranked(*each, name) != nullptr; });
 }
 
-/// Ranks the contenders that ran in every one of some cases, by their means over those cases.
-class Field {
+/// Ranks the contenders that ran in all the given cases, by their means over those cases.
+class Ranker {
  public:
-  Field(Cases cases, const Method& method) : cases_(std::move(cases)), method_(method) {
+  Ranker(Cases cases, const Method& method) : cases_(std::move(cases)), method_(method) {
     rules_.threshold = mean_of([](const Case& each) { return each.rules.threshold; });
     rules_.layout_luck = mean_of([](const Case& each) { return each.rules.layout_luck; });
     for (const Contender& each : cases_.front()->contenders) {
-      if (those_with(each.name, cases_) == cases_) names_.push_back(each.name);
+      if (cases_that_rank(each.name, cases_) == cases_) names_.push_back(each.name);
     }
+    // Later sorts are stable, so this order decides among equal costs.
     std::ranges::stable_sort(names_, {}, [&](const std::string& name) {
-      return mean_of([&](const Case& each) { return ranked_in(each, name)->tie_breaker; });
+      return mean_of([&](const Case& each) { return find_ranked(each, name)->tie_breaker; });
     });
   }
 
@@ -52,10 +53,8 @@ class Field {
     const std::string pick = choose_pick();
     const std::string& base =
         std::ranges::count(names_, method_.baseline) > 0 ? method_.baseline : pick;
-    Standings result{pick, {}, cases_.size(), base};
-    for (const std::string& name : best_first(pick))
-      result.entries.push_back(entry_of(name, pick, base));
-    return result;
+    const auto entry = [&](const std::string& name) { return entry_of(name, pick, base); };
+    return {pick, mapped(best_first(pick), entry), cases_.size(), base};
   }
 
  private:
@@ -63,28 +62,30 @@ class Field {
     return mean(mapped(cases_, [&](const Case* each) { return figure(*each); }));
   }
 
-  // Returns the geometric mean of a contender's own costs, which are not paired with any other's.
-  [[nodiscard]] double own_cost(const std::string& name) const {
+  // Returns the geometric mean of a contender's usual costs over the cases.
+  [[nodiscard]] double usual_cost(const std::string& name) const {
     if (cases_.size() == 1) return cost_in(*cases_[0], name);
     return std::exp(mean_of([&](const Case& each) { return std::log(cost_in(each, name)); }));
   }
 
   // Returns the mean of the cases' differences. It is cached, since sorting asks for it often.
   const Difference& difference(const std::string& base, const std::string& rival) {
-    const auto [found, is_new] = differences_.try_emplace({base, rival});
-    Difference& sum = found->second;
-    if (!is_new || base == rival) return sum;
+    const auto [cached, is_new] = differences_.try_emplace({base, rival});
+    Difference& result = cached->second;
+    if (!is_new || base == rival) return result;
+    const auto add_to_mean = [&](Estimate& total, const Estimate& term) {
+      for (const auto field : {&Estimate::value, &Estimate::low, &Estimate::high})
+        total.*field += term.*field / static_cast<double>(cases_.size());
+    };
     for (const Case* each : cases_) {
-      const Difference part = method_.is_exact
-                                  ? judge_exactly(cost_in(*each, base), cost_in(*each, rival))
-                                  : difference_in(*each, base, rival);
-      if (cases_.size() == 1) return sum = part;
-      for (const auto level : {&Difference::bounds, &Difference::alarm_bounds}) {
-        for (const auto end : {&Estimate::value, &Estimate::low, &Estimate::high})
-          sum.*level.*end += part.*level.*end / static_cast<double>(cases_.size());
-      }
+      const Difference in_case = method_.is_exact
+                                     ? judge_exactly(cost_in(*each, base), cost_in(*each, rival))
+                                     : difference_in(*each, base, rival);
+      if (cases_.size() == 1) return result = in_case;  // This keeps its `view` and `doubted_by`.
+      add_to_mean(result.bounds, in_case.bounds);
+      add_to_mean(result.alarm_bounds, in_case.alarm_bounds);
     }
-    return sum;
+    return result;
   }
 
   double log_ratio(const std::string& base, const std::string& rival) {
@@ -97,39 +98,44 @@ class Field {
     return sorted;
   }
 
-  // The costs were measured at different moments, so they only give a first leader. Paired ratios
-  // then decide. Noisy ones may form a cycle, so the number of tries is limited.
+  // Usual costs come from different moments, so they give only a first guess. The lead then goes
+  // to whoever is best in paired runs against the leader. Noise can make that a cycle, so it is
+  // repeated a fixed number of times.
   std::string choose_pick() {
-    std::string leader = std::ranges::min(names_, {}, std::bind_front(&Field::own_cost, this));
+    std::string leader = std::ranges::min(names_, {}, std::bind_front(&Ranker::usual_cost, this));
     for (std::size_t tries = 0; tries < names_.size(); ++tries) leader = best_first(leader).front();
     if (leader != method_.wrapper || names_.size() == 1) return leader;
+    // The wrapper gives way to the best of the others, if that one is within the threshold.
     const Names order = best_first(leader);
-    const std::string& next = order[order.front() == leader ? 1 : 0];
-    return log_ratio(leader, next) < std::log1p(rules_.threshold) ? next : leader;
+    const std::string& best_other = order[order.front() == leader ? 1 : 0];
+    return log_ratio(leader, best_other) < std::log1p(rules_.threshold) ? best_other : leader;
   }
 
-  // A noisy cost is given as the pick's times their paired ratio, so that costs and ratios agree.
+  // A noisy cost is reported as (the pick's cost) x (the paired ratio), so costs and ratios agree.
   Entry entry_of(const std::string& name, const std::string& pick, const std::string& base) {
     const Difference& behind = difference(pick, name);
-    const bool has_ratio = !method_.is_exact && !has_a_zero(pick) && !has_a_zero(name);
-    const double cost = has_ratio ? own_cost(pick) * std::exp(behind.bounds.value) : own_cost(name);
+    const bool use_ratio = !method_.is_exact && !has_zero_cost(pick) && !has_zero_cost(name);
+    const double cost =
+        use_ratio ? usual_cost(pick) * std::exp(behind.bounds.value) : usual_cost(name);
     return {name, cost, ratio_of(name, pick, base), behind.verdict(rules_), behind};
   }
 
-  [[nodiscard]] bool has_a_zero(const std::string& name) const {
+  [[nodiscard]] bool has_zero_cost(const std::string& name) const {
     return std::ranges::any_of(cases_, [&](const Case* each) {
       return method_.metric.value_of(cost_in(*each, name)) == 0;
     });
   }
 
+  // Returns the cost of `name` over the cost of `base`, with its interval.
   Estimate ratio_of(const std::string& name, const std::string& pick, const std::string& base) {
     const Estimate& direct = difference(base, name).bounds;
-    if (has_a_zero(name) != has_a_zero(base)) {
+    if (has_zero_cost(name) != has_zero_cost(base)) {
+      // With a single case, a `name` that is ahead gets 0. Otherwise there is no useful ratio.
       const double ratio = cases_.size() == 1 && direct.value < 0 ? 0 : INFINITY;
       return {ratio, ratio, ratio};
     }
-    // Noisy ratios go by way of the pick, which keeps them in the same order as the costs.
-    const double value = method_.is_exact || has_a_zero(pick)
+    // A noisy ratio is taken as (name / pick) / (base / pick), so ratios are in the order of costs.
+    const double value = method_.is_exact || has_zero_cost(pick)
                              ? direct.value
                              : log_ratio(pick, name) - log_ratio(pick, base);
     return {std::exp(value), std::exp(std::min(direct.low, value)),
@@ -153,10 +159,10 @@ Standings best_where_it_runs(const Cases& cases, const Ranking& ranking) {
   Names winners = mapped(wins, [](const auto& each) { return each.first; });
   std::ranges::stable_sort(winners, std::greater(), [&](const auto& name) { return wins[name]; });
   for (const std::string& name : winners) {
-    const Cases own = those_with(name, cases);
-    if (own.empty() || ranking.failed.contains(name)) continue;
-    Standings there = Field(own, ranking.method).standings();
-    if (there.pick == name && !there.is_tied(ranking.overall.pick)) return there;
+    const Cases its_cases = cases_that_rank(name, cases);
+    if (its_cases.empty() || ranking.failed.contains(name)) continue;
+    Standings standings = Ranker(its_cases, ranking.method).standings();
+    if (standings.pick == name && !standings.is_tied(ranking.overall.pick)) return standings;
   }
   return {};
 }
@@ -187,24 +193,24 @@ std::string Standings::runner_up() const {
   return found == entries.end() ? "" : found->name;
 }
 
-std::string leader_of(const Case& of) { return Field({&of}, {of.metric}).standings().pick; }
+std::string leader_of(const Case& of) { return Ranker({&of}, {of.metric}).standings().pick; }
 
 Ranking rank(const std::vector<Case>& cases, const Method& method) {
   Ranking ranking{method};
-  Cases counted;
+  Cases overall_cases;
   for (const Case& each : cases) {
-    RankedCase ranked{Field({&each}, method).standings(), each.parts, each.contenders};
-    std::erase_if(ranked.unranked, is_ranked);
-    for (Contender& out : ranked.unranked) {
-      if (out.is_running()) out.drop(Status::out_of_time, "not measured in the time");
-      if (out.status == Status::failed) ranking.failed.insert(out.name);
+    RankedCase ranked{Ranker({&each}, method).standings(), each.parts,
+                      filtered(each.contenders, std::not_fn(is_ranked))};
+    for (Contender& unranked : ranked.unranked) {
+      if (unranked.is_running()) unranked.drop(Status::out_of_time, "not measured in the time");
+      if (unranked.status == Status::failed) ranking.failed.insert(unranked.name);
     }
-    if (each.counts_overall && !ranked.entries.empty()) counted.push_back(&each);
+    if (each.counts_overall && !ranked.entries.empty()) overall_cases.push_back(&each);
     ranking.cases.push_back(std::move(ranked));
   }
-  if (counted.empty()) return ranking;
-  ranking.overall = Field(counted, method).standings();
-  ranking.where_it_runs = best_where_it_runs(counted, ranking);
+  if (overall_cases.empty()) return ranking;
+  ranking.overall = Ranker(overall_cases, method).standings();
+  ranking.where_it_runs = best_where_it_runs(overall_cases, ranking);
   return ranking;
 }
 

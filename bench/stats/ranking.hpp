@@ -10,21 +10,21 @@ namespace friends4::bench::ranking {
 struct Method {
   Metric metric = {};
   bool is_exact = false;      ///< Whether each contender has one cost, without noise.
-  std::string baseline = {};  ///< The base of the ratios. Where it is not ranked, the pick is.
+  std::string baseline = {};  ///< Ratios are against it where it is ranked, else against the pick.
   std::string wrapper = {};   ///< A contender that only calls another, and so loses any tie.
 };
 
 struct Entry {
   std::string name;
   double cost = 0;                  ///< Over several cases, this is the geometric mean.
-  Estimate ratio = {1, 1, 1};       ///< Its cost over the base's. It is not finite against 0.
+  Estimate ratio = {1, 1, 1};       ///< Its cost over the base's. Infinite if the base's is 0.
   Verdict verdict = Verdict::same;  ///< Any verdict but `slower` is a tie with the pick.
   Difference behind = {};           ///< Its difference from the pick.
 };
 
-/// The order of the contenders that are ranked in every one of some cases.
+/// The order of the contenders over a set of cases. Only those that ran in all of them are in it.
 struct Standings {
-  std::string pick = {};            ///< Empty if there is none.
+  std::string pick = {};            ///< The winner, or "" if there is none.
   std::vector<Entry> entries = {};  ///< The lowest cost first.
   std::size_t cases = 0;
   std::string base = {};  ///< What the ratios are against.
@@ -48,7 +48,8 @@ struct Ranking {
   Method method;
   std::vector<RankedCase> cases = {};
   Standings overall = {};
-  /// If a contender misses some cases but beats the overall pick in the rest, this ranks those.
+  /// If a contender cannot run some cases but beats the overall pick in the others, these are the
+  /// standings over the cases that it can run. Otherwise they are empty.
   Standings where_it_runs = {};
   std::set<std::string> failed = {};  ///< The contenders that failed in at least one case.
 };

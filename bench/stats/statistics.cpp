@@ -9,10 +9,10 @@
 namespace friends4::bench {
 namespace {
 
-// Returns Student's interval round `value`, whose standard error is `error`.
-Estimate t_interval(double value, double error, double degrees, double alpha) {
-  const double reach = error * quantile(boost::math::students_t(degrees), 1 - alpha / 2);
-  return {value, value - reach, value + reach};
+// Returns Student's two-sided interval. `degrees` are the degrees of freedom.
+Estimate t_interval(double value, double standard_error, double degrees, double alpha) {
+  const double margin = standard_error * quantile(boost::math::students_t(degrees), 1 - alpha / 2);
+  return {value, value - margin, value + margin};
 }
 
 }  // namespace
@@ -33,6 +33,7 @@ Estimate trimmed_mean_interval(std::vector<double> values, double alpha) {
   const std::size_t trimmed = values.size() / 5;
   const std::vector<double> middle(&values[trimmed], values.data() + values.size() - trimmed);
   if (middle.size() < 2) return {mean(middle), -INFINITY, INFINITY};
+  // The error comes from the winsorised values: each trimmed one is replaced by the nearest kept.
   for (double& value : values) value = std::clamp(value, middle.front(), middle.back());
   const Summary winsorised = summarise(values);
   const auto kept = static_cast<double>(middle.size());
@@ -50,22 +51,22 @@ Summary summarise(std::span<const double> values) {
 }
 
 double robust_deviation(std::vector<double> values) {
-  constexpr double deviations_in_median_error = 1.48;
+  constexpr double scale_for_normal_values = 1.48;
   const double middle = median(values);
   for (double& value : values) value = std::abs(value - middle);
-  return deviations_in_median_error * median(values);
+  return scale_for_normal_values * median(values);
 }
 
 Estimate difference_interval(const Summary& before, const Summary& after, double alpha) {
   const double difference = after.mean - before.mean;
-  const double first = before.deviation * before.deviation / before.count;
-  const double second = after.deviation * after.deviation / after.count;
-  const double variance = first + second;
+  const double variance_before = before.deviation * before.deviation / before.count;
+  const double variance_after = after.deviation * after.deviation / after.count;
+  const double variance = variance_before + variance_after;
   if (std::min(before.count, after.count) < 2 || !std::isfinite(variance))
     return {difference, -INFINITY, INFINITY};
   if (variance == 0) return {difference, difference, difference};
-  const double degrees = 1 / (std::pow(first / variance, 2) / (before.count - 1) +
-                              std::pow(second / variance, 2) / (after.count - 1));
+  const double degrees = 1 / (std::pow(variance_before / variance, 2) / (before.count - 1) +
+                              std::pow(variance_after / variance, 2) / (after.count - 1));
   return t_interval(difference, std::sqrt(variance), degrees, alpha);
 }
 

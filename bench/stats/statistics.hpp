@@ -29,7 +29,7 @@ struct Summary {
 
 Summary summarise(std::span<const double> values);
 
-/// Estimates the standard deviation from the median error, so that outliers do not raise it.
+/// Estimates the standard deviation from the median absolute deviation, which ignores outliers.
 double robust_deviation(std::vector<double> values);
 
 /// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.

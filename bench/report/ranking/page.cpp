@@ -9,25 +9,27 @@ namespace {
 using charts::Axis;
 using charts::Plot;
 
-// The axis is logarithmic, unless the contenders are so close that a percent should show.
+// Returns an axis for the ratios: logarithmic if they span over a factor of 4, and else linear.
 Axis ratio_axis(const RankedCase& ranked) {
+  constexpr double widest_interval = 1.2;  // A wider interval is cut off at this factor.
   double low = 1;
   double high = 1;
   for (const Entry& entry : ranked.entries) {
     if (!std::isnormal(entry.ratio.value)) continue;
-    low = std::min(low, std::max(entry.ratio.low, entry.ratio.value / 1.2));
-    high = std::max(high, std::min(entry.ratio.high, entry.ratio.value * 1.2));
+    low = std::min(low, std::max(entry.ratio.low, entry.ratio.value / widest_interval));
+    high = std::max(high, std::min(entry.ratio.high, entry.ratio.value * widest_interval));
   }
-  // An interval that just crosses a power of ten is not worth another.
+  // With 1.25, an interval that dips just under 1x does not extend the axis down to 0.1x.
   if (high > 4 * low) return charts::log_axis(1.25 * low, high, "x");
+  // Take an axis of changes, of at least 1% each way, and add 1 to turn them into ratios.
   Axis axis = charts::change_axis(std::min(low - 1, -0.01), std::max(high - 1, 0.01));
-  ++axis.low;
-  ++axis.high;
-  for (auto& [place, label] : axis.ticks) label = fmt::format("{:g}x", ++place);
+  axis.low += 1;
+  axis.high += 1;
+  for (auto& [value, label] : axis.ticks) label = fmt::format("{:g}x", ++value);
   return axis;
 }
 
-// A cost of 0 has no place on a log scale, so it is given room as 0.1.
+// Returns a log axis that covers the row's costs. A cost of 0 counts as 0.1 there.
 Axis cost_axis(const SweepRow& row, const Metric& metric) {
   std::vector<double> costs;
   for (const Step& step : row.steps) {
@@ -47,7 +49,7 @@ struct Curve {
   bool is_picked = false;
 };
 
-std::vector<Curve> curves_from_top(const Plot& plot, const SweepRow& row, const Method& method) {
+std::vector<Curve> curves_top_down(const Plot& plot, const SweepRow& row, const Method& method) {
   std::vector<Curve> all;
   for (const Step& step : row.steps) {
     for (const Entry& entry : step.ranked->entries) {
@@ -68,7 +70,8 @@ std::vector<Curve> curves_from_top(const Plot& plot, const SweepRow& row, const 
 Markup row_plot(const SweepRow& row, const Method& method) {
   const Step& first = row.steps.front();
   const Step& last = row.steps.back();
-  Axis across{first.number, 1.001 * last.number + 1e-9, first.number > 0};
+  const double just_past_last = 1.001 * last.number + 1e-9;  // The axis must have some length.
+  Axis across{.low = first.number, .high = just_past_last, .logarithmic = first.number > 0};
   for (const Step& step : row.steps) across.ticks.emplace_back(step.number, step.label);
   const Plot plot{.right = 240, .across = across, .up = cost_axis(row, method.metric)};
 
@@ -76,17 +79,18 @@ Markup row_plot(const SweepRow& row, const Method& method) {
   constexpr std::array dashes{"none", "7 3", "2 2", "10 3 2 3", "4 4"};
   std::map<double, double> lowest_label;  // The y of the last name written at each x.
   Markup svg;
-  // The picks and the rest each go through the dashes, and the first pick is solid.
-  std::map<bool, std::size_t> next_dash{{true, 0}, {false, 1}};
-  for (const Curve& curve : curves_from_top(plot, row, method)) {
+  // Picks and other curves each cycle through the dashes. The first pick is solid.
+  std::map<bool, std::size_t> next_dash{{true, 0}, {false, 1}};  // By `is_picked`.
+  for (const Curve& curve : curves_top_down(plot, row, method)) {
+    // A name goes right of the plot, or below the end of a short curve, and under earlier names.
     const bool ends_early = curve.x < plot.x(last.number);
     double& label_y = lowest_label[curve.x];
     label_y = std::max(curve.y + (ends_early ? 12 : 0), label_y + label_height);
+    const char* const dash = dashes[next_dash[curve.is_picked]++ % dashes.size()];
     svg += markup(
         R"(<g class="{0}"><polyline points="{1}" stroke-dasharray="{2}"/><circle cx="{3:.1f}" cy="{4:.1f}" r="2.5"/>)"
         R"(<path d="M{3:.1f} {4:.1f}L{5:.1f} {6:.1f}"/><text x="{5:.1f}" y="{6:.1f}" dx="2" dy="4">{7}<title>{8}</title></text></g>)",
-        curve.is_picked ? "pick" : "", curve.points,
-        dashes[next_dash[curve.is_picked]++ % dashes.size()], curve.x, curve.y,
+        curve.is_picked ? "pick" : "", curve.points, dash, curve.x, curve.y,
         curve.x + (ends_early ? 6 : 20), label_y, fmt::format("{:.15}", curve.name), curve.name);
   }
   return plot.draw(
@@ -109,13 +113,13 @@ Markup case_chart(const RankedCase& ranked, const Method& method) {
   return chart += charts::axis_row(axis);
 }
 
-// Each winner's cells get a hue of their own.
+// Draws a map of winners as an HTML table, with a different hue for each winner.
 Markup map_figure(const Grid& winners) {
-  constexpr std::size_t between_hues = 137;
+  constexpr std::size_t golden_angle = 137;  // In degrees. It keeps successive hues far apart.
   std::map<std::string, std::size_t> hues;
   const auto winner_cell = [&](const std::string& text) {
     const std::string name = text.substr(0, text.rfind(tie_mark));
-    hues.emplace(name, 210 + between_hues * hues.size());
+    hues.emplace(name, 210 + golden_angle * hues.size());
     return markup(R"(<td style="--hue:{}">{}</td>)", hues[name], text);
   };
   Markup rows;

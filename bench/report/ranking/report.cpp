@@ -37,8 +37,9 @@ void say_where_winners_change(support::Document& document, const std::vector<Swe
   }
   for (const auto& [changes, rows] : remarks) {
     if (changes.empty()) continue;
-    const bool holds_for_all = rows.front().empty() || (remarks.size() == 1 && rows.size() > 1);
-    document.summarise(holds_for_all
+    const bool is_unnamed = rows.front().empty();  // The cases are named by the number alone.
+    const bool holds_for_all = remarks.size() == 1 && rows.size() > 1;
+    document.summarise(is_unnamed || holds_for_all
                            ? fmt::format("Pick {}.", changes)
                            : fmt::format("For {}, pick {}.", briefly(rows, "row"), changes));
   }
@@ -79,11 +80,12 @@ void add_results(support::Document& document, const Ranking& ranking) {
   }
   support::Document maps;
   std::size_t cases_in_maps = 0;
-  for (const Sweep& sweep : filtered(sweeps, [](const Sweep& each) { return each.size() > 1; })) {
+  for (const Sweep& sweep : sweeps) {
+    if (sweep.size() < 2) continue;  // A map needs several rows.
     add_map_of_winners(maps, sweep, ranking.method);
     for (const SweepRow& row : sweep) cases_in_maps += row.steps.size();
   }
-  // With this many cases, the maps take the summary's place, since they need far less room.
+  // If the maps show all of many cases, the far larger summary moves to the details.
   const bool maps_suffice = cases_in_maps == ranking.cases.size() && cases_in_maps > 30;
   if (!maps_suffice) document.add(summary);
   document.add(maps);

@@ -13,9 +13,6 @@ using Grid = std::vector<std::vector<std::string>>;
 /// In a map of winners, this follows a pick that others are tied with.
 inline constexpr std::string_view tie_mark = " =";
 
-// tables.cpp
-
-/// Returns "pick", "tied" or "".
 std::string standing_of(const Standings& standings, const std::string& name);
 /// Formats a ratio as "1.03x", "77.3x" or "0.0129x".
 std::string ratio_text(double ratio);
@@ -25,20 +22,16 @@ void add_case(support::Document& document, const RankedCase& ranked, const Metho
 void add_summary(support::Document& document, const Ranking& ranking);
 void add_map_of_winners(support::Document& document, const Sweep& sweep, const Method& method);
 
-// page.cpp
-
 support::Markup case_chart(const RankedCase& ranked, const Method& method);
 support::Markup map_figure(const Grid& winners);
 /// Plots each contender's cost against the number, for each row of the sweeps.
 support::Markup sweep_plots(const std::vector<Sweep>& sweeps, const Method& method);
 
-// report.cpp
-
 /// Adds the summary, the maps of winners, who is unranked, and where the winner changes.
 void add_results(support::Document& document, const Ranking& ranking);
 
-/// `by` names what was ranked, or is empty for the default. The sentence gives the pick's lead over
-/// `rival`, or else over the runner-up.
+/// Returns "Overall, pick a by memory: 1.52x as good as b." `by` is the criterion, or empty for the
+/// default. The lead is over `rival` if that is ranked and not the pick, else over the runner-up.
 std::string overall_sentence(const Ranking& ranking, const std::string& by,
                              const std::string& rival);
 

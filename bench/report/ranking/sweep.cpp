@@ -5,29 +5,30 @@
 namespace friends4::bench::ranking {
 namespace {
 
-// Groups the cases whose names have `part_count` parts, if part `axis` ends in a number or a size.
+// Makes rows of the cases whose names differ only in the number that ends part `axis`, as in "64",
+// "random-4" or "8x4". It looks only at names of `part_count` parts.
 Sweep rows_along(const std::vector<RankedCase>& cases, std::size_t part_count, std::size_t axis) {
   Sweep rows;
   for (const RankedCase& each : cases) {
     if (each.parts.size() != part_count || each.entries.empty()) continue;
     const std::string& label = each.parts[axis];
-    const std::size_t digits = label.find_first_of("0123456789");
-    if (digits == label.npos || label.find_first_not_of("0123456789.x", digits) != label.npos)
-      continue;
-    double number = std::atof(&label[digits]);
-    if (const std::size_t times = label.find('x', digits); times != label.npos)
-      number *= std::atof(&label[times + 1]);
+    const std::size_t first_digit = label.find_first_of("0123456789");
+    if (first_digit == label.npos) continue;
+    if (label.find_first_not_of("0123456789.x", first_digit) != label.npos) continue;
+    double number = std::atof(&label[first_digit]);
+    if (const std::size_t x = label.find('x', first_digit); x != label.npos)
+      number *= std::atof(&label[x + 1]);
     const std::string name = name_without(each.parts, axis);
-    SweepRow& row =
-        find_or_add(rows, {name, name + '\n' + label.substr(0, digits)}, &SweepRow::key);
+    const std::string key = name + '\n' + label.substr(0, first_digit);
+    SweepRow& row = find_or_add(rows, {name, key}, &SweepRow::key);
     row.steps.push_back({number, label, &each});
   }
   for (SweepRow& row : rows) std::ranges::stable_sort(row.steps, {}, &Step::number);
   return filtered(rows, [](const SweepRow& row) { return row.steps.size() > 1; });
 }
 
-// Returns for how many steps from the start a contender stays the pick, or tied with it. Ties
-// count, so that equal contenders swapping places by luck are no change of winner.
+// Counts the leading steps in which a contender is the pick or is tied with it. Ties count, so that
+// two equal contenders that swap places by chance are not reported as a change of winner.
 std::size_t steps_won(std::span<const Step> steps, const std::string& name) {
   const auto is_lost = [&](const Step& step) {
     return step.ranked->pick != name && !step.ranked->is_tied(name);
@@ -52,17 +53,18 @@ std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases) {
 
 std::string changes_of_winner(const SweepRow& row) {
   std::vector<std::string> phrases;
-  for (std::span<const Step> left = row.steps; !left.empty();) {
-    const auto picks = mapped(left, [](const Step& step) { return step.ranked->pick; });
-    const std::string winner = std::ranges::max(picks, {}, std::bind_front(steps_won, left));
-    const std::size_t won = steps_won(left, winner);
+  for (std::span<const Step> rest = row.steps; !rest.empty();) {
+    // The next winner is the one with the longest streak from here.
+    const auto picks = mapped(rest, [](const Step& step) { return step.ranked->pick; });
+    const std::string winner = std::ranges::max(picks, {}, std::bind_front(steps_won, rest));
+    const std::size_t won = steps_won(rest, winner);
     if (won == row.steps.size()) return "";
-    const std::string& from = left.front().label;
-    const std::string& to = left[won - 1].label;
-    left = left.subspan(won);
+    const std::string& from = rest.front().label;
+    const std::string& to = rest[won - 1].label;
+    rest = rest.subspan(won);
     if (phrases.empty()) {
       phrases.push_back(fmt::format("{} up to {}", winner, to));
-    } else if (left.empty()) {
+    } else if (rest.empty()) {
       phrases.push_back(fmt::format("{} from {}", winner, from));
     } else {
       phrases.push_back(from == to ? fmt::format("{} at {}", winner, from)

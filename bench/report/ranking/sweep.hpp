@@ -14,14 +14,15 @@ struct Step {
 /// Cases whose names differ only in one number.
 struct SweepRow {
   std::string name;              ///< Their name without the part that has the number.
-  std::string key;               ///< All that their names share, which tells the rows apart.
+  std::string key;               ///< Identifies the row: `name`, and any text before the number.
   std::vector<Step> steps = {};  ///< There are at least two, and the lowest number is first.
 };
 
 /// Rows whose numbers are in the same part of the names. With several rows, a sweep has two axes.
 using Sweep = std::vector<SweepRow>;
 
-/// Finds a sweep for each length of name, along the last part in which a number varies.
+/// Groups the cases by how many parts their names have. Each group gives at most one sweep, along
+/// the last part in which a number varies.
 std::vector<Sweep> find_sweeps(const std::vector<RankedCase>& cases);
 
 /// Returns "Flat up to 64, Tree from 512", or "" if one contender wins or ties at every step.

@@ -19,11 +19,11 @@ Grid transposed(const Grid& grid) {
 std::size_t width_of(const Grid& grid) {
   std::size_t width = 0;
   for (const Row& column : transposed(grid))
-    width += std::ranges::max(column, {}, &std::string::size).size() + 2;
+    width += std::ranges::max(column, {}, &std::string::size).size() + 2;  // With the gap.
   return width;
 }
 
-// The first column is set to the left. `heading_format` aligns the others, as Table describes.
+// The first column is aligned left. `heading_format` aligns the others: "<{}" left, ">{}" right.
 support::Table table_of(const Grid& grid, const char* heading_format) {
   Row headings{"<" + grid[0][0]};
   for (const std::string& text : std::span(grid[0]).subspan(1))
@@ -40,7 +40,8 @@ std::string mark_of(const Standings& standings, const std::string& name) {
   return standings.find(name)->verdict == Verdict::unsure ? " ?" : " =";
 }
 
-// Where the names differ in one part, the headings have just that, and the corner has the rest.
+// Returns the corner cell, and a heading for each case. If the names differ in only one part, the
+// rest goes in the corner: find/8 and find/64 give {"find", "8", "64"}.
 Row case_headings(const std::vector<RankedCase>& cases) {
   const Row& first = cases.front().parts;
   std::optional<std::size_t> varying;
@@ -57,7 +58,7 @@ Row case_headings(const std::vector<RankedCase>& cases) {
   return headings;
 }
 
-// The rows are in the overall order, followed by the contenders that miss a case.
+// Makes a row for each contender, in the overall order. Contenders that miss a case come last.
 Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
   Row names = mapped(ranking.overall.entries, &Entry::name);
   for (const RankedCase& each : ranking.cases) {
@@ -81,7 +82,7 @@ Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
   return grid;
 }
 
-// To fit a screen, it first turns the table, and then drops the ratios.
+// To fit the screen, it tries transposing the table, then dropping the ratios, and then both.
 Grid best_fitting(const Ranking& ranking) {
   Grid grid;
   for (const bool with_ratios : {true, false}) {
