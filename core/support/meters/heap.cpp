@@ -65,6 +65,9 @@ auto original(const char* name) {
 // A program that is also timed gets these operators, which skip a call. The standard library's
 // would call our malloc, and that makes code that allocates a lot 8% slower.
 #ifdef FRIENDS4_HEAP_IS_TIMED
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  return allocate(bytes == 0 ? 1 : bytes);
+}
 void* operator new(size_t bytes) {
   if (void* const block = allocate(bytes == 0 ? 1 : bytes)) return block;
   throw std::bad_alloc();
