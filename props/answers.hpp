@@ -42,7 +42,7 @@ std::optional<Violation> check_interface(const Board& board);
 const char* check_refusals(const Board& board);
 
 /// Mixes the board with others of different sizes and letters. The board seeds these choices.
-std::vector<Board> batch_round(const Board& board);
+std::vector<Board> batch_around(const Board& board);
 std::string describe_batch(const Board& board);
 /// Solves that batch on threads and in each build, and compares the answers with the model's.
 std::optional<Violation> check_batch(const Board& board);

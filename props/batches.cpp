@@ -118,7 +118,7 @@ std::optional<Violation> first_wrong_outcome(const Batch& batch,
 
 }  // namespace
 
-std::vector<Board> batch_round(const Board& board) { return Batch(board).boards(); }
+std::vector<Board> batch_around(const Board& board) { return Batch(board).boards(); }
 
 std::string describe_batch(const Board& board) { return Batch(board).describe(); }
 

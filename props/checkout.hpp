@@ -24,7 +24,7 @@ inline std::filesystem::path checkout(const std::string& purpose) {
 }
 
 /// Returns the CMake option that selects which builds of the kernels a preset compiles.
-inline std::string builds_option(const std::string& preset) {
+inline std::string kernel_macros_option(const std::string& preset) {
   std::string option = "-DFRIENDS4_KERNEL_MACROS=";
   // Highway's fallback build is SCALAR or EMU128, depending on the compiler. If this program has
   // SCALAR, make the preset's clang choose it too. "threads" has only one build, and no fallback.

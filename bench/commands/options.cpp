@@ -21,18 +21,18 @@ InvestigationOptions prepared(InvestigationOptions options) {
     const auto uses_it = [&](const std::string& side) { return side.ends_with(":" + name); };
     if (std::ranges::none_of(options.sides, uses_it))
       support::note(fmt::format("No side uses the variant {0}; one that does is .:{0}", name));
-    options.project_flags += " --variant " + support::shown_word("--variant", text);
+    options.project_flags += " --variant " + support::redacted_word("--variant", text);
   }
 
   // Only a side that is a revision needs the repository and its friends4.json.
   for (const std::string& side : options.sides) {
-    if (!names_revision(side) && is_known_revision(side))
+    if (!is_revision_argument(side) && is_known_revision(side))
       throw std::invalid_argument(fmt::format(
           "'{0}' is both a file and a git revision. Write ./{0} for the file, or {0}^0 for the "
           "revision",
           side));
   }
-  const auto revision = std::ranges::find_if(options.sides, names_revision);
+  const auto revision = std::ranges::find_if(options.sides, is_revision_argument);
   try {
     if (revision != options.sides.end()) project = open_project(project);
   } catch (const std::runtime_error& error) {
@@ -47,7 +47,7 @@ InvestigationOptions prepared(InvestigationOptions options) {
   options.outputs.claim(inputs);
   for (const std::string& side : options.sides) {
     Project unused = project;  // This reports an unknown variant before any build starts.
-    if (names_revision(side)) take_variant(unused, side);
+    if (is_revision_argument(side)) apply_variant_of(unused, side);
   }
 
   Settings& settings = options.settings;

@@ -22,7 +22,7 @@ bool admit(Contender& contender, const std::optional<Series>& series, const Metr
   return contender.is_running();
 }
 
-void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
+void check_answers(Case& task, const Contenders& group, const std::vector<const Series*>& results,
                    const Settings& settings) {
   const std::string& counter = settings.checksum;
   if (counter.empty() || group.size() < 2) return;
@@ -31,9 +31,9 @@ void check_answers(Case& of, const Contenders& group, const std::vector<const Se
   });
   const auto credibility = [&](std::size_t index) {
     const auto votes = std::ranges::count(answers, answers[index]);  // NAN gets none.
-    const bool is_old = group[index] == &of.contenders.front();
+    const bool is_old = group[index] == &task.contenders.front();
     const bool is_baseline_with_answer = votes > 0 && group[index]->name == settings.baseline;
-    return std::pair(of.first_is_reference ? is_old : is_baseline_with_answer, votes);
+    return std::pair(task.first_is_reference ? is_old : is_baseline_with_answer, votes);
   };
   std::size_t trusted = 0;
   for (std::size_t index = 1; index < group.size(); ++index) {
@@ -54,7 +54,7 @@ void check_answers(Case& of, const Contenders& group, const std::vector<const Se
                                      group[trusted]->name, counter));
     }
   }
-  of.answers_compared |= all_compared;
+  task.answers_compared |= all_compared;
 }
 
 std::vector<CounterRun> runs_with_counter(const Series& series, const std::string& counter) {

@@ -11,7 +11,7 @@ bool admit(Contender& contender, const std::optional<Series>& series, const Metr
 
 /// Drops each contender whose checksum is missing, or differs from the trusted one after the same
 /// iterations. It trusts OLD, else the baseline, else the majority. `results` match `group`.
-void check_answers(Case& of, const Contenders& group, const std::vector<const Series*>& results,
+void check_answers(Case& task, const Contenders& group, const std::vector<const Series*>& results,
                    const Settings& settings);
 
 /// Returns the counter's value in each repetition, with that repetition's time.

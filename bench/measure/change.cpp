@@ -6,44 +6,44 @@
 namespace friends4::bench {
 namespace {
 
-Change row_for(const Case& of, Verdict verdict, const std::string& remark = "",
+Change row_for(const Case& task, Verdict verdict, const std::string& remark = "",
                Obstacle obstacle = Obstacle::none) {
-  return {.name = of.name(),
+  return {.name = task.name(),
           .verdict = verdict,
-          .metric = of.metric,
-          .rules = of.rules,
+          .metric = task.metric,
+          .rules = task.rules,
           .obstacle = obstacle,
           .remark = remark,
-          .throughput = of.throughput,
-          .seconds_for_invocation = of.seconds_for_invocation,
-          .seconds = of.seconds};
+          .throughput = task.throughput,
+          .seconds_for_invocation = task.seconds_for_invocation,
+          .seconds = task.seconds};
 }
 
-Change paired_change(const Case& of, const Observations& before, const Observations& after,
+Change paired_change(const Case& task, const Observations& before, const Observations& after,
                      const Difference& difference) {
-  Change result = change_from(of, difference, before.usual_cost(), after.usual_cost());
+  Change result = change_from(task, difference, before.usual_cost(), after.usual_cost());
   result.invocations = log_ratios(before.invocations, after.invocations);
   result.full_runs = log_ratios(before.full_runs, after.full_runs);
   return result;
 }
 
 // Returns nullopt if the sides never ran together.
-std::optional<Change> measured_change(const Case& of) {
-  const Contender& old_side = of.contenders.front();
-  const Contender& new_side = of.contenders.back();
-  const std::optional<Difference> found = of.difference(old_side, new_side);
+std::optional<Change> measured_change(const Case& task) {
+  const Contender& old_side = task.contenders.front();
+  const Contender& new_side = task.contenders.back();
+  const std::optional<Difference> found = task.difference(old_side, new_side);
   if (!found) return std::nullopt;
-  if (of.metric.is_exact())
-    return change_from(of, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
-  Change result = paired_change(of, of.costs_of(old_side), of.costs_of(new_side), *found);
-  result.by_wall_clock = of.clocks != Clocks::cpu;
+  if (task.metric.is_exact())
+    return change_from(task, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
+  Change result = paired_change(task, task.costs_of(old_side), task.costs_of(new_side), *found);
+  result.by_wall_clock = task.clocks != Clocks::cpu;
   if (result.verdict == Verdict::slower) return result;
   // The wall time is not slower. More CPU time is still a regression, unless the wall time got
   // faster. Full runs are left out here, since they lack the CPU time of helper threads.
-  if (of.clocks == Clocks::both && result.verdict != Verdict::faster) {
-    const Difference cpu = *judge(old_side.costs, new_side.costs, of.rules, View::batches);
-    if (cpu.verdict(of.rules) == Verdict::slower)
-      return paired_change(of, old_side.costs, new_side.costs, cpu);
+  if (task.clocks == Clocks::both && result.verdict != Verdict::faster) {
+    const Difference cpu = *judge(old_side.costs, new_side.costs, task.rules, View::batches);
+    if (cpu.verdict(task.rules) == Verdict::slower)
+      return paired_change(task, old_side.costs, new_side.costs, cpu);
   }
   if (result.full_runs.empty()) {  // No benchmark passes without a full run.
     result.verdict = Verdict::unsure;
@@ -54,23 +54,24 @@ std::optional<Change> measured_change(const Case& of) {
 
 }  // namespace
 
-bool Change::is_open() const {
+bool Change::blocks_gate() const {
   if (verdict != Verdict::unsure) return false;
   if (obstacle == Obstacle::fails_in_old || obstacle == Obstacle::fails_in_both) return false;
-  return obstacle != Obstacle::none || !change || change->high > rules.ceiling();
+  return obstacle != Obstacle::none || !estimate || estimate->high > rules.ceiling();
 }
 
-Change change_from(const Case& of, const Difference& difference, double old_cost, double new_cost) {
-  Change result = row_for(of, difference.verdict(of.rules));
-  result.change = difference.change();
+Change change_from(const Case& task, const Difference& difference, double old_cost,
+                   double new_cost) {
+  Change result = row_for(task, difference.verdict(task.rules));
+  result.estimate = difference.change();
   result.difference = difference;
   result.old_cost = old_cost;
   result.new_cost = new_cost;
-  if (of.metric.is_exact()) {
+  if (task.metric.is_exact()) {
     const double change = (new_cost - old_cost) / (old_cost > 0 ? old_cost : 1);
-    result.change = {change, change, change};
-    result.counted_iterations = of.counted_iterations;
-  } else if (of.metric.value_of(old_cost) != 0 && of.metric.value_of(new_cost) != 0) {
+    result.estimate = {change, change, change};
+    result.counted_iterations = task.counted_iterations;
+  } else if (task.metric.value_of(old_cost) != 0 && task.metric.value_of(new_cost) != 0) {
     // Report NEW's cost as OLD's times the paired ratio, so that the row's figures agree. If a
     // counter is 0 the ratio is arbitrary, and NEW keeps its measured cost.
     result.new_cost = old_cost * std::exp(difference.bounds.value);
@@ -78,12 +79,12 @@ Change change_from(const Case& of, const Difference& difference, double old_cost
   return result;
 }
 
-std::optional<Change> conclude(const Case& of, bool new_lists_it) {
-  const Contender& before = of.contenders.front();
-  const Contender& after = of.contenders.back();
-  std::optional<Change> measured = measured_change(of);
+std::optional<Change> change_of_case(const Case& task, bool new_lists_it) {
+  const Contender& before = task.contenders.front();
+  const Contender& after = task.contenders.back();
+  std::optional<Change> measured = measured_change(task);
   if (measured && after.is_running()) {
-    if (!before.is_running()) measured->remark = "OLD failed later: " + before.why_out;
+    if (!before.is_running()) measured->remark = "OLD failed later: " + before.drop_reason;
     return measured;
   }
   // An OLD that was measured before it failed counts as working, so NEW is blamed if it fails.
@@ -91,23 +92,23 @@ std::optional<Change> conclude(const Case& of, bool new_lists_it) {
   const bool old_fails = old_status == Status::failed || old_status == Status::skipped;
   const bool new_fails = !after.is_running() && after.status != Status::out_of_time;
   if (old_status == Status::absent && after.status == Status::absent) return std::nullopt;
-  if (after.status == Status::absent && !new_lists_it) return row_for(of, Verdict::removed);
+  if (after.status == Status::absent && !new_lists_it) return row_for(task, Verdict::removed);
   if (old_status == Status::absent && after.status != Status::failed)
-    return row_for(of, Verdict::added, after.status == Status::skipped ? after.why_out : "");
+    return row_for(task, Verdict::added, after.status == Status::skipped ? after.drop_reason : "");
   if (old_fails && new_fails)
-    return row_for(of, Verdict::unsure, "not timed on either side: " + after.why_out,
+    return row_for(task, Verdict::unsure, "not timed on either side: " + after.drop_reason,
                    Obstacle::fails_in_both);
-  if (new_fails) return row_for(of, Verdict::failed, after.why_out);
+  if (new_fails) return row_for(task, Verdict::failed, after.drop_reason);
   if (old_fails)
-    return row_for(of, Verdict::unsure, "needs an OLD on which it runs: " + before.why_out,
+    return row_for(task, Verdict::unsure, "needs an OLD on which it runs: " + before.drop_reason,
                    Obstacle::fails_in_old);
-  return row_for(of, Verdict::unsure, "not measured in the time", Obstacle::out_of_time);
+  return row_for(task, Verdict::unsure, "not measured in the time", Obstacle::out_of_time);
 }
 
 std::optional<double> overall_change(const std::vector<Change>& changes) {
   std::vector<double> logs;
   for (const Change& each : changes) {
-    if (each.change && each.metric.is_time()) logs.push_back(std::log1p(each.change->value));
+    if (each.estimate && each.metric.is_time()) logs.push_back(std::log1p(each.estimate->value));
   }
   return logs.empty() ? std::nullopt : std::optional(std::expm1(mean(logs)));
 }
@@ -119,7 +120,7 @@ int Gate::exit_status(std::span<const Change> changes) const {
   const auto any_has = [&](Obstacle obstacle) {
     return std::ranges::count(changes, obstacle, &Change::obstacle) > 0;
   };
-  const auto open_rows = std::ranges::count_if(changes, &Change::is_open);
+  const auto open_rows = std::ranges::count_if(changes, &Change::blocks_gate);
   const bool any_can_run = open_rows > 0 || any_has(Obstacle::fails_in_old) ||
                            std::ranges::any_of(changes, &Change::was_measured);
 

@@ -17,8 +17,8 @@ enum class Obstacle {
 struct Change {
   std::string name;
   Verdict verdict = Verdict::unsure;
-  std::optional<Estimate> change = {};  ///< 0.03 is 3% slower. It is nullopt if not measured.
-  double old_cost = NAN;                ///< Nanoseconds, or the metric's cost. NAN if not measured.
+  std::optional<Estimate> estimate = {};  ///< 0.03 is 3% slower. It is nullopt if not measured.
+  double old_cost = NAN;  ///< Nanoseconds, or the metric's cost. NAN if not measured.
   double new_cost = NAN;
   Metric metric = {};
   Rules rules = {};
@@ -35,21 +35,22 @@ struct Change {
   double seconds = 0;
   double counted_iterations = 0;
 
-  [[nodiscard]] bool was_measured() const { return change.has_value(); }
+  [[nodiscard]] bool was_measured() const { return estimate.has_value(); }
   /// Whether the row is unsure and may hide a slowdown past the ceiling, so that the gate cannot
-  /// pass. A benchmark that fails in OLD is never open, so that a commit that mends it can pass.
-  [[nodiscard]] bool is_open() const;
+  /// pass. A benchmark that fails in OLD never blocks it, so that the fix can pass.
+  [[nodiscard]] bool blocks_gate() const;
   [[nodiscard]] bool is_unsure_but_passes() const {
-    return verdict == Verdict::unsure && was_measured() && !is_open();
+    return verdict == Verdict::unsure && was_measured() && !blocks_gate();
   }
 };
 
 /// Makes the row for a measured case, from the difference and each side's unpaired cost.
-Change change_from(const Case& of, const Difference& difference, double old_cost, double new_cost);
+Change change_from(const Case& task, const Difference& difference, double old_cost,
+                   double new_cost);
 
 /// Makes the row for a case of OLD and NEW, or returns nullopt if neither has the benchmark.
 /// If NEW gave no result, the benchmark has `failed` if `new_lists_it`, and is otherwise `removed`.
-std::optional<Change> conclude(const Case& of, bool new_lists_it);
+std::optional<Change> change_of_case(const Case& task, bool new_lists_it);
 
 /// Returns the geometric mean of the changes in time, or nullopt if there are none.
 std::optional<double> overall_change(const std::vector<Change>& changes);

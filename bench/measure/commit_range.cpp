@@ -9,8 +9,8 @@ CommitRange::CommitRange(const Project& project, const std::string& oldest,
                          const std::string& newest)
     : project_(project) {
   Project of_newest = project;
-  const std::string first = take_variant(project_, oldest);  // This sets `project_.variant`.
-  const std::string last = take_variant(of_newest, newest);
+  const std::string first = apply_variant_of(project_, oldest);  // This sets `project_.variant`.
+  const std::string last = apply_variant_of(of_newest, newest);
   if (project_.variant.empty()) project_ = of_newest;
   if (!of_newest.variant.empty() && of_newest.variant != project_.variant)
     throw std::invalid_argument(oldest + " and " + newest +
@@ -43,7 +43,7 @@ Side CommitRange::open(std::size_t commit) const {
     if (recent_->size() == most_on_disk) recent_->pop_back();
     recent_->emplace_front(id, open_revision(project_, id));
   }
-  return named_as(names_from_, recent_->front().second);
+  return with_names_of(names_from_, recent_->front().second);
 }
 
 std::optional<Side> CommitRange::try_to_open(std::size_t commit) {

@@ -31,7 +31,7 @@ void compare_paired(Comparison& comparison, std::vector<Case>& cases, const Side
   ProcessRunner runner(sides, settings.timeout);
   measure(cases, runner, settings);
   for (const Case& each : cases) {
-    if (std::optional<Change> change = conclude(each, sides.back()->has(each.name())))
+    if (std::optional<Change> change = change_of_case(each, sides.back()->has(each.name())))
       comparison.changes.push_back(std::move(*change));
   }
   if (!std::ranges::all_of(settings.metrics, &Metric::is_exact))
@@ -74,7 +74,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
   add_changes(comparison, cases, sides, settings);
   // The worst verdict comes first. Within it, open rows come first, and then the larger slowdowns.
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
-    return std::tuple(each.verdict, !each.is_open(), each.change ? -each.change->value : 0);
+    return std::tuple(each.verdict, !each.blocks_gate(), each.estimate ? -each.estimate->value : 0);
   });
 
   if (!settings.checksum.empty() && std::ranges::none_of(cases, &Case::answers_compared) &&

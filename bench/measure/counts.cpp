@@ -27,18 +27,18 @@ bool all_have_count(const Samples& samples, const Metric& metric) {
 bool full_runs_disagree(const Case& timed, const Contenders& group) {
   return std::ranges::any_of(group, [&](const Contender* each) {
     const std::optional<Difference> found = timed.difference(*group.front(), *each);
-    return found && found->rests_on(View::full_runs);
+    return found && found->involves(View::full_runs);
   });
 }
 
 // Times native full runs, and returns an iteration count that all contenders reached. It is rounded
 // down to a power of two, so that noise seldom moves it. Returns nullopt if a contender is dropped.
 // With `only_for_late_cost`, it also returns nullopt if the full runs agree with short samples.
-std::optional<std::int64_t> iterations_of_full_run(Case& of, Runner& runner, Sampler& sampler,
+std::optional<std::int64_t> iterations_of_full_run(Case& task, Runner& runner, Sampler& sampler,
                                                    bool only_for_late_cost) {
   constexpr int invocations = 5;
   constexpr int most_full_runs = 5;
-  Case timed = of;
+  Case timed = task;
   timed.metric = {.name = "time"};
   timed.rules = {.threshold = Rules().ceiling()};  // Only a large disagreement counts.
   const Contenders group = timed.running();
@@ -54,28 +54,29 @@ std::optional<std::int64_t> iterations_of_full_run(Case& of, Runner& runner, Sam
     // One is enough, unless it shows a disagreement, which may be noise.
     if (!only_for_late_cost || !full_runs_disagree(timed, group)) break;
   }
-  for (auto original = of.contenders.begin(); const Contender& copy : timed.contenders)
-    (original++)->drop(copy.status, copy.why_out);  // This copies the status back, even `running`.
+  for (auto original = task.contenders.begin(); const Contender& copy : timed.contenders)
+    (original++)
+        ->drop(copy.status, copy.drop_reason);  // This copies the status back, even `running`.
   if (!none_dropped()) return std::nullopt;
   if (only_for_late_cost && !full_runs_disagree(timed, group)) return std::nullopt;
   return std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(iterations, 1)));
 }
 
 // Returns each contender's least count in a few tries, since another thread can only add to it.
-MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
+MeterReadings read_meter(Case& task, Sampler& sampler, std::int64_t iterations) {
   constexpr int most_tries = 3;
-  MeterReadings least(of.running().size(), INFINITY);
+  MeterReadings least(task.running().size(), INFINITY);
   for (int tries = 0; tries < most_tries; ++tries) {
-    const Samples samples = sampler.sample_exactly(of, of.running(), iterations);
+    const Samples samples = sampler.sample_exactly(task, task.running(), iterations);
     if (samples.empty()) return {};
-    if (!all_have_count(samples, of.metric))
-      throw CannotCount("the counter of " + of.metric.name + " stopped");
+    if (!all_have_count(samples, task.metric))
+      throw CannotCount("the counter of " + task.metric.name + " stopped");
     for (std::size_t index = 0; index < samples.size(); ++index) {
       const auto& loop = samples[index].loop;
-      const double divisor = of.metric.name == "peak-memory" ? 1 : loop.iterations;
-      least[index] = std::min(least[index], loop.counts.at(of.metric.name) / divisor);
+      const double divisor = task.metric.name == "peak-memory" ? 1 : loop.iterations;
+      least[index] = std::min(least[index], loop.counts.at(task.metric.name) / divisor);
     }
-    of.counted_iterations = samples.back().loop.iterations;
+    task.counted_iterations = samples.back().loop.iterations;
     if (std::ranges::min(least) == std::ranges::max(least)) break;  // All the contenders agree.
   }
   return least;
@@ -83,7 +84,7 @@ MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
 
 [[noreturn]] void refuse_heap_metric(const Metric& metric, const Traits& traits) {
   const char* const cause =
-      traits.takes_agent
+      traits.can_use_agent
           ? "the program's own allocator, such as jemalloc, tcmalloc or a sanitizer's, hides "
             "them. Build and run it with the C library's"
           : "the program cannot take the agent that counts them. Compare revisions, or link "
@@ -92,46 +93,46 @@ MeterReadings read_meter(Case& of, Sampler& sampler, std::int64_t iterations) {
       fmt::format("--metric {} needs to see allocations, and {}", metric.name, cause));
 }
 
-MeterReadings count_under_callgrind(Case& of, Callgrinds& callgrinds,
+MeterReadings count_under_callgrind(Case& task, CallgrindPool& callgrinds,
                                     std::optional<std::int64_t> iterations) {
-  const Contenders group = of.running();
+  const Contenders group = task.running();
   const CountedLoops loops = callgrinds.count(group, instruction_budget, iterations);
   for (std::size_t index = 0; index < group.size(); ++index) {
     std::optional<Series> outcome;  // `admit` drops the contender if this is missing or a failure.
     if (loops[index]) outcome = Series{.name = "", .failure = loops[index]->failure};
-    admit(*group[index], outcome, of.metric);
+    admit(*group[index], outcome, task.metric);
   }
-  if (of.running() != group) return {};
-  of.counted_iterations = loops.front()->iterations;
+  if (task.running() != group) return {};
+  task.counted_iterations = loops.front()->iterations;
   return mapped(loops, [](const auto& loop) { return loop->instructions(); });
 }
 
 // Counts the case's metric for each contender. The heap is counted over a full run's iterations.
 // Instructions are counted over as many as fit the budget, or over a full run's if a cost appears
 // late in the loop. They come from the CPU's counter if it works, and otherwise from Callgrind.
-MeterReadings try_to_count(Case& of, ProcessRunner& runner, Sampler& sampler,
-                           Callgrinds& callgrinds) {
-  const bool is_heap = of.metric.is_of_heap();
-  const Contenders group = of.running();
+MeterReadings try_to_count(Case& task, ProcessRunner& runner, Sampler& sampler,
+                           CallgrindPool& callgrinds) {
+  const bool is_heap = task.metric.is_of_heap();
+  const Contenders group = task.running();
   runner.use_meter(Meter::none);
   const auto iterations =
-      iterations_of_full_run(of, runner, sampler, /*only_for_late_cost=*/!is_heap);
-  if (of.running() != group) return {};
+      iterations_of_full_run(task, runner, sampler, /*only_for_late_cost=*/!is_heap);
+  if (task.running() != group) return {};
 
   runner.use_meter(is_heap ? Meter::heap : Meter::instructions);
-  const Samples probe = sampler.sample_exactly(of, group, 1);
+  const Samples probe = sampler.sample_exactly(task, group, 1);
   // If all fail, the meter is to blame: under a sanitizer it can keep a program from starting.
-  const bool meter_works = !of.running().empty() && all_have_count(probe, of.metric);
-  if (is_heap && !meter_works) refuse_heap_metric(of.metric, runner.traits(*group.front()));
+  const bool meter_works = !task.running().empty() && all_have_count(probe, task.metric);
+  if (is_heap && !meter_works) refuse_heap_metric(task.metric, runner.traits(*group.front()));
   if (probe.empty()) return {};
   if (!meter_works) {
     runner.begin_invocation();  // This ends the workers, which may hold a lock.
-    return count_under_callgrind(of, callgrinds, iterations);
+    return count_under_callgrind(task, callgrinds, iterations);
   }
-  if (iterations) return read_meter(of, sampler, *iterations);
-  const MeterReadings in_one = read_meter(of, sampler, /*iterations=*/1);
+  if (iterations) return read_meter(task, sampler, *iterations);
+  const MeterReadings in_one = read_meter(task, sampler, /*iterations=*/1);
   if (in_one.empty()) return {};
-  return read_meter(of, sampler, iterations_within(instruction_budget, std::ranges::max(in_one)));
+  return read_meter(task, sampler, iterations_within(instruction_budget, std::ranges::max(in_one)));
 }
 
 }  // namespace
@@ -140,9 +141,9 @@ void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
                    const Settings& settings) {
   const double deadline = settings.seconds > 0 ? runner.now() + settings.seconds : INFINITY;
   Sampler sampler(runner, settings);
-  Callgrinds callgrinds(runner, Misses::skipped);
+  CallgrindPool callgrinds(runner, Misses::skipped);
   support::Progress progress;
-  runs_to_its_end([&] {
+  runs_to_completion([&] {
     for (double done = 0; Case * each : cases) {
       progress.show(done++ / static_cast<double>(cases.size()), each->name());
       runner.use_meter(Meter::none);

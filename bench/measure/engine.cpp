@@ -14,10 +14,10 @@ namespace {
 
 // Returns the change that link order alone may cause: 10% with one layout, and less when several
 // are averaged. It affects only times and rates, and only contenders in different programs.
-double layout_luck_in(const Case& of, const Sides& sides) {
+double layout_luck_in(const Case& task, const Sides& sides) {
   std::set<std::filesystem::path> programs;
-  for (const Contender& each : of.contenders) programs.insert(sides[each.side]->files.at(0).path);
-  const bool is_time_or_rate = of.metric.is_time() || of.metric.lower_is_worse;
+  for (const Contender& each : task.contenders) programs.insert(sides[each.side]->files.at(0).path);
+  const bool is_time_or_rate = task.metric.is_time() || task.metric.lower_is_worse;
   if (!is_time_or_rate || programs.size() == 1) return 0;
   return 0.1 / std::sqrt(static_cast<double>(shared_layouts(sides)));
 }
@@ -25,8 +25,8 @@ double layout_luck_in(const Case& of, const Sides& sides) {
 // Lists the distinct benchmarks of each case that has at least two contenders running.
 std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
   std::vector<std::string> names;
-  for (Case* of : cases) {
-    const std::vector<std::string> running = mapped(of->running(), &Contender::benchmark);
+  for (Case* task : cases) {
+    const std::vector<std::string> running = mapped(task->running(), &Contender::benchmark);
     if (running.size() > 1)
       std::ranges::copy(std::set(running.begin(), running.end()), std::back_inserter(names));
   }
@@ -34,7 +34,7 @@ std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
 }
 
 void time_cases(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
-  for (Case* each : cases) each->rules.layout_luck = layout_luck_in(*each, runner.sides());
+  for (Case* each : cases) each->rules.layout_noise = layout_luck_in(*each, runner.sides());
   const std::vector<std::string> benchmarks = benchmarks_in(cases);
   Budget budget = budget_for(benchmarks, settings);
   // --seconds limits all the measuring, so take off what the exact metrics have used.
@@ -70,12 +70,12 @@ void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& se
   settings.set_rules(cases);
   std::vector<Case*> exact;
   std::vector<Case*> timed;
-  for (Case& of : cases) {
-    for (Contender& each : of.contenders) {
+  for (Case& task : cases) {
+    for (Contender& each : task.contenders) {
       if (!runner.sides()[each.side]->has(each.benchmark))
         each.drop(Status::absent, "lacks the benchmark");
     }
-    (of.metric.is_exact() ? exact : timed).push_back(&of);
+    (task.metric.is_exact() ? exact : timed).push_back(&task);
   }
   if (!exact.empty() && !settings.progress)
     support::note("Counting in " + counted(benchmarks_in(exact).size(), "benchmark"));

@@ -12,12 +12,13 @@ Urgency urgency_of(const Difference& found, const Rules& rules) {
   const Estimate change = found.change();
   const Verdict verdict = found.verdict(rules);
   const bool is_near_alarm =
-      change.low > 0 && change.value > std::max(rules.threshold, rules.layout_luck);
+      change.low > 0 && change.value > std::max(rules.threshold, rules.layout_noise);
   const bool is_under_ceiling = change.high <= rules.ceiling();
   if (verdict != Verdict::slower && (is_near_alarm || !is_under_ceiling)) return Urgency::required;
   // An estimate just past the threshold may yet fall back, so wait for the whole interval to pass.
   const bool is_wholly_past = change.low > rules.threshold || change.high < -rules.threshold;
-  const bool is_decided = verdict == Verdict::same || (found.is_real(rules) && is_wholly_past);
+  const bool is_decided =
+      verdict == Verdict::same || (found.is_significant(rules) && is_wholly_past);
   const double half_width = (found.alarm_bounds.high - found.alarm_bounds.low) / 2;
   const bool is_precise = half_width <= 2 * rules.precision;  // Two standard errors.
   return is_decided && is_precise && !found.doubted_by ? Urgency::none : Urgency::useful;
@@ -25,26 +26,26 @@ Urgency urgency_of(const Difference& found, const Rules& rules) {
 
 }  // namespace
 
-Need need_of(const Case& of, const Contender& reference, const Contender& rival) {
-  const std::optional<Difference> by_invocations = of.difference(reference, rival, View::batches);
+Need need_of(const Case& task, const Contender& reference, const Contender& rival) {
+  const std::optional<Difference> by_invocations = task.difference(reference, rival, View::batches);
   if (!by_invocations) return {.invocation = Urgency::required};
-  const Observations& before = of.costs_of(reference);
-  const Observations& after = of.costs_of(rival);
+  const Observations& before = task.costs_of(reference);
+  const Observations& after = task.costs_of(rival);
   const std::size_t invocations = log_ratios(before.invocations, after.invocations).size();
   const std::size_t full_runs = log_ratios(before.full_runs, after.full_runs).size();
-  const Difference overall = full_runs > 0 ? *of.difference(reference, rival) : *by_invocations;
+  const Difference overall = full_runs > 0 ? *task.difference(reference, rival) : *by_invocations;
 
   Need need;
   need.has_few_invocations =
-      invocations < enough_invocations && by_invocations->verdict(of.rules) != Verdict::slower;
+      invocations < enough_invocations && by_invocations->verdict(task.rules) != Verdict::slower;
   const Urgency at_least = need.has_few_invocations ? Urgency::useful : Urgency::none;
   const bool full_runs_decide = overall.view == View::full_runs && !overall.doubted_by;
   if (!full_runs_decide && invocations < most_invocations)
-    need.invocation = std::max(urgency_of(*by_invocations, of.rules), at_least);
+    need.invocation = std::max(urgency_of(*by_invocations, task.rules), at_least);
   // One full run is always needed, and more only if they disagree with the samples.
   if (full_runs == 0) need.full_run = Urgency::required;
-  if (overall.rests_on(View::full_runs) && full_runs < most_full_runs)
-    need.full_run = urgency_of(overall, of.rules);
+  if (overall.involves(View::full_runs) && full_runs < most_full_runs)
+    need.full_run = urgency_of(overall, task.rules);
   return need;
 }
 

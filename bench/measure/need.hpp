@@ -18,6 +18,6 @@ struct Need {
   bool has_few_invocations = true;
 };
 
-Need need_of(const Case& of, const Contender& reference, const Contender& rival);
+Need need_of(const Case& task, const Contender& reference, const Contender& rival);
 
 }  // namespace friends4::bench

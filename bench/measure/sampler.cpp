@@ -23,8 +23,8 @@ double wall_time_in(const Sample& sample) {
 }
 
 // A counter may be worked out from the wall clock, so its contenders must not share a core.
-Manner manner_of(const Case* of) {
-  return of->metric.is_counter() ? Manner::in_turn : Manner::on_one_core;
+Scheduling manner_of(const Case* task) {
+  return task->metric.is_counter() ? Scheduling::in_turn : Scheduling::on_one_core;
 }
 
 }  // namespace
@@ -32,15 +32,15 @@ Manner manner_of(const Case* of) {
 void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) {
   // The sides go one after the other, so each pays only once for a set-up that benchmarks share.
   std::multimap<std::size_t, std::pair<Case*, Contender*>> by_side;
-  for (Case* of : cases) {
-    for (Contender* each : of->running()) by_side.emplace(each->side, std::pair(of, each));
+  for (Case* task : cases) {
+    for (Contender* each : task->running()) by_side.emplace(each->side, std::pair(task, each));
   }
   for (const auto& [side, entry] : by_side) {
-    const auto [of, contender] = entry;
+    const auto [task, contender] = entry;
     if (runner_.now() >= deadline) throw OutOfTime();
     runner_.set_deadline((runner_.now() + deadline) / 2);
     try {
-      admit_all(*of, {contender}, {runner_.first_run(*contender)});
+      admit_all(*task, {contender}, {runner_.first_run(*contender)});
     } catch (const OutOfTime&) {
       contender->drop(Status::out_of_time, "a first run took over half of the time that was left");
     }
@@ -49,8 +49,8 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
   runner_.begin_invocation();
 }
 
-void Sampler::prepare(Case& of) {
-  const Contenders group = of.running();
+void Sampler::prepare(Case& task) {
+  const Contenders group = task.running();
   if (group.size() < 2) return;
   // The fewest iterations of any first run, which is just long enough to make up for a cold start.
   const std::int64_t brief = std::ranges::min(mapped(group, [&](const Contender* each) {
@@ -58,36 +58,36 @@ void Sampler::prepare(Case& of) {
   }));
   // Without an agent every sample has a cold start, so it needs as many.
   for (const Contender* each : group) {
-    if (!runner_.traits(*each).takes_agent) lengthen(each->benchmark, brief);
+    if (!runner_.traits(*each).can_use_agent) lengthen(each->benchmark, brief);
   }
-  if (of.metric.is_counter()) {
+  if (task.metric.is_counter()) {
     std::vector<std::vector<CounterRun>> runs(group.size());
     for (const std::int64_t iterations : {brief, 2 * brief, brief, 2 * brief}) {
-      const Samples samples = sample_exactly(of, group, iterations);
-      if (samples.empty()) return prepare(of);  // A contender was dropped, so start again.
+      const Samples samples = sample_exactly(task, group, iterations);
+      if (samples.empty()) return prepare(task);  // A contender was dropped, so start again.
       for (std::size_t index = 0; index < group.size(); ++index)
-        runs[index].push_back(runs_with_counter(*samples[index].series, of.metric.name).at(0));
+        runs[index].push_back(runs_with_counter(*samples[index].series, task.metric.name).at(0));
     }
-    of.metric = with_kind_of_counter(of.metric, runs);
+    task.metric = with_kind_of_counter(task.metric, runs);
   }
   // Checksums are compared in any sample with equal iterations, which a ranking's contenders seldom
   // get. So take one such sample here, and a long one, to cover more inputs.
-  if (settings_.checksum.empty() || of.first_is_reference) return;
-  const bool any_dropped = sample_exactly(of, group, brief > 1 ? 16 * brief : 1).empty();
-  if (any_dropped) prepare(of);
+  if (settings_.checksum.empty() || task.first_is_reference) return;
+  const bool any_dropped = sample_exactly(task, group, brief > 1 ? 16 * brief : 1).empty();
+  if (any_dropped) prepare(task);
 }
 
-Samples Sampler::sample(Case& of, const Contenders& group) {
+Samples Sampler::sample(Case& task, const Contenders& group) {
   for (;;) {  // Until the samples are long enough.
     const Requests requests = requests_for(group);
-    Samples samples = run(of, group, requests);
+    Samples samples = run(task, group, requests);
     if (samples.empty() || tune_pace(group, requests, samples)) return samples;
   }
 }
 
-Samples Sampler::observe(Case& of, const Contenders& group) {
-  Samples samples = sample(of, group);
-  if (!samples.empty()) record(of, group, samples, &Observations::invocations);
+Samples Sampler::observe(Case& task, const Contenders& group) {
+  Samples samples = sample(task, group);
+  if (!samples.empty()) record(task, group, samples, &Observations::invocations);
   return samples;
 }
 
@@ -95,22 +95,23 @@ std::int64_t Sampler::observe_full_runs(const std::vector<Case*>& cases,
                                         std::vector<Contenders> groups) {
   for (Contenders& group : groups) std::ranges::shuffle(group, random_);
   const auto requests = mapped(groups, std::bind_front(&Sampler::full_requests_for, this));
-  const Manner manner = std::ranges::min(mapped(cases, manner_of));  // `in_turn` if any needs it.
+  const Scheduling scheduling =
+      std::ranges::min(mapped(cases, manner_of));  // `in_turn` if any needs it.
   std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
-  for (std::size_t index = 0; const Samples& samples : runner_.run_in_full(requests, manner)) {
-    Case& of = *cases[index];
+  for (std::size_t index = 0; const Samples& samples : runner_.run_in_full(requests, scheduling)) {
+    Case& task = *cases[index];
     const Contenders& group = groups[index++];
-    if (!admit_all(of, group, samples)) continue;
-    record(of, group, samples, &Observations::full_runs);
+    if (!admit_all(task, group, samples)) continue;
+    record(task, group, samples, &Observations::full_runs);
     for (const Sample& each : samples) fewest = std::min(fewest, each.iterations_on_each_thread());
   }
   return fewest;
 }
 
-Samples Sampler::sample_exactly(Case& of, const Contenders& group, std::int64_t iterations) {
+Samples Sampler::sample_exactly(Case& task, const Contenders& group, std::int64_t iterations) {
   const Length length = Length::exactly(iterations);
   const auto request = [&](const Contender* each) { return Request{each, length}; };
-  return run(of, group, mapped(group, request));
+  return run(task, group, mapped(group, request));
 }
 
 void Sampler::lengthen(const std::string& benchmark, std::int64_t iterations) {
@@ -159,33 +160,33 @@ Requests Sampler::full_requests_for(const Contenders& group) {
 }
 
 // Runs the requests in a random order, and checks the results. Returns none if one was dropped.
-Samples Sampler::run(Case& of, const Contenders& group, const Requests& requests) {
+Samples Sampler::run(Case& task, const Contenders& group, const Requests& requests) {
   std::vector<std::size_t> order(group.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::shuffle(order, random_);
   const auto shuffled = mapped(order, [&](std::size_t index) { return requests[index]; });
   Samples samples(group.size());  // In the order of `group` again.
-  for (auto index = order.begin(); Sample & sample : runner_.sample(shuffled, manner_of(&of)))
+  for (auto index = order.begin(); Sample & sample : runner_.sample(shuffled, manner_of(&task)))
     samples[*index++] = std::move(sample);
-  if (!admit_all(of, group, samples)) return {};
+  if (!admit_all(task, group, samples)) return {};
   const auto results = mapped(samples, [](const Sample& each) { return &*each.series; });
-  check_answers(of, group, results, settings_);
+  check_answers(task, group, results, settings_);
   if (!std::ranges::all_of(group, &Contender::is_running)) samples.clear();
   return samples;
 }
 
 // Drops the contenders whose sample is unusable, and returns whether all remain. Also updates the
 // case's time spent, its throughput, and the clock by which all its contenders are judged.
-bool Sampler::admit_all(Case& of, const Contenders& group, const Samples& samples) {
+bool Sampler::admit_all(Case& task, const Contenders& group, const Samples& samples) {
   for (std::size_t index = 0; Contender * each : group) {
     const Sample& sample = samples[index++];
-    of.seconds += sample.seconds / static_cast<double>(sample.shared_core ? group.size() : 1);
+    task.seconds += sample.seconds / static_cast<double>(sample.shared_core ? group.size() : 1);
     const std::optional<Series>& series = sample.series;
-    if (!admit(*each, series, of.metric) || !of.metric.is_time()) continue;
-    if (each == &of.contenders.back()) of.throughput = throughput_of(*series);
-    if (series->by_wall_clock) of.clocks = Clocks::wall;
+    if (!admit(*each, series, task.metric) || !task.metric.is_time()) continue;
+    if (each == &task.contenders.back()) task.throughput = throughput_of(*series);
+    if (series->by_wall_clock) task.clocks = Clocks::wall;
     const bool needs_both = !series->wall_times.empty() && runner_.traits(*each).needs_wall_clock();
-    if (of.clocks == Clocks::cpu && needs_both) of.clocks = Clocks::both;
+    if (task.clocks == Clocks::cpu && needs_both) task.clocks = Clocks::both;
   }
   return std::ranges::all_of(group, &Contender::is_running);
 }
@@ -209,7 +210,7 @@ bool Sampler::tune_pace(const Contenders& group, const Requests& requests, const
     const std::int64_t ran = sample.iterations_on_each_thread();
     // With a MinTime the library runs more than it is asked to. The other sides must match that.
     const bool ran_a_quarter_more = !is_fixed && 4 * ran > 5 * asked;
-    if (ran_a_quarter_more && runner_.traits(*group[index]).takes_agent) {
+    if (ran_a_quarter_more && runner_.traits(*group[index]).can_use_agent) {
       lengthen(benchmark, ran);
       can_keep = false;
     }
@@ -242,10 +243,10 @@ bool Sampler::lengthen_if_too_short(const std::string& benchmark, double seconds
 
 // Appends the samples' costs to each contender's `list`: its invocations or its full runs. One that
 // sat out earlier runs is first padded with NAN, so that equal indices mean the same run.
-void Sampler::record(Case& of, const Contenders& group, const Samples& samples,
+void Sampler::record(Case& task, const Contenders& group, const Samples& samples,
                      std::vector<double> Observations::*list) const {
   std::size_t earlier_runs = 0;
-  for (const Contender& each : of.contenders)
+  for (const Contender& each : task.contenders)
     earlier_runs = std::max(earlier_runs, (each.costs.*list).size());
   for (std::size_t index = 0; index < group.size(); ++index) {
     Contender& contender = *group[index];
@@ -254,7 +255,7 @@ void Sampler::record(Case& of, const Contenders& group, const Samples& samples,
       (to.*list).resize(earlier_runs, NAN);
       (to.*list).push_back(factor * cost);
     };
-    add(contender.costs, cost_in(samples[index], of.metric));
+    add(contender.costs, cost_in(samples[index], task.metric));
     add(contender.wall_times, wall_time_in(samples[index]));
   }
 }

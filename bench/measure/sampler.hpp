@@ -24,14 +24,14 @@ class Sampler {
   /// over half of the time left.
   void make_first_runs(const std::vector<Case*>& cases, double deadline);
   /// After the first runs, finds out what kind a counter is, and compares a ranking's checksums.
-  void prepare(Case& of);
+  void prepare(Case& task);
 
   /// Takes a sample of each contender in the current invocation. Returns none if one was dropped.
-  Samples sample(Case& of, const Contenders& group);
+  Samples sample(Case& task, const Contenders& group);
   /// Works as `sample` does, but with one repetition of exactly these iterations.
-  Samples sample_exactly(Case& of, const Contenders& group, std::int64_t iterations);
+  Samples sample_exactly(Case& task, const Contenders& group, std::int64_t iterations);
   /// Calls `sample`, and records the result as an observation of each contender.
-  Samples observe(Case& of, const Contenders& group);
+  Samples observe(Case& task, const Contenders& group);
   /// Records a full run of each contender in each case's group. Returns the fewest iterations run.
   std::int64_t observe_full_runs(const std::vector<Case*>& cases, std::vector<Contenders> groups);
   /// Gives a benchmark's later samples at least this many iterations.
@@ -49,12 +49,12 @@ class Sampler {
   };
 
   Requests requests_for(const Contenders& group);
-  Samples run(Case& of, const Contenders& group, const Requests& requests);
+  Samples run(Case& task, const Contenders& group, const Requests& requests);
   Requests full_requests_for(const Contenders& group);
-  bool admit_all(Case& of, const Contenders& group, const Samples& samples);
+  bool admit_all(Case& task, const Contenders& group, const Samples& samples);
   bool tune_pace(const Contenders& group, const Requests& requests, const Samples& samples);
   bool lengthen_if_too_short(const std::string& benchmark, double seconds, std::int64_t iterations);
-  void record(Case& of, const Contenders& group, const Samples& samples,
+  void record(Case& task, const Contenders& group, const Samples& samples,
               std::vector<double> Observations::*list) const;
 
   Runner& runner_;

@@ -46,29 +46,30 @@ class Schedule {
   }
 
  private:
-  void open_accounts(Case& of) {
-    sampler_.prepare(of);
+  void open_accounts(Case& task) {
+    sampler_.prepare(task);
     // A ranking reports the cost of a lone contender too, so it is measured once.
-    if (!of.first_is_reference && of.running().size() == 1) sampler_.observe(of, of.running());
-    for (const Contender* each : of.running()) {
+    if (!task.first_is_reference && task.running().size() == 1)
+      sampler_.observe(task, task.running());
+    for (const Contender* each : task.running()) {
       // A turn takes at least one iteration each of the rival and the reference.
       const Sample& first = runner_.first_run(*each);
       accounts_[each].guessed_turn = 2 * std::min(first.time() / 1e9, first.seconds);
     }
-    update_needs(of);
+    update_needs(task);
   }
 
   // Also chooses the case's reference: OLD in a comparison, and the leader so far in a ranking.
-  void update_needs(Case& of) {
-    for (const Contender& each : of.contenders) accounts_[&each].need = {};
-    const Contenders running = of.running();
+  void update_needs(Case& task) {
+    for (const Contender& each : task.contenders) accounts_[&each].need = {};
+    const Contenders running = task.running();
     if (running.empty()) return;
-    const std::string leader = of.first_is_reference ? "" : ranking::leader_of(of);
+    const std::string leader = task.first_is_reference ? "" : ranking::leader_of(task);
     const auto found = std::ranges::find(running, leader, &Contender::name);
     Contender* const reference = found != running.end() ? *found : running.front();
-    references_[&of] = reference;
+    references_[&task] = reference;
     for (const Contender* each : running) {
-      if (each != reference) accounts_[each].need = need_of(of, *reference, *each);
+      if (each != reference) accounts_[each].need = need_of(task, *reference, *each);
     }
   }
 
@@ -99,10 +100,10 @@ class Schedule {
   }
 
   // Returns the reference and then the rivals that are due for this step. Empty if no rival is due.
-  Contenders group_due(Case& of, Step step) {
+  Contenders group_due(Case& task, Step step) {
     Contenders group = filtered(
-        of.running(), [&](const Contender* each) { return is_due(accounts_[each], step); });
-    if (!group.empty()) group.insert(group.begin(), references_[&of]);
+        task.running(), [&](const Contender* each) { return is_due(accounts_[each], step); });
+    if (!group.empty()) group.insert(group.begin(), references_[&task]);
     return group;
   }
 
@@ -127,11 +128,11 @@ class Schedule {
     const double began = runner_.now();
     double charged = 0;
     std::ranges::shuffle(cases, sampler_.random());
-    for (Case* of : cases) {
-      const Contenders group = group_due(*of, Step::invocation);
+    for (Case* task : cases) {
+      const Contenders group = group_due(*task, Step::invocation);
       if (group.empty()) continue;
       const double turn_began = runner_.now();
-      const std::vector<double> seconds = mapped(sampler_.observe(*of, group), &Sample::seconds);
+      const std::vector<double> seconds = mapped(sampler_.observe(*task, group), &Sample::seconds);
       // Each rival is charged for its own share of the group's time, and the reference's at [0].
       for (std::size_t rival = 1; rival < seconds.size(); ++rival) {
         const double share =
@@ -142,8 +143,8 @@ class Schedule {
             std::min(account.shortest_turn, (runner_.now() - turn_began) * share);
         charged += account.turn_seconds();
       }
-      of->seconds_for_invocation = accounts_[group[1]].turn_seconds() + overhead_;
-      update_needs(*of);
+      task->seconds_for_invocation = accounts_[group[1]].turn_seconds() + overhead_;
+      update_needs(*task);
       progress_(elapsed() / budget_.usual);
     }
     if (charged > 0) overhead_ = runner_.now() - began - charged;
@@ -193,7 +194,7 @@ class Schedule {
 void observe_until_settled(const std::vector<Case*>& cases, Runner& runner,
                            const Settings& settings, Budget budget,
                            const std::function<void(double)>& progress) {
-  runs_to_its_end([&] { Schedule(runner, settings, budget, progress).run(cases); });
+  runs_to_completion([&] { Schedule(runner, settings, budget, progress).run(cases); });
 }
 
 }  // namespace friends4::bench

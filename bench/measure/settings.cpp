@@ -13,12 +13,12 @@ double Settings::usual_threshold(const Metric& metric) const {
 }
 
 void Settings::set_rules(std::vector<Case>& cases) const {
-  const auto threshold_in = [](const Settings& settings, const Case& of) {
+  const auto threshold_in = [](const Settings& settings, const Case& task) {
     for (const Threshold& each : settings.thresholds) {
-      if (Pattern(each.pattern).selects({of.name(), unnumbered(of.name())}))
+      if (Pattern(each.pattern).selects({task.name(), unnumbered(task.name())}))
         return each.percent / 100;
     }
-    return settings.usual_threshold(of.metric);
+    return settings.usual_threshold(task.metric);
   };
   for (Case& each : cases) {
     each.rules.threshold = threshold_in(*this, each);

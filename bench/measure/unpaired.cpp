@@ -41,11 +41,11 @@ Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
     const Contender alone{.name = name, .benchmark = name};
     Sample run = runner.first_run(alone);
     if (run.ran())
-      run = runner.run_in_full({{{&alone, Length::full()}}}, Manner::in_turn).front().front();
+      run = runner.run_in_full({{{&alone, Length::full()}}}, Scheduling::in_turn).front().front();
     if (run.series) runs.push_back(*run.series);
     progress.show(runner.now() / budget.usual, "measuring");
   };
-  runs_to_its_end([&] {
+  runs_to_completion([&] {
     for (const std::string& name : names) runner.first_run({.name = name, .benchmark = name});
     for (int count = 0; count < fewest || (count < most && runner.now() < budget.usual); ++count) {
       runner.begin_invocation();
@@ -80,16 +80,16 @@ Summary summarise_log_costs(const Runs& runs, const Metric& metric, bool by_wall
   return {std::log(given.mean), given.deviation / given.mean, given.count};
 }
 
-Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
-  if (of.metric.is_counter())
-    of.metric = with_kind_of_counter(
-        of.metric, {counters_in(before, of.metric), counters_in(after, of.metric)});
+Change judge_repetitions(Case& task, const Runs& before, const Runs& after) {
+  if (task.metric.is_counter())
+    task.metric = with_kind_of_counter(
+        task.metric, {counters_in(before, task.metric), counters_in(after, task.metric)});
   const auto change_by = [&](bool by_wall_clock) {
-    const Summary old_costs = summarise_log_costs(before, of.metric, by_wall_clock);
-    const Summary new_costs = summarise_log_costs(after, of.metric, by_wall_clock);
-    Change change = change_from(of, judge_unpaired(old_costs, new_costs, of.rules),
+    const Summary old_costs = summarise_log_costs(before, task.metric, by_wall_clock);
+    const Summary new_costs = summarise_log_costs(after, task.metric, by_wall_clock);
+    Change change = change_from(task, judge_unpaired(old_costs, new_costs, task.rules),
                                 std::exp(old_costs.mean), std::exp(new_costs.mean));
-    change.by_wall_clock = by_wall_clock && of.metric.is_time();
+    change.by_wall_clock = by_wall_clock && task.metric.is_time();
     if (std::min(old_costs.count, new_costs.count) < 2)
       change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
     return change;
@@ -98,8 +98,9 @@ Change judge_repetitions(Case& of, const Runs& before, const Runs& after) {
   // If the wall time grew far more than the CPU time, the code may wait longer, or the machine may
   // have been busier. A file cannot tell which, so the row is then unsure.
   Change wall = change_by(/*by_wall_clock=*/true);
-  const double beyond_cpu = (1 + wall.change->value) / (1 + std::max(usual.change->value, 0.0)) - 1;
-  if (usual.verdict == Verdict::slower || beyond_cpu <= of.rules.ceiling()) return usual;
+  const double beyond_cpu =
+      (1 + wall.estimate->value) / (1 + std::max(usual.estimate->value, 0.0)) - 1;
+  if (usual.verdict == Verdict::slower || beyond_cpu <= task.rules.ceiling()) return usual;
   wall.verdict = Verdict::unsure;
   wall.remark = "its CPU time does not show that: it waits longer, or the machine was busier";
   return wall;
@@ -112,28 +113,30 @@ void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Si
   if (const auto exact = filtered(settings.metrics, &Metric::is_exact); !exact.empty())
     throw std::invalid_argument("a saved result has no " + exact.front().name +
                                 "; name revisions or executables");
-  const auto has_first_metric = [&](const Case& of) { return of.metric == settings.metrics[0]; };
+  const auto has_first_metric = [&](const Case& task) {
+    return task.metric == settings.metrics[0];
+  };
   const std::vector<std::string> names = mapped(filtered(cases, has_first_metric), &Case::name);
   std::vector<Repetitions> results = mapped(sides, [&](const Side* side) {
     return side->saved ? saved_repetitions(*side) : repeat_full_runs(*side, names, settings);
   });
 
   settings.set_rules(cases);
-  for (Case& of : cases) {
-    const Runs& before = results.front().runs[of.name()];
-    const Runs& after = results.back().runs[of.name()];
-    for (Contender& each : of.contenders) {
+  for (Case& task : cases) {
+    const Runs& before = results.front().runs[task.name()];
+    const Runs& after = results.back().runs[task.name()];
+    for (Contender& each : task.contenders) {
       const Runs& runs = each.side == 0 ? before : after;
       if (runs.empty())
-        each.drop(sides[each.side]->has(of.name()) ? Status::out_of_time : Status::absent, "");
+        each.drop(sides[each.side]->has(task.name()) ? Status::out_of_time : Status::absent, "");
       for (const Series& series : runs) {
-        if (admit(each, series, of.metric)) of.throughput = throughput_of(series);
+        if (admit(each, series, task.metric)) task.throughput = throughput_of(series);
       }
     }
-    if (of.has_rivals()) check_answers(of, of.running(), {&before[0], &after[0]}, settings);
-    const std::optional<Change> change = of.has_rivals()
-                                             ? judge_repetitions(of, before, after)
-                                             : conclude(of, sides.back()->has(of.name()));
+    if (task.has_rivals()) check_answers(task, task.running(), {&before[0], &after[0]}, settings);
+    const std::optional<Change> change = task.has_rivals()
+                                             ? judge_repetitions(task, before, after)
+                                             : change_of_case(task, sides.back()->has(task.name()));
     if (change) comparison.changes.push_back(*change);
   }
   comparison.record_contexts(results.front().context, results.back().context);

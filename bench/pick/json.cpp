@@ -44,7 +44,7 @@ Json workload_json(const Report& report, std::size_t index) {
   json["ranking"] = mapped(fastest_first(report, index), std::bind_front(entry_json, pool));
   json["unranked"] = Json::array();
   for (const Contender& each : report.rankings.at("mean").cases[index].unranked)
-    json["unranked"].push_back({{"name", each.name}, {"reason", each.why_out}});
+    json["unranked"].push_back({{"name", each.name}, {"reason", each.drop_reason}});
   return json;
 }
 

@@ -17,7 +17,7 @@ Case steady_run_case(const Pool& pool) {
   // Assume that noise never changes a slice fourfold, where the default allows a thousandfold for
   // slow process starts. A far slower contender is then told apart even in its few laps.
   Case result{.parts = {pool.name, pool.size},
-              .rules = {.threshold = steady_margin, .wildest_noise = 4},
+              .rules = {.threshold = steady_margin, .max_noise_factor = 4},
               .counts_overall = !pool.is_part_of_file};
   for (const Timing& timing : pool.timings) {
     Contender& contender = result.contenders.emplace_back(Contender{timing.name});
@@ -110,7 +110,7 @@ std::vector<std::string> other_picks(const Rankings& rankings, const std::string
     }
     for (const auto& [pick, cases] : cases_by_pick)
       sentences.push_back(
-          fmt::format("By {} the pick would be {} in {}.", other, pick, briefly(cases, "case")));
+          fmt::format("By {} the pick would be {} in {}.", other, pick, short_list(cases, "case")));
   }
   if (sentences.empty()) return {"The picks are the same by mean time, by p99 and by memory."};
   return sentences;

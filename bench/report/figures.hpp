@@ -32,7 +32,7 @@ inline std::string counted(std::size_t count, std::string_view noun) {
 }
 
 /// Returns "a and b", or for many names "7 cases, from a to g".
-inline std::string briefly(const std::vector<std::string>& names, std::string_view noun) {
+inline std::string short_list(const std::vector<std::string>& names, std::string_view noun) {
   if (names.size() <= 4) return support::list_in_words(names);
   return fmt::format("{}, from {} to {}", counted(names.size(), noun), names.front(), names.back());
 }

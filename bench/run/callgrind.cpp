@@ -19,7 +19,7 @@ constexpr std::string_view end_of_loop = "--dump-before=benchmark::State::Finish
 
 // Returns the sites of the run with the most instructions. Google Benchmark also makes shorter runs
 // that it does not report: to find the number of iterations, and for a MemoryManager.
-std::vector<Site> longest_run(const Dumps& dumps) {
+std::vector<CountedInstruction> longest_run(const Dumps& dumps) {
   CountedLoop longest;
   CountedLoop run;
   for (const auto& [number, dump] : dumps) {
@@ -34,7 +34,7 @@ std::vector<Site> longest_run(const Dumps& dumps) {
 }  // namespace
 
 /// One executable of one side under Callgrind.
-class Callgrinds::Callgrind {
+class CallgrindPool::Callgrind {
  public:
   Callgrind(const Side& side, std::size_t file, TimeLimits native, Misses misses)
       : side_(side),
@@ -79,8 +79,9 @@ class Callgrinds::Callgrind {
   /// Counts in a worker if possible. Returns nullopt if the program has no such benchmark.
   std::optional<CountedLoop> count(const Listed& benchmark, std::int64_t iterations,
                                    const Traits& traits) {
-    if (traits.takes_agent) start_worker();
-    const bool has_worker = traits.takes_agent && worker_->wait_until_ready(limits_.for_next_run());
+    if (traits.can_use_agent) start_worker();
+    const bool has_worker =
+        traits.can_use_agent && worker_->wait_until_ready(limits_.for_next_run());
     limits_.throw_if_out_of_time();
     if (!has_worker) return count_in_new_process(benchmark, static_cast<double>(iterations));
     // Discard a first run, which does the lazy set-up and lets buffers grow to their size.
@@ -188,8 +189,8 @@ class Callgrinds::Callgrind {
   std::optional<Worker> worker_;
 };
 
-CountedLoops Callgrinds::count(const Contenders& group, double budget,
-                               std::optional<std::int64_t> iterations) {
+CountedLoops CallgrindPool::count(const Contenders& group, double budget,
+                                  std::optional<std::int64_t> iterations) {
   constexpr std::int64_t most_with_pauses = 64;              // Each pause writes a file.
   CountedLoops loops = count_each(group, /*iterations=*/1);  // To learn how many fit the budget.
   double most_instructions = 0;
@@ -207,7 +208,7 @@ CountedLoops Callgrinds::count(const Contenders& group, double budget,
 
 // Counts the contenders in parallel, since counts do not depend on the machine's load. One that is
 // exclusive, or whose executable is already in use, is deferred until its result is asked for.
-CountedLoops Callgrinds::count_each(const Contenders& group, std::int64_t iterations) {
+CountedLoops CallgrindPool::count_each(const Contenders& group, std::int64_t iterations) {
   use_layout({runner_.sides().begin(), runner_.sides().end()}, original_layout);
   std::set<const Callgrind*> in_use;
   const auto futures = mapped(group, [&](const Contender* each) {

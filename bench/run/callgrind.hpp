@@ -15,7 +15,7 @@ class CannotCount : public std::runtime_error {
 
 /// The counts of a timed loop, summed over its `iterations`.
 struct CountedLoop {
-  std::vector<Site> sites = {};
+  std::vector<CountedInstruction> sites = {};
   double iterations = 1;
   bool has_pauses = false;
   std::optional<std::string> failure = {};  ///< If the benchmark failed, there are no sites.
@@ -23,7 +23,7 @@ struct CountedLoop {
   /// Returns the instructions of one iteration.
   [[nodiscard]] double instructions() const {
     double total = 0;
-    for (const Site& site : sites) total += site.counts.instructions;
+    for (const CountedInstruction& site : sites) total += site.counts.instructions;
     return total / iterations;
   }
 };
@@ -42,9 +42,9 @@ inline std::int64_t iterations_within(double budget, double instructions_in_each
 }
 
 /// Runs any number of sides under Callgrind, and starts each when it is first needed.
-class Callgrinds {
+class CallgrindPool {
  public:
-  Callgrinds(ProcessRunner& runner, Misses misses) : runner_(runner), misses_(misses) {}
+  CallgrindPool(ProcessRunner& runner, Misses misses) : runner_(runner), misses_(misses) {}
 
   /// Counts the same number of iterations of each contender, after a warm-up. By default that is as
   /// many as fit the `budget` of instructions. Throws CannotCount.

@@ -36,7 +36,8 @@ std::uint64_t number_in(std::string_view word, long line_number) {
 
 // Reads "ADDRESS LINE COUNT...", with the counts in the order of `events`. Callgrind calls
 // instructions Ir, mispredicted branches Bcm and Bim, and first-level misses I1mr, D1mr and D1mw.
-void read_costs(Site& site, const Words& words, const Words& events, long line_number) {
+void read_costs(CountedInstruction& site, const Words& words, const Words& events,
+                long line_number) {
   if (words.size() < 2 || words.size() - 2 > events.size())
     throw bad_line(line_number, "does not match the list of events");
   site.address = number_in(words[0], line_number);
@@ -51,7 +52,7 @@ void read_costs(Site& site, const Words& words, const Words& events, long line_n
 }
 
 // Drops the costs from a call's site: they are the callee's, and would otherwise count twice.
-void mark_as_call(Site& site, const std::string& callee, double calls) {
+void mark_as_call(CountedInstruction& site, const std::string& callee, double calls) {
   site.callee = callee;
   site.calls = calls;
   site.callee_instructions = site.counts.instructions;
@@ -65,11 +66,11 @@ void mark_as_call(Site& site, const std::string& callee, double calls) {
 
 // A line such as "fn=main" sets the context for the lines of costs that follow, which start with an
 // address. "cfn=" and "calls=" say that the next such line is a call, of what and how often.
-std::vector<Site> parse_callgrind(std::string_view text) {
+std::vector<CountedInstruction> parse_callgrind(std::string_view text) {
   constexpr std::size_t longest_name = 1024;
-  std::vector<Site> sites;
+  std::vector<CountedInstruction> sites;
   Words events;
-  Site context;
+  CountedInstruction context;
   std::string callee;
   constexpr double not_a_call = -1;
   double calls = not_a_call;
@@ -79,7 +80,7 @@ std::vector<Site> parse_callgrind(std::string_view text) {
   for (std::string line; std::getline(lines, line);) {
     ++line_number;
     if (line.starts_with("0x")) {
-      Site& site = sites.emplace_back(context);
+      CountedInstruction& site = sites.emplace_back(context);
       read_costs(site, words_of(line), events, line_number);
       if (calls != not_a_call) mark_as_call(site, callee, calls);
       calls = not_a_call;

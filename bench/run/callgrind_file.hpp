@@ -32,7 +32,7 @@ struct Counts {
 };
 
 /// The counts of one instruction, without those of what it calls.
-struct Site {
+struct CountedInstruction {
   std::string object;  ///< The executable or library.
   std::string function;
   std::string file;
@@ -50,7 +50,7 @@ class BadProfile : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-std::vector<Site> parse_callgrind(std::string_view text);  ///< Throws BadProfile.
+std::vector<CountedInstruction> parse_callgrind(std::string_view text);  ///< Throws BadProfile.
 
 /// Shortens a demangled name: "int a::List<int>::at(long) const" gives "a::List::at".
 std::string readable_name(std::string_view symbol);

@@ -16,14 +16,14 @@ const Sample& ProcessRunner::first_run(const Contender& contender) {
   if (first_runs_.contains(key)) return first_runs_[key];
   Traits& learned = traits_[contender.benchmark];
   const Job job{{&contender, Length::brief()}};
-  Sample sample = learned.takes_agent ? run_in_only_worker(job) : run_without_agent(job);
+  Sample sample = learned.can_use_agent ? run_in_only_worker(job) : run_without_agent(job);
   // The agent may cause a crash, or miss a benchmark that `main` registers late. So retry without
   // the agent, and stop using it if that helps. A crash that does not recur is reported instead.
-  if (learned.takes_agent && (!sample.series || sample.crashed)) {
+  if (learned.can_use_agent && (!sample.series || sample.crashed)) {
     const Sample retry = run_without_agent(job);
     const bool is_flaky_crash = sample.crashed && retry.ran() && run_in_only_worker(job).ran();
     if (!is_flaky_crash) sample = retry;
-    if (sample.ran()) learned.takes_agent = false;
+    if (sample.ran()) learned.can_use_agent = false;
   }
   learned.learn(sample);
   return first_runs_[key] = sample;
@@ -56,20 +56,21 @@ void ProcessRunner::use_meter(Meter meter) {
   sampling_rights_.reset();
 }
 
-Samples ProcessRunner::sample(const Requests& requests, Manner manner) {
+Samples ProcessRunner::sample(const Requests& requests, Scheduling scheduling) {
   std::set<std::size_t> sides;
   for (const Request& each : requests) sides.insert(each.contender->side);
   const bool one_per_side = sides.size() == requests.size();  // A worker takes one request.
-  const bool at_once = manner == Manner::on_one_core && one_per_side && can_share_core(requests);
+  const bool at_once =
+      scheduling == Scheduling::on_one_core && one_per_side && can_share_core(requests);
   const Jobs jobs = mapped(requests, std::bind_front(&ProcessRunner::job_for, this));
   return run_and_detect_conflicts(jobs, at_once);
 }
 
 std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& groups,
-                                                Manner manner) {
+                                                Scheduling scheduling) {
   std::vector<Samples> results(groups.size());
   const auto runs_at_once = [&](std::size_t group) {
-    return manner == Manner::on_one_core && can_share_core(groups[group]);
+    return scheduling == Scheduling::on_one_core && can_share_core(groups[group]);
   };
   std::vector<std::size_t> simultaneous;
   for (std::size_t group = 0; group < groups.size(); ++group) {
@@ -143,7 +144,7 @@ Samples ProcessRunner::run(const Jobs& jobs, bool at_once) {
   TimeLimits limits = limits_;
   if (at_once) limits.timeout *= static_cast<double>(jobs.size());  // They slow each other down.
   return mapped(jobs, [&](const Job& job) {
-    if (!traits(*job.contender).takes_agent) return run_without_agent(job);
+    if (!traits(*job.contender).can_use_agent) return run_without_agent(job);
     if (traits(*job.contender).is_exclusive) return run_exclusively(job);
     if (!at_once) ask(job);
     Sample sample = worker_for(job).answer(limits);
@@ -257,7 +258,7 @@ Context ProcessRunner::context_of(std::size_t side) const {
 
 std::vector<std::string> ProcessRunner::warnings() {
   std::vector<std::string> warnings;
-  const auto lacks_agent = [](const auto& each) { return !each.second.takes_agent; };
+  const auto lacks_agent = [](const auto& each) { return !each.second.can_use_agent; };
   if (const auto count = std::ranges::count_if(traits_, lacks_agent); count > 0) {
     warnings.push_back(fmt::format(
         "For {} each sample was a new process, which is slower and less sure{}: no agent could be "

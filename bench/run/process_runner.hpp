@@ -21,8 +21,9 @@ class ProcessRunner final : public Runner {
   const Sample& first_run(const Contender& contender) override;
   const Traits& traits(const Contender& contender) override { return traits_[contender.benchmark]; }
   void begin_invocation() override;
-  Samples sample(const Requests& requests, Manner manner) override;
-  std::vector<Samples> run_in_full(const std::vector<Requests>& groups, Manner manner) override;
+  Samples sample(const Requests& requests, Scheduling scheduling) override;
+  std::vector<Samples> run_in_full(const std::vector<Requests>& groups,
+                                   Scheduling scheduling) override;
   /// More than two groups would compete for memory and the last-level cache.
   [[nodiscard]] std::size_t groups_at_once() const override {
     return std::min<std::size_t>(cores_.size(), 2);

@@ -44,7 +44,7 @@ std::vector<std::string> list_benchmarks_in_file(const Program& program, std::si
     throw NoBenchmarks(
         fmt::format("{} was not run: neither it nor a library that it loads knows "
                     "--benchmark_list_tests. Is it a Google Benchmark executable? {}",
-                    label, pointer_to_init()));
+                    label, init_hint()));
   // After version 1.9, a --benchmark_format among the user's arguments also affects the list.
   const support::Command listing = with_arguments(
       program.command(file),

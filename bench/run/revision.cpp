@@ -87,7 +87,7 @@ support::Command link_agent_into(const fs::path& program, const support::Command
 
 // If the build wrote the file outside its checkout, copies it in before another build replaces it.
 fs::path bring_into_checkout(const fs::path& file, const fs::path& checkout) {
-  if (leads_into(file, checkout)) return file;
+  if (resolves_inside(file, checkout)) return file;
   fs::path copy = checkout / libraries_folder / file.filename();
   fs::copy_file(file, copy, fs::copy_options::skip_existing);
   return copy;
@@ -105,7 +105,7 @@ std::optional<fs::path> find_file(const fs::path& folder, const std::string& nam
 bool redirect_library(const std::string& name, const fs::path& loaded, const fs::path& checkout) {
   const fs::path entry = checkout / libraries_folder / name;
   if (fs::exists(entry)) return false;
-  if (const auto note = link_note_in(loaded); note && leads_into(note->folder, checkout)) {
+  if (const auto note = link_note_in(loaded); note && resolves_inside(note->folder, checkout)) {
     bring_into_checkout(loaded, checkout);
     return true;
   }
@@ -124,7 +124,7 @@ std::vector<fs::path> gather_built_libraries(const Program& program) {
     for (bool changed = true; changed;) {
       changed = false;
       for (const auto& [name, loaded] : libraries_of(program.command(file))) {
-        const bool is_in_checkout = !loaded.empty() && leads_into(loaded, checkout);
+        const bool is_in_checkout = !loaded.empty() && resolves_inside(loaded, checkout);
         if (is_in_checkout) find_or_add(built, fs::canonical(loaded));
         if (!is_in_checkout && redirect_library(name, loaded, checkout)) changed = true;
       }

@@ -13,7 +13,7 @@ struct Request {
 
 using Requests = std::vector<Request>;
 
-enum class Manner {
+enum class Scheduling {
   in_turn,
   /// All at once on one core, if their traits allow it. The kernel switches between them, so they
   /// meet the same noise, and each is charged its own CPU time.
@@ -35,11 +35,12 @@ class Runner {
 
   /// From now on samples come from a new process of each side, in a new layout.
   virtual void begin_invocation() = 0;
-  virtual Samples sample(const Requests& requests, Manner manner) = 0;
+  virtual Samples sample(const Requests& requests, Scheduling scheduling) = 0;
 
   /// Makes a full run for each request, in processes that have taken no short samples. With
   /// `on_one_core`, each group gets its own core, so pass at most `groups_at_once` groups.
-  virtual std::vector<Samples> run_in_full(const std::vector<Requests>& groups, Manner manner) = 0;
+  virtual std::vector<Samples> run_in_full(const std::vector<Requests>& groups,
+                                           Scheduling scheduling) = 0;
   [[nodiscard]] virtual std::size_t groups_at_once() const = 0;
 };
 

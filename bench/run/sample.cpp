@@ -7,7 +7,7 @@
 
 namespace friends4::bench {
 
-bool runs_to_its_end(const std::function<void()>& work) {
+bool runs_to_completion(const std::function<void()>& work) {
   try {
     work();
     return true;

@@ -26,7 +26,7 @@ struct TimeLimits {
 
 /// Runs `work`. Returns false if the deadline or an interrupt stops it, so that the caller can
 /// still report partial results.
-bool runs_to_its_end(const std::function<void()>& work);
+bool runs_to_completion(const std::function<void()>& work);
 
 /// An address relative to an executable or library, so it is the same in every process.
 struct CodeAddress {

@@ -37,7 +37,7 @@ void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lis
 }
 
 // Groups the side's benchmarks by their names without settings. `keep_threads` is for the first
-// pass of named_as, which also leaves out the names that already match one of `other`.
+// pass of with_names_of, which also leaves out the names that already match one of `other`.
 std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
                                                              bool keep_threads) {
   std::map<std::string, std::vector<std::string>> groups;
@@ -75,7 +75,7 @@ Side saved_side(const std::string& file) {
 
 }  // namespace
 
-Side named_as(const Side& model, Side side) {
+Side with_names_of(const Side& model, Side side) {
   // Pair benchmarks by their bare names, in order: first with their threads, and then without.
   for (const bool keep_threads : {true, false}) {
     auto model_groups = by_bare_name(model, side, keep_threads);
@@ -106,8 +106,8 @@ Side open_revision(const Project& project, const std::string& revision) {
 }
 
 Side open_side(Project project, const std::string& argument) {
-  const std::string name = fs::exists(argument) ? argument : take_variant(project, argument);
-  if (names_revision(name)) return open_revision(project, name);
+  const std::string name = fs::exists(argument) ? argument : apply_variant_of(project, argument);
+  if (is_revision_argument(name)) return open_revision(project, name);
   // A file can take only a variant that changes how it is run, and a saved result can take none.
   const bool has_variant = name != argument;
   if (has_variant && (!is_program(name) || project.variants.at(project.variant).builds()))

@@ -21,7 +21,7 @@ using Sides = std::vector<const Side*>;
 std::size_t shared_layouts(const Sides& sides);
 
 /// Any argument that is not a file is treated as a git revision.
-inline bool names_revision(const std::string& argument) {
+inline bool is_revision_argument(const std::string& argument) {
   return !fs::exists(argument) || fs::is_directory(argument);
 }
 
@@ -30,7 +30,7 @@ Side open_side(Project project, const std::string& argument);
 Side open_revision(const Project& project, const std::string& revision);
 
 /// Renames "sort" in `side` to "sort/min_time:2" if `model` calls it so: only settings may differ.
-Side named_as(const Side& model, Side side);
+Side with_names_of(const Side& model, Side side);
 
 /// Returns this shard of the benchmarks that the filter selects. Throws if the filter selects none.
 std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project);

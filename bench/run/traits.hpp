@@ -6,7 +6,7 @@
 namespace friends4::bench {
 
 struct Traits {
-  bool takes_agent = true;  ///< It can run in a worker.
+  bool can_use_agent = true;  ///< It can run in a worker.
   /// It writes files, or fails beside another copy. So only one side may be alive at a time.
   bool is_exclusive = false;
   bool has_helpers = false;  ///< It has threads or child processes, so it must not be pinned.
@@ -14,7 +14,7 @@ struct Traits {
   bool may_wait = false;     ///< It sleeps or blocks somewhere, perhaps only in its set-up.
 
   /// Whether a process stays alive between samples. Otherwise each sample starts a new one.
-  [[nodiscard]] bool keeps_workers() const { return takes_agent && !is_exclusive; }
+  [[nodiscard]] bool keeps_workers() const { return can_use_agent && !is_exclusive; }
   /// Whether its CPU time may leave out a part of its cost.
   [[nodiscard]] bool needs_wall_clock() const { return waits || has_helpers; }
   /// Whether the sides can run at once on one core, without changing what either reports.

@@ -79,7 +79,7 @@ Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.f
 
 Worker::~Worker() {
   dismiss();
-  if (process_) runs_to_its_end([&] { process_->finish(support::Seconds(5)); });
+  if (process_) runs_to_completion([&] { process_->finish(support::Seconds(5)); });
 }
 
 bool Worker::wait_until_ready(support::Seconds timeout) {

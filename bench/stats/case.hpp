@@ -24,13 +24,13 @@ struct Contender {
   std::string benchmark = {};
   std::size_t side = 0;  ///< An index into the runner's sides. In a comparison, 0 is OLD.
   Status status = Status::running;
-  std::string why_out = {};  ///< Why it was dropped, in words for the report.
-  double tie_breaker = 0;    ///< In a ranking, the lowest of these wins among equal costs.
+  std::string drop_reason = {};  ///< Why it was dropped, in words for the report.
+  double tie_breaker = 0;        ///< In a ranking, the lowest of these wins among equal costs.
 
   [[nodiscard]] bool is_running() const { return status == Status::running; }
   void drop(Status reason, std::string why) {
     status = reason;
-    why_out = std::move(why);
+    drop_reason = std::move(why);
   }
 };
 

@@ -17,7 +17,7 @@ constexpr double share_of_coarse_view = 0.1;
 // for noise gets bounds even then: by default, one ratio of over 1000, or three of over 10.
 Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& rules) {
   Estimate interval = sequential_interval(ratios, alpha);
-  const double noise = std::log(rules.wildest_noise) / static_cast<double>(ratios.size());
+  const double noise = std::log(rules.max_noise_factor) / static_cast<double>(ratios.size());
   const auto range = std::ranges::minmax(ratios);
   if (std::isinf(interval.high) && (range.min > noise || range.max < -noise))
     return {interval.value, range.min - noise, range.max + noise};
@@ -89,14 +89,14 @@ Estimate Difference::change() const {
           std::expm1(std::min(bounds.low, limit)), std::expm1(bounds.high)};
 }
 
-bool Difference::is_real(const Rules& rules) const {
+bool Difference::is_significant(const Rules& rules) const {
   return (alarm_bounds.low > 0 || alarm_bounds.high < 0) &&
          std::abs(change().value) > rules.threshold;
 }
 
 Verdict Difference::verdict(const Rules& rules) const {
   const Estimate seen = change();
-  if (is_real(rules) && std::abs(seen.value) > rules.layout_luck)
+  if (is_significant(rules) && std::abs(seen.value) > rules.layout_noise)
     return seen.value > 0 ? Verdict::slower : Verdict::faster;
   const bool is_within = seen.low >= -rules.threshold && seen.high <= rules.threshold;
   return is_within ? Verdict::same : Verdict::unsure;

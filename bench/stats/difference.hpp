@@ -24,8 +24,9 @@ struct Rules {
   double threshold = 0.02;
   double alarm_alpha = report_alpha;  ///< This row's share of `report_alpha`.
   double precision = INFINITY;  ///< Measuring goes on until the change's error is about this small.
-  double layout_luck = 0;       ///< Link order alone may cause such a change, so it is no alarm.
-  double wildest_noise = 1000;  ///< Noise is assumed never to move an observation by this factor.
+  double layout_noise = 0;      ///< Link order alone may cause such a change, so it is no alarm.
+  double max_noise_factor =
+      1000;  ///< Noise is assumed never to move an observation by this factor.
 
   /// A benchmark passes the gate once its slowdown is shown to be under this ceiling.
   [[nodiscard]] double ceiling() const { return std::max(0.1, 2 * threshold); }
@@ -60,10 +61,10 @@ struct Difference {
   [[nodiscard]] Estimate change() const;
   /// Whether the interval excludes zero and the estimate is past the threshold. Requiring the whole
   /// interval to be past it would take too long to detect 3% with a threshold of 2%.
-  [[nodiscard]] bool is_real(const Rules& rules) const;
+  [[nodiscard]] bool is_significant(const Rules& rules) const;
   [[nodiscard]] Verdict verdict(const Rules& rules) const;
   /// Whether the view gave the estimate, or disagrees with it.
-  [[nodiscard]] bool rests_on(View which) const { return view == which || doubted_by == which; }
+  [[nodiscard]] bool involves(View which) const { return view == which || doubted_by == which; }
 };
 
 /// Returns log(rival / reference) at each index where both have a cost.

@@ -12,20 +12,21 @@ bool is_ranked(const Contender& contender) {
   return contender.is_running() && !contender.costs.invocations.empty();
 }
 
-const Contender* find_ranked(const Case& of, const std::string& name) {
-  const auto found = std::ranges::find(of.contenders, name, &Contender::name);
-  return found != of.contenders.end() && is_ranked(*found) ? &*found : nullptr;
+const Contender* find_ranked(const Case& task, const std::string& name) {
+  const auto found = std::ranges::find(task.contenders, name, &Contender::name);
+  return found != task.contenders.end() && is_ranked(*found) ? &*found : nullptr;
 }
 
-double cost_in(const Case& of, const std::string& name) {
-  return of.costs_of(*find_ranked(of, name)).usual_cost();
+double cost_in(const Case& task, const std::string& name) {
+  return task.costs_of(*find_ranked(task, name)).usual_cost();
 }
 
 // If the two never ran together, it returns the ratio of their costs with infinite bounds.
-Difference difference_in(const Case& of, const std::string& base, const std::string& rival) {
-  const auto paired = of.difference(*find_ranked(of, base), *find_ranked(of, rival));
+Difference difference_in(const Case& task, const std::string& base, const std::string& rival) {
+  const auto paired = task.difference(*find_ranked(task, base), *find_ranked(task, rival));
   if (paired) return *paired;
-  const Estimate unpaired{std::log(cost_in(of, rival) / cost_in(of, base)), -INFINITY, INFINITY};
+  const Estimate unpaired{std::log(cost_in(task, rival) / cost_in(task, base)), -INFINITY,
+                          INFINITY};
   return {.bounds = unpaired, .alarm_bounds = unpaired};
 }
 
@@ -38,7 +39,7 @@ class Ranker {
  public:
   Ranker(Cases cases, const Method& method) : cases_(std::move(cases)), method_(method) {
     rules_.threshold = mean_of([](const Case& each) { return each.rules.threshold; });
-    rules_.layout_luck = mean_of([](const Case& each) { return each.rules.layout_luck; });
+    rules_.layout_noise = mean_of([](const Case& each) { return each.rules.layout_noise; });
     for (const Contender& each : cases_.front()->contenders) {
       if (cases_that_rank(each.name, cases_) == cases_) names_.push_back(each.name);
     }
@@ -193,7 +194,7 @@ std::string Standings::runner_up() const {
   return found == entries.end() ? "" : found->name;
 }
 
-std::string leader_of(const Case& of) { return Ranker({&of}, {of.metric}).standings().pick; }
+std::string leader_of(const Case& task) { return Ranker({&task}, {task.metric}).standings().pick; }
 
 Ranking rank(const std::vector<Case>& cases, const Method& method) {
   Ranking ranking{method};

@@ -55,7 +55,7 @@ struct Ranking {
 };
 
 /// Returns the name of the best contender so far, or "" if none has been measured.
-std::string leader_of(const Case& of);
+std::string leader_of(const Case& task);
 
 Ranking rank(const std::vector<Case>& cases, const Method& method);
 

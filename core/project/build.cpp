@@ -34,7 +34,7 @@ std::string run_step(support::Command step, const Checkout& checkout, Environmen
   const support::Exit exit = support::run_build(step, "building " + checkout.label());
   if (exit.succeeded()) return exit.err;
   // A full disk or the like is no BuildFailed, or bisect would skip the revision as a broken one.
-  if (const std::optional<std::string> fault = support::machines_fault(exit))
+  if (const std::optional<std::string> fault = support::resource_failure_of(exit))
     throw std::runtime_error(fmt::format("cannot build {} in {}: {}", checkout.label(),
                                          checkout.folder().parent_path().string(), *fault));
   // The checkout is gone by the time that the user reads this, so paths are made relative.
@@ -55,7 +55,7 @@ fs::path file_of_target(const std::string& target, const std::vector<CMakeExecut
   throw BuildFailed(fmt::format(
       "in {}, no executable target is called '{}'. {}.\nName one with --target, or switch it on "
       "with --cmake-arg=-DOPTION=ON. {}",
-      checkout.label(), target, others, pointer_to_init()));
+      checkout.label(), target, others, init_hint()));
 }
 
 Built build_with_cmake(const Recipe& recipe, const Checkout& checkout,
@@ -66,7 +66,7 @@ Built build_with_cmake(const Recipe& recipe, const Checkout& checkout,
     throw BuildFailed(fmt::format(
         "{} has no {}. --source names the folder of a CMake project, and --build runs any other "
         "build. {}",
-        checkout.label(), cmake_lists.string(), pointer_to_init()));
+        checkout.label(), cmake_lists.string(), init_hint()));
   Built built;
   const std::string log = run_step(configure_command(recipe, folder), checkout, environment);
   // Under this heading, CMake lists each unused -D variable on an indented line.

@@ -45,12 +45,12 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
   }
   for (const fs::path& link : links) {
     const fs::path link_text = fs::read_symlink(link);
-    if (leads_into(link.parent_path() / link_text, tree)) continue;
+    if (resolves_inside(link.parent_path() / link_text, tree)) continue;
     const fs::path name = link.lexically_relative(tree);
     const fs::path target = fs::weakly_canonical(repository / name.parent_path() / link_text);
     if (fs::is_character_file(target)) continue;  // Such as /dev/null.
     fs::remove(link);
-    if (leads_into(target, repository)) {
+    if (resolves_inside(target, repository)) {
       fs::create_symlink(target.lexically_relative(repository / name.parent_path()), link);
     } else if (fs::exists(target)) {
       constexpr long most_megabytes = 1024;
@@ -71,11 +71,12 @@ void apply_benchmarks_from(const Project& project, const fs::path& tree) {
   plain.build = project.build;
   const Checkout donor(plain, project.benchmarks_from.front());
   for (const std::string& path : std::span(project.benchmarks_from).subspan(1)) {
-    if (!fs::exists(donor.source() / path) || !leads_into(donor.source() / path, donor.source()))
+    if (!fs::exists(donor.source() / path) ||
+        !resolves_inside(donor.source() / path, donor.source()))
       throw std::invalid_argument(fmt::format(
           "--benchmarks-from: that revision has no '{}'; paths start at the root of the repository",
           path));
-    if (leads_into(tree / path, tree)) fs::remove_all(tree / path);
+    if (resolves_inside(tree / path, tree)) fs::remove_all(tree / path);
     copy_path(donor.source(), path, tree);
   }
 }
@@ -98,7 +99,7 @@ void copy_kept_files(const fs::path& repository, const std::string& path, const 
 
 }  // namespace
 
-bool leads_into(const fs::path& path, const fs::path& folder) {
+bool resolves_inside(const fs::path& path, const fs::path& folder) {
   std::error_code unresolvable;
   const fs::path relative = fs::weakly_canonical(path, unresolvable).lexically_relative(folder);
   return unresolvable || (!relative.empty() && *relative.begin() != "..");
@@ -159,7 +160,8 @@ void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
        git_list(repository, {"ls-files", "-z", "--others", "--exclude-standard"})) {
     // Skip what is usually stale output of the user's own build: such links, and compiled files.
     const fs::path file = repository / path;
-    const bool links_to_outside_folder = fs::is_directory(file) && !leads_into(file, repository);
+    const bool links_to_outside_folder =
+        fs::is_directory(file) && !resolves_inside(file, repository);
     if (!links_to_outside_folder && !(skips_compiled && is_compiler_output(file))) copy(path);
   }
 }

@@ -31,6 +31,6 @@ class Checkout {
 };
 
 /// Whether `path`, with symlinks followed, is `folder` or lies in it. True for a loop of links.
-bool leads_into(const fs::path& path, const fs::path& folder);
+bool resolves_inside(const fs::path& path, const fs::path& folder);
 
 }  // namespace friends4

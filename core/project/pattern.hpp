@@ -27,7 +27,7 @@ class Pattern {
   }
 
   /// Returns what the first group matches, or the whole match without a group, or "" for no match.
-  [[nodiscard]] std::string_view part_of(const std::string& text) const {
+  [[nodiscard]] std::string_view first_capture(const std::string& text) const {
     regmatch_t matches[2];
     if (regexec(&compiled_, text.c_str(), 2, matches, 0) != 0) return {};
     const regmatch_t& part = matches[matches[1].rm_so < 0 ? 0 : 1];

@@ -29,10 +29,10 @@ fs::path choose_repository(bool names_programs) {
   if (!own || (current && !sources_with_benchmarks(*current).empty()))
     throw std::runtime_error(
         "a git revision needs --target, or a friends4.json at the root of its repository. " +
-        pointer_to_init());
+        init_hint());
   if (current)
     support::note(fmt::format("This repository has no friends4.json, so {} is measured. {}",
-                              own->string(), pointer_to_init()));
+                              own->string(), init_hint()));
   return *own;
 }
 
@@ -101,7 +101,7 @@ NamedStep parse_step(const std::string& text) {
   return {text.substr(0, sign), text.substr(sign + 1)};
 }
 
-std::string pointer_to_init() {
+std::string init_hint() {
   return fmt::format("'{} bench init' finds a project's programs.", support::launcher());
 }
 
@@ -114,7 +114,7 @@ std::string add_variant(Project& project, const std::string& text) {
   return text.substr(0, sign);
 }
 
-std::string take_variant(Project& project, const std::string& side) {
+std::string apply_variant_of(Project& project, const std::string& side) {
   const std::size_t colon = side.rfind(':');
   const std::string name = side.substr(colon + 1);
   if (colon == std::string::npos || colon == 0 || side.starts_with(":/") || !is_variant_name(name))
@@ -170,11 +170,11 @@ fs::path top_cmake_folder(const fs::path& repository, const fs::path& path) {
 Project open_project(Project flags) {
   flags.repository = choose_repository(flags.names_programs());
   if (!flags.no_looser_than.empty()) flags.base = base_settings(flags);
-  flags = with_defaults_from(described_in(flags.repository).value_or(Project()), flags);
+  flags = with_defaults_from(read_project_file(flags.repository).value_or(Project()), flags);
   if (flags.base) tighten_to(*flags.base, flags);
   if (!flags.names_programs())
     throw std::runtime_error("friends4.json names no \"target\"; add one, or pass --target. " +
-                             pointer_to_init());
+                             init_hint());
   if (flags.source.empty() && flags.build.empty())
     flags.source =
         top_cmake_folder(flags.repository, fs::relative(fs::current_path(), flags.repository));

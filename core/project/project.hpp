@@ -69,12 +69,12 @@ std::string add_variant(Project& project, const std::string& text);
 
 /// For "HEAD:clang", applies the variant "clang" to `project` and returns "HEAD". Any other side is
 /// returned as it is. Throws if there is no such variant.
-std::string take_variant(Project& project, const std::string& side);
+std::string apply_variant_of(Project& project, const std::string& side);
 
 /// Parses a friends4.json. Throws std::invalid_argument, whose message starts with `name`.
 Project parse_project_file(std::string_view bytes, const std::string& name);
 /// Reads the friends4.json in this folder, if there is one.
-std::optional<Project> described_in(const fs::path& repository);
+std::optional<Project> read_project_file(const fs::path& repository);
 
 /// Returns the keys of friends4.json that give this recipe.
 nlohmann::ordered_json keys_of(const Recipe& recipe);
@@ -85,7 +85,7 @@ void add_to_project_file(const fs::path& repository, const nlohmann::ordered_jso
 void require_valid(const Project& project);
 
 /// Returns a sentence for error messages, which suggests `bench init`.
-std::string pointer_to_init();
+std::string init_hint();
 
 /// Returns the first folder with a CMakeLists.txt on the way from the root down to `path`, or else
 /// `path` itself. Both `path` and the result are relative to the root.

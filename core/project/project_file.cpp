@@ -159,7 +159,7 @@ Project parse_project_file(std::string_view bytes, const std::string& name) {
   }
 }
 
-std::optional<Project> described_in(const fs::path& repository) {
+std::optional<Project> read_project_file(const fs::path& repository) {
   const fs::path file = repository / support::settings_file_name;
   if (!exists(file)) return std::nullopt;
   return parse_project_file(support::read_file(file), proximate(file));

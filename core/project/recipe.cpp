@@ -96,7 +96,7 @@ std::string as_flags(const Recipe& recipe) {
       const bool needs_flag = is_first || each.list != &Recipe::benchmarks_from;
       if (needs_flag) flags += std::string(" ") + each.flag;
       flags += needs_flag && value.starts_with('-') ? "=" : " ";
-      flags += support::shown_word(each.flag, value);
+      flags += support::redacted_word(each.flag, value);
     }
   }
   return flags;

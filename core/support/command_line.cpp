@@ -188,7 +188,8 @@ int CommandLine::run(int argc, char** argv) {
 
 std::string as_typed(const std::string& name, int argc, char** argv) {
   std::string text = name;
-  for (int index = 1; index < argc; ++index) text += " " + shown_word(argv[index - 1], argv[index]);
+  for (int index = 1; index < argc; ++index)
+    text += " " + redacted_word(argv[index - 1], argv[index]);
   return text;
 }
 

@@ -37,9 +37,9 @@ DeferInterrupts::~DeferInterrupts() {
   std::raise(pending_signal);
 }
 
-SetInterruptAside::SetInterruptAside() : signal_(pending_signal.exchange(0)) {}
+HidePendingInterrupt::HidePendingInterrupt() : signal_(pending_signal.exchange(0)) {}
 
-SetInterruptAside::~SetInterruptAside() {
+HidePendingInterrupt::~HidePendingInterrupt() {
   if (signal_ != 0) pending_signal = signal_;
 }
 

@@ -33,12 +33,12 @@ class DeferInterrupts {
 
 /// Hides a pending interrupt until it is destroyed, so that after Ctrl-C we can still run the tools
 /// that make the report. A second interrupt stops those too.
-class SetInterruptAside {
+class HidePendingInterrupt {
  public:
-  SetInterruptAside();
-  SetInterruptAside(const SetInterruptAside&) = delete;
-  SetInterruptAside& operator=(const SetInterruptAside&) = delete;
-  ~SetInterruptAside();
+  HidePendingInterrupt();
+  HidePendingInterrupt(const HidePendingInterrupt&) = delete;
+  HidePendingInterrupt& operator=(const HidePendingInterrupt&) = delete;
+  ~HidePendingInterrupt();
 
  private:
   int signal_;

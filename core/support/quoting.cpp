@@ -56,9 +56,10 @@ std::string shell_word(std::string_view word) {
   return quoted + "'";
 }
 
-std::string shown_word(std::string_view flag, std::string word) {
+std::string redacted_word(std::string_view flag, std::string word) {
   constexpr std::string_view prefix = "--env=";
-  if (word.starts_with(prefix)) return "--env " + shown_word("--env", word.substr(prefix.size()));
+  if (word.starts_with(prefix))
+    return "--env " + redacted_word("--env", word.substr(prefix.size()));
   if (flag == "--env") return shell_word(word.substr(0, word.find('='))) + "=...";
   return shell_word(without_secrets(std::move(word)));
 }

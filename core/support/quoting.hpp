@@ -16,7 +16,7 @@ std::string shell_word(std::string_view word);
 
 /// Quotes a word for a report that others may read. In NAME=VALUE, a value that could be a secret
 /// becomes "...". `flag` is the word before it: after --env, every value is hidden.
-std::string shown_word(std::string_view flag, std::string word);
+std::string redacted_word(std::string_view flag, std::string word);
 
 /// Escapes text for HTML and XML, also within quotes.
 std::string markup_text(std::string_view text);

@@ -23,7 +23,7 @@ void plug_in(PuzzleOptions& puzzle, support::CommandLine& line, Options& options
   options.workspace.adapt = adapt_own_target;
   options.unchecked_sets = props::instruction_sets_besides;
   for (const std::string preset : {"fuzz", "threads", "coverage"})  // fuzz/build.sh reads these.
-    setenv(("FRIENDS4_OPTION_" + preset).c_str(), props::builds_option(preset).c_str(), 1);
+    setenv(("FRIENDS4_OPTION_" + preset).c_str(), props::kernel_macros_option(preset).c_str(), 1);
   fuzz = [&] { return fuzz_puzzle(options, puzzle); };
 
   support::Verb app = line.options().group("For the puzzle");

@@ -17,7 +17,8 @@ namespace {
 // solution, so that one driver serves both. Appends what the wrapper needs to `build_flags`.
 props::SourceFile as_solution(const Representation& representation, Strings& build_flags) {
   const fs::path root = props::checkout("counting");
-  support::output_of({{"cmake", "--preset", "counted", props::builds_option("counted")}, {}, root});
+  support::output_of(
+      {{"cmake", "--preset", "counted", props::kernel_macros_option("counted")}, {}, root});
   support::output_of(
       {{"cmake", "--build", "build/counted", "--target", "friends4_core"}, {}, root});
   build_flags.insert(build_flags.end(), {"-std=c++20", "-I", root / "core/include",

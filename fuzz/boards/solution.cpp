@@ -19,7 +19,7 @@ using support::data_file;
 
 // Builds scratch/fuzzer. Only the user's code is instrumented, so only it guides the search.
 void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder& scratch) {
-  Strings compile = props::checking_flags();
+  Strings compile = props::sanitizer_flags();
   compile.emplace_back("-fsanitize=fuzzer");
   support::output_of(
       {.arguments = {source.compiler, "-std=c++20", "-O2", "-c", data_file("driver.cpp"),

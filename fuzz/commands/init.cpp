@@ -78,7 +78,7 @@ void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files
 int init_command(const Options& options) {
   const std::optional<fs::path> repository = repository_of(".");
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
-  if (described_in(*repository).value_or(Project()).fuzz)
+  if (read_project_file(*repository).value_or(Project()).fuzz)
     throw std::invalid_argument(
         "friends4.json has the key \"fuzz\" already; edit it, or remove it");
   Workspace workspace = options.workspace;

@@ -10,7 +10,7 @@ namespace friends4::fuzz {
 namespace {
 
 std::optional<FuzzSettings> settings_in(const fs::path& root) {
-  return described_in(root).value_or(Project()).fuzz;
+  return read_project_file(root).value_or(Project()).fuzz;
 }
 
 // Returns the root of the project to fuzz. The first of these that applies decides: a friends4.json

@@ -90,7 +90,7 @@ const Finding& Findings::add_failure(const Fuzzer& fuzzer, const fs::path& file,
   if (!exists(copy) && !copy_file(file, copy, ignored)) remove(copy);
 
   // A new cause is confirmed in a new process, which also gives a fuller stack.
-  const support::SetInterruptAside so_that_the_finding_is_saved;
+  const support::HidePendingInterrupt so_that_the_finding_is_saved;
   const Fuzzer* blamed = &fuzzer;
   std::optional<Failure> replayed;
   if (std::ranges::count(all_, failure.cause, &Finding::cause) == 0) {

@@ -11,7 +11,7 @@ alignas(8) static char rounds_seen[32] __attribute__((used, section("__libfuzzer
 
 std::optional<props::Violation> check_board(const BoardCase& input) {
   const Board& board = input.board;
-  std::vector<Board> batch = props::batch_round(board);
+  std::vector<Board> batch = props::batch_around(board);
   batch.insert(batch.begin(), board);
   const auto use_library = [&] {
     std::vector<Outcome> outcomes = solve_batch(batch, /*threads=*/2);

@@ -19,7 +19,7 @@ class ProjectCopy {
     support::require_program({"clang++"}, "clang libclang-rt-dev");
     support::note("Building a copy, and checking it as it is");
     for (const char* preset : {"mutant", "fuzz"})
-      support::output_of(in_copy({"cmake", "--preset", preset, builds_option(preset)}));
+      support::output_of(in_copy({"cmake", "--preset", preset, kernel_macros_option(preset)}));
     for (Check& check : checks_) {
       if (!builds(check.preset, check.target))
         throw std::runtime_error("without any mutant, the build fails");
@@ -61,7 +61,7 @@ class ProjectCopy {
   }
 
   static void throw_if_machine_failed(const support::Exit& exit) {
-    if (const std::optional<std::string> fault = support::machines_fault(exit))
+    if (const std::optional<std::string> fault = support::resource_failure_of(exit))
       throw std::runtime_error("the mutants cannot go on: " + *fault);
   }
 

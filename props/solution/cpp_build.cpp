@@ -62,7 +62,7 @@ std::string compiler_for(const SourceFile& source) {
 
 // Where vm.mmap_rnd_bits is 32, the kernel may load a position-independent program where older ASan
 // keeps its heap, and it crashes before `main`. Hence -no-pie, here and in the fuzz preset.
-std::vector<std::string> checking_flags() {
+std::vector<std::string> sanitizer_flags() {
   return {"-O1",
           "-g1",
           "-fsanitize=address,undefined",

@@ -15,7 +15,7 @@ inline constexpr const char* solution_entry_name = "friends4_solution";
 std::string compiler_for(const SourceFile& source);
 
 /// Returns the flags for ASan, fatal UBSan and library assertions, with line numbers.
-std::vector<std::string> checking_flags();
+std::vector<std::string> sanitizer_flags();
 
 /// Compiles the solution, and then `more_inputs`. Throws with the compiler's message, or if the
 /// file is in another language or has no `solution`.

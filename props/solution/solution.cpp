@@ -90,7 +90,7 @@ std::vector<std::string> build_adapter(const SourceFile& source,
     support::output_of({{compiler_for(source), "-std=c++17", "-c",
                          support::data_file("cpp_adapter.cpp"), "-o", scratch / "adapter.o"},
                         {{"TMPDIR", scratch.path()}}});
-    build_cpp(source, checking_flags(), scratch / "solution", {scratch / "adapter.o"});
+    build_cpp(source, sanitizer_flags(), scratch / "solution", {scratch / "adapter.o"});
     return {scratch / "solution"};
   }
   if (source.language == Language::java) {

@@ -143,7 +143,7 @@ TEST(Search, CatchesAPairWhoseSecondBoardIsTooLarge) {
 TEST(Batches, ReachTheEndsOfThePairsAndOfTheRuns) {
   std::set<std::size_t> lengths;
   for (int seed = 0; seed < 1000; ++seed)
-    lengths.insert(batch_round(Workload("random-4").board({3, 4}, seed)).size());
+    lengths.insert(batch_around(Workload("random-4").board({3, 4}, seed)).size());
   EXPECT_THAT(lengths, testing::IsSupersetOf({0, 1, 2, 3, 127, 128, 129, 257}));
 }
 
@@ -168,10 +168,10 @@ TEST(Mutants, ASlowCheckIsNoHangWhileTheOriginalIsSlowToo) {
 }
 
 TEST(Mutants, AFullDiskIsNoFaultOfTheirs) {
-  EXPECT_EQ(support::machines_fault(
+  EXPECT_EQ(support::resource_failure_of(
                 support::run({{"cp", "/etc/passwd", "/dev/full"}, {{"LC_ALL", "C"}}})),
             "No space left on device");
-  EXPECT_EQ(support::machines_fault(support::run({{"false"}})), std::nullopt);
+  EXPECT_EQ(support::resource_failure_of(support::run({{"false"}})), std::nullopt);
 }
 
 TEST(Laws, ADiscardedCaseIsNeitherAFailureNorCounted) {

@@ -79,7 +79,8 @@ class Bisector {
       std::optional<Change> whole =
           measure(branch, {0, branch.last()}, result.step->name, settings_);
       if (!whole || whole->verdict != result.wanted) continue;
-      if (judge_commit(whole->change, result.step->change->value / 2) == Judgement::good) continue;
+      if (judge_commit(whole->estimate, result.step->estimate->value / 2) == Judgement::good)
+        continue;
       result.merges.push_back(merge);
       range_ = std::move(branch);
       return whole;
@@ -93,7 +94,7 @@ class Bisector {
     constexpr double usual_seconds = 100;
     if (support::is_interrupted()) return Judgement::unknown;
     const std::string title = range_.commits()[commit].title();
-    const double half = whole.change->value / 2;
+    const double half = whole.estimate->value / 2;
     Settings settings = settings_;
     settings.thresholds.clear();
     settings.threshold_percent = 100 * std::abs(half);
@@ -102,10 +103,10 @@ class Bisector {
     support::Progress progress;
     settings.progress = [&](double done) { progress.show(done, title); };
     std::optional<Change> change;
-    runs_to_its_end([&] { change = measure(range_, {0, commit}, whole.name, settings); });
+    runs_to_completion([&] { change = measure(range_, {0, commit}, whole.name, settings); });
     if (!change) return Judgement::unknown;
 
-    const Judgement judgement = judge_commit(change->change, half);
+    const Judgement judgement = judge_commit(change->estimate, half);
     // The words are in the order of `Judgement`. A speed-up is not called "bad".
     const std::array words{half > 0 ? "good" : "before", half > 0 ? "bad" : "after", "skipped"};
     note(fmt::format("{}: {}, {}", title, words[static_cast<int>(judgement)],

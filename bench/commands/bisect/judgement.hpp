@@ -11,7 +11,7 @@ inline std::optional<Change> clearest_change(const std::vector<Change>& changes,
   const auto found = filtered(changes, [&](const Change& each) { return each.verdict == wanted; });
   if (found.empty()) return std::nullopt;
   return std::ranges::max(found, {}, [](const Change& each) {
-    return std::abs(each.change->value) / (each.change->high - each.change->low);
+    return std::abs(each.estimate->value) / (each.estimate->high - each.estimate->low);
   });
 }
 

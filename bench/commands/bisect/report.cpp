@@ -50,8 +50,8 @@ support::Document culprit_report(const Bisection& bisection, const Investigation
   if (const std::optional<Change>& step = bisection.step) {
     document.summarise(fmt::format("That step changes {} by {}, of {} in all.",
                                    label_of(followed.name, followed.metric), measured_text(*step),
-                                   percent_text(followed.change->value)));
-    if (step->change && step->change->value / followed.change->value < 0.5)
+                                   percent_text(followed.estimate->value)));
+    if (step->estimate && step->estimate->value / followed.estimate->value < 0.5)
       document.summarise("No one commit holds most of it. To see how it crept in, " +
                          history_hint(options) + ".");
   }
@@ -75,8 +75,8 @@ support::Json json_of(const Bisection& bisection) {
 }  // namespace
 
 std::string measured_text(const Change& change) {
-  if (!change.change) return change.remark;
-  return fmt::format("{} ({})", percent_text(change.change->value), interval_text(change));
+  if (!change.estimate) return change.remark;
+  return fmt::format("{} ({})", percent_text(change.estimate->value), interval_text(change));
 }
 
 void publish(const Bisection& bisection, const InvestigationOptions& options) {

@@ -28,7 +28,7 @@ TrialCounts run_trials(const Side& side, const Side& other, const std::vector<st
     for (const Change& each : compare(side, other, names, settings).changes) {
       ++trials.verdicts[each.verdict];
       alarm |= each.verdict == Verdict::slower || each.verdict == Verdict::faster;
-      if (each.change) trials.estimates.push_back(each.change->value);
+      if (each.estimate) trials.estimates.push_back(each.estimate->value);
     }
     support::throw_if_interrupted();
     trials.with_alarm += alarm ? 1 : 0;

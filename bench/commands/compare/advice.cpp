@@ -13,7 +13,7 @@ double observation_factor(const Estimate& change, const Rules& rules, double tar
   constexpr double least_factor = 1.5;
   const double error = std::max(change.high - change.value, change.value - change.low);
   const double size = std::abs(change.value);
-  const bool may_be_alarm = size > std::max(rules.threshold, rules.layout_luck);
+  const bool may_be_alarm = size > std::max(rules.threshold, rules.layout_noise);
   const double wanted_error = std::max(target - size, may_be_alarm ? size / alarm_width_factor : 0);
   return std::max(std::pow(error / wanted_error, 2), least_factor);
 }
@@ -22,25 +22,25 @@ double observation_factor(const Estimate& change, const Rules& rules, double tar
 std::optional<double> more_seconds(const Change& row, double target) {
   constexpr double fewest_invocations = 8;
   const auto done = static_cast<double>(row.invocations.size());
-  const double wanted = std::isfinite(row.change->high)
-                            ? done * observation_factor(*row.change, row.rules, target)
+  const double wanted = std::isfinite(row.estimate->high)
+                            ? done * observation_factor(*row.estimate, row.rules, target)
                             : done + fewest_invocations;
   if (done == 0 || wanted > 100 * std::max(done, fewest_invocations)) return std::nullopt;
   return std::ceil((wanted - done) * row.seconds_for_invocation);
 }
 
-bool may_be_luck_of_layout(const Change& change) {
-  return change.difference.is_real(change.rules) &&
-         std::abs(change.change->value) <= change.rules.layout_luck;
+bool may_be_layout_noise(const Change& change) {
+  return change.difference.is_significant(change.rules) &&
+         std::abs(change.estimate->value) <= change.rules.layout_noise;
 }
 
 // Returns a text such as "at most +14%; about 30 s more or --threshold 7 would settle it".
 std::string why_unsure(const Change& change) {
   if (change.obstacle == Obstacle::out_of_time) return "no full run fitted in the time";
-  const double high = change.change->high;
+  const double high = change.estimate->high;
   std::string bound = std::isfinite(high) ? "at most " + percent_text(high) : "no upper bound";
-  if (may_be_luck_of_layout(change)) bound += ", which may come from where the linker put the code";
-  if (!change.is_open() || !change.remark.empty()) return bound;
+  if (may_be_layout_noise(change)) bound += ", which may come from where the linker put the code";
+  if (!change.blocks_gate() || !change.remark.empty()) return bound;
   std::vector<std::string> ways;
   if (change.invocations.empty()) ways.emplace_back("more repetitions");
   if (const auto seconds = more_seconds(change, change.rules.ceiling()))
@@ -54,12 +54,12 @@ std::string why_unsure(const Change& change) {
 
 std::string advice_on_blocking_rows(const std::vector<Change>& changes) {
   const auto label = [](const Change& each) { return label_of(each.name, each.metric); };
-  const std::vector<std::string> names = mapped(filtered(changes, &Change::is_open), label);
+  const std::vector<std::string> names = mapped(filtered(changes, &Change::blocks_gate), label);
   if (names.empty()) return "";
   const bool lacked_time =
       std::ranges::count(changes, Obstacle::out_of_time, &Change::obstacle) > 0;
   return fmt::format("The gate cannot pass, since a large slowdown is not ruled out in {}.{}",
-                     briefly(names, "benchmark"),
+                     short_list(names, "benchmark"),
                      lacked_time ? " Raise --seconds, or split the suite with --shard." : "");
 }
 
@@ -70,9 +70,9 @@ std::string advice_on_unsure_rows(const std::vector<Change>& changes) {
   double highest = 0;
   std::vector<double> seconds;
   for (const Change& each : unsure) {
-    highest = std::max(highest, each.change->high);
+    highest = std::max(highest, each.estimate->high);
     const std::optional<double> more = more_seconds(each, each.rules.threshold);
-    if (more && !may_be_luck_of_layout(each)) seconds.push_back(*more);
+    if (more && !may_be_layout_noise(each)) seconds.push_back(*more);
   }
   std::string text = fmt::format(
       "{} unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
@@ -99,7 +99,7 @@ std::string where_time_went(std::vector<Change> changes) {
 }  // namespace
 
 std::string row_remark(const Change& change, double usual_threshold) {
-  if (!change.change) return change.remark;
+  if (!change.estimate) return change.remark;
   std::vector<std::string> remarks{change.remark, view_text(change.difference)};
   if (change.verdict == Verdict::unsure) remarks.push_back(why_unsure(change));
   if (change.by_wall_clock) remarks.emplace_back("by wall time");

@@ -6,7 +6,7 @@ namespace friends4::bench {
 int compare_command(const InvestigationOptions& options) {
   Side old_side = open_side(options.project, options.old_side);
   const Side new_side = open_side(options.project, options.new_side);
-  old_side = named_as(new_side, old_side);
+  old_side = with_names_of(new_side, old_side);
   // A shard with nothing to compare passes. So check that the whole suite has a shared benchmark.
   Project unsharded = options.project;
   unsharded.shard.clear();

@@ -10,10 +10,10 @@ charts::Axis change_axis(const Comparison& comparison) {
   double low = -3 * unit;
   double high = 3 * unit;
   for (const Change& each : comparison.changes) {
-    if (!each.change) continue;
-    const double margin = std::abs(each.change->value) + 4 * unit;
-    low = std::min(low, std::max(each.change->low, each.change->value - margin));
-    high = std::max(high, std::min(each.change->high, each.change->value + margin));
+    if (!each.estimate) continue;
+    const double margin = std::abs(each.estimate->value) + 4 * unit;
+    low = std::min(low, std::max(each.estimate->low, each.estimate->value - margin));
+    high = std::max(high, std::min(each.estimate->high, each.estimate->value + margin));
   }
   return charts::change_axis(low, high);
 }
@@ -37,14 +37,14 @@ Markup comparison_chart(const Comparison& comparison) {
     }
     const Markup figure =
         markup("{} {}<br><small>{}</small>", verdict_text(each),
-               each.change ? percent_text(each.change->value) : "", interval_text(each));
+               each.estimate ? percent_text(each.estimate->value) : "", interval_text(each));
     std::string costs = cost_text(each.old_cost, each.metric);
     if (!costs.empty()) costs += " → " + cost_text(each.new_cost, each.metric);
     const Markup label =
         markup("{}<br><small>{} {}</small>", charts::breakable(label_of(each.name, each.metric)),
                costs, row_remark(each, comparison.threshold));
     chart += charts::chart_row(axis, name_of(each.verdict), label,
-                               each.change ? &*each.change : nullptr, figure, band);
+                               each.estimate ? &*each.estimate : nullptr, figure, band);
   }
   return chart += charts::axis_row(axis);
 }

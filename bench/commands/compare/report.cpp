@@ -27,7 +27,7 @@ support::Table table_of(const Comparison& comparison) {
     std::string group = each.verdict == Verdict::same ? "same" : "";
     if (each.is_unsure_but_passes()) group = "unsure, but not much slower";
     table.add({label_of(each.name, each.metric), verdict_text(each),
-               each.change ? percent_text(each.change->value) : "", interval_text(each),
+               each.estimate ? percent_text(each.estimate->value) : "", interval_text(each),
                cost_text(each.old_cost, each.metric), cost_text(each.new_cost, each.metric),
                throughput_text(each), row_remark(each, comparison.threshold)},
               group);
@@ -44,7 +44,7 @@ double late_bound(const Change& change) {
 
 // An unknown figure is NAN, which the JSON library writes as null.
 Json change_json(double usual_threshold, const Change& each) {
-  Estimate change = each.change.value_or(Estimate{NAN});
+  Estimate change = each.estimate.value_or(Estimate{NAN});
   if (interval_text(each).empty()) change.low = change.high = NAN;
   return {{"name", each.name},
           {"verdict", name_of(each.verdict)},
@@ -57,7 +57,7 @@ Json change_json(double usual_threshold, const Change& each) {
           {"old", each.metric.value_of(each.old_cost)},
           {"new", each.metric.value_of(each.new_cost)},
           {"threshold", each.rules.threshold},
-          {"open", each.is_open()},
+          {"open", each.blocks_gate()},
           {"seconds", each.seconds},
           {"pairs", each.invocations.size()},
           {"whole_runs", each.full_runs.size()},
@@ -69,7 +69,8 @@ Json change_json(double usual_threshold, const Change& each) {
 
 std::string conclusion_of(const std::vector<Change>& changes) {
   if (std::ranges::any_of(changes, is_regression)) return "a regression";
-  return std::ranges::any_of(changes, &Change::is_open) ? "inconclusive" : "no regression found";
+  return std::ranges::any_of(changes, &Change::blocks_gate) ? "inconclusive"
+                                                            : "no regression found";
 }
 
 std::string headline_of(const Comparison& comparison) {
@@ -118,9 +119,9 @@ std::string verdict_text(const Change& change) {
 }
 
 std::string interval_text(const Change& change) {
-  if (change.change && change.metric.is_exact()) return "exact";
-  if (!change.change || !std::isfinite(change.change->high)) return "";
-  return range_text(*change.change);
+  if (change.estimate && change.metric.is_exact()) return "exact";
+  if (!change.estimate || !std::isfinite(change.estimate->high)) return "";
+  return range_text(*change.estimate);
 }
 
 support::Document document_of(const Comparison& comparison) {

@@ -5,7 +5,8 @@
 namespace friends4::bench {
 namespace {
 
-using CallsTo = std::map<std::string, std::vector<const Site*>>;  // By the callee's symbol.
+using CallsTo =
+    std::map<std::string, std::vector<const CountedInstruction*>>;  // By the callee's symbol.
 
 // Adds the counts to the function at `place`, and to its line.
 void charge(CountProfile& profile, const CodeSite& place, const Counts& counts) {
@@ -15,10 +16,11 @@ void charge(CountProfile& profile, const CodeSite& place, const Counts& counts) 
 
 // Returns the share of a callee's `total` that is due to one of the sites that call it. Allocations
 // are split by the number of calls, and the other counts by the instructions run in the callee.
-Counts share_of(const Site& call, const std::vector<const Site*>& all_calls, const Counts& total) {
+Counts share_of(const CountedInstruction& call,
+                const std::vector<const CountedInstruction*>& all_calls, const Counts& total) {
   double instructions = 0;
   double calls = 0;
-  for (const Site* each : all_calls) {
+  for (const CountedInstruction* each : all_calls) {
     instructions += each->callee_instructions;
     calls += std::max(each->calls, 0.0);
   }
@@ -39,7 +41,7 @@ void charge_callers(CountProfile& profile, std::map<std::string, Counts> pending
         charge(profile, {{readable_name(function), readable_name(function)}}, counts);
         continue;
       }
-      for (const Site* call : calls_to[function]) {
+      for (const CountedInstruction* call : calls_to[function]) {
         const Counts share = share_of(*call, calls_to[function], counts);
         const std::vector<CodeSite>& places = source_map[{call->object, call->address}].user_sites;
         if (places.empty()) {
@@ -57,7 +59,7 @@ void charge_callers(CountProfile& profile, std::map<std::string, Counts> pending
 CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other) {
   std::set<CodeAddress> addresses;
   CallsTo calls_to;
-  for (const Site& site : loop.sites) {
+  for (const CountedInstruction& site : loop.sites) {
     if (is_user_binary(site.object)) addresses.insert({site.object, site.address});
     if (site.callee_instructions > 0 && site.callee != site.function)
       calls_to[site.callee].push_back(&site);
@@ -67,7 +69,7 @@ CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const S
   CountProfile profile;
   std::map<std::string, Counts> in_libraries;
   std::map<std::string, std::string> key_of_symbol;
-  for (const Site& site : loop.sites) {
+  for (const CountedInstruction& site : loop.sites) {
     const Counts counts = site.counts.per(loop.iterations);
     profile.total.add(counts);
     const std::vector<CodeSite>& places = source_map[{site.object, site.address}].user_sites;
@@ -88,7 +90,8 @@ CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const S
     line.runs_by_address[site.address] += counts.instructions;
   }
   for (const auto& [symbol, key] : key_of_symbol) {
-    for (const Site* call : calls_to[symbol]) profile.calls[key] += call->calls / loop.iterations;
+    for (const CountedInstruction* call : calls_to[symbol])
+      profile.calls[key] += call->calls / loop.iterations;
   }
   charge_callers(profile, in_libraries, calls_to, source_map);
   return profile;

@@ -16,14 +16,14 @@ void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& wa
     const Change& timing = pair.timing;
     const bool out_of_time = timing.obstacle == Obstacle::out_of_time;
     if (out_of_time && !pair.has_times()) unsampled.push_back(pair.benchmark);
-    const bool fails = !timing.change && !out_of_time && !timing.remark.empty();
+    const bool fails = !timing.estimate && !out_of_time && !timing.remark.empty();
     if (fails)
       warnings.push_back(fmt::format("{} is left out: {}.", pair.benchmark, timing.remark));
     return fails;
   });
   if (!unsampled.empty() && !support::is_interrupted())
     warnings.push_back(fmt::format("There are no times for {}, since --seconds ran out first.",
-                                   briefly(unsampled, "benchmark")));
+                                   short_list(unsampled, "benchmark")));
 }
 
 // Finds the one benchmark that `name` means: by its whole name, else by its leading components,
@@ -37,9 +37,9 @@ std::string benchmark_called(const Side& side, const std::string& name) {
   if (found.size() == 1) return found.front();
   throw std::invalid_argument(
       found.empty() ? fmt::format("--between: no benchmark is called '{}'; there are {}", name,
-                                  briefly(side.names, "benchmark"))
+                                  short_list(side.names, "benchmark"))
                     : fmt::format("--between: '{}' may be {}; give a whole name", name,
-                                  briefly(found, "benchmark")));
+                                  short_list(found, "benchmark")));
 }
 
 // Turns two benchmarks of one side into two sides that each have one benchmark, called "A -> B".
@@ -90,7 +90,7 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
   if (support::is_interrupted())
     warnings.emplace_back("The run was interrupted. This is what was known by then.");
 
-  const support::SetInterruptAside to_say_what_is_known;
+  const support::HidePendingInterrupt to_say_what_is_known;
   Subject subject = sides.size() == 1 ? Subject::one_side : Subject::revisions;
   if (!options.between.empty()) subject = Subject::contenders;
   Explanation explanation = find_growth(pairs, settings.usual_threshold(Metric()), subject);
@@ -117,7 +117,7 @@ int explain_command(const InvestigationOptions& options, const ExplainOptions& e
   std::vector<Side> sides = mapped(options.sides, std::bind_front(open_side, options.project));
   if (std::ranges::any_of(sides, [](const Side& side) { return side.saved.has_value(); }))
     throw std::invalid_argument("a saved result cannot be profiled; name revisions or executables");
-  sides.front() = named_as(sides.back(), sides.front());
+  sides.front() = with_names_of(sides.back(), sides.front());
   if (is_between) sides = split_into_sides(sides.front(), explaining.between);
   const Sides all = addresses_of<const Side>(sides);
   const std::vector<std::string> names =

@@ -13,13 +13,13 @@ double size_of_change(const ProfilePair* pair) {
 }
 
 // Fills in the counts of both sides. Without `iterations`, it counts as many as fit the budget.
-void count_one(ProfilePair& pair, ProcessRunner& runner, Callgrinds& callgrinds,
+void count_one(ProfilePair& pair, ProcessRunner& runner, CallgrindPool& callgrinds,
                std::optional<std::int64_t> iterations) {
   constexpr double instruction_budget = 1e6;  // Simulating the caches is slow.
-  Case of = case_on_each_side(pair.benchmark, runner);
-  for (const Contender& each : of.contenders) runner.first_run(each);  // This learns its traits.
+  Case task = case_on_each_side(pair.benchmark, runner);
+  for (const Contender& each : task.contenders) runner.first_run(each);  // This learns its traits.
   runner.begin_invocation();  // This ends the workers, which may hold a lock.
-  const CountedLoops loops = callgrinds.count(of.running(), instruction_budget, iterations);
+  const CountedLoops loops = callgrinds.count(task.running(), instruction_budget, iterations);
   for (const std::optional<CountedLoop>& loop : loops) {
     if (!loop) return;  // A side lacks the benchmark.
     if (loop->failure)
@@ -42,23 +42,23 @@ void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double s
   std::ranges::stable_sort(waiting, std::greater(), size_of_change);
   runner.set_deadline(runner.now() + seconds);
   runner.use_meter(Meter::none);
-  Callgrinds callgrinds(runner, Misses::simulated);
+  CallgrindPool callgrinds(runner, Misses::simulated);
   support::note("Counting instructions under Callgrind; --no-counts skips that");
   std::vector<std::string> left_out;
   for (ProfilePair* pair : waiting) {
-    if (!runs_to_its_end([&] { count_one(*pair, runner, callgrinds, std::nullopt); }))
+    if (!runs_to_completion([&] { count_one(*pair, runner, callgrinds, std::nullopt); }))
       left_out.push_back(pair->benchmark);
   }
   // Full runs are counted last, since one may take all the time that is left.
   for (ProfilePair* pair : waiting) {
     if (!pair->full_iterations || !pair->has_counts()) continue;
-    if (!runs_to_its_end([&] { count_one(*pair, runner, callgrinds, pair->full_iterations); }))
+    if (!runs_to_completion([&] { count_one(*pair, runner, callgrinds, pair->full_iterations); }))
       warnings.push_back("The counts of " + pair->benchmark + " cover only the start of its loop.");
   }
   if (left_out.empty() || support::is_interrupted()) return;
   warnings.push_back(
       fmt::format("Counts are missing for {}, which took over {:g} s. Raise --count-seconds.",
-                  briefly(left_out, "benchmark"), seconds));
+                  short_list(left_out, "benchmark"), seconds));
 }
 
 }  // namespace friends4::bench

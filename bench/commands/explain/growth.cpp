@@ -156,7 +156,7 @@ BenchmarkGrowth explain_benchmark(ProfilePair& pair, Subject subject, Rules rule
   if (pair.has_counts()) benchmark.counts = {pair.before.counted.total, pair.after.counted.total};
   benchmark.counts_changed = counts_differ(pair.before.counted.total, pair.after.counted.total);
   if (pair.has_times()) benchmark.flame = build_flame(pair);
-  if (pair.has_times() || pair.timing.change)
+  if (pair.has_times() || pair.timing.estimate)
     benchmark.time = whole_growth(pair, rules.alarm_alpha);
 
   // Decide which of OLD's functions each of NEW's is compared with.

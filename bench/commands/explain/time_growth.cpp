@@ -57,8 +57,8 @@ void prune_and_sort(FlameNode& node, double least_nanoseconds) {
 // `pair.timing` is more precise than the batches, so it is used unless it is missing or wall time.
 TimeGrowth whole_growth(const ProfilePair& pair, double alpha) {
   const Change& timing = pair.timing;
-  if (timing.change && (!timing.by_wall_clock || !pair.has_times()))
-    return {*timing.change, timing.old_cost, timing.new_cost};
+  if (timing.estimate && (!timing.by_wall_clock || !pair.has_times()))
+    return {*timing.estimate, timing.old_cost, timing.new_cost};
   const Estimate change = growth_over_batches(pair, std::mem_fn(&TimeBatch::total), alpha);
   const double old_time = median_time(pair.before.time);
   return {change, old_time, old_time * (1 + change.value)};

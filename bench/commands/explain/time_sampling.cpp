@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t most_batches = 32;
 constexpr double batch_seconds = 0.12;
 
-bool all_run(Case& of) { return of.running().size() == of.contenders.size(); }
+bool all_run(Case& task) { return task.running().size() == task.contenders.size(); }
 
 // Adds the sample's stacks to the batch, and returns its CPU time per iteration. That comes from
 // Google Benchmark if it measured the same time as the stacks, since its figure is more precise.
@@ -55,27 +55,27 @@ void add_batch(ProfilePair& pair, const std::vector<Samples>& rounds, bool kerne
 }
 
 // Returns the comparison of the two sides. For one side it has only the reason for any failure.
-Change timing_of(const Case& of) {
-  if (of.contenders.size() > 1)
-    return conclude(of, /*new_lists_it=*/true)
-        .value_or(Change{.name = of.name(), .remark = "it does not run"});
-  const Contender& alone = of.contenders.front();
+Change timing_of(const Case& task) {
+  if (task.contenders.size() > 1)
+    return change_of_case(task, /*new_lists_it=*/true)
+        .value_or(Change{.name = task.name(), .remark = "it does not run"});
+  const Contender& alone = task.contenders.front();
   const bool lacks_time = alone.is_running() || alone.status == Status::out_of_time;
-  return {.name = of.name(),
+  return {.name = task.name(),
           .obstacle = lacks_time ? Obstacle::out_of_time : Obstacle::none,
-          .remark = alone.why_out};
+          .remark = alone.drop_reason};
 }
 
 // Sets `pair.full_iterations` if short samples would miss what a full run shows. With two sides the
 // comparison tells. With one, a sample and a full run must differ by 40%, since both are noisy.
-void choose_sample_length(Case& of, ProfilePair& pair, Sampler& sampler) {
-  const bool is_one_side = of.contenders.size() == 1;
-  if (!is_one_side && !timing_of(of).difference.rests_on(View::full_runs)) return;
-  if (is_one_side) sampler.observe(of, of.running());
-  if (!all_run(of)) return;
-  const std::int64_t iterations = sampler.observe_full_runs({&of}, {of.running()});
-  if (!all_run(of)) return;
-  const Observations& costs = of.contenders.front().costs;
+void choose_sample_length(Case& task, ProfilePair& pair, Sampler& sampler) {
+  const bool is_one_side = task.contenders.size() == 1;
+  if (!is_one_side && !timing_of(task).difference.involves(View::full_runs)) return;
+  if (is_one_side) sampler.observe(task, task.running());
+  if (!all_run(task)) return;
+  const std::int64_t iterations = sampler.observe_full_runs({&task}, {task.running()});
+  if (!all_run(task)) return;
+  const Observations& costs = task.contenders.front().costs;
   if (is_one_side && std::abs(costs.usual_cost() / costs.invocations[0] - 1) < 0.4) return;
   pair.full_iterations = std::bit_floor(static_cast<std::uint64_t>(iterations));
 }
@@ -88,21 +88,21 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
   runner.use_meter(Meter::stacks);
   for (std::size_t batch = 0; batch < most_batches; ++batch, runner.begin_invocation()) {
     for (std::size_t index = 0; index < cases.size(); ++index) {
-      Case& of = cases[index];
+      Case& task = cases[index];
       ProfilePair& pair = pairs[index];
       const double done = (runner.now() - start) / seconds;
       progress.show(done, "sampling");
       const std::size_t fewest = (pair.full_iterations ? 3 : 1) * fewest_batches;
-      if (!all_run(of) || (done > 1 && batch >= fewest)) continue;
-      if (pair.full_iterations) sampler.lengthen(of.name(), *pair.full_iterations);
+      if (!all_run(task) || (done > 1 && batch >= fewest)) continue;
+      if (pair.full_iterations) sampler.lengthen(task.name(), *pair.full_iterations);
 
-      sampler.sample_exactly(of, of.running(), /*iterations=*/1);  // This does any lazy set-up.
+      sampler.sample_exactly(task, task.running(), /*iterations=*/1);  // This does any lazy set-up.
       std::vector<Samples> rounds;
-      for (const double end = runner.now() + batch_seconds; all_run(of) && runner.now() < end;)
-        rounds.push_back(sampler.sample(of, of.running()));
+      for (const double end = runner.now() + batch_seconds; all_run(task) && runner.now() < end;)
+        rounds.push_back(sampler.sample(task, task.running()));
       const std::optional<SamplingRights> rights = runner.sampling_rights();
       if (!rights || rights->error != 0) return;
-      if (all_run(of)) add_batch(pair, rounds, rights->with_kernel);
+      if (all_run(task)) add_batch(pair, rounds, rights->with_kernel);
     }
   }
 }
@@ -193,11 +193,11 @@ void warn_of_sampling_limits(const std::optional<SamplingRights>& rights,
 }  // namespace
 
 Case case_on_each_side(const std::string& benchmark, const ProcessRunner& runner) {
-  Case of{.parts = {benchmark}, .first_is_reference = true};
+  Case task{.parts = {benchmark}, .first_is_reference = true};
   for (std::size_t side = 0; side < runner.sides().size(); ++side)
-    of.contenders.push_back(
+    task.contenders.push_back(
         {.name = side == 0 ? "OLD" : "NEW", .benchmark = benchmark, .side = side});
-  return of;
+  return task;
 }
 
 std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, ProcessRunner& runner,
@@ -215,7 +215,7 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
   runner.set_deadline(deadline);
   // A loop of this length gives some tens of stacks.
   Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
-  const bool has_ended = runs_to_its_end([&] {
+  const bool has_ended = runs_to_completion([&] {
     sampler.make_first_runs(addresses_of<Case>(cases), deadline);
     for (std::size_t index = 0; index < cases.size(); ++index) {
       if (all_run(cases[index])) choose_sample_length(cases[index], pairs[index], sampler);
@@ -227,12 +227,12 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
   if (std::ranges::any_of(cases, all_run) && (has_ended || runner.sampling_rights()))
     warn_of_sampling_limits(runner.sampling_rights(), warnings);
 
-  const support::SetInterruptAside to_say_what_is_known;
+  const support::HidePendingInterrupt to_say_what_is_known;
   const Side& old_side = *runner.sides().front();
   const Side& new_side = *runner.sides().back();
   attribute_times(pairs, &ProfilePair::before, old_side, new_side);
   attribute_times(pairs, &ProfilePair::after, new_side, old_side);
-  for (std::size_t index = 0; const Case& of : cases) pairs[index++].timing = timing_of(of);
+  for (std::size_t index = 0; const Case& task : cases) pairs[index++].timing = timing_of(task);
   return pairs;
 }
 

@@ -71,7 +71,7 @@ class Comparisons {
     settings.progress = std::bind_front(&Comparisons::show_progress, this, calls_left);
     std::optional<Comparison> found;
     const bool has_ended =
-        runs_to_its_end([&] { found = range_.measure(from, to, names, settings); });
+        runs_to_completion([&] { found = range_.measure(from, to, names, settings); });
     if (!has_ended || support::is_interrupted()) return {};
     if (!found) {
       unbuilt_.insert(to);

@@ -146,7 +146,7 @@ support::Document document_of(const History& history) {
   if (support::is_interrupted())
     document.summarise("The run was interrupted. This is what was known by then.");
   for (const Timeline& line : history.lines) {
-    if (line.overall.is_open() && !support::is_interrupted())
+    if (line.overall.blocks_gate() && !support::is_interrupted())
       document.summarise(fmt::format("At the end, {} is undecided: {}.",
                                      label_of(line.name, line.metric),
                                      row_remark(line.overall, history.threshold)));

@@ -85,7 +85,7 @@ bool measure_point(std::vector<Timeline>& lines, const SurveyPlan& plan, std::si
       plan.measure(plan.start, commit, mapped(lines, &Timeline::name), calls_left);
   for (Timeline& line : lines) {
     const auto found = std::ranges::find(changes, line.name, &Change::name);
-    line.points[commit] = found != changes.end() ? found->change : std::nullopt;
+    line.points[commit] = found != changes.end() ? found->estimate : std::nullopt;
     if (found != changes.end() && is_end) line.overall = *found;
   }
   return !changes.empty();
@@ -98,7 +98,7 @@ std::vector<CommitSpan> confirmed(const std::vector<CommitSpan>& suspects, const
   for (std::size_t calls_left = suspects.size(); const CommitSpan& suspect : suspects) {
     for (const Change& seen : plan.measure(suspect.from, suspect.to, {name}, --calls_left)) {
       if (seen.verdict == Verdict::slower || seen.verdict == Verdict::faster)
-        found.push_back({suspect.from, suspect.to, *seen.change});
+        found.push_back({suspect.from, suspect.to, *seen.estimate});
     }
   }
   return found;

@@ -70,7 +70,7 @@ Project with_programs_found(const Project& project) {
                              " uses Google Benchmark." + settings_templates(project.repository));
   const auto names = mapped(sources, [](const auto& each) { return each.string(); });
   if (!names.empty())
-    support::print_line(fmt::format("Google Benchmark is used in {}.", briefly(names, "file")));
+    support::print_line(fmt::format("Google Benchmark is used in {}.", short_list(names, "file")));
   const TargetSearch search = find_targets(project, sources, "BENCH|[Bb]ench|PERF");
   if (search.found) return *search.found;
   throw std::runtime_error("cannot tell how to build them, so nothing was written. " +
@@ -84,7 +84,7 @@ int init_command(const InvestigationOptions& options) {
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
   const std::filesystem::path file = *repository / support::settings_file_name;
   const auto require_no_settings = [&] {
-    const std::optional<Project> existing = described_in(*repository);
+    const std::optional<Project> existing = read_project_file(*repository);
     const bool is_only_for_fuzz = existing && existing->fuzz && !existing->names_programs();
     if (existing && !is_only_for_fuzz)
       throw std::invalid_argument(file.string() +

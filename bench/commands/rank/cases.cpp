@@ -19,8 +19,8 @@ std::string_view template_arguments(std::string_view name) {
 
 std::string_view contender_in(const std::string& name, const std::string& pattern) {
   // To `Pattern`, a leading '-' means "exclude". Here it is a literal hyphen, so it is escaped.
-  if (pattern.starts_with('-')) return Pattern("[-]" + pattern.substr(1)).part_of(name);
-  if (!pattern.empty()) return Pattern(pattern).part_of(name);
+  if (pattern.starts_with('-')) return Pattern("[-]" + pattern.substr(1)).first_capture(name);
+  if (!pattern.empty()) return Pattern(pattern).first_capture(name);
   const std::string_view arguments = template_arguments(name);
   return arguments.empty() ? std::string_view(name).substr(0, name.find('/')) : arguments;
 }
@@ -44,45 +44,47 @@ std::vector<std::string> parts_of_case(const std::string& name) {
   return parts.empty() ? std::vector<std::string>{"all"} : parts;
 }
 
-bool has_contender(const Case& of, const std::string& name) {
-  return std::ranges::count(of.contenders, name, &Contender::name) > 0;
+bool has_contender(const Case& task, const std::string& name) {
+  return std::ranges::count(task.contenders, name, &Contender::name) > 0;
 }
 
 // Adds a benchmark to a case, once for each side. Contenders of one name are numbered.
-void add_contenders(Case& of, const std::string& benchmark, const std::string& part_of_name,
+void add_contenders(Case& task, const std::string& benchmark, const std::string& part_of_name,
                     const Sides& sides, const std::vector<std::string>& labels) {
   for (std::size_t side = 0; side < sides.size(); ++side) {
     std::string name = part_of_name;
     if (sides.size() > 1) name += (name.empty() ? "" : " in ") + labels[side];
     Contender added{.name = name, .benchmark = benchmark, .side = side};
-    for (int number = 2; has_contender(of, added.name); ++number)
+    for (int number = 2; has_contender(task, added.name); ++number)
       added.name = fmt::format("{} #{}", name, number);
     if (!sides[side]->has(benchmark)) added.drop(Status::absent, "lacks the benchmark");
-    of.contenders.push_back(added);
+    task.contenders.push_back(added);
   }
 }
 
 // Whether a case with one contender is another size of a case in which that contender has rivals.
 // For example, only one contender runs "find/4096", but several run "find/64".
 bool is_further_size(const Case& unrivalled, const Case& other) {
-  const auto stem = [](const Case& of) { return name_without(of.parts, of.parts.size() - 1); };
+  const auto stem = [](const Case& task) {
+    return name_without(task.parts, task.parts.size() - 1);
+  };
   const auto size_start = static_cast<unsigned char>(unrivalled.parts.back().front());
   return other.has_rivals() && stem(unrivalled) == stem(other) && std::isdigit(size_start) != 0 &&
          has_contender(other, unrivalled.contenders.front().name);
 }
 
-std::string example_of(const Case& of) {
-  const Contender& first = of.contenders.front();
+std::string example_of(const Case& task) {
+  const Contender& first = task.contenders.front();
   return fmt::format("'{}' is read as the contender '{}' in the case '{}'", first.benchmark,
-                     first.name, of.name());
+                     first.name, task.name());
 }
 
 // Says who is ranked. `left_out` starts as all benchmarks. Throws if the baseline is no contender.
 std::string describe_contenders(const std::vector<Case>& cases, std::vector<std::string> left_out,
                                 const std::string& baseline) {
   std::vector<std::string> contenders;
-  for (const Case& of : cases) {
-    for (const Contender& each : of.contenders) {
+  for (const Case& task : cases) {
+    for (const Contender& each : task.contenders) {
       find_or_add(contenders, each.name);
       std::erase(left_out, each.benchmark);
     }
@@ -90,10 +92,10 @@ std::string describe_contenders(const std::vector<Case>& cases, std::vector<std:
   if (!baseline.empty() && std::ranges::count(contenders, baseline) == 0)
     throw std::invalid_argument(fmt::format("--baseline: no contender is called '{}'; they are {}",
                                             baseline, support::list_in_words(contenders)));
-  std::string ranked = fmt::format("Ranking {} in {}.", briefly(contenders, "contender"),
+  std::string ranked = fmt::format("Ranking {} in {}.", short_list(contenders, "contender"),
                                    counted(cases.size(), "case"));
   if (left_out.empty()) return ranked;
-  return fmt::format("{} Left out, with no rival: {}.", ranked, briefly(left_out, "benchmark"));
+  return fmt::format("{} Left out, with no rival: {}.", ranked, short_list(left_out, "benchmark"));
 }
 
 }  // namespace
@@ -117,8 +119,8 @@ FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
     const std::optional<NameParts> read = reads_names ? read_name(unnumbered(benchmark), pattern)
                                                       : NameParts{"", parts_of_case(benchmark)};
     if (!read) continue;
-    Case& of = find_or_add(all, {read->parts}, &Case::parts);
-    add_contenders(of, benchmark, read->contender, sides, options.sides);
+    Case& task = find_or_add(all, {read->parts}, &Case::parts);
+    add_contenders(task, benchmark, read->contender, sides, options.sides);
   }
   if (all.empty())
     throw std::invalid_argument(

@@ -13,7 +13,7 @@ std::vector<Side> open_sides(const InvestigationOptions& options) {
     const Side side = open_side(options.project, argument);
     if (side.saved)
       throw std::invalid_argument(argument + " is a saved result; rank revisions or executables");
-    sides.push_back(sides.empty() ? side : named_as(sides.front(), side));
+    sides.push_back(sides.empty() ? side : with_names_of(sides.front(), side));
   }
   return sides;
 }

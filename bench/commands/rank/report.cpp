@@ -15,7 +15,7 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
                   const std::vector<Case>& cases, const Settings& settings) {
   const auto warn = [&](const std::vector<std::string>& names, const char* sentence) {
     if (!names.empty())
-      warnings.push_back(fmt::format(fmt::runtime(sentence), briefly(names, "case")));
+      warnings.push_back(fmt::format(fmt::runtime(sentence), short_list(names, "case")));
   };
   const std::vector<Case> contested = filtered(cases, &Case::has_rivals);
   const auto names_if = [&](auto test) { return mapped(filtered(contested, test), &Case::name); };
@@ -23,11 +23,13 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
     return !ranked.method.is_exact && each.is_running() && !each.costs.invocations.empty() &&
            each.costs.full_runs.empty();
   };
-  warn(names_if([&](const Case& of) { return !settings.checksum.empty() && !of.answers_compared; }),
+  warn(names_if(
+           [&](const Case& task) { return !settings.checksum.empty() && !task.answers_compared; }),
        "Answers were not compared in {}: they lack the counter, or ran different iterations.");
-  warn(names_if([](const Case& of) { return of.clocks != Clocks::cpu; }),
+  warn(names_if([](const Case& task) { return task.clocks != Clocks::cpu; }),
        "Wall time is ranked in {}, where a contender waits, has threads or asks for it.");
-  warn(names_if([&](const Case& of) { return std::ranges::any_of(of.contenders, lacks_full_run); }),
+  warn(names_if(
+           [&](const Case& task) { return std::ranges::any_of(task.contenders, lacks_full_run); }),
        "No full run fitted in the time in {}, so a cost that is rare or late may be missed.");
   if (support::is_interrupted())
     warnings.emplace_back("The run was interrupted. This is what was known by then.");
@@ -36,7 +38,7 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
     return std::ranges::count(each.entries, Verdict::unsure, &ranking::Entry::verdict) > 0;
   };
   auto unsure =
-      mapped(filtered(ranked.cases, is_unsure), [](auto& of) { return name_of(of.parts); });
+      mapped(filtered(ranked.cases, is_unsure), [](auto& task) { return name_of(task.parts); });
   if (unsure.empty() && ranked.cases.size() > 1 && is_unsure(ranked.overall))
     unsure = {"the overall ranking"};
   warn(unsure, "In {}, a tie may hide a lead past the threshold; more --seconds may tell.");
@@ -44,11 +46,11 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
 
 // Returns the command that explains the pick's lead over the runner-up. Returns "" if they differ
 // in both side and benchmark, since `explain` cannot compare those.
-std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& of,
+std::string explain_command_for(const ranking::Rivalry& rivalry, const Case& task,
                                 const std::vector<std::string>& sides) {
   using support::shell_word;
-  const Contender& pick = *std::ranges::find(of.contenders, rivalry.pick, &Contender::name);
-  const Contender& other = *std::ranges::find(of.contenders, rivalry.runner_up, &Contender::name);
+  const Contender& pick = *std::ranges::find(task.contenders, rivalry.pick, &Contender::name);
+  const Contender& other = *std::ranges::find(task.contenders, rivalry.runner_up, &Contender::name);
   const std::string start =
       fmt::format("{} bench explain {}", support::launcher(), shell_word(sides[other.side]));
   if (pick.side == other.side)
@@ -79,7 +81,7 @@ Json case_json(const Metric& metric, const ranking::RankedCase& ranked) {
   Json json{{"name", name_of(ranked.parts)}};
   json.update(standings_json(ranked, metric));
   json["unranked"] = mapped(ranked.unranked, [](const Contender& each) {
-    return Json{{"name", each.name}, {"reason", each.why_out}};
+    return Json{{"name", each.name}, {"reason", each.drop_reason}};
   });
   return json;
 }

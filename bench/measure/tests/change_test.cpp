@@ -64,7 +64,7 @@ Case steady_case(double new_cpu, double new_wall, Clocks clocks = Clocks::cpu) {
 
 TEST(Conclusion, OfABenchmarkThatWaitsIsByBothClocks) {
   const auto by_both = [](double cpu, double wall) {
-    return conclude(steady_case(cpu, wall, Clocks::both), true).value();
+    return change_of_case(steady_case(cpu, wall, Clocks::both), true).value();
   };
   EXPECT_EQ(by_both(100, 100).verdict, Verdict::same);
   EXPECT_EQ(by_both(100, 300).verdict, Verdict::slower);
@@ -74,24 +74,24 @@ TEST(Conclusion, OfABenchmarkThatWaitsIsByBothClocks) {
 }
 
 TEST(Conclusion, StaysSlowerIfOldLaterTimesOut) {
-  Case of = steady_case(130, 130);
-  of.contenders.front().drop(Status::failed, "the program did not end in time");
-  EXPECT_EQ(conclude(of, true)->verdict, Verdict::slower);
+  Case task = steady_case(130, 130);
+  task.contenders.front().drop(Status::failed, "the program did not end in time");
+  EXPECT_EQ(change_of_case(task, true)->verdict, Verdict::slower);
 }
 
 TEST(Conclusion, NeedsAFullRunToPass) {
-  Case of = steady_case(100, 100);
-  EXPECT_FALSE(conclude(of, true)->is_open());
-  of.contenders.back().costs.full_runs.clear();
-  EXPECT_TRUE(conclude(of, true)->is_open());
+  Case task = steady_case(100, 100);
+  EXPECT_FALSE(change_of_case(task, true)->blocks_gate());
+  task.contenders.back().costs.full_runs.clear();
+  EXPECT_TRUE(change_of_case(task, true)->blocks_gate());
 }
 
 TEST(Conclusion, OfOneLayoutRaisesNoAlarmOverASmallChange) {
   for (const auto& [cost, verdict] : {std::pair(106, Verdict::unsure), {112, Verdict::slower}}) {
-    Case of = steady_case(cost, cost);
-    of.rules.layout_luck = 0.1;
-    EXPECT_EQ(conclude(of, true)->verdict, verdict);
-    EXPECT_FALSE(conclude(of, true)->is_open());
+    Case task = steady_case(cost, cost);
+    task.rules.layout_noise = 0.1;
+    EXPECT_EQ(change_of_case(task, true)->verdict, verdict);
+    EXPECT_FALSE(change_of_case(task, true)->blocks_gate());
   }
 }
 
@@ -102,10 +102,10 @@ Change change_in_counter(double before, double after) {
     return Observations{std::vector(24, metric.cost_of(value / 100, 1)),
                         {metric.cost_of(value, 1)}};
   };
-  const Case of{.parts = {"a"},
-                .contenders = {{"OLD", costs(before)}, {"NEW", costs(after)}},
-                .metric = metric};
-  return conclude(of, true).value();
+  const Case task{.parts = {"a"},
+                  .contenders = {{"OLD", costs(before)}, {"NEW", costs(after)}},
+                  .metric = metric};
+  return change_of_case(task, true).value();
 }
 
 TEST(Conclusion, OfACounterThatFallsToZeroShowsZero) {
@@ -113,7 +113,7 @@ TEST(Conclusion, OfACounterThatFallsToZeroShowsZero) {
   EXPECT_EQ(fall.verdict, Verdict::faster);
   EXPECT_EQ(cost_text(fall.old_cost, fall.metric), "500");
   EXPECT_EQ(cost_text(fall.new_cost, fall.metric), "0");
-  EXPECT_EQ(percent_text(fall.change->value), "-100.0%");
+  EXPECT_EQ(percent_text(fall.estimate->value), "-100.0%");
 }
 
 TEST(Conclusion, OfACounterThatRisesFromZeroShowsItsOwnValue) {
@@ -121,7 +121,7 @@ TEST(Conclusion, OfACounterThatRisesFromZeroShowsItsOwnValue) {
   EXPECT_EQ(rise.verdict, Verdict::slower);
   EXPECT_EQ(cost_text(rise.old_cost, rise.metric), "0");
   EXPECT_EQ(cost_text(rise.new_cost, rise.metric), "500");
-  EXPECT_THAT(percent_text(rise.change->value), testing::MatchesRegex("[+]5e[+]1[13]%"));
+  EXPECT_THAT(percent_text(rise.estimate->value), testing::MatchesRegex("[+]5e[+]1[13]%"));
 }
 
 }  // namespace

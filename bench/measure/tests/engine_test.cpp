@@ -17,7 +17,7 @@ struct Simulation {
     return std::ranges::count(changes, verdict, &Change::verdict) > 0;
   }
   [[nodiscard]] bool passes() const {
-    return !any_is(Verdict::slower) && std::ranges::none_of(changes, &Change::is_open);
+    return !any_is(Verdict::slower) && std::ranges::none_of(changes, &Change::blocks_gate);
   }
 };
 
@@ -36,7 +36,7 @@ Simulation simulate(const std::vector<Truth>& truths, unsigned seed = 1, double 
   const Budget budget = budget_for(mapped(cases, &Case::name), settings);
   observe_until_settled(addresses_of<Case>(cases), machine, settings, budget, [](double) {});
   EXPECT_LE(machine.now(), budget.limit);
-  return {mapped(cases, [](const Case& each) { return conclude(each, true).value(); }),
+  return {mapped(cases, [](const Case& each) { return change_of_case(each, true).value(); }),
           machine.now()};
 }
 
@@ -129,7 +129,7 @@ TEST(Engine, FindsThatOneProcessInFourIsSlow) {
 
 TEST(Engine, LetsFullRunsDecideWhereTheyDisagree) {
   const Change doubled = simulate({{.late_change = 1}}).changes[0];
-  EXPECT_NEAR(doubled.change->value, 1, 0.05);
+  EXPECT_NEAR(doubled.estimate->value, 1, 0.05);
   EXPECT_EQ(doubled.difference.view, View::full_runs);
   EXPECT_GE(rates_of({{.late_change = 1}}, 200).alarm, 0.99);
   EXPECT_GE(rates_of({{.late_change = 0.1, .luck = 0.005}}, 300).alarm, 0.9);

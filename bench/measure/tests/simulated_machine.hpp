@@ -43,14 +43,14 @@ class SimulatedMachine final : public Runner {
     spend(0.02);
   }
 
-  Samples sample(const Requests& requests, Manner /*manner*/) override {
+  Samples sample(const Requests& requests, Scheduling /*scheduling*/) override {
     // The machine's speed drifts by 30%, and whoever runs second gains 1%.
     double speed = 1 + 0.3 * std::sin(now_);
     return mapped(requests, [&](const Request& each) { return run(each, speed *= 0.99); });
   }
 
   std::vector<Samples> run_in_full(const std::vector<Requests>& groups,
-                                   Manner /*manner*/) override {
+                                   Scheduling /*scheduling*/) override {
     return {mapped(groups.front(), [&](const Request& each) {
       const Truth& truth = truth_of(*each.contender);
       spend(0.5);

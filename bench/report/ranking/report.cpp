@@ -15,13 +15,14 @@ void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
   std::vector<Remark> reasons;
   for (const RankedCase& each : ranking.cases) {
     for (const Contender& out : each.unranked) {
-      Remark& reason = find_or_add(reasons, {out.name + ": " + out.why_out}, &Remark::text);
+      Remark& reason = find_or_add(reasons, {out.name + ": " + out.drop_reason}, &Remark::text);
       reason.names.push_back(name_of(each.parts));
     }
   }
   for (const auto& [reason, cases] : reasons) {
     const bool is_everywhere = cases.size() == ranking.cases.size();
-    document.item(is_everywhere ? reason : fmt::format("{} ({})", reason, briefly(cases, "case")));
+    document.item(is_everywhere ? reason
+                                : fmt::format("{} ({})", reason, short_list(cases, "case")));
   }
 }
 
@@ -41,7 +42,7 @@ void say_where_winners_change(support::Document& document, const std::vector<Swe
     const bool holds_for_all = remarks.size() == 1 && rows.size() > 1;
     document.summarise(is_unnamed || holds_for_all
                            ? fmt::format("Pick {}.", changes)
-                           : fmt::format("For {}, pick {}.", briefly(rows, "row"), changes));
+                           : fmt::format("For {}, pick {}.", short_list(rows, "row"), changes));
   }
 }
 

@@ -14,15 +14,15 @@ struct OneBenchmark {
     Project project;
     project.working_directory = folder;
     const std::vector<Side> sides = mapped(programs, std::bind_front(open_side, project));
-    Case of{{name}};
+    Case task{{name}};
     for (std::size_t side = 0; side < sides.size(); ++side)
-      of.contenders.push_back({.name = "", .benchmark = name, .side = side});
+      task.contenders.push_back({.name = "", .benchmark = name, .side = side});
     const Settings settings;
     ProcessRunner runner(addresses_of<const Side>(sides), support::tool_timeout.count());
     Sampler sampler(runner, settings);
-    sampler.make_first_runs({&of}, INFINITY);
-    samples = sampler.sample(of, of.running());
-    traits = runner.traits(of.contenders.front());
+    sampler.make_first_runs({&task}, INFINITY);
+    samples = sampler.sample(task, task.running());
+    traits = runner.traits(task.contenders.front());
   }
 
   Samples samples;

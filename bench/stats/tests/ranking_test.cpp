@@ -101,7 +101,7 @@ TEST(Ranking, FullRunsTakeThePickFromOneThatIsSlowLate) {
 
 TEST(Ranking, OneObservationTellsApartOnlyWhatNoNoiseCouldExplain) {
   Case once = measured_once({{"a", 10}, {"near", 15}, {"far", 50}});
-  once.rules.wildest_noise = 4;
+  once.rules.max_noise_factor = 4;
   EXPECT_THAT(rank({once}, {}).overall.tied(), ElementsAre("near"));
   EXPECT_THAT(answer_to({once}), HasSubstr("pick a (not told apart from near)"));
 }
@@ -182,10 +182,10 @@ TEST(Ranking, ARivalOfACounterThatIsZeroKeepsItsValue) {
   const auto always = [&](double value) {
     return Observations{std::vector(24, metric.cost_of(value, 1))};
   };
-  const Case of{.parts = {"a"},
-                .contenders = {{"none", always(0)}, {"large", always(1e5)}},
-                .metric = metric};
-  EXPECT_DOUBLE_EQ(rank({of}, {metric}).overall.find("large")->cost, 1e5);
+  const Case task{.parts = {"a"},
+                  .contenders = {{"none", always(0)}, {"large", always(1e5)}},
+                  .metric = metric};
+  EXPECT_DOUBLE_EQ(rank({task}, {metric}).overall.find("large")->cost, 1e5);
 }
 
 }  // namespace

@@ -152,11 +152,11 @@ TEST_F(CleanBuild, AChangeCannotLoosenItsOwnGate) {
 }
 
 TEST(Reports, NameAVariableAndNotItsValue) {
-  EXPECT_EQ(support::shown_word("--env", "pin=1"), "pin=...");
-  EXPECT_EQ(support::shown_word("", "--env=pin=1"), "--env pin=...");
-  EXPECT_EQ(support::shown_word("", "-DCMAKE_CXX_FLAGS=-O3 -DKEY=hunter2 -DFAST=ON"),
+  EXPECT_EQ(support::redacted_word("--env", "pin=1"), "pin=...");
+  EXPECT_EQ(support::redacted_word("", "--env=pin=1"), "--env pin=...");
+  EXPECT_EQ(support::redacted_word("", "-DCMAKE_CXX_FLAGS=-O3 -DKEY=hunter2 -DFAST=ON"),
             "'-DCMAKE_CXX_FLAGS=-O3 -DKEY=... -DFAST=ON'");
-  EXPECT_EQ(support::shown_word("--build", "TOKEN=\"two words\" make"), "'TOKEN=\"...\" make'");
+  EXPECT_EQ(support::redacted_word("--build", "TOKEN=\"two words\" make"), "'TOKEN=\"...\" make'");
 }
 
 }  // namespace

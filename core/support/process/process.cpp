@@ -242,7 +242,7 @@ Exit run_build(Command command, const std::string& label) {
   return Process(command).finish(tool_timeout, show_latest_step);
 }
 
-std::optional<std::string> machines_fault(const Exit& build) {
+std::optional<std::string> resource_failure_of(const Exit& build) {
   if (build.cause != Exit::Cause::exited) return "the build " + build.describe();
   for (const char* sign :
        {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",

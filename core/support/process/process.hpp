@@ -107,6 +107,6 @@ std::string output_of(const Command& command);
 /// Runs a build, and shows Ninja's progress as a bar with this label.
 Exit run_build(Command command, const std::string& label);
 /// Returns the cause if the machine is to blame for a failed build: no disk, memory or time left.
-std::optional<std::string> machines_fault(const Exit& build);
+std::optional<std::string> resource_failure_of(const Exit& build);
 
 }  // namespace friends4::support
