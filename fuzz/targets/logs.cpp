@@ -13,7 +13,7 @@ void friends4::fuzz::check_input(std::string_view bytes) {
   if (failure.cause.find('\n') != std::string::npos) fail("a cause has several lines");
   read_status(bytes);
   try {
-    for (const bench::Site& site : bench::parse_callgrind(bytes)) {
+    for (const bench::CountedInstruction& site : bench::parse_callgrind(bytes)) {
       if (!std::isfinite(site.counts.cost()) || site.counts.cost() < 0)
         fail("a cost is not a count");
     }
