@@ -4,6 +4,6 @@
 
 namespace {
 
-[[gnu::constructor]] void look_in_vain() { dlsym(RTLD_DEFAULT, "no_such_symbol"); }
+[[maybe_unused]] void* const volatile missing = dlsym(RTLD_DEFAULT, "no_such_symbol");
 
 }  // namespace
