@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "core/project/checkout.hpp"
 #include "core/project/git.hpp"
 #include "core/support/files.hpp"
 #include "core/support/installation.hpp"
@@ -14,13 +15,15 @@ std::optional<FuzzSettings> settings_in(const fs::path& root) {
 }
 
 // Returns the root of the project to fuzz. The first of these that applies decides: a friends4.json
-// here or above with the key "fuzz"; flags that name the targets; friends4's own checkout.
+// with the key "fuzz", here or above in this repository; flags that name the targets; our checkout.
 fs::path choose_project_root(const Workspace& flags) {
   const auto settings_folder =
       support::folder_above_with(fs::current_path(), support::settings_file_name);
-  if (settings_folder && settings_in(*settings_folder)) return *settings_folder;
   const std::optional<fs::path> repository =
       support::find_program({"git"}) ? repository_of(".") : std::nullopt;
+  if (settings_folder && resolves_inside(*settings_folder, repository.value_or("/")) &&
+      settings_in(*settings_folder))
+    return *settings_folder;
   if (!flags.settings.prebuilt.empty()) return repository.value_or(fs::current_path());
   if (flags.project.names_programs()) {
     if (repository) return *repository;

@@ -205,6 +205,15 @@ until [ -e .fuzz/findings/*.txt ]; do sleep 0.1; done
   EXPECT_THAT(read("xml"), HasSubstr("heap-buffer-overflow"));
 }
 
+TEST_F(AnyProject, ARepositoryWithinAnotherProjectDoesNotTakeItsSettings) {
+  prebuild("");
+  write("friends4.json", R"({"fuzz": {"prebuilt": "bin"}})");
+  git({"init", "--quiet", "clone"});
+  EXPECT_THAT(in_shell(R"(cd clone && "$0" fuzz -- -runs=0)"),
+              Exits(2, HasSubstr("nothing says what to fuzz here")));
+  EXPECT_THAT(in_shell(R"(cd src && "$0" fuzz -- -runs=10)"), Exits(0, HasSubstr("reader")));
+}
+
 TEST_F(AnyProject, AnInputThatCannotBeSavedIsShown) {
   prebuild(overflow);
   write("seeds/o", "over");
