@@ -25,13 +25,13 @@ namespace {
 const long report_descriptor = dup(STDERR_FILENO);
 
 // The solution's coverage is much the same for any size and any number of rounds. These extra
-// counters make libFuzzer keep a board for each.
+// counters make libFuzzer keep a board of each size, and one for each number of rounds.
 struct alignas(8) {
   char sizes[31][31];
   char rounds[30 * 30 / 4 + 1];
 } extra_coverage __attribute__((used, section("__libfuzzer_extra_counters")));
 
-// An input has a row on each line. libFuzzer's first is too short, and stands for a 2x2 board.
+// An input has a row on each line. libFuzzer starts with one too short, which stands for 2x2.
 std::string_view board_text(std::string_view bytes) { return bytes.size() > 1 ? bytes : "AA\nAA"; }
 
 Rows rows_of(std::string_view bytes) {
@@ -39,7 +39,7 @@ Rows rows_of(std::string_view bytes) {
   return {std::istream_iterator<std::string>(lines), {}};
 }
 
-// Saves the input before it runs, in case this process is killed. Padding covers the previous one.
+// Saves the input before it runs, in case this process is killed. The padding erases the last one.
 void save_input(const char* path, std::string_view bytes) {
   static const int file = open(path, O_WRONLY | O_CREAT, 0600);
   std::string padded(bytes);
@@ -47,21 +47,21 @@ void save_input(const char* path, std::string_view bytes) {
   if (pwrite(file, padded.data(), padded.size(), 0) < 0) std::abort();
 }
 
-void require_answer(Rows rows, int expected) {
+void abort_if_wrong(Rows rows, int expected) {
   if (friends4_solution(rows) == expected) return;
   dprintf(static_cast<int>(report_descriptor), "FAILED: a wrong answer\n");
   std::abort();
 }
 
-// The child's coverage counters come back through shared memory, so they still guide libFuzzer.
-void require_answer_in_child(const Rows& rows, int expected) {
+// Checks the answer in a child, whose coverage comes back in shared memory to guide libFuzzer.
+void abort_if_wrong_in_child(const Rows& rows, int expected) {
   const std::size_t counter_bytes = __stop___sancov_cntrs - __start___sancov_cntrs;
   static void* const counters =
       mmap(nullptr, counter_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const auto early_end = friends4::props::run_fresh_case([&] {
     // In a child the sanitizers would otherwise report to a file of their own.
     __sanitizer_set_report_fd(reinterpret_cast<void*>(report_descriptor));  // NOLINT(*-int-to-ptr)
-    require_answer(rows, expected);
+    abort_if_wrong(rows, expected);
     std::memcpy(counters, __start___sancov_cntrs, counter_bytes);
   });
   if (early_end) std::abort();
@@ -76,9 +76,9 @@ void friends4::fuzz::check_input(std::string_view bytes) {
   const model::Game expected = model::play(rows);
   extra_coverage.sizes[rows.size()][rows[0].size()] = 1;
   extra_coverage.rounds[expected.rounds] = 1;
-  if (fresh_mode_file == nullptr) return require_answer(rows, expected.removed);
+  if (fresh_mode_file == nullptr) return abort_if_wrong(rows, expected.removed);
   save_input(fresh_mode_file, board_text(bytes));
-  require_answer_in_child(rows, expected.removed);
+  abort_if_wrong_in_child(rows, expected.removed);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,

@@ -16,7 +16,7 @@ namespace friends4::fuzz {
 namespace {
 
 std::string unit_test_for_board(const Board& board) {
-  const model::Game right = model::play(board.to_rows());
+  const model::Game expected = model::play(board.to_rows());
   return fmt::format(R"(A test for core/tests/solve_test.cpp:
 
 TEST(Representations, SolveABoardThatFuzzingFound) {{
@@ -28,8 +28,8 @@ TEST(Representations, SolveABoardThatFuzzingFound) {{
   }}
 }}
 )",
-                     cli::quoted_rows(board), right.removed, right.rounds,
-                     cli::quoted_rows(Board::from_rows(right.rows)));
+                     cli::quoted_rows(board), expected.removed, expected.rounds,
+                     cli::quoted_rows(Board::from_rows(expected.rows)));
 }
 
 std::string unit_test_for(const std::string& target, std::string_view input) {

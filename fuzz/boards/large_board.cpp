@@ -41,17 +41,17 @@ std::optional<LargeBoard> read_large_board(std::string_view line) try {
 LargeBoard random_large_board(unsigned seed) {
   std::mt19937 random(seed);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const auto side = [&] {  // Half of the sides are within 1 of a power of two.
+  const auto random_side = [&] {  // Half of the sides are within 1 of a power of two.
     const int power = 2 << below(12);
     return std::min(power + (below(2) == 0 ? below(3) - 1 : below(power)), max_side);
   };
-  const auto accepts = [&](Size size) {
+  const auto accepts = [&](Size size) {  // The larger the board, the smaller its chance.
     const auto area = static_cast<double>(size.area());
     return area > most_cells && below(1000) <= 1000 * std::pow(most_cells / area, 0.8);
   };
   LargeBoard large;
   large.seed = below(1000);
-  do large.size = {side(), side()};
+  do large.size = {random_side(), random_side()};
   while (!accepts(large.size));
   constexpr const char* workloads[]{"random-1",  "random-2", "random-3",    "random-4",
                                     "random-RM", "random-8", "random-RMAF", "random-RMAFNTJC",

@@ -15,7 +15,7 @@ struct Bounds {
   int most_rows = 1;
   int most_columns = 1;
   bool allows_empty_cells = false;
-  /// A board above this area keeps its size with the chance usual_area / area, and else is shrunk.
+  /// Larger boards are kept rare: one stays so with the chance usual_area / area, or is shrunk.
   int usual_area = 900;
   int most_area = 900;
 };
@@ -64,9 +64,9 @@ class Mutator {
   }
   [[nodiscard]] int width() const { return static_cast<int>(columns_.size()); }
   char any_letter() { return static_cast<char>('A' + random_below(26)); }
-  char used_letter() { return letter_in_leftmost(width()); }
+  char used_letter() { return random_letter_in_leftmost(width()); }
 
-  char letter_in_leftmost(int columns) {
+  char random_letter_in_leftmost(int columns) {
     const std::string& column = columns_[random_below(columns)];
     return column.empty() ? 'A' : column[random_() % column.size()];
   }
@@ -82,7 +82,7 @@ class Mutator {
     const int index = random_index(width());
     std::string& column = columns_[index];
     const int row = random_index(static_cast<int>(column.size()) + 1);
-    const auto side = [&](int most) {  // It favours the edges of 8, 32 and 64 bits.
+    const auto side = [&](int most) {  // Picks a length, often at the edge of 8, 32 or 64 bits.
       return one_of({8, 32, 33, 64, 65, most, 1 + random_below(std::min(most, 140))});
     };
     switch (random_below(10)) {
@@ -91,9 +91,9 @@ class Mutator {
       case 1:
         return stack_squares(index, row, 1 + random_below(std::min(height_ / 2 + 1, 128)));
       case 2:
-        return set(column, row, used_letter());
+        return recolour_block(column, row, used_letter());
       case 3:
-        return set(column, row, unused_letter());
+        return recolour_block(column, row, unused_letter());
       case 4:  // Removes the top of a column, or one block if the board must be full.
         column.erase(row, bounds_.allows_empty_cells ? height_ : 1);
         return;
@@ -109,7 +109,7 @@ class Mutator {
     }
   }
 
-  static void set(std::string& column, std::size_t row, char letter) {
+  static void recolour_block(std::string& column, std::size_t row, char letter) {
     if (!column.empty()) column[std::min(row, column.size() - 1)] = letter;
   }
 
@@ -156,7 +156,7 @@ class Mutator {
     for (int index = 0; index < columns; ++index) {
       std::string& column = columns_[index];
       const bool must_fill = index >= old_width || std::ssize(column) >= height_;
-      while (must_fill && std::ssize(column) < rows) column += letter_in_leftmost(old_width);
+      while (must_fill && std::ssize(column) < rows) column += random_letter_in_leftmost(old_width);
     }
     columns_.resize(columns);
     height_ = rows;

@@ -10,8 +10,8 @@
 namespace friends4::fuzz {
 namespace {
 
-// The fuzzers test a build at -O1 with sanitizers. This checks the corpus on the optimised library
-// that this program links, in a child process so that a crash can be reported.
+// Checks the corpus on the optimised library that this program links, since the fuzzers test only
+// a build at -O1 with sanitizers. It runs in a child process, so that a crash can be reported.
 std::optional<Failure> replay_on_shipped_code(const Files& corpus) {
   const auto check_all = [&] {
     const std::vector<Representation> builds = representation_builds();
@@ -35,8 +35,8 @@ std::optional<Failure> replay_on_shipped_code(const Files& corpus) {
 
 void adapt_own_target(Fuzzer& fuzzer) {
   constexpr std::string_view prefix = "fuzz-";
-  constexpr const char* entry_point = "friends44fuzz11check_input";  // Our `check_input`, mangled.
-  if (!fuzzer.name.starts_with(prefix) || !file_contains(fuzzer.program(), {entry_point})) return;
+  constexpr const char* symbol = "friends44fuzz11check_input";  // Our `check_input`, mangled.
+  if (!fuzzer.name.starts_with(prefix) || !file_contains_any(fuzzer.program(), {symbol})) return;
   fuzzer.name.erase(0, prefix.size());
   if (const auto root = props::find_checkout()) {
     const fs::path seeds = *root / "fuzz/corpus" / fuzzer.name;
@@ -50,7 +50,7 @@ void adapt_own_target(Fuzzer& fuzzer) {
   fuzzer.default_max_length = 2048;
   fuzzer.format = bytes_format(fuzzer.name);
 
-  // A target for boards describes itself: "takes boards...", and then such as "runs AVX2 SSE4".
+  // A board target describes itself in two lines, such as "takes boards..." and "runs AVX2 SSE4".
   support::Command help = fuzzer.command({"-help=1"});
   help.environment["FRIENDS4_DESCRIBE"] = "1";
   const std::string description = support::run(help).out;

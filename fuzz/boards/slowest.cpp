@@ -15,7 +15,7 @@ namespace {
 
 // Builds the library with counters of basic blocks, and wraps a representation as a user's
 // solution, so that one driver serves both. Appends what the wrapper needs to `build_flags`.
-props::SourceFile as_solution(const Representation& representation, Strings& build_flags) {
+props::SourceFile build_as_solution(const Representation& representation, Strings& build_flags) {
   const fs::path root = props::checkout("counting");
   support::output_of(
       {{"cmake", "--preset", "counted", props::kernel_macros_option("counted")}, {}, root});
@@ -70,7 +70,7 @@ int slowest_command(const PuzzleOptions& options) {
   Strings build_flags{scratch / "driver.o"};
   props::SourceFile source =
       is_solution ? props::read_source_file(options.solution, options.solution_arguments)
-                  : as_solution(find_representation(name), build_flags);
+                  : build_as_solution(find_representation(name), build_flags);
   source.compiler = clang;
   props::build_cpp(source,
                    {"-O1", "-fsanitize-coverage=trace-pc,no-prune", "-fno-sanitize-link-runtime"},

@@ -29,19 +29,19 @@ void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder&
                    {scratch / "driver.o", scratch / "libfuzzer_entry.o", scratch / "model.o"});
 }
 
-// Reads an input as driver.cpp does: a row on each line, and under two bytes is the smallest board.
-Board board_in(const std::string& input) {
+// Reads an input as driver.cpp does: a row on each line, or a 2x2 board if it has under two bytes.
+Board parse_input(const std::string& input) {
   return parse_boards(input.size() < 2 ? "AA\nAA" : input).at(0);
 }
 
 Strings simpler_texts(const std::string& input) {
-  return mapped(props::simpler_boards(board_in(input), /*shortest_side=*/2),
+  return mapped(props::simpler_boards(parse_input(input), /*shortest_side=*/2),
                 [](const Board& board) { return to_text(board); });
 }
 
 // Returns whether the input is a board within the contest's limits, exactly as we would write it.
 bool is_contest_text(const std::string& input) try {
-  const Board board = board_in(input);
+  const Board board = parse_input(input);
   return input.size() < 2 || (props::is_contest_board(board) && to_text(board) == input);
 } catch (const std::exception&) {
   return false;
@@ -51,14 +51,14 @@ bool is_contest_text(const std::string& input) try {
 // the board passes there, as it may with another build and other limits, returns the fuzzer's.
 std::string explain_board(const props::SourceFile& solution, const std::string& input,
                           const std::string& report) {
-  const props::Report check = props::check_solution(solution, {.only_board = board_in(input)});
+  const props::Report check = props::check_solution(solution, {.only_board = parse_input(input)});
   if (check.failure) return check.document.text();
   return fmt::format("{}\nThe board:\n\n{}\nReplay it by fuzzing again.\n", report,
-                     cli::draw_board(board_in(input)));
+                     cli::draw_board(parse_input(input)));
 }
 
 // Fills the empty cells with Y and Z in turn, as in a `deep` board, so that they form no square.
-Board filled_up(const Board& board) {
+Board without_empty_cells(const Board& board) {
   constexpr Cell y = 'Y' - 'A';
   std::vector<Cell> cells(board.cells().begin(), board.cells().end());
   for (std::size_t index = 0; index < cells.size(); ++index) {
@@ -67,13 +67,13 @@ Board filled_up(const Board& board) {
   return Board::from_cells(board.size(), cells);
 }
 
-// Mutation rarely builds a long cascade, so the seeds have a deep board for each number of rounds.
+// Writes a deep board for each number of rounds, since mutation rarely builds a long cascade.
 void write_seeds(const fs::path& folder, bool with_hard_boards) {
   fs::create_directory(folder);
   const Board deep = Workload("deep").board({30, 30}, 1);
   for (int played = 0; played < deep_rounds(deep.size()); ++played)
     support::write_file(folder / fmt::format("deep-{}", played),
-                        to_text(filled_up(play(deep, played).board)));
+                        to_text(without_empty_cells(play(deep, played).board)));
   for (int seed = 0; seed < 100 && with_hard_boards; ++seed)
     support::write_file(folder / std::to_string(seed),
                         to_text(props::hard_board(seed, props::Limits::contest)));

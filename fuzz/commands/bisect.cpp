@@ -13,7 +13,7 @@ namespace friends4::fuzz {
 namespace {
 
 // Replays the input at the revision `bad`, and returns the fault of the first target that fails.
-Finding fault_at(const Workspace& workspace, const std::string& input, const std::string& bad) {
+Finding find_fault(const Workspace& workspace, const std::string& input, const std::string& bad) {
   const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers_at(bad, {});
   FilesByTarget owners;
   assign_inputs_to_targets(input, fuzzers, owners);
@@ -26,36 +26,36 @@ Finding fault_at(const Workspace& workspace, const std::string& input, const std
 
 // Builds the commit and replays the reproducer. The commit is bad if it has the same kind of fault.
 Judgement judge(const Workspace& workspace, const Finding& fault, const Commit& commit) {
-  const auto tell = [&](Judgement judgement, const std::string& what) {
+  const auto announce = [&](Judgement judgement, const std::string& what) {
     support::note(fmt::format("{}: {}", commit.title(), what));
     return judgement;
   };
   try {
     const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers_at(commit.id, {fault.target});
     const Fuzzer* const fuzzer = find_fuzzer(fuzzers, fault.target);
-    if (fuzzer == nullptr) return tell(Judgement::unknown, "has no such target, skipped");
+    if (fuzzer == nullptr) return announce(Judgement::unknown, "has no such target, skipped");
     const std::optional<Failure> failure = fuzzer->replay(fault.reproducer);
-    if (!failure) return tell(Judgement::good, "passes");
-    const std::string kind = kind_in(failure->cause);
-    if (kind == kind_in(fault.cause)) return tell(Judgement::bad, failure->cause);
+    if (!failure) return announce(Judgement::good, "passes");
+    const std::string kind = kind_of_fault(failure->cause);
+    if (kind == kind_of_fault(fault.cause)) return announce(Judgement::bad, failure->cause);
     // A leak means that the input ran to its end without our fault. Other faults may hide ours.
-    return tell(kind == "leak" ? Judgement::good : Judgement::unknown,
-                "has another fault, " + failure->cause);
+    return announce(kind == "leak" ? Judgement::good : Judgement::unknown,
+                    "has another fault, " + failure->cause);
   } catch (const BuildFailed&) {
-    return tell(Judgement::unknown, "does not build, skipped");
+    return announce(Judgement::unknown, "does not build, skipped");
   }
 }
 
 // Returns the commits that may be the first to fail. The range starts good and ends bad. If it
 // narrows to a merge, the search goes on in the merged branch.
-std::vector<Commit> suspects_in(const std::vector<Commit>& range, const Workspace& workspace,
-                                const Finding& fault) {
+std::vector<Commit> bisect_to_suspects(const std::vector<Commit>& range, const Workspace& workspace,
+                                       const Finding& fault) {
   const auto test = [&](const Commit& commit) { return judge(workspace, fault, commit); };
   const Bracket found = bisect({0, range.size() - 1}, [&](auto at) { return test(range[at]); });
   if (found.bad == found.good + 1) {
     for (const auto& branch : merged_branches(workspace.project, range[found.bad].id)) {
       if (test(branch.back()) == Judgement::bad && test(branch.front()) == Judgement::good)
-        return suspects_in(branch, workspace, fault);
+        return bisect_to_suspects(branch, workspace, fault);
     }
   }
   return {&range[found.good] + 1, &range[found.bad] + 1};  // After the good one, up to the bad one.
@@ -71,12 +71,12 @@ int bisect_command(const Options& options, const std::string& input, const std::
   if (!workspace.settings.prebuilt.empty())
     throw std::invalid_argument("bisect builds revisions, so it needs --target or --build");
   const std::vector<Commit> range = commits_between(workspace.project, good, bad);
-  const Finding fault = fault_at(workspace, input, bad);
+  const Finding fault = find_fault(workspace, input, bad);
   if (judge(workspace, fault, range.front()) != Judgement::good)
     throw std::invalid_argument(input + " does not pass on " + good +
                                 "; name a revision that builds, and is before the fault");
 
-  const std::vector<Commit> suspects = suspects_in(range, workspace, fault);
+  const std::vector<Commit> suspects = bisect_to_suspects(range, workspace, fault);
   const bool is_found = suspects.size() == 1;
   support::Document document;
   document.headline(fmt::format("In {}, the {} starts at{}:", fault.target, fault.cause,

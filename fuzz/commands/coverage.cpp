@@ -10,13 +10,12 @@
 namespace friends4::fuzz {
 namespace {
 
-/// Runs the fuzzer once over its stored inputs, which leaves its counts in `profile`.
-void run_stored_inputs(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
+void profile_corpus(const Fuzzer& fuzzer, bool seeds_only, const fs::path& profile) {
   Files folders = fuzzer.seeds;
   if (!seeds_only) folders.push_back(fuzzer.corpus);
   std::erase_if(folders, [](const fs::path& each) { return !fs::exists(each); });
   support::Command command = fuzzer.command({"-runs=0", "-artifact_prefix=" + profile.string()});
-  command.arguments.push_back(length_flag(files_in(folders)));
+  command.arguments.push_back(max_len_flag_for(files_in(folders)));
   command.arguments.insert(command.arguments.end(), folders.begin(), folders.end());
   command.environment["LLVM_PROFILE_FILE"] = profile;
   support::output_of(command);
@@ -27,7 +26,7 @@ void run_stored_inputs(const Fuzzer& fuzzer, bool seeds_only, const fs::path& pr
 
 // Returns the arguments that name the binaries for llvm-cov: the targets, the static libraries in
 // $OUT, which add the files that no target links, and the instrumented shared libraries.
-Strings objects_of(const std::vector<Fuzzer>& fuzzers) {
+Strings llvm_cov_binaries(const std::vector<Fuzzer>& fuzzers) {
   const Fuzzer& first = fuzzers.front();
   Strings objects{first.program()};
   for (const Fuzzer& each : std::span(fuzzers).subspan(1))
@@ -37,7 +36,7 @@ Strings objects_of(const std::vector<Fuzzer>& fuzzers) {
       objects.push_back("-object=" + fs::canonical(file).string());
   }
   for (const fs::path& file : files_in(first.base_command.open_folder)) {
-    if (file.extension() == ".so" && file_contains(file, {"__llvm_covmap"}))
+    if (file.extension() == ".so" && file_contains_any(file, {"__llvm_covmap"}))
       objects.push_back("-object=" + file.string());
   }
   return objects;
@@ -55,13 +54,13 @@ int coverage_command(const Options& options, bool seeds_only) {
   const fs::path profile = scratch / "all.profdata";
   support::Command merge{
       {support::require_program({"llvm-profdata"}, "llvm"), "merge", "-o", profile}};
-  // Each fuzzer is started once as a check, which would leave its counts in the current folder.
+  // `build_fuzzers` starts each fuzzer once. This keeps those counts out of the current folder.
   setenv("LLVM_PROFILE_FILE", (scratch / "started.profraw").c_str(), 1);
   const std::vector<Fuzzer> fuzzers = workspace.build_fuzzers();
   std::vector<std::future<void>> runs;
   for (const Fuzzer& fuzzer : fuzzers) {
     const fs::path counts = scratch / fuzzer.name;
-    runs.push_back(std::async(std::launch::async, run_stored_inputs, fuzzer, seeds_only, counts));
+    runs.push_back(std::async(std::launch::async, profile_corpus, fuzzer, seeds_only, counts));
     merge.arguments.push_back(counts);
   }
   for (std::future<void>& run : runs) run.get();
@@ -71,7 +70,7 @@ int coverage_command(const Options& options, bool seeds_only) {
   const auto llvm_cov = [&](Strings arguments) {
     arguments.insert(arguments.begin(), support::require_program({"llvm-cov"}, "llvm"));
     arguments.push_back("-instr-profile=" + profile.string());
-    std::ranges::copy(objects_of(fuzzers), back_inserter(arguments));
+    std::ranges::copy(llvm_cov_binaries(fuzzers), back_inserter(arguments));
     arguments.push_back(first.source_root / workspace.settings.coverage_of);
     return support::output_of(
         {.arguments = arguments, .open_folder = first.base_command.open_folder});

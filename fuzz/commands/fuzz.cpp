@@ -20,7 +20,7 @@ bool reaches_any(const Fuzzer& fuzzer, const std::set<SourceLine>& lines, suppor
   Strings arguments = corpus.arguments();
   arguments.insert(arguments.end(),
                    {"-runs=0", "-print_coverage=1", "-exact_artifact_path=/dev/null"});
-  const auto functions = read_functions(support::run(fuzzer.command(arguments), limit).err);
+  const auto functions = read_entered_functions(support::run(fuzzer.command(arguments), limit).err);
   return std::ranges::any_of(lines, [&](const SourceLine& line) {
     const SourceLine place{fuzzer.source_root / line.file, line.line};
     const auto next_function = functions.upper_bound(place);
@@ -43,19 +43,19 @@ void favour_fuzzers_that_reach(const std::set<SourceLine>& changed, std::vector<
   std::ranges::stable_sort(fuzzers, std::greater(), &Fuzzer::weight);
 }
 
-// Replays each finding on the revision `since`. It is old only if the same kind of fault occurs.
+// Sets each finding's `is_new`: it is old only if the same kind of fault occurs on `since`.
 void tell_old_from_new(std::vector<Finding>& findings, const Workspace& workspace,
                        const std::string& since, std::set<std::string>& warnings) {
   for (Finding& each : findings) each.is_new = true;
   if (findings.empty() || support::is_interrupted()) return;
   try {
-    const std::vector<Fuzzer> before =
+    const std::vector<Fuzzer> old_fuzzers =
         workspace.build_fuzzers_at(since, mapped(findings, &Finding::target));
     for (Finding& each : findings) {
-      const Fuzzer* const fuzzer = find_fuzzer(before, each.target);
+      const Fuzzer* const fuzzer = find_fuzzer(old_fuzzers, each.target);
       if (fuzzer == nullptr || each.reproducer.empty()) continue;
       const std::optional<Failure> old = fuzzer->replay(each.reproducer);
-      each.is_new = !old || kind_in(old->cause) != kind_in(each.cause);
+      each.is_new = !old || kind_of_fault(old->cause) != kind_of_fault(each.cause);
     }
   } catch (const std::runtime_error& error) {
     warnings.insert(fmt::format("Every finding counts as new, since {}", error.what()));

@@ -19,7 +19,7 @@ namespace {
 
 // Returns a shell command that builds the harnesses without a build system. It links each with all
 // sources at the root or under src/ or lib/, except those that have a `main` or are harnesses.
-std::string plain_build(const fs::path& repository, const Files& harnesses) {
+std::string plain_build_command(const fs::path& repository, const Files& harnesses) {
   Strings git_grep{"grep", "-LzE", "(^|[ *])(main|LLVMFuzzerTestOneInput) *[(]", "--"};
   for (const char* folder : {"", "src/**/", "lib/**/"}) {
     for (const char* ending : {"c", "cc", "cpp", "cxx"})
@@ -46,8 +46,7 @@ std::string plain_build(const fs::path& repository, const Files& harnesses) {
   return fmt::format("{}", fmt::join(steps, " && "));
 }
 
-// Sets the project to build the harnesses: as CMake targets if it can, or else by `plain_build`.
-void find_build(Workspace& workspace, const Files& harnesses) {
+void choose_how_to_build(Workspace& workspace, const Files& harnesses) {
   Project& project = workspace.project;
   const TargetSearch search =
       find_targets(project, harnesses, "FUZZ|[Ff]uzz", compiler_variables(workspace));
@@ -55,17 +54,17 @@ void find_build(Workspace& workspace, const Files& harnesses) {
   if (search.found) return;
   if (!project.targets.empty()) throw std::runtime_error(search.why_not);  // The user named them.
   support::note(search.why_not + "\nSo the sources are compiled without CMake.");
-  project.build = plain_build(project.repository, harnesses);
+  project.build = plain_build_command(project.repository, harnesses);
 }
 
-// Looks beside the harnesses for folders of seeds and for one dictionary, unless flags name them.
-void find_inputs(FuzzSettings& settings, const fs::path& repository, const Files& harnesses) {
-  const Pattern holds_seeds("corpus|seed|^data$|^data.fuzz");
+void find_seeds_and_dictionary(FuzzSettings& settings, const fs::path& repository,
+                               const Files& harnesses) {
+  const Pattern seed_folder_name("corpus|seed|^data$|^data.fuzz");
   std::set<std::string> seeds;
   std::set<std::string> dictionaries;
   for (const fs::path& harness : harnesses) {
     for (const fs::path& path : fs::directory_iterator(repository / harness.parent_path())) {
-      if (fs::is_directory(path) && holds_seeds.selects({path.filename()})) seeds.insert(path);
+      if (fs::is_directory(path) && seed_folder_name.selects({path.filename()})) seeds.insert(path);
       if (path.extension() == ".dict") dictionaries.insert(path);
     }
   }
@@ -90,8 +89,8 @@ int init_command(const Options& options) {
     const Files harnesses(found.begin(), found.end());
     if (harnesses.empty() && workspace.project.targets.empty())
       throw std::invalid_argument("no source here defines LLVMFuzzerTestOneInput");
-    find_build(workspace, harnesses);
-    find_inputs(workspace.settings, *repository, harnesses);
+    choose_how_to_build(workspace, harnesses);
+    find_seeds_and_dictionary(workspace.settings, *repository, harnesses);
   }
   workspace = open_workspace(workspace);
   const Strings names = mapped(workspace.build_fuzzers(), &Fuzzer::name);

@@ -13,7 +13,7 @@ namespace {
 
 using support::Json;
 
-// With --since, only a new finding fails the run.
+// Returns whether the finding fails the run. With --since, only a new one does.
 bool fails(const Finding& finding) { return finding.is_new.value_or(true); }
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -41,7 +41,7 @@ Json json_of_finding(const Finding& finding) {
   return json;
 }
 
-std::string uri_of(const std::string& path) {
+std::string percent_encoded(const std::string& path) {
   std::string uri;
   for (const unsigned char c : path) {
     const bool is_plain = std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-';
@@ -54,11 +54,12 @@ std::string uri_of(const std::string& path) {
 Json sarif_result(const Finding& finding) {
   const SourceLine settings{support::settings_file_name, 1};
   const SourceLine& place = finding.place.file.empty() ? settings : finding.place;
-  Json result{{"ruleId", kind_in(finding.cause)}, {"level", fails(finding) ? "error" : "warning"}};
+  Json result{{"ruleId", kind_of_fault(finding.cause)},
+              {"level", fails(finding) ? "error" : "warning"}};
   result["message"]["text"] =
       fmt::format("{}, found by {}.\n\n{}", finding.cause, finding.target, finding.report);
   Json& location = result["locations"][0]["physicalLocation"];
-  location["artifactLocation"]["uri"] = uri_of(place.file);
+  location["artifactLocation"]["uri"] = percent_encoded(place.file);
   location["region"]["startLine"] = std::max(place.line, 1);
   return result;
 }
@@ -70,8 +71,8 @@ Json sarif_of(const std::vector<Finding>& findings) {
   return sarif;
 }
 
-std::string verdict_of(const Options& options, const std::vector<Finding>& findings,
-                       bool is_complete) {
+std::string campaign_headline(const Options& options, const std::vector<Finding>& findings,
+                              bool is_complete) {
   if (findings.empty())
     return is_complete ? "Fuzzing found nothing."
                        : "Fuzzing found nothing, but it is not complete.";
@@ -83,9 +84,8 @@ std::string verdict_of(const Options& options, const std::vector<Finding>& findi
                      options.since);
 }
 
-// Adds a target's row to the table, and a JUnit case for each of its findings, or one if none.
-void add_target(const TargetResult& result, const std::vector<Finding>& findings,
-                support::Table& table, std::vector<support::TestCase>& cases) {
+void add_row_and_test_cases(const TargetResult& result, const std::vector<Finding>& findings,
+                            support::Table& table, std::vector<support::TestCase>& cases) {
   const char* outcome = result.trouble.empty() ? "ok" : "NOT PASSED";
   if (result.causes.empty()) cases.push_back({result.name, result.trouble});
   bool has_failed = false;
@@ -104,16 +104,16 @@ void add_target(const TargetResult& result, const std::vector<Finding>& findings
 
 int publish_campaign(const Options& options, const std::vector<TargetResult>& results,
                      const std::vector<Finding>& findings) {
-  const bool found = std::ranges::any_of(findings, fails);
+  const bool has_failed = std::ranges::any_of(findings, fails);
   const bool is_complete =
       std::ranges::all_of(results, &std::string::empty, &TargetResult::trouble);
   support::Table table(
       {"target", ">runs", ">edges covered", ">inputs in the corpus", ">new inputs", ""});
   std::vector<support::TestCase> cases;
-  for (const TargetResult& result : results) add_target(result, findings, table, cases);
+  for (const TargetResult& result : results) add_row_and_test_cases(result, findings, table, cases);
 
   support::Document document;
-  document.headline(verdict_of(options, findings, is_complete));
+  document.headline(campaign_headline(options, findings, is_complete));
   document.add(table);
   Strings checked;
   for (const TargetResult& result : results) {
@@ -127,7 +127,7 @@ int publish_campaign(const Options& options, const std::vector<TargetResult>& re
   const Campaign& campaign = options.campaign;
   document.say(fmt::format("This run had --seed {} --jobs {}", campaign.seed, campaign.jobs));
   for (const Finding& finding : findings) document.add(finding.document());
-  const Json json{{"passed", !found && is_complete},
+  const Json json{{"passed", !has_failed && is_complete},
                   {"seed", campaign.seed},
                   {"jobs", campaign.jobs},
                   {"not_checked", not_checked},
@@ -135,7 +135,7 @@ int publish_campaign(const Options& options, const std::vector<TargetResult>& re
                   {"findings", mapped(findings, json_of_finding)}};
   options.outputs.publish("fuzz", document, json, cases);
   support::write_json(options.outputs.sarif, sarif_of(findings));
-  if (found) return support::exit_finding;
+  if (has_failed) return support::exit_finding;
   return is_complete ? support::exit_ok : support::exit_bad_input;
 }
 

@@ -10,7 +10,7 @@
 namespace friends4::fuzz {
 namespace {
 
-std::optional<FuzzSettings> settings_in(const fs::path& root) {
+std::optional<FuzzSettings> read_fuzz_settings(const fs::path& root) {
   return read_project_file(root).value_or(Project()).fuzz;
 }
 
@@ -22,14 +22,14 @@ fs::path choose_project_root(const Workspace& flags) {
   const std::optional<fs::path> repository =
       support::find_program({"git"}) ? repository_of(".") : std::nullopt;
   if (settings_folder && resolves_inside(*settings_folder, repository.value_or("/")) &&
-      settings_in(*settings_folder))
+      read_fuzz_settings(*settings_folder))
     return *settings_folder;
   if (!flags.settings.prebuilt.empty()) return repository.value_or(fs::current_path());
   if (flags.project.names_programs()) {
     if (repository) return *repository;
     throw std::invalid_argument("--target and --build need a git repository; run them inside one");
   }
-  // Our checkout serves only outside any repository. Inside one, the user means that repository.
+  // We fall back on friends4's checkout only outside any repository. In one, the user means that.
   const auto our_checkout =
       support::folder_above_with(support::program_folder(), support::settings_file_name);
   if (repository || !our_checkout)
@@ -40,7 +40,7 @@ fs::path choose_project_root(const Workspace& flags) {
   return *our_checkout;
 }
 
-void make_absolute(FuzzSettings& settings, const fs::path& from) {
+void resolve_and_check_paths(FuzzSettings& settings, const fs::path& from) {
   for (std::string& folder : settings.seeds) {
     if (!fs::is_directory(from / folder))
       throw std::invalid_argument("the seeds " + folder + " are no folder");
@@ -62,9 +62,9 @@ Workspace open_workspace(Workspace workspace) {
   if (!settings.prebuilt.empty())
     workspace.target_flags += " --prebuilt " + support::shell_word(settings.prebuilt);
 
-  FuzzSettings from_file = settings_in(project.repository).value_or(FuzzSettings());
-  make_absolute(from_file, project.repository);
-  make_absolute(settings, fs::current_path());
+  FuzzSettings from_file = read_fuzz_settings(project.repository).value_or(FuzzSettings());
+  resolve_and_check_paths(from_file, project.repository);
+  resolve_and_check_paths(settings, fs::current_path());
   if (settings.prebuilt.empty() && !project.names_programs()) {  // No flag has named the targets.
     settings.prebuilt = from_file.prebuilt;
     settings.in_place = from_file.in_place;

@@ -10,8 +10,9 @@
 namespace friends4::fuzz {
 namespace {
 
-void add_replays(const Fuzzer& fuzzer, const Files& files, std::vector<support::TestCase>& cases) {
-  std::map<fs::path, std::string> reports;  // A file that passes gets an empty one.
+// Replays the files, and adds a test case for each, with its report if it fails.
+void replay_into(const Fuzzer& fuzzer, const Files& files, std::vector<support::TestCase>& cases) {
+  std::map<fs::path, std::string> reports;
   fuzzer.replay_all(files, [&](const fs::path& file, const Failure& failure) {
     reports[file] = describe_failure(fuzzer, support::read_file(file), failure);
     return true;
@@ -20,8 +21,8 @@ void add_replays(const Fuzzer& fuzzer, const Files& files, std::vector<support::
     cases.push_back({file.string() + ": " + fuzzer.name, reports[file]});
 }
 
-// Copies the inputs that pass into a new folder, as given-0 and so on, and returns their old paths.
-// The others become findings, since libFuzzer's own merge would keep an input that leaks.
+// Replays the files, copies those that pass into a new folder as given-N, and returns their old
+// paths. The others become findings here, since libFuzzer's merge would keep an input that leaks.
 Files copy_passing(const Fuzzer& fuzzer, const Files& files, const fs::path& folder,
                    Findings& findings) {
   Files passing = files;
@@ -37,10 +38,9 @@ Files copy_passing(const Fuzzer& fuzzer, const Files& files, const fs::path& fol
   return passing;
 }
 
-// Runs libFuzzer's merge. Each input in own/ or foreign/ that adds coverage is copied to seeds/,
-// under its SHA-1 as in any libFuzzer corpus.
-void run_merge(Fuzzer fuzzer, const support::ScratchFolder& scratch) {
-  const std::string limit = length_flag(files_in(scratch.path()));
+// Each input in own/ or foreign/ that adds coverage is copied into seeds/, named by its SHA-1.
+void run_libfuzzer_merge(Fuzzer fuzzer, const support::ScratchFolder& scratch) {
+  const std::string limit = max_len_flag_for(files_in(scratch.path()));
   // To merge, libFuzzer restarts itself through a shell without quoting. So no path of the user's
   // may be on its command line: it runs in `scratch`, as ./target, with no dictionary.
   fs::create_symlink(fuzzer.program(), scratch / "target");
@@ -55,8 +55,8 @@ void run_merge(Fuzzer fuzzer, const support::ScratchFolder& scratch) {
   support::output_of(command);
 }
 
-// Adds the foreign inputs to the corpus, and then keeps only the inputs that add coverage to the
-// seeds'. A campaign may be using the corpus, so the merge reads a copy.
+// Adds the foreign inputs to the corpus, and prunes it to the inputs that reach something that the
+// seeds do not. A campaign may be using the corpus, so the merge reads a copy.
 void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
   const support::ScratchFolder copy;
   for (const fs::path& file : files_in(fuzzer.corpus)) {
@@ -68,7 +68,7 @@ void merge(const Fuzzer& fuzzer, const Files& foreign, Findings& findings) {
   const Files own = copy_passing(fuzzer, files_in(copy.path()), scratch / "own", findings);
   copy_passing(fuzzer, foreign, scratch / "foreign", findings);
   copy_passing(fuzzer, files_in(fuzzer.seeds), scratch / "seeds", findings);
-  run_merge(fuzzer, scratch);
+  run_libfuzzer_merge(fuzzer, scratch);
   for (const fs::path& file : files_in(scratch / "seeds")) {
     if (file.filename().string().starts_with("given-")) continue;  // It is one of the seeds.
     support::write_file(fuzzer.corpus / file.filename(), support::read_file(file));
@@ -96,7 +96,7 @@ int replay_command(const Options& options, const Strings& paths) {
   for (const std::string& path : paths) assign_inputs_to_targets(path, fuzzers, inputs);
   if (inputs.empty()) throw std::invalid_argument(paths.front() + " has no input to replay");
   std::vector<support::TestCase> cases;
-  for (const Fuzzer& fuzzer : fuzzers) add_replays(fuzzer, inputs[fuzzer.name], cases);
+  for (const Fuzzer& fuzzer : fuzzers) replay_into(fuzzer, inputs[fuzzer.name], cases);
 
   support::Document document;
   support::Json failed = support::Json::array();

@@ -22,9 +22,9 @@ struct JobResult {
   std::optional<support::Exit> failure = {};
 };
 
-// Returns each job's memory limit. In a container the jobs share 4/5 of its memory, so that
-// libFuzzer stops and saves a greedy input before the kernel kills it.
-long megabytes_for_a_job(int jobs) {
+// In a container, the jobs share 4/5 of its memory. libFuzzer then stops at a greedy input and
+// saves it, before the kernel kills the process.
+long job_memory_limit_mb(int jobs) {
   long bytes = 0;
   if (!(std::ifstream("/sys/fs/cgroup/memory.max") >> bytes)) return 2048;
   return std::clamp((bytes >> 20) * 4 / 5 / jobs, 256L, 2048L);
@@ -41,11 +41,11 @@ class Search {
     for (const fs::path& file : corpus_.damaged)
       result_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
     const std::size_t inputs_before = corpus_.size();
-    catching_errors([&] {
+    run_recording_trouble([&] {
       replay_reproducers_and_long_inputs();
       while (may_go_on() && run_jobs()) continue;
     });
-    catching_errors([&] { corpus_.save(); });
+    run_recording_trouble([&] { corpus_.save(); });
     if (result_.trouble.empty() && !result_.status.is_mutating && may_go_on())
       result_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
     result_.inputs = corpus_.size();
@@ -55,8 +55,7 @@ class Search {
   }
 
  private:
-  // Runs `work`, and turns an error or an interrupt into the result's `trouble`.
-  void catching_errors(const std::function<void()>& work) {
+  void run_recording_trouble(const std::function<void()>& work) {
     try {
       work();
     } catch (const support::Interrupted&) {
@@ -66,7 +65,7 @@ class Search {
     }
   }
 
-  // The search might not find an earlier run's fault again, and never runs a long input in full.
+  // Replays what the jobs could miss: earlier runs' reproducers, and inputs over the length limit.
   void replay_reproducers_and_long_inputs() {
     Files files = campaign_.from_nothing ? Files() : findings_.saved_reproducers(fuzzer_);
     std::ranges::copy(corpus_.too_long, back_inserter(files));
@@ -82,8 +81,9 @@ class Search {
 
   // Runs the jobs until one fails or their time is up. Returns whether to start them again.
   bool run_jobs() {
-    any_failed_ = false;
-    // Stored inputs get half of the time. If they cannot be thinned out, they may take it all.
+    any_job_failed_ = false;
+    // Half of the time is kept for mutating, so that a slow corpus can be thinned out and retried.
+    // If it cannot be thinned out, the reserve is negative: the seeds may run a little overtime.
     seconds_for_mutating_ = corpus_.can_thin_out() ? seconds_left() / 2 : -overrun_for_seeds;
     std::vector<std::future<JobResult>> jobs(campaign_.jobs);
     for (std::future<JobResult>& job : jobs)
@@ -94,7 +94,7 @@ class Search {
     support::throw_if_interrupted();
     // The restart with a process for each input needs time to find the failure again.
     if (isolates_inputs_ && !was_isolated) extend_time_left_to(2);
-    if (any_failed_) return seconds_left() > 0;
+    if (any_job_failed_) return seconds_left() > 0;
     if (result_.status.is_mutating || !corpus_.can_thin_out()) return false;
     corpus_.thin_out();  // No job got through the stored inputs in time, so try again with fewer.
     extend_time_left_to(0.5);
@@ -108,7 +108,7 @@ class Search {
       while (job.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready) {
         progress_.show(1 - seconds_left() / seconds_, fuzzer_.name);
         if (Clock::now() - last_saved < std::chrono::minutes(1)) continue;
-        catching_errors([&] { corpus_.save(); });
+        run_recording_trouble([&] { corpus_.save(); });
         last_saved = Clock::now();
       }
     }
@@ -119,12 +119,12 @@ class Search {
     Strings arguments{
         fmt::format("-max_total_time={}", std::max(std::lround(seconds_left()) - 1, 1L)),
         fmt::format("-seed={}", campaign_.seed + number),
-        fmt::format("-rss_limit_mb={}", megabytes_for_a_job(campaign_.jobs)),
+        fmt::format("-rss_limit_mb={}", job_memory_limit_mb(campaign_.jobs)),
         "-print_final_stats=1",
         "-print_funcs=0",
         "-exact_artifact_path=" + artifact.string()};
-    // In a short run, a stored input that hangs must time out before its job is stopped as late, or
-    // it could be thinned out unnoticed. `record_failure` checks it again with the usual 10 s.
+    // A short run gets a short timeout, or a job that hangs on a stored input would be stopped as
+    // merely slow, and the hang missed. `record_failure` confirms a timeout with the usual 10 s.
     if (seconds_for_mutating_ > 0 && seconds_for_mutating_ < 20)
       arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_for_mutating_ / 2)));
     std::ranges::copy(corpus_.arguments(), back_inserter(arguments));
@@ -158,7 +158,7 @@ class Search {
       bytes_read = log.size();
       // While it runs the stored inputs, libFuzzer ignores both its time limit and SIGUSR1.
       const bool is_late = !job.status.is_mutating && seconds_left() < seconds_for_mutating_;
-      if (any_failed_ || is_late) throw StopJob();
+      if (any_job_failed_ || is_late) throw StopJob();
     };
     try {
       const auto limit = support::tool_timeout + support::Seconds(seconds_);
@@ -166,9 +166,9 @@ class Search {
       update_status(exit.err);
       // Status 0 without libFuzzer's final figures means that the target has called _exit.
       const bool ran_to_the_end = exit.succeeded() && exit.err.find("stat::") != std::string::npos;
-      const bool never_started = exit.code == 128 + SIGUSR1;  // It had no handler for it yet.
+      const bool never_started = exit.code == 128 + SIGUSR1;  // Time ran out during start-up.
       if (!ran_to_the_end && !never_started) job.failure = exit;
-      if (job.failure) any_failed_ = true;
+      if (job.failure) any_job_failed_ = true;
     } catch (const StopJob&) {
       // The job's status so far still counts.
     } catch (const support::Interrupted&) {
@@ -177,6 +177,7 @@ class Search {
     return job;
   }
 
+  // Adds the job's counts to the result. If it failed, records a finding or turns isolation on.
   void add_job_result(const JobResult& job, bool was_isolated) {
     result_.status.runs += job.status.runs;
     result_.status.edges = std::max(result_.status.edges, job.status.edges);
@@ -205,10 +206,10 @@ class Search {
     const auto began = Clock::now();
     const Finding& finding = findings_.add_failure(fuzzer_, input, failure);
     result_.causes.insert(finding.cause);
-    if (finding.times == 1) start_ += Clock::now() - began;  // Minimising is not counted.
+    if (finding.times == 1) start_ += Clock::now() - began;  // Refunds the time to minimise.
   }
 
-  // For a job that died without saving an input. Throws if nothing at all shows why it died.
+  // Makes a finding of a job that died without saving an input. Throws if nothing shows the cause.
   void record_failure_without_input(const support::Exit& exit) {
     const Failure failure = fuzzer_.failure_of(exit);
     Finding finding{failure.cause, fuzzer_.name, "The fuzzer names no input.\n" + failure.report};
@@ -240,7 +241,7 @@ class Search {
   WorkingCorpus corpus_{fuzzer_, !campaign_.from_nothing && fuzzer_.uses_stored_inputs};
   support::ScratchFolder scratch_;
   support::Progress progress_;
-  std::atomic<bool> any_failed_ = false;
+  std::atomic<bool> any_job_failed_ = false;
   double seconds_for_mutating_ = 0;  // A job must be mutating when only this much is left.
   int jobs_started_ = 0;
   bool isolates_inputs_ = false;  // Whether each input runs in a new process.

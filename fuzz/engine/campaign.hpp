@@ -10,8 +10,8 @@ struct Campaign {
   double seconds = 60;  ///< Wall time for all the targets together. Minimising is not counted.
   int jobs = 1;
   int seed = 1;
-  bool from_nothing = false;
-  bool keep_going = false;
+  bool from_nothing = false;  ///< Starts without stored seeds or a corpus, and saves no corpus.
+  bool keep_going = false;    ///< Goes on fuzzing a target after a finding.
 };
 
 struct TargetResult {
@@ -21,7 +21,7 @@ struct TargetResult {
   std::size_t new_inputs = 0;
   std::set<std::string> causes = {};  ///< The causes of the findings that it met.
   double seconds = 0;                 ///< The time that it took, without minimising.
-  std::string trouble = {};           ///< If set, the target has not passed, even with no finding.
+  std::string trouble = {};           ///< Why fuzzing was incomplete, or empty if it was not.
   std::set<std::string> warnings = {};
   Strings instruction_sets = {};
 };

@@ -10,7 +10,7 @@ namespace {
 
 // Returns the -max_len that the user or the target has set. Otherwise the limit grows to fit the
 // seeds, but only to 8 times their median, so that one huge seed cannot slow the whole search.
-std::size_t limit_on_length(const Fuzzer& fuzzer) {
+std::size_t choose_max_length(const Fuzzer& fuzzer) {
   auto sizes = mapped(files_in(fuzzer.seeds), [](const fs::path& file) { return file_size(file); });
   std::ranges::sort(sizes);
   std::size_t limit = fuzzer.default_max_length;
@@ -26,13 +26,13 @@ std::size_t limit_on_length(const Fuzzer& fuzzer) {
 
 WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
     : stored_folder_(uses_stored ? fuzzer.corpus : ""),
-      max_length_(limit_on_length(fuzzer)),
+      max_length_(choose_max_length(fuzzer)),
       can_thin_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
   // libFuzzer deletes an input from corpus/ once it has a shorter one, and a parallel job gives up
   // if all its inputs are gone. So lasting/ holds one input that is never deleted.
   support::write_file(scratch_ / "lasting/line end", "\n");
-  const auto read_if_valid = [&](const fs::path& file) {
+  const auto read_and_note_problems = [&](const fs::path& file) {
     std::optional<std::string> input = read_if_there(file);
     const bool is_damaged = input && !fuzzer.format.is_valid(*input);
     if (is_damaged) damaged.push_back(file);
@@ -40,14 +40,14 @@ WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
     return is_damaged ? std::nullopt : input;
   };
   for (const fs::path& file : files_in(stored_folder_)) {
-    const std::optional<std::string> input = read_if_valid(file);
+    const std::optional<std::string> input = read_and_note_problems(file);
     if (!input || input->size() > max_length_) continue;
     stored_names_.insert(file.filename());
     support::write_file(scratch_ / "corpus" / file.filename(), *input);
   }
   if (!uses_stored && !fuzzer.has_generated_seeds) return;
   for (int number = 0; const fs::path& file : files_in(fuzzer.seeds)) {
-    if (const std::optional<std::string> input = read_if_valid(file))
+    if (const std::optional<std::string> input = read_and_note_problems(file))
       support::write_file(scratch_ / "seeds" / std::to_string(number++),
                           input->substr(0, max_length_));
   }
@@ -68,7 +68,7 @@ void WorkingCorpus::set_aside(const std::string& input) {
     stored_names_.erase(file.filename());
     fs::remove(file);
   }
-  if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");  // lasting/ needs one.
+  if (input == "\n") support::write_file(scratch_ / "lasting/digit", "0");  // So it is never empty.
 }
 
 void WorkingCorpus::thin_out() {
@@ -85,17 +85,17 @@ void WorkingCorpus::thin_out() {
 void WorkingCorpus::save() {
   if (stored_folder_.empty()) return;
   fs::create_directories(stored_folder_);
-  std::set<fs::path> now;
+  std::set<fs::path> current_names;
   for (const fs::path& file : files_in(scratch_ / "corpus")) {
-    now.insert(file.filename());
+    current_names.insert(file.filename());
     if (stored_names_.contains(file.filename())) continue;
     if (const auto input = read_if_there(file))
       support::write_file(stored_folder_ / file.filename(), *input);
   }
   for (const fs::path& name : stored_names_) {
-    if (!now.contains(name)) fs::remove(stored_folder_ / name);
+    if (!current_names.contains(name)) fs::remove(stored_folder_ / name);
   }
-  stored_names_ = now;
+  stored_names_ = current_names;
 }
 
 Files files_in(const Files& folders) {
@@ -112,7 +112,7 @@ Files files_in(const Files& folders) {
   return files;
 }
 
-std::string length_flag(const Files& inputs) {
+std::string max_len_flag_for(const Files& inputs) {
   std::uintmax_t longest = 1;
   for (const fs::path& file : inputs) longest = std::max(longest, file_size(file));
   return "-max_len=" + std::to_string(longest);

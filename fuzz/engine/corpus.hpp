@@ -22,7 +22,7 @@ class WorkingCorpus {
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
   [[nodiscard]] bool can_thin_out() const { return !stored_names_.empty() || can_thin_seeds_; }
-  /// Sets aside a random 7/8 of the stored inputs. The first call also thins out generated seeds.
+  /// Sets aside a random 7/8 of the stored inputs and, once, of generated seeds, to save time.
   void thin_out();
   /// Updates the stored corpus: adds new inputs, and removes those that libFuzzer has shortened.
   void save();
@@ -45,7 +45,6 @@ inline Files files_in(const fs::path& folder) { return files_in(Files{folder}); 
 /// Returns nullopt if the file is gone, since another run on the same corpus may have removed it.
 std::optional<std::string> read_if_there(const fs::path& file);
 
-/// Returns the -max_len flag under which none of these inputs is cut short.
-std::string length_flag(const Files& inputs);
+std::string max_len_flag_for(const Files& inputs);  ///< With it, no input is cut short.
 
 }  // namespace friends4::fuzz

@@ -29,7 +29,7 @@ std::string reproducer_name(const Finding& finding, int number) {
 void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer& fuzzer,
                      const std::string& input, Failure failure, bool fails_alone) {
   fs::path& file = finding.reproducer;
-  const auto confirm_file = [&] {  // If `file` fails with this cause, that failure is reported.
+  const auto file_reproduces = [&] {  // If it does, `failure` becomes that of `file`.
     const std::optional<Failure> again = fuzzer.replay(file);
     if (!again || again->cause != finding.cause) return false;
     failure = *again;
@@ -38,18 +38,18 @@ void save_reproducer(Finding& finding, const Workspace& workspace, const Fuzzer&
   for (int number = 1; !finding.known; ++number) {
     file = workspace.make_folder("findings") / reproducer_name(finding, number);
     if (!exists(file)) break;
-    finding.known = fails_alone && confirm_file();
+    finding.known = fails_alone && file_reproduces();
   }
   if (!finding.known) support::write_file(file, input);  // In case minimising is interrupted.
   support::note(fmt::format("Found {}", proximate(file).string()));
   if (!finding.known && fails_alone) {
     support::write_file(file, minimise(fuzzer, input, failure.cause));
-    if (!confirm_file()) support::write_file(file, input);
+    if (!file_reproduces()) support::write_file(file, input);
   }
   finding.report =
       fails_alone ? "" : "This input passes when it runs alone, so earlier ones may be to blame.\n";
   finding.report += describe_failure(fuzzer, support::read_file(file), failure);
-  if (finding.report.find("\nReplay") == std::string::npos)  // A plug-in may have said how.
+  if (finding.report.find("\nReplay") == std::string::npos)  // A plug-in may give its own.
     finding.report +=
         fmt::format("\nReplay: {} fuzz replay {}{}\n", support::launcher(),
                     support::shell_word(proximate(file).string()), workspace.target_flags);
@@ -83,7 +83,7 @@ Files Findings::saved_reproducers(const Fuzzer& fuzzer) const {
 
 const Finding& Findings::add_failure(const Fuzzer& fuzzer, const fs::path& file, Failure failure) {
   const std::string input = support::read_file(file);
-  // Every input is kept in failed/, because two faults may share a cause, and so a reproducer.
+  // Every input is kept in failed/, since two faults with the same cause get only one reproducer.
   const fs::path copy = workspace_.make_folder("failed") /
                         fmt::format("{}-{:016x}", fuzzer.name, std::hash<std::string>()(input));
   std::error_code ignored;  // A full disk must not lose the finding.

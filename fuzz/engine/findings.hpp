@@ -8,7 +8,7 @@
 namespace friends4::fuzz {
 
 struct Finding {
-  std::string cause;
+  std::string cause;  ///< Such as "leak in grid.cpp:31".
   std::string target;
   std::string report;
   fs::path reproducer = {};         ///< Empty if no input is to blame, or none could be saved.

@@ -10,7 +10,7 @@
 namespace friends4::fuzz {
 namespace {
 
-support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> files) {
+support::Exit replay_in_one_process(const Fuzzer& fuzzer, std::span<const fs::path> files) {
   support::Command command = fuzzer.command({});
   command.arguments.insert(command.arguments.end(), {"-runs=1", "-max_len=0"});
   for (const fs::path& file : files) command.arguments.push_back(fs::absolute(file));
@@ -22,13 +22,14 @@ support::Exit replay_together(const Fuzzer& fuzzer, std::span<const fs::path> fi
 }  // namespace
 
 support::Command Fuzzer::command(const Strings& arguments) const {
-  Strings inserted{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
-  inserted.insert(inserted.end(), arguments.begin(), arguments.end());
-  inserted.insert(inserted.end(), flags.begin(), flags.end());
+  Strings all_flags{"-timeout=10", "-report_slow_units=100000", "-rss_limit_mb=2048"};
+  all_flags.insert(all_flags.end(), arguments.begin(), arguments.end());
+  all_flags.insert(all_flags.end(), flags.begin(), flags.end());
   support::Command command = base_command;
-  command.arguments.insert(command.arguments.begin() + 1, inserted.begin(), inserted.end());
+  command.arguments.insert(command.arguments.begin() + 1, all_flags.begin(), all_flags.end());
   command.keeps_last_output = true;
 
+  // A sanitizer takes the last value of an option, so the target's and the user's override ours.
   const auto set_defaults = [&](const char* variable, const std::string& defaults) {
     std::string& value = command.environment[variable];
     value = fmt::format("{}:{}:{}", defaults, value, support::variable_or(variable, ""));
@@ -61,7 +62,7 @@ void Fuzzer::require_it_starts() const {
 }
 
 Failure Fuzzer::failure_of(const support::Exit& exit) const {
-  // A target that forks writes to `answers` only when fork fails, which is no fault of the input.
+  // A forking target writes to the answer pipe only if fork fails, which is not the input's fault.
   if (!isolation_variable.empty() && !exit.answers.empty()) throw std::runtime_error(exit.answers);
   Failure failure = read_failure(exit.err);
   if (failure.cause.empty()) failure.cause = unreported_cause;
@@ -69,7 +70,7 @@ Failure Fuzzer::failure_of(const support::Exit& exit) const {
 }
 
 std::optional<Failure> Fuzzer::replay(const fs::path& file) const {
-  const support::Exit exit = replay_together(*this, {&file, 1});
+  const support::Exit exit = replay_in_one_process(*this, {&file, 1});
   return exit.succeeded() ? std::nullopt : std::optional(failure_of(exit));
 }
 
@@ -78,7 +79,7 @@ void Fuzzer::replay_all(std::span<const fs::path> files,
   constexpr std::size_t most_on_a_command_line = 500;
   while (!files.empty()) {
     auto batch = files.first(std::min(most_on_a_command_line, files.size()));
-    if (const support::Exit exit = replay_together(*this, batch); !exit.succeeded()) {
+    if (const support::Exit exit = replay_in_one_process(*this, batch); !exit.succeeded()) {
       const Failure failure = failure_of(exit);
       const auto failed = std::ranges::find_if(
           batch, [&](const fs::path& file) { return absolute(file) == failure.input; });

@@ -35,7 +35,7 @@ struct Fuzzer {
   Files seeds = {};               ///< Folders of inputs, which are never written to.
   fs::path corpus = {};           ///< The folder of the inputs that fuzzing has added.
   fs::path source_root = {};      ///< As the compiler saw it, and so as stack traces show it.
-  std::vector<std::shared_ptr<const void>> temporary_folders = {};  ///< Held so that they last.
+  std::vector<std::shared_ptr<const void>> temporary_folders = {};  ///< Keeps them from deletion.
   double weight = 1;  ///< The targets share the time in proportion to their weights.
 
   // The rest is for a plug-in to set.
@@ -44,7 +44,7 @@ struct Fuzzer {
   std::size_t default_max_length = 4096;
   bool uses_stored_inputs = true;
   bool has_generated_seeds = false;      ///< Such seeds are used even with --from-nothing.
-  std::string target_blamed_first = {};  ///< Gets our finding, if it fails on the same input.
+  std::string target_blamed_first = {};  ///< If it fails on the input too, it gets the finding.
   std::map<std::string, std::string> replay_variables = {};
   /// If this variable is set to a path, the target saves each input there, and forks to run it.
   std::string isolation_variable = {};
@@ -53,10 +53,10 @@ struct Fuzzer {
   std::function<std::optional<Failure>(const Files&)> check_corpus = {};
 
   [[nodiscard]] const std::string& program() const { return base_command.arguments.front(); }
-  /// `arguments` override our default flags, and are overridden by the target's and the user's.
+  /// Returns its command line. Later flags win: ours, `arguments`, the target's, then the user's.
   [[nodiscard]] support::Command command(const Strings& arguments) const;
 
-  /// Starts the program with no input, and throws if that fails, so that it is not a finding later.
+  /// Throws if the program cannot start or rejects a flag. Later, that would look like a finding.
   void require_it_starts() const;
 
   /// Runs one input in a new process. Returns nullopt if it passes.

@@ -8,7 +8,7 @@
 namespace friends4::fuzz {
 namespace {
 
-// Rejects the other files that lie among inputs, and the findings of `fuzz --solution`.
+// Returns false for hidden and half-written files, reports, and findings of `fuzz --solution`.
 bool may_be_input(const fs::path& path) {
   const std::string name = path.filename();
   const bool is_report = name.ends_with(".txt") && exists(fs::path(path).replace_extension());
@@ -19,21 +19,21 @@ bool may_be_input(const fs::path& path) {
          !is_report && !is_afl_metadata;
 }
 
-// Returns the target that `path` is named after, or else `inherited`, the owners of its folder. For
-// example, solve owns the folders solve and cifuzz-corpus-fuzz-solve, and the file solve-leak.
-Strings owners_of(const fs::path& path, const Strings& targets, const Strings& inherited) {
+// Returns the targets that should get `path`: the one it is named after, or else `folder_owners`.
+// For example, solve owns the folders solve and cifuzz-corpus-fuzz-solve, and the file solve-leak.
+Strings owners_of(const fs::path& path, const Strings& targets, const Strings& folder_owners) {
   const std::string name = path.filename();
   for (const std::string& target : targets) {
     const bool fits_folder = name == target || name.ends_with("fuzz-" + target);
     if (is_directory(path) ? fits_folder : name.starts_with(target + '-')) return {target};
   }
-  return inherited;
+  return folder_owners;
 }
 
 // Adds the files at or under `path` to the inputs of their owners. Returns whether it found any.
-bool add_inputs(const fs::path& path, const Strings& targets, const Strings& inherited,
+bool add_inputs(const fs::path& path, const Strings& targets, const Strings& folder_owners,
                 FilesByTarget& inputs) {
-  const Strings owners = owners_of(path, targets, inherited);
+  const Strings owners = owners_of(path, targets, folder_owners);
   if (is_directory(path)) {
     bool has_input = false;
     for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(path), {}))
@@ -54,7 +54,7 @@ bool assign_inputs_to_targets(const fs::path& path, std::span<const Fuzzer> fuzz
   Strings targets = mapped(fuzzers, &Fuzzer::name);
   // The longest name is tried first, since one name may start with another.
   std::ranges::stable_sort(targets, std::greater(), &std::string::size);
-  return add_inputs(path, targets, owners_of(folder, targets, /*inherited=*/targets), inputs);
+  return add_inputs(path, targets, owners_of(folder, targets, /*folder_owners=*/targets), inputs);
 }
 
 }  // namespace friends4::fuzz

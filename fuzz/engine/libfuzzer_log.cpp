@@ -36,8 +36,8 @@ std::string kind_in_summary(const std::string& report) {
   return kind;
 }
 
-// Finds " /src/grid.cpp:31" in a line. A column and the program's name may follow it.
-std::optional<SourceLine> place_in(const std::string& line) {
+// Reads " /src/grid.cpp:31" from a line of the log. A column and the program's name may follow it.
+std::optional<SourceLine> parse_place(const std::string& line) {
   const std::size_t path = line.find(" /");
   const std::size_t colon = line.find(':', line.rfind('/'));
   if (path == std::string::npos || colon == std::string::npos || colon < path) return std::nullopt;
@@ -55,7 +55,7 @@ std::vector<SourceLine> project_frames(const std::string& report) {
   std::istringstream lines(report);
   for (std::string line; std::getline(lines, line);) {
     const std::optional<SourceLine> place =
-        line.starts_with("    #") ? place_in(line) : std::nullopt;
+        line.starts_with("    #") ? parse_place(line) : std::nullopt;
     if (!place || contains_any(place->file, {"/usr/include/", "/usr/local/include/", "/usr/lib/",
                                              "/glibc-", "/compiler-rt/", "/c++/", "/hwy/"}))
       continue;
@@ -68,7 +68,7 @@ std::vector<SourceLine> project_frames(const std::string& report) {
 }
 
 // Returns a log's first error message with its stack, or the last 2000 bytes if there is none.
-std::string report_in(std::string_view log) {
+std::string extract_report(std::string_view log) {
   std::size_t in_first_line = log.size();  // A position in the message's first line.
   for (const std::string_view marker :
        {"\nFAILED: ", "==ERROR: ", "== ERROR: ", ": runtime error: ", ": Assertion ",
@@ -79,20 +79,20 @@ std::string report_in(std::string_view log) {
   if (in_first_line == log.size())
     return std::string(log.substr(log.size() - std::min<std::size_t>(log.size(), 2000)));
   log.remove_prefix(log.rfind('\n', in_first_line) + 1);
-  // A target prints "FAILED: " after the faulty code has returned, so its stack is cut off at "==".
+  // The stack after a target's "FAILED: " is dropped, since the faulty code has already returned.
   const std::size_t end =
       log.starts_with("FAILED: ") ? log.find("\n==") : log.find('\n', log.find("SUMMARY: "));
   return std::string(log.substr(0, end)) + '\n';
 }
 
 // Returns the text that groups failures: "SEGV in grid.cpp:31", or a target's reason up to a colon.
-std::string cause_in(const std::string& report, const std::vector<SourceLine>& frames) {
+std::string cause_of_failure(const std::string& report, const std::vector<SourceLine>& frames) {
   if (constexpr std::string_view label = "FAILED: "; report.starts_with(label))
     return report.substr(label.size(), report.find_first_of(":\n", label.size()) - label.size());
   std::string kind = kind_in_summary(report);
   if (kind.empty()) return "";
-  // These are caught anywhere in a loop, or at either of two accesses, so their line varies. They
-  // are grouped by the innermost file that is not a header.
+  // A timeout or out-of-memory strikes anywhere in a loop, and a race at either of two accesses. As
+  // their line varies, they are grouped by the innermost file that is not a header.
   const bool line_varies = kind == "timeout" || kind == "out-of-memory" || kind == "data race";
   for (const SourceLine& frame : frames) {
     const std::string file = frame.file.substr(frame.file.rfind('/') + 1);
@@ -105,7 +105,7 @@ std::string cause_in(const std::string& report, const std::vector<SourceLine>& f
 }  // namespace
 
 Status read_status(std::string_view log) {
-  // The dictionary that libFuzzer recommends at the end may hold any text.
+  // The dictionary that libFuzzer recommends at the end is skipped, since it may hold any text.
   const std::string_view status_lines = log.substr(0, log.find("###### Recommended"));
   // The status line "#512<tab>NEW    cov: 12 ft: 30" means 512 runs and 12 edges.
   const std::string_view before_edges = status_lines.substr(0, status_lines.rfind(" cov: ") + 1);
@@ -123,19 +123,19 @@ Failure read_failure(std::string_view log) {
     log.remove_prefix(last);
     input = log.substr(label.size(), log.find('\n', 1) - label.size());
   }
-  const std::string report = report_in(log);
+  const std::string report = extract_report(log);
   const std::vector<SourceLine> frames = project_frames(report);
   const SourceLine place = frames.empty() ? SourceLine() : frames.front();
-  return {report, cause_in(report, frames), place, input};
+  return {report, cause_of_failure(report, frames), place, input};
 }
 
-std::string kind_in(const std::string& cause) { return cause.substr(0, cause.rfind(" in ")); }
+std::string kind_of_fault(const std::string& cause) { return cause.substr(0, cause.rfind(" in ")); }
 
-std::map<SourceLine, bool> read_functions(const std::string& log) {
+std::map<SourceLine, bool> read_entered_functions(const std::string& log) {
   std::map<SourceLine, bool> entered;
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
-    const auto place = contains_any(line, {"COVERED_FUNC: "}) ? place_in(line) : std::nullopt;
+    const auto place = contains_any(line, {"COVERED_FUNC: "}) ? parse_place(line) : std::nullopt;
     if (place) entered[*place] |= line.starts_with("COVERED");  // The others are "UNCOVERED_FUNC".
   }
   return entered;

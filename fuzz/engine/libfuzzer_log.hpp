@@ -32,9 +32,9 @@ Status read_status(std::string_view log);
 Failure read_failure(std::string_view log);
 
 /// Returns "leak" for "leak in grid.cpp:31". Revisions are compared by kind, since lines move.
-std::string kind_in(const std::string& cause);
+std::string kind_of_fault(const std::string& cause);
 
 /// Reads the output of -print_coverage: where each function starts, and whether it was entered.
-std::map<SourceLine, bool> read_functions(const std::string& log);
+std::map<SourceLine, bool> read_entered_functions(const std::string& log);
 
 }  // namespace friends4::fuzz

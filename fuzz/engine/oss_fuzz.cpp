@@ -13,7 +13,7 @@ namespace friends4::fuzz {
 namespace {
 
 // Applies a target's NAME.options, an INI file of flags for libFuzzer and options for sanitizers.
-void read_options(const fs::path& file, Fuzzer& fuzzer) {
+void apply_options_file(const fs::path& file, Fuzzer& fuzzer) {
   std::string section;
   for (std::string& line : support::split(support::read_file(file))) {
     std::erase_if(line, [](unsigned char c) { return std::isspace(c) != 0; });
@@ -30,13 +30,12 @@ void read_options(const fs::path& file, Fuzzer& fuzzer) {
   }
 }
 
-// Describes a program, with the NAME.dict, NAME.options and seed corpus that may lie beside it.
-Fuzzer fuzzer_of(const fs::path& program) {
+Fuzzer fuzzer_from_program(const fs::path& program) {
   const support::Command command{.arguments = {program}};
   Fuzzer fuzzer{.name = program.filename(), .base_command = command};
   const auto beside = [&](const char* ending) { return fs::path(program) += ending; };
   if (fs::exists(beside(".dict"))) fuzzer.flags.push_back("-dict=" + beside(".dict").string());
-  if (fs::exists(beside(".options"))) read_options(beside(".options"), fuzzer);
+  if (fs::exists(beside(".options"))) apply_options_file(beside(".options"), fuzzer);
   if (fs::exists(beside("_seed_corpus"))) fuzzer.seeds.push_back(beside("_seed_corpus"));
   if (const fs::path archive = beside("_seed_corpus.zip"); fs::exists(archive)) {
     const auto unpacked = std::make_shared<support::ScratchFolder>();
@@ -52,15 +51,15 @@ bool is_libfuzzer(const fs::path& file) {
   if (!fs::is_regular_file(file) || access(file.c_str(), X_OK) != 0) return false;
   const int first_byte = support::open_file(file).get();
   // A wrapper script names the entry point in a comment. An ELF file has libFuzzer's flags in it.
-  if (first_byte == '#') return file_contains(file, {"LLVMFuzzerTestOneInput"});
-  return first_byte == 0x7F && file_contains(file, {"max_total_time"});
+  if (first_byte == '#') return file_contains_any(file, {"LLVMFuzzerTestOneInput"});
+  return first_byte == 0x7F && file_contains_any(file, {"max_total_time"});
 }
 
 std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
   if (!is_directory(folder)) throw std::invalid_argument(folder.string() + ": no such folder");
   std::vector<Fuzzer> fuzzers;
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(absolute(folder)), {})) {
-    if (is_libfuzzer(file)) fuzzers.push_back(fuzzer_of(file));
+    if (is_libfuzzer(file)) fuzzers.push_back(fuzzer_from_program(file));
   }
   if (!fuzzers.empty()) return fuzzers;
   throw BuildFailed("there is no libFuzzer executable in " +
@@ -70,19 +69,19 @@ std::vector<Fuzzer> fuzzers_in(const fs::path& folder) {
 // Throws if the fuzzer has no sanitizer, or has a source that was compiled without our flags.
 void require_instrumentation(const Fuzzer& fuzzer, const Checkout& checkout) {
   if (support::open_file(fuzzer.program()).get() == '#') return;  // A script cannot be checked.
-  const auto refuse = [&](const std::string& what) {
+  const auto throw_because = [&](const std::string& what) {
     throw BuildFailed(fmt::format(
         "in {}, the target {} {}, so fuzzing would miss its faults. Compile and link all with "
         "$CC $CFLAGS or $CXX $CXXFLAGS; -fno-sanitize=all exempts a file",
         checkout.label(), fuzzer.name, what));
   };
-  if (!file_contains(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
-    refuse("has no sanitizer");
-  // Our compiler wrapper lists such sources. A program contains the names of those linked into it.
+  if (!file_contains_any(fuzzer.program(), {"__asan_init", "__msan_init", "__tsan_init"}))
+    throw_because("has no sanitizer");
+  // Our compiler wrapper lists uninstrumented sources. A program has the names of those it links.
   std::ifstream uninstrumented(checkout.folder() / "not-instrumented");
   for (std::string source; std::getline(uninstrumented, source);) {
-    if (file_contains(fuzzer.program(), {source}))
-      refuse("has " + source + " without instrumentation");
+    if (file_contains_any(fuzzer.program(), {source}))
+      throw_because("has " + source + " without instrumentation");
   }
 }
 
@@ -140,7 +139,7 @@ std::vector<Fuzzer> find_or_build_fuzzers(const Workspace& workspace, const std:
   for (const fs::path& program : build(project, *checkout, variables).programs) {
     if (!is_libfuzzer(program))
       throw BuildFailed(program.filename().string() + " is not linked with -fsanitize=fuzzer");
-    fuzzers.push_back(fuzzer_of(program));
+    fuzzers.push_back(fuzzer_from_program(program));
   }
   if (fuzzers.empty()) fuzzers = fuzzers_in(variables["OUT"]);  // From a --build command.
   for (Fuzzer& each : fuzzers) {
@@ -153,7 +152,7 @@ std::vector<Fuzzer> find_or_build_fuzzers(const Workspace& workspace, const std:
   return fuzzers;
 }
 
-bool file_contains(const fs::path& file, const Strings& texts) {
+bool file_contains_any(const fs::path& file, const Strings& texts) {
   support::Command search{{"grep", "-qF", file}, {{"LC_ALL", "C"}}};
   for (const std::string& text : texts) search.arguments.push_back("--regexp=" + text);
   return support::run(search).succeeded();

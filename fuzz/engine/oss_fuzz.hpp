@@ -12,6 +12,6 @@ Environment compiler_variables(const Workspace& workspace);  ///< CC, CFLAGS and
 std::vector<Fuzzer> find_or_build_fuzzers(const Workspace& workspace, const std::string& revision,
                                           const Strings& wanted);
 
-bool file_contains(const fs::path& file, const Strings& texts);
+bool file_contains_any(const fs::path& file, const Strings& texts);
 
 }  // namespace friends4::fuzz

@@ -21,7 +21,7 @@ struct Workspace {
   [[nodiscard]] std::vector<Fuzzer> build_fuzzers_at(const std::string& revision,
                                                      const Strings& wanted) const;
 
-  [[nodiscard]] fs::path state_folder() const;  ///< It holds the corpora and the findings.
+  [[nodiscard]] fs::path state_folder() const;  ///< Holds corpora and findings, by default .fuzz.
   fs::path make_folder(const std::string& within_state) const;  // NOLINT(modernize-use-nodiscard)
 };
 

@@ -8,10 +8,10 @@ namespace friends4::fuzz {
 namespace {
 
 [[gnu::constructor]] void describe() {
-  describe_on_request("boards, in bytes up to " + std::to_string(longest_input));
+  describe_target_if_asked("boards, in bytes up to " + std::to_string(longest_input));
 }
 
-Mutator mutator_of(const Board& board, std::size_t solver, unsigned seed) {
+Mutator mutator_within_build_limits(const Board& board, std::size_t solver, unsigned seed) {
   const Size most = build_numbered(solver).max_size;
   const Bounds bounds{
       1, 1, most.rows, most.columns, /*allows_empty_cells=*/true, /*usual_area=*/48, most_cells};
@@ -41,7 +41,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
   const std::size_t solver = random() % 4 == 0 ? random() % 256 : decode_solver({data, size});
   const Board board = random() % 32 == 0 ? Workload("deep").board({side(), side()}, seed)
                                          : decode_board({data, size});
-  Mutator mutator = mutator_of(board, solver, static_cast<unsigned>(random()));
+  Mutator mutator = mutator_within_build_limits(board, solver, static_cast<unsigned>(random()));
   return encode(mutator.mutated(), solver, data, most);
 }
 
@@ -50,7 +50,7 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const char* first, std::size_t 
                                                  char* out, std::size_t most, unsigned seed) {
   const std::size_t solver = decode_solver({first, first_size});
   const Mutator::Rows other = props::plain_rows(decode_board({second, second_size}));
-  Mutator mutator = mutator_of(decode_board({first, first_size}), solver, seed);
+  Mutator mutator = mutator_within_build_limits(decode_board({first, first_size}), solver, seed);
   return encode(mutator.crossed(other), solver, out, most);
 }
 // NOLINTEND(readability-identifier-naming)

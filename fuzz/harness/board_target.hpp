@@ -11,7 +11,7 @@ struct BoardCase {
   Board board;
   /// This has one build while fuzzing, and all in a replay. Some may not fit the board.
   std::span<const Representation> solvers;
-  /// While fuzzing, a target may pick one check by this. A replay has none, and runs all checks.
+  /// The input's hash, by which a target may pick one check. A replay has none, and runs them all.
   std::optional<std::size_t> hash = {};
   /// Whether to run checks that cost more than a solver: on 1 input in 32, and always in a replay.
   bool thorough = hash.value_or(0) % 32 == 0;

@@ -7,6 +7,7 @@
 namespace friends4::fuzz {
 namespace {
 
+// Returns a build's representation: "simd" for "simd@AVX2".
 std::string base_name(const std::string& build) { return build.substr(0, build.find('@')); }
 
 // Returns the builds that --using selects, grouped by representation. libFuzzer passes a target no
@@ -38,8 +39,8 @@ const Representation& build_numbered(std::size_t number) {
   const auto& groups = grouped_builds();
   const std::vector<Representation>& builds = groups[number % groups.size()];
   const std::size_t quotient = number / groups.size();
-  // Stored inputs date from when there were five builds, and must keep their meaning. So 0 to 9
-  // give 0 1 2 3 4 0 1 2 3 5. These count from the last build, the plainest, which every CPU has.
+  // Builds are counted from the last, the plainest, which every CPU has. Quotients 0 to 9 pick
+  // 0 1 2 3 4 0 1 2 3 5, so that inputs stored when there were only five builds keep their meaning.
   const std::size_t from_plainest = quotient % 10 == 9 ? 5 : quotient % 5;
   return builds[builds.size() - 1 - std::min(from_plainest, builds.size() - 1)];
 }
@@ -53,7 +54,7 @@ std::vector<Representation> every_build(const Representation& picked) {
   return all;
 }
 
-// Findings are grouped by the text before the colon, so all builds of a representation share one.
+// The build is named only after the colon, so all builds of a representation share one finding.
 void fail_if_broken(const std::optional<props::Violation>& broken) {
   if (!broken) return;
   fail(base_name(broken->subject) + " breaks \"" + broken->law + "\": in " + broken->subject +
@@ -61,7 +62,7 @@ void fail_if_broken(const std::optional<props::Violation>& broken) {
        '\n' + broken->details);
 }
 
-void describe_on_request(const std::string& inputs) {
+void describe_target_if_asked(const std::string& inputs) {
   if (std::getenv("FRIENDS4_DESCRIBE") == nullptr) return;
   std::string text = "takes " + inputs + "\nruns";
   for (const std::string& name : props::usable_instruction_sets()) text += " " + name;

@@ -5,7 +5,7 @@
 
 namespace friends4::fuzz {
 
-/// While fuzzing, an input is tried only on the build that it picks. A replay tries all builds.
+/// Returns whether this is a replay, which tries all builds. Fuzzing tries one for each input.
 bool is_replay();
 
 /// Maps any number to a build: the same build on every CPU that can run it.
@@ -16,6 +16,6 @@ std::vector<Representation> every_build(const Representation& picked);
 void fail_if_broken(const std::optional<props::Violation>& broken);
 
 /// If `friends4 fuzz` has asked, prints what `inputs` the target takes, and its instruction sets.
-void describe_on_request(const std::string& inputs);
+void describe_target_if_asked(const std::string& inputs);
 
 }  // namespace friends4::fuzz

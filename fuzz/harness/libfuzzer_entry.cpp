@@ -12,7 +12,7 @@ static volatile bool saw_race = false;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the runtimes' names.
 
-// We abort later. If ThreadSanitizer did so itself, libFuzzer could deadlock as it saves the input.
+// Notes a race, so that we abort later. If TSan aborted, libFuzzer could deadlock saving the input.
 extern "C" [[gnu::no_sanitize_thread]] void __tsan_on_report(void* /*report*/) { saw_race = true; }
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  // libFuzzer checks the time only twice in each timeout, so an input could run 50% over unnoticed.
+  // This enforces the timeout exactly. libFuzzer's own timer would let an input run 50% over.
   if (timeout_seconds != 0) alarm(timeout_seconds);
   friends4::fuzz::check_input(bytes);
   if (saw_race) std::abort();

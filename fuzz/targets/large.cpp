@@ -4,9 +4,9 @@
 
 namespace friends4::fuzz {
 
-[[gnu::constructor]] static void describe() { describe_on_request("large boards"); }
+[[gnu::constructor]] static void describe() { describe_target_if_asked("large boards"); }
 
-// The model reads every cell in each round, so a larger board gets fewer rounds.
+// Limits area times rounds, since the model reads every cell in each round.
 constexpr std::size_t most_cells_in_all_rounds = 1 << 21;
 
 void check_input(std::string_view bytes) {
@@ -26,8 +26,8 @@ void check_input(std::string_view bytes) {
   if (ends_soon && large->seed % 4 == 0) fail_if_broken(props::check_interface(board));
 }
 
-// Draws a new input, since coverage cannot guide towards a size. It draws again if the board does
-// not fit its build, and 4 times in 5 for a scalar representation, which is slow and has few paths.
+// Ignores the old input and draws a new board, since coverage cannot guide towards a size. It draws
+// again if the board does not fit its build, and 4 times in 5 for a slow, simple scalar kernel.
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chose the name.
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t /*size*/, std::size_t most,
                                                unsigned seed) {

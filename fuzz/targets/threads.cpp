@@ -21,7 +21,7 @@ std::optional<props::Violation> check_board(const BoardCase& input) {
     if (input.thorough) props::check_interface(board);
     return outcomes;
   };
-  // The main thread only waits: ThreadSanitizer would keep the timeout signal from a busy one.
+  // The main thread only waits, since ThreadSanitizer holds back the timeout signal if it is busy.
   auto first = std::async(std::launch::async, use_library);
   auto second = std::async(std::launch::async, use_library);
   const std::vector<Outcome> outcomes = first.get();

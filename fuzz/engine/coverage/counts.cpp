@@ -24,8 +24,8 @@ enum Field { start_line, start_column, end_line, end_column };
 enum RegionField { region_count = 4, region_file = 5, region_kind = 7 };
 enum BranchField { true_count = 4, false_count = 5, branch_file = 6 };
 
-// Highway puts each build into a namespace such as N_AVX2, which is mangled as "6N_AVX2".
-std::string build_of(const std::string& mangled, const Strings& builds) {
+// Returns a function's build, or "" if none. Highway's namespace N_AVX2 is mangled as "6N_AVX2".
+std::string build_in_symbol(const std::string& mangled, const Strings& builds) {
   for (const std::string& build : builds) {
     if (mangled.find(std::to_string(build.size() + 2) + "N_" + build) != mangled.npos) return build;
   }
@@ -48,7 +48,7 @@ std::vector<Region> regions_of(const Json& function) {
 }
 
 // Returns whether the innermost region round this line and column was reached.
-bool was_run(const std::vector<Region>& regions, std::pair<int, int> place) {
+bool is_position_reached(const std::vector<Region>& regions, std::pair<int, int> place) {
   bool is_reached = false;
   for (const Region& each : regions) {
     if (each.start <= place && place < each.end) is_reached = each.is_reached;
@@ -58,7 +58,7 @@ bool was_run(const std::vector<Region>& regions, std::pair<int, int> place) {
 
 // Returns a function's lines and branch outcomes, and adds its skipped lines to `skipped`. As in
 // llvm-cov, a line is reached if the region round its start is, or if any that starts on it is.
-Reach reach_of(const Json& function, const std::string& file, std::set<SourceLine>& skipped) {
+Reach read_spots(const Json& function, const std::string& file, std::set<SourceLine>& skipped) {
   Reach reach;
   const std::vector<Region> regions = regions_of(function);
   for (const Region& region : regions) {  // An inner region comes later, and overrides the outer.
@@ -74,8 +74,8 @@ Reach reach_of(const Json& function, const std::string& file, std::set<SourceLin
     const int column = each[start_column];
     // Newer versions of llvm-cov export constant conditions too, which run but count neither way.
     const bool is_uncounted = each[true_count] == 0 && each[false_count] == 0;
-    if (each[branch_file] != 0 || (is_uncounted && was_run(regions, {place.line, column})))
-      continue;
+    const bool is_constant = is_uncounted && is_position_reached(regions, {place.line, column});
+    if (each[branch_file] != 0 || is_constant) continue;  // Any other file number is a macro's.
     const int length = each[end_column].get<int>() - column;
     reach[{place, /*is_branch=*/true, column, length, /*outcome=*/true}] |= each[true_count] != 0;
     reach[{place, /*is_branch=*/true, column, length, /*outcome=*/false}] |= each[false_count] != 0;
@@ -93,8 +93,8 @@ std::map<std::string, Reach> read_reach(const Json& exported, const fs::path& ro
     const fs::path path = function["filenames"][0].get<std::string>();
     const std::string file = path.lexically_normal().lexically_relative(root);
     if (file.starts_with("..") || !file.starts_with((fs::path(folder) / "").string())) continue;
-    const std::string build = build_of(function["name"], builds);
-    add_reach(by_build[build], reach_of(function, file, skipped_by_build[build]));
+    const std::string build = build_in_symbol(function["name"], builds);
+    add_reach(by_build[build], read_spots(function, file, skipped_by_build[build]));
   }
   // Skipped lines are removed last, since the record of an unused function lists them as code.
   for (const auto& [build, places] : skipped_by_build) {

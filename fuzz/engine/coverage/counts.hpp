@@ -35,7 +35,7 @@ std::map<std::string, Reach> read_reach(const nlohmann::ordered_json& exported,
 
 /// Returns the new and changed lines in the output of `git diff -U0 --no-prefix`.
 std::set<SourceLine> changed_lines(const std::string& diff);
-/// Returns the working tree's lines that differ from the revision, and all of untracked sources.
+/// Returns the lines that differ from the revision, including every line of an untracked source.
 std::set<SourceLine> lines_changed_since(const std::string& revision, const fs::path& root);
 
 }  // namespace friends4::fuzz

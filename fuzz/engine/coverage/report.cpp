@@ -26,13 +26,12 @@ struct Totals {
   int lines_not_checked = 0;
 };
 
-// Returns the totals of each file, and their sum under the name "in all". `all` has the spots of
-// every build, and `runnable` only those of the builds that this CPU can run.
-std::map<std::string, Totals> totals_by_file(const Reach& runnable, const Reach& all) {
+// Returns each file's totals, and their sum as "in all". Lines that cannot run are "not checked".
+std::map<std::string, Totals> totals_by_file(const Reach& runnable_reach, const Reach& all_reach) {
   std::map<std::string, Totals> totals;
-  for (const auto& [spot, is_reached] : all) {
+  for (const auto& [spot, is_reached] : all_reach) {
     for (Totals* row : {&totals[spot.place.file], &totals["in all"]}) {
-      if (runnable.contains(spot)) {
+      if (runnable_reach.contains(spot)) {
         Fraction& fraction = spot.is_branch ? row->branches : row->lines;
         fraction.reached += is_reached ? 1 : 0;
         ++fraction.all;
@@ -46,7 +45,7 @@ std::map<std::string, Totals> totals_by_file(const Reach& runnable, const Reach&
 
 struct Miss {
   SourceLine place;
-  std::string what;
+  std::string what;  // Such as "missed", or "never true at 12" for a condition in column 12.
 };
 
 using Misses = std::vector<Miss>;
@@ -57,16 +56,18 @@ void to_json(Json& json, const Miss& miss) {
 
 // Returns the missed lines, and the missed branches on lines that were reached. With --since it
 // looks at all changed lines, and otherwise at all lines that this CPU can run.
-std::pair<Misses, Misses> misses_of(const Coverage& coverage, Reach runnable, const Reach& all) {
+std::pair<Misses, Misses> find_misses(const Coverage& coverage, Reach runnable_reach,
+                                      const Reach& all_reach) {
   Misses lines;
   Misses branches;
-  for (const auto& [spot, is_reached] : all) {
-    const bool could_run = runnable.contains(spot);
+  for (const auto& [spot, is_reached] : all_reach) {
+    const bool could_run = runnable_reach.contains(spot);
     const bool is_wanted = coverage.changed ? coverage.changed->contains(spot.place) : could_run;
     if (is_reached || !is_wanted) continue;
+    const bool is_line_reached = could_run && runnable_reach[Spot{spot.place}];
     if (!spot.is_branch) {
       lines.push_back({spot.place, could_run ? "missed" : "not checked"});
-    } else if (could_run && runnable[Spot{spot.place}]) {
+    } else if (is_line_reached) {
       branches.push_back({spot.place, fmt::format("never {} at {}", spot.outcome, spot.column)});
     }
   }
@@ -74,7 +75,8 @@ std::pair<Misses, Misses> misses_of(const Coverage& coverage, Reach runnable, co
 }
 
 // Returns a table of misses. Consecutive lines share a row, such as "a.c:7-9", with line 7's code.
-support::Document list_of(const std::string& heading, const Misses& misses, const fs::path& root) {
+support::Document miss_table(const std::string& heading, const Misses& misses,
+                             const fs::path& root) {
   if (misses.empty()) return {};
   const auto continues = [](const Miss& one, const Miss& next) {
     return next.place == SourceLine{one.place.file, one.place.line + 1} && next.what == one.what;
@@ -105,17 +107,16 @@ void say_not_checked(support::Document& document, const Strings& builds) {
 }
 
 int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) {
-  // A line counts as reached if any build has reached it.
-  Reach all;
-  Reach runnable;
+  Reach all_reach;       // Whether any build has reached each spot.
+  Reach runnable_reach;  // The same, with only the spots of the builds that this CPU can run.
   std::map<std::string, Reach> checked = coverage.by_build;
   for (const std::string& build : coverage.not_checked) checked.erase(build);
-  for (const auto& [build, reach] : coverage.by_build) add_reach(all, reach);
-  for (const auto& [build, reach] : checked) add_reach(runnable, reach);
+  for (const auto& [build, reach] : coverage.by_build) add_reach(all_reach, reach);
+  for (const auto& [build, reach] : checked) add_reach(runnable_reach, reach);
 
   support::Table files({"file", ">lines", ">branches", ">lines not checked"});
   Json files_json = Json::array();
-  for (const auto& [name, row] : totals_by_file(runnable, all)) {
+  for (const auto& [name, row] : totals_by_file(runnable_reach, all_reach)) {
     files.add({name, row.lines.text(), row.branches.text(),
                row.lines_not_checked > 0 ? std::to_string(row.lines_not_checked) : ""});
     files_json.push_back({{"name", name},
@@ -126,16 +127,16 @@ int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) 
                           {"lines_not_checked", row.lines_not_checked}});
   }
   support::Table builds({"build", ">lines", ">branches"});
-  Misses in_one_build;  // The lines that one build misses and another reaches.
+  Misses build_misses;  // The lines that one build misses and another reaches.
   for (const auto& [build, reach] : checked) {
     const Totals totals = totals_by_file(reach, reach)["in all"];
     if (!build.empty()) builds.add({build, totals.lines.text(), totals.branches.text()});
     for (const auto& [spot, is_reached] : reach) {
-      if (!spot.is_branch && !is_reached && runnable[spot])
-        in_one_build.push_back({spot.place, "in " + build});
+      if (!spot.is_branch && !is_reached && runnable_reach[spot])
+        build_misses.push_back({spot.place, "in " + build});
     }
   }
-  const auto [lines, branches] = misses_of(coverage, runnable, all);
+  const auto [lines, branches] = find_misses(coverage, runnable_reach, all_reach);
 
   const bool has_since = coverage.changed.has_value();  // Then only the changed lines matter.
   support::Document document;
@@ -143,10 +144,10 @@ int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) 
   document.shows_details = has_since;
   if (!has_since) document.add(files);
   if (!has_since && coverage.by_build.size() > 1) document.add(builds);
-  document.add(list_of("Lines that no input reaches:", lines, coverage.root));
+  document.add(miss_table("Lines that no input reaches:", lines, coverage.root));
   if (!has_since)
-    document.add_details(list_of("Lines that one build misses:", in_one_build, coverage.root));
-  document.add_details(list_of("Branches that none takes:", branches, coverage.root));
+    document.add_details(miss_table("Lines that one build misses:", build_misses, coverage.root));
+  document.add_details(miss_table("Branches that none takes:", branches, coverage.root));
   say_not_checked(document, coverage.not_checked);
   document.say("Line by line: " + proximate(coverage.html_index).string());
   if (has_since)
