@@ -15,8 +15,7 @@
 namespace friends4::support {
 namespace {
 
-// Moves the list of verbs from the end of the help to just under the usage line.
-class VerbsFirstHelp : public CLI::Formatter {
+class HelpWithVerbsUnderUsage : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string name) const override {
     return Formatter::make_usage(app, name) +
@@ -49,6 +48,7 @@ void forbid_top_level_options_with_verbs(CLI::App& app) {
   }
 }
 
+// In CLI11, `get_subcommands()` gives the verb that was typed, and `get_subcommands({})` all verbs.
 void parse_arguments(CLI::App& app, int argc, char** argv) {
   try {
     app.parse(argc, argv);
@@ -97,13 +97,13 @@ Option Option::one_of(const std::vector<std::string>& choices) {
 }
 
 Option Option::between(double low, double high) {
-  const auto complaint = [=](const std::string& text) -> std::string {
+  const auto error_or_empty = [=](const std::string& text) -> std::string {
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     if (!text.empty() && *end == 0 && value >= low && value <= high) return "";
     return fmt::format("'{}' is not a number from {} to {}", text, low, high);
   };
-  return Option(*option_->check(complaint));
+  return Option(*option_->check(error_or_empty));
 }
 
 template <class Value>
@@ -132,7 +132,7 @@ CommandLine::CommandLine(const std::string& name, const std::string& purpose,
   app_->set_version_flag("--version", "friends4 " FRIENDS4_VERSION);
   app_->footer(fmt::format("Example:\n  {} {}", name, example));
   app_->require_subcommand(/*min=*/0, /*max=*/1);
-  app_->formatter(std::make_shared<VerbsFirstHelp>());
+  app_->formatter(std::make_shared<HelpWithVerbsUnderUsage>());
 }
 
 CommandLine::~CommandLine() = default;
@@ -144,7 +144,7 @@ Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
   CLI::App& command = *app_->add_subcommand(verb, purpose);
   command.group("Verbs");
   command.footer(fmt::format("Example:\n  {} {} {}", app_->get_name(), verb, example));
-  command.callback([this, chosen = std::move(action)] { action_ = chosen; });
+  command.callback([this, chosen = std::move(action)] { action_ = chosen; });  // `run` calls it.
   return Verb(command);
 }
 
@@ -152,7 +152,7 @@ void CommandLine::add_companion(const std::string& verb, const std::string& purp
                                 std::function<Words(Words)> translate) {
   add_verb(verb, purpose, "--help", {});  // Only for the help: `run` hands over before it parses.
   command.front() = program_folder() / command.front();
-  companions_[verb] = [command, translate = std::move(translate)](Words arguments) {
+  exec_verb_[verb] = [command, translate = std::move(translate)](Words arguments) {
     arguments = translate(std::move(arguments));
     arguments.insert(arguments.begin(), command.begin(), command.end());
     replace_process_with(arguments);
@@ -162,7 +162,7 @@ void CommandLine::add_companion(const std::string& verb, const std::string& purp
 int CommandLine::run(int argc, char** argv) {
   const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
-    if (companions_.contains(first_argument)) companions_[first_argument]({argv + 2, argv + argc});
+    if (exec_verb_.contains(first_argument)) exec_verb_[first_argument]({argv + 2, argv + argc});
     if (!app_->get_fallthrough()) forbid_top_level_options_with_verbs(*app_);
     parse_arguments(*app_, argc, argv);
     if (!action_)

@@ -21,7 +21,6 @@ class Option {
 
   Option required();
   Option show_default();
-  /// Accepts only a number from `low` to `high`.
   Option between(double low, double high);
   Option one_of(const std::vector<std::string>& choices);
   /// Makes a list option take one value per use, so that in `--using a b`, b is positional.
@@ -77,7 +76,7 @@ class CommandLine {
  private:
   std::unique_ptr<CLI::App> app_;
   Action action_;
-  std::map<std::string, std::function<void(Words)>> companions_;
+  std::map<std::string, std::function<void(Words)>> exec_verb_;  // These never return.
 };
 
 /// Returns the command line for a report: `name`, then the arguments, quoted and without secrets.

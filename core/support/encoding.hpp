@@ -36,11 +36,11 @@ inline std::string decode(std::string_view& bytes, std::string_view encoding) {
     char* to = buffer.data();
     std::size_t unread = bytes.size();
     std::size_t room = buffer.size();
-    const bool invalid =
+    const bool met_invalid_byte =
         iconv(converter, &from, &unread, &to, &room) == SIZE_MAX && errno == EILSEQ;
     text.append(buffer.data(), to);
     bytes = std::string_view(from, unread);
-    if (!invalid) break;
+    if (!met_invalid_byte) break;
     text += "\uFFFD";
     bytes.remove_prefix(code_unit_size);
   }

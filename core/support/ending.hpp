@@ -47,7 +47,7 @@ class HidePendingInterrupt {
 bool is_interrupted();
 void throw_if_interrupted();
 
-/// For a child that was forked while interrupts were deferred.
+/// Lets interrupts end the process again. A child that was forked under a guard must call it.
 void restore_default_interrupts();
 
 }  // namespace friends4::support

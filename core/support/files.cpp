@@ -27,8 +27,8 @@ bool try_write(const fs::path& path, std::string_view content, std::ios::openmod
   return !file.fail();
 }
 
-// A device, a pipe or an open descriptor, such as /dev/stdout, must be appended to, not replaced.
-bool is_stream(const fs::path& path) {
+// A device, a pipe or an open descriptor, such as /dev/stdout, cannot be replaced like a file.
+bool must_be_appended_to(const fs::path& path) {
   const bool names_descriptor =
       std::ranges::any_of(std::array{"/dev/std", "/dev/fd/", "/proc/self/fd/"},
                           [&](const char* start) { return path.string().starts_with(start); });
@@ -38,8 +38,8 @@ bool is_stream(const fs::path& path) {
 // Also works for files that do not exist yet, by comparing their resolved paths.
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code ignored;
-  const auto full = [&](const fs::path& path) { return weakly_canonical(absolute(path), ignored); };
-  return fs::equivalent(one, other, ignored) || full(one) == full(other);
+  const auto real = [&](const fs::path& path) { return weakly_canonical(absolute(path), ignored); };
+  return fs::equivalent(one, other, ignored) || real(one) == real(other);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ std::string read_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-  if (is_stream(path)) {
+  if (must_be_appended_to(path)) {
     flush_stdout();
     if (!try_write(path, content, std::ios::app)) fail("write", path);
     return;
@@ -93,7 +93,7 @@ void require_safe_outputs(const std::vector<std::string>& outputs,
     const fs::path file_or_folder =
         fs::exists(output) ? fs::path(output) : fs::absolute(output).parent_path();
     if (access(file_or_folder.c_str(), W_OK) != 0) fail("write", output);
-    if (is_stream(output)) continue;
+    if (must_be_appended_to(output)) continue;
     if (fs::weakly_canonical(output).filename() == settings_file_name)
       throw std::invalid_argument(output + " is for a project's settings; choose another name");
     for (const std::string& other : inputs) {
@@ -130,8 +130,8 @@ ScratchFolder::ScratchFolder() {
   // die and the pipe closes. It has its own session, so that signals to our group do not kill it.
   const char* const script =
       R"(read -r _; PATH=$PATH:/bin; rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; })";
-  if (pipe2(pipe_.data(), O_CLOEXEC) != 0 || (remover_ = fork()) < 0) fail("guard", name);
-  if (remover_ > 0) return;
+  if (pipe2(pipe_.data(), O_CLOEXEC) != 0 || (remover_pid_ = fork()) < 0) fail("guard", name);
+  if (remover_pid_ > 0) return;
   setsid();
   dup2(pipe_[0], STDIN_FILENO);
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(open("/dev/null", O_WRONLY), output);
@@ -141,7 +141,7 @@ ScratchFolder::ScratchFolder() {
 
 ScratchFolder::~ScratchFolder() {
   if (write(pipe_[1], "\n", 1) == 1) {  // Tell the shell to remove the folder, and wait for it.
-    while (waitpid(remover_, nullptr, 0) < 0 && errno == EINTR) continue;
+    while (waitpid(remover_pid_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
   for (const int end : pipe_) close(end);
 }

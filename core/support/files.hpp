@@ -41,10 +41,10 @@ class ScratchFolder {
   std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
  private:
-  DeferInterrupts defer_;
+  DeferInterrupts defer_interrupts_;
   std::filesystem::path path_;
   std::array<int, 2> pipe_{};
-  int remover_ = 0;  // The id of the process that removes the folder.
+  int remover_pid_ = 0;  // The shell that removes the folder.
 };
 
 }  // namespace friends4::support

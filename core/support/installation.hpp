@@ -31,7 +31,7 @@ std::string require_program(const std::vector<std::string>& names, const std::st
 /// What the user types to run friends4, for suggested commands. ./run and friends4 pass it down.
 std::string launcher();
 
-/// An environment variable, or `fallback` if it is unset or empty.
+/// Returns an environment variable, or `fallback` if it is unset or empty.
 std::string variable_or(const char* name, const std::string& fallback);
 
 }  // namespace friends4::support

@@ -16,7 +16,6 @@ auto mapped(const Items& items, Function function) {
   return results;
 }
 
-/// Returns the items for which a function, or a pointer to a member, is true.
 template <class Item, class Predicate>
 std::vector<Item> filtered(std::vector<Item> items, Predicate keeps) {
   std::erase_if(items, std::not_fn(keeps));

@@ -12,7 +12,7 @@ namespace {
 // values too short to be secret, and the settings of the toolchain.
 std::string without_secrets(std::string word) {
   constexpr const char* name_characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789:";
-  constexpr std::size_t longest_switch = 5;  // Such as OFF, FALSE or 64.
+  constexpr std::size_t longest_harmless_value = 5;  // Such as OFF, FALSE or 64.
   for (std::size_t equals = 0; (equals = word.find('=', equals + 1)) != std::string::npos;) {
     const std::size_t name_start = word.find_last_not_of(name_characters, equals - 1) + 1;
     const std::string name = word.substr(name_start, equals - name_start);
@@ -21,7 +21,7 @@ std::string without_secrets(std::string word) {
     const std::size_t value_end = word.find(is_quoted ? word[equals + 1] : ' ', equals + 2);
     const bool is_of_toolchain =
         name.starts_with("DCMAKE_") || name.ends_with("FLAGS") || name == "CC" || name == "CXX";
-    const bool is_short = std::min(value_end, word.size()) - equals - 1 <= longest_switch;
+    const bool is_short = std::min(value_end, word.size()) - equals - 1 <= longest_harmless_value;
     if (name.size() >= 3 && !is_of_toolchain && !is_short)
       word.replace(value_start, value_end - value_start, "...");
   }

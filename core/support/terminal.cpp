@@ -31,7 +31,7 @@ void note(std::string_view text) {
 void print_line(std::string_view text) { write_stdout(printable_lines(text) + '\n'); }
 
 Progress::~Progress() {
-  if (!shown_.empty()) std::fputs(wipe_line.data(), stderr);
+  if (!shown_line_.empty()) std::fputs(wipe_line.data(), stderr);
 }
 
 void Progress::show(double fraction, std::string_view label) {
@@ -47,9 +47,9 @@ void Progress::show(double fraction, std::string_view label) {
   // Such as "[######..................]  25% label", with the label cut to fit 80 columns.
   std::string line =
       fmt::format("[{:.<{}}] {:3.0f}% {:.44}", bar, width, done_ * 100, printable(label));
-  if (line == shown_) return;
+  if (line == shown_line_) return;
   fmt::print(stderr, "{}{}", wipe_line, line);
-  shown_ = std::move(line);
+  shown_line_ = std::move(line);
 }
 
 }  // namespace friends4::support

@@ -27,7 +27,7 @@ class Progress {
 
  private:
   double done_ = 0;
-  std::string shown_;
+  std::string shown_line_;
   std::chrono::steady_clock::time_point last_logged_ = std::chrono::steady_clock::now();
 };
 

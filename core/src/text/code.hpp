@@ -10,20 +10,20 @@ class CodeReader {
  public:
   using Emit = std::function<void(const Draft& rows, const SizeClues& clues, Role role)>;
 
-  /// `emit` gets each board. `clues` is in and out, since a size may be on an earlier line.
+  /// `emit` gets each board. `clues` brings a size from earlier lines, and takes one to later ones.
   CodeReader(Source& source, SizeClues& clues, Emit emit)
       : source_(source), outer_clues_(clues), emit_(std::move(emit)), stack_{{.clues = clues}} {
     if (starts_with_star_) next_ = next_token(source_);  // Skip Markdown's bullet or italics.
   }
 
-  /// Handles one token. Returns false once the statement has ended.
-  bool step() {
+  /// Returns false, and takes no token, once the statement has ended.
+  bool take_next_token() {
     if (next_.ends_line() && !in_brackets()) return false;
     Brackets& inner = stack_.back();
     if (next_.kind == Token::text_end) inner.refuse_list("never closes; the text may be cut off");
     const Token previous = std::exchange(token_, std::exchange(next_, next_token(source_)));
     if (!token_.ends_line()) ++inner.token_count;
-    if (is_quoted_row(token_)) require_not_computed(previous, token_.place.line);
+    if (is_quoted_capitals(token_)) require_not_repeated_or_joined(previous, token_.place.line);
     if (token_.is_value() && next_.kind != Token::assignment) take_value(inner);
     if (token_.kind == Token::assignment) take_key(inner, previous.text);
     if (token_.kind == Token::open) push_brackets(inner, previous);
@@ -32,15 +32,15 @@ class CodeReader {
   }
 
   /// Emits the remaining boards. If the statement is just one row, like ['A', 'B'], returns it.
-  std::optional<Row> finish() {
+  std::optional<Row> finish_statement() {
     Brackets& statement = stack_[0];
-    const bool is_one_row = statement.inner_rows.size() == 1;
-    if (statement.inner_rows.size() > 1) add_candidate(statement.inner_rows, /*list=*/{});
+    const Draft& rows = statement.rows_from_inner_lists;
+    if (rows.size() > 1) add_candidate(rows, /*list=*/{});  // As in ['A', 'B'], ['C', 'D'].
     emit_best_candidates(statement);
     // Keep the size in "m = 4, n = 5" for later lines, but not a board's answer or other numbers.
     const bool only_assigns = statement.has_keys && !statement.has_boards();
-    if (is_one_row || only_assigns) outer_clues_ = statement.clues;
-    return is_one_row ? std::optional(statement.inner_rows[0]) : std::nullopt;
+    if (rows.size() == 1 || only_assigns) outer_clues_ = statement.clues;
+    return rows.size() == 1 ? std::optional(rows[0]) : std::nullopt;
   }
 
  private:
@@ -56,33 +56,32 @@ class CodeReader {
   void take_value(Brackets& inner) {
     const long line = token_.place.line;
     const std::string key = std::exchange(inner.pending_key, "");
-    const bool named = !key.empty() && in_lower_case(key) != "input";  // Unlike "Input: 4 5".
+    const bool named = !key.empty() && in_lower_case(key) != "input";  // "Input: 4 5" is bare.
     if (token_.kind == Token::number && (named || inner.items.empty() || inner.is_call())) {
-      if (named) inner.clues.add(in_lower_case(key), to_number(token_.text), line);
+      if (named) inner.clues.add_number(in_lower_case(key), to_number(token_.text), line);
       // In `m, n = 4, 5` the 4 seems to be named n, so outside brackets it also counts as bare.
-      if (!named || !in_brackets()) inner.clues.add("", to_number(token_.text), line);
-    } else if (!key.empty() && inner.opening.mark == '[' && is_upper_row(token_)) {
+      if (!named || !in_brackets()) inner.clues.add_number("", to_number(token_.text), line);
+    } else if (!key.empty() && inner.is_square() && is_capitals(token_)) {
       refuse(line, "has a label within a list of rows; take it out");
     } else if (!key.empty() && is_string(token_)) {
-      take_string_under(key);
+      add_string_if_it_may_be_board(key);
     } else if (key.empty() && in_brackets() && !inner.has_boards()) {
       if (inner.items.size() > max_side)
         inner.refuse_list("is too long; a board has at most 4096 a side");
       // To bound the memory, let `to_board` throw now if a very long item is no valid row or board.
-      if (token_.text.size() > 4 * max_side) to_board(rows_of({token_}), {});
+      if (token_.text.size() > 4 * max_side) to_board(rows_of_items({token_}), {});
       inner.items.push_back(token_);
-    } else if (is_quoted_row(token_)) {
+    } else if (is_quoted_capitals(token_)) {
       refuse(line, "has the row \"" + token_.text.substr(0, 40) + "\" outside the list of rows");
     }
-    if (key.empty() && inner.opening.mark == '[' && token_.text.empty())
-      inner.empty_item_line = line;
+    if (key.empty() && inner.is_square() && token_.text.empty()) inner.empty_item_line = line;
   }
 
-  // Adds a string as a candidate if it looks like a whole board, as in `board = "AB/CD"`.
-  void take_string_under(const std::string& key) {
-    const Draft rows = rows_of({token_});
+  // The current token is a string under `key`, as in `board = "AB/CD"`.
+  void add_string_if_it_may_be_board(const std::string& key) {
+    const Draft rows = rows_of_items({token_});
     const bool is_input = role_of(key) == Role::input;
-    if (is_input && has_upper(token_.text) && is_upper_case(rows))
+    if (is_input && has_upper(token_.text) && has_no_lower_case(rows))
       return add_candidate(rows, {.key = key, .nearest_key = key});
     // "ab/cd" may be a path, so even under "board" it gets the key "text", and ranks as unlabelled.
     if (is_rectangle(rows) && (is_input || in_brackets()))
@@ -91,26 +90,26 @@ class CodeReader {
 
   void push_brackets(Brackets& outer, const Token& previous) {
     if (stack_.size() > 64) refuse(token_.place.line, "nests brackets more than 64 deep");
-    // In `result = solve([...])` the label is that of the answer, not of the list.
-    if (token_.mark == '(' && variable_role_ == Role::result) variable_role_ = Role::none;
+    // In `result = solve([...])` the name describes the answer, so the list is no result.
+    if (token_.symbol == '(' && variable_role_ == Role::result) variable_role_ = Role::none;
     const std::string key = in_brackets() ? std::exchange(outer.pending_key, "") : "";
     stack_.push_back({/*opening=*/token_, previous, key, key.empty() ? outer.nearest_key : key});
   }
 
   // Handles a closing bracket: emits the boards that wait inside, and pops and checks the list.
   Brackets pop_brackets(Brackets& inner) {
-    if (!contains_any("()[]{}", {std::string{inner.opening.mark, token_.mark}}))
-      inner.refuse_list(std::string("is closed by the '") + token_.mark + "' at line " +
+    if (!contains_any("()[]{}", {std::string{inner.opening.symbol, token_.symbol}}))
+      inner.refuse_list(std::string("is closed by the '") + token_.symbol + "' at line " +
                         std::to_string(token_.place.line));
     emit_best_candidates(inner);
-    // Boards from in here may wait in an outer object. Emit them before their size is popped.
-    if (inner.has_candidates && inner.clues.stated()) emit_best_candidates(enclosing_object());
+    // Boards from in here may be waiting in an outer object. Emit them while their size is known.
+    if (inner.had_candidate && inner.clues.stated_size()) emit_best_candidates(enclosing_object());
     Brackets list = std::move(inner);
     stack_.pop_back();
     Brackets& outer = stack_.back();
-    if (list.holds_rows || list.is_list_of_rows()) {
-      require_not_computed(list.before, list.line(), list.repeats_a_row());
-      outer.holds_rows = true;
+    if (list.has_rows_at_any_depth || list.may_hold_rows_or_cells()) {
+      require_not_repeated_or_joined(list.token_before, list.line(), list.repeats_a_row());
+      outer.has_rows_at_any_depth = true;
     }
     require_no_empty_board(list, outer);
     if (list.has_boards()) outer.best = {Rank::input};  // So `outer.has_boards()` is true too.
@@ -119,72 +118,75 @@ class CodeReader {
 
   // Adds the closed list as a candidate board, or as one row of the outer list, or ignores it.
   void take_closed_list(const Brackets& list) {
-    if (!list.inner_rows.empty()) {  // As in [['A', 'B'], ['C', 'D']].
-      if (list.has_row_items()) list.refuse_list("mixes rows with lists of cells");
-      return add_candidate(list.inner_rows, list);
+    if (!list.rows_from_inner_lists.empty()) {  // As in [['A', 'B'], ['C', 'D']].
+      if (list.items_look_like_rows()) list.refuse_list("mixes rows with lists of cells");
+      return add_candidate(list.rows_from_inner_lists, list);
     }
     if (list.has_boards()) return;  // It only wraps boards, which have been emitted.
     if (is_log_tag(list)) return;
-    list.require_only_rows();
-    if (!list.is_list_of_rows()) return;
+    list.require_no_key_or_name_among_rows();
+    if (!list.may_hold_rows_or_cells()) return;  // It is other data, as in [1, 2] or f(x).
     Brackets& outer = stack_.back();
-    if (list.is_one_row_in(outer)) return append_checked(outer.inner_rows, list.as_row());
-    add_candidate(rows_of(list.items, /*is_input=*/is_empty_or_input(list.nearest_key)), list);
+    if (list.is_one_row_of(outer))  // As ['A', 'B'] is, within an outer list.
+      return append_checking_cells_and_size(outer.rows_from_inner_lists, list.as_row());
+    const bool is_input = is_input_or_no_key(list.nearest_key);
+    add_candidate(rows_of_items(list.items, is_input), list);  // As in ["AB", "CD"].
   }
 
   // Throws if the row or list that just ended is repeated or joined by code, as in ["AB"] * 4.
-  void require_not_computed(const Token& before, long line, bool is_repeated = false) const {
-    const bool in_a_loop = stack_.back().opening.mark == '[' && next_.text == "for";
+  void require_not_repeated_or_joined(const Token& before, long line, bool repeats = false) const {
+    const bool in_a_loop = stack_.back().is_square() && next_.text == "for";  // ["AB" for i in x]
     const bool ends_italics = starts_with_star_ && next_.text == "*" && source_.peek_line().empty();
-    if (is_repeated || in_a_loop || before.is_operator() || (next_.is_operator() && !ends_italics))
+    if (repeats || in_a_loop || before.is_operator() || (next_.is_operator() && !ends_italics))
       refuse(line, "has code that repeats or joins rows; write out each row");
   }
 
   // Throws on [] or "" in the place of a board. Skipping it would shift all the later answers.
   void require_no_empty_board(const Brackets& list, Brackets& outer) const {
-    if (list.token_count == 1 && !list.is_call() && list.before.kind != Token::callee) {  // [], {}
+    const bool is_call_or_index = list.is_call() || list.token_before.kind == Token::callee;
+    if (list.token_count == 1 && !is_call_or_index) {  // It is [] or {}.
       const bool is_whole_line = !in_brackets() && outer.token_count == 1 && next_.ends_line();
       if (list.key.empty() ? is_whole_line : role_of(list.key) == Role::input)
         list.refuse_list("has no rows");
       // Within a plain list it is an error only if other items have rows, which may come later.
       if (in_brackets() && !outer.is_call() && !outer.has_keys) outer.empty_item_line = list.line();
     }
-    if (list.has_candidates && list.empty_item_line != 0)
+    if (list.had_candidate && list.empty_item_line != 0)
       refuse(list.empty_item_line, "has an empty string among its boards; take it out");
-    if (outer.holds_rows && outer.empty_item_line != 0)
+    if (outer.has_rows_at_any_depth && outer.empty_item_line != 0)
       refuse(outer.empty_item_line, "has no rows for one of its boards; take out the empty item");
   }
 
   // A log tag is a bare word in [] that is a label, as in "[INFO]", or precedes a sentence.
   [[nodiscard]] bool is_log_tag(const Brackets& list) const {
-    if (in_brackets() || list.opening.mark != '[' || list.items.size() != 1) return false;
+    if (in_brackets() || !list.is_square() || list.items.size() != 1) return false;
     const std::string rest = next_.text + std::string(source_.peek(80).substr(0, 80));
     const std::string up_to_comment = rest.substr(0, rest.find_first_of("#/\r\n"));
     const bool sentence_follows = !next_.ends_line() && has_lower(up_to_comment);
     return !is_string(list.items[0]) && (sentence_follows || has_label_word(list.items[0].text));
   }
 
-  // Returns the object whose lists compete to be the board: the innermost brackets under no key or
-  // an input's. So in {"board": [...], "more": {"x": [...]}}, both lists are in the outer object.
+  // Returns the brackets whose lists compete to be the board: the innermost whose nearest key is an
+  // input's, or none. In {"board": [...], "more": {"x": [...]}}, that is the outer object for both.
   Brackets& enclosing_object() {
-    return *std::ranges::find_if(stack_.rbegin(), stack_.rend(), is_empty_or_input,
+    return *std::ranges::find_if(stack_.rbegin(), stack_.rend(), is_input_or_no_key,
                                  &Brackets::nearest_key);
   }
 
-  // Ranks the rows of `list` by their key as a possible board. Emits them unless they must wait.
+  // Records `rows` as a possible board, ranked by the key of `list`. Emits it unless it must wait.
   void add_candidate(Draft rows, const Brackets& list) {
     Brackets& outer = stack_.back();
-    if (list.clues.stated()) outer.clues = list.clues;
+    if (list.clues.stated_size()) outer.clues = list.clues;
     const Role role = list.nearest_key.empty() ? variable_role_ : role_of(list.nearest_key);
     if (role == Role::remark) return emit_(rows, {}, role);  // Only --explain shows these.
     const Rank rank = rank_of(rows, list.nearest_key);
     Brackets& object = rank == Rank::input ? outer : enclosing_object();
-    outer.has_candidates = true;
+    outer.had_candidate = true;
     if (rank > object.best.rank) object.best = {rank, list.nearest_key};
     object.candidates.push_back({rank, list.nearest_key, std::move(rows)});
     constexpr std::size_t most_candidates_held = 16;
     // A list under a key waits, because its size or a better candidate may follow.
-    const bool waits = !list.key.empty() || (rank != Rank::input && !outer.clues.stated());
+    const bool waits = !list.key.empty() || (rank != Rank::input && !outer.clues.stated_size());
     if (!waits || object.candidates.size() == most_candidates_held) emit_best_candidates(object);
   }
 
@@ -192,8 +194,8 @@ class CodeReader {
   void emit_best_candidates(Brackets& object) {
     const std::vector<Candidate> lists = std::exchange(object.candidates, {});
     for (const Candidate& list : lists) {
-      const bool has_rival = list.rank == Rank::unlabelled && list.key != object.best.key;
-      if (has_rival || object.best.rank == Rank::maybe_words)
+      const bool has_rival_key = list.rank == Rank::unlabelled && list.key != object.best.key;
+      if (has_rival_key || object.best.rank == Rank::maybe_words)
         refuse(list.rows[0].place.line,
                "has a list that may be a board; put 'board' or else 'tags' in its name");
     }
@@ -201,7 +203,7 @@ class CodeReader {
       if (list.rank != object.best.rank) continue;
       SizeClues innermost;  // Use the innermost size, and clear all: a size is for one board only.
       for (Brackets& open : stack_) {
-        if (const auto clues = std::exchange(open.clues, {}); clues.stated()) innermost = clues;
+        if (const auto own = std::exchange(open.clues, {}); own.stated_size()) innermost = own;
       }
       const bool is_result = list.rank == Rank::input && variable_role_ == Role::result;
       emit_(list.rows, innermost, is_result ? Role::result : Role::none);
@@ -214,7 +216,7 @@ class CodeReader {
   std::vector<Brackets> stack_;  // The open brackets. The first stands for the statement itself.
   Role variable_role_ = Role::none;  // The role of the name that the statement assigns to.
   Token token_;
-  Token next_ = next_token(source_);  // It shows whether `token_` is a key, or an operand.
+  Token next_ = next_token(source_);  // The lookahead shows if `token_` is a key or an operand.
   bool starts_with_star_ = next_.text == "*";
 };
 

@@ -5,6 +5,7 @@
 namespace friends4::text {
 namespace {
 
+// Returns a function that names a row or a cell for an error message, as in "line 3, column 2".
 PlaceNames place_names(const Draft& draft) {
   return [&](std::size_t index, std::optional<std::size_t> cell) {
     const Row& row = draft[index];
@@ -55,7 +56,7 @@ bool could_be_result_of(const Board& board, const Draft& draft) {
   return true;
 }
 
-void append_checked(Draft& draft, Row row) {
+void append_checking_cells_and_size(Draft& draft, Row row) {
   draft.push_back(std::move(row));
   require_row(in_upper_case(draft.back().cells), draft.size() - 1, place_names(draft));
 }
@@ -70,7 +71,7 @@ Board to_board(const Draft& draft, const SizeClues& clues) {
   }
   Board board = board_of(rows, place_names(draft));
   require_no_letter_in_both_cases(draft);
-  const Size stated = clues.stated().value_or(board.size());
+  const Size stated = clues.stated_size().value_or(board.size());
   if (stated == board.size()) return board;
   const bool swapped = stated == Size{board.columns(), board.rows()};
   refuse(clues.line, "says " + to_text(stated) + " but the board is " + to_text(board.size()) +

@@ -12,26 +12,26 @@ struct Row {
   long trailing_delimiters = 0;  ///< "A;B;;" has two, which may stand for empty cells.
 };
 
-using Draft = std::vector<Row>;
+using Draft = std::vector<Row>;  ///< The rows of a possible board, top first.
 
 /// Collects the numbers near a board, which may state its size. Named ones (m=4, n=5) win. Of bare
 /// ones the last two count, since a count of boards or an earlier answer may come before them.
 struct SizeClues {
   Size named{-1, -1};  ///< -1 means not given.
-  Size last_two{-1, -1};
+  Size last_two_bare{-1, -1};
   long line = 0;  ///< The line that stated the size, for messages.
 
   /// Records a number. `name` is empty for a bare one. Names such as "answer" are ignored.
-  void add(std::string_view name, int number, long at_line) {
-    const bool rows = name == "m" || name == "rows" || name == "height";
-    const bool columns = name == "n" || name == "columns" || name == "cols" || name == "width";
-    if (rows || columns) (rows ? named.rows : named.columns) = number;
-    if (name.empty()) last_two = {last_two.columns, number};
-    if (rows || columns || (name.empty() && stated() != named)) line = at_line;
+  void add_number(std::string_view name, int number, long at_line) {
+    const bool is_height = name == "m" || name == "rows" || name == "height";
+    const bool is_width = name == "n" || name == "columns" || name == "cols" || name == "width";
+    if (is_height || is_width) (is_height ? named.rows : named.columns) = number;
+    if (name.empty()) last_two_bare = {last_two_bare.columns, number};
+    if (is_height || is_width || (name.empty() && stated_size() != named)) line = at_line;
   }
 
-  [[nodiscard]] std::optional<Size> stated() const {
-    const Size best = std::min(named.rows, named.columns) >= 0 ? named : last_two;
+  [[nodiscard]] std::optional<Size> stated_size() const {
+    const Size best = std::min(named.rows, named.columns) >= 0 ? named : last_two_bare;
     return best.rows >= 0 ? std::optional(best) : std::nullopt;
   }
 };
@@ -39,11 +39,10 @@ struct SizeClues {
 /// Tells whether the rows have only cells, and make a rectangle of at least 2x2.
 bool is_rectangle(const Draft& draft);
 
-/// Tells whether the blocks in each column of `draft` are a subsequence of that column of `board`.
+/// Blocks only vanish and fall, so each column of a result is a subsequence of that of `board`.
 bool could_be_result_of(const Board& board, const Draft& draft);
 
-/// Adds the row. Throws InvalidBoard if it has an invalid character, or makes the draft too large.
-void append_checked(Draft& draft, Row row);
+void append_checking_cells_and_size(Draft& draft, Row row);
 
 /// Throws InvalidBoard unless the rows make a valid board, of the size that `clues` states, if any.
 Board to_board(const Draft& draft, const SizeClues& clues);

@@ -25,8 +25,8 @@ inline Role role_of(std::string_view text) {
   };
   Role found = Role::none;
   for (std::size_t length = 0; !text.empty() && found != Role::result; text.remove_prefix(length)) {
-    const std::size_t word_back = std::ranges::adjacent_find(text, is_word_break) - text.begin();
-    length = std::min(word_back + 1, text.size());
+    const std::size_t last_letter = std::ranges::adjacent_find(text, is_word_break) - text.begin();
+    length = std::min(last_letter + 1, text.size());
     if (!is_in_word(text[0])) continue;
     const std::string word = ' ' + in_lower_case(text.substr(0, length));
     const std::string singular = word.substr(0, word.size() - (word.ends_with('s') ? 1 : 0));

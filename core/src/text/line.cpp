@@ -51,8 +51,8 @@ Draft row_per_field(Fields fields, std::string_view text, Place place) {
   return rows;
 }
 
-// Reads a row like "A B C" or "A;;C". In a spreadsheet or a table, a blank field is an empty cell.
-Row read_separated_row(Fields fields, std::string_view text, Row row) {
+// In a spreadsheet or a table, "A;;C" means "A.C". A row without delimiters is returned as it is.
+Row insert_empty_cells(Fields fields, std::string_view text, Row row) {
   if (without_indent(text).starts_with('|')) {  // Drop a table's outer bars, as in "|A|B|".
     text.remove_prefix(text.find('|') + 1);
     const std::size_t last_cell = fields.back().data() - text.data();
@@ -76,9 +76,9 @@ Row read_separated_row(Fields fields, std::string_view text, Row row) {
 // Reads "A B C" cell by cell. Other text, like "ABC" or the faulty "AB C", is a row as it stands.
 Row read_row(Fields fields, std::string_view text, Place place) {
   if (std::string cells = joined_cells(fields); character_count(cells) == std::ssize(fields))
-    return read_separated_row(fields, text, {std::move(cells), place, /*separated=*/true});
-  const std::string_view all(fields[0].data(), fields.back().data() + fields.back().size());
-  return row_per_field({&all, 1}, text, place)[0];
+    return insert_empty_cells(fields, text, {std::move(cells), place, /*separated=*/true});
+  const std::string_view trimmed(fields[0].data(), fields.back().data() + fields.back().size());
+  return row_per_field({&trimmed, 1}, text, place)[0];
 }
 
 bool is_ruler(Fields fields, std::string_view text) {
@@ -107,21 +107,21 @@ bool is_title(Fields words, std::string_view text, bool has_size) {
   return !has_size && (two_words || !are_rows_of_one_width(words)) && has_label_word(text);
 }
 
-// Tells a word, like "Level" or "input", from a row. "Aab" is a row with one colour in both cases.
-bool is_word(std::string_view word) {
+// "Level" and "input" are words. "Aab" is taken for a row that has one colour in both cases.
+bool looks_like_word(std::string_view word) {
   const bool capitalised = word.size() > 2 && is_upper(word[0]) && is_lower(word[1]) &&
                            !has_upper(word.substr(1)) && !is_one_of(to_lower(word[0]), word);
   return capitalised || word.ends_with(':') || (has_lower(word) && has_label_word(word));
 }
 
 // "AB CD" is a board. "ab cd" could be a sentence, so lower case needs slashes, quotes or a size.
-bool is_one_line_board(Fields rows, std::string_view text, bool has_size) {
+bool looks_like_one_line_board(Fields rows, std::string_view text, bool has_size) {
   const bool allows_lower_case = has_size || contains_any(text, {"/", "\""});
   return rows.size() >= (has_size ? 1 : 2) && std::ranges::any_of(rows, is_cells) &&
          (std::ranges::none_of(rows, has_lower) || (allows_lower_case && !has_upper(text)));
 }
 
-// Returns the first form that fits. `words` are the fields without leading numbers or a last one.
+// Returns the first form that fits. `words` is `fields` without a leading size or a final answer.
 Form form_of(std::string_view text, Fields fields, Fields words, bool has_size) {
   const std::string cells = joined_cells(fields);
   if (fields.empty()) return Form::blank;
@@ -130,30 +130,30 @@ Form form_of(std::string_view text, Fields fields, Fields words, bool has_size) 
   if (contains_any(text, {"[", "{", "(", "=", "/*"})) return Form::code;
   if (words.empty()) return Form::numbers;
   if (is_title({words.begin(), fields.end()}, text, has_size)) return Form::title;
-  if (cells == "mn" || (fields.size() == 1 && is_word(cells))) return Form::note;  // "m n", "Level"
+  if (cells == "mn" || (fields.size() == 1 && looks_like_word(cells))) return Form::note;  // "m n"
   // Text in capitals, such as "A?C", counts as a row, so that an error names the bad character.
   if (has_upper(cells) || is_cells(cells)) return Form::row;
-  if (is_one_line_board(words, text, has_size)) return Form::one_line_board;
+  if (looks_like_one_line_board(words, text, has_size)) return Form::one_line_board;
   return has_upper(text) && !has_lower(text) ? Form::row : Form::note;
 }
 
-// Reads the text after a label ("Input: ") or a code fence, and returns it if it is a whole board.
-// Otherwise returns `note`, with that text in `rows` if it could be the first row of a board.
+// Looks for rows after a label or a code fence. "Input: AB/CD" becomes a one-line board, while
+// "Input: AB" stays a note, with AB in `rows` since that may be the first row of a board.
 Line read_after_label(Line note, std::size_t label_size, Place place) {
   const std::string_view label(note.text.data(), label_size);
   const std::string_view rest = std::string_view(note.text).substr(label_size);
   if (contains_any(rest, {": "}) || without_indent(rest).starts_with("```")) return note;
   place.column += character_count(label);
-  Line after = read_line(rest, place);
-  const bool fence = label == "```";  // Lower case after it names a language, as in ```text.
-  if (after.form == Form::row && !(fence && has_lower(rest))) note.rows = after.rows;
-  const Role role = fence ? Role::input : role_of(label);
-  if (!after.is_board() || is_remark_or_result(role)) return note;
-  if (role == Role::input && is_rectangle(after.rows) && !has_lower(rest)) return after;
-  // Else it takes punctuation and two of three hints, so that "Good one: BFS/DFS" stays a note.
-  const bool many_rows = after.rows.size() > 2 && !has_lower(rest);
-  const int hints = int{is_rectangle(after.rows)} + int{role != Role::none} + int{many_rows};
-  return hints >= 2 && contains_any(rest, {"/", "\"", ","}) ? after : note;
+  Line value = read_line(rest, place);
+  const bool is_fence = label == "```";  // Lower case after it names a language, as in ```text.
+  if (value.form == Form::row && !(is_fence && has_lower(rest))) note.rows = value.rows;
+  const Role role = is_fence ? Role::input : role_of(label);
+  if (!value.is_one_line_board() || is_remark_or_result(role)) return note;
+  if (role == Role::input && is_rectangle(value.rows) && !has_lower(rest)) return value;
+  // Other boards need punctuation and two of three hints, so "Good one: BFS/DFS" stays a note.
+  const bool many_rows = value.rows.size() > 2 && !has_lower(rest);
+  const int hints = int{is_rectangle(value.rows)} + int{role != Role::none} + int{many_rows};
+  return hints >= 2 && contains_any(rest, {"/", "\"", ","}) ? value : note;
 }
 
 // Cuts off a trailing "// note" or "# note". In "A # B" the '#' is an empty cell, and stays.
@@ -167,7 +167,7 @@ std::string_view without_comment(std::string_view text) {
 
 }  // namespace
 
-std::vector<std::string_view> split(std::string_view text) {
+std::vector<std::string_view> split_fields(std::string_view text) {
   std::vector<std::string_view> fields;
   fields.reserve(32);
   for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
@@ -181,28 +181,28 @@ std::vector<std::string_view> split(std::string_view text) {
 // "# note" and "#1" are comments. But '#' is also an empty cell: "#AB", "# A B", "#A/BA" are rows.
 bool is_comment(std::string_view text) {
   if (!text.starts_with('#')) return text.starts_with("//");
-  const std::vector<std::string_view> fields = split(text);
+  const std::vector<std::string_view> fields = split_fields(text);
   const bool could_be_one_row = fields.size() == 1 || is_cells(joined_cells(fields));
   if (could_be_one_row) return !is_cells(fields[0]) && !has_upper(text);
   return contains_any(text, {" ", "\t"}) && (has_lower(text) || !are_rows_of_one_width(fields));
 }
 
 Draft rows_in_string(std::string_view text, Place place, bool may_split) {
-  const std::vector<std::string_view> fields = split(text);
+  const std::vector<std::string_view> fields = split_fields(text);
   if (fields.empty()) return {{"", place}};
   if (may_split && joined_cells(fields).empty()) return row_per_field(fields, text, place);
   return {read_row(fields, text, place)};
 }
 
-Role heading_after(const Line& line, Role before) {
-  if (line.form == Form::row || line.is_board())  // A remark like "tags:" covers only bullets.
-    return before == Role::remark && !line.bulleted ? Role::none : before;
+Role heading_role_after(const Line& line, Role role_above) {
+  if (line.form == Form::row || line.is_one_line_board())  // "tags:" covers only bullets.
+    return role_above == Role::remark && !line.bulleted ? Role::none : role_above;
   const Role role = role_of(line.text);
   // Blanks, rulers, signs, comments without a label, list items, sizes and fences change nothing.
-  if (line.form <= Form::signs && role == Role::none) return before;
+  if (line.form <= Form::signs && role == Role::none) return role_above;
   const bool is_item = line.bulleted && !contains_any(line.text, {":"});
-  if (is_item || line.is_size() || line.text.starts_with("```")) return before;
-  const std::vector<std::string_view> words = split(line.text);
+  if (is_item || line.is_size() || line.text.starts_with("```")) return role_above;
+  const std::vector<std::string_view> words = split_fields(line.text);
   if (role == Role::remark) return words.size() == 1 && words[0].ends_with(':') ? role : Role::none;
   // A label with a value, as in "Output: 4", says nothing of the lines below it.
   const bool has_value = line.text.find_first_of(":=0123456789") != std::string::npos;
@@ -222,14 +222,14 @@ Line read_line(std::string_view text, Place place) {
   place.column += character_count({text.data(), first});
   text = {first, body.data() + body.size()};
 
-  const std::vector<std::string_view> fields = split(text);
+  const std::vector<std::string_view> fields = split_fields(text);
   Fields words = fields;  // Of "2 2 AB CD 0" this keeps AB and CD, without the size and the answer.
   Line line{.number = place.line, .text = std::string(text), .bulleted = bullet != 0};
   line.numbers = take_leading_numbers(words);
   if (!words.empty() && is_number(words.back())) words = words.first(words.size() - 1);
   line.form = form_of(text, fields, words, /*has_size=*/line.numbers.size() >= 2);
   if (line.form == Form::row) line.rows.push_back(read_row(fields, text, place));
-  if (line.is_board()) line.rows = row_per_field(words, text, place);
+  if (line.is_one_line_board()) line.rows = row_per_field(words, text, place);
   if (!line.is_prose() || !contains_any(text, {": "})) return line;
   return read_after_label(std::move(line), /*label_size=*/text.find(": ") + 2, place);
 }

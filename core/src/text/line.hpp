@@ -19,7 +19,7 @@ struct Line {
   Draft rows = {};  ///< Its row or its board. A title or a note may have a row too: "Input: ABC".
   std::vector<int> numbers = {};  ///< The line starts with these numbers.
 
-  [[nodiscard]] bool is_board() const { return form == Form::one_line_board; }
+  [[nodiscard]] bool is_one_line_board() const { return form == Form::one_line_board; }
   [[nodiscard]] bool is_prose() const { return form == Form::title || form == Form::note; }
   [[nodiscard]] bool is_size() const { return form == Form::numbers && numbers.size() == 2; }
   /// Returns the role of the words before its first ':', '=' or '('.
@@ -29,7 +29,7 @@ struct Line {
 };
 
 /// Returns the fields that stand between spaces, commas, semicolons, bars, slashes and quotes.
-std::vector<std::string_view> split(std::string_view text);
+std::vector<std::string_view> split_fields(std::string_view text);
 
 Line read_line(std::string_view text, Place place);
 bool is_comment(std::string_view text);
@@ -37,7 +37,7 @@ bool is_comment(std::string_view text);
 /// Reads a string from code as a row, such as "ABC" or "A B C". With `may_split`, "ABC/DEF" is two.
 Draft rows_in_string(std::string_view text, Place place, bool may_split);
 
-/// A title such as "Output:" gives its role to the rows below. Returns the role after this line.
-Role heading_after(const Line& line, Role before);
+/// Returns the role of the rows below `line`. A title such as "Output:" replaces `role_above`.
+Role heading_role_after(const Line& line, Role role_above);
 
 }  // namespace friends4::text

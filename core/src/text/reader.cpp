@@ -18,12 +18,12 @@ class BoardReader::Parser {
       : source_(input, start),
         error_prefix_(name.empty() ? "" : std::move(name) + ": "),
         board_count_(start.last_board ? 1 : 0),
-        last_input_(start.last_board),
+        last_input_board_(start.last_board),
         gap_{.previous_size = start.last_board ? start.last_board->size() : Size()} {}
 
   std::optional<Board> next() {
     try {
-      while (ready_.empty() && error_.empty() && !ended_) code_ ? continue_code() : take_line();
+      while (ready_.empty() && error_.empty() && !ended_) code_ ? take_code_token() : take_line();
     } catch (const InvalidBoard& error) {
       error_ = error_prefix_ + error.what();  // Throw it after the boards that came before it.
     }
@@ -40,7 +40,7 @@ class BoardReader::Parser {
   // Reads the next line, and hands it on by its form. Code is left unread, for `code_` to tokenise.
   void take_line() {
     if (source_.at_end()) return finish_text();
-    if (take_plain_board()) return;
+    if (try_take_plain_board()) return;
     line_ = read_line(source_.peek_line(), source_.place());
     const bool is_code = line_.form == Form::code;
     if (!is_code && source_.peek_line().size() == Source::max_line_bytes)
@@ -54,17 +54,17 @@ class BoardReader::Parser {
     }
     if (line_.form == Form::signs || line_.form == Form::numbers || line_.is_prose())
       return take_note();
-    heading_ = heading_after(line_, heading_);
+    heading_role_ = heading_role_after(line_, heading_role_);
     if (line_.form == Form::blank) return take_blank();
     if (line_.form == Form::row) return take_row(std::move(line_.rows[0]));
-    if (line_.is_board()) return take_one_line_board();
+    if (line_.is_one_line_board()) return take_one_line_board();
     (line_.form == Form::comment ? gap_.comment_line : gap_.ruler_line) = line_.number;
   }
 
-  // The fast path. Takes a whole board of plain rows in capitals, or nothing, and tells which.
-  bool take_plain_board() {
+  // The fast path for plain rows in capitals. Takes a whole board, or nothing if it returns false.
+  bool try_take_plain_board() {
     const bool has_row_above = group_ || (gap_.line_above && !gap_.line_above->rows.empty());
-    if (explain || has_row_above || is_remark_or_result(heading_)) return false;
+    if (explain || has_row_above || is_remark_or_result(heading_role_)) return false;
     std::string_view text;
     PlainRows rows{.size = {}, .needs_more_text = true};
     for (std::size_t wanted = max_side + 2; rows.needs_more_text; wanted = 2 * text.size()) {
@@ -73,20 +73,20 @@ class BoardReader::Parser {
       if (text.size() < wanted) break;  // The input has ended.
     }
     Board board = BoardWriter::blank();
-    const std::optional<Size> stated = gap_.clues.stated();
+    const std::optional<Size> stated = gap_.clues.stated_size();
     if ((stated && stated != rows.size) || !rows.read(text, board)) return false;
     const std::string_view top_row = text.substr(0, board.columns());
-    if (gap_.line_above) require_no_row_in(*gap_.line_above, top_row, /*adjacent=*/true);
+    if (gap_.line_above) require_no_row_hidden_in(*gap_.line_above, top_row, /*adjacent=*/true);
     source_.skip_lines(rows.size.rows, rows.bytes());
-    last_input_ = board;
+    last_input_board_ = board;
     ++board_count_;
     ready_.push_back(std::move(board));
     gap_ = {.previous_size = stated ? Size() : rows.size};
     return true;
   }
 
-  // "###" could be a row of empty cells. It is a comment if it is above one, or if it is under one
-  // and differs in width from the next line.
+  // "###" may be a row of empty cells, or the border of a comment. It is a border if a comment
+  // follows it, or if it follows a comment and differs in width from the next line.
   bool is_comment_of_hashes() {
     if (line_.bulleted || !line_.text.starts_with('#')) return false;
     if (line_.text.find_first_not_of("# ") != std::string::npos) return false;
@@ -99,15 +99,15 @@ class BoardReader::Parser {
     ++gap_.blanks;
     if (group_ && group_->ends_at_blank(gap_)) finish_group();
     std::optional<Line> above = std::exchange(gap_.line_above, std::nullopt);
-    if (above && !above->is_board()) gap_.note_above_blank = std::move(above);
+    if (above && !above->is_one_line_board()) gap_.note_above_blank = std::move(above);
   }
 
-  // Takes signs, numbers, a title, a note, or code without a board. Such a line must hide no rows.
-  // It ends the board above, and may give the size or the heading of the next.
+  // Takes a line that has no board: signs, numbers, a title, a note or other code. Throws if it may
+  // hide rows. Otherwise it ends the board above, and may give the size or the heading of the next.
   void take_note() {
     if (group_ && !group_->has_all_stated_rows())
-      require_no_row_in(line_, group_->rows.back().cells, /*adjacent=*/gap_.blanks == 0);
-    require_no_board_in(line_, gap_.line_above);
+      require_no_row_hidden_in(line_, group_->rows.back().cells, /*adjacent=*/gap_.blanks == 0);
+    require_no_board_hidden_in(line_, gap_.line_above);
     if (line_.form == Form::signs) {  // Only the next row shows whether signs end the board.
       gap_.signs_line = line_.number;
       if (!gap_.line_above) gap_.line_above = line_;
@@ -116,36 +116,35 @@ class BoardReader::Parser {
     finish_group();
     gap_.previous_size = {};
     if (line_.form != Form::numbers) line_.numbers.clear();
-    for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
+    for (const int value : line_.numbers) gap_.clues.add_number("", value, line_.number);
     if (line_.is_size()) gap_.size_line = line_.number;
-    heading_ = heading_after(line_, heading_);
+    heading_role_ = heading_role_after(line_, heading_role_);
     gap_.line_above = line_;
   }
 
-  // Adds the row to the current group, or starts a new group under the current heading.
   void take_row(Row row) {
     if (const std::optional<Line> above = std::exchange(gap_.line_above, std::nullopt))
-      take_line_above(*above, row);
+      take_or_check_line_above(*above, row);
     if (group_ && group_->ends_before(row, gap_)) finish_group();
-    if (group_ && group_->role == Role::remark && heading_ != Role::remark)
+    if (group_ && group_->role == Role::remark && heading_role_ != Role::remark)
       refuse(row.place.line, "could be a row or an item of the list above; put 'board:' above it");
     if (!group_) {
-      group_ = {.above = gap_, .role = heading_};
-      if (heading_ != Role::remark) heading_ = Role::none;  // A remark lasts as long as its list.
+      group_ = {.gap_above = gap_, .role = heading_role_};
+      if (heading_role_ != Role::remark) heading_role_ = Role::none;  // A remark covers its list.
     }
     group_->add(std::move(row), std::exchange(gap_, {}));
   }
 
-  // Takes the board's first row from a note like "Input: CCBDE". Any other note must hide no row.
-  void take_line_above(const Line& note, const Row& row) {
-    if (note.is_board()) refuse(note.number, "has separators, unlike the row below it");
+  // A note like "Input: CCBDE" above `row` gives the board's first row. Others must hide no row.
+  void take_or_check_line_above(const Line& note, const Row& row) {
+    if (note.is_one_line_board()) refuse(note.number, "has separators, unlike the row below it");
     gap_.note_above_blank.reset();
-    if (gap_.signs_line > note.number || !has_row_like(note, row.cells))
-      return require_no_row_in(note, row.cells, /*adjacent=*/true);
+    if (gap_.signs_line > note.number || !has_labelled_row_like(note, row.cells))
+      return require_no_row_hidden_in(note, row.cells, /*adjacent=*/true);
     const Role role = note.text.starts_with("```") ? Role::input : note.label_role();
-    if (role != Role::input && role != Role::heading && !is_result(role))
+    if (role != Role::input && role != Role::heading && !is_result_to_skip(role))
       refuse(note.number, "may have a row after its label; part them, or start it with '# '");
-    if (is_result(role)) heading_ = role;
+    if (is_result_to_skip(role)) heading_role_ = role;
     take_row(note.rows[0]);
   }
 
@@ -154,30 +153,30 @@ class BoardReader::Parser {
     if (group_ && gap_.blanks == 0) refuse(line_.number, "has separators, unlike the row above it");
     // After "AB/CD/", "EF/GH" may be more of the same board, but "EF/GH/" is another.
     const std::optional<Line>& above = gap_.line_above;
-    const char ending = above && above->is_board() ? above->text.back() : ' ';
+    const char ending = above && above->is_one_line_board() ? above->text.back() : ' ';
     if (is_one_of(ending, ",/") && is_one_of(ending, line_.text) && line_.text.back() != ending)
       refuse(line_.number, "may go on with the board above; put brackets round each board");
     const bool is_two_words = line_.rows.size() == 2 && !contains_any(line_.text, {"/", ",", ";"});
     if (is_two_words && line_.numbers.empty())
       refuse(line_.number, "could be a title or a board; start it with '# ', or write AB/CD");
-    for (const int value : line_.numbers) gap_.clues.add("", value, line_.number);
-    take_whole_board(line_.rows, gap_.clues, heading_);
+    for (const int value : line_.numbers) gap_.clues.add_number("", value, line_.number);
+    finish_group_and_take_board(line_.rows, gap_.clues, heading_role_);
     gap_.line_above = std::move(line_);
   }
 
-  // Reads one token of code. A statement that ends without a board is a single row, or a note.
-  void continue_code() {
-    if (code_->step()) return;
-    const std::optional<Row> row = code_->finish();
+  // If the statement ends here and had no board, it is taken as a single row, or else as a note.
+  void take_code_token() {
+    if (const bool statement_goes_on = code_->take_next_token(); statement_goes_on) return;
+    const std::optional<Row> lone_row = code_->finish_statement();
     code_.reset();
-    if (row) return take_row(*row);
-    if (!line_.is_board()) take_note();
+    if (lone_row) return take_row(*lone_row);
+    if (!line_.is_one_line_board()) take_note();
   }
 
   void take_board_from_code(const Draft& rows, const SizeClues& clues, Role role) {
-    if (role == Role::remark) return take_board(rows, clues, role);
-    // Two lists in succession of one row or column each, like ['A', 'B'], may be rows of one board.
-    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.stated() &&
+    if (role == Role::remark) return queue_or_skip_board(rows, clues, role);
+    // A thin list like ['A', 'B'] may be only a row, so two in succession may be one board or two.
+    const bool is_thin = (rows.size() == 1 || rows[0].cells.size() == 1) && !clues.stated_size() &&
                          !contains_any(line_.text, {"\"board\"", "\"final\""});
     if (std::exchange(last_list_was_thin_, is_thin) && is_thin)
       refuse(rows[0].place.line,
@@ -185,25 +184,25 @@ class BoardReader::Parser {
     // The row in `board = "AB"` may belong with the rows above or below, so check it like a note.
     const bool is_row_without_list = rows.size() == 1 && !contains_any(line_.text, {"[", "{"});
     if (is_row_without_list) take_note();
-    take_whole_board(rows, clues, heading_ == Role::result ? heading_ : role);
+    finish_group_and_take_board(rows, clues, heading_role_ == Role::result ? heading_role_ : role);
     if (is_row_without_list) gap_.line_above = line_;
-    line_.form = Form::one_line_board;  // Tell `continue_code` that the statement had a board.
+    line_.form = Form::one_line_board;  // Tell `take_code_token` that there was a board.
   }
 
-  void take_whole_board(const Draft& rows, const SizeClues& clues, Role role) {
+  void finish_group_and_take_board(const Draft& rows, const SizeClues& clues, Role role) {
     finish_group();
-    take_board(rows, clues, role);
+    queue_or_skip_board(rows, clues, role);
     gap_ = {};
-    heading_ = role == Role::remark ? role : Role::none;  // Only a remark outlasts its first item.
+    heading_role_ = role == Role::remark ? role : Role::none;  // A remark covers all its items.
   }
 
   void finish_group() {
     const std::optional<RowGroup> group = std::exchange(group_, std::nullopt);
     if (!group) return;
     const bool is_only_board = board_count_ == 0 && ended_;
-    if (is_board(group->role)) group->require_unambiguous_start(is_only_board);
-    group->require_rows_alike();
-    take_board(group->rows, group->above.clues, group->role);
+    if (counts_as_board(group->role)) group->require_unambiguous_start(is_only_board);
+    group->require_rows_written_alike();
+    queue_or_skip_board(group->rows, group->gap_above.clues, group->role);
     if (!group->has_stated_size()) gap_.previous_size = group->size();
   }
 
@@ -215,20 +214,24 @@ class BoardReader::Parser {
   }
 
   // Rows labelled as a result are skipped only after an input. Without one, they are the boards.
-  [[nodiscard]] bool is_result(Role role) const { return role == Role::result && last_input_; }
-  [[nodiscard]] bool is_board(Role role) const { return role != Role::remark && !is_result(role); }
+  [[nodiscard]] bool is_result_to_skip(Role role) const {
+    return role == Role::result && last_input_board_;
+  }
+  [[nodiscard]] bool counts_as_board(Role role) const {
+    return role != Role::remark && !is_result_to_skip(role);
+  }
 
   // Queues the rows as a board, unless they are a remark or the result of the board before.
-  void take_board(const Draft& rows, const SizeClues& clues, Role role) {
-    if (is_result(role) && !could_be_result_of(*last_input_, rows))
+  void queue_or_skip_board(const Draft& rows, const SizeClues& clues, Role role) {
+    if (is_result_to_skip(role) && !could_be_result_of(*last_input_board_, rows))
       refuse(rows[0].place.line,
              "is labelled as a result, but cannot be that of the board before; change its label");
     std::string taken_for = role == Role::remark ? "remark" : "result";
-    if (is_board(role)) {
+    if (counts_as_board(role)) {
       ready_.push_back(to_board(rows, clues));
-      if (role != Role::result) last_input_ = ready_.back();
+      if (role != Role::result) last_input_board_ = ready_.back();
       taken_for = "board " + std::to_string(++board_count_);
-      if (explain && clues.stated()) explain(clues.line, "size of " + taken_for);
+      if (explain && clues.stated_size()) explain(clues.line, "size of " + taken_for);
     }
     if (!explain) return;
     for (const Row& row : rows) explain(row.place.line, taken_for);
@@ -236,12 +239,12 @@ class BoardReader::Parser {
 
   Source source_;
   std::string error_prefix_;
-  std::deque<Board> ready_;
+  std::deque<Board> ready_;  // The boards that `next` has yet to return.
   std::string error_;
   bool ended_ = false;
   long board_count_;
-  std::optional<Board> last_input_;  // A result would be the result of this board.
-  Role heading_ = Role::none;        // The coming rows stand under a title of this role.
+  std::optional<Board> last_input_board_;  // Rows labelled as a result are checked against it.
+  Role heading_role_ = Role::none;         // The role of the title that the next rows stand under.
   bool last_list_was_thin_ = false;
   std::optional<RowGroup> group_;
   Gap gap_;

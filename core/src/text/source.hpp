@@ -61,7 +61,7 @@ class Source {
 
   std::istream& input_;
   std::string_view encoding_;
-  std::string undecoded_;  // A chunk may end in the middle of a character.
+  std::string undecoded_;  // Bytes that wait to be decoded, such as half a character.
   bool ended_ = false;
   std::string buffer_;
   std::size_t position_ = 0;
@@ -75,7 +75,7 @@ struct PlainRows {
   bool needs_more_text = false;  ///< The text was too short to tell where the rows end.
 
   [[nodiscard]] std::size_t bytes() const { return size.rows * stride; }
-  /// Fills `board`. Returns false, leaving it invalid, if there are no rows or not only capitals.
+  /// Fills `board`. Returns false, leaving it invalid, if there are no rows or a cell is not A-Z.
   bool read(std::string_view text, Board& board) const;
 };
 

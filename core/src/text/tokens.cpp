@@ -10,8 +10,7 @@ std::size_t filler_length(std::string_view text) {
   return std::max(space_length(text), prefix_length(text, {",", ";", "|", "://"}));
 }
 
-// Consumes and returns the text up to the first place where `is_end` holds, or the end of the line.
-std::string take_until(Source& source, auto is_end) {
+std::string take_in_line_until(Source& source, auto is_end) {
   for (std::size_t length = 0; length <= Source::max_line_bytes; ++length) {
     const std::string_view text = source.peek(length + lookahead);
     if (length >= text.size() || is_one_of(text[length], "\r\n") || is_end(text.substr(length))) {
@@ -33,23 +32,23 @@ void skip_block_comment(Source& source) {
 
 // Word processors mix up quotes, so any kind closes a string, except an apostrophe within "...".
 Token read_string(Source& source) {
-  const auto is_single = [](std::string_view text) {
+  const auto at_apostrophe = [](std::string_view text) {
     return prefix_length(text, {"'", "\u2018", "\u2019"}) != 0;
   };
-  const bool single = is_single(source.peek(lookahead));
+  const bool is_single_quoted = at_apostrophe(source.peek(lookahead));
   source.skip_in_line(quote_length(source.peek(lookahead)));
   const Place place = source.place();
-  std::string text = take_until(source, [&](std::string_view rest) {
-    return quote_length(rest) != 0 && (single || !is_single(rest));
+  std::string text = take_in_line_until(source, [&](std::string_view rest) {
+    return quote_length(rest) != 0 && (is_single_quoted || !at_apostrophe(rest));
   });
   source.skip_in_line(quote_length(source.peek(lookahead)));
-  return {Token::string, place, std::move(text), single ? '\'' : '"'};
+  return {Token::string, place, std::move(text), is_single_quoted ? '\'' : '"'};
 }
 
 // Reads a number, a callee or a word. Invalid characters stay in it, so that errors can name them.
 Token read_word(Source& source) {
   const Place place = source.place();
-  std::string text = take_until(source, [](std::string_view rest) {
+  std::string text = take_in_line_until(source, [](std::string_view rest) {
     return is_one_of(rest[0], "[]{}():=\"") || filler_length(rest) != 0 ||
            prefix_length(rest, {"//", "/*"}) != 0;
   });

@@ -6,13 +6,13 @@
 namespace friends4::text {
 
 struct Token {
-  /// A `callee` is a word with a bracket directly after it: a function, a type or an array.
+  /// An `assignment` is ':' or '='. A `callee` is a word directly before a bracket, as in f( or a[.
   enum Kind { text_end, line_end, open, close, assignment, callee, word, number, string };
 
   Kind kind = text_end;
   Place place;
   std::string text = {};
-  char mark = 0;  ///< This is the bracket itself, or a string's kind of quote.
+  char symbol = 0;  ///< This is the bracket itself, or a string's kind of quote.
 
   [[nodiscard]] bool ends_line() const { return kind == line_end || kind == text_end; }
   [[nodiscard]] bool is_value() const { return kind >= word; }  ///< A word, a number or a string.

@@ -14,18 +14,17 @@ Friends4HeapCounts& counts = friends4_heap_counts;
 
 bool is_watching() { return __atomic_load_n(&counts.watching, __ATOMIC_RELAXED); }
 
-long add(long& counter, long amount) {
+long atomic_add(long& counter, long amount) {
   return __atomic_add_fetch(&counter, amount, __ATOMIC_RELAXED);
 }
-long size_of(void* block) { return static_cast<long>(malloc_usable_size(block)); }
+long usable_size(void* block) { return static_cast<long>(malloc_usable_size(block)); }
 
-// Adds a newly allocated block to the counts, and returns it.
-void* counted(void* block, size_t bytes) {
+void* record_allocation(void* block, size_t bytes) {
   if (block == nullptr || !is_watching()) return block;
-  const long live = add(counts.live, size_of(block));
+  const long live = atomic_add(counts.live, usable_size(block));
   if (!__atomic_load_n(&counts.counting, __ATOMIC_RELAXED)) return block;
-  add(counts.allocations, 1);
-  add(counts.bytes, static_cast<long>(bytes));
+  atomic_add(counts.allocations, 1);
+  atomic_add(counts.bytes, static_cast<long>(bytes));
   long peak = __atomic_load_n(&counts.peak, __ATOMIC_RELAXED);
   while (peak < live && !__atomic_compare_exchange_n(&counts.peak, &peak, live, false,
                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
@@ -52,11 +51,11 @@ auto original(const char* name) {
 
 [[gnu::always_inline]] inline void* allocate(size_t bytes) {
   if (!is_watching()) return original<malloc>("malloc")(bytes);
-  return counted(original<malloc>("malloc")(bytes), bytes);
+  return record_allocation(original<malloc>("malloc")(bytes), bytes);
 }
 
 [[gnu::always_inline]] inline void release(void* block) {
-  if (is_watching()) add(counts.live, -size_of(block));
+  if (is_watching()) atomic_add(counts.live, -usable_size(block));
   original<free>("free")(block);
 }
 
@@ -83,25 +82,25 @@ void* malloc(size_t bytes) noexcept { return allocate(bytes); }
 void* calloc(size_t count, size_t each) noexcept {
   // Before glibc 2.34, dlsym calls calloc, which would recurse. On null it uses a static buffer.
   if (is_in_dlsym) return nullptr;
-  return counted(original<calloc>("calloc")(count, each), count * each);
+  return record_allocation(original<calloc>("calloc")(count, each), count * each);
 }
 
 void* realloc(void* block, size_t bytes) noexcept {
-  if (is_watching()) add(counts.live, -size_of(block));
-  return counted(original<realloc>("realloc")(block, bytes), bytes);
+  if (is_watching()) atomic_add(counts.live, -usable_size(block));
+  return record_allocation(original<realloc>("realloc")(block, bytes), bytes);
 }
 
 void* aligned_alloc(size_t alignment, size_t bytes) noexcept {
-  return counted(original<aligned_alloc>("aligned_alloc")(alignment, bytes), bytes);
+  return record_allocation(original<aligned_alloc>("aligned_alloc")(alignment, bytes), bytes);
 }
 
 void* memalign(size_t alignment, size_t bytes) noexcept {
-  return counted(original<memalign>("memalign")(alignment, bytes), bytes);
+  return record_allocation(original<memalign>("memalign")(alignment, bytes), bytes);
 }
 
 int posix_memalign(void** block, size_t alignment, size_t bytes) noexcept {
   const int error = original<posix_memalign>("posix_memalign")(block, alignment, bytes);
-  if (error == 0) counted(*block, bytes);
+  if (error == 0) record_allocation(*block, bytes);
   return error;
 }
 

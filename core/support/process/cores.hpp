@@ -6,7 +6,6 @@
 
 namespace friends4::support {
 
-/// Returns the cores that this process may run on.
 inline std::vector<int> usable_cores() {
   cpu_set_t allowed;
   CPU_ZERO(&allowed);

@@ -33,7 +33,7 @@ std::array<int, 2> open_pipe() {
   return ends;
 }
 
-void require_started(int fork_error) {
+void throw_if_fork_failed(int fork_error) {
   if (fork_error != 0)
     throw std::system_error(fork_error, std::generic_category(), "cannot start a process");
 }
@@ -67,7 +67,7 @@ Process::Process(const Command& command)
   const std::string path = std::filesystem::absolute(*program);
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
-  start([&] {
+  start_child([&] {
     if (command.core) pin_to({*command.core});
     for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
     if (!command.open_folder.empty())
@@ -81,11 +81,10 @@ Process::Process(const Command& command)
 
 Process::Process(const std::function<int()>& body, std::optional<std::size_t> memory_limit)
     : memory_limit_(memory_limit) {
-  start(body);
+  start_child(body);
 }
 
-// Runs `body` in a child under a subreaper, with pipes for its output, requests and answers.
-void Process::start(const std::function<int()>& body) {
+void Process::start_child(const std::function<int()>& body) {
   throw_if_interrupted();
   const auto out = open_pipe();
   const auto err = open_pipe();
@@ -98,8 +97,8 @@ void Process::start(const std::function<int()>& body) {
   buffer_of_pipe_ = {{out[0], &exit_.out},
                      {err[0], &exit_.err},
                      {answers[0], &exit_.answers},
-                     {report[0], &report_}};
-  const auto connected_body = [&] {
+                     {report[0], &subreaper_report_}};
+  const auto redirect_and_run_body = [&] {
     restore_default_interrupts();
     const rlimit no_core_dumps{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_dumps);
@@ -111,10 +110,10 @@ void Process::start(const std::function<int()>& body) {
     return body();
   };
   std::fflush(nullptr);  // Or the child would inherit our buffered output, and print it again.
-  subreaper_ = start_subreaper(connected_body, report[1]);
+  subreaper_ = start_subreaper(redirect_and_run_body, report[1]);
   const int fork_error = errno;
   for (const int end : {out[1], err[1], answers[1], report[1]}) close(end);
-  require_started(subreaper_ < 0 ? fork_error : 0);
+  throw_if_fork_failed(subreaper_ < 0 ? fork_error : 0);
 }
 
 Process::~Process() {
@@ -132,14 +131,14 @@ void Process::send(const std::string& line) {
 
 std::optional<std::string> Process::receive(Seconds timeout, std::string_view end) {
   const auto has_answer = [&] { return exit_.answers.find(end) != std::string::npos; };
-  if (!has_answer() && !wait_until(timeout, has_answer)) return std::nullopt;
+  if (!has_answer() && !collect_output_until(timeout, has_answer)) return std::nullopt;
   std::string answer = exit_.answers.substr(0, exit_.answers.find(end));
   exit_.answers.erase(0, answer.size() + end.size());
   return answer;
 }
 
 Exit Process::finish(Seconds timeout, const std::function<void(const Exit&)>& watch) {
-  wait_until(timeout, [&] {
+  collect_output_until(timeout, [&] {
     if (watch) watch(exit_);
     return false;  // Go on until the child ends.
   });
@@ -151,13 +150,12 @@ long Process::bytes_received() {
   return bytes_received_;
 }
 
-// Collects output until `done` holds, and returns true. Returns false if the child ends first, or
-// is stopped at a limit; `exit_` then says how it ended.
-bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
+// Returns true once `done` holds, or false if the child ends or hits a limit first: see `exit_`.
+bool Process::collect_output_until(Seconds timeout, const std::function<bool()>& done) {
   const auto start = Clock::now();
   while (subreaper_ > 0) {
     throw_if_interrupted();
-    const bool has_ended = !report_.empty() || buffer_of_pipe_.empty();
+    const bool has_ended = !subreaper_report_.empty() || buffer_of_pipe_.empty();
     const bool read_some = read_pipes(/*wait_milliseconds=*/has_ended ? 0 : 10);
     if (done()) return true;
     if (keeps_last_output_) drop_old_output(exit_);
@@ -165,7 +163,7 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
       exit_.cause = Exit::Cause::flooded;
     } else if (uses_too_much_memory()) {
       exit_.cause = Exit::Cause::out_of_memory;
-    } else if (!has_ended && report_.empty() && Clock::now() - start > timeout) {
+    } else if (!has_ended && subreaper_report_.empty() && Clock::now() - start > timeout) {
       exit_.cause = Exit::Cause::timed_out;
     }
     const bool hit_a_limit = exit_.cause != Exit::Cause::exited;
@@ -177,8 +175,8 @@ bool Process::wait_until(Seconds timeout, const std::function<bool()>& done) {
 
 void Process::fill_exit_from_report() {
   SubreaperReport report{.wait_status = SIGKILL};  // No report means that the subreaper was killed.
-  std::memcpy(&report, report_.data(), std::min(report_.size(), sizeof report));
-  require_started(report.fork_error);
+  std::memcpy(&report, subreaper_report_.data(), std::min(subreaper_report_.size(), sizeof report));
+  throw_if_fork_failed(report.fork_error);
   exit_.usage = report.usage;
   exit_.usage.bytes_written -= bytes_received_;
   const int status = report.wait_status;
@@ -196,17 +194,17 @@ bool Process::read_pipes(int wait_milliseconds) {
     std::array<char, 1 << 16> chunk;
     const ssize_t count = read(pipe.fd, chunk.data(), chunk.size());
     if (count > 0) buffer_of_pipe_[pipe.fd]->append(chunk.data(), count);
-    if (count > 0 && buffer_of_pipe_[pipe.fd] != &report_) bytes_received_ += count;
+    if (count > 0 && buffer_of_pipe_[pipe.fd] != &subreaper_report_) bytes_received_ += count;
     if (count == 0) buffer_of_pipe_.erase(pipe.fd);  // The writer has closed it.
   }
   return true;
 }
 
-// Measuring reads all of /proc, so this does it at most every 50 ms, and is false in between.
+// Measuring reads all of /proc, so it is done at most every 50 ms. In between, this returns false.
 bool Process::uses_too_much_memory() {
-  if (!memory_limit_ || Clock::now() - memory_checked_ < std::chrono::milliseconds(50))
+  if (!memory_limit_ || Clock::now() - last_memory_check_ < std::chrono::milliseconds(50))
     return false;
-  memory_checked_ = Clock::now();
+  last_memory_check_ = Clock::now();
   return resident_bytes(subreaper_) > *memory_limit_;
 }
 
@@ -244,11 +242,11 @@ Exit run_build(Command command, const std::string& label) {
 
 std::optional<std::string> resource_failure_of(const Exit& build) {
   if (build.cause != Exit::Cause::exited) return "the build " + build.describe();
-  for (const char* sign :
+  for (const char* symptom :
        {"No space left on device", "Disk quota exceeded", "Cannot allocate memory",
         "virtual memory exhausted", "Killed signal terminated program",
         "unable to execute command: Killed"}) {
-    if ((build.out + build.err).find(sign) != std::string::npos) return sign;
+    if ((build.out + build.err).find(symptom) != std::string::npos) return symptom;
   }
   return std::nullopt;
 }

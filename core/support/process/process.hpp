@@ -75,26 +75,25 @@ class Process {
   /// Waits for the child to end. `watch` sees the output so far, many times a second.
   Exit finish(Seconds timeout, const std::function<void(const Exit&)>& watch = {});
 
-  /// Counts all the bytes that the child has written to this process so far.
   long bytes_received();
 
  private:
-  void start(const std::function<int()>& body);
-  bool wait_until(Seconds timeout, const std::function<bool()>& done);
+  void start_child(const std::function<int()>& body);
+  bool collect_output_until(Seconds timeout, const std::function<bool()>& done);
   void fill_exit_from_report();
   bool read_pipes(int wait_milliseconds);
   bool uses_too_much_memory();
   void stop();
 
-  DeferInterrupts defer_;
+  DeferInterrupts defer_interrupts_;
   std::optional<std::size_t> memory_limit_;
   bool keeps_last_output_ = false;
-  Clock::time_point memory_checked_ = Clock::now();
+  Clock::time_point last_memory_check_ = Clock::now();
   pid_t subreaper_ = 0;
   std::vector<int> descriptors_;  // Every end of a pipe that this process must close.
   int request_pipe_ = -1;
   std::map<int, std::string*> buffer_of_pipe_;  // For the pipes that are still being read.
-  std::string report_;  // The bytes of the SubreaperReport, which comes once the child has ended.
+  std::string subreaper_report_;  // Its raw bytes, which come once the child has ended.
   long bytes_received_ = 0;
   Exit exit_;
 };

@@ -39,7 +39,7 @@ ChildrenByParent read_process_tree() {
   return children;
 }
 
-// Waits until the command ends or we get SIGTERM. It is not reaped yet, so its id cannot be reused.
+// Leaves the command unreaped, so that no other process can get its id before we signal it.
 void wait_for_exit_or_sigterm(pid_t command) {
   sigset_t awaited;
   sigemptyset(&awaited);
@@ -54,8 +54,7 @@ double seconds_in(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
-// Waits for the command, and returns its status and the resources that it used.
-SubreaperReport reap(pid_t command) {
+SubreaperReport reap_with_usage(pid_t command) {
   // The main thread's CPU time can be read only before the process is reaped.
   siginfo_t ended{};
   waitid(P_PID, command, &ended, WEXITED | WNOWAIT);
@@ -91,12 +90,12 @@ void end_descendants() {
 
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
   // Signals are blocked from before the fork, so that the subreaper misses none.
-  sigset_t all;
-  sigset_t usual;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  sigset_t all_signals;
+  sigset_t original_mask;
+  sigfillset(&all_signals);
+  pthread_sigmask(SIG_SETMASK, &all_signals, &original_mask);
   if (const pid_t subreaper = fork(); subreaper != 0) {
-    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    pthread_sigmask(SIG_SETMASK, &original_mask, nullptr);
     return subreaper;
   }
   // From here on, this is the subreaper.
@@ -108,7 +107,7 @@ pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
   if (command == 0) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+    pthread_sigmask(SIG_SETMASK, &original_mask, nullptr);
     // `noexcept` keeps an exception from unwinding into the stack frames copied from the parent.
     _exit([&]() noexcept { return body(); }());
   }
@@ -117,7 +116,7 @@ pid_t start_subreaper(const std::function<int()>& body, int report_descriptor) {
     wait_for_exit_or_sigterm(command);
     kill(-command, SIGKILL);  // Its process group, which the command itself may have left.
     kill(command, SIGKILL);
-    report = reap(command);
+    report = reap_with_usage(command);
     end_descendants();
   }
   _exit(write(report_descriptor, &report, sizeof report) < 0 ? 1 : 0);

@@ -32,7 +32,7 @@ struct SubreaperReport {
 /// the calling thread does, or on SIGTERM, it kills its descendants and writes a SubreaperReport.
 pid_t start_subreaper(const std::function<int()>& body, int report_descriptor);
 
-/// Adds up the resident memory of all the subreaper's descendants.
+/// Adds up the resident memory of the subreaper and all its descendants.
 std::size_t resident_bytes(pid_t subreaper);
 
 }  // namespace friends4::support

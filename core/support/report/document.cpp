@@ -64,8 +64,8 @@ std::string Document::text(bool in_colour) const {
   return all;
 }
 
-// Returns the blocks for Markdown and HTML: summaries first, and no headline, which is the title.
-std::vector<Document::Block> Document::summary_first() const {
+// This is the order for Markdown and HTML. They leave out the headline, which is their title.
+std::vector<Document::Block> Document::blocks_with_summaries_first() const {
   std::vector<Block> blocks = blocks_;
   std::erase_if(blocks, [](const Block& block) { return block.kind == Kind::headline; });
   std::stable_partition(blocks.begin(), blocks.end(),
@@ -87,7 +87,7 @@ std::string Document::Block::markdown() const {
 
 std::string Document::markdown() const {
   std::string all = fmt::format("### {}\n", markdown_text(title));
-  for (const Block& block : summary_first()) all += block.markdown();
+  for (const Block& block : blocks_with_summaries_first()) all += block.markdown();
   if (!origin.empty()) all += "\n<details><summary>What made this</summary>\n\n";
   for (const auto& [key, value] : origin)
     all += fmt::format("- {}: {}\n", markdown_text(with_spaces(key)), markdown_text(value));
@@ -114,7 +114,7 @@ Markup Document::Block::html() const {
 
 std::string Document::html() const {
   Markup body;
-  for (const Block& block : summary_first()) body += markup("{}\n", block.html());
+  for (const Block& block : blocks_with_summaries_first()) body += markup("{}\n", block.html());
   Markup terms;
   for (const auto& [key, value] : origin)
     terms += markup("<dt>{}</dt><dd>{}</dd>\n", with_spaces(key), value);

@@ -57,7 +57,7 @@ class Document {
     [[nodiscard]] Markup html() const;
   };
 
-  [[nodiscard]] std::vector<Block> summary_first() const;
+  [[nodiscard]] std::vector<Block> blocks_with_summaries_first() const;
 
   std::vector<Block> blocks_;
 };
