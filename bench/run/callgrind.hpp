@@ -34,8 +34,8 @@ using CountedLoops = std::vector<std::optional<CountedLoop>>;
 /// Branches and caches are simulated only on request, since that takes several times as long.
 enum class Misses { skipped, simulated };
 
-/// Returns the iterations that fit a budget of instructions, and at least 1. It is a power of two,
-/// so that a small change of the code does not change what is counted.
+/// Returns how many iterations fit a budget of instructions, and at least 1. It rounds down to a
+/// power of two, so that a small change of the code does not change what is counted.
 inline std::int64_t iterations_within(double budget, double instructions_in_each) {
   const double most = std::max(budget / std::max(instructions_in_each, 1.0), 1.0);
   return std::bit_floor(static_cast<unsigned>(most));
@@ -54,11 +54,11 @@ class CallgrindPool {
  private:
   class Callgrind;
 
-  CountedLoops count_each(const Contenders& group, std::int64_t iterations);
+  CountedLoops count_in_parallel(const Contenders& group, std::int64_t iterations);
 
   ProcessRunner& runner_;
   Misses misses_;
-  std::map<std::pair<const Side*, std::size_t>, std::shared_ptr<Callgrind>> by_file_;
+  std::map<std::pair<const Side*, std::size_t>, std::shared_ptr<Callgrind>> by_executable_;
 };
 
 }  // namespace friends4::bench

@@ -23,7 +23,7 @@ Words words_of(const std::string& text) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-std::uint64_t number_in(std::string_view word, long line_number) {
+std::uint64_t parse_number(std::string_view word, long line_number) {
   const bool hex = word.starts_with("0x");
   if (hex) word.remove_prefix(2);
   const char* const end = word.data() + word.size();
@@ -40,18 +40,18 @@ void read_costs(CountedInstruction& site, const Words& words, const Words& event
                 long line_number) {
   if (words.size() < 2 || words.size() - 2 > events.size())
     throw bad_line(line_number, "does not match the list of events");
-  site.address = number_in(words[0], line_number);
-  site.line = number_in(words[1], line_number);
+  site.address = parse_number(words[0], line_number);
+  site.line = parse_number(words[1], line_number);
   for (std::size_t index = 2; index < words.size(); ++index) {
     const std::string& event = events[index - 2];
-    const auto count = static_cast<double>(number_in(words[index], line_number));
+    const auto count = static_cast<double>(parse_number(words[index], line_number));
     if (event == "Ir") site.counts.instructions += count;
     if (is_among(event, {"Bcm", "Bim"})) site.counts.branch_misses += count;
     if (is_among(event, {"I1mr", "D1mr", "D1mw"})) site.counts.cache_misses += count;
   }
 }
 
-// Drops the costs from a call's site: they are the callee's, and would otherwise count twice.
+// Records a call, and clears the site's counts: they are the callee's, and would be counted twice.
 void mark_as_call(CountedInstruction& site, const std::string& callee, double calls) {
   site.callee = callee;
   site.calls = calls;
@@ -74,7 +74,7 @@ std::vector<CountedInstruction> parse_callgrind(std::string_view text) {
   std::string callee;
   constexpr double not_a_call = -1;
   double calls = not_a_call;
-  bool is_complete = false;
+  bool has_totals_line = false;
   long line_number = 0;
   std::istringstream lines{std::string(text)};
   for (std::string line; std::getline(lines, line);) {
@@ -87,7 +87,7 @@ std::vector<CountedInstruction> parse_callgrind(std::string_view text) {
       continue;
     }
     if (line.starts_with("events:")) events = words_of(line.substr(line.find(':') + 1));
-    is_complete |= line.starts_with("totals:");
+    has_totals_line |= line.starts_with("totals:");
     const std::string key = line.substr(0, line.find('='));
     const std::string value = line.substr(line.find('=') + 1, longest_name);
     if (key == "ob") context.object = value;
@@ -95,16 +95,16 @@ std::vector<CountedInstruction> parse_callgrind(std::string_view text) {
     if (key == "fn") context.function = value;
     if (key == "cfn") callee = value;
     if (key == "calls")
-      calls = static_cast<double>(number_in(value.substr(0, value.find(' ')), line_number));
+      calls = static_cast<double>(parse_number(value.substr(0, value.find(' ')), line_number));
   }
-  if (!is_complete)
+  if (!has_totals_line)
     throw BadProfile("Callgrind's output ends early, at line " + std::to_string(line_number));
   return sites;
 }
 
 std::string readable_name(std::string_view symbol) {
   std::string name;
-  int depth = 0;  // Of brackets. Only what is outside them is kept.
+  int depth = 0;  // How many brackets are open. Only the text outside them is kept.
   for (std::string_view rest = symbol; !rest.empty(); rest.remove_prefix(1)) {
     const char c = rest[0];
     if (depth == 0 && rest.starts_with("operator")) {

@@ -1,5 +1,5 @@
 // Shuffles the functions of a layout. A hash of the seed and a function's name sets its place, and
-// its offset in a cache line. So a function has the same luck in two revisions, which cancels out.
+// its offset in a cache line. So two revisions align it alike, and the effect on its speed cancels.
 // The offset comes from a filler before the function: 0 to 63 bytes, aligned to a cache line.
 #pragma once
 

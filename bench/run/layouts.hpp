@@ -9,12 +9,12 @@ namespace friends4::bench {
 /// For each file, the command that links it, without its -o.
 using LinkCommands = std::map<fs::path, support::Command>;
 
-/// The functions in the order that the project's own link gives them, with their symbols.
+/// The layout that the project's own link gives. Unlike the others, it keeps its symbols.
 inline constexpr std::optional<std::size_t> original_layout = std::nullopt;
 
 /// Prepares the program for `count` layouts. It gets none if lld is missing or cannot link it.
 void add_layouts(Program& program, const LinkCommands& commands, std::size_t count);
-/// Puts the programs in this layout, linking in parallel. Past the last layout, the numbers wrap.
+/// Relinks the programs in this layout, in parallel. Past the last layout, the numbers wrap.
 void use_layout(const std::vector<const Program*>& programs, std::optional<std::size_t> layout);
 
 }  // namespace friends4::bench

@@ -29,15 +29,14 @@ class ProcessRunner final : public Runner {
     return std::min<std::size_t>(cores_.size(), 2);
   }
 
-  /// Begins an invocation with this meter. Any but `none` runs the original link, with symbols.
+  /// Begins a new invocation with this meter. A meter runs in the original layout, for its symbols.
   void use_meter(Meter meter);
   [[nodiscard]] const Sides& sides() const { return sides_; }
   [[nodiscard]] const TimeLimits& limits() const { return limits_; }
-  /// Returns the rights of the latest worker, or nullopt if there was none.
+  /// Returns whether the latest worker may sample its stacks, or nullopt if there was no worker.
   [[nodiscard]] std::optional<SamplingRights> sampling_rights() const { return sampling_rights_; }
   /// Returns the "context" of a side's JSON, which describes its machine and build.
   [[nodiscard]] Context context_of(std::size_t side) const;
-  /// Says where measuring had to do without workers or layouts.
   std::vector<std::string> warnings();
 
  private:
@@ -48,23 +47,24 @@ class ProcessRunner final : public Runner {
   using Jobs = std::vector<Job>;
   using WorkerKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Side, file and number.
 
-  Sample run_in_only_worker(const Job& job);
-  void run_groups(const std::vector<Requests>& groups, const std::vector<std::size_t>& indices,
-                  bool at_once, std::vector<Samples>& results);
+  Sample run_as_sole_worker(const Job& job);
+  void run_groups_in_full(const std::vector<Requests>& groups,
+                          const std::vector<std::size_t>& indices, bool at_once,
+                          std::vector<Samples>& results);
   Samples run_and_detect_conflicts(const Jobs& jobs, bool at_once);
-  Samples run(const Jobs& jobs, bool at_once);
+  Samples run_jobs(const Jobs& jobs, bool at_once);
   Sample run_exclusively(const Job& job);
   Sample run_without_agent(const Job& job);
 
-  Worker& worker_for(const Job& job);
+  Worker& find_or_start_worker(const Job& job);
   void start_workers(const Jobs& jobs);
   void end_workers();
 
-  [[nodiscard]] const Listed& listed(const Contender& contender) const {
+  [[nodiscard]] const Listed& listing_of(const Contender& contender) const {
     return sides_[contender.side]->listed.at(contender.benchmark);
   }
-  support::Command command_for(const Contender& contender);
-  [[nodiscard]] Job job_for(const Request& request) const;
+  support::Command relinked_command(const Contender& contender);
+  [[nodiscard]] Job assign_core(const Request& request) const;
   bool can_share_core(const Requests& requests);
   bool all_accept_iteration_flag();
 

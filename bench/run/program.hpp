@@ -5,7 +5,7 @@
 
 namespace friends4::bench {
 
-struct Layouts;
+struct LayoutState;
 
 struct Executable {
   fs::path path;
@@ -23,9 +23,9 @@ struct Program {
 
   // The rest is set only for a revision.
   std::shared_ptr<const Checkout> checkout = {};
-  std::shared_ptr<Layouts> links = {};  ///< The state of its layouts, shared by all its copies.
-  std::size_t layouts = 0;              ///< How many it can have, or 0 if it cannot be relinked.
-  std::size_t first_seed = 1;           ///< The seed of layout 0. Layout N has this plus N.
+  std::shared_ptr<LayoutState> layout_state = {};  ///< All copies of the Program share it.
+  std::size_t layouts = 0;     ///< The number of layouts, or 0 if it cannot be relinked.
+  std::size_t first_seed = 1;  ///< The seed of layout 0. Layout N has this plus N.
   std::string compiler = {};
   std::vector<std::string> warnings = {};  ///< What its build could not provide.
 
@@ -38,12 +38,12 @@ struct Program {
 inline constexpr const char* libraries_folder = "libraries";
 
 /// Maps each shared library that the command would load to its path, which is empty if missing.
-std::map<std::string, fs::path> libraries_of(support::Command start);
+std::map<std::string, fs::path> shared_libraries_of(support::Command command);
 
 support::Command with_arguments(support::Command command, const std::vector<std::string>& more);
-/// Returns an environment variable of the command, for editing. It starts with our own value.
-std::string& variable_of(support::Command& command, const char* name);
-void add_library_folder(support::Command& command, const fs::path& folder);
+/// Returns the command's environment variable. If it has none, it first gets this process's value.
+std::string& editable_variable(support::Command& command, const char* name);
+void prepend_to_library_path(support::Command& command, const fs::path& folder);
 
 class NoBenchmarks : public std::runtime_error {
  public:
@@ -54,9 +54,9 @@ class NoBenchmarks : public std::runtime_error {
 std::vector<std::vector<std::string>> list_benchmarks(const Program& program);
 
 /// Describes an exit with its last line of stderr: "exited with status 1: cannot open the data".
-std::string describe_with_message(const support::Exit& exit);
+std::string describe_exit_and_error(const support::Exit& exit);
 
-/// Builds in a folder that is removed with the last copy of the Program. Throws BuildFailed.
+/// Builds the revision in a folder that the last copy of the Program removes. Throws BuildFailed.
 Program build_revision(const Project& project, const std::string& revision);
 
 }  // namespace friends4::bench

@@ -15,6 +15,7 @@
 namespace friends4::bench {
 namespace {
 
+/// How a file was linked: the working folder, the argument of -o, and the command.
 struct LinkNote {
   std::string folder;
   std::string output;
@@ -24,7 +25,7 @@ struct LinkNote {
 bool succeeds(const support::Command& command) { return support::run(command).succeeded(); }
 
 // Reads the ELF section in which the compiler wrapper noted how the file was linked, if it has one.
-std::optional<LinkNote> link_note_in(const fs::path& file) {
+std::optional<LinkNote> read_link_note(const fs::path& file) {
   if (!succeeds({{"grep", "-qF", ".friends4.link", file}})) return std::nullopt;
   const support::ScratchFolder scratch;
   support::run({{"objcopy", "--only-section=.friends4.link", "--dump-section",
@@ -41,7 +42,7 @@ std::optional<LinkNote> link_note_in(const fs::path& file) {
 }
 
 // Whether linking again gives the same code and data. The build may have since replaced an input.
-bool reproduces(const support::Command& link, const fs::path& file) {
+bool link_reproduces(const support::Command& link, const fs::path& file) {
   const support::ScratchFolder scratch;
   const auto extract = [&](const fs::path& from, const fs::path& to) {
     return succeeds({{"objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", from, to}});
@@ -52,9 +53,8 @@ bool reproduces(const support::Command& link, const fs::path& file) {
          succeeds({{"cmp", "--quiet", scratch / "old", scratch / "new"}});
 }
 
-// Returns the command that linked the file, or nullopt if it is unknown or cannot be repeated.
-std::optional<support::Command> link_of(const fs::path& file) {
-  const std::optional<LinkNote> note = link_note_in(file);
+std::optional<support::Command> repeatable_link_of(const fs::path& file) {
+  const std::optional<LinkNote> note = read_link_note(file);
   if (!note) return std::nullopt;
   support::Command link{note->command, {}, note->folder};
   // Bazel links in a sandbox that it then deletes. If the output "bin/x" is now at "/root/bin/x",
@@ -62,7 +62,7 @@ std::optional<support::Command> link_of(const fs::path& file) {
   const std::string real = fs::canonical(file);
   if (real.ends_with("/" + note->output) && !fs::exists(link.directory / note->output))
     link.directory = real.substr(0, real.size() - note->output.size());
-  return reproduces(link, file) ? std::optional(link) : std::nullopt;
+  return link_reproduces(link, file) ? std::optional(link) : std::nullopt;
 }
 
 // Relinks the program with the agent, and returns the command that now links it. The program stays
@@ -74,19 +74,19 @@ support::Command link_agent_into(const fs::path& program, const support::Command
   support::Command with_agent = with_arguments(
       link, {"-Wl,--whole-archive", archive, "-Wl,--no-whole-archive", "-pthread", "-ldl"});
   std::istringstream symbols(support::output_of({{"nm", "--defined-only", archive}}));
-  constexpr std::string_view hook = "__wrap_";  // --wrap=F redirects the calls of F to __wrap_F.
+  constexpr std::string_view hook_prefix = "__wrap_";  // --wrap=F sends calls of F to __wrap_F.
   for (std::string word; symbols >> word;) {
-    if (word.starts_with(hook))
-      with_agent.arguments.push_back("-Wl,--wrap=" + word.substr(hook.size()));
+    if (word.starts_with(hook_prefix))
+      with_agent.arguments.push_back("-Wl,--wrap=" + word.substr(hook_prefix.size()));
   }
-  const std::string trial = program.string() + ".with-agent";
-  if (!succeeds(with_arguments(with_agent, {"-o", trial}))) return link;
-  fs::rename(trial, program);
+  const std::string relinked = program.string() + ".with-agent";
+  if (!succeeds(with_arguments(with_agent, {"-o", relinked}))) return link;
+  fs::rename(relinked, program);
   return with_agent;
 }
 
-// If the build wrote the file outside its checkout, copies it in before another build replaces it.
-fs::path bring_into_checkout(const fs::path& file, const fs::path& checkout) {
+// Returns the path to use. Outside the checkout, the next build could overwrite the file.
+fs::path copy_into_checkout_if_outside(const fs::path& file, const fs::path& checkout) {
   if (resolves_inside(file, checkout)) return file;
   fs::path copy = checkout / libraries_folder / file.filename();
   fs::copy_file(file, copy, fs::copy_options::skip_existing);
@@ -105,12 +105,12 @@ std::optional<fs::path> find_file(const fs::path& folder, const std::string& nam
 bool redirect_library(const std::string& name, const fs::path& loaded, const fs::path& checkout) {
   const fs::path entry = checkout / libraries_folder / name;
   if (fs::exists(entry)) return false;
-  if (const auto note = link_note_in(loaded); note && resolves_inside(note->folder, checkout)) {
-    bring_into_checkout(loaded, checkout);
+  if (const auto note = read_link_note(loaded); note && resolves_inside(note->folder, checkout)) {
+    copy_into_checkout_if_outside(loaded, checkout);
     return true;
   }
   const auto built = find_file(checkout, name);
-  if (!built || !link_note_in(*built)) return false;
+  if (!built || !read_link_note(*built)) return false;
   fs::create_symlink(*built, entry);
   return true;
 }
@@ -123,7 +123,7 @@ std::vector<fs::path> gather_built_libraries(const Program& program) {
   for (std::size_t file = 0; file < program.files.size(); ++file) {
     for (bool changed = true; changed;) {
       changed = false;
-      for (const auto& [name, loaded] : libraries_of(program.command(file))) {
+      for (const auto& [name, loaded] : shared_libraries_of(program.command(file))) {
         const bool is_in_checkout = !loaded.empty() && resolves_inside(loaded, checkout);
         if (is_in_checkout) find_or_add(built, fs::canonical(loaded));
         if (!is_in_checkout && redirect_library(name, loaded, checkout)) changed = true;
@@ -138,20 +138,20 @@ bool lacks_line_tables(const fs::path& program) {
          std::string::npos;
 }
 
-std::string version_of(const std::string& compiler) {
+std::string compiler_version(const std::string& compiler) {
   return first_line_of(support::run({{"sh", "-c", compiler + " --version"}}).out);
 }
 
-// Gives the program the agent and its layouts, or else a warning. It also notes the compiler.
-void relink(Program& program, std::size_t layouts) {
+// Adds a warning instead if a link cannot be repeated. In either case it sets `program.compiler`.
+void add_agent_and_layouts(Program& program, std::size_t layouts) {
   const std::vector<fs::path> libraries = gather_built_libraries(program);
   LinkCommands links;
   for (const Executable& file : program.files) {
     const fs::path real = fs::canonical(file.path);
-    if (const auto link = link_of(real)) links[real] = link_agent_into(real, *link);
+    if (const auto link = repeatable_link_of(real)) links[real] = link_agent_into(real, *link);
   }
   if (links.size() != program.files.size()) {
-    program.compiler = version_of("${CXX:-c++}");
+    program.compiler = compiler_version("${CXX:-c++}");
     program.warnings.emplace_back(
         "Its link was not seen or cannot be repeated, so it has no layouts, and no agent for a "
         "static Google Benchmark. Let the build take its compiler from the PATH, CC or CXX.");
@@ -159,9 +159,9 @@ void relink(Program& program, std::size_t layouts) {
   }
   const Recipe::List& words = links[fs::canonical(program.files.front().path)].arguments;
   const std::string& compiler = words.at(words.front().ends_with("ccache") ? 1 : 0);
-  program.compiler = version_of(support::shell_word(compiler));
+  program.compiler = compiler_version(support::shell_word(compiler));
   for (const fs::path& library : libraries) {
-    if (const auto link = link_of(library)) links[library] = *link;
+    if (const auto link = repeatable_link_of(library)) links[library] = *link;
   }
   add_layouts(program, links, layouts);
 }
@@ -182,10 +182,10 @@ Program build_revision(const Project& project, const std::string& revision) {
   fs::create_directory(checkout->folder() / libraries_folder);
   const Recipe::List& names = program_names(project);
   for (std::size_t file = 0; file < names.size(); ++file) {
-    const fs::path path = bring_into_checkout(built.programs[file], checkout->folder());
+    const fs::path path = copy_into_checkout_if_outside(built.programs[file], checkout->folder());
     program.files.push_back({path, fmt::format("{} of {}", names[file], program.label)});
   }
-  relink(program, project.layouts);
+  add_agent_and_layouts(program, project.layouts);
   if (std::ranges::any_of(program.files, lacks_line_tables, &Executable::path))
     program.warnings.emplace_back(
         "It has no line tables, so explain can name no lines. If the build hid its compiler, "

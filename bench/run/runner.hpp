@@ -20,7 +20,7 @@ enum class Scheduling {
   on_one_core,
 };
 
-/// Each function that runs something throws OutOfTime at the deadline.
+/// Runs benchmarks for the engine. Each function that runs one throws OutOfTime at the deadline.
 class Runner {
  public:
   virtual ~Runner() = default;
@@ -29,7 +29,7 @@ class Runner {
   [[nodiscard]] virtual double now() const = 0;
   virtual void set_deadline(double time) = 0;
 
-  /// Learns the benchmark's traits from one brief run with no other side alive. It is cached.
+  /// Makes one brief run with no other side alive, to learn the traits. Later calls reuse it.
   virtual const Sample& first_run(const Contender& contender) = 0;
   virtual const Traits& traits(const Contender& contender) = 0;
 

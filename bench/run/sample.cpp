@@ -25,8 +25,8 @@ double Sample::time() const {
   return quickest + std::max(loop.helper_nanoseconds, 0.0) / loop.iterations;
 }
 
-std::vector<std::string> flags_for(const Listed& benchmark, const Length& length) {
-  // Of a name with line breaks we know only the first line, so the filter allows for [[:cntrl:]].
+std::vector<std::string> flags_to_run(const Listed& benchmark, const Length& length) {
+  // The filter accepts line breaks ([[:cntrl:]]), since we know only the first line of a name.
   std::vector<std::string> flags{
       fmt::format("--benchmark_filter=^[[:cntrl:]]*{}([[:cntrl:]]|$)",
                   literal_pattern(benchmark.name)),
@@ -54,23 +54,23 @@ Sample sample_from_failure(const Listed& benchmark, const support::Exit& exit,
   const bool timed_out = exit.cause == support::Exit::Cause::timed_out;
   if (timed_out) limits.throw_if_out_of_time();
   const std::string cause =
-      timed_out ? exit.describe() + " (see --timeout)" : describe_with_message(exit);
+      timed_out ? exit.describe() + " (see --timeout)" : describe_exit_and_error(exit);
   return {.series = Series{.name = benchmark.name, .failure = "the program " + cause},
           .log = exit.err,
           .crashed = !timed_out};
 }
 
-Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
+Sample sample_in_new_process(const support::Command& command, const Listed& benchmark,
                              const Length& length, const TimeLimits& limits) {
   limits.throw_if_out_of_time();
   const auto began = support::Clock::now();
   const support::Exit exit =
-      support::run(with_arguments(start, flags_for(benchmark, length)), limits.for_next_run());
+      support::run(with_arguments(command, flags_to_run(benchmark, length)), limits.for_next_run());
   // If `main` overrides --benchmark_out, nothing comes on answer_fd, but stdout has the JSON too.
   Sample sample = sample_from_json(benchmark, exit.answers.empty() ? exit.out : exit.answers);
   // An error message in the JSON says more than the exit status that may follow it, so keep it.
-  const bool has_own_message = sample.series && sample.series->failure && !sample.unreadable;
-  if (!exit.succeeded() && !has_own_message) sample = sample_from_failure(benchmark, exit, limits);
+  const bool has_json_error = sample.series && sample.series->failure && !sample.unreadable;
+  if (!exit.succeeded() && !has_json_error) sample = sample_from_failure(benchmark, exit, limits);
   sample.usage = exit.usage;
   sample.seconds = support::seconds_since(began);
   return sample;

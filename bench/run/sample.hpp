@@ -9,7 +9,7 @@
 
 namespace friends4::bench {
 
-struct OutOfTime {};
+struct OutOfTime {};  ///< Thrown when the deadline has passed.
 
 struct TimeLimits {
   support::Seconds timeout;  ///< A run that takes longer has failed.
@@ -39,7 +39,7 @@ struct CodeAddress {
 
 struct CallStack {
   double nanoseconds = 0;
-  std::vector<CodeAddress> frames;  ///< Innermost first. A caller's address is within its call.
+  std::vector<CodeAddress> frames;  ///< Innermost first. A caller's is in its call instruction.
 };
 
 /// What the agent measures, as opposed to what Google Benchmark reports.
@@ -72,12 +72,13 @@ struct Sample {
   }
   /// Returns the time of an iteration in the quickest repetition, plus helper threads' CPU time.
   [[nodiscard]] double time() const;
-  /// Returns the length of one repetition. Without an agent, that includes the set-up.
+  /// Returns the duration of one repetition. Without an agent, that includes the set-up.
   [[nodiscard]] double seconds_in_loop() const { return loop.seconds > 0 ? loop.seconds : seconds; }
 };
 
 using Samples = std::vector<Sample>;
 
+/// How long a benchmark is asked to run.
 struct Length {
   /// The value of --benchmark_min_time. If it is empty, the library or `main` decides.
   std::string min_time;
@@ -98,7 +99,7 @@ struct Length {
 };
 
 /// Returns the flags that run only this benchmark, and write its JSON to Process::answer_fd.
-std::vector<std::string> flags_for(const Listed& benchmark, const Length& length);
+std::vector<std::string> flags_to_run(const Listed& benchmark, const Length& length);
 
 /// Returns a sample with no series if the program wrote no JSON, or none for this benchmark.
 Sample sample_from_json(const Listed& benchmark, std::string_view json);
@@ -107,7 +108,7 @@ Sample sample_from_failure(const Listed& benchmark, const support::Exit& exit,
                            const TimeLimits& limits);
 
 /// Takes one sample without the agent. Throws OutOfTime.
-Sample sample_in_new_process(const support::Command& start, const Listed& benchmark,
+Sample sample_in_new_process(const support::Command& command, const Listed& benchmark,
                              const Length& length, const TimeLimits& limits);
 
 }  // namespace friends4::bench

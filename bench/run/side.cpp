@@ -12,7 +12,7 @@
 namespace friends4::bench {
 namespace {
 
-// This reads the first bytes, since on some file systems every file has the x bit.
+// Whether it is an ELF file or a script. The x bit cannot tell: some file systems always set it.
 bool is_program(const fs::path& path) {
   std::string magic(4, ' ');
   if (fs::is_regular_file(path)) support::open_file(path).read(magic.data(), 4);
@@ -36,8 +36,8 @@ void add_benchmarks(Side& side, const std::vector<std::vector<std::string>>& lis
   }
 }
 
-// Groups the side's benchmarks by their names without settings. `keep_threads` is for the first
-// pass of with_names_of, which also leaves out the names that already match one of `other`.
+// Groups the side's benchmarks by their bare names, which have no settings. With `keep_threads`, a
+// bare name keeps its "/threads:N", and benchmarks that `other` has by their full name are omitted.
 std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, const Side& other,
                                                              bool keep_threads) {
   std::map<std::string, std::vector<std::string>> groups;
@@ -48,7 +48,7 @@ std::map<std::string, std::vector<std::string>> by_bare_name(const Side& side, c
   return groups;
 }
 
-Side side_of(Program program) {
+Side side_from_program(Program program) {
   if (!program.directory.empty() && !fs::is_directory(program.directory))
     throw NoBenchmarks(
         fmt::format("{} cannot run in {}, which is no folder; see --working-directory",
@@ -58,15 +58,15 @@ Side side_of(Program program) {
   return side;
 }
 
-Side saved_side(const std::string& file) {
+Side read_saved_side(const std::string& file) {
   try {
     Side side;
     side.label = file;
     side.saved = parse_results(support::read_file(file));
     if (side.saved->series.empty())
       throw BadResults("it has no benchmarks, so there is nothing to compare");
-    const auto name_in = [](const Series& series) { return first_line_of(series.name); };
-    add_benchmarks(side, {mapped(side.saved->series, name_in)});
+    const auto listed_name = [](const Series& series) { return first_line_of(series.name); };
+    add_benchmarks(side, {mapped(side.saved->series, listed_name)});
     return side;
   } catch (const BadResults& error) {
     throw BadResults(fmt::format("{}: {}", file, error.what()));
@@ -76,13 +76,13 @@ Side saved_side(const std::string& file) {
 }  // namespace
 
 Side with_names_of(const Side& model, Side side) {
-  // Pair benchmarks by their bare names, in order: first with their threads, and then without.
+  // Pair benchmarks that have the same bare name: first with "/threads:N" kept, then without it.
   for (const bool keep_threads : {true, false}) {
     auto model_groups = by_bare_name(model, side, keep_threads);
     std::map<std::string, std::string> new_names;
     for (const auto& [bare_name, names] : by_bare_name(side, model, keep_threads)) {
       const std::vector<std::string>& model_names = model_groups[bare_name];
-      // If threads are ignored, pair only unique names, or a new ThreadRange would pair 4 with 8.
+      // Without threads, pair only unique names, or "sort/threads:4" could meet "sort/threads:8".
       if (names.size() != model_names.size() || (!keep_threads && names.size() > 1)) continue;
       for (std::size_t index = 0; index < names.size(); ++index)
         new_names[names[index]] = model_names[index];
@@ -102,23 +102,23 @@ std::size_t shared_layouts(const Sides& sides) {
 }
 
 Side open_revision(const Project& project, const std::string& revision) {
-  return side_of(build_revision(project, revision));
+  return side_from_program(build_revision(project, revision));
 }
 
 Side open_side(Project project, const std::string& argument) {
   const std::string name = fs::exists(argument) ? argument : apply_variant_of(project, argument);
   if (is_revision_argument(name)) return open_revision(project, name);
-  // A file can take only a variant that changes how it is run, and a saved result can take none.
+  // An executable accepts only a variant that changes how it is run. A saved result accepts none.
   const bool has_variant = name != argument;
   if (has_variant && (!is_program(name) || project.variants.at(project.variant).builds()))
     throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
-  if (!is_program(name)) return saved_side(name);
-  return side_of({.label = argument,
-                  .files = {{fs::absolute(name), argument}},
-                  .arguments = project.arguments,
-                  .variables = project.environment(),
-                  .directory = project.working_directory,
-                  .timeout = support::Seconds(project.timeout)});
+  if (!is_program(name)) return read_saved_side(name);
+  return side_from_program({.label = argument,
+                            .files = {{fs::absolute(name), argument}},
+                            .arguments = project.arguments,
+                            .variables = project.environment(),
+                            .directory = project.working_directory,
+                            .timeout = support::Seconds(project.timeout)});
 }
 
 std::vector<std::string> select_benchmarks(const Sides& sides, const Project& project) {
@@ -130,8 +130,8 @@ std::vector<std::string> select_benchmarks(const Sides& sides, const Project& pr
   std::set<std::string> selected;
   for (const Side* side : sides) {
     for (const std::string& name : side->names) {
-      const std::initializer_list<std::string> aliases{name, side->listed.at(name).name};
-      const bool is_wanted = filter.selects(aliases) || base_filter.selects(aliases);
+      const std::initializer_list<std::string> both_names{name, side->listed.at(name).name};
+      const bool is_wanted = filter.selects(both_names) || base_filter.selects(both_names);
       if (!is_wanted || selected.contains(name)) continue;
       if (shard.has(selected.size())) in_shard.push_back(name);
       selected.insert(name);

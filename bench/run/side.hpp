@@ -8,7 +8,7 @@ namespace friends4::bench {
 
 struct Side : Program {
   std::optional<Results> saved = {};  ///< A saved result has no program, only a label.
-  /// Its benchmarks in their order. The second of one name is called "NAME #2".
+  /// Its benchmarks in their order. If two have the same name, the second is called "NAME #2".
   std::vector<std::string> names = {};
   std::map<std::string, Listed> listed = {};  ///< Its keys are those names.
 
@@ -20,7 +20,6 @@ using Sides = std::vector<const Side*>;
 /// Returns how many layouts every side has, and at least 1.
 std::size_t shared_layouts(const Sides& sides);
 
-/// Any argument that is not a file is treated as a git revision.
 inline bool is_revision_argument(const std::string& argument) {
   return !fs::exists(argument) || fs::is_directory(argument);
 }
@@ -29,7 +28,8 @@ inline bool is_revision_argument(const std::string& argument) {
 Side open_side(Project project, const std::string& argument);
 Side open_revision(const Project& project, const std::string& revision);
 
-/// Renames "sort" in `side` to "sort/min_time:2" if `model` calls it so: only settings may differ.
+/// Gives the benchmarks of `side` the names that they have in `model`, where only the settings
+/// differ, so that they can be compared. For example, "sort" may become "sort/min_time:2".
 Side with_names_of(const Side& model, Side side);
 
 /// Returns this shard of the benchmarks that the filter selects. Throws if the filter selects none.

@@ -4,7 +4,7 @@ namespace friends4::bench {
 
 void Traits::learn(const Sample& run) {
   if (!run.ran()) return;
-  constexpr long waits_of_any_process = 4;  // Even pure computing waits to start, move and end.
+  constexpr long unavoidable_waits = 4;  // Any process waits as it starts, changes core and ends.
   constexpr double negligible_seconds = 0.001;
   constexpr double negligible_share = 0.02;
   const support::Usage& usage = run.usage;
@@ -15,7 +15,7 @@ void Traits::learn(const Sample& run) {
   has_helpers |=
       uses_threads(series.name) ||
       helper_seconds > std::max(negligible_seconds, negligible_share * usage.cpu_seconds);
-  const bool blocked = usage.waits > waits_of_any_process;
+  const bool blocked = usage.waits > unavoidable_waits;
   may_wait |= blocked || series.by_wall_clock;
   const bool has_both_clocks =
       !run.shared_core && !series.times.empty() && !series.wall_times.empty();

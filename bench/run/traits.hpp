@@ -20,7 +20,7 @@ struct Traits {
   /// Whether the sides can run at once on one core, without changing what either reports.
   [[nodiscard]] bool can_share_core() const { return keeps_workers() && !has_helpers && !may_wait; }
 
-  /// Sets the traits that a first run or a full run shows. It never clears one.
+  /// Infers traits from the resources that a first run or a full run used. It never clears one.
   void learn(const Sample& run);
 };
 

@@ -61,20 +61,20 @@ void read_agent_figures(const std::string& text, const std::string& program, Sam
 
 }  // namespace
 
-Worker::Worker(support::Command start, Meter meter) : program_(start.arguments.front()) {
+Worker::Worker(support::Command command, Meter meter) : executable_(command.arguments.front()) {
   // The agent is preloaded by its bare name, since LD_PRELOAD cannot hold a path with a space.
-  add_library_folder(start, support::library_file(""));
-  std::string& preloaded = variable_of(start, "LD_PRELOAD");
+  prepend_to_library_path(command, support::library_file(""));
+  std::string& preloaded = editable_variable(command, "LD_PRELOAD");
   preloaded.insert(0, "libfriends4-agent.so ");
   if (meter == Meter::heap) preloaded.insert(0, "libfriends4-heap.so ");
   // By default, AddressSanitizer refuses to start unless it is the first library loaded.
-  variable_of(start, "ASAN_OPTIONS") += ":verify_asan_link_order=0";
-  start.environment["FRIENDS4_SERVE"] = "1";
-  if (meter == Meter::instructions) start.environment["FRIENDS4_INSTRUCTIONS"] = "1";
-  if (meter == Meter::stacks) start.environment["FRIENDS4_STACKS"] = "1";
+  editable_variable(command, "ASAN_OPTIONS") += ":verify_asan_link_order=0";
+  command.environment["FRIENDS4_SERVE"] = "1";
+  if (meter == Meter::instructions) command.environment["FRIENDS4_INSTRUCTIONS"] = "1";
+  if (meter == Meter::stacks) command.environment["FRIENDS4_STACKS"] = "1";
   // If the agent cannot take the program over, it then only lists its benchmarks and ends.
-  start.arguments.emplace_back("--benchmark_list_tests=true");
-  process_.emplace(start);
+  command.arguments.emplace_back("--benchmark_list_tests=true");
+  process_.emplace(command);
 }
 
 Worker::~Worker() {
@@ -84,52 +84,52 @@ Worker::~Worker() {
 
 bool Worker::wait_until_ready(support::Seconds timeout) {
   if (is_ready_) return is_alive();
-  if (const auto greeting = receive(timeout, "ready\n")) {
+  if (const auto greeting = receive_or_kill(timeout, "ready\n")) {
     is_ready_ = true;
     std::istringstream(*greeting) >> sampling_rights_.error >> sampling_rights_.with_kernel;
   }
   return is_alive();
 }
 
-void Worker::ask(const Listed& benchmark, const Length& length, std::optional<int> core) {
-  asked_for_ = benchmark;
-  asked_at_ = support::Clock::now();
-  std::vector<std::string> flags = flags_for(benchmark, length);
-  // These are not in flags_for: old versions refuse them on a command line, but ignore them here.
+void Worker::start_sample(const Listed& benchmark, const Length& length, std::optional<int> core) {
+  requested_ = benchmark;
+  requested_at_ = support::Clock::now();
+  std::vector<std::string> flags = flags_to_run(benchmark, length);
+  // Only a worker gets these flags. It ignores any that are unknown, but an old `main` would fail.
   flags.insert(flags.end(),
                {"--benchmark_report_aggregates_only=false",
                 "--benchmark_enable_random_interleaving=false", "--benchmark_dry_run=false"});
   if (!length.is_full()) flags.emplace_back("--benchmark_min_warmup_time=0");
   if (!process_) return;
-  const auto least_iterations = has_fixed_iterations(benchmark.name) ? 1 : length.iterations;
-  process_->send(fmt::format("{} {} {}\t{}", least_iterations, benchmark.occurrence,
+  const auto min_iterations = has_fixed_iterations(benchmark.name) ? 1 : length.iterations;
+  process_->send(fmt::format("{} {} {}\t{}", min_iterations, benchmark.occurrence,
                              core.value_or(-1), fmt::join(flags, "\t")));
 }
 
-Sample Worker::answer(const TimeLimits& limits) {
+Sample Worker::await_sample(const TimeLimits& limits) {
   const support::Seconds timeout = limits.for_next_run();
-  const auto json = receive(timeout, "\nloop ");
-  const auto figures = receive(timeout, "\ndone ");
-  const auto byte_count = receive(timeout, "\n");
-  const double seconds = support::seconds_since(asked_at_);
+  const auto json = receive_or_kill(timeout, "\nloop ");
+  const auto figures = receive_or_kill(timeout, "\ndone ");
+  const auto byte_count = receive_or_kill(timeout, "\n");
+  const double seconds = support::seconds_since(requested_at_);
   Sample sample;
   if (byte_count) {  // This comes last, so the answer is complete.
-    sample = sample_from_json(asked_for_, *json);
-    read_agent_figures(*figures, program_, sample);
-    // Output to us is not writing to a file, so subtract all that came before the "done" line.
+    sample = sample_from_json(requested_, *json);
+    read_agent_figures(*figures, executable_, sample);
+    // The count includes the output that we received before the "done" line, so subtract that.
     const long sent_to_us = process_->bytes_received() - std::ssize("done " + *byte_count + "\n");
     sample.usage.bytes_written = std::stol(*byte_count) - sent_to_us;
-  } else if (is_ready_ || !exit_.succeeded()) {  // Otherwise it just never became a worker.
-    sample = sample_from_failure(asked_for_, exit_, limits);
+  } else if (is_ready_ || !exit_.succeeded()) {  // A clean exit before "ready" means no agent.
+    sample = sample_from_failure(requested_, exit_, limits);
   }
   sample.seconds = seconds;
   return sample;
 }
 
-// Reads up to the delimiter `end`. If it does not come in time, this kills the process.
-std::optional<std::string> Worker::receive(support::Seconds timeout, std::string_view end) {
+std::optional<std::string> Worker::receive_or_kill(support::Seconds timeout,
+                                                   std::string_view delimiter) {
   if (!process_) return std::nullopt;
-  if (auto text = process_->receive(timeout, end)) return text;
+  if (auto text = process_->receive(timeout, delimiter)) return text;
   exit_ = process_->finish(support::Seconds(0));
   process_.reset();
   return std::nullopt;

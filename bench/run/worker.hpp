@@ -17,7 +17,7 @@ struct SamplingRights {
 class Worker {
  public:
   /// Starts the program with the agent preloaded, and does not wait for its set-up.
-  explicit Worker(support::Command start, Meter meter = Meter::none);
+  explicit Worker(support::Command command, Meter meter = Meter::none);
   /// Gives the program a moment to end by itself.
   ~Worker();
 
@@ -25,10 +25,10 @@ class Worker {
   bool wait_until_ready(support::Seconds timeout);
 
   /// Starts a run, and returns at once. The benchmark's own settings may make it exceed `length`.
-  void ask(const Listed& benchmark, const Length& length, std::optional<int> core);
-  /// Waits for the run that `ask` started. After a crash or a hang, every answer is that failure.
+  void start_sample(const Listed& benchmark, const Length& length, std::optional<int> core);
+  /// Waits for the requested run. After a crash or a hang, every call returns that failure.
   /// The sample has no series if the program could not be made a worker. Throws OutOfTime.
-  Sample answer(const TimeLimits& limits);
+  Sample await_sample(const TimeLimits& limits);
 
   /// Tells the program to run on to its end, and does not wait for that.
   void dismiss() {
@@ -39,15 +39,15 @@ class Worker {
   [[nodiscard]] SamplingRights sampling_rights() const { return sampling_rights_; }
 
  private:
-  std::optional<std::string> receive(support::Seconds timeout, std::string_view end);
+  std::optional<std::string> receive_or_kill(support::Seconds timeout, std::string_view delimiter);
 
-  std::string program_;
+  std::string executable_;
   std::optional<support::Process> process_;
   support::Exit exit_;  // How the process ended, once it is gone.
   bool is_ready_ = false;
   SamplingRights sampling_rights_;
-  Listed asked_for_;
-  support::Clock::time_point asked_at_;
+  Listed requested_;
+  support::Clock::time_point requested_at_;
 };
 
 }  // namespace friends4::bench

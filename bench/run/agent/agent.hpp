@@ -33,18 +33,18 @@ inline long nanoseconds_on(clockid_t clock) {
 }
 
 /// Makes Google Benchmark parse these flags, and run the benchmarks that they select.
-void run_library(int argc, char** argv);
+void run_google_benchmark(int argc, char** argv);
 
 /// Whether the program was started to be a worker, and is not yet one.
 bool should_serve();
 /// Sends the greeting, and answers requests until an empty one comes.
 void serve();
 /// Pins this thread to the request's core. Further calls in the same request do nothing.
-void pin_once();
+void pin_to_requested_core();
 
-/// Forgets the last sample.
+/// Forgets the last sample, and notes what the new request asks for.
 void begin_sample(long iterations, int occurrence);
-void report_loop(FILE* answers);
+void report_loop(FILE* answers);  ///< Writes the "loop" line.
 
 /// A run is one call of a benchmark's function on one thread. `family` is the library's object for
 /// the registered benchmark. begin_run returns how many iterations to run.
@@ -59,7 +59,7 @@ void resume_loop();
 /// Whether this thread runs the requested benchmark's function, but is not being measured.
 bool is_in_set_up_or_pause();
 
-/// The meters count in the "region", which is open while any thread is in the timed loop, unpaused.
+/// The "region" is open while any thread is in the timed loop, unpaused. Meters count only then.
 void start_meters();
 void reset_meters();
 void open_region();
@@ -68,7 +68,7 @@ bool is_region_open();
 void report_meters(FILE* answers);
 
 /// Writes the first line of the greeting, and starts to sample stacks if that was asked for.
-void start_sampling(FILE* answers);
+void start_stack_sampling(FILE* answers);
 void report_stacks(FILE* answers);
 
 }  // namespace friends4_agent

@@ -59,7 +59,7 @@ Patch* patches = nullptr;  // A linked list.
 
 Run* run_slot_of(void* family) { return *static_cast<Run**>(family) + slot_of_run; }
 
-// Calls the benchmark's original Run, with the iterations that the request asks for.
+// Calls the original Run with the requested iterations. `explain` looks for this name in stacks.
 void run_benchmark(void* family, State* state) {
   const Patch* patch = patches;
   while (patch->slot != run_slot_of(family)) patch = patch->next;
@@ -80,6 +80,7 @@ void patch_vtable_of(void* family) {
   *slot = run_benchmark;
 }
 
+// Wraps RegisterBenchmarkInternal, which returns the new benchmark's object, its "family".
 void* on_register(Function original, void* first, void* second, void* third) {
   void* const family = original(first, second, third);
   if (should_serve()) patch_vtable_of(family);
@@ -98,14 +99,14 @@ void* on_run_all(Function original, void* first, void* second, void* third) {
   return has_served ? one_benchmark_ran : original(first, second, third);
 }
 
-void* on_start(Function original, void* state, void* /*none*/, void* /*none*/) {
-  pin_once();
+void* on_loop_start(Function original, void* state, void* /*none*/, void* /*none*/) {
+  pin_to_requested_core();
   original(state, nullptr, nullptr);
   begin_loop();
   return nullptr;
 }
 
-void* on_finish(Function original, void* state, void* /*none*/, void* /*none*/) {
+void* on_loop_finish(Function original, void* state, void* /*none*/, void* /*none*/) {
   const auto* const counts = static_cast<State*>(state);
   end_loop(counts->max_iterations + counts->batch_leftover);  // KeepRunningBatch may overshoot.
   return original(state, nullptr, nullptr);
@@ -149,8 +150,8 @@ FRIENDS4_HOOK(run_some_libcxx, on_run_all, RUN_ALL LIBCXX_STRING("S0_"))
 FRIENDS4_HOOK(run_some_1_libcxx, on_run_all, RUN_ALL_1 LIBCXX_STRING("S2_"))
 FRIENDS4_HOOK(run_some_2_libcxx, on_run_all, RUN_ALL_2 LIBCXX_STRING("S2_"))
 
-FRIENDS4_HOOK(start_keep_running, on_start, "_ZN9benchmark5State16StartKeepRunningEv")
-FRIENDS4_HOOK(finish_keep_running, on_finish, "_ZN9benchmark5State17FinishKeepRunningEv")
+FRIENDS4_HOOK(start_keep_running, on_loop_start, "_ZN9benchmark5State16StartKeepRunningEv")
+FRIENDS4_HOOK(finish_keep_running, on_loop_finish, "_ZN9benchmark5State17FinishKeepRunningEv")
 FRIENDS4_HOOK(pause_timing, on_pause, "_ZN9benchmark5State11PauseTimingEv")
 FRIENDS4_HOOK(resume_timing, on_resume, "_ZN9benchmark5State12ResumeTimingEv")
 // clang-format on
@@ -165,13 +166,13 @@ FRIENDS4_HOOK(resume_timing, on_resume, "_ZN9benchmark5State12ResumeTimingEv")
 
 namespace {
 
-// Many versions use their default reporter after deleting it, if they run twice. So this builds a
-// BenchmarkReporter by hand, with a vtable whose functions all do nothing and return true.
+// Builds a BenchmarkReporter by hand, whose virtual functions all do nothing and return true. It
+// replaces the default reporter, which many versions use after deleting it if they run twice.
 void* silent_reporter() {
   using Method = bool (*)();
-  constexpr int more_than_enough = 16;
-  static Method vtable[more_than_enough];
-  static void* reporter[more_than_enough];
+  constexpr int ample_size = 16;
+  static Method vtable[ample_size];
+  static void* reporter[ample_size];
   for (Method& method : vtable) method = [] { return true; };
   construct_reporter(reporter);
   reporter[0] = vtable;
@@ -180,7 +181,7 @@ void* silent_reporter() {
 
 }  // namespace
 
-void run_library(int argc, char** argv) {
+void run_google_benchmark(int argc, char** argv) {
   initialize_3 != nullptr ? initialize_3(&argc, argv, nullptr) : initialize_2(&argc, argv);
   original_run_all_1()(silent_reporter(), nullptr, nullptr);  // RunSpecifiedBenchmarks(reporter)
 }

@@ -10,14 +10,14 @@ namespace friends4_agent {
 namespace {
 
 long cpu_time_of_other_threads() {
-  // Return an exact 0 if possible. The clocks are read one after the other, so they always differ.
+  // The two clocks are read in turn, so they differ even with one thread. Return an exact 0 then.
   if (&has_never_had_threads != nullptr && has_never_had_threads != 0) return 0;
   return nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID) - nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 struct Sample {
   long wanted_iterations = 0;
-  int families_until_wanted = 0;
+  int families_until_wanted = 0;  // Counts down from the request's OCCURRENCE.
   const void* latest_family = nullptr;
   const void* wanted_family = nullptr;
   // The meters count only the first run. Repetitions and a MemoryManager cause further ones.
@@ -51,11 +51,11 @@ struct Thread {
 void update_shortest_times() {
   if (sample.threads_in_loop > 0 || thread.iterations < sample.most_iterations) return;
   const long set_up = nanoseconds_on(CLOCK_MONOTONIC) - thread.run_start - sample.latest_loop_ns;
-  const bool starts_over = thread.iterations > sample.most_iterations;
+  const bool is_new_maximum = thread.iterations > sample.most_iterations;
   sample.most_iterations = thread.iterations;
-  if (starts_over || sample.latest_loop_ns < sample.shortest_loop_ns)
+  if (is_new_maximum || sample.latest_loop_ns < sample.shortest_loop_ns)
     sample.shortest_loop_ns = sample.latest_loop_ns;
-  if (starts_over || set_up < sample.shortest_set_up_ns) sample.shortest_set_up_ns = set_up;
+  if (is_new_maximum || set_up < sample.shortest_set_up_ns) sample.shortest_set_up_ns = set_up;
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ void report_loop(FILE* answers) {
           sample.shortest_loop_ns, sample.shortest_set_up_ns);
 }
 
-// The filter selects all benchmarks of one name, and the wanted one is the Nth family to run. Its
-// iterations are never lowered, so that the library can still reach a benchmark's own MinTime.
+// The filter selects every benchmark (family) of one name, and the request wants the Nth to run.
+// Iterations are only ever raised, so that the library can still reach a benchmark's own MinTime.
 long begin_run(const void* family, long library_iterations) {
   pthread_mutex_lock(&sample_mutex);
   if (family != sample.latest_family && --sample.families_until_wanted == 0)
@@ -96,7 +96,7 @@ void end_run(const void* family) {
 
 void begin_loop() {
   pthread_mutex_lock(&sample_mutex);
-  // A thread that the benchmark has started itself has not been through begin_run.
+  // Set this again, since a thread that the benchmark started itself has not called begin_run.
   thread.runs_wanted_family = sample.latest_family == sample.wanted_family;
   if (thread.runs_wanted_family && sample.threads_in_loop++ == 0)
     sample.loop_start = nanoseconds_on(CLOCK_MONOTONIC);

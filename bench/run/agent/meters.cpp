@@ -18,7 +18,7 @@ namespace friends4_agent {
 namespace {
 
 Friends4HeapCounts* heap = nullptr;  // Null unless libfriends4-heap.so is preloaded.
-long heap_at_start = -1;  // The live bytes when the sample's region first opened, or -1 before.
+long live_bytes_at_start = -1;       // When the sample's region first opened, or -1 before that.
 friends4::support::CpuEvent instructions;
 bool region_is_open = false;
 
@@ -30,7 +30,7 @@ bool region_is_open = false;
 
 // Allocates a byte with malloc and with operator new (_Znwm), and checks that each is counted. They
 // are not if the program brings its own allocator.
-bool sees_allocations(Friends4HeapCounts& counts) {
+bool heap_meter_works(Friends4HeapCounts& counts) {
   using Allocate = void* (*)(size_t);
   counts.watching = counts.counting = true;
   for (const char* name : {"malloc", "_Znwm"}) {
@@ -47,18 +47,18 @@ bool sees_allocations(Friends4HeapCounts& counts) {
 
 void start_meters() {
   heap = static_cast<Friends4HeapCounts*>(dlsym(RTLD_DEFAULT, "friends4_heap_counts"));
-  if (heap != nullptr && !sees_allocations(*heap)) heap = nullptr;
+  if (heap != nullptr && !heap_meter_works(*heap)) heap = nullptr;
 }
 
 void reset_meters() {
   instructions.reset();
-  heap_at_start = -1;
+  live_bytes_at_start = -1;
   if (heap != nullptr) heap->allocations = heap->bytes = heap->peak = 0;
 }
 
 void open_region() {
   if (heap != nullptr) {
-    if (heap_at_start < 0) heap_at_start = heap->peak = heap->live;
+    if (live_bytes_at_start < 0) live_bytes_at_start = heap->peak = heap->live;
     __atomic_store_n(&heap->counting, true, __ATOMIC_RELAXED);
   }
   __atomic_store_n(&region_is_open, true, __ATOMIC_RELAXED);
@@ -79,7 +79,7 @@ void report_meters(FILE* answers) {
   if (instructions.count() > 0) fprintf(answers, "instructions %ld\n", instructions.count());
   if (heap == nullptr) return;
   fprintf(answers, "allocations %ld\nbytes %ld\npeak-memory %ld\n", heap->allocations, heap->bytes,
-          heap->peak - heap_at_start);
+          heap->peak - live_bytes_at_start);
 }
 
 }  // namespace friends4_agent

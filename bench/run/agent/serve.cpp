@@ -36,7 +36,7 @@ Usage usage_so_far() {
   return usage;
 }
 
-// Counts writes to files, pipes and sockets. Returns LONG_MAX if the kernel does not tell.
+// Returns the total that this process wrote to files, pipes and sockets, or LONG_MAX if unknown.
 long bytes_written() {
   char counts[256] = {};
   long bytes = LONG_MAX;
@@ -47,7 +47,7 @@ long bytes_written() {
 }
 
 // Runs the sample that one line asks for, and writes the answer. agent.hpp has both formats.
-void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
+void answer_request(char* request, FILE* answers, const cpu_set_t& all_cores) {
   constexpr int most_fields = 32;
   char* fields[most_fields + 1] = {};
   int count = 0;
@@ -60,7 +60,7 @@ void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
   begin_sample(iterations, occurrence);
   reset_meters();
   const Usage before = usage_so_far();
-  run_library(count, fields);  // The first field stands in for the program's name.
+  run_google_benchmark(count, fields);  // The first field stands in for the program's name.
   const Usage after = usage_so_far();
   report_loop(answers);
   report_meters(answers);
@@ -77,7 +77,7 @@ void answer(char* request, FILE* answers, const cpu_set_t& all_cores) {
 bool should_serve() { return getenv(serve_variable) != nullptr; }
 
 // This is called only as a timed loop starts, so that the sides can do their set-up on any core.
-void pin_once() {
+void pin_to_requested_core() {
   const int core = __atomic_exchange_n(&core_to_pin_to, -1, __ATOMIC_RELAXED);
   if (core < 0) return;
   cpu_set_t chosen;
@@ -92,14 +92,14 @@ void serve() {
   sched_getaffinity(0, sizeof all_cores, &all_cores);
   FILE* const answers = fdopen(answer_descriptor, "w");
   start_meters();
-  start_sampling(answers);
+  start_stack_sampling(answers);
   fputs("ready\n", answers);
   fflush(answers);
 
   FILE* const requests = fdopen(request_descriptor, "r");
   char* request = nullptr;
   for (size_t capacity = 0; getline(&request, &capacity, requests) > 1;)  // 1 is an empty line.
-    answer(request, answers, all_cores);
+    answer_request(request, answers, all_cores);
   free(request);
 }
 

@@ -87,8 +87,8 @@ void on_segfault(int /*signal*/) {
 }
 
 // Handles the clock's SIGTRAP. A stack is charged the CPU time since the last signal, since a long
-// system call has many ticks but one signal. If the kernel is not sampled, it is charged just one
-// period, or else the kernel's time would go to whatever code runs next.
+// system call spans many periods but gives one signal. If only user code is sampled, it is charged
+// one period, or else the kernel's time would go to whatever code runs next.
 void record_stack(int /*signal*/) {
   const int saved_errno = errno;
   const long elapsed = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - cpu_time_at_last_sample;
@@ -119,7 +119,7 @@ int report_loaded_file(dl_phdr_info* file, size_t /*size*/, void* answers) {
 
 }  // namespace
 
-void start_sampling(FILE* answers) {
+void start_stack_sampling(FILE* answers) {
   fprintf(answers, "%d %d\n", sampling_error, samples_kernel ? 1 : 0);
   if (sampling_clock < 0) return;
   stacks = static_cast<Stack*>(calloc(most_stacks, sizeof(Stack)));

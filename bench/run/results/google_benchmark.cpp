@@ -6,7 +6,7 @@
 namespace friends4::bench {
 namespace {
 
-// These three also check the type, since a user's counter may have the name of an absent field.
+// These three read a field. They check its type, since a user's counter may have a field's name.
 bool flag(const ResultJson& row, const char* key) { return row.contains(key) && row[key] == true; }
 
 std::string text(const ResultJson& row, const char* key, const std::string& fallback = "") {
@@ -51,7 +51,7 @@ std::string aggregate_by_suffix(const std::string& name, const std::set<std::str
   return is_statistic && (names.contains(stem) || names.contains(stem + "_stddev")) ? suffix : "";
 }
 
-// A counter is any number that is not one of the library's own fields.
+// Appends the row's user counters, which are all its numbers but Google Benchmark's own fields.
 void add_counters(Series& series, const ResultJson& fields) {
   static const std::set<std::string> standard_fields{"family_index", "per_family_instance_index",
                                                      "repetitions",  "repetition_index",
@@ -68,7 +68,7 @@ void add_counters(Series& series, const ResultJson& fields) {
 // no "mean" row, the first other aggregate that is a time, such as the median, stands in for it.
 Series to_series(const std::string& name, const std::vector<Row>& rows) {
   const auto lacks_cpu_time = [](const Row& row) {
-    return !row.is_spread() && !is_time(row.nanoseconds("cpu_time"));
+    return !row.is_spread() && !is_valid_time(row.nanoseconds("cpu_time"));
   };
   Series series{name};
   series.by_wall_clock = asks_for_wall_clock(name) || std::ranges::any_of(rows, lacks_cpu_time);
@@ -80,12 +80,12 @@ Series to_series(const std::string& name, const std::vector<Row>& rows) {
       series.failure =
           text(fields, series.skipped ? "skip_message" : "error_message", "no message");
     } else if (row.aggregate.empty()) {
-      if (is_time(time)) series.times.push_back(time);
-      if (is_time(row.nanoseconds("real_time")))
+      if (is_valid_time(time)) series.times.push_back(time);
+      if (is_valid_time(row.nanoseconds("real_time")))
         series.wall_times.push_back(row.nanoseconds("real_time"));
       series.iterations = std::max(number(fields, "iterations", 1), 1.0);
       add_counters(series, fields);
-    } else if (!row.is_spread() && is_time(time) &&
+    } else if (!row.is_spread() && is_valid_time(time) &&
                (row.aggregate == "mean" || !series.aggregates)) {
       series.aggregates = Summary{.mean = time, .count = 1};
       if (series.times.empty() && row.aggregate == "mean") add_counters(series, fields);
@@ -114,7 +114,7 @@ std::vector<Series> read_google_benchmark(const ResultJson& rows) {
       aggregate = aggregate_by_suffix(name, row_names);
       if (!aggregate.empty()) name.resize(name.rfind('_'));
     }
-    if (aggregate == "BigO" || aggregate == "RMS") continue;  // A fit of complexity is no time.
+    if (aggregate == "BigO" || aggregate == "RMS") continue;  // These rows hold no times.
     if (!by_name.contains(name)) names.push_back(name);
     const Indices indices(number(row, "family_index", 0),
                           number(row, "per_family_instance_index", 0));

@@ -9,20 +9,19 @@ namespace {
 
 // `friends4 bench` times many short slices, and neighbouring ones share their noise. So split them
 // into at most 10 consecutive batches, and let the median of each batch stand for one repetition.
-std::vector<double> to_repetitions(const std::vector<double>& slices) {
+std::vector<double> slices_to_repetitions(const std::vector<double>& slices) {
   const std::size_t batches = std::min<std::size_t>(slices.size(), 10);
   std::vector<double> times;
   for (std::size_t index = 0; index < batches; ++index) {
     std::vector<double> batch(slices.data() + index * slices.size() / batches,
                               slices.data() + (index + 1) * slices.size() / batches);
     std::ranges::sort(batch);
-    if (is_time(batch[batch.size() / 2])) times.push_back(batch[batch.size() / 2]);
+    if (is_valid_time(batch[batch.size() / 2])) times.push_back(batch[batch.size() / 2]);
   }
   return times;
 }
 
-// Reads the JSON of `friends4 bench --json`.
-std::vector<Series> read_ranking(const ResultJson& file) {
+std::vector<Series> read_friends4_bench_json(const ResultJson& file) {
   if (file.value("format_version", 1.0) > support::format_version)
     throw BadResults("a newer friends4 wrote this; upgrade to read it");
   std::vector<Series> all;
@@ -30,18 +29,18 @@ std::vector<Series> read_ranking(const ResultJson& file) {
     const std::string suffix =
         "/" + workload.at("name").get<std::string>() + "/" + workload.at("size").get<std::string>();
     for (const ResultJson& entry : workload.at("ranking")) {
-      all.push_back(
-          {entry.at("name").get<std::string>() + suffix, to_repetitions(entry.at("slices"))});
+      all.push_back({entry.at("name").get<std::string>() + suffix,
+                     slices_to_repetitions(entry.at("slices"))});
     }
   }
   return all;
 }
 
-// Reads either format. A benchmark with neither a time nor an error is marked as skipped.
+// Reads a result file of either format. A benchmark with neither a time nor an error is `skipped`.
 Results read_json(const ResultJson& file) {
   Results results;
   if (file.contains("workloads")) {
-    results.series = read_ranking(file);
+    results.series = read_friends4_bench_json(file);
   } else if (file.value("format", "").starts_with("friends4") || !file.contains("benchmarks")) {
     throw BadResults("it holds no timings of Google Benchmark or of friends4 bench");
   } else {
@@ -56,7 +55,7 @@ Results read_json(const ResultJson& file) {
   for (const auto& item : context.items()) {
     std::string& value = results.context[item.key()];
     value = item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
-    // jq and spreadsheets write 2 as 2.0, or the reverse.
+    // Make 2.0 equal to 2, since jq and spreadsheets may turn one into the other.
     if (item.value().is_number() && value.ends_with(".0")) value.resize(value.size() - 2);
   }
   return results;

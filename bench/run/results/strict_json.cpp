@@ -23,30 +23,30 @@ std::string_view first_token(std::string_view text) {
 
 std::string to_strict_json(std::string_view text) {
   constexpr std::size_t deepest_nesting = 64;
-  // The object starts the text, or else a line after whatever the program itself has printed.
-  const bool starts_text = text.find('{') == text.find_first_not_of(" \t\r\n");
-  const std::size_t start = starts_text ? text.find('{') : text.find("\n{");
+  // Skip anything that the program printed first. The object then starts on a line of its own.
+  const bool opens_with_object = text.find('{') == text.find_first_not_of(" \t\r\n");
+  const std::size_t start = opens_with_object ? text.find('{') : text.find("\n{");
   if (start == std::string::npos)
     throw BadResults("no JSON found; write results with --benchmark_out=FILE");
   // Keep the newlines of the skipped text, so that errors have the right line numbers.
   std::string strict(std::ranges::count(text.substr(0, start), '\n'), '\n');
-  std::vector<std::set<std::string_view>> keys;  // The keys so far in each open bracket.
+  std::vector<std::set<std::string_view>> keys_by_depth;  // One set for each open bracket.
   for (std::string_view rest = text.substr(start); !rest.empty();) {
     std::string_view token = first_token(rest);
     rest.remove_prefix(token.size());
     if (std::ranges::count(non_finite, token) != 0) token = "null";
-    if (token == "[" || token == "{") keys.emplace_back();
-    if ((token == "]" || token == "}") && !keys.empty()) keys.pop_back();
-    if (keys.size() > deepest_nesting)
+    if (token == "[" || token == "{") keys_by_depth.emplace_back();
+    if ((token == "]" || token == "}") && !keys_by_depth.empty()) keys_by_depth.pop_back();
+    if (keys_by_depth.size() > deepest_nesting)
       throw BadResults("the JSON nests too deeply to be a result file");
-    const bool is_key = token[0] == '"' && rest.starts_with(':') && !keys.empty();
-    const bool is_repeated_key = is_key && !keys.back().insert(token).second;
+    const bool is_key = token[0] == '"' && rest.starts_with(':') && !keys_by_depth.empty();
+    const bool is_repeated_key = is_key && !keys_by_depth.back().insert(token).second;
     strict += is_repeated_key ? "\"counter\"" : token;
-    if (token != "}" || !keys.empty()) continue;
-    // The object has ended. Drop the rest, unless it has a second one, for the parser to refuse.
+    if (token != "}" || !keys_by_depth.empty()) continue;
+    // The object has ended. Drop the rest, but keep a second object so that the parser refuses it.
     if (!rest.starts_with('{') && rest.find("\n{") == std::string_view::npos) break;
   }
-  if (!keys.empty()) {
+  if (!keys_by_depth.empty()) {
     throw BadResults("the file ends early, at line " +
                      std::to_string(std::ranges::count(strict, '\n') + 1) +
                      ", as after an interrupted run");
