@@ -9,7 +9,7 @@
 namespace friends4::cli {
 
 /// Hands `write` a drawing of each round, with the vanishing blocks in brackets, then the result.
-void draw_rounds(const Board& board, bool colour,
+void draw_rounds(const Board& board, bool in_colour,
                  const std::function<void(std::string_view)>& write);
 
 std::string draw_board(const Board& board, std::string_view indent = "  ");

@@ -16,9 +16,9 @@
 namespace friends4::cli {
 namespace {
 
-using LineKinds = std::map<long, std::string>;
+using LineKinds = std::map<long, std::string>;  // By line number, such as "comment" or "board 2".
 
-// Prints each line beside what the reader took it for. It reports nothing for most source code.
+// Prints each line beside what the reader took it for. A line that is not in `kinds` is "code".
 void print_lines(std::string_view rest, const LineKinds& kinds, long last_line) {
   support::write_stdout("line  taken for        text\n");
   for (long number = 1; !rest.empty() && number <= last_line; ++number) {

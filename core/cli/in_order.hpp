@@ -14,17 +14,17 @@ namespace friends4::cli {
 /// stays in one core's cache. An exception is rethrown once the jobs before it have finished.
 template <class Job>
 void run_in_order(std::size_t threads, auto take, auto work, auto finish) {
-  std::mutex taking;
-  std::mutex finishing;
+  std::mutex take_mutex;
+  std::mutex finish_mutex;
   std::condition_variable job_finished;
-  std::size_t taken = 0;
-  std::size_t finished = 0;
+  std::size_t jobs_taken = 0;
+  std::size_t jobs_finished = 0;
   std::exception_ptr first_error;
-  const auto run = [&] {
+  const auto run_jobs = [&] {
     for (Job job;;) {
       std::exception_ptr error;
-      std::unique_lock take_lock(taking);
-      const std::size_t ticket = taken++;
+      std::unique_lock take_lock(take_mutex);
+      const std::size_t job_number = jobs_taken++;
       bool has_job = false;
       try {
         has_job = take(job);
@@ -33,22 +33,22 @@ void run_in_order(std::size_t threads, auto take, auto work, auto finish) {
       } catch (...) {
         error = std::current_exception();
       }
-      std::unique_lock finish_lock(finishing);
-      job_finished.wait(finish_lock, [&] { return finished == ticket; });
+      std::unique_lock finish_lock(finish_mutex);
+      job_finished.wait(finish_lock, [&] { return jobs_finished == job_number; });
       try {
         if (error) std::rethrow_exception(error);
         if (has_job && !first_error) finish(job);
       } catch (...) {
         if (!first_error) first_error = std::current_exception();
       }
-      ++finished;
+      ++jobs_finished;
       job_finished.notify_all();
       if (!has_job || first_error) return;
     }
   };
   std::vector<std::jthread> helpers(threads - 1);
-  for (std::jthread& helper : helpers) helper = std::jthread(run);
-  run();
+  for (std::jthread& helper : helpers) helper = std::jthread(run_jobs);
+  run_jobs();
   helpers.clear();  // Joins them.
   if (first_error) std::rethrow_exception(first_error);
 }

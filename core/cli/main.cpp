@@ -63,7 +63,7 @@ int list(bool json) {
 }
 
 int run(int argc, char** argv) {
-  // The commands that we suggest start with this name, unless ./run has set its own.
+  // Messages that suggest a command start it with this name, unless ./run has set its own.
   setenv("FRIENDS4_LAUNCHER", argv[0], /*replace=*/0);
   support::CommandLine program(
       "friends4", "Solves Friends4Block boards, and times, checks and fuzzes the solvers.",

@@ -30,31 +30,31 @@ class FileSolver {
         json_(options.json),
         threads_(options.threads != 0 ? options.threads : support::usable_cores().size()) {}
 
-  /// Solves the file while it is plain: rows of capitals, and blank lines between boards. Such text
-  /// can be cut at any blank line, so all threads parse it. `bookmark_` gets what remains.
-  void solve_plain_start() {
+  /// The fast path, for as long as the text is plain: rows of capitals, with blank lines between
+  /// boards. It is cut at blank lines, so all threads can parse. `bookmark_` gets the text left.
+  void solve_while_plain() {
     std::string carried_over;  // The text after the last cut, which starts the next job.
     std::atomic<bool> all_plain = true;
     const auto take = [&](TextJob& job) {
       if (!all_plain || !input_.stream()) return false;
       job.buffer.resize(2 * job_bytes);
-      const std::size_t kept = carried_over.copy(job.buffer.data(), job_bytes);
-      const std::size_t count = input_.stream().read(&job.buffer[kept], job_bytes).gcount();
-      job.text = std::string_view(job.buffer).substr(0, kept + count);
-      const std::size_t end = last_blank_line(job.text);
-      carried_over = job.text.substr(end);
-      job.text = job.text.substr(0, end);
-      if (end == 0) all_plain = false;
-      return end != 0;
+      const std::size_t carried = carried_over.copy(job.buffer.data(), job_bytes);
+      const std::size_t added = input_.stream().read(&job.buffer[carried], job_bytes).gcount();
+      job.text = std::string_view(job.buffer).substr(0, carried + added);
+      const std::size_t cut = find_last_blank_line(job.text);
+      carried_over = job.text.substr(cut);
+      job.text = job.text.substr(0, cut);
+      if (cut == 0) all_plain = false;  // There is no blank line to cut at.
+      return cut != 0;
     };
     const auto finish = [&](const TextJob& job) {
-      // Once a job has met text that is not plain, all later text is left to `solve_rest`.
-      if (!bookmark_.unread.empty()) {
-        bookmark_.unread += job.text;
+      const bool earlier_job_was_not_plain = !bookmark_.unread.empty();
+      if (earlier_job_was_not_plain) {
+        bookmark_.unread += job.text;  // All later text is left to `solve_rest`.
         return;
       }
       support::write_stdout(job.answers);
-      boards_ += job.boards;
+      boards_read_ += job.boards;
       bookmark_.unread = job.text.substr(job.bytes_used);
       bookmark_.line += job.lines;
       if (job.boards != 0) bookmark_.last_board = job.last_board;
@@ -65,7 +65,7 @@ class FileSolver {
     bookmark_.unread += carried_over;
   }
 
-  /// Solves the file from `bookmark_` on. One thread at a time parses, and all of them solve.
+  /// The general path, from `bookmark_` on. One thread at a time parses, and all of them solve.
   void solve_rest() {
     BoardReader reader(input_.stream(), input_.name(), bookmark_);
     std::exception_ptr error;  // Rethrown after the answers to the boards before it are printed.
@@ -75,8 +75,8 @@ class FileSolver {
         for (std::size_t bytes = 0; bytes < job_bytes && !error;) {
           std::optional<Board> board = reader.next();
           if (!board) break;
-          ++boards_;
-          require_fit(*board, boards_);
+          ++boards_read_;
+          require_fit(*board, boards_read_);
           bytes += board->size().area() + Board::slack;
           job.boards.push_back(std::move(*board));
         }
@@ -96,7 +96,7 @@ class FileSolver {
  private:
   struct TextJob {
     std::string buffer;
-    std::string_view text;
+    std::string_view text;  // The part of `buffer` up to the cut.
     std::string answers;
     // The members below describe the plain boards that `text` starts with.
     std::size_t bytes_used = 0;
@@ -111,7 +111,7 @@ class FileSolver {
   };
 
   /// Returns where the last blank line starts, or 0 if there is none near the end.
-  static std::size_t last_blank_line(std::string_view text) {
+  static std::size_t find_last_blank_line(std::string_view text) {
     for (std::size_t at = text.size(); at > 1 && text.size() - at < job_bytes; --at) {
       if (text[at - 2] == '\n' && (text[at - 1] == '\n' || text[at - 1] == '\r')) return at - 1;
     }
@@ -166,7 +166,7 @@ class FileSolver {
   bool json_;
   std::size_t threads_;
   text::Bookmark bookmark_;
-  long boards_ = 0;
+  long boards_read_ = 0;
 };
 
 }  // namespace
@@ -174,7 +174,7 @@ class FileSolver {
 void solve_files(const SolveOptions& options) {
   for (const std::string& file : options.files) {
     FileSolver solver(file, options);
-    solver.solve_plain_start();
+    solver.solve_while_plain();
     solver.solve_rest();
   }
 }

@@ -68,17 +68,20 @@ Board Board::from_rows(const std::vector<std::string>& rows) {
   });
 }
 
-// `require_board` is slow, so it runs only if the rows are not a rectangle of capital letters.
+// Converts rows of letters to a Board, or throws InvalidBoard. The full check, `require_board`, is
+// slow, so it runs only if the rows are not a rectangle of capital letters.
 Board board_of(const std::vector<std::string>& rows, const PlaceNames& place) {
   const std::size_t width = rows.empty() ? 0 : rows[0].size();
-  const auto is_full = [width](const std::string& row) { return row.size() == width; };
-  if (width == 0 || std::max(rows.size(), width) > max_side || !std::ranges::all_of(rows, is_full))
-    require_board(rows, place);
+  const auto has_same_width = [width](const std::string& row) { return row.size() == width; };
+  const bool has_bad_shape = width == 0 || std::max(rows.size(), width) > max_side ||
+                             !std::ranges::all_of(rows, has_same_width);
+  if (has_bad_shape) require_board(rows, place);  // This always throws, and names the fault.
   const Size size{static_cast<int>(rows.size()), static_cast<int>(width)};
   Board board = BoardWriter::blank();
   Cell* const cells = BoardWriter::write(board, size);
-  if (best_rows_build().from_rows(rows.data(), size, cells)) return board;
-  require_board(rows, place);  // If this passes, all that is not a letter is an empty cell.
+  const bool has_only_capitals = best_rows_build().from_rows(rows.data(), size, cells);
+  if (has_only_capitals) return board;
+  require_board(rows, place);  // If this passes, every other character marks an empty cell.
   for (Cell& cell : std::span(cells, size.area())) cell = cell < colour_count ? cell : empty_cell;
   return board;
 }

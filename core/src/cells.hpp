@@ -38,7 +38,7 @@ struct RowsBuild {
   bool (*from_rows)(const std::string* rows, Size size, Cell* cells);
   bool (*from_text)(const char* text, std::size_t stride, Size size, Cell* cells);
   void (*to_text)(Cells cells, char* text, std::size_t stride);
-  /// Returns the blocks removed, or `declined` unless it gets m rows of n letters, up to 32x32.
+  /// Returns the blocks removed. It declines unless it gets m rows of n capitals, up to 32x32.
   int (*solution)(int m, int n, const std::vector<std::string>& rows);
   /// Solves each board, two at a time where that is faster.
   void (*solve_each)(std::span<const Board> boards, Outcome* outcomes);
@@ -53,7 +53,7 @@ std::vector<std::int64_t> targets_up_to(const char* name);
 std::vector<RowsBuild> rows_builds();
 const RowsBuild& best_rows_build();
 
-/// Every row, with a newline after it.
+/// Returns the board as text, top row first, with a newline after each row.
 std::string letters_of(const Board& board);
 
 }  // namespace friends4

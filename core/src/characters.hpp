@@ -56,14 +56,14 @@ inline std::size_t prefix_length(std::string_view text,
   return 0;
 }
 
-/// Returns the bytes of the space that `text` starts with, or 0. Spaces include what web pages and
-/// editors leave behind: no-break, zero-width and ideographic ones, a BOM and DOS's end of file.
+/// Returns the length in bytes of a leading space, or 0. Spaces include what web pages and editors
+/// leave behind: no-break, zero-width and ideographic ones, a BOM and DOS's end of file.
 inline std::size_t space_length(std::string_view text) {
   return prefix_length(text,
                        {" ", "\t", "\f", "\x1A", "\u00A0", "\u200B", "\u202F", "\u3000", "\uFEFF"});
 }
 
-/// Returns the bytes of a leading line ending, or 0. CR CR LF comes from converting to CRLF twice.
+/// Returns the length of a leading line ending, or 0. CR CR LF comes from converting to CRLF twice.
 inline std::size_t line_ending_length(std::string_view text) {
   return prefix_length(text, {"\r\r\n", "\r\n", "\n", "\r"});
 }
@@ -77,7 +77,7 @@ inline std::string_view without_indent(std::string_view text) {
   return text;
 }
 
-/// The result saturates, far above any valid side.
+/// Parses decimal digits. To avoid overflow, the result stops growing far above any valid side.
 inline int to_number(std::string_view digits) {
   int number = 0;
   for (const char digit : digits) number = std::min(number * 10 + (digit - '0'), 99'999'999);

@@ -6,7 +6,7 @@
 namespace friends4 {
 namespace {
 
-// Quotes one UTF-8 character. A control or broken one is shown in hex, to protect the terminal.
+// Quotes a UTF-8 character for a message. A control or broken one is in hex, so it prints safely.
 std::string describe_first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
   const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
@@ -21,20 +21,20 @@ std::string describe_first_character(std::string_view text) {
   return std::string("byte 0x") + hex[lead / 16] + hex[lead % 16];
 }
 
-// The error names the first row whose width is not the commonest one. That may be the top row.
+// Throws unless all rows are equally wide. It blames the first whose width is not the commonest.
 void require_rectangle(std::span<const std::string> rows, const PlaceNames& place) {
   if (rows.empty()) throw InvalidBoard("no board found: there are no rows");
   std::map<std::size_t, int> rows_of_width;
-  std::size_t width = rows.front().size();
+  std::size_t commonest = rows.front().size();
   for (const std::string& row : rows) {
-    if (++rows_of_width[row.size()] > rows_of_width[width]) width = row.size();
+    if (++rows_of_width[row.size()] > rows_of_width[commonest]) commonest = row.size();
   }
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    const std::size_t cells = rows[index].size();
-    if (cells == width) continue;
-    throw InvalidBoard(place(index, {}) + " has " + std::to_string(cells) +
-                       (cells == 1 ? " cell" : " cells") + " where the others have " +
-                       std::to_string(width));
+    const std::size_t width = rows[index].size();
+    if (width == commonest) continue;
+    throw InvalidBoard(place(index, {}) + " has " + std::to_string(width) +
+                       (width == 1 ? " cell" : " cells") + " where the others have " +
+                       std::to_string(commonest));
   }
 }
 

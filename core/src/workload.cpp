@@ -69,8 +69,8 @@ std::vector<Cell> deep_cells(Size size, Random random) {
     cells[index] = static_cast<Cell>(filler + index % 2);
   }
   Cell colour = 0;
-  // Draws a colour below the fillers that is neither the last one drawn nor `avoid`.
-  const auto next_colour = [&](Cell avoid) {
+  // Sets `colour` to a different, random one that is neither a filler nor `avoid`, and returns it.
+  const auto draw_colour = [&](Cell avoid) {
     const Cell last = colour;
     while (colour == last || colour == avoid) colour = static_cast<Cell>(random.next() % filler);
     return colour;
@@ -84,11 +84,11 @@ std::vector<Cell> deep_cells(Size size, Random random) {
     Cell* const left = &cells[2 * rows * pair];
     Cell* const right = left + rows;
     for (std::size_t low = 0; low < nest_height / 2; ++low) {
-      left[low] = left[nest_height - 1 - low] = next_colour(colour);
+      left[low] = left[nest_height - 1 - low] = draw_colour(colour);
     }
     std::copy_n(left, nest_height, has_link ? right + 2 : right);
     if (has_link) {
-      std::fill_n(right, 2, next_colour(left[0]));         // Half of the link, under this nest.
+      std::fill_n(right, 2, draw_colour(left[0]));         // Half the link, under this nest.
       std::fill_n(right + rows + nest_height, 2, colour);  // The other, on top of the next nest.
     }
   }

@@ -24,7 +24,7 @@ namespace {
 template <int Planes>
 class Bitplanes {
  public:
-  /// Only allocates. A band is 64 rows, and a stack is a few columns, with a tile for each band.
+  /// Allocates, but packs nothing. A stack is a few columns, with a tile for each band of 64 rows.
   HWY_INLINE Bitplanes(Cells board, std::pmr::memory_resource& memory)
       : board_(board),
         bands_((board.size.rows + word_rows - 1) / word_rows),
@@ -50,16 +50,15 @@ class Bitplanes {
   /// Lists the stacks that may lose a block in the first round, from the raw cells. With many
   /// colours most stacks never change, and so are never packed.
   HWY_INLINE void find_first_candidates() {
-    bool on_the_left = false;  // A square there may reach into this stack.
+    bool square_on_left = false;  // A square there may reach into this stack.
     for (int index = 0; index < stack_count_; ++index) {
-      const bool here = may_have_square(board_, index * stack_width, stack_width);
-      candidates_[candidate_count_] = index;  // Kept only if the count moves on: no branch.
-      candidate_count_ += here || on_the_left ? 1 : 0;
-      on_the_left = here;
+      const bool square_here = may_have_square(board_, index * stack_width, stack_width);
+      candidates_[candidate_count_] = index;  // Always stored, to avoid a branch.
+      candidate_count_ += square_here || square_on_left ? 1 : 0;
+      square_on_left = square_here;
     }
   }
 
-  /// Each round visits only the candidate stacks, and only the bands (of 64 rows) that can change.
   template <bool ByPext>
   HWY_NOINLINE Outcome play(int max_rounds) {
     Outcome outcome;
@@ -75,7 +74,7 @@ class Bitplanes {
       for (const Change change : changes) {
         const Stack stack = stacks_[change.stack];
         Tile<Planes>** const lowest_holed = holed_end;
-        holed_end = vanish(from_band(stack, first_band), holed_end);
+        holed_end = vanish(tiles_from_band(stack, first_band), holed_end);
         lowest_band = std::min(lowest_band, *lowest_holed - stack.bottom);
       }
 
@@ -91,9 +90,8 @@ class Bitplanes {
     const auto word = [stacks = stacks_](int plane, unsigned column, int band) HWY_ATTR {
       const Tile<Planes>& tile = stacks[column / stack_width].bottom[band];
       const unsigned lane = column % stack_width;
-      return plane < Planes
-                 ? tile.planes[plane][lane]
-                 : rows_below(static_cast<int>(tile.count[lane]));  // The mask of blocks.
+      return plane < Planes ? tile.planes[plane][lane]
+                            : rows_below(static_cast<int>(tile.count[lane]));  // Mask of blocks.
     };
     unpack_words(board_.size, coding, word, after);
   }
@@ -103,14 +101,14 @@ class Bitplanes {
 
   struct Change {
     int stack;
-    unsigned columns;  // A bit for each that loses a block.
+    unsigned columns;  // A bit for each of the stack's columns that loses a block.
   };
 
-  static HWY_INLINE Stack from_band(Stack stack, std::ptrdiff_t band) {
+  static HWY_INLINE Stack tiles_from_band(Stack stack, std::ptrdiff_t band) {
     return {stack.bottom + band, stack.top};
   }
 
-  /// Marks the squares in the candidates, packing each on first use. Returns those that have any.
+  /// Marks the squares in the candidate stacks, packing each on first use. Returns those with any.
   HWY_INLINE std::span<const Change> mark_candidates(std::ptrdiff_t first_band) {
     const std::span candidates(candidates_, candidate_count_);
     if constexpr (Planes == AnyColours::planes) {
@@ -121,7 +119,7 @@ class Bitplanes {
     }
     Change* end = changes_;
     for (const int index : candidates) {
-      const unsigned columns = mark(from_band(stacks_[index], first_band), bands_);
+      const unsigned columns = mark(tiles_from_band(stacks_[index], first_band), bands_);
       *end = {index, columns};  // Always stored, since a branch here would be unpredictable.
       end += columns != 0 ? 1 : 0;
     }
@@ -130,8 +128,8 @@ class Bitplanes {
 
   /// Lets blocks fall from tile to tile, from `lowest_band` up. Drops the top tile if it empties.
   static HWY_INLINE void fall_across_bands(Stack& stack, std::ptrdiff_t lowest_band) {
-    const Stack falling = from_band(stack, lowest_band);
-    if (falling.top - falling.bottom == 1) return;
+    const Stack falling = tiles_from_band(stack, lowest_band);
+    if (falling.top - falling.bottom == 1) return;  // No tile is above to fall from.
     while (fall_between_words(falling)) {
     }
     if (nonzero_lanes(load(stack.top[-1].count)) == 0) --stack.top;
@@ -146,7 +144,7 @@ class Bitplanes {
       const int first = std::max(end, change.stack - static_cast<int>(change.columns & 1));
       end = std::min(stack_count_,
                      change.stack + 1 + static_cast<int>(change.columns >> (stack_width - 1)));
-      std::iota(list_end, list_end + 3, first);  // Always the most that it can be, to avoid a loop.
+      std::iota(list_end, list_end + 3, first);  // Always writing the maximum of 3 avoids a loop.
       list_end += end - first;
     }
     candidate_count_ = static_cast<int>(list_end - candidates_);
@@ -164,7 +162,7 @@ class Bitplanes {
         return (plane < Planes ? tile->planes[plane] : tile->count).data();
       };
       if (!pack_words(board, stack * stack_width, row, coding, words)) return false;
-      for (Word& blocks : tile->count) blocks = std::popcount(blocks);  // It was stored as a mask.
+      for (Word& blocks : tile->count) blocks = std::popcount(blocks);  // From a mask to a count.
       tile->holes = {};
     }
     return true;
@@ -216,9 +214,9 @@ HWY_NOINLINE bool play_as(Coding coding, Cells board, int max_rounds, Board* aft
 Outcome bitplanes(const Board& board, int max_rounds, Board* after) {
   const Cells cells = cells_of(board);
   Outcome outcome;
-  const auto attempt = [&](const auto& coding)
+  const auto play_in = [&](const auto& coding)
                            HWY_ATTR { return play_as(coding, cells, max_rounds, after, outcome); };
-  if (!try_few_colours(cells, attempt)) attempt(AnyColours());
+  if (!try_few_colours(cells, play_in)) play_in(AnyColours());
   return outcome;
 }
 

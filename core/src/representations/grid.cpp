@@ -41,7 +41,7 @@ class Grid {
     Cell* marked = marks_.data();
     for (Cell& cell : cells_) {
       count += *marked;
-      cell |= static_cast<Cell>(-std::exchange(*marked++, 0));  // If marked, -1 makes `empty_cell`.
+      cell |= static_cast<Cell>(-std::exchange(*marked++, 0));  // A mark gives -1, `empty_cell`.
     }
     return count;
   }

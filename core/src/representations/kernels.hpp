@@ -1,4 +1,4 @@
-// The kernel of each representation, and the rules that the plain ones share. table.cpp names them.
+// The kernel of each representation, and the loop that the simple ones share. table.cpp names them.
 #pragma once
 
 #include <friends4/representation.hpp>

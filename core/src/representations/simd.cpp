@@ -54,24 +54,24 @@ struct PlayPlanes {
 };
 
 HWY_NOINLINE Outcome play_many_squares(Cells board, int max_rounds, Board* after) {
-  PlayPlanes attempt{board, max_rounds, after, {}};
-  if (!try_few_colours(board, attempt)) attempt(AnyColours());
-  return attempt.outcome;
+  PlayPlanes play_in{board, max_rounds, after, {}};
+  if (!try_few_colours(board, play_in)) play_in(AnyColours());
+  return play_in.outcome;
 }
 
 HWY_NOINLINE Outcome play_few_squares(Cells board, int max_rounds, Board* after,
-                                      ColumnBits marked) {
-  return Sparse(board, marked).play(max_rounds, after);
+                                      ColumnBits marked_pairs) {
+  return Sparse(board, marked_pairs).play(max_rounds, after);
 }
 
 // With squares in more pairs of columns than this, converting to bit planes pays off.
-constexpr int most_sparse_pairs = 5;
+constexpr int max_sparse_pairs = 5;
 
-HWY_INLINE Outcome search_and_play(Cells board, int max_rounds, Board* after) {
-  const ColumnBits marked = pairs_with_squares(board);
-  if (marked == 0 && after == nullptr) return {};
-  return std::popcount(marked) <= most_sparse_pairs
-             ? play_few_squares(board, max_rounds, after, marked)
+HWY_INLINE Outcome find_squares_and_play(Cells board, int max_rounds, Board* after) {
+  const ColumnBits marked_pairs = pairs_with_squares(board);
+  if (marked_pairs == 0 && after == nullptr) return {};
+  return std::popcount(marked_pairs) <= max_sparse_pairs
+             ? play_few_squares(board, max_rounds, after, marked_pairs)
              : play_many_squares(board, max_rounds, after);
 }
 
@@ -81,22 +81,22 @@ constexpr int few_colours = FRIENDS4_WIDE ? 8 : 4;
 
 /// If the first cells have few colours, there will be many squares, so this skips the search for
 /// them and plays on bit planes. Returns false, with nothing played, for any other board.
-HWY_INLINE bool play_if_few_colours(Cells board, PlayPlanes& attempt) {
-  if (board.size.area() < large_area) return try_low_bits<2>(board, attempt);  // Only A to D.
-  if (!FRIENDS4_WIDE && try_low_bits<2>(board, attempt)) return true;
+HWY_INLINE bool play_if_few_colours(Cells board, PlayPlanes& play_in) {
+  if (board.size.area() < large_area) return try_low_bits<2>(board, play_in);  // Only A to D.
+  if (!FRIENDS4_WIDE && try_low_bits<2>(board, play_in)) return true;
   const ColourSet colours = colours_in<8 * few_colours>(board.data);  // 8 cells for each colour.
   // With eight colours, too little changes to be worth converting the planes back to a board.
-  if (FRIENDS4_WIDE && attempt.after != nullptr && std::popcount(colours) == 8) return false;
-  return try_palette<few_colours>(colours, attempt);
+  if (FRIENDS4_WIDE && play_in.after != nullptr && std::popcount(colours) == 8) return false;
+  return try_palette<few_colours>(colours, play_in);
 }
 
-HWY_INLINE Outcome play_cells(Cells board, int max_rounds, Board* after) {
-  PlayPlanes attempt{board, max_rounds, after, {}};
-  return play_if_few_colours(board, attempt) ? attempt.outcome
-                                             : search_and_play(board, max_rounds, after);
+HWY_INLINE Outcome choose_path_and_play(Cells board, int max_rounds, Board* after) {
+  PlayPlanes play_in{board, max_rounds, after, {}};
+  return play_if_few_colours(board, play_in) ? play_in.outcome
+                                             : find_squares_and_play(board, max_rounds, after);
 }
 
-/// Prefetches `boards[index]` if it exists and is large, so that its cache misses overlap.
+/// Prefetches `boards[index]` if it exists and is large, so that its cache misses overlap in time.
 HWY_INLINE void prefetch_cells(std::span<const Board> boards, std::size_t index) {
   if (boards.size() <= index || boards[index].size().area() < large_area) return;
   FRIENDS4_UNROLL(11)
@@ -106,11 +106,11 @@ HWY_INLINE void prefetch_cells(std::span<const Board> boards, std::size_t index)
 
 Outcome simd(const Board& board, int max_rounds, Board* after) {
   prefetch_cells({&board, 1}, 0);
-  return play_cells(cells_of(board), max_rounds, after);
+  return choose_path_and_play(cells_of(board), max_rounds, after);
 }
 
-/// A callback for `try_palette`: solves boards two at a time, and advances both members past them.
-/// It stops at a board that is too large, or that the coding cannot hold.
+/// A callback for `try_palette` that solves boards two at a time. It stops at one that is too large
+/// or that the coding cannot hold. Its members then have the boards and outcomes still to do.
 struct PlayInPairs {
   std::span<const Board> boards;
   Outcome* outcomes;
@@ -131,23 +131,23 @@ struct PlayInPairs {
   }
 };
 
-// Pairs are faster only with 512 bits. Test builds also use them, so any CPU can test that code.
+// Two boards at once are faster only with 512 bits. Test builds do it too, so any CPU can test it.
 #if defined(FRIENDS4_QUICK_BUILD) && (FRIENDS4_HAS_AVX2 || HWY_TARGETS == HWY_STATIC_TARGET)
-constexpr bool plays_pairs = true;
+constexpr bool plays_two_at_once = true;
 #else
-constexpr bool plays_pairs = FRIENDS4_WIDE;
+constexpr bool plays_two_at_once = FRIENDS4_WIDE;
 #endif
 
 /// Solves a batch in runs. Neighbouring boards tend to share their letters, so a run guesses them
 /// once, plays in pairs for as long as that guess holds, and solves the rest one by one.
 void solve_each(std::span<const Board> boards, Outcome* outcomes) {
-  constexpr std::size_t run_length = 128;  // One misfit stops the pairs only for this long.
+  constexpr std::size_t run_length = 128;  // A wrong guess stops the pairs only within its run.
   for (std::size_t first = 0; first < boards.size(); first += run_length) {
     PlayInPairs unsolved{boards.subspan(first, std::min(run_length, boards.size() - first)),
                          outcomes + first};
     const Cells sample = cells_of(boards[first]);
     const ColourSet colours = colours_in(sample.data);
-    if constexpr (plays_pairs) {
+    if constexpr (plays_two_at_once) {
       // Pairs play on bit planes, so they suit only boards that are likely to have many squares.
       if (sample.size.area() >= large_area || std::popcount(colours) <= 4)
         try_palette<8>(colours, unsolved);
@@ -157,45 +157,45 @@ void solve_each(std::span<const Board> boards, Outcome* outcomes) {
       const Board& board = unsolved.boards[0];
       // With many colours, skip the guess of a coding that `play_auto` would make for each board.
       *unsolved.outcomes++ = std::popcount(colours) > 8 && longer_side(board) <= simd_max_side
-                                 ? search_and_play(cells_of(board), all_rounds, nullptr)
+                                 ? find_squares_and_play(cells_of(board), all_rounds, nullptr)
                                  : play_auto(board, all_rounds, nullptr);
     }
   }
 }
 
-/// `solution`, by transposing into a local array. Returns `declined` unless all cells are letters.
+/// Solves strings by first transposing them to cells. Returns `declined` unless all are capitals.
 HWY_NOINLINE int solve_by_columns(const std::string* rows, Size size) {
   std::array<Cell, Size{simd_max_side, simd_max_side}.area() + Board::slack> cells;
   std::fill_n(&cells[size.area()], Board::slack, 0);
   if (!from_rows(rows, size, cells.data())) return declined;
-  return play_cells({cells.data(), size}, all_rounds, nullptr).removed;
+  return choose_path_and_play({cells.data(), size}, all_rounds, nullptr).removed;
 }
 
 #if FRIENDS4_HAS_AVX2
-/// `solution` straight from the strings, in the cheapest coding that fits. Bad rows are `declined`.
+/// Solves strings with a vector per row, in the cheapest coding that fits. It declines bad rows.
 HWY_INLINE int solve_by_rows(const std::string* text, Size size) {
   for (int row = 2; row < size.rows; row += 2) __builtin_prefetch(text + row);  // 2 per cache line.
   Rows rows;
   const ColourSet colours = Rows::sampled_colours(text, size.columns);
   const bool find_squares = std::popcount(colours) > few_colours;  // Then there may be none at all.
   if (!(find_squares ? rows.load<true>(text, size) : rows.load<false>(text, size))) return declined;
-  if (find_squares && rows.marked() == 0) return 0;
+  if (find_squares && rows.marked_pairs() == 0) return 0;
 #if !FRIENDS4_WIDE
-  if (rows.has_colours_below(2)) return rows.play(size, LowBits<1>());
-  if (rows.has_colours_below(4)) return rows.play(size, LowBits<2>());
-  if (rows.has_colours_below(8)) return rows.play(size, LowBits<3>());
+  if (rows.all_colours_below(2)) return rows.play(size, LowBits<1>());
+  if (rows.all_colours_below(4)) return rows.play(size, LowBits<2>());
+  if (rows.all_colours_below(8)) return rows.play(size, LowBits<3>());
 #endif
   int removed = declined;
-  const auto attempt = [&](const auto& coding)
+  const auto play_in = [&](const auto& coding)
                            HWY_ATTR { return (removed = rows.play(size, coding)) != declined; };
-  if (try_palette<few_colours>(colours, attempt)) return removed;
+  if (try_palette<few_colours>(colours, play_in)) return removed;
   // Even five planes are cheaper than transposing, unless only one pair of columns has squares.
-  if (std::has_single_bit(rows.marked())) return solve_by_columns(text, size);
+  if (std::has_single_bit(rows.marked_pairs())) return solve_by_columns(text, size);
   return rows.play(size, AnyColours());
 }
 #endif
 
-/// The fast path of `solution`. Returns `declined` unless it gets m rows of n letters, up to 32x32.
+/// The fast path of `solution`. It declines unless it gets m rows of n capitals, up to 32x32.
 int solve_strings(int m, int n, const std::vector<std::string>& rows) {
   if (std::min(m, n) < 1 || std::max(m, n) > simd_max_side || std::ssize(rows) != m)
     return declined;

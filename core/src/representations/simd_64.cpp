@@ -36,7 +36,7 @@ class Words {
     for (Word changed = rows_below(columns); outcome.rounds < max_rounds; ++outcome.rounds) {
       const Word marked = mark(changed);
       if (marked == 0) break;
-      changed = marked | (marked << 1);  // A bit for each column. A square changes two.
+      changed = marked | (marked << 1);  // A bit per column. Each square changes two columns.
       for (Word remaining = changed; remaining != 0; remaining &= remaining - 1) {
         const int column = std::countr_zero(remaining);
         const Word holes = vanish(column);
@@ -56,12 +56,12 @@ class Words {
   static constexpr int blocks_plane = Planes;  // The last plane is set where a block stands.
   using Plane = std::array<Word, simd_64_max_side + words_per_vector>;  // Padded on the right.
 
-  /// Stores the lower left block of each square in `squares_`, and returns a bit for each column
-  /// that has one. It scans from just left of the first changed column up to the last changed one.
-  HWY_INLINE Word mark(Word changed) {
+  /// Finds the squares in and beside the changed columns, and stores the lower left block of each
+  /// in `squares_`. Returns a bit for each column that has such a block.
+  HWY_INLINE Word mark(Word changed_columns) {
     Word marked = 0;
-    const int end = word_rows - std::countl_zero(changed);
-    for (int column = std::countr_zero(changed | (changed >> 1)); column < end;
+    const int end = word_rows - std::countl_zero(changed_columns);
+    for (int column = std::countr_zero(changed_columns | (changed_columns >> 1)); column < end;
          column += words_per_vector) {
       const auto current = [&](int plane)
                                HWY_ATTR { return hn::LoadU(WordTag(), &planes_[plane][column]); };
@@ -95,13 +95,13 @@ class Words {
   }
 
   std::array<Plane, blocks_plane + 1> planes_;
-  Plane squares_;  // Entry i is for the columns i - 1 and i.
+  Plane squares_;  // Entry i has a bit for the lower row of each square in columns i - 1 and i.
 };
 
 Outcome simd_64(const Board& board, int max_rounds, Board* after) {
   const Cells cells = cells_of(board);
   Outcome outcome;
-  const auto attempt = [&]<class Coding>(const Coding& coding) HWY_ATTR {
+  const auto play_in = [&]<class Coding>(const Coding& coding) HWY_ATTR {
     Words<Coding::planes> game;
     if (!game.pack(cells, coding)) return false;
     outcome = has_fast_pext() ? game.template play<true>(board.columns(), max_rounds)
@@ -109,9 +109,9 @@ Outcome simd_64(const Board& board, int max_rounds, Board* after) {
     if (after != nullptr) game.unpack(board.size(), coding, *after);
     return true;
   };
-  if (try_few_colours(cells, attempt)) return outcome;
-  // Five planes are costly to pack, so skip that if there is no square and no board to return.
-  if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) attempt(AnyColours());
+  if (try_few_colours(cells, play_in)) return outcome;
+  // `AnyColours` is costly to pack, so skip that if there is no square and no board to return.
+  if (after != nullptr || may_have_square(cells, 0, cells.size.columns)) play_in(AnyColours());
   return outcome;
 }
 

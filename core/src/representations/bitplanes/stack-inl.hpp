@@ -15,7 +15,7 @@ template <int Planes>
 struct alignas(sizeof(TileWords)) Tile {
   std::array<TileWords, Planes> planes;  // Clear where no block stands.
   TileWords count;                       // How many blocks each word holds.
-  TileWords holes;                       // Between rounds the last word is 0: see `mark`.
+  TileWords holes;                       // `mark` needs the last word to be 0 between rounds.
 };
 
 /// A stack's tiles from some band up.
@@ -37,7 +37,8 @@ HWY_INLINE unsigned nonzero_lanes(WordVector vector) {
 /// Concatenates two vectors, and returns the lanes from `First` on, which is 1 or the last lane.
 /// For [a b c d] and [e f g h], 1 gives [b c d e], and 3 gives [d e f g].
 template <int First>
-HWY_INLINE WordVector window([[maybe_unused]] WordVector left, [[maybe_unused]] WordVector right) {
+HWY_INLINE WordVector lanes_from([[maybe_unused]] WordVector left,
+                                 [[maybe_unused]] WordVector right) {
 #if HWY_TARGET == HWY_SCALAR
   return First == 0 ? left : right;
 #elif FRIENDS4_WIDE
@@ -57,8 +58,8 @@ HWY_INLINE WordVector one_row_down(WordVector current, WordVector above) {
 
 /// The minimum of each lane, for numbers that fit in 32 bits. AVX2 has no 64-bit minimum.
 HWY_INLINE WordVector min_int32(WordVector a, WordVector b) {
-  const hn::Repartition<std::conditional_t<stack_width == 1, Word, std::int32_t>, WordTag> halves;
-  return hn::BitCast(WordTag(), hn::Min(hn::BitCast(halves, a), hn::BitCast(halves, b)));
+  const hn::Repartition<std::conditional_t<stack_width == 1, Word, std::int32_t>, WordTag> tag32;
+  return hn::BitCast(WordTag(), hn::Min(hn::BitCast(tag32, a), hn::BitCast(tag32, b)));
 }
 
 /// These shift each lane by 0 to 64 rows. Before AVX2, 64 is undefined, so it takes two shifts.
@@ -78,39 +79,39 @@ HWY_INLINE WordVector shifted_down(WordVector bits, WordVector rows) {
 template <int Planes>
 HWY_INLINE unsigned mark(Tiles<Planes> stack, std::ptrdiff_t bands) {
   const WordTag tag;
-  WordVector any = hn::Zero(tag);
-  WordVector level_above = any;
-  std::array<WordVector, Planes> above;
-  for (WordVector& plane : above) plane = any;
+  WordVector any_holes = hn::Zero(tag);
+  WordVector level_above = any_holes;
+  std::array<WordVector, Planes> planes_above;
+  for (WordVector& plane : planes_above) plane = any_holes;
   while (stack.top > stack.bottom) {
     Tile<Planes>& tile = *--stack.top;
     Tile<Planes>& right = stack.top[bands];
     const WordVector count = load(tile.count);
-    const WordVector min_count = min_int32(count, window<1>(count, load(right.count)));
-    WordVector right_diff = shifted_up(hn::Set(tag, ~Word{0}), min_count);  // Empty cells differ.
+    const WordVector min_count = min_int32(count, lanes_from<1>(count, load(right.count)));
+    WordVector right_diff = shifted_up(hn::Set(tag, ~Word{0}), min_count);  // No block, no match.
     WordVector above_diff = hn::Zero(tag);
     FRIENDS4_UNROLL(5)
     for (int plane = 0; plane < Planes; ++plane) {
       const WordVector current = load(tile.planes[plane]);
-      const WordVector neighbour = window<1>(current, load(right.planes[plane]));
+      const WordVector neighbour = lanes_from<1>(current, load(right.planes[plane]));
       right_diff = hn::Or(right_diff, hn::Xor(current, neighbour));
-      above_diff = hn::Or(above_diff, hn::Xor(current, one_row_down(current, above[plane])));
-      above[plane] = current;
+      above_diff = hn::Or(above_diff, hn::Xor(current, one_row_down(current, planes_above[plane])));
+      planes_above[plane] = current;
     }
     const WordVector level = hn::Not(right_diff);  // Blocks that equal their right neighbour.
     const WordVector squares =
         hn::AndNot(above_diff, hn::And(level, one_row_down(level, level_above)));
     level_above = level;
 
-    // A square also makes a hole in the next column. For the last column that is in the next stack,
-    // which finds the square in the last word of its own `holes`.
+    // A square also makes holes in the column to its right, which for our last column is in the
+    // next stack. So `squares` goes into that stack's `holes`, as the stack before did for ours.
     const WordVector lower_holes =
-        hn::Or(squares, window<stack_width - 1>(load(tile.holes), squares));
+        hn::Or(squares, lanes_from<stack_width - 1>(load(tile.holes), squares));
     store(squares, right.holes);
     store(lower_holes, tile.holes);
-    any = hn::Or(any, lower_holes);
+    any_holes = hn::Or(any_holes, lower_holes);
   }
-  return nonzero_lanes(any);
+  return nonzero_lanes(any_holes);
 }
 
 /// Extends the holes that `mark` found by one row up, to cover whole squares. Appends each tile

@@ -46,7 +46,7 @@ class Palette {
  public:
   static constexpr int planes = Planes;
 
-  /// Gives out the codes from the lowest colour up. Spare codes go to 31, which is no colour.
+  /// Numbers the colours from the lowest up. Codes that are left over map to 31, which no cell has.
   HWY_INLINE explicit Palette(ColourSet colours) {
     for (Cell code = 0; code < Cell{1 << Planes}; ++code, colours &= colours - 1) {
       colours_[code] = static_cast<Cell>(std::countr_zero(colours | 1U << 31));

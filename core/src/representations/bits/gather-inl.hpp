@@ -1,24 +1,24 @@
-/// Transposes the 8x8 bits at each byte position of eight vectors: bit k of `vectors[i]` becomes
-/// bit i of `vectors[k]`. Only the lowest `Bits` bits of each byte may be set on entry. Each step
-/// swaps one vector's upper `Step` bits with another's lower ones:
+/// Turns eight vectors of codes into a vector for each plane, by an 8x8 bit transpose at each byte:
+/// bit k of `vectors[i]` becomes bit i of `vectors[k]`. Codes must have at most `Bits` bits. Each
+/// step swaps one vector's upper `Step` bits with another's lower ones:
 ///
 ///     a7 a6 a5 a4 a3 a2 a1 a0   ->   e3 e2 e1 e0 a3 a2 a1 a0      vectors 0 and 4, Step 4
 ///     e7 e6 e5 e4 e3 e2 e1 e0        e7 e6 e5 e4 a7 a6 a5 a4
 template <int Bits, int Step = 4, class Vector>
 HWY_INLINE void gather_bits(std::array<Vector, 8>& vectors) {
-  const hn::DFromV<Vector> bytes;
-  const hn::Repartition<std::uint16_t, decltype(bytes)> pairs;         // x86 cannot shift bytes.
-  const auto lower_bits = hn::Set(pairs, 0xFFFF / ((1 << Step) + 1));  // 0F0F, 3333 or 5555.
+  const hn::DFromV<Vector> tag8;
+  const hn::Repartition<std::uint16_t, decltype(tag8)> tag16;          // x86 cannot shift bytes.
+  const auto lower_bits = hn::Set(tag16, 0xFFFF / ((1 << Step) + 1));  // 0F0F, 3333 or 5555.
   FRIENDS4_UNROLL(8)
   for (int i = 0; i < 8; ++i) {
     if ((i & Step) != 0) continue;
-    const auto first = hn::BitCast(pairs, vectors[i]);
-    const auto second = hn::BitCast(pairs, vectors[i + Step]);
+    const auto first = hn::BitCast(tag16, vectors[i]);
+    const auto second = hn::BitCast(tag16, vectors[i + Step]);
     // An XOR swap. With Bits <= Step the upper bits are all 0, so it is only a move.
     const auto swap_mask =
         Bits <= Step ? second : hn::And(hn::Xor(hn::ShiftRight<Step>(first), second), lower_bits);
-    vectors[i] = hn::BitCast(bytes, hn::Xor(first, hn::ShiftLeft<Step>(swap_mask)));
-    vectors[i + Step] = hn::BitCast(bytes, hn::Xor(second, swap_mask));
+    vectors[i] = hn::BitCast(tag8, hn::Xor(first, hn::ShiftLeft<Step>(swap_mask)));
+    vectors[i + Step] = hn::BitCast(tag8, hn::Xor(second, swap_mask));
   }
   if constexpr (Step > 1) gather_bits<Bits, Step / 2>(vectors);
 }
@@ -51,10 +51,10 @@ struct PackedWords {
   WordVector empty = hn::Zero(WordTag());  ///< Only `AnyColours` takes empty cells.
   Word uncoded = 0;                        ///< Bit i is set if cell i of any run has no code.
 
-  /// Run i starts at cell `first + i * stride`. Bits for cells past the board's end are garbage.
+  /// Packs run i from cell `first + i * stride` on. Bits past the board's end are garbage.
   HWY_INLINE PackedWords(Cells board, std::size_t first, std::size_t stride, const auto& coding) {
     const std::size_t end = board.size.area();
-    ByteVector ored = hn::Zero(ByteTag());
+    ByteVector ored = hn::Zero(ByteTag());  // The OR of all codes, which shows if any is too high.
     std::array runs{ored, ored, ored, ored, ored, ored, ored, ored};
     FRIENDS4_UNROLL(8)
     for (int index = 0; index < 8; ++index, first += stride) {
@@ -77,13 +77,13 @@ struct PackedWords {
 };
 #endif
 
-/// Turns 64 rows of a vector's worth of columns, from `column` and `row` on, into bit planes. Plane
-/// k goes to `output(k)`, a word for each column, and the mask of blocks to `output(Planes)`. Words
-/// past the last column may stay unwritten. Returns false if a cell has no code.
+/// Turns a tile of cells into bit planes: 64 rows from `row`, by `words_per_vector` columns from
+/// `column`. Plane k goes to `output(k)`, a word per column, and the mask of blocks to
+/// `output(Planes)`. Words past the board may stay unwritten. Returns false if a cell has no code.
 template <class Coding, int Planes = Coding::planes>
 HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& coding, auto output) {
   const std::size_t stride = board.size.rows;
-  const Word rows = rows_below(board.size.rows - row);
+  const Word rows = rows_below(board.size.rows - row);  // A bit for each row that is on the board.
   const int width = std::clamp(board.size.columns - column, 0, words_per_vector);
 #if FRIENDS4_WIDE
   const PackedWords<Planes> packed(board, column * stride + row, stride, coding);
@@ -96,7 +96,7 @@ HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& codin
   return (packed.uncoded & rows) == 0;
 #else
   constexpr bool any_colours = Planes == AnyColours::planes;
-  Strip ored_low = Strip::filled(0);
+  Strip ored_low = Strip::filled(0);  // The OR of all codes, which shows if any is too high.
   Strip ored_high = ored_low;
   for (int lane = 0; lane < width; ++lane) {
     const Cell* const cells = board.data + (column + lane) * stride + row;
@@ -121,13 +121,13 @@ HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& codin
 /// `64 * band` up. Plane number `Coding::planes` is the mask of the cells that hold a block.
 template <class Coding>
 HWY_NOINLINE void unpack_words(Size size, Coding coding, auto word, Board& after) {
-  Cell* floor = BoardWriter::write(after, size);
-  for (int column = 0; column < size.columns; ++column, floor += size.rows) {
+  Cell* cells = BoardWriter::write(after, size);
+  for (int column = 0; column < size.columns; ++column, cells += size.rows) {
     for (int row = 0; row < size.rows; row += Strip::height) {
       const auto bits = [&](int plane) {
         return word(plane, column, row / word_rows) >> row % word_rows;
       };
-      unpack_strip(coding, bits).store(floor + row);
+      unpack_strip(coding, bits).store(cells + row);
     }
   }
 }

@@ -12,7 +12,7 @@ HWY_INLINE bool may_have_square(Cells board, int first, int count) {
         hn::Xor(corner, hn::LoadU(tag, at + rows + 1)));
   };
   if (cells == end) return false;  // The last column has no neighbour to read.
-  auto least = hn::Set(tag, 1);
+  auto least = hn::Set(tag, 1);  // The least difference so far, so a lane with 0 has met a square.
   for (; end - cells > static_cast<std::ptrdiff_t>(hn::Lanes(tag)); cells += hn::Lanes(tag))
     least = hn::Min(least, differences(cells));
   // The last vector may reach past `end`, and those lanes do not count.

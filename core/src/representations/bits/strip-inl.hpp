@@ -73,14 +73,14 @@ struct Strip {
     return load(make_table<Cell, 64>([](int at) { return at < height ? 0 : 0xFF; }) + height - row);
   }
 
-  /// Adds `amount`, saturating, to the cells whose bit is set in `rows`. Only AVX-512 blends fast.
+  /// Adds `amount`, saturating, to the cells whose bit is set in `rows`.
   [[nodiscard]] HWY_INLINE Strip add_if(Cell amount, RowBits rows) const {
     const Vector amounts = hn::Set(Tag(), amount);
     Strip sum;
     for (int i = 0; i < vec_count; ++i) {
       const std::uint64_t rows_here = rows >> (i * lanes);
       const auto mask = hn::LoadMaskBits(Tag(), reinterpret_cast<const std::uint8_t*>(&rows_here));
-      sum.vecs[i] = FRIENDS4_WIDE
+      sum.vecs[i] = FRIENDS4_WIDE  // Only AVX-512 has a fast blend.
                         ? hn::IfThenElse(mask, hn::SaturatedAdd(vecs[i], amounts), vecs[i])
                         : hn::SaturatedAdd(vecs[i], hn::IfThenElseZero(mask, amounts));
     }
@@ -99,7 +99,7 @@ struct Strip {
     return rows;
   }
 
-  /// Each cell moves `Rows` down, and empty cells come in at the top.
+  /// Returns the strip moved down by `Rows`, with empty cells coming in at the top.
   template <int Rows>
   [[nodiscard]] HWY_INLINE Strip shifted_down() const {
     const Vector empty = hn::Set(Tag(), empty_cell);
@@ -122,8 +122,8 @@ struct Strip {
   static HWY_INLINE hn::Mask<Tag> has_bit(Vector vector, int bit) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_SSSE3
     // These targets read only the top bit of each byte of a mask, so a shift can replace the test.
-    const hn::Repartition<std::uint16_t, Tag> pairs;
-    return {bit == 7 ? vector.raw : hn::ShiftLeftSame(hn::BitCast(pairs, vector), 7 - bit).raw};
+    const hn::Repartition<std::uint16_t, Tag> tag16;
+    return {bit == 7 ? vector.raw : hn::ShiftLeftSame(hn::BitCast(tag16, vector), 7 - bit).raw};
 #else
     return hn::TestBit(vector, hn::Set(Tag(), static_cast<Cell>(1 << bit)));
 #endif
@@ -145,7 +145,7 @@ HWY_INLINE Strip without(Strip a, const Strip& b) {
   return a;
 }
 
-/// Sets the top bit of each cell that is >= `colour`, as an empty one is. Other bits are garbage.
+/// Compares cells with `colour`, for `bits()`: the top bit means >= or empty. The rest are garbage.
 HWY_INLINE Strip at_least(Strip cells, int colour) {
   for (Strip::Vector& vector : cells.vecs)
     vector = hn::SaturatedAdd(vector, hn::Set(Strip::Tag(), static_cast<Cell>(0x80 - colour)));

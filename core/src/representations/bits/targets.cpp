@@ -7,7 +7,7 @@
 namespace friends4 {
 namespace {
 
-/// All targets, including AVX-512 ones that a test build leaves out. Lower bits are better ones.
+/// Lists all targets, best first, including the AVX-512 ones that a test build leaves out.
 std::vector<std::int64_t> known_targets() {
   constexpr auto left_out = (FRIENDS4_BEST_TARGET - 1) & (HWY_AVX3_DL | HWY_AVX3);
   std::vector<std::int64_t> targets;
@@ -17,7 +17,7 @@ std::vector<std::int64_t> known_targets() {
 }
 
 /// Finds a target by a name such as "AVX2" or "simd@AVX2".
-std::int64_t target_called(const std::string& name) {
+std::int64_t find_target(const std::string& name) {
   const std::string wanted = name.substr(name.find('@') + 1);  // Without '@', npos + 1 is 0.
   std::string names;
   for (const std::int64_t target : known_targets()) {
@@ -40,7 +40,7 @@ std::vector<std::int64_t> targets_up_to(const char* name) {
   std::vector<std::int64_t> usable = hwy::SupportedAndGeneratedTargets();
   if (name == nullptr || *name == '\0') return usable;
   // Highway gives the better targets the lower numbers.
-  std::erase_if(usable, [cap = target_called(name)](std::int64_t each) { return each < cap; });
+  std::erase_if(usable, [cap = find_target(name)](std::int64_t each) { return each < cap; });
   return usable;
 }
 

@@ -47,7 +47,7 @@ namespace friends4 {
 /// The targets that the CPU can run and `cpu_variable` allows, best first.
 const std::vector<std::int64_t>& usable_targets();
 
-/// Returns a target's function, or the table's only one, without changing Highway's global choice.
+/// Returns a function as compiled for `target`, without changing Highway's global choice of target.
 inline auto entry_for(const auto& dispatch_table, std::int64_t target = usable_targets().front()) {
   hwy::ChosenTarget choice;
   choice.Update(target);

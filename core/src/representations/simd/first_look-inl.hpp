@@ -24,12 +24,12 @@ HWY_INLINE Strip shift_in_top_bit(Strip bits, const Strip& condition) {
 HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
   const std::size_t stride = board.size.rows;
   const int pair_count = board.size.columns - 1;
-  // A group is eight pairs: a byte for each row, with a bit for each pair that has a square there.
+  // A group covers eight pairs of columns: a byte per row, with a bit per pair that has a square.
   const Strip none = Strip::filled(0);
   std::array groups{none, none, none, none};
   const Cell* cells = board.data;
   Strip left = Strip::load(cells);
-  Strip left_matches = equal(left, Strip::load(cells + 1));  // With the cell above.
+  Strip left_stacked = equal(left, Strip::load(cells + 1));  // Equal to the cell above.
   FRIENDS4_UNROLL_COLUMNS
   for (int pair = 0; pair + 1 < Strip::height; ++pair) {
     if (pair == pair_count) break;
@@ -37,13 +37,13 @@ HWY_INLINE ColumnBits pairs_with_squares(Cells board) {
     const Strip right = Strip::load(cells);
     const Strip above = Strip::load(cells + 1);
     // Every square includes an odd column, so only odd columns need to rule out empty cells.
-    const Strip right_matches = pair % 2 == 0 ? same_as_above(right, above) : equal(right, above);
+    const Strip right_stacked = pair % 2 == 0 ? same_as_above(right, above) : equal(right, above);
     groups[pair / 8] =
-        shift_in_top_bit(groups[pair / 8], left_matches & right_matches & equal(left, right));
+        shift_in_top_bit(groups[pair / 8], left_stacked & right_stacked & equal(left, right));
     left = right;
-    left_matches = right_matches;
+    left_stacked = right_stacked;
   }
-  // Ignore the rows from the top one up: there, the loads ran on into the next column.
+  // No square starts in the top row or above it. There the loads ran on into the next column.
   const Strip any = groups[0] | groups[1] | groups[2] | groups[3];
   if ((~equal(any, none).bits() & lowest_rows(board.size.rows - 1)) == 0) return 0;
   // Merge each group's rows. The last group had fewer than eight shifts, so its bits are too high.

@@ -1,5 +1,4 @@
-// The simd kernel for boards with many squares: bit planes, with a 32-bit lane for each column.
-// docs/kernel.md works through an example.
+// The simd kernel for many squares: bit planes, with a 32-bit lane per column. See docs/kernel.md.
 
 /// Up to `Width` columns as bit planes. The columns are dealt to the vectors in turn, so that a
 /// column's right neighbour is the same lane of the next vector, and only the last needs a shuffle:
@@ -17,14 +16,14 @@ class Lanes {
 
   /// Starts with every column full. `pack` or `set_plane` then gives the colours.
   HWY_INLINE explicit Lanes(Size size) : rows_(size.rows) {
-    const RowBits rows = lowest_rows(size.rows);
+    const RowBits row_mask = lowest_rows(size.rows);
     const hn::RebindToSigned<Tag> signed_tag;
-    const auto columns_of_first = hn::Mul(hn::Iota(signed_tag, 0), hn::Set(signed_tag, vectors));
+    const auto vector_0_columns = hn::Mul(hn::Iota(signed_tag, 0), hn::Set(signed_tag, vectors));
     FRIENDS4_UNROLL_COLUMNS
     for (int v = 0; v < vectors; ++v) {
-      const auto on_board = hn::Lt(columns_of_first, hn::Set(signed_tag, size.columns - v));
-      blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), rows));
-      // The value is arbitrary. For zero, g++ would use `rep stos`, which is slow to start.
+      const auto on_board = hn::Lt(vector_0_columns, hn::Set(signed_tag, size.columns - v));
+      blocks_[v] = hn::IfThenElseZero(hn::RebindMask(Tag(), on_board), hn::Set(Tag(), row_mask));
+      // Any first value will do. For zero, g++ would use `rep stos`, which is slow to start.
       for (Plane& plane : planes_) plane[v] = blocks_[v];
     }
   }
@@ -34,7 +33,7 @@ class Lanes {
   /// Fills the planes. Returns false if the board has a cell that the coding cannot hold.
   template <class Coding>
   HWY_INLINE bool pack(Cells board, const Coding& coding) {
-    const RowBits rows = lowest_rows(board.size.rows);
+    const RowBits row_mask = lowest_rows(board.size.rows);
     const int columns = board.size.columns;
     const std::size_t stride = board.size.rows;
     const Cell* cells = board.data;
@@ -47,12 +46,12 @@ class Lanes {
       for (int plane = 0; plane < Planes; ++plane)
         set_lane(planes_[plane], column, codes.bits(plane));
       if constexpr (Planes == AnyColours::planes) {
-        set_lane(blocks_, column, rows & ~codes.bits(empty_bit));
+        set_lane(blocks_, column, row_mask & ~codes.bits(empty_bit));
       } else {
         or_of_codes = or_of_codes | codes;
       }
     }
-    return (at_least(or_of_codes, 1 << Planes).bits() & rows) == 0;
+    return (at_least(or_of_codes, 1 << Planes).bits() & row_mask) == 0;
   }
 
 #if FRIENDS4_WIDE
@@ -72,7 +71,7 @@ class Lanes {
   }
 #endif
 
-  /// With two vectors to a plane, the game fits in registers, but g++ keeps only a local there.
+  /// Plays the rounds. With two vectors to a plane it uses a copy, which g++ can keep in registers.
   HWY_INLINE Outcome play(int max_rounds) {
     if constexpr (vectors != 2) return play_out_of_line(max_rounds);
     Lanes copy = *this;
@@ -81,7 +80,7 @@ class Lanes {
     return outcome;
   }
 
-  /// Plays two boards interleaved, to hide each step's latency. A finished one plays empty rounds.
+  /// Plays two boards interleaved, to hide latency. If one ends first, it plays on with no effect.
   static HWY_INLINE std::array<Outcome, 2> play_both(Lanes first, Lanes second) {
     Tally first_tally{hn::Zero(Tag()), 0};
     Tally second_tally = first_tally;
@@ -115,7 +114,7 @@ class Lanes {
  private:
   friend struct ExhaustiveCheck;
 
-  // The first rounds leave the most runs of holes. With few planes, pext measured faster in them.
+  // How many rounds use pext. It measured faster with few planes, in early rounds with many holes.
   static constexpr int pext_rounds = vectors == 1 || Planes > 2 ? 0 : Planes == 2 ? 2 : all_rounds;
 
   struct Tally {
@@ -152,7 +151,7 @@ class Lanes {
   /// Marks the lower left block of each square, and returns whether there is one. That block equals
   /// its right and upper neighbours, and the pair above it matches too. `AndNot(a, b)` is `~a & b`.
   HWY_INLINE bool mark(Plane& marks) const {
-    Vector any = hn::Zero(Tag());
+    Vector any_marks = hn::Zero(Tag());
     for (int v = 0; v < vectors; ++v) {
       Vector right_diff = hn::Zero(Tag());
       Vector above_diff = hn::Zero(Tag());
@@ -164,11 +163,11 @@ class Lanes {
       // The last column's right neighbour wraps round to the first, so it is masked out.
       if (v == vectors - 1)
         two_blocks = hn::IfThenElseZero(hn::FirstN(Tag(), lanes - 1), two_blocks);
-      const Vector match_above = hn::ShiftRight<1>(hn::AndNot(right_diff, two_blocks));
-      marks[v] = hn::AndNot(hn::Or(right_diff, above_diff), match_above);
-      any = hn::Or(any, marks[v]);
+      const Vector pair_above_matches = hn::ShiftRight<1>(hn::AndNot(right_diff, two_blocks));
+      marks[v] = hn::AndNot(hn::Or(right_diff, above_diff), pair_above_matches);
+      any_marks = hn::Or(any_marks, marks[v]);
     }
-    return !is_zero(any);
+    return !is_zero(any_marks);
   }
 
   /// Turns each mark into its square's four holes, by spreading it a column right and a row up.
@@ -182,11 +181,11 @@ class Lanes {
     }
   }
 
-  /// Closes the holes at bit 31 first, because `fall` needs a spare bit above each run of holes.
-  HWY_INLINE void drop_top_row(Plane& marks, Vector& removed) {
+  /// Closes the holes in row 31 alone, because `fall` needs a spare bit above each run of holes.
+  HWY_INLINE void drop_top_row(Plane& holes, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
-      shorten_columns(v, hn::ShiftRight<31>(marks[v]), removed);
-      marks[v] = hn::And(marks[v], hn::Set(Tag(), 0x7FFFFFFF));
+      shorten_columns(v, hn::ShiftRight<31>(holes[v]), removed);
+      holes[v] = hn::And(holes[v], hn::Set(Tag(), 0x7FFFFFFF));
     }
   }
 
@@ -203,15 +202,15 @@ class Lanes {
   HWY_INLINE void fall(Plane& marks, Vector& removed) {
     Plane fallen;
     for (Vector& rows : fallen) rows = hn::Zero(Tag());
-    Vector any;
+    Vector holes_left;
     do {
-      any = hn::Zero(Tag());
+      holes_left = hn::Zero(Tag());
       for (int v = 0; v < vectors; ++v) {
         Vector& holes = marks[v];
         const Vector from_start = hn::Or(holes, hn::Sub(hn::Zero(Tag()), holes));
         const Vector carried = hn::Sub(holes, from_start);
         holes = hn::And(holes, carried);
-        any = hn::Or(any, holes);
+        holes_left = hn::Or(holes_left, holes);
         const Vector length = run_length(from_start, hn::Sub(holes, carried));
         const Vector falling = hn::Shr(from_start, fallen[v]);
         for (Plane& plane : planes_) {
@@ -220,38 +219,38 @@ class Lanes {
         }
         fallen[v] = hn::Add(fallen[v], length);
       }
-    } while (!is_zero(any));
+    } while (!is_zero(holes_left));
     for (int v = 0; v < vectors; ++v) shorten_columns(v, fallen[v], removed);
   }
 
 #if FRIENDS4_HAS_PEXT
   /// Closes all the holes at once. It costs about two passes of `fall`, and never mispredicts.
-  HWY_INLINE void fall_by_pext(const Plane& marks, Vector& removed) {
+  HWY_INLINE void fall_by_pext(const Plane& holes, Vector& removed) {
     Plane kept;
-    for (int v = 0; v < vectors; ++v) kept[v] = hn::Not(marks[v]);
+    for (int v = 0; v < vectors; ++v) kept[v] = hn::Not(holes[v]);
     for (Plane& plane : planes_) pext_each_word(plane, kept);
 
     // A 64-bit pext covers two columns, so the odd one also fell by the even one's holes. Undo it.
-    const hn::Repartition<std::uint64_t, Tag> pairs;
+    const hn::Repartition<std::uint64_t, Tag> tag64;
     for (int v = 0; v < vectors; ++v) {
-      const Vector holes = hn::PopulationCount(marks[v]);
-      const auto even_holes = hn::And(hn::BitCast(pairs, holes), hn::Set(pairs, 0xFF));
+      const Vector hole_count = hn::PopulationCount(holes[v]);
+      const auto even_holes = hn::And(hn::BitCast(tag64, hole_count), hn::Set(tag64, 0xFF));
       for (Plane& plane : planes_) {
-        const Vector raised = hn::BitCast(Tag(), hn::Shl(hn::BitCast(pairs, plane[v]), even_holes));
+        const Vector raised = hn::BitCast(Tag(), hn::Shl(hn::BitCast(tag64, plane[v]), even_holes));
         plane[v] = hn::OddEven(raised, plane[v]);
       }
-      shorten_columns(v, holes, removed);
+      shorten_columns(v, hole_count, removed);
     }
   }
 #endif
 
 #if FRIENDS4_WIDE
   /// Closes all the holes with no branch. `Drops` works out the shifts once, for all the planes.
-  HWY_INLINE void fall_by_drops(const Plane& marks, Vector& removed) {
+  HWY_INLINE void fall_by_drops(const Plane& holes, Vector& removed) {
     for (int v = 0; v < vectors; ++v) {
-      const Drops drops(marks[v]);
-      for (Plane& plane : planes_) plane[v] = drops.applied_to(plane[v]);
-      shorten_columns(v, hn::PopulationCount(marks[v]), removed);
+      const Drops drops(holes[v]);
+      for (Plane& plane : planes_) plane[v] = drops.close_holes_in(plane[v]);
+      shorten_columns(v, hn::PopulationCount(holes[v]), removed);
     }
   }
 #endif
@@ -261,8 +260,8 @@ class Lanes {
     removed = hn::Add(removed, count);
   }
 
-  /// Returns j - i, for masks of the bits from i up and from j up. AVX2 has no count of low zeros,
-  /// but the masks are -2^i and -2^j, whose float exponents (at bit 23) differ by that much.
+  /// Returns the length j - i of a run, from masks of the bits from i up and from j up. AVX2 cannot
+  /// count low zeros, but the masks are -2^i and -2^j, whose float exponents (bit 23 on) give it.
   static HWY_INLINE Vector run_length(Vector from_start, Vector from_end) {
     return hn::ShiftRight<23>(hn::Sub(to_float_bits(from_end), to_float_bits(from_start)));
   }

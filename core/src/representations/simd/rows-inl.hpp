@@ -7,19 +7,19 @@
 class Rows {
  public:
   /// Loads the strings as cells. Returns false unless each has `size.columns` letters from A to Z.
-  /// With `FindSquares`, the same pass also finds the columns for `marked()`.
+  /// With `FindSquares`, the same pass also finds the columns for `marked_pairs()`.
   template <bool FindSquares>
   HWY_INLINE bool load(const std::string* rows, Size size) {
     const std::size_t columns = size.columns;
     Strip highest = Strip::filled(0);
     Strip squares = highest;
-    Strip eq_right_above = highest;
+    Strip eq_right_above = highest;  // Which cells of the row above equal their right neighbour.
     Strip above = highest;
     // The top row comes first, since strings tend to lie in that order, which helps the prefetcher.
     FRIENDS4_UNROLL(4)
     for (Strip* row = rows_.data() + size.rows; row != rows_.data(); ++rows) {
       if (rows->size() != columns) return false;
-      const Strip cells = *--row = load_row(*rows, columns);
+      const Strip cells = *--row = load_both_ends(*rows, columns);
       highest = {hn::Max(highest.vecs[0], cells.vecs[0])};
       if constexpr (FindSquares) {
         const Strip eq_right = equal(cells, {hn::ShiftRightBytes<1>(Strip::Tag(), cells.vecs[0])});
@@ -31,39 +31,38 @@ class Rows {
     highest_ = highest;
     // Bytes 15 and 31 have no right neighbour. The upper 16 bytes are the last 16 columns.
     const ColumnBits corners = squares.bits() & 0x7FFF7FFF;
-    marked_ = (corners & 0xFFFF) | (corners >> 16 << (columns - 16));
-    return has_colours_below(colour_count);
+    marked_pairs_ = (corners & 0xFFFF) | (corners >> 16 << (columns - 16));
+    return all_colours_below(colour_count);
   }
 
-  /// Returns the first 16 letters and the last 16, which overlap them, as cells.
-  static HWY_INLINE Strip load_row(const std::string& text, std::size_t columns) {
+  static HWY_INLINE Strip load_both_ends(const std::string& text, std::size_t columns) {
     const Cell* const letters = bytes_of(text.data());
     const auto bytes = load_halves(Strip::Tag(), letters, letters + columns - 16);
     return {hn::Sub(bytes, hn::Set(Strip::Tag(), 'A'))};
   }
 
-  /// The colours of the top row, or with 512 bits of the top two, whose length is not checked.
+  /// Returns the colours of the top row, or two with 512 bits. The caller must check their length.
   static HWY_INLINE ColourSet sampled_colours(const std::string* rows, std::size_t columns) {
 #if FRIENDS4_WIDE
-    const ByteVector first = hn::Combine(ByteTag(), load_row(rows[1], columns).vecs[0],
-                                         load_row(rows[0], columns).vecs[0]);
+    const ByteVector sample = hn::Combine(ByteTag(), load_both_ends(rows[1], columns).vecs[0],
+                                          load_both_ends(rows[0], columns).vecs[0]);
 #else
-    const Strip first = load_row(rows[0], columns);
+    const Strip sample = load_both_ends(rows[0], columns);
 #endif
-    return colours_in<sizeof first>(&first);
+    return colours_in<sizeof sample>(&sample);
   }
 
-  [[nodiscard]] HWY_INLINE bool has_colours_below(int limit) const {
+  [[nodiscard]] HWY_INLINE bool all_colours_below(int limit) const {
     return at_least(highest_, limit).bits() == 0;
   }
-  /// The left column of each pair that has a square, or 0 without `FindSquares`.
-  [[nodiscard]] ColumnBits marked() const { return marked_; }
+  /// Bit c is set if columns c and c + 1 hold a square. It is 0 if `load` did not look for them.
+  [[nodiscard]] ColumnBits marked_pairs() const { return marked_pairs_; }
 
   /// Transposes the rows into planes, plays them, and returns the blocks removed. Returns
   /// `declined` if a `Palette` lacks a letter. For `LowBits`, the caller has checked that.
   template <class Coding>
   HWY_NOINLINE int play(Size size, Coding coding) {
-    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];  // Valid padding.
+    for (int row = size.rows; row < Strip::height; ++row) rows_[row] = rows_[0];  // Adds no colour.
     Groups groups;
     ByteVector or_of_codes = hn::Zero(ByteTag());
     FRIENDS4_UNROLL(32)
@@ -73,7 +72,7 @@ class Rows {
       if (i % 8 == 7) gather_bits<Coding::planes>(groups[i / 8]);
     }
     const ByteVector spare_bits = hn::Set(ByteTag(), static_cast<Cell>(0xFF << Coding::planes));
-    if (std::is_same_v<Coding, Palette<Coding::planes>> &&
+    if (std::is_same_v<Coding, Palette<Coding::planes>> &&  // A spare bit means a missing letter.
         !hn::AllTrue(ByteTag(), hn::Eq(hn::And(or_of_codes, spare_bits), hn::Zero(ByteTag()))))
       return declined;
     const ByteVector overlap = hn::Set(ByteTag(), static_cast<Cell>(32 - size.columns));
@@ -117,20 +116,20 @@ class Rows {
   static HWY_INLINE Plane assemble_plane(const Groups& groups, int plane, ByteVector skip) {
     const ByteVector order =
         hn::Add(make_bytes([](int at) { return at % 4 * 4 + at / 4 % 4; }), skip);
-    const hn::Repartition<std::uint16_t, ByteTag> pairs;
-    const hn::Repartition<RowBits, ByteTag> words;
+    const hn::Repartition<std::uint16_t, ByteTag> tag16;
+    const hn::Repartition<RowBits, ByteTag> tag32;
     const auto sorted = [&](int group)
                             HWY_ATTR { return hn::TableLookupBytes(groups[group][plane], order); };
-    const std::array low{hn::ZipLower(pairs, sorted(0), sorted(1)),
-                         hn::ZipUpper(pairs, sorted(0), sorted(1))};
-    const std::array high{hn::ZipLower(pairs, sorted(2), sorted(3)),
-                          hn::ZipUpper(pairs, sorted(2), sorted(3))};
-    return {hn::ZipLower(words, low[0], high[0]), hn::ZipUpper(words, low[0], high[0]),
-            hn::ZipLower(words, low[1], high[1]), hn::ZipUpper(words, low[1], high[1])};
+    const std::array low{hn::ZipLower(tag16, sorted(0), sorted(1)),
+                         hn::ZipUpper(tag16, sorted(0), sorted(1))};
+    const std::array high{hn::ZipLower(tag16, sorted(2), sorted(3)),
+                          hn::ZipUpper(tag16, sorted(2), sorted(3))};
+    return {hn::ZipLower(tag32, low[0], high[0]), hn::ZipUpper(tag32, low[0], high[0]),
+            hn::ZipLower(tag32, low[1], high[1]), hn::ZipUpper(tag32, low[1], high[1])};
   }
 #endif
 
   std::array<Strip, Strip::height> rows_;  // From the floor up.
   Strip highest_;
-  ColumnBits marked_;
+  ColumnBits marked_pairs_;
 };

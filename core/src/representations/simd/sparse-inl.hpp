@@ -10,8 +10,8 @@ HWY_INLINE RowBits squares_between(const Strip& cells, RowBits stacked, const St
 
 class Sparse {
  public:
-  /// Copies the columns, and surrounds them with empty cells. `marked` is `pairs_with_squares`.
-  HWY_INLINE Sparse(Cells board, ColumnBits marked) : size_(board.size), marked_(marked) {
+  /// Copies the columns, and surrounds them with empty cells. `pairs_with_squares` gives `marked`.
+  HWY_INLINE Sparse(Cells board, ColumnBits marked) : size_(board.size), marked_pairs_(marked) {
     const Strip above_top = Strip::mask_from_row(size_.rows);
     const std::size_t stride = size_.rows;
     const int columns = size_.columns;
@@ -26,9 +26,9 @@ class Sparse {
 
   HWY_INLINE Outcome play(int max_rounds, Board* after) {
     Outcome outcome;
-    while (marked_ != 0 && outcome.rounds < max_rounds) {
+    while (marked_pairs_ != 0 && outcome.rounds < max_rounds) {
       // Skip the shortcut for two rounds: most games end by then, and would mispredict its test.
-      if (outcome.rounds >= 2 && std::has_single_bit(marked_) &&
+      if (outcome.rounds >= 2 && std::has_single_bit(marked_pairs_) &&
           play_single_squares(outcome, max_rounds))
         continue;
       outcome.removed += play_round();
@@ -46,10 +46,10 @@ class Sparse {
   HWY_INLINE int play_round() {
     int removed = 0;
     RowBits left_squares = 0;
-    ColumnBits changed = marked_ | (marked_ << 1);
-    std::uint64_t marked = 0;  // Bit i is for the columns i - 1 and i.
+    ColumnBits changed_columns = marked_pairs_ | (marked_pairs_ << 1);
+    std::uint64_t next_marked = 0;  // Bit i is for the columns i - 1 and i.
     do {
-      const int index = std::countr_zero(changed);
+      const int index = std::countr_zero(changed_columns);
       const Strip before = column(index);
       const RowBits right_squares =
           squares_between(before, same_as_above(before).bits(), column(index + 1));
@@ -58,14 +58,14 @@ class Sparse {
       removed += std::popcount(holes);
       const Strip cells = column(index) = fall(before, holes);
       // If the left neighbour changed, it set this bit before this column fell, so replace it.
-      marked = (marked & ~(std::uint64_t{1} << index)) | (mark(index, cells) << index);
-      changed &= changed - 1;
-    } while (changed != 0);
-    marked_ = static_cast<ColumnBits>(marked >> 1);
+      next_marked = (next_marked & ~(std::uint64_t{1} << index)) | (mark(index, cells) << index);
+      changed_columns &= changed_columns - 1;
+    } while (changed_columns != 0);
+    marked_pairs_ = static_cast<ColumnBits>(next_marked >> 1);
     return removed;
   }
 
-  /// Bit 0 tells whether the column has squares to its left, and bit 1 to its right.
+  /// Looks for squares that the column forms with its neighbours: bit 0 for left, bit 1 for right.
   HWY_INLINE std::uint64_t mark(int index, const Strip& cells) {
     const RowBits stacked = same_as_above(cells).bits();
     return std::uint64_t{squares_between(cells, stacked, column(index - 1)) != 0} +
@@ -77,10 +77,10 @@ class Sparse {
   /// Closes a column's holes from the top down, so that the lower ones keep their places. Two holes
   /// that touch close in one step. The top two always touch, since a square is two rows high.
   static HWY_INLINE Strip fall(Strip cells, RowBits holes) {
-    for (bool first = true; first || holes != 0; first = false) {
+    for (bool is_top = true; is_top || holes != 0; is_top = false) {
       const int top = Strip::height - 1 - std::countl_zero(holes);
       const RowBits hole_below = holes & (RowBits{1} << top >> 1);
-      cells = first || hole_below != 0 ? fall_into<2>(cells, top - 1) : fall_into<1>(cells, top);
+      cells = is_top || hole_below != 0 ? fall_into<2>(cells, top - 1) : fall_into<1>(cells, top);
       holes ^= (RowBits{1} << top) | hole_below;
     }
     return cells;
@@ -97,31 +97,31 @@ class Sparse {
   /// plays on while each round makes one new square there and none with the columns beside it.
   /// Returns false, with nothing done, if the pair starts with several squares.
   HWY_INLINE bool play_single_squares(Outcome& outcome, int max_rounds) {
-    const int index = std::countr_zero(marked_);
+    const int index = std::countr_zero(marked_pairs_);
     const Strip outer_left = column(index - 1);
     const Strip outer_right = column(index + 2);
     const RowBits outer_left_stacked = same_as_above(outer_left).bits();
     const RowBits outer_right_stacked = same_as_above(outer_right).bits();
     Strip left = column(index);
     Strip right = column(index + 1);
-    RowBits between = squares_between(left, same_as_above(left).bits(), right);
-    if (!std::has_single_bit(between)) return false;
-    int row = std::countr_zero(between);
-    RowBits to_left = 0;
+    RowBits in_pair = squares_between(left, same_as_above(left).bits(), right);
+    if (!std::has_single_bit(in_pair)) return false;
+    int row = std::countr_zero(in_pair);
+    RowBits to_left = 0;  // Like `in_pair`, these have a bit for each square.
     RowBits to_right = 0;
     do {
       left = fall_into<2>(left, row);
       right = fall_into<2>(right, row);
-      --row;  // A new square in this pair can only be here, so the next fall need not wait for it.
+      --row;  // A new square in this pair can only be here, so the next fall can start at once.
       outcome.removed += 4;
-      between = squares_between(left, same_as_above(left).bits(), right);
+      in_pair = squares_between(left, same_as_above(left).bits(), right);
       to_left = squares_between(outer_left, outer_left_stacked, left);
       to_right = squares_between(outer_right, outer_right_stacked, right);
-    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && between != 0);
+    } while (++outcome.rounds < max_rounds && (to_left | to_right) == 0 && in_pair != 0);
     column(index) = left;
     column(index + 1) = right;
-    marked_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{between != 0} << index) |
-              (ColumnBits{to_right != 0} << index << 1);
+    marked_pairs_ = (ColumnBits{to_left != 0} << index >> 1) | (ColumnBits{in_pair != 0} << index) |
+                    (ColumnBits{to_right != 0} << index << 1);
     return true;
   }
 
@@ -137,5 +137,5 @@ class Sparse {
 
   std::array<Strip, Strip::height + 2> columns_;
   Size size_;
-  ColumnBits marked_;  // The left column of each pair that has a square.
+  ColumnBits marked_pairs_;  // Bit c is set if columns c and c + 1 hold a square.
 };

@@ -55,17 +55,17 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
   }
   const hn::CappedTag<Cell, Side == 16 ? 32 : Side> tag;  // Two tiles at once, if there is room.
   const auto first_letter = hn::Set(tag, 'A');
-  const auto dot = hn::Set(tag, static_cast<Cell>('.' - 'A'));  // 237: only empty cells exceed it.
+  const auto dot = hn::Set(tag, static_cast<Cell>('.' - 'A'));  // Caps an empty cell at '.'.
   auto highest = hn::Zero(tag);
   for (int row = 0; row < size.rows; row += static_cast<int>(hn::Lanes(tag))) {
-    const int low = std::min(row, size.rows - Side);
-    const int high = std::min(row + Side, size.rows - Side);
+    const int tile_row = std::min(row, size.rows - Side);
+    const int next_tile_row = std::min(row + Side, size.rows - Side);
     for (int column = 0; column < size.columns; column += Side) {
-      const int at = std::min(column, size.columns - Side);
+      const int left = std::min(column, size.columns - Side);
       std::array<hn::Vec<decltype(tag)>, Side> lines;
       FRIENDS4_UNROLL(16)
       for (int i = 0; i < Side; ++i) {
-        const auto bytes = load_halves(tag, in(low + i) + at, in(high + i) + at);
+        const auto bytes = load_halves(tag, in(tile_row + i) + left, in(next_tile_row + i) + left);
         lines[i] =
             ToLetters ? hn::Add(hn::Min(bytes, dot), first_letter) : hn::Sub(bytes, first_letter);
         highest = hn::Max(highest, lines[i]);
@@ -73,7 +73,7 @@ HWY_INLINE bool transpose(Size size, In in, Out out) {
       transpose_tile(tag, lines);
       FRIENDS4_UNROLL(16)
       for (int j = 0; j < Side; ++j)
-        store_halves(tag, lines[j], out(at + j) + low, out(at + j) + high);
+        store_halves(tag, lines[j], out(left + j) + tile_row, out(left + j) + next_tile_row);
     }
   }
   return hn::AllTrue(tag, hn::Eq(hn::Min(highest, hn::Set(tag, colour_count - 1)), highest));
@@ -83,25 +83,25 @@ inline const Cell* bytes_of(const char* text) { return reinterpret_cast<const Ce
 
 /// Converts rows of letters, top row first, to a Board's cells. Returns whether all were A to Z.
 HWY_NOINLINE inline bool from_rows(const std::string* rows, Size size, Cell* cells) {
-  const std::string* const floor = rows + size.rows - 1;
+  const std::string* const bottom_row = rows + size.rows - 1;
   return transpose</*ToLetters=*/false>(
-      size, [=](std::ptrdiff_t row) { return bytes_of(floor[-row].data()); },
+      size, [=](std::ptrdiff_t row) { return bytes_of(bottom_row[-row].data()); },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
 /// Converts letters, with a row every `stride` bytes, to cells. Returns whether all were A to Z.
 inline bool from_text(const char* text, std::size_t stride, Size size, Cell* cells) {
-  const Cell* const floor = bytes_of(text) + (size.rows - 1) * stride;
+  const Cell* const bottom_row = bytes_of(text) + (size.rows - 1) * stride;
   return transpose</*ToLetters=*/false>(
-      size, [=](std::size_t row) { return floor - row * stride; },
+      size, [=](std::size_t row) { return bottom_row - row * stride; },
       [=](std::ptrdiff_t column) { return cells + column * size.rows; });
 }
 
 /// Writes the cells as rows of letters, top row first, with a row every `stride` bytes.
 inline void to_text(Cells cells, char* text, std::size_t stride) {
-  Cell* const floor = reinterpret_cast<Cell*>(text) + (cells.size.rows - 1) * stride;
+  Cell* const bottom_row = reinterpret_cast<Cell*>(text) + (cells.size.rows - 1) * stride;
   transpose</*ToLetters=*/true>(
       {cells.size.columns, cells.size.rows},
       [=](std::ptrdiff_t column) { return cells.data + column * cells.size.rows; },
-      [=](std::size_t row) { return floor - row * stride; });
+      [=](std::size_t row) { return bottom_row - row * stride; });
 }

@@ -18,7 +18,7 @@ HWY_INLINE std::array<WideBits, 2> split_even_odd(WordVector left, WordVector ri
   return {lower_halves(left, right), lower_halves(hn::Shr(left, height), hn::Shr(right, height))};
 }
 
-/// Closes any holes in 16 columns in five shifts, with no branch. The first three compact each
+/// Closes any holes in 16 columns, using five shifts and no branch. The first three compact each
 /// byte, by drops of 1, 2 and 4 rows. A table says which bits move in each:
 ///
 ///     start      h g . e . . b a       g and h have 3 holes below them, and e has 2
@@ -39,8 +39,7 @@ class Drops {
     }
   }
 
-  /// Closes the holes in one plane: within each 8 bits, then each 16, then all 32.
-  [[nodiscard]] HWY_INLINE WideBits applied_to(WideBits bits) const {
+  [[nodiscard]] HWY_INLINE WideBits close_holes_in(WideBits bits) const {
     bits = hn::IfVecThenElse(landings_[0], hn::ShiftRight<1>(bits), bits);
     bits = hn::IfVecThenElse(landings_[1], hn::ShiftRight<2>(bits), bits);
     bits = hn::IfVecThenElse(landings_[2], hn::ShiftRight<4>(bits), bits);
