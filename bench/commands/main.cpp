@@ -86,7 +86,7 @@ void add_rank_options(Verb verb, InvestigationOptions& options, std::string& con
   add_seconds(verb, options, seconds_help);
 }
 
-// Without a PROGRAM, it uses the working tree if the flags name a program, and otherwise our own.
+// Runs `calibrate`. PROGRAM defaults to the working tree if flags name a program, or else to ours.
 int calibrate(InvestigationOptions options, const CalibrationOptions& calibration) {
   if (options.old_side.empty() && options.project.names_programs()) options.old_side = ".";
   if (options.old_side.empty()) {

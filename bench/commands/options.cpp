@@ -24,7 +24,6 @@ InvestigationOptions prepared(InvestigationOptions options) {
     options.project_flags += " --variant " + support::redacted_word("--variant", text);
   }
 
-  // Only a side that is a revision needs the repository and its friends4.json.
   for (const std::string& side : options.sides) {
     if (!is_revision_argument(side) && is_known_revision(side))
       throw std::invalid_argument(fmt::format(
@@ -32,6 +31,7 @@ InvestigationOptions prepared(InvestigationOptions options) {
           "revision",
           side));
   }
+  // Only a side that is a revision needs the repository and its friends4.json.
   const auto revision = std::ranges::find_if(options.sides, is_revision_argument);
   try {
     if (revision != options.sides.end()) project = open_project(project);

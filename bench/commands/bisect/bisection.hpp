@@ -9,10 +9,10 @@ namespace friends4::bench {
 
 /// The result of a search. A member is filled in only if the search got that far.
 struct Bisection {
-  Verdict wanted;                       ///< Slower, or faster in the search for a speed-up.
+  Verdict wanted;                       ///< It is slower, or with --faster it is faster.
   Comparison whole;                     ///< It compares GOOD with BAD.
   std::optional<Change> followed = {};  ///< The row of `whole` whose benchmark is bisected.
-  std::vector<Commit> suspects = {};    ///< There are several if some could not be judged.
+  std::vector<Commit> suspects = {};    ///< The culprit, or the commits that may be it.
   std::vector<Commit> merges = {};      ///< The merges that brought them in, the outermost first.
   std::optional<Change> step = {};      ///< The change that the suspects alone make.
   std::optional<Explanation> explanation = {};

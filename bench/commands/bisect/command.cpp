@@ -16,7 +16,7 @@ class Bisector {
   // Confirms the change over the whole range, finds its commit, and explains that commit.
   Bisection run(const std::vector<std::string>& names, Verdict wanted) {
     Bisection result{wanted,
-                     range_.measure(0, range_.last(), names, within_limit(settings_)).value()};
+                     range_.measure(0, range_.last(), names, with_time_limit(settings_)).value()};
     result.followed = clearest_change(result.whole.changes, wanted);
     if (!result.followed) return result;
     const Change& followed = *result.followed;
@@ -24,12 +24,12 @@ class Bisector {
                      measured_text(followed)));
     settings_.metrics = {followed.metric};
     try {
-      Bracket found = search(followed, result);
-      while (const std::optional<Change> in_branch = enter_branch(found, result))
-        found = search(*in_branch, result);
+      Bracket found = bisect_range(followed, result);
+      while (const std::optional<Change> branch_change = enter_merged_branch(found, result))
+        found = bisect_range(*branch_change, result);
       result.explanation =
           explain({range_.open(found.good), range_.open(found.bad)}, {followed.name},
-                  within_limit(settings_, /*share=*/1), explaining_);
+                  with_time_limit(settings_, /*share=*/1), explaining_);
     } catch (const std::runtime_error& error) {
       if (result.suspects.empty()) throw;
       note(fmt::format("It cannot be explained: {}", error.what()));
@@ -40,8 +40,8 @@ class Bisector {
   }
 
  private:
-  // Limits one comparison to a share of what is left of --seconds. Half is safe, as most end early.
-  [[nodiscard]] Settings within_limit(Settings settings, double share = 0.5) const {
+  // Gives one comparison a share of what is left of --seconds. Half is safe, as most end early.
+  [[nodiscard]] Settings with_time_limit(Settings settings, double share = 0.5) const {
     if (settings_.seconds > 0)
       settings.seconds = std::max(share * (settings_.seconds - range_.seconds_measured()), 0.001);
     return settings;
@@ -50,16 +50,16 @@ class Bisector {
   // Compares one benchmark at two commits. Returns nullopt if the later one does not build.
   std::optional<Change> measure(CommitRange& range, Bracket commits, const std::string& name,
                                 const Settings& settings) const {
-    const auto found = range.measure(commits.good, commits.bad, {name}, within_limit(settings));
+    const auto found = range.measure(commits.good, commits.bad, {name}, with_time_limit(settings));
     if (!found) return std::nullopt;
     return found->changes.empty() ? Change{.name = name, .remark = "it does not run"}
                                   : found->changes.front();
   }
 
-  // Bisects the range, and measures the step that it finds, which may be only a part of `whole`.
-  Bracket search(const Change& whole, Bisection& result) {
+  // Finds where `whole` comes in, and records those commits and their own change in `result`.
+  Bracket bisect_range(const Change& whole, Bisection& result) {
     const Bracket found =
-        bisect({0, range_.last()}, std::bind_front(&Bisector::judge, this, whole));
+        bisect({0, range_.last()}, std::bind_front(&Bisector::judge_by_measuring, this, whole));
     const auto suspects = std::span(range_.commits()).first(found.bad + 1).subspan(found.good + 1);
     result.suspects.assign(suspects.begin(), suspects.end());
     result.step.reset();
@@ -70,7 +70,7 @@ class Bisector {
 
   // If the culprit is a merge, looks for a merged branch that has most of the culprit's change. It
   // makes that branch the range to search, and returns the branch's change.
-  std::optional<Change> enter_branch(Bracket found, Bisection& result) {
+  std::optional<Change> enter_merged_branch(Bracket found, Bisection& result) {
     if (found.bad != found.good + 1 || result.step->verdict != result.wanted) return std::nullopt;
     for (CommitRange& branch : range_.branches_merged_by(found.bad)) {
       const Commit& merge = result.suspects.front();
@@ -88,9 +88,9 @@ class Bisector {
     return std::nullopt;
   }
 
-  // Measures a commit just precisely enough to tell whether it has half of the whole change. After
-  // an interrupt it calls every commit unknown, so the search ends with the range found so far.
-  Judgement judge(const Change& whole, std::size_t commit) {
+  // A commit is bad if it has over half of the whole change, and it is measured just well enough to
+  // tell. After an interrupt every commit is unknown, so the search ends with the range so far.
+  Judgement judge_by_measuring(const Change& whole, std::size_t commit) {
     constexpr double usual_seconds = 100;
     if (support::is_interrupted()) return Judgement::unknown;
     const std::string title = range_.commits()[commit].title();

@@ -9,8 +9,8 @@ std::string history_hint(const InvestigationOptions& options) {
   return fmt::format("run 'bench history {}..{}'", options.old_side, options.new_side);
 }
 
-support::Document nothing_to_bisect(const Bisection& bisection,
-                                    const InvestigationOptions& options) {
+support::Document no_change_report(const Bisection& bisection,
+                                   const InvestigationOptions& options) {
   const Comparison& whole = bisection.whole;
   support::Document document = document_of(whole);
   document.summarise(
@@ -31,12 +31,12 @@ support::Document culprit_report(const Bisection& bisection, const Investigation
   const Change& followed = *bisection.followed;
   support::Document document;
   document.title = "Bisection: " + bisection.suspects.back().title();
-  const char* const several = support::is_interrupted()
-                                  ? " one of these, which were left when the run was interrupted"
-                                  : " one of these, which could not be told apart";
+  const char* const among_several =
+      support::is_interrupted() ? " one of these, which were left when the run was interrupted"
+                                : " one of these, which could not be told apart";
   document.summarise(fmt::format(
       "The {} starts at{}:", bisection.wanted == Verdict::slower ? "regression" : "speed-up",
-      bisection.suspects.size() == 1 ? "" : several));
+      bisection.suspects.size() == 1 ? "" : among_several));
   for (const Commit& commit : bisection.suspects) document.summarise("  " + commit.title());
   if (bisection.explanation) {
     const Breakdown& lines = bisection.explanation->causes.lines;
@@ -81,7 +81,7 @@ std::string measured_text(const Change& change) {
 
 void publish(const Bisection& bisection, const InvestigationOptions& options) {
   support::Document document = bisection.followed ? culprit_report(bisection, options)
-                                                  : nothing_to_bisect(bisection, options);
+                                                  : no_change_report(bisection, options);
   document.origin = bisection.whole.context;
   document.origin["command"] = options.command_line;
   options.outputs.publish("bench bisect", document, json_of(bisection));

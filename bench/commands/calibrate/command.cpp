@@ -24,14 +24,14 @@ TrialCounts run_trials(const Side& side, const Side& other, const std::vector<st
     settings.progress = [&](double done) {
       progress.show((trial + done) / count, fmt::format("{}% slower", percent));
     };
-    bool alarm = false;
+    bool has_alarm = false;
     for (const Change& each : compare(side, other, names, settings).changes) {
       ++trials.verdicts[each.verdict];
-      alarm |= each.verdict == Verdict::slower || each.verdict == Verdict::faster;
+      has_alarm |= each.verdict == Verdict::slower || each.verdict == Verdict::faster;
       if (each.estimate) trials.estimates.push_back(each.estimate->value);
     }
     support::throw_if_interrupted();
-    trials.with_alarm += alarm ? 1 : 0;
+    trials.with_alarm += has_alarm ? 1 : 0;
   }
   return trials;
 }
@@ -47,7 +47,7 @@ std::vector<std::string> table_row(int percent, TrialCounts trials) {
 }
 
 // Suggests a threshold of twice the largest error, rounded up to half a percentage point.
-std::string advice(std::optional<double> largest_error) {
+std::string threshold_advice(std::optional<double> largest_error) {
   if (!largest_error) return "The time was too short for any estimate. Raise --seconds.";
   const double threshold = std::ceil(*largest_error * 2 / 0.5) * 0.5;
   return fmt::format(
@@ -95,7 +95,7 @@ int calibrate_command(const InvestigationOptions& options, const CalibrationOpti
   document.add(table);
   if (largest_error)
     document.say(fmt::format("False alarms: {} in {}.", false_alarms, calibration.trials));
-  document.say(advice(largest_error));
+  document.say(threshold_advice(largest_error));
   support::write_stdout(document.text());
   return support::exit_ok;
 }

@@ -6,8 +6,8 @@
 namespace friends4::bench {
 namespace {
 
-// Returns how many times the observations a row needs, for its upper bound to fall to `target` or
-// for it to raise an alarm. The error falls with the square root of the number of observations.
+// Returns the factor by which a row's observations must grow until either its upper bound falls to
+// `target` or it raises an alarm. The error falls with the square root of their number.
 double observation_factor(const Estimate& change, const Rules& rules, double target) {
   constexpr double alarm_width_factor = 1.5;  // An alarm needs an interval about this much wider.
   constexpr double least_factor = 1.5;
@@ -18,8 +18,8 @@ double observation_factor(const Estimate& change, const Rules& rules, double tar
   return std::max(std::pow(error / wanted_error, 2), least_factor);
 }
 
-// Estimates the extra time to settle a measured row. Returns nullopt if that is unreasonably long.
-std::optional<double> more_seconds(const Change& row, double target) {
+// Estimates the extra time that a measured row needs. Returns nullopt if that is unreasonably long.
+std::optional<double> seconds_to_settle(const Change& row, double target) {
   constexpr double fewest_invocations = 8;
   const auto done = static_cast<double>(row.invocations.size());
   const double wanted = std::isfinite(row.estimate->high)
@@ -43,7 +43,7 @@ std::string why_unsure(const Change& change) {
   if (!change.blocks_gate() || !change.remark.empty()) return bound;
   std::vector<std::string> ways;
   if (change.invocations.empty()) ways.emplace_back("more repetitions");
-  if (const auto seconds = more_seconds(change, change.rules.ceiling()))
+  if (const auto seconds = seconds_to_settle(change, change.rules.ceiling()))
     ways.push_back(fmt::format("about {:.0f} s more", *seconds));
   // The gate passes a slowdown that is shown to be under twice the threshold.
   if (std::isfinite(high))
@@ -71,7 +71,7 @@ std::string advice_on_unsure_rows(const std::vector<Change>& changes) {
   std::vector<double> seconds;
   for (const Change& each : unsure) {
     highest = std::max(highest, each.estimate->high);
-    const std::optional<double> more = more_seconds(each, each.rules.threshold);
+    const std::optional<double> more = seconds_to_settle(each, each.rules.threshold);
     if (more && !may_be_layout_noise(each)) seconds.push_back(*more);
   }
   std::string text = fmt::format(

@@ -4,7 +4,7 @@
 namespace friends4::bench {
 namespace {
 
-// Covers three thresholds each way, and each interval. A very wide one is cut off at `margin`.
+// The axis spans at least three thresholds each way, and every interval that is not very wide.
 charts::Axis change_axis(const Comparison& comparison) {
   const double unit = std::max(comparison.threshold, 0.001);
   double low = -3 * unit;
@@ -27,13 +27,13 @@ Markup comparison_chart(const Comparison& comparison) {
       "the shaded band is the threshold, and each dot is one invocation.");
   chart += charts::axis_row(axis);
   for (const Change& each : comparison.changes) {
-    Markup band =
+    Markup background =
         markup(R"(<i class="band" style="left:{:.2f}%;right:{:.2f}%"></i>)",
                axis.percent(-each.rules.threshold), 100 - axis.percent(each.rules.threshold));
     constexpr std::size_t most_dots = 100;
     for (std::size_t dot = 0; dot < std::min(each.invocations.size(), most_dots); ++dot) {
       const double change = std::expm1(each.invocations[dot]);
-      band += markup(R"(<i class="dot" style="left:{:.1f}%"></i>)", axis.percent(change));
+      background += markup(R"(<i class="dot" style="left:{:.1f}%"></i>)", axis.percent(change));
     }
     const Markup figure =
         markup("{} {}<br><small>{}</small>", verdict_text(each),
@@ -44,7 +44,7 @@ Markup comparison_chart(const Comparison& comparison) {
         markup("{}<br><small>{} {}</small>", charts::breakable(label_of(each.name, each.metric)),
                costs, row_remark(each, comparison.threshold));
     chart += charts::chart_row(axis, name_of(each.verdict), label,
-                               each.estimate ? &*each.estimate : nullptr, figure, band);
+                               each.estimate ? &*each.estimate : nullptr, figure, background);
   }
   return chart += charts::axis_row(axis);
 }

@@ -17,7 +17,7 @@ std::string throughput_text(const Change& change) {
   return fmt::format("{:.3g}{}{}{}/s", rate, unit == "B" ? " " : "", prefixes[thousands], unit);
 }
 
-// A row that needs no attention gets a group, and the table folds each group away.
+// Builds the table of results. Rows that need no attention go in groups, which the table folds.
 support::Table table_of(const Comparison& comparison) {
   const bool has_throughput = std::ranges::any_of(
       comparison.changes, [](const Change& each) { return !throughput_text(each).empty(); });
@@ -36,13 +36,13 @@ support::Table table_of(const Comparison& comparison) {
 }
 
 // Returns the largest slowdown that could have gone unseen if it appears only late in a full run.
-double late_bound(const Change& change) {
+double late_slowdown_bound(const Change& change) {
   if (change.full_runs.empty()) return NAN;
   const double tolerance = full_run_tolerance(change.invocations, change.rules);
   return std::expm1(change.difference.bounds.value + tolerance);
 }
 
-// An unknown figure is NAN, which the JSON library writes as null.
+// Returns one row of the JSON report. An unknown figure is NAN, which is written as null.
 Json change_json(double usual_threshold, const Change& each) {
   Estimate change = each.estimate.value_or(Estimate{NAN});
   if (interval_text(each).empty()) change.low = change.high = NAN;
@@ -61,7 +61,7 @@ Json change_json(double usual_threshold, const Change& each) {
           {"seconds", each.seconds},
           {"pairs", each.invocations.size()},
           {"whole_runs", each.full_runs.size()},
-          {"late_bound", late_bound(each)},
+          {"late_bound", late_slowdown_bound(each)},
           {"clock", each.by_wall_clock ? "wall" : "cpu"},
           {"noise", each.invocations.size() < 4 ? NAN : robust_deviation(each.invocations)},
           {"remark", row_remark(each, usual_threshold)}};
@@ -98,7 +98,7 @@ std::string method_sentence(const Comparison& comparison) {
 }
 
 std::string summary_sentence(const Comparison& comparison) {
-  std::map<std::pair<Verdict, std::string>, int> counts;  // The verdict is there to set the order.
+  std::map<std::pair<Verdict, std::string>, int> counts;  // The verdict sets the order.
   for (const Change& each : comparison.changes) ++counts[{each.verdict, verdict_text(each)}];
   const std::vector<std::string> parts = mapped(counts, [](const auto& each) {
     return fmt::format("{} {}", each.second, each.first.second);

@@ -16,8 +16,8 @@ void charge(CountProfile& profile, const CodeSite& place, const Counts& counts) 
 
 // Returns the share of a callee's `total` that is due to one of the sites that call it. Allocations
 // are split by the number of calls, and the other counts by the instructions run in the callee.
-Counts share_of(const CountedInstruction& call,
-                const std::vector<const CountedInstruction*>& all_calls, const Counts& total) {
+Counts caller_share(const CountedInstruction& call,
+                    const std::vector<const CountedInstruction*>& all_calls, const Counts& total) {
   double instructions = 0;
   double calls = 0;
   for (const CountedInstruction* each : all_calls) {
@@ -42,7 +42,7 @@ void charge_callers(CountProfile& profile, std::map<std::string, Counts> pending
         continue;
       }
       for (const CountedInstruction* call : calls_to[function]) {
-        const Counts share = share_of(*call, calls_to[function], counts);
+        const Counts share = caller_share(*call, calls_to[function], counts);
         const std::vector<CodeSite>& places = source_map[{call->object, call->address}].user_sites;
         if (places.empty()) {
           pending[call->function].add(share);

@@ -28,7 +28,7 @@ void drop_failures(std::vector<ProfilePair>& pairs, std::vector<std::string>& wa
 
 // Finds the one benchmark that `name` means: by its whole name, else by its leading components,
 // else by any substring.
-std::string benchmark_called(const Side& side, const std::string& name) {
+std::string resolve_benchmark(const Side& side, const std::string& name) {
   if (side.has(name)) return name;
   const auto has_prefix = [&](const std::string& each) { return each.starts_with(name + "/"); };
   const auto contains = [&](const std::string& each) { return each.find(name) != each.npos; };
@@ -44,12 +44,12 @@ std::string benchmark_called(const Side& side, const std::string& name) {
 
 // Turns two benchmarks of one side into two sides that each have one benchmark, called "A -> B".
 std::vector<Side> split_into_sides(const Side& side, const std::vector<std::string>& between) {
-  const auto names = mapped(between, std::bind_front(benchmark_called, side));
-  const std::string both = names.front() + " -> " + names.back();
+  const auto names = mapped(between, std::bind_front(resolve_benchmark, side));
+  const std::string joint_name = names.front() + " -> " + names.back();
   return mapped(names, [&](const std::string& name) {
     Side view = side;
-    view.names = {both};
-    view.listed = {{both, side.listed.at(name)}};
+    view.names = {joint_name};
+    view.listed = {{joint_name, side.listed.at(name)}};
     return view;
   });
 }

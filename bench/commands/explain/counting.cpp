@@ -8,13 +8,13 @@
 namespace friends4::bench {
 namespace {
 
-double size_of_change(const ProfilePair* pair) {
+double size_of_time_change(const ProfilePair* pair) {
   return pair->has_times() ? std::abs(whole_growth(*pair, /*alpha=*/0.5).growth.value) : 0;
 }
 
-// Fills in the counts of both sides. Without `iterations`, it counts as many as fit the budget.
-void count_one(ProfilePair& pair, ProcessRunner& runner, CallgrindPool& callgrinds,
-               std::optional<std::int64_t> iterations) {
+// Runs both sides under Callgrind. Without `iterations`, it runs as many as fit the budget.
+void count_pair(ProfilePair& pair, ProcessRunner& runner, CallgrindPool& callgrinds,
+                std::optional<std::int64_t> iterations) {
   constexpr double instruction_budget = 1e6;  // Simulating the caches is slow.
   Case task = case_on_each_side(pair.benchmark, runner);
   for (const Contender& each : task.contenders) runner.first_run(each);  // This learns its traits.
@@ -39,20 +39,20 @@ void count_one(ProfilePair& pair, ProcessRunner& runner, CallgrindPool& callgrin
 void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings) {
   std::vector<ProfilePair*> waiting = addresses_of<ProfilePair>(pairs);
-  std::ranges::stable_sort(waiting, std::greater(), size_of_change);
+  std::ranges::stable_sort(waiting, std::greater(), size_of_time_change);
   runner.set_deadline(runner.now() + seconds);
   runner.use_meter(Meter::none);
   CallgrindPool callgrinds(runner, Misses::simulated);
   support::note("Counting instructions under Callgrind; --no-counts skips that");
   std::vector<std::string> left_out;
   for (ProfilePair* pair : waiting) {
-    if (!runs_to_completion([&] { count_one(*pair, runner, callgrinds, std::nullopt); }))
+    if (!runs_to_completion([&] { count_pair(*pair, runner, callgrinds, std::nullopt); }))
       left_out.push_back(pair->benchmark);
   }
   // Full runs are counted last, since one may take all the time that is left.
   for (ProfilePair* pair : waiting) {
     if (!pair->full_iterations || !pair->has_counts()) continue;
-    if (!runs_to_completion([&] { count_one(*pair, runner, callgrinds, pair->full_iterations); }))
+    if (!runs_to_completion([&] { count_pair(*pair, runner, callgrinds, pair->full_iterations); }))
       warnings.push_back("The counts of " + pair->benchmark + " cover only the start of its loop.");
   }
   if (left_out.empty() || support::is_interrupted()) return;

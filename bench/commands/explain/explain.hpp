@@ -29,7 +29,7 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
 /// Runs as many benchmarks under Callgrind as fit in `seconds`, the most changed in time first.
 void add_counts(std::vector<ProfilePair>& pairs, ProcessRunner& runner, double seconds,
                 std::vector<std::string>& warnings);
-/// Charges each counted instruction of `side` to the user's innermost function and line.
+/// Turns Callgrind's counts for `side` into a profile of the user's innermost functions and lines.
 CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const Side& other);
 /// Returns the mnemonics whose counts changed in a function's hottest lines, the largest first.
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,

@@ -14,7 +14,7 @@ constexpr const char* now_inlined = "is now inlined";
 
 // Joins the counts and the times of each function and line. The two sides may name one key
 // differently: code that shrank is shown by its name in OLD, and other code by its name in NEW.
-Growths growths_in(const ProfilePair& pair, Rules rules) {
+Growths collect_growths(const ProfilePair& pair, Rules rules) {
   Growths growths;
   for (const auto& [key, code] : pair.before.counted.by_key)
     growths[key] = {.key = key, .name = code.name, .before = code.counts};
@@ -62,7 +62,7 @@ void confirm_times_by_counts(Growths& growths, double whole_cost_change) {
   }
 }
 
-// Deals the growths into the four lists of `causes`, the most important first.
+// Splits the growths into functions and lines that grew or shrank, the most important first.
 void fill_breakdowns(Causes& causes, const Growths& growths, double old_cost) {
   // Allocations get a bonus, so the line that allocates comes before the closing brace that frees.
   const double bonus_per_allocation = 100 / std::max(old_cost, 1.0);
@@ -82,7 +82,6 @@ void fill_breakdowns(Causes& causes, const Growths& growths, double old_cost) {
   }
 }
 
-// Returns the change of the whole time as a fraction, or 0 if no time was sampled.
 double sampled_time_change(const ProfilePair& pair, Rules rules) {
   if (!pair.has_times()) return 0;
   const bool is_one_side = pair.before.time.names.empty();  // Then all its time counts as growth.
@@ -91,8 +90,8 @@ double sampled_time_change(const ProfilePair& pair, Rules rules) {
 
 // Attributes the change to functions and lines. It uses sampled time if some function's time surely
 // changed, and otherwise the counted cost. It returns no causes if neither changed.
-Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
-  Growths growths = growths_in(pair, rules);
+Causes find_causes(const ProfilePair& pair, bool counts_changed, Rules rules) {
+  Growths growths = collect_growths(pair, rules);
   const double time_change = sampled_time_change(pair, rules);
   const double old_cost = pair.before.counted.total.cost();
   const double cost_change = pair.after.counted.total.cost() / old_cost - 1;
@@ -126,7 +125,7 @@ Causes causes_in(const ProfilePair& pair, bool counts_changed, Rules rules) {
 
 // Returns true if over a third of the sampled time is in code that Callgrind never ran. That
 // happens when a program picks its instruction set at run time, since Valgrind hides AVX-512.
-bool ran_other_code(const Profile& profile) {
+bool counted_other_code(const Profile& profile) {
   double all = 0;
   double uncounted = 0;
   for (const auto& [address, time] : profile.time.instructions) {
@@ -136,7 +135,7 @@ bool ran_other_code(const Profile& profile) {
   return uncounted > all / 3;
 }
 
-// The cost has the wider margin, since its simulated misses vary with the code's place in memory.
+// Ignores tiny differences. The cost gets more slack, as its simulated misses vary with the layout.
 bool counts_differ(const Counts& before, const Counts& after) {
   return std::abs(after.instructions - before.instructions) > 0.002 * before.instructions ||
          std::abs(after.cost() - before.cost()) > 0.01 * before.cost();
@@ -144,7 +143,7 @@ bool counts_differ(const Counts& before, const Counts& after) {
 
 // For a profile of one side: gives OLD the totals of NEW, but no functions or lines. The "growth"
 // of each function or line is then its share of the total.
-void forget_old_side(ProfilePair& pair) {
+void make_old_side_empty(ProfilePair& pair) {
   pair.before = {};
   pair.before.counted.total = pair.after.counted.total;
   for (const TimeBatch& batch : pair.after.time.batches)
@@ -162,19 +161,19 @@ BenchmarkGrowth explain_benchmark(ProfilePair& pair, Subject subject, Rules rule
   // Decide which of OLD's functions each of NEW's is compared with.
   if (subject == Subject::revisions) benchmark.moves = merge_moved_functions(pair);
   if (subject == Subject::contenders) merge_namesakes(pair);
-  if (subject == Subject::one_side) forget_old_side(pair);
+  if (subject == Subject::one_side) make_old_side_empty(pair);
 
   const bool changed = subject == Subject::one_side ? pair.has_counts() : benchmark.counts_changed;
-  if (pair.has_counts() && (ran_other_code(pair.before) || ran_other_code(pair.after))) {
+  if (pair.has_counts() && (counted_other_code(pair.before) || counted_other_code(pair.after))) {
     // The counts and the times are of different code, so each gets an explanation of its own.
     ProfilePair only_counts = pair;
     ProfilePair only_times = pair;
     only_counts.before.time = only_counts.after.time = {};
     only_times.before.counted = only_times.after.counted = {};
-    benchmark.counted_apart = causes_in(only_counts, changed, rules);
-    benchmark.causes = causes_in(only_times, /*counts_changed=*/false, rules);
+    benchmark.counted_apart = find_causes(only_counts, changed, rules);
+    benchmark.causes = find_causes(only_times, /*counts_changed=*/false, rules);
   } else {
-    benchmark.causes = causes_in(pair, changed, rules);
+    benchmark.causes = find_causes(pair, changed, rules);
   }
   return benchmark;
 }

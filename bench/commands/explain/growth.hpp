@@ -18,7 +18,7 @@ struct TimeGrowth {
 /// With fewer batches than this, an interval is usually too wide to be of use.
 inline constexpr std::size_t fewest_batches = 4;
 
-/// The pair must have batches or a measured `timing`.
+/// Returns the change of the whole benchmark's time. The pair must have batches or a `timing`.
 TimeGrowth whole_growth(const ProfilePair& pair, double alpha);
 
 /// Returns the growth of each function and line that has a noticeable share of the time.
@@ -52,10 +52,10 @@ struct MovedTime {
   double share = 0;  ///< As a fraction of OLD's whole time.
 };
 
-/// Returns the moves. Both functions of a move get the same key, so only their net change shows.
+/// Finds the moves, and gives both functions of each the same key, so only their net change shows.
 std::vector<MovedTime> merge_moved_functions(ProfilePair& pair);
 
-/// For --between: gives functions such as `Flat::find` and `Tree::find` one key, and so one row.
+/// Lets --between compare `Flat::find` with `Tree::find` in one row, by giving them one key.
 void merge_namesakes(ProfilePair& pair);
 
 // growth.cpp
@@ -87,7 +87,6 @@ struct Causes {
   Breakdown functions = {};
   Breakdown lines = {};
 
-  /// Whether the report is about what shrank, and not about what grew.
   [[nodiscard]] bool is_about_savings() const {
     return (change < 0 && !functions.shrank.empty()) || functions.grew.empty();
   }
@@ -120,7 +119,7 @@ struct BenchmarkGrowth {
   std::optional<TimeGrowth> time = {};
   Verdict verdict = Verdict::unsure;
   Causes causes = {};
-  /// Is set if Callgrind ran other code than was sampled. `causes` then has only the times.
+  /// The causes by count, if Callgrind ran other code than was sampled. `causes` is then by time.
   std::optional<Causes> counted_apart = {};
   std::vector<MovedTime> moves = {};
   std::vector<InstructionChange> instructions = {};  ///< In `causes.function_to_disassemble()`.
@@ -141,6 +140,7 @@ struct Explanation {
   std::vector<std::string> warnings = {};
 };
 
+/// Attributes each benchmark's change to functions and lines, and averages over the benchmarks.
 /// `threshold` is the least change that matters. This also merges moved functions in `pairs`.
 Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subject subject);
 

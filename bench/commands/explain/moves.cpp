@@ -28,7 +28,6 @@ struct Unmatched {
   // `time`, split by the nearest caller that both sides have. The key is "" if there is none.
   TimeByKey by_caller = {};
 
-  /// A caller counts only if it has over a fifth of the time.
   [[nodiscard]] bool is_called_by(const std::string& caller) const {
     return by_caller.contains(caller) && by_caller.at(caller) > time / 5;
   }
@@ -39,7 +38,7 @@ struct Unmatched {
   }
 };
 
-// Returns the functions of `side` that take under 2% as long on the other side, the slowest first.
+// Returns the functions that `other` lacks, or runs for under 2% as long. The slowest is first.
 std::vector<Unmatched> unmatched_in(FunctionTimes& side, FunctionTimes& other) {
   constexpr double least_time = 0.01;
   const auto is_shared = [&](const std::string& key) {
@@ -82,8 +81,8 @@ std::vector<MovedTime> take_renames(std::vector<Unmatched>& gone, std::vector<Un
   return renames;
 }
 
-// Returns a move for each of the functions that the other side seems to inline. The sign of that is
-// a caller whose self time is higher there, by at least half of the function's time.
+// Finds which of `side`'s functions the other side seems to inline, and returns a move for each.
+// The evidence is a caller whose self time is higher there, by at least half the function's time.
 std::vector<MovedTime> moves_into_callers(const std::vector<Unmatched>& functions,
                                           FunctionTimes& side, FunctionTimes& other) {
   std::vector<MovedTime> moves;
@@ -127,7 +126,8 @@ std::set<std::string> function_keys(const Profile& profile) {
 
 }  // namespace
 
-// A key is "NAME FILE", without the class. So this looks for the same NAME with another FILE.
+// Lets --between compare `Flat::find` with `Tree::find` in one row. Their keys, "find flat.cpp" and
+// "find tree.cpp", differ only in the file. So a key that only OLD has becomes its namesake in NEW.
 void merge_namesakes(ProfilePair& pair) {
   const std::set<std::string> before = function_keys(pair.before);
   const std::set<std::string> after = function_keys(pair.after);

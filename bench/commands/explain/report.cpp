@@ -49,7 +49,7 @@ support::Table totals_table(const std::vector<BenchmarkGrowth>& benchmarks, Subj
   return table;
 }
 
-// Has a column for each --step and a row for each sampled benchmark. The others have no steps.
+// Shows each sampled benchmark's share of time in each --step. An unsampled benchmark has no steps.
 support::Table steps_table(const std::vector<BenchmarkGrowth>& benchmarks) {
   const auto steps =
       std::ranges::max(benchmarks, {}, [](const auto& each) { return each.steps.size(); }).steps;

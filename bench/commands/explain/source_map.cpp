@@ -19,8 +19,8 @@ struct Frame {
   std::size_t line = 0;
 };
 
-// LLVM's comes first, since binutils 2.40 puts a header's static functions in the including file.
-std::string addr2line() {
+// Prefers LLVM's, since binutils 2.40 places a header's static functions in the including file.
+std::string find_addr2line() {
   return support::require_program({"llvm-addr2line", "addr2line"}, "llvm");
 }
 
@@ -52,8 +52,8 @@ std::map<CodeAddress, std::vector<Frame>> look_up_frames(const std::set<CodeAddr
   std::map<CodeAddress, std::vector<Frame>> frames;
   for (auto next = addresses.begin(); next != addresses.end();) {
     CodeAddress current{next->file};
-    std::vector<std::string> words{addr2line(), "--addresses", "--functions",
-                                   "--inlines", "--demangle",  "--exe=" + current.file};
+    std::vector<std::string> words{find_addr2line(), "--addresses", "--functions",
+                                   "--inlines",      "--demangle",  "--exe=" + current.file};
     while (next != addresses.end() && next->file == current.file && words.size() < most_arguments)
       words.push_back(fmt::format("{:#x}", next++->address));
     if (!current.file.starts_with('/')) continue;  // It is not a file on disk.
@@ -94,8 +94,8 @@ class Labeller {
       : sources_(program.is_revision() ? program.checkout->source() : ""),
         other_sources_(other.is_revision() ? other.checkout->source() : "") {}
 
-  /// `host` is the outermost function at the frame's address. If the frame is inlined into it, the
-  /// function's name is such as "find in run (tree.cpp)".
+  /// Labels the frame's function and line. `host` is the outermost function at the frame's address.
+  /// A function that is inlined into it gets a name such as "find in run (tree.cpp)".
   CodeSite site_of(const Frame& frame, const std::string& host) {
     if (frame.file == "??") return {{frame.function, frame.function}};
     const fs::path path = fs::path(frame.file).lexically_normal();
@@ -179,7 +179,7 @@ bool was_edited(const std::string& key) {
 }
 
 void require_source_map() {
-  addr2line();
+  find_addr2line();
   support::require_program({"objdump"}, "binutils");
 }
 

@@ -31,7 +31,7 @@ double mean_share(const std::string& key, const TimeProfile& profile) {
                      [&](const TimeBatch& batch) { return time_in(key, batch) / batch.total; }));
 }
 
-// Adds each stack's time to the member `side` of every node on its path, and creates missing nodes.
+// Adds one side's stacks to the call tree. Each stack's time goes to every node on its path.
 void add_to_tree(FlameNode& root, double FlameNode::*side, const TimeByStack& stacks,
                  double old_time) {
   for (const auto& [stack, share] : stacks) {

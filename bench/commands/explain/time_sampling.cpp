@@ -54,20 +54,20 @@ void add_batch(ProfilePair& pair, const std::vector<Samples>& rounds, bool kerne
   pair.after.time.batches.push_back(std::move(after));
 }
 
-// Returns the comparison of the two sides. For one side it has only the reason for any failure.
+// Returns the comparison of the two sides. A lone side gets only its failure, or "out of time".
 Change timing_of(const Case& task) {
   if (task.contenders.size() > 1)
     return change_of_case(task, /*new_lists_it=*/true)
         .value_or(Change{.name = task.name(), .remark = "it does not run"});
   const Contender& alone = task.contenders.front();
-  const bool lacks_time = alone.is_running() || alone.status == Status::out_of_time;
+  const bool has_not_failed = alone.is_running() || alone.status == Status::out_of_time;
   return {.name = task.name(),
-          .obstacle = lacks_time ? Obstacle::out_of_time : Obstacle::none,
+          .obstacle = has_not_failed ? Obstacle::out_of_time : Obstacle::none,
           .remark = alone.drop_reason};
 }
 
-// Sets `pair.full_iterations` if short samples would miss what a full run shows. With two sides the
-// comparison tells. With one, a sample and a full run must differ by 40%, since both are noisy.
+// Sets `pair.full_iterations` if short samples would miss what a full run shows. With two sides,
+// the comparison says so. With one, a sample and a full run must differ by 40%, as both are noisy.
 void choose_sample_length(Case& task, ProfilePair& pair, Sampler& sampler) {
   const bool is_one_side = task.contenders.size() == 1;
   if (!is_one_side && !timing_of(task).difference.involves(View::full_runs)) return;
@@ -92,8 +92,8 @@ void sample_stacks(std::vector<Case>& cases, std::vector<ProfilePair>& pairs, Pr
       ProfilePair& pair = pairs[index];
       const double done = (runner.now() - start) / seconds;
       progress.show(done, "sampling");
-      const std::size_t fewest = (pair.full_iterations ? 3 : 1) * fewest_batches;
-      if (!all_run(task) || (done > 1 && batch >= fewest)) continue;
+      const bool has_enough = batch >= (pair.full_iterations ? 3 : 1) * fewest_batches;
+      if (!all_run(task) || (done > 1 && has_enough)) continue;
       if (pair.full_iterations) sampler.lengthen(task.name(), *pair.full_iterations);
 
       sampler.sample_exactly(task, task.running(), /*iterations=*/1);  // This does any lazy set-up.
@@ -120,7 +120,7 @@ InlineChain chain_of(const std::vector<CodeAddress>& frames, const SourceMap& so
   return chain;
 }
 
-// Drops the outer functions, which are the agent's and Google Benchmark's, and reverses the rest.
+// Returns a stack for the flame graph: outermost first, without the agent and Google Benchmark.
 std::vector<std::string> flame_stack(std::vector<std::string> functions) {  // Innermost first.
   const auto is_worker = [](const std::string& name) { return name.ends_with("run_benchmark"); };
   functions.erase(std::ranges::find_if(functions, is_worker), functions.end());
@@ -215,7 +215,7 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
   runner.set_deadline(deadline);
   // A loop of this length gives some tens of stacks.
   Sampler sampler(runner, settings, {.loop_seconds = 0.02, .most_repetitions = 1});
-  const bool has_ended = runs_to_completion([&] {
+  const bool has_finished = runs_to_completion([&] {
     sampler.make_first_runs(addresses_of<Case>(cases), deadline);
     for (std::size_t index = 0; index < cases.size(); ++index) {
       if (all_run(cases[index])) choose_sample_length(cases[index], pairs[index], sampler);
@@ -224,7 +224,7 @@ std::vector<ProfilePair> sample_time(const std::vector<std::string>& names, Proc
     sample_stacks(cases, pairs, runner, sampler, has_limit ? deadline - runner.now() : by_default);
   });
   // If the run was cut short, the rights may be unknown only because sampling never began.
-  if (std::ranges::any_of(cases, all_run) && (has_ended || runner.sampling_rights()))
+  if (std::ranges::any_of(cases, all_run) && (has_finished || runner.sampling_rights()))
     warn_of_sampling_limits(runner.sampling_rights(), warnings);
 
   const support::HidePendingInterrupt to_say_what_is_known;

@@ -19,7 +19,7 @@ CommitRange parse_range(const Project& project, const std::string& text) {
   return {project, text.substr(0, dots), newest.empty() ? "HEAD" : newest};
 }
 
-void drop_unbuilt_start(CommitRange& range) {
+void drop_leading_commits_that_do_not_build(CommitRange& range) {
   constexpr int most_tries = 8;  // With a wrong --target, no commit would build.
   for (int tries = 1; tries < most_tries && range.last() > 1 && !range.try_to_open(0); ++tries) {
     support::note("The range starts later");
@@ -27,7 +27,7 @@ void drop_unbuilt_start(CommitRange& range) {
   }
 }
 
-// If no commit after the first builds, this returns the last, so that its build error is shown.
+// If only the first commit builds, this returns the last, so that the caller hits its build error.
 std::size_t last_that_builds(CommitRange& range) {
   for (std::size_t commit = range.last(); commit > 0; --commit) {
     if (range.try_to_open(commit)) return commit;
@@ -35,30 +35,30 @@ std::size_t last_that_builds(CommitRange& range) {
   return range.last();
 }
 
-// Bisects for the first commit that has each benchmark. Here "bad" means that the commit has it.
+// Groups the benchmarks by the commit that adds them. In its bisection, "bad" means "has it".
 auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& names) {
   std::map<std::size_t, std::optional<Side>> opened;
-  const auto judge_for = [&](const std::string& name, std::size_t commit) {
+  const auto judge_presence = [&](const std::string& name, std::size_t commit) {
     if (!opened.contains(commit)) opened[commit] = range.try_to_open(commit);
     if (!opened[commit]) return Judgement::unknown;
     return opened[commit]->has(name) ? Judgement::bad : Judgement::good;
   };
   std::map<std::size_t, std::vector<std::string>> groups;
   for (const std::string& name : names) {
-    const bool is_in_start = judge_for(name, 0) == Judgement::bad;
+    const bool is_in_start = judge_presence(name, 0) == Judgement::bad;
     const std::size_t first =
-        is_in_start ? 0 : bisect({0, range.last() + 1}, std::bind_front(judge_for, name)).bad;
+        is_in_start ? 0 : bisect({0, range.last() + 1}, std::bind_front(judge_presence, name)).bad;
     if (first <= range.last()) groups[first].push_back(name);
   }
   return groups;
 }
 
 /// Makes the survey's comparisons, with one progress bar for them all.
-class Comparisons {
+class SurveyComparer {
  public:
   /// `alpha` is for one benchmark in one comparison. Commits that fail to build go in `unbuilt`.
-  Comparisons(CommitRange& range, const Settings& settings, double alpha,
-              std::set<std::size_t>& unbuilt)
+  SurveyComparer(CommitRange& range, const Settings& settings, double alpha,
+                 std::set<std::size_t>& unbuilt)
       : range_(range), settings_(settings), alpha_(alpha), unbuilt_(unbuilt) {}
 
   /// Serves as `SurveyPlan::measure`. After an interrupt it measures nothing, so the survey ends.
@@ -68,11 +68,11 @@ class Comparisons {
     settings.metrics = {metric};
     settings.precision = settings.usual_threshold(metric) / 2;
     settings.alpha = alpha_ * static_cast<double>(names.size());
-    settings.progress = std::bind_front(&Comparisons::show_progress, this, calls_left);
+    settings.progress = std::bind_front(&SurveyComparer::show_progress, this, calls_left);
     std::optional<Comparison> found;
-    const bool has_ended =
+    const bool has_finished =
         runs_to_completion([&] { found = range_.measure(from, to, names, settings); });
-    if (!has_ended || support::is_interrupted()) return {};
+    if (!has_finished || support::is_interrupted()) return {};
     if (!found) {
       unbuilt_.insert(to);
       return {};
@@ -109,19 +109,19 @@ void drop_untried_points(Timeline& line, const std::set<std::size_t>& unbuilt) {
   });
 }
 
-// Fills in the history with a timeline for each benchmark and metric.
+// Adds a timeline to `history` for each benchmark and metric. Throws if a metric gives none.
 void survey_commits(History& history, const Settings& settings, CommitRange& range,
                     const std::vector<std::string>& all_names) {
   const auto groups = group_by_first_commit(range, all_names);
   // Alpha is divided among all comparisons that can raise an alarm, at most three for each commit.
   const std::size_t tests = 3 * history.commits.size() * all_names.size() * settings.metrics.size();
-  Comparisons comparisons(range, settings, report_alpha / static_cast<double>(tests),
+  SurveyComparer comparer(range, settings, report_alpha / static_cast<double>(tests),
                           history.unbuilt);
   for (const Metric& metric : settings.metrics) {
     for (const auto& [first, names] : groups) {
       const SurveyPlan plan{.commits = history.commits.size(),
                             .threshold = settings.usual_threshold(metric),
-                            .measure = std::bind_front(&Comparisons::measure, &comparisons, metric),
+                            .measure = std::bind_front(&SurveyComparer::measure, &comparer, metric),
                             .start = first};
       for (Timeline& line : survey(names, plan)) {
         line.metric = line.overall.metric = metric;
@@ -146,7 +146,7 @@ void survey_commits(History& history, const Settings& settings, CommitRange& ran
 int history_command(const InvestigationOptions& options) {
   const Settings& settings = options.settings;
   CommitRange range = parse_range(options.project, options.old_side);
-  drop_unbuilt_start(range);
+  drop_leading_commits_that_do_not_build(range);
   const Side start = range.open(0);
   const std::vector<std::string> names =
       range.select_benchmarks_up_to(last_that_builds(range), settings);

@@ -18,7 +18,7 @@ struct History {
   std::string options = {};  ///< The flags that describe the project, for suggested commands.
 
   [[nodiscard]] std::vector<Change> changes_at_end() const;
-  /// Returns the least change that a plot's scale covers, so that noise is not magnified.
+  /// Returns the least change that a plot's scale must cover, so that noise is not magnified.
   [[nodiscard]] double visible_change() const { return std::max(threshold, 0.001); }
 };
 
@@ -27,7 +27,7 @@ support::Markup history_plots(const History& history);
 support::Document document_of(const History& history);
 void publish(const History& history, const support::Outputs& outputs);
 
-/// `options.old_side` is the range, as OLD..NEW.
+/// Reports the steps and drifts in the range OLD..NEW, which is given in `options.old_side`.
 int history_command(const InvestigationOptions& options);
 
 }  // namespace friends4::bench

@@ -40,28 +40,28 @@ Markup plot_of(const History& history, const Timeline& line) {
         kind_of(step), x_of(step.to), Plot::top, Plot::bottom, label(step, x_of(step.to), ""));
   }
 
-  // A band for the interval and a line for the estimate join each point to the previous one, unless
-  // either is a gap. Each point also gets a dot with a tooltip, and those are drawn last.
-  Markup marks;
-  std::optional<Estimate> before;
-  double x_before = 0;
+  // Neighbouring points are joined by a band for the interval and a line for the estimate, unless
+  // either is a gap. Each point also gets a dot with a tooltip. The dots are drawn last, on top.
+  Markup dots;
+  std::optional<Estimate> previous;
+  double x_previous = 0;
   for (const auto& [commit, point] : line.points) {
     const double x = x_of(commit);
-    if (point && before) {
+    if (point && previous) {
       svg += markup(
           R"(<polygon points="{0:.1f},{2:.1f} {1:.1f},{3:.1f} {1:.1f},{4:.1f} {0:.1f},{5:.1f}"/><polyline points="{0:.1f},{6:.1f} {1:.1f},{7:.1f}"/>)",
-          x_before, x, plot.y(before->low), plot.y(point->low), plot.y(point->high),
-          plot.y(before->high), plot.y(before->value), plot.y(point->value));
+          x_previous, x, plot.y(previous->low), plot.y(point->low), plot.y(point->high),
+          plot.y(previous->high), plot.y(previous->value), plot.y(point->value));
     }
-    marks += markup(
+    dots += markup(
         R"(<g><title>{0}: {1}</title><rect x="{2:.1f}" width="10" height="{3}" opacity="0"/><circle cx="{4:.1f}" cy="{5:.1f}" r="2.2" stroke="currentColor" fill="{6}"/></g>)",
         history.commits[commit].title(), point ? percent_text(point->value) : "a gap", x - 5,
         Plot::bottom, x, point ? plot.y(point->value) : Plot::bottom,
         point ? "currentColor" : "none");
-    before = point;
-    x_before = x;
+    previous = point;
+    x_previous = x;
   }
-  return plot.draw(label_of(line.name, line.metric), "at each commit", svg += marks);
+  return plot.draw(label_of(line.name, line.metric), "at each commit", svg += dots);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ std::string sparkline(const History& history, const Timeline& line) {
   return text;
 }
 
-std::string explain_command_for_worst_step(const History& history) {
+std::string suggest_explaining_worst_step(const History& history) {
   std::string command;
   double worst = 0;
   for (const Timeline& line : history.lines) {
@@ -95,11 +95,11 @@ std::string summary_sentence(const History& history) {
 
 // Returns a sentence for each step and drift, keyed by its commit so that they come in order.
 std::map<std::size_t, std::string> findings_of(const History& history, const Timeline& line) {
-  const auto change_text = [&](const CommitSpan& move) {
-    const Verdict verdict = move.change.value > 0 ? Verdict::slower : Verdict::faster;
+  const auto change_text = [&](const CommitSpan& span) {
+    const Verdict verdict = span.change.value > 0 ? Verdict::slower : Verdict::faster;
     return fmt::format("{} {} ({})",
                        verdict_text({.name = "", .verdict = verdict, .metric = line.metric}),
-                       percent_text(move.change.value), range_text(move.change));
+                       percent_text(span.change.value), range_text(span.change));
   };
   std::map<std::size_t, std::string> by_commit;
   for (const CommitSpan& step : line.steps) {
@@ -153,7 +153,7 @@ support::Document document_of(const History& history) {
   }
   for (const std::size_t commit : history.unbuilt)
     document.say("Does not build: " + history.commits[commit].title());
-  if (const std::string command = explain_command_for_worst_step(history); !command.empty()) {
+  if (const std::string command = suggest_explaining_worst_step(history); !command.empty()) {
     document.say("For the cause of the worst step:");
     document.quote(command);
   }

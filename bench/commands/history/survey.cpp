@@ -22,12 +22,12 @@ std::vector<Level> levels_of(const Timeline& line) {
   return levels;
 }
 
-/// Returns each pair of neighbouring points whose levels differ by more than `least`.
-std::vector<CommitSpan> jumps(const Timeline& line, double least) {
+/// Returns each pair of neighbouring points whose levels differ by more than `least_move`.
+std::vector<CommitSpan> find_jumps(const Timeline& line, double least_move) {
   const std::vector<Level> levels = levels_of(line);
   std::vector<CommitSpan> found;
   for (std::size_t index = 1; index < levels.size(); ++index) {
-    if (std::abs(levels[index].log_ratio - levels[index - 1].log_ratio) > least)
+    if (std::abs(levels[index].log_ratio - levels[index - 1].log_ratio) > least_move)
       found.push_back({levels[index - 1].commit, levels[index].commit});
   }
   return found;
@@ -46,28 +46,28 @@ std::span<const Level> without_plateaus(std::span<const Level> slope, double tol
   return slope.subspan(first, last - first + 1);
 }
 
-/// Adds each rise or fall of over `least`, in order. It takes the slope between the lowest and the
-/// highest level, and recurses into the levels before and after that slope.
-void add_slopes(std::span<const Level> levels, double least, std::vector<CommitSpan>& found) {
+/// Adds each rise or fall of over `least_move` to `found`, in order. It takes the slope between
+/// the lowest and the highest level, and recurses into the levels before and after that slope.
+void add_slopes(std::span<const Level> levels, double least_move, std::vector<CommitSpan>& found) {
   if (levels.size() < 3) return;
   const auto [lowest, highest] = std::ranges::minmax_element(levels, {}, &Level::log_ratio);
   const double height = highest->log_ratio - lowest->log_ratio;
-  if (height <= least) return;
-  const double noise = std::min(height / 10, least / 2);
+  if (height <= least_move) return;
+  const double noise = std::min(height / 10, least_move / 2);
   const std::span<const Level> slope =
       without_plateaus({std::min(lowest, highest), std::max(lowest, highest) + 1}, noise);
-  const bool is_step = slope.back().commit == slope.front().commit + 1;  // `jumps` finds steps.
+  const bool is_step = slope.back().commit == slope.front().commit + 1;  // A step is no drift.
 
-  add_slopes({levels.begin(), slope.begin() + 1}, least, found);
+  add_slopes({levels.begin(), slope.begin() + 1}, least_move, found);
   if (!is_step) found.push_back({slope.front().commit, slope.back().commit});
-  add_slopes({slope.end() - 1, levels.end()}, least, found);
+  add_slopes({slope.end() - 1, levels.end()}, least_move, found);
 }
 
-/// Returns the commits to measure next: the middle untried one in each jump of over `least`.
-std::set<std::size_t> midpoints(const std::vector<Timeline>& lines, double least) {
+/// Returns the commits that bisect the jumps: the middle untried commit in each.
+std::set<std::size_t> next_midpoints(const std::vector<Timeline>& lines, double least_move) {
   std::set<std::size_t> commits;
   for (const Timeline& line : lines) {
-    for (const CommitSpan& jump : jumps(line, least)) {
+    for (const CommitSpan& jump : find_jumps(line, least_move)) {
       std::vector<std::size_t> untried;
       for (std::size_t commit = jump.from; commit < jump.to; ++commit) {
         if (!line.points.contains(commit)) untried.push_back(commit);
@@ -79,8 +79,8 @@ std::set<std::size_t> midpoints(const std::vector<Timeline>& lines, double least
 }
 
 /// Adds a commit's point to each timeline. Returns false if the commit does not build.
-bool measure_point(std::vector<Timeline>& lines, const SurveyPlan& plan, std::size_t commit,
-                   std::size_t calls_left, bool is_end) {
+bool try_to_add_point(std::vector<Timeline>& lines, const SurveyPlan& plan, std::size_t commit,
+                      std::size_t calls_left, bool is_end) {
   const std::vector<Change> changes =
       plan.measure(plan.start, commit, mapped(lines, &Timeline::name), calls_left);
   for (Timeline& line : lines) {
@@ -92,8 +92,8 @@ bool measure_point(std::vector<Timeline>& lines, const SurveyPlan& plan, std::si
 }
 
 /// Compares the two ends of each suspected step or drift, and returns those that really changed.
-std::vector<CommitSpan> confirmed(const std::vector<CommitSpan>& suspects, const std::string& name,
-                                  const SurveyPlan& plan) {
+std::vector<CommitSpan> keep_confirmed(const std::vector<CommitSpan>& suspects,
+                                       const std::string& name, const SurveyPlan& plan) {
   std::vector<CommitSpan> found;
   for (std::size_t calls_left = suspects.size(); const CommitSpan& suspect : suspects) {
     for (const Change& seen : plan.measure(suspect.from, suspect.to, {name}, --calls_left)) {
@@ -106,16 +106,16 @@ std::vector<CommitSpan> confirmed(const std::vector<CommitSpan>& suspects, const
 
 }  // namespace
 
-std::vector<CommitSpan> slopes(const Timeline& line, double least) {
+std::vector<CommitSpan> find_slopes(const Timeline& line, double least_move) {
   const std::vector<Level> levels = levels_of(line);
   std::vector<CommitSpan> found;
   auto start = levels.begin();
   for (const CommitSpan& step : line.steps) {
     const auto end = std::ranges::find(levels, step.to, &Level::commit);
-    add_slopes({start, end}, least, found);
+    add_slopes({start, end}, least_move, found);
     start = end;
   }
-  add_slopes({start, levels.end()}, least, found);
+  add_slopes({start, levels.end()}, least_move, found);
   return found;
 }
 
@@ -124,7 +124,7 @@ std::vector<Timeline> survey(const std::vector<std::string>& names, const Survey
     return Timeline{name, {{plan.start, Estimate{}}}};
   });
   std::size_t end = plan.commits - 1;  // It moves back to the last commit that builds.
-  while (end > plan.start && !measure_point(lines, plan, end, 2 * grid_cells, /*is_end=*/true))
+  while (end > plan.start && !try_to_add_point(lines, plan, end, 2 * grid_cells, /*is_end=*/true))
     --end;
 
   // Evenly spaced commits show a slowdown that is later undone, if it lasts for one grid cell.
@@ -132,17 +132,17 @@ std::vector<Timeline> survey(const std::vector<std::string>& names, const Survey
   for (std::size_t cell = 1; cell < grid_cells; ++cell)
     commits.insert(plan.start + (end - plan.start) * cell / grid_cells);
   commits.erase(plan.start);
-  // Points are only estimates, so even a jump of half the threshold is bisected.
-  for (; !commits.empty(); commits = midpoints(lines, plan.threshold / 2)) {
+  // Measure those, and then bisect the jumps. Points are estimates, so half the threshold counts.
+  for (; !commits.empty(); commits = next_midpoints(lines, plan.threshold / 2)) {
     std::size_t calls_left = 2 * commits.size();  // As a guess, as many again will follow these.
     for (const std::size_t commit : commits)
-      measure_point(lines, plan, commit, --calls_left, /*is_end=*/false);
+      try_to_add_point(lines, plan, commit, --calls_left, /*is_end=*/false);
   }
 
-  const double least = 0.75 * plan.threshold;  // An estimate just under the threshold is tried too.
+  const double least_move = 0.75 * plan.threshold;  // The estimate may be a little too low.
   for (Timeline& line : lines) {
-    line.steps = confirmed(jumps(line, least), line.name, plan);
-    line.drifts = confirmed(slopes(line, least), line.name, plan);
+    line.steps = keep_confirmed(find_jumps(line, least_move), line.name, plan);
+    line.drifts = keep_confirmed(find_slopes(line, least_move), line.name, plan);
   }
   return lines;
 }

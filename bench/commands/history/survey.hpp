@@ -16,6 +16,7 @@ struct CommitSpan {
   Estimate change = {};
 };
 
+/// How one benchmark changes over the commits, in one metric.
 struct Timeline {
   std::string name;
   /// The change at each commit tried, against the first commit that has the benchmark. It is
@@ -47,7 +48,7 @@ struct SurveyPlan {
 /// differ. It reports a step or drift only if a direct comparison of its two ends confirms it.
 std::vector<Timeline> survey(const std::vector<std::string>& names, const SurveyPlan& plan);
 
-/// Returns the suspected drifts: each rise or fall of over `least` that lies between the steps.
-std::vector<CommitSpan> slopes(const Timeline& line, double least);
+/// Returns the suspected drifts: each rise or fall of over `least_move` between the steps.
+std::vector<CommitSpan> find_slopes(const Timeline& line, double least_move);
 
 }  // namespace friends4::bench

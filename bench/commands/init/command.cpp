@@ -10,7 +10,7 @@
 namespace friends4::bench {
 namespace {
 
-// Builds the working tree. If that fails, it drops each target that fails alone, and tries again.
+// Builds the working tree. If that fails, it tries each target alone, and keeps those that work.
 Side open_working_targets(Project& project) {
   try {
     return open_revision(project, ".");
@@ -34,7 +34,7 @@ Side open_working_targets(Project& project) {
 struct BuildSystem {
   const char* name;
   std::vector<const char*> files;  // Any of these shows that a project uses it.
-  const char* keys;
+  const char* keys;                // The body of its friends4.json.
 };
 
 // Returns a template of friends4.json for each build system that the repository seems to use.
@@ -83,14 +83,14 @@ int init_command(const InvestigationOptions& options) {
   const std::optional<std::filesystem::path> repository = repository_of(".");
   if (!repository) throw std::invalid_argument("init needs a git repository; run it inside one");
   const std::filesystem::path file = *repository / support::settings_file_name;
-  const auto require_no_settings = [&] {
+  const auto refuse_to_overwrite = [&] {
     const std::optional<Project> existing = read_project_file(*repository);
     const bool is_only_for_fuzz = existing && existing->fuzz && !existing->names_programs();
     if (existing && !is_only_for_fuzz)
       throw std::invalid_argument(file.string() +
                                   " is there already; edit it, or move it away first");
   };
-  require_no_settings();
+  refuse_to_overwrite();
   Project project = options.project;
   project.repository = *repository;
   project.timeout = options.settings.timeout;
@@ -102,7 +102,7 @@ int init_command(const InvestigationOptions& options) {
   const auto began = support::Clock::now();
   const Side side = guesses_targets ? open_working_targets(project) : open_revision(project, ".");
   const double build_seconds = support::seconds_since(began);
-  require_no_settings();  // The file may have appeared during the build.
+  refuse_to_overwrite();  // The file may have appeared during the build.
   add_to_project_file(*repository, keys_of(project));
 
   std::vector<std::size_t> counts(side.files.size());

@@ -48,7 +48,7 @@ bool has_contender(const Case& task, const std::string& name) {
   return std::ranges::count(task.contenders, name, &Contender::name) > 0;
 }
 
-// Adds a benchmark to a case, once for each side. Contenders of one name are numbered.
+// Adds a benchmark to a case, as one contender for each side. A repeated name becomes "NAME #2".
 void add_contenders(Case& task, const std::string& benchmark, const std::string& part_of_name,
                     const Sides& sides, const std::vector<std::string>& labels) {
   for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -62,24 +62,24 @@ void add_contenders(Case& task, const std::string& benchmark, const std::string&
   }
 }
 
-// Whether a case with one contender is another size of a case in which that contender has rivals.
-// For example, only one contender runs "find/4096", but several run "find/64".
+// Returns true if a case with one contender is just another size of `other`, where that contender
+// has rivals. For example, only one contender runs "find/4096", but several run "find/64".
 bool is_further_size(const Case& unrivalled, const Case& other) {
   const auto stem = [](const Case& task) {
     return name_without(task.parts, task.parts.size() - 1);
   };
-  const auto size_start = static_cast<unsigned char>(unrivalled.parts.back().front());
-  return other.has_rivals() && stem(unrivalled) == stem(other) && std::isdigit(size_start) != 0 &&
+  const bool ends_in_size = std::isdigit(static_cast<unsigned char>(unrivalled.parts.back()[0]));
+  return other.has_rivals() && stem(unrivalled) == stem(other) && ends_in_size &&
          has_contender(other, unrivalled.contenders.front().name);
 }
 
-std::string example_of(const Case& task) {
+std::string example_reading(const Case& task) {
   const Contender& first = task.contenders.front();
   return fmt::format("'{}' is read as the contender '{}' in the case '{}'", first.benchmark,
                      first.name, task.name());
 }
 
-// Says who is ranked. `left_out` starts as all benchmarks. Throws if the baseline is no contender.
+// Says who is ranked and who is not. Pass all benchmarks as `left_out`. Throws for a bad baseline.
 std::string describe_contenders(const std::vector<Case>& cases, std::vector<std::string> left_out,
                                 const std::string& baseline) {
   std::vector<std::string> contenders;
@@ -100,7 +100,7 @@ std::string describe_contenders(const std::vector<Case>& cases, std::vector<std:
 
 }  // namespace
 
-std::optional<NameParts> read_name(const std::string& name, const std::string& pattern) {
+std::optional<NameParts> split_name(const std::string& name, const std::string& pattern) {
   const std::string_view contender = contender_in(name, pattern);
   if (contender.empty()) return std::nullopt;
   const std::string rest = without_settings(without_part(name, contender), /*keep_threads=*/true);
@@ -113,14 +113,14 @@ FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
   project.shard.clear();  // A ranking shards its cases, and not its benchmarks.
   const std::vector<std::string> benchmarks = select_benchmarks(sides, project);
   if (pattern.empty() && sides.size() == 1) pattern = project.contender;
-  const bool reads_names = sides.size() == 1 || !pattern.empty();
+  const bool splits_names = sides.size() == 1 || !pattern.empty();
   std::vector<Case> all;
   for (const std::string& benchmark : benchmarks) {
-    const std::optional<NameParts> read = reads_names ? read_name(unnumbered(benchmark), pattern)
-                                                      : NameParts{"", parts_of_case(benchmark)};
-    if (!read) continue;
-    Case& task = find_or_add(all, {read->parts}, &Case::parts);
-    add_contenders(task, benchmark, read->contender, sides, options.sides);
+    const std::optional<NameParts> split = splits_names ? split_name(unnumbered(benchmark), pattern)
+                                                        : NameParts{"", parts_of_case(benchmark)};
+    if (!split) continue;
+    Case& task = find_or_add(all, {split->parts}, &Case::parts);
+    add_contenders(task, benchmark, split->contender, sides, options.sides);
   }
   if (all.empty())
     throw std::invalid_argument(
@@ -129,16 +129,16 @@ FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
     return each.has_rivals() ||
            (sides.size() == 1 && std::ranges::any_of(all, std::bind_front(is_further_size, each)));
   });
-  if (cases.empty() && !reads_names)
+  if (cases.empty() && !splits_names)
     throw std::invalid_argument("the sides share no benchmark, so there is nothing to rank");
   if (cases.empty())
     throw std::invalid_argument(
-        "no case has two contenders: " + example_of(all.front()) +
+        "no case has two contenders: " + example_reading(all.front()) +
         ". Say with --contender REGEX which part of a name is the "
         "contender, such as '/([^/]*)' for the second, or name several sides");
-  const std::string reading = reads_names
-                                  ? example_of(cases.front()) + "; use --contender to change that. "
-                                  : "Each side is a contender, and each benchmark a case. ";
+  const std::string reading =
+      splits_names ? example_reading(cases.front()) + "; use --contender to change that. "
+                   : "Each side is a contender, and each benchmark a case. ";
   return {cases, reading + describe_contenders(cases, benchmarks, options.settings.baseline)};
 }
 

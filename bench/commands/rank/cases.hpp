@@ -13,11 +13,11 @@ struct NameParts {
 /// Splits a name: "find<Tree>/64" is the contender "Tree" in the case "find/64". The contender is
 /// what `pattern` matches, or by default the template arguments, or else the text before the first
 /// '/'. Returns nullopt if the pattern does not match.
-std::optional<NameParts> read_name(const std::string& name, const std::string& pattern);
+std::optional<NameParts> split_name(const std::string& name, const std::string& pattern);
 
 struct FoundCases {
   std::vector<Case> cases;
-  std::string how_read;  ///< It tells the user how the names were read.
+  std::string description;  ///< It tells the user how the names were split, and who is ranked.
 };
 
 /// Groups the selected benchmarks into cases. With one side or a `pattern`, contenders are read

@@ -37,7 +37,7 @@ int rank_command(const InvestigationOptions& options, const std::string& contend
   const Sides sides = addresses_of<const Side>(opened);
   const FoundCases found = find_cases(sides, options, contender_pattern);
   std::vector<Case> cases = in_shard(found.cases, options.project.shard);
-  support::print_line(found.how_read);
+  support::print_line(found.description);
   if (cases.size() < found.cases.size())
     support::print_line(fmt::format("This shard has {}.", counted(cases.size(), "case")));
   require_known_counters(sides, options.project, settings);
@@ -46,13 +46,13 @@ int rank_command(const InvestigationOptions& options, const std::string& contend
   for (Case& each : cases) each.metric = settings.metrics.front();
   ProcessRunner runner(sides, settings.timeout);
   measure(cases, runner, settings);
-  // If any case found that lower is worse, use that: a rate of 0 looks like a plain counter.
+  // Lower is worse if any case found so, since a case whose rate is 0 cannot tell it is a rate.
   const Metric metric = std::ranges::max(mapped(cases, &Case::metric), {}, &Metric::lower_is_worse);
   const auto ranked = ranking::rank(cases, {metric, metric.is_exact(), settings.baseline});
   Context context = origin_of(sides);
   context.insert({{"command", options.command_line},
                   {"sides", support::list_in_words(mapped(opened, &Side::label))},
-                  {"names", found.how_read}});
+                  {"names", found.description}});
   publish(ranked, cases, context, runner.warnings(), options);
   if (!ranked.failed.empty()) return support::exit_finding;
   const auto has_rivals = [](const ranking::RankedCase& each) { return each.entries.size() > 1; };

@@ -97,8 +97,8 @@ void publish(const ranking::Ranking& ranked, const std::vector<Case>& cases, con
   document.shows_details = options.details;
   ranking::add_results(document, ranked);
   for (const std::string& warning : warnings) document.summarise(warning);
-  const std::string by = metric.is_time() ? "" : metric.name;
-  document.headline(ranking::overall_sentence(ranked, by, ranked.method.baseline));
+  const std::string metric_name = metric.is_time() ? "" : metric.name;
+  document.headline(ranking::overall_sentence(ranked, metric_name, ranked.method.baseline));
   if (const auto rivalry = ranking::main_rivalry(ranked)) {
     const std::string command =
         explain_command_for(*rivalry, cases[rivalry->case_number], options.sides);

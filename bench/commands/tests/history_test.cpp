@@ -85,7 +85,7 @@ TEST(Survey, FindsADriftUpAndOneDown) {
   Timeline line{"a"};
   for (const double level : {0, 0, 1, 2, 3, 4, 4, 3, 2, 1, 1})
     line.points.emplace(line.points.size(), Estimate{level / 100});
-  EXPECT_THAT(slopes(line, 0.015), ElementsAre(moves(1, 5, 0), moves(6, 9, 0)));
+  EXPECT_THAT(find_slopes(line, 0.015), ElementsAre(moves(1, 5, 0), moves(6, 9, 0)));
 }
 
 TEST(HistoryReports, KeepSubjectsAsText) {

@@ -11,7 +11,7 @@ using testing::ContainsRegex;
 
 TEST(Names, TellTheContenderAndTheCase) {
   const auto read = [](const std::string& name, const std::string& pattern = "") {
-    const std::optional<NameParts> found = read_name(name, pattern);
+    const std::optional<NameParts> found = split_name(name, pattern);
     return found ? found->contender + " | " + name_of(found->parts) : "nothing";
   };
   EXPECT_EQ(read("find<Flat>/1024"), "Flat | find/1024");
