@@ -18,10 +18,10 @@ namespace {
 /// use of the library, which reads the variable only once. Throws if this CPU lacks that set.
 void limit_instruction_set(const std::string& cpu) {
   setenv(cpu_variable, cpu.c_str(), 1);
-  const std::string best = describe_build().at("instruction_set");
+  const std::string highest = describe_machine_and_build().at("instruction_set");
   const std::string wanted = cpu.substr(cpu.find('@') + 1);  // All of it if there is no '@'.
-  if (strcasecmp(best.c_str(), wanted.c_str()) != 0)
-    throw std::invalid_argument(fmt::format("--cpu {}: this CPU goes only up to {}", cpu, best));
+  if (strcasecmp(highest.c_str(), wanted.c_str()) != 0)
+    throw std::invalid_argument(fmt::format("--cpu {}: this CPU goes only up to {}", cpu, highest));
 }
 
 /// Returns the representations or builds to rank, and with `from_rows` also the library's solution.
@@ -44,7 +44,7 @@ std::string input_name(const std::vector<Pool>& pools, std::uint64_t seed) {
   return support::list_in_words(names);
 }
 
-/// The input's hash is the sum of these, so it does not depend on the order of play.
+/// Hashes a board and its number. The sum of all these identifies the input, in any order of play.
 std::uint64_t hash_of(const Board& board, std::size_t number) {
   constexpr std::uint64_t ecma_polynomial = 0x42F0E1EBA9EA3693;
   const std::string heading = fmt::format("{} {}\n", number, to_text(board.size()));
@@ -72,7 +72,7 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
   const auto pool_count = static_cast<double>(pools.size());
   double pools_done = 0;
   for (support::Progress progress; Pool & pool : pools) {
-    const auto show = [&](double fraction) {
+    const auto show_progress = [&](double fraction) {
       support::throw_if_interrupted();
       progress.show((pools_done + fraction) / pool_count, pool.name + " " + pool.size);
     };
@@ -80,16 +80,16 @@ int pick_command(const PickOptions& options, const std::string& command_line) {
     const RacePlan plan{.seconds = options.seconds / (options.boards.file.empty() ? 1 : pool_count),
                         .from_rows = from_rows,
                         .uniform_boards = !pool.from_file,
-                        .progress = show};
+                        .progress = show_progress};
     // Even a file's boards are copied, so that they lie in memory in the order of play.
-    const std::vector<Board> boards = mapped(pool.board_numbers, pool.board_at);
+    const std::vector<Board> boards = mapped(pool.board_numbers, pool.board_by_number);
     for (std::size_t index = 0; !pool.is_part_of_file && index < boards.size(); ++index)
       input_hash += hash_of(boards[index], pool.board_numbers[index]);
     pool.timings = race_with_solutions(ours, solutions, solution_limit, boards, plan);
     ++pools_done;
   }
 
-  Report report{.pools = pools, .criterion = options.by, .context = describe_build()};
+  Report report{.pools = pools, .criterion = options.by, .context = describe_machine_and_build()};
   report.context.insert({{"version", std::string(support::version)},
                          {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
                          {"command", command_line},

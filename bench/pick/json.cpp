@@ -23,11 +23,11 @@ Json entry_json(const Pool& pool, const RankedTiming& timing) {
             {"peak_bytes", timing.memory.peak_bytes}};
   for (const auto& [name, counts] : timing.events) json[name] = median(counts);
   const auto to_two_decimals = [](double each) { return std::round(each * 100) / 100; };
-  json["slices"] = mapped(timing.slices(), to_two_decimals);
+  json["slices"] = mapped(timing.slice_times(), to_two_decimals);
   return json;
 }
 
-// Gives the picks of one pool or overall, whichever `standings_in` selects from each ranking.
+// Writes the pick, its ties, and each criterion's pick. `standings_in` selects a pool or overall.
 Json picks_json(const Report& report,
                 const std::function<ranking::Standings(const ranking::Ranking&)>& standings_in) {
   const ranking::Standings chosen = standings_in(report.rankings.at(report.criterion));

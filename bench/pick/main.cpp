@@ -52,7 +52,7 @@ void add_pick_options(support::Verb app, PickOptions& options) {
 
 // Rewrites a regression verb's arguments: "--size 8x8" becomes "--arg=--size=8x8", and so on. Those
 // verbs know nothing of boards, but pass each --arg to the benchmark program.
-std::vector<std::string> with_boards_passed_on(std::vector<std::string> arguments) {
+std::vector<std::string> board_flags_as_args(std::vector<std::string> arguments) {
   const BoardFlags flags = take_board_flags(arguments);
   const auto has_flag = [&](const std::string& flag) {
     return std::ranges::any_of(arguments, [&](const std::string& argument) {
@@ -93,7 +93,7 @@ int run(int argc, char** argv) {
                             });
   add_pick_options(line.options().group("Without a verb"), options);
   for (const auto& [verb, purpose] : regression_verbs)
-    line.add_companion(verb, purpose, {"friends4-regress", verb}, with_boards_passed_on);
+    line.add_companion(verb, purpose, {"friends4-regress", verb}, board_flags_as_args);
   return line.run(argc, argv);
 }
 

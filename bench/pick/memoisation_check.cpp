@@ -29,8 +29,8 @@ double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> p
       solution(rows);
       return support::seconds_since(start);
     };
-    // Warm up in other letters. Then time the same new letters twice, since even without a cache
-    // the time may depend on the letters. Each trial has shifts of its own.
+    // Warm up on the board in other letters, then time it twice in letters that are new to the
+    // solution. Both timings use the same letters, since the time may depend on them.
     const int new_shift = 2 * trial + 2;
     for (const int warm_up_shift : {0, new_shift - 1}) seconds_for(warm_up_shift);
     const double first_time = seconds_for(new_shift);

@@ -9,7 +9,7 @@ namespace friends4::bench {
 namespace {
 
 // Writes a time with a real µ and a space that does not break.
-std::string typeset(double nanoseconds) {
+std::string typeset_duration(double nanoseconds) {
   std::string time = duration_text(nanoseconds);
   if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
   return time.replace(time.find(' '), 1, "\u00A0");
@@ -19,15 +19,15 @@ std::string typeset(double nanoseconds) {
 Markup histogram(const SingleBoardTimes& times, const charts::Axis& axis) {
   constexpr int bin_count = 80;
   std::map<int, double> bins;
-  double fullest = 0;
+  double largest_count = 0;
   for (const double time : times.percentiles) {
     const int bin = std::min(static_cast<int>(axis.percent(time) * bin_count / 100), bin_count - 1);
     ++bins[bin];
-    fullest = std::max(fullest, bins[bin]);
+    largest_count = std::max(largest_count, bins[bin]);
   }
   std::string bars;  // An SVG path, with a rectangle of width 1 for each bin.
   for (const auto& [bin, count] : bins)
-    bars += fmt::format("M{} 1h1v-{:.2f}h-1z", bin, std::sqrt(count / fullest));
+    bars += fmt::format("M{} 1h1v-{:.2f}h-1z", bin, std::sqrt(count / largest_count));
   return markup(
       R"(<svg class="spread" viewBox="0 0 {} 1" preserveAspectRatio="none"><path d="{}"/></svg>)",
       bin_count, bars);
@@ -45,12 +45,12 @@ Markup single_boards_chart(const Pool& pool, const std::vector<RankedTiming>& ti
       "mark is their mean.");
   for (const Timing& each : timings) {
     const SingleBoardTimes& times = each.single_boards;
-    const Markup label =
-        markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each.name,
-               typeset(times.p99()), typeset(times.max()), pool.board_numbers[times.slowest_board]);
+    const Markup label = markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each.name,
+                                typeset_duration(times.p99()), typeset_duration(times.max()),
+                                pool.board_numbers[times.slowest_board]);
     const Estimate mark{times.mean, times.mean, times.mean};
-    chart += charts::chart_row(axis, /*kind=*/"", label, &mark, markup("{}", typeset(times.mean)),
-                               histogram(times, axis));
+    chart += charts::chart_row(axis, /*kind=*/"", label, &mark,
+                               markup("{}", typeset_duration(times.mean)), histogram(times, axis));
   }
   return chart += charts::axis_row(axis);
 }

@@ -14,8 +14,8 @@ constexpr double single_board_margin = 0.1;
 
 // Converts a pool's timings into the input of `ranking::rank`, with one observation for each lap.
 Case steady_run_case(const Pool& pool) {
-  // Assume that noise never changes a slice fourfold, where the default allows a thousandfold for
-  // slow process starts. A far slower contender is then told apart even in its few laps.
+  // `max_noise_factor` assumes that noise changes a slice at most fourfold, so that a far slower
+  // contender is told apart even in its few laps. The default, 1000, is for slow process starts.
   Case result{.parts = {pool.name, pool.size},
               .rules = {.threshold = steady_margin, .max_noise_factor = 4},
               .counts_overall = !pool.is_part_of_file};
@@ -27,7 +27,7 @@ Case steady_run_case(const Pool& pool) {
       contender.costs.invocations.push_back(nanoseconds);
     }
   }
-  if (result.running().empty())
+  if (result.running().empty())  // No contender can take this pool, so give the first one's reason.
     throw std::runtime_error(pool.size + ": " + pool.timings.front().name + " " +
                              pool.timings.front().why_unranked);
   return result;
@@ -38,10 +38,10 @@ double figure_of(const Timing& timing, const std::string& criterion) {
   return criterion == "p99" ? timing.single_boards.p99() : timing.single_boards.mean;
 }
 
-// Ranks by a criterion that has one figure for each contender, in place of one for each lap. Ties
-// go to the faster in the `steady` ranking, whose pick gets a head start of `steady_margin`.
-ranking::Ranking rank_by(const std::string& criterion, const std::vector<Pool>& pools,
-                         const ranking::Ranking& steady) {
+// Ranks by "p99", "memory" or "single boards", which each give a contender one figure for a pool.
+// Ties go to the faster in the `steady` ranking, whose pick gets a head start of `steady_margin`.
+ranking::Ranking rank_by_one_figure(const std::string& criterion, const std::vector<Pool>& pools,
+                                    const ranking::Ranking& steady) {
   const bool is_time = criterion != "memory";
   std::vector<Case> cases = mapped(pools, steady_run_case);
   for (std::size_t pool = 0; pool < pools.size(); ++pool) {
@@ -61,13 +61,13 @@ ranking::Ranking rank_by(const std::string& criterion, const std::vector<Pool>& 
 
 }  // namespace
 
-Rankings rank_by_each(const std::vector<Pool>& pools) {
+Rankings rank_by_each_criterion(const std::vector<Pool>& pools) {
   std::vector<Case> cases = mapped(pools, steady_run_case);
   share_alarm_alpha(cases);
   const ranking::Ranking steady = ranking::rank(cases, {.wrapper = "auto"});
   Rankings rankings{{"mean", steady}};
   for (const char* criterion : {"p99", "memory", "single boards"})
-    rankings[criterion] = rank_by(criterion, pools, steady);
+    rankings[criterion] = rank_by_one_figure(criterion, pools, steady);
   return rankings;
 }
 
@@ -97,7 +97,7 @@ std::vector<std::string> warnings_of(const std::vector<Pool>& pools) {
   return warnings;
 }
 
-std::vector<std::string> other_picks(const Rankings& rankings, const std::string& chosen) {
+std::vector<std::string> describe_other_picks(const Rankings& rankings, const std::string& chosen) {
   std::vector<std::string> sentences;
   std::vector<std::string> others = criteria;
   if (chosen == "mean") others.emplace_back("single boards");
@@ -116,7 +116,7 @@ std::vector<std::string> other_picks(const Rankings& rankings, const std::string
   return sentences;
 }
 
-std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t pool) {
+std::vector<std::string> describe_reversals(const Rankings& rankings, std::size_t pool) {
   const ranking::Standings& steady = rankings.at("mean").cases[pool];
   const ranking::Standings& single = rankings.at("single boards").cases[pool];
   std::vector<std::string> sentences;

@@ -14,14 +14,14 @@ inline const std::vector<std::string> criteria{"mean", "p99", "memory"};
 /// A ranking for each of the `criteria`, and one by "single boards". Each has a case for each pool.
 using Rankings = std::map<std::string, ranking::Ranking>;
 
-/// Throws if no contender could take some pool.
-Rankings rank_by_each(const std::vector<Pool>& pools);
+/// Throws if there is a pool on which no contender was timed.
+Rankings rank_by_each_criterion(const std::vector<Pool>& pools);
 
 /// Warns of files with too few boards, and of contenders that were timed by the wall clock.
 std::vector<std::string> warnings_of(const std::vector<Pool>& pools);
 /// Returns sentences that say in which pools a criterion other than `chosen` has another winner.
-std::vector<std::string> other_picks(const Rankings& rankings, const std::string& chosen);
+std::vector<std::string> describe_other_picks(const Rankings& rankings, const std::string& chosen);
 /// Returns a sentence for each pair whose order differs between the steady run and single boards.
-std::vector<std::string> reversals_in(const Rankings& rankings, std::size_t pool);
+std::vector<std::string> describe_reversals(const Rankings& rankings, std::size_t pool);
 
 }  // namespace friends4::bench

@@ -44,17 +44,17 @@ std::string class_name(unsigned side) {
   return fmt::format("longest side {} to {}", side / 2 + 1, side);
 }
 
-/// Makes a pool of the wanted boards of a file. Its `size` is theirs, or `label` if sizes differ.
+/// Makes a pool of a file's wanted boards. Its `size` is their common size, or else `mixed_label`.
 Pool select_boards(const std::string& file, const std::shared_ptr<std::vector<Board>>& boards,
-                   const std::vector<std::size_t>& numbers, const std::string& label,
+                   const std::vector<std::size_t>& playing_order, const std::string& mixed_label,
                    const std::function<bool(const Board&)>& is_wanted) {
-  Pool pool{.name = file, .size = label, .from_file = true};
-  pool.board_at = [boards](std::size_t number) { return (*boards)[number - 1]; };
-  for (const std::size_t number : numbers) {
+  Pool pool{.name = file, .size = mixed_label, .from_file = true};
+  pool.board_by_number = [boards](std::size_t number) { return (*boards)[number - 1]; };
+  for (const std::size_t number : playing_order) {
     const Board& board = (*boards)[number - 1];
     if (!is_wanted(board)) continue;
     const std::string size = to_text(board.size());
-    pool.size = pool.board_numbers.empty() || pool.size == size ? size : label;
+    pool.size = pool.board_numbers.empty() || pool.size == size ? size : mixed_label;
     pool.board_numbers.push_back(number);
     pool.cells += board.size().area();
   }
@@ -62,7 +62,7 @@ Pool select_boards(const std::string& file, const std::shared_ptr<std::vector<Bo
   return pool;
 }
 
-/// Returns pools of the whole file, of each size class, and of the boards that a solution takes.
+/// Returns a pool each for the whole file, each size class, and the boards that --solution takes.
 std::vector<Pool> pools_from_file(const PickOptions& options) {
   const auto boards = std::make_shared<std::vector<Board>>(read_boards(options.boards.file));
   // The boards are shuffled so that any slice of them is a fair sample.
@@ -97,7 +97,7 @@ std::vector<Pool> plan_pools(const PickOptions& options) {
   if (!options.boards.file.empty()) pools = pools_from_file(options);
   for (const GeneratedBoards& each : boards_to_generate(options.boards)) {
     Pool pool{each.workload.name(), to_text(each.size), numbers_from_one_to(pool_size(each.size))};
-    pool.board_at = [each, seed = options.seed](std::size_t number) {
+    pool.board_by_number = [each, seed = options.seed](std::size_t number) {
       return each.workload.board(each.size, seed, number - 1);
     };
     pools.push_back(std::move(pool));

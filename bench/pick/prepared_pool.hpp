@@ -13,12 +13,12 @@ namespace friends4::bench {
 struct PreparedPool {
   PreparedPool(std::span<const Board> pool, const RacePlan& plan) : boards(pool) {
     if (plan.from_rows) rows = mapped(boards, &Board::to_rows);
-    constexpr std::size_t most_cell_visits = std::size_t{1} << 30;
+    constexpr std::size_t stopwatch_visit_limit = std::size_t{1} << 30;
     for (std::size_t cell_visits = 0; const Board& board : boards) {
       const Outcome outcome = solve(board);
       answers.push_back(outcome.removed);
       game_rounds.push_back(outcome.rounds);
-      if (!plan.uniform_boards || cell_visits < most_cell_visits) ++boards_for_stopwatch;
+      if (!plan.uniform_boards || cell_visits < stopwatch_visit_limit) ++boards_for_stopwatch;
       cell_visits += board.size().area() * (outcome.rounds + 1);
     }
   }
@@ -66,9 +66,9 @@ struct PreparedPool {
   }
 
   std::span<const Board> boards;
-  std::vector<Rows> rows;  ///< Empty if the contenders start from a Board.
-  std::vector<int> answers;
-  std::vector<int> game_rounds;
+  std::vector<Rows> rows;        ///< Empty if the contenders start from a Board.
+  std::vector<int> answers;      ///< For each board, how many blocks `solve` removes.
+  std::vector<int> game_rounds;  ///< For each board, how many rounds it takes to play.
   /// How many boards, from the first, are timed singly. A uniform pool is cut short where a grid
   /// would need many seconds. The limit is on work, not time, so heap counts repeat between runs.
   std::size_t boards_for_stopwatch = 0;

@@ -21,8 +21,8 @@ struct Solver {
 
 struct RacePlan {
   double seconds = 0;      ///< For all contenders together. A very slow contender may take more.
-  bool from_rows = false;  ///< Whether the clock starts from strings, and not from a Board.
-  /// Whether boards differ little in cost. If not, slices are as long as the time allows.
+  bool from_rows = false;  ///< Whether the time includes making a Board from strings.
+  /// Whether boards differ little in cost. If not, slices are made longer, to average over more.
   bool uniform_boards = true;
   std::function<void(double)> progress = [](double /*fraction*/) {};
 };
@@ -34,7 +34,6 @@ std::vector<Timing> race(std::span<const Solver> contenders, std::span<const Boa
 /// Returns how many times as fast the solution answers a board when it sees it a second time.
 double speedup_on_repeat(props::SolutionEntry solution, std::span<const Board> pool);
 
-/// A user's solution, built as a shared library.
 struct BuiltSolution {
   std::string name;
   std::shared_ptr<support::ScratchFolder> folder = std::make_shared<support::ScratchFolder>();
@@ -42,7 +41,7 @@ struct BuiltSolution {
   std::string why_refused = {};  ///< Empty while it can be ranked.
 };
 
-/// Builds and checks each file. If one cannot be ranked, this prints why.
+/// Builds and checks each --solution. If one cannot be ranked, this prints why.
 std::vector<BuiltSolution> build_solutions(const PickOptions& options);
 
 /// Races `ours` and the users' solutions, which take boards up to `limit` and run only in a child

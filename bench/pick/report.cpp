@@ -12,8 +12,8 @@
 namespace friends4::bench {
 namespace {
 
-// Writes an interval as "+-1.2%" or "+-12%". Under seven slices give none, so it writes "3 runs".
-std::string spread_text(const Estimate& time, std::size_t slices) {
+// Writes "+-1.2%" or "+-12%". Fewer than seven slices give no interval, so it writes "3 runs".
+std::string interval_text(const Estimate& time, std::size_t slices) {
   if (slices < 7) return counted(slices, "run");
   const double percent = 100 * std::max(time.value - time.low, time.high - time.value) / time.value;
   return fmt::format("+-{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
@@ -38,7 +38,7 @@ support::Table steady_table(const std::vector<RankedTiming>& timings) {
     const Memory& memory = timing.memory;
     std::vector<std::string> cells{timing.name,
                                    duration_text(timing.steady.value),
-                                   spread_text(timing.steady, timing.ns_per_board.size()),
+                                   interval_text(timing.steady, timing.ns_per_board.size()),
                                    timing.speedup ? ranking::ratio_text(*timing.speedup) : "",
                                    amount_text(memory.allocations),
                                    amount_text(memory.bytes),
@@ -72,7 +72,8 @@ support::Document details_of(const Report& report) {
     details.add(steady_table(timings),
                 ranking::case_chart(report.rankings.at("mean").cases[index], {}));
     details.add(single_boards_table(pool, timings), single_boards_chart(pool, timings));
-    for (const std::string& sentence : reversals_in(report.rankings, index)) details.item(sentence);
+    for (const std::string& sentence : describe_reversals(report.rankings, index))
+      details.item(sentence);
   }
   return details;
 }
@@ -100,12 +101,12 @@ std::vector<RankedTiming> fastest_first(const Report& report, std::size_t pool) 
   return mapped(standings.entries, [&](const ranking::Entry& entry) {
     const Timing& timing =
         *std::ranges::find(report.pools[pool].timings, entry.name, &Timing::name);
-    const std::vector<double> slices = timing.slices();
-    // The ranking gives the cost but no interval. Take that of the slices' median, cut to their
-    // range since it is infinite for few slices, and scale it to the cost.
-    const Estimate raw = sequential_interval(slices, /*alpha=*/0.025);
-    const double low = entry.cost * (std::max(raw.low, std::ranges::min(slices)) / raw.value);
-    const double high = entry.cost * (std::min(raw.high, std::ranges::max(slices)) / raw.value);
+    const std::vector<double> slices = timing.slice_times();
+    // The ranking gives a cost but no interval, so scale the interval of the slices' median to that
+    // cost. With few slices the interval is infinite, so limit it to the fastest and slowest slice.
+    const Estimate p50 = sequential_interval(slices, /*alpha=*/0.025);
+    const double low = entry.cost * (std::max(p50.low, std::ranges::min(slices)) / p50.value);
+    const double high = entry.cost * (std::min(p50.high, std::ranges::max(slices)) / p50.value);
     return RankedTiming{timing, {entry.cost, low, high}, standings.lead(entry.name, baseline_name)};
   });
 }
@@ -122,7 +123,7 @@ support::Document document_of(const Report& report) {
                            context.at("build_type"), context.at("from")));
   ranking::add_results(document, chosen);
   for (const std::string& warning : warnings_of(report.pools)) document.summarise(warning);
-  for (const std::string& sentence : other_picks(report.rankings, report.criterion))
+  for (const std::string& sentence : describe_other_picks(report.rankings, report.criterion))
     document.summarise(sentence);
   const std::string by = report.criterion == "mean" ? "" : report.criterion;
   document.headline(ranking::overall_sentence(chosen, by, baseline_name));

@@ -8,7 +8,7 @@ namespace friends4::bench {
 
 struct Report {
   std::vector<Pool> pools;
-  Rankings rankings = rank_by_each(pools);
+  Rankings rankings = rank_by_each_criterion(pools);
   std::string criterion;  ///< What the user picks by.
   Context context;
 };

@@ -5,7 +5,7 @@
 namespace friends4::bench {
 namespace {
 
-struct SilentReporter : benchmark::BenchmarkReporter {
+struct SliceRecorder : benchmark::BenchmarkReporter {
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
     slice = {runs.front().GetAdjustedCPUTime(), runs.front().GetAdjustedRealTime()};
@@ -54,18 +54,18 @@ Slice SliceTimer::time(std::int64_t iterations,
     for (auto& [name, event] : events_) event.stop();
     after = hidden_cost_so_far();
   };
-  SilentReporter reporter;
+  SliceRecorder reporter;
   benchmark::ClearRegisteredBenchmarks();
   benchmark::RegisterBenchmark("slice", metered)->Iterations(iterations);
   benchmark::RunSpecifiedBenchmarks(&reporter, "slice");
 
-  // Other threads count only above 2% of this one's time, and above what they seem to use when
-  // idle: the two clocks are read at different moments, and a joined thread may still be ending.
-  constexpr double stray_ns = 200'000;
+  // Other threads worked if their CPU time is over 2% of this one's, and over the noise when idle:
+  // the two clocks are read at different moments, and a joined thread may still be ending.
+  constexpr double idle_noise_ns = 200'000;
   Slice slice = reporter.slice;
   const auto count = static_cast<double>(iterations);
   const double others_ns = after.other_threads_ns - before.other_threads_ns;
-  const bool others_worked = others_ns > std::max(0.02 * slice.cpu_ns * count, stray_ns);
+  const bool others_worked = others_ns > std::max(0.02 * slice.cpu_ns * count, idle_noise_ns);
   slice.needs_wall_clock = after.waits > before.waits || others_worked;
   for (auto& [name, event] : events_) {
     if (event.count() > 0) slice.events[name] = static_cast<double>(event.count()) / count;
@@ -74,7 +74,7 @@ Slice SliceTimer::time(std::int64_t iterations,
   return slice;
 }
 
-void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap) {
+void store_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap) {
   const auto needs_wall = [](const auto& each) { return each.second.needs_wall_clock; };
   timing.by_wall_clock = 2 * std::ranges::count_if(by_lap, needs_wall) > std::ssize(by_lap);
   for (const auto& [lap, slice] : by_lap) {

@@ -31,7 +31,7 @@ class SliceTimer {
   std::map<std::string, support::CpuEvent> events_;
 };
 
-/// Stores the slices in `timing`: their wall times if most need that, or else their CPU times.
-void add_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap);
+/// Stores the slices' events and times: wall times if most slices need them, or else CPU times.
+void store_slices(Timing& timing, const std::map<std::size_t, Slice>& by_lap);
 
 }  // namespace friends4::bench

@@ -53,16 +53,16 @@ std::string reason_to_refuse(const props::SourceFile& source) {
   return "not ranked: it keeps state";
 }
 
-// A number is the progress, a string is an error, and an object is a Timing.
-void tell_parent(const Message& message) {
+// Sends one line of JSON: a number for the progress, a string for an error, or a Timing.
+void send_to_parent(const Message& message) {
   dprintf(support::Process::answer_fd, "%s\n",
           message.dump(-1, ' ', false, Message::error_handler_t::replace).c_str());
 }
 
 bool remembers_answers(const Solver& contender, std::span<const Board> pool) {
-  constexpr double beyond_noise = 1.5;
+  constexpr double suspicious_speedup = 1.5;
   return contender.user_solution != nullptr &&
-         speedup_on_repeat(contender.user_solution, pool) >= beyond_noise;
+         speedup_on_repeat(contender.user_solution, pool) >= suspicious_speedup;
 }
 
 // Loads the solutions, races them with `contenders`, and sends the results to the parent.
@@ -79,20 +79,20 @@ int child_main(std::vector<Solver> contenders, const Solutions& solutions,
                             .user_solution = reinterpret_cast<props::SolutionEntry>(
                                 dlsym(library, props::solution_entry_name))});
     }
-    plan.progress = [](double fraction) { tell_parent(fraction); };
-    const std::string remembers =
+    plan.progress = [](double fraction) { send_to_parent(fraction); };
+    const std::string refusal =
         "not ranked: it remembers its answers, and is far slower on a board that is new to it";
     for (std::size_t index = 0; const Timing& timing : race(contenders, pool, plan)) {
       const bool is_refused = remembers_answers(contenders[index++], pool);
-      tell_parent(is_refused ? Timing{.name = timing.name, .why_unranked = remembers} : timing);
+      send_to_parent(is_refused ? Timing{.name = timing.name, .why_unranked = refusal} : timing);
     }
   } catch (const std::exception& error) {
-    tell_parent(error.what());
+    send_to_parent(error.what());
   }
   return 0;
 }
 
-// Throws Finding if the child reports an error, crashes, or is silent for too long.
+// Runs `child_main` in a child process. Throws Finding if it reports an error, crashes or hangs.
 std::vector<Timing> race_in_child(const std::vector<Solver>& ours, const Solutions& solutions,
                                   std::span<const Board> pool, const RacePlan& plan) {
   constexpr std::size_t room_for_pool = std::size_t{2} << 30;
@@ -131,7 +131,7 @@ std::vector<BuiltSolution> build_solutions(const PickOptions& options) {
 std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
                                         std::vector<BuiltSolution>& solutions, Size limit,
                                         std::span<const Board> pool, const RacePlan& plan) {
-  const bool takes_pool = std::ranges::all_of(
+  const bool all_boards_fit = std::ranges::all_of(
       pool, [&](const Board& board) { return props::is_contest_board(board, limit); });
   const std::string out_of_range =
       "takes only full boards from 2x2 to " + to_text(limit) + "; see --solution-limit";
@@ -140,7 +140,7 @@ std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
   for (BuiltSolution& each : solutions) {
     if (!each.why_refused.empty()) {
       left_out.push_back({.name = each.name, .why_unranked = each.why_refused});
-    } else if (!takes_pool) {
+    } else if (!all_boards_fit) {
       left_out.push_back({.name = each.name, .why_unranked = out_of_range});
     } else {
       running.push_back(&each);
@@ -164,7 +164,7 @@ std::vector<Timing> race_with_solutions(const std::vector<Solver>& ours,
         return race_with_solutions(ours, solutions, limit, pool, plan);
       }
     }
-    throw;
+    throw;  // No solution fails alone.
   }
 }
 

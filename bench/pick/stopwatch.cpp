@@ -9,13 +9,13 @@
 namespace friends4::bench {
 namespace {
 
-constexpr float longest_interrupt_ns = 2e8;
+constexpr float longest_interrupt_ns = 2e8;  // A longer reading is trusted at once.
 
 float nanoseconds_since(support::Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(support::Clock::now() - start).count();
 }
 
-/// Sorting new numbers mispredicts about 100,000 branches, which evicts what the predictor knew.
+/// Makes the CPU forget the boards' branches: sorting new numbers mispredicts about 100,000 others.
 void flush_branch_predictor(std::mt19937& random) {
   std::vector<std::mt19937::result_type> numbers(1 << 14);
   std::ranges::generate(numbers, std::ref(random));
@@ -45,7 +45,7 @@ Memory Stopwatch::first_pass() {
   time_boards(0, readings_.size(), &memory);
   memory.allocations /= static_cast<double>(readings_.size());
   memory.bytes /= static_cast<double>(readings_.size());
-  time_the_clock();
+  measure_clock_cost();
   return memory;
 }
 
@@ -54,25 +54,25 @@ void Stopwatch::further_pass() {
   flush_branch_predictor(random_);
   const std::size_t start = random_() % readings_.size();
   time_boards(start, readings_.size());
-  time_the_clock();
+  measure_clock_cost();
   time_boards(0, start);
 }
 
-double Stopwatch::seconds_for_pass() const {
+double Stopwatch::seconds_per_pass() const {
   double nanoseconds = 0;
   for (const Readings& board : readings_) nanoseconds += board.typical();
   return nanoseconds / 1e9;
 }
 
-double Stopwatch::seconds_for_board() const {
-  const double mean_ns = 1e9 * seconds_for_pass() / static_cast<double>(readings_.size());
-  return std::max(mean_ns - nanoseconds_to_read_clock(), 1.0) / 1e9;  // Never 0 or negative.
+double Stopwatch::mean_seconds_per_board() const {
+  const double mean_ns = 1e9 * seconds_per_pass() / static_cast<double>(readings_.size());
+  return std::max(mean_ns - clock_cost_ns(), 1.0) / 1e9;  // Never 0 or negative.
 }
 
 // Returns the mean and the percentiles of the boards' times, less the cost of reading the clock.
 SingleBoardTimes Stopwatch::summarise() {
-  const std::vector<std::size_t> order = confirmed_fastest_first();
-  const double clock_cost = nanoseconds_to_read_clock();
+  const std::vector<std::size_t> order = sort_boards_and_retime_slowest();
+  const double clock_cost = clock_cost_ns();
   const std::vector<double> times = mapped(order, [&](std::size_t index) {
     return std::max(readings_[index].typical() - clock_cost, 1.0);
   });
@@ -85,12 +85,12 @@ SingleBoardTimes Stopwatch::summarise() {
   return summary;
 }
 
-// Measures the cost of reading the clock. Every pass does so, since it changes with the load.
-void Stopwatch::time_the_clock() {
+// Every pass calls this, since the cost of reading the clock changes with the machine's load.
+void Stopwatch::measure_clock_cost() {
   for (Readings& clock : clock_readings_) clock.add(nanoseconds_since(support::Clock::now()));
 }
 
-double Stopwatch::nanoseconds_to_read_clock() const {
+double Stopwatch::clock_cost_ns() const {
   const auto cost = [](const Readings& clock) -> double { return clock.typical(); };
   return trimmed_mean_interval(mapped(clock_readings_, cost), /*alpha=*/0.05).value;
 }
@@ -108,14 +108,14 @@ void Stopwatch::time_board(std::size_t index, auto solve_board, Memory* heap_tot
 
   pool_->require_right_answer(*contender_, index, removed);
   readings_[index].add(nanoseconds);
-  if (nanoseconds > longest_interrupt_ns / 10) show_progress_();  // Slow boards each show it.
+  if (nanoseconds > longest_interrupt_ns / 10) show_progress_();  // The board took over 20 ms.
   if (heap_total == nullptr) return;
   heap_total->allocations += static_cast<double>(heap.allocations);
   heap_total->bytes += static_cast<double>(heap.bytes);
   heap_total->peak_bytes = std::max(heap_total->peak_bytes, heap.peak);
 }
 
-// Works in chunks, to show progress, and because `with_solver` may copy a chunk's boards.
+// Times each board once. It goes in chunks to show progress, and since `with_solver` copies boards.
 void Stopwatch::time_boards(std::size_t begin, std::size_t end, Memory* heap_total) {
   constexpr std::size_t chunk_size = 256;
   for (std::size_t index = begin; index < end;) {
@@ -127,9 +127,9 @@ void Stopwatch::time_boards(std::size_t begin, std::size_t end, Memory* heap_tot
   }
 }
 
-// Returns the boards' indices, sorted by time. The slowest 1% are timed again if they have few
+// Returns the boards' indices, fastest first. The slowest 1% are timed again if they have few
 // readings, so that an interrupt is not mistaken for a slow board.
-std::vector<std::size_t> Stopwatch::confirmed_fastest_first() {
+std::vector<std::size_t> Stopwatch::sort_boards_and_retime_slowest() {
   constexpr int readings_to_trust = 3;
   std::vector<std::size_t> order(readings_.size());
   for (int attempt = 0;; ++attempt) {

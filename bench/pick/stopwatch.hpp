@@ -12,7 +12,7 @@ namespace friends4::bench {
 /// the fastest are averaged. Their mean is more precise than one tick of the clock.
 struct Readings {
   float fastest = INFINITY;
-  float near_sum = 0;  ///< Of the readings near the fastest.
+  float near_sum = 0;  ///< The sum of the readings near the fastest.
   int near_count = 0;
   int count = 0;
 
@@ -29,16 +29,16 @@ class Stopwatch {
   Memory first_pass();  ///< Only this pass counts the use of the heap.
   void further_pass();
 
-  [[nodiscard]] double seconds_for_pass() const;
-  [[nodiscard]] double seconds_for_board() const;
+  [[nodiscard]] double seconds_per_pass() const;
+  [[nodiscard]] double mean_seconds_per_board() const;
   SingleBoardTimes summarise();
 
  private:
-  void time_the_clock();
-  [[nodiscard]] double nanoseconds_to_read_clock() const;
+  void measure_clock_cost();
+  [[nodiscard]] double clock_cost_ns() const;
   void time_board(std::size_t index, auto solve_board, Memory* heap_total);
   void time_boards(std::size_t begin, std::size_t end, Memory* heap_total = nullptr);
-  std::vector<std::size_t> confirmed_fastest_first();
+  std::vector<std::size_t> sort_boards_and_retime_slowest();
 
   const PreparedPool* pool_;
   const Solver* contender_;

@@ -32,7 +32,7 @@ struct SingleBoardTimes {
 
 struct Timing {
   std::string name;
-  /// The result of each slice, keyed by its lap. The slices of one lap meet the same noise.
+  /// Each slice's time per board, keyed by its lap. The slices of one lap meet the same noise.
   std::map<std::size_t, double> ns_per_board = {};
   bool by_wall_clock = false;  ///< Set if the contender waits, or works in other threads.
   /// For each CPU event, its count per board in each slice.
@@ -41,7 +41,7 @@ struct Timing {
   SingleBoardTimes single_boards = {};
   std::string why_unranked = {};  ///< Empty if the contender is ranked.
 
-  [[nodiscard]] std::vector<double> slices() const {
+  [[nodiscard]] std::vector<double> slice_times() const {
     return mapped(ns_per_board, [](const auto& slice) { return slice.second; });
   }
 };
@@ -53,7 +53,7 @@ struct Pool {
   /// Each board's position in its file or its workload, counted from 1. They are in playing order.
   std::vector<std::size_t> board_numbers = {};
   /// Boards are made only when their race starts, so that one pool at a time is in memory.
-  std::function<Board(std::size_t number)> board_at = {};
+  std::function<Board(std::size_t number)> board_by_number = {};
   bool from_file = false;
   bool is_part_of_file = false;  ///< If so, another pool has the whole file.
   std::size_t cells = 0;         ///< Counted only for a file.

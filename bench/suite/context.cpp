@@ -4,7 +4,7 @@
 
 namespace friends4::bench {
 
-Context describe_build() {
+Context describe_machine_and_build() {
   Context context = describe_machine();
   context["instruction_set"] = find_representation("simd").builds().front().instruction_set;
   context["compiler"] = FRIENDS4_COMPILER;

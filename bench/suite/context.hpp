@@ -4,7 +4,7 @@
 
 namespace friends4::bench {
 
-/// Describes the machine, and adds the library's instruction_set, compiler and build_type.
-Context describe_build();
+/// The keys for the build are instruction_set, compiler and build_type.
+Context describe_machine_and_build();
 
 }  // namespace friends4::bench

@@ -8,7 +8,7 @@ namespace friends4::bench {
 namespace {
 
 /// Passes lines to stderr, except the harmless warning that Debian's library "was built as DEBUG".
-class WithoutDebugWarning : public std::streambuf {
+class DebugWarningFilter : public std::streambuf {
   int_type overflow(int_type character) override {
     line_ += traits_type::to_char_type(character);
     if (character != '\n') return character;
@@ -39,11 +39,12 @@ int run(std::vector<std::string> arguments) {
   argv.push_back(nullptr);
   benchmark::Initialize(&argc, argv.data());
   if (benchmark::ReportUnrecognizedArguments(argc, argv.data())) return 2;
-  for (const auto& [name, value] : describe_build()) benchmark::AddCustomContext(name, value);
+  for (const auto& [name, value] : describe_machine_and_build())
+    benchmark::AddCustomContext(name, value);
   benchmark::AddCustomContext("seed", std::to_string(suite_seed));
   register_benchmarks(flags);
 
-  WithoutDebugWarning filter;
+  DebugWarningFilter filter;
   std::ostream errors(&filter);
   const auto display = benchmark::CreateDefaultDisplayReporter();  // Its type varies by version.
   display->SetErrorStream(&errors);

@@ -9,7 +9,7 @@ namespace {
 
 using benchmark::State;
 
-bool wrong_answer = false;
+bool saw_wrong_answer = false;
 
 /// A pool's boards as Boards, as rows and as text, with their answers. Each getter makes only as
 /// many as the run will use, since `compare` starts the program many times for a few short runs.
@@ -72,12 +72,12 @@ std::int64_t time_kernel(Kernel kernel, Inputs& inputs, State& state) {
   });
   if (removed != expected_sum(inputs.answers(state), 0, state.iterations())) {
     state.SkipWithError("its answers differ from those of friends4::solve");
-    wrong_answer = true;
+    saw_wrong_answer = true;
   }
   return removed;
 }
 
-// Uses only the first and the last cell, so that it adds almost nothing to the time.
+// Turns a resulting board into a number for the checksum. Two cells add almost nothing to the time.
 std::size_t cheap_checksum(const Board& board) {
   return board.cells().front() + 256U * board.cells().back();
 }
@@ -128,10 +128,10 @@ std::int64_t time_read(Inputs& inputs, State& state) {
   });
 }
 
-// One iteration is a whole batch.
+// Each iteration solves the whole pool as one batch, so the loop has only one input.
 std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
   const std::vector<Board>& boards = inputs.all_boards();
-  const std::int64_t sum = time_boards(state, /*first=*/0, /*boards=*/1, [&](std::size_t) {
+  const std::int64_t sum = time_boards(state, /*first=*/0, /*input_count=*/1, [&](std::size_t) {
     return solve_batch(boards, threads).back().removed;
   });
   const auto solved = static_cast<double>(state.iterations() * std::ssize(boards));
@@ -139,7 +139,7 @@ std::int64_t time_batch(unsigned threads, Inputs& inputs, State& state) {
   return sum;
 }
 
-/// `time` returns a checksum. It goes into a counter, by which `compare` notices a changed answer.
+/// Registers `time`. Its result becomes a counter, by which `compare` notices a changed answer.
 auto* add_benchmark(const std::string& name, const std::shared_ptr<Inputs>& inputs,
                     const std::function<std::int64_t(Inputs&, State&)>& time) {
   return benchmark::RegisterBenchmark(name.c_str(), [=](State& state) {
@@ -178,6 +178,6 @@ void register_benchmarks(const BoardFlags& flags) {
   }
 }
 
-bool any_answer_was_wrong() { return wrong_answer; }
+bool any_answer_was_wrong() { return saw_wrong_answer; }
 
 }  // namespace friends4::bench

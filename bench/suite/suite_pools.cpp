@@ -6,7 +6,7 @@
 namespace friends4::bench {
 namespace {
 
-// The sides are 2 to 40, in an order that no branch predictor learns.
+// Each board has random sides from 2 to 40, so that no branch predictor learns the sizes.
 SuitePool pool_of_mixed_sizes(const Workload& workload) {
   constexpr int longest = 40;
   std::vector<Size> sizes(pool_size({30, 30}));

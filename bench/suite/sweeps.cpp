@@ -6,16 +6,16 @@
 namespace friends4::bench {
 
 std::vector<Workload> parse_workloads(const std::vector<std::string>& texts) {
-  const std::string stem = "random-";
+  const std::string prefix = "random-";
   std::vector<Workload> workloads;
   const auto add = [&](const Workload& workload) {
     if (std::ranges::count(workloads, workload.name(), &Workload::name) == 0)
       workloads.push_back(workload);
   };
   // Gives 4 for "random-4" or "4", and 0 for "random-AB". Throws if there is no such workload.
-  const auto colours_of = [&](const std::string& bound) {
-    const std::string name = Workload(bound.starts_with(stem) ? bound : stem + bound).name();
-    return std::atoi(&name[stem.size()]);
+  const auto colour_count_of = [&](const std::string& bound) {
+    const std::string name = Workload(bound.starts_with(prefix) ? bound : prefix + bound).name();
+    return std::atoi(&name[prefix.size()]);
   };
   for (const std::string& text : texts) {
     const std::size_t dots = text.find("..");
@@ -23,12 +23,12 @@ std::vector<Workload> parse_workloads(const std::vector<std::string>& texts) {
       add(Workload(text));
       continue;
     }
-    const int first = text.starts_with(stem) ? colours_of(text.substr(0, dots)) : 0;
-    const int last = colours_of(text.substr(dots + 2));
+    const int first = text.starts_with(prefix) ? colour_count_of(text.substr(0, dots)) : 0;
+    const int last = colour_count_of(text.substr(dots + 2));
     if (first == 0 || last < first)
       throw std::invalid_argument("'" + text + "' is no range of colours, such as random-2..26");
     for (int colours = first; colours <= last; ++colours)
-      add(Workload(stem + std::to_string(colours)));
+      add(Workload(prefix + std::to_string(colours)));
   }
   return workloads;
 }

@@ -11,8 +11,8 @@ namespace friends4::bench {
 
 inline constexpr std::size_t pool_cells = std::size_t{1} << 22;
 
-/// Returns how many boards of this size have about `cells` cells, which is too many for the branch
-/// predictor to learn. Tiny boards count as 256 cells, to limit their number.
+/// Returns how many boards a pool needs to hold about `cells` cells. The default is too many for a
+/// branch predictor to learn. Tiny boards count as 256 cells, to limit their number.
 inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
   return std::max<std::size_t>(cells / std::max<std::size_t>(size.area(), 256), 1);
 }
@@ -20,17 +20,17 @@ inline std::size_t pool_size(Size size, std::size_t cells = pool_cells) {
 using Rows = std::vector<std::string>;
 
 /// Calls `solve(index)` once in each iteration. The index starts at `first`, and wraps to 0 at
-/// `boards`. Returns the sum of the answers, for the caller to check.
+/// `input_count`. Returns the sum of the answers, for the caller to check.
 template <class Solve>
-std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t boards,
+std::int64_t time_boards(benchmark::State& state, std::size_t first, std::size_t input_count,
                          Solve solve) {
-  std::int64_t removed = 0;
+  std::int64_t sum = 0;
   std::size_t index = first;
   for ([[maybe_unused]] auto iteration : state) {
-    removed += static_cast<std::int64_t>(solve(index));
-    if (++index == boards) index = 0;
+    sum += static_cast<std::int64_t>(solve(index));
+    if (++index == input_count) index = 0;
   }
-  return removed;
+  return sum;
 }
 
 /// Returns what `time_boards` must return, given the right answer for each board.

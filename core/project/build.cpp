@@ -33,7 +33,7 @@ std::string run_step(support::Command step, const Checkout& checkout, Environmen
   step.open_folder = checkout.folder();
   const support::Exit exit = support::run_build(step, "building " + checkout.label());
   if (exit.succeeded()) return exit.err;
-  // A full disk or the like is no BuildFailed, or bisect would skip the revision as a broken one.
+  // A full disk or the like must not throw BuildFailed, or bisect would skip a sound revision.
   if (const std::optional<std::string> fault = support::resource_failure_of(exit))
     throw std::runtime_error(fmt::format("cannot build {} in {}: {}", checkout.label(),
                                          checkout.folder().parent_path().string(), *fault));
@@ -76,7 +76,7 @@ Built build_with_cmake(const Recipe& recipe, const Checkout& checkout,
       built.warnings.push_back(fmt::format("Nothing in its build read the variable {}.", name));
   }
 
-  const CMakeConfiguration configuration = configuration_in(folder);
+  const CMakeConfiguration configuration = read_cmake_configuration(folder);
   const std::string jobs = std::to_string(support::usable_cores().size() + 1);
   support::Command compile{
       {"cmake", "--build", "build", "--config", configuration.name, "--target"},
@@ -111,10 +111,10 @@ Built build(const Recipe& recipe, const Checkout& checkout, Environment environm
 std::string describe_failed_build(const support::Exit& exit,
                                   const std::vector<std::string>& missing_submodules) {
   std::string error = excerpt_from_first_error(exit.out + exit.err);
-  const auto says = [&](const std::string& words) { return error.find(words) != error.npos; };
-  // Any submodule may have a missing header. Otherwise suspect only those that the error names.
-  const bool lacks_header = says("No such file or directory\n") || says("file not found");
-  const auto suspects = lacks_header ? missing_submodules : filtered(missing_submodules, says);
+  const auto mentions = [&](const std::string& words) { return error.find(words) != error.npos; };
+  // A missing header may belong to any submodule. For other errors, suspect only those it names.
+  const bool lacks_header = mentions("No such file or directory\n") || mentions("file not found");
+  const auto suspects = lacks_header ? missing_submodules : filtered(missing_submodules, mentions);
   if (suspects.empty()) return error;
   return fmt::format(
       "{}\nIf it needs the submodule {}, run 'git submodule update --init --recursive'.", error,

@@ -33,7 +33,7 @@ void copy_path(const fs::path& from_root, const fs::path& path, const fs::path& 
 bool is_compiler_output(const fs::path& file) {
   std::string magic(4, ' ');
   if (fs::is_regular_file(file)) std::ifstream(file).read(magic.data(), 4);
-  return magic == "\177ELF" || magic == "!<ar" || magic == "!<th";  // Or a (thin) archive.
+  return magic == "\177ELF" || magic == "!<ar" || magic == "!<th";  // ELF, archive, thin archive.
 }
 
 // A build could change the user's files through a symlink that leaves `tree`. So a link into the
@@ -65,7 +65,7 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
 }
 
 // For "--benchmarks-from REV PATH...", replaces each PATH in `tree` with its version at REV.
-void apply_benchmarks_from(const Project& project, const fs::path& tree) {
+void overlay_benchmarks_from(const Project& project, const fs::path& tree) {
   Project plain;  // It has no --benchmarks-from, or the checkout below would recurse.
   plain.repository = project.repository;
   plain.build = project.build;
@@ -115,25 +115,25 @@ Checkout::Checkout(const Project& project, const std::string& revision) {
     const support::Command log =
         git(project.repository, {"log", "-1", "--no-show-signature", "--format=%s", id});
     subject_ = fmt::format(" \"{:.72}\"", support::output_of(log));
-    write_commit(project.repository, id, source());
+    check_out_commit(project.repository, id, source());
   }
   if (!project.variant.empty()) label_ += " as " + project.variant;
-  if (!project.benchmarks_from.empty()) apply_benchmarks_from(project, source());
+  if (!project.benchmarks_from.empty()) overlay_benchmarks_from(project, source());
   for (const std::string& path : project.keep) copy_kept_files(project.repository, path, source());
   replace_links_that_leave(source(), project.repository);
 }
 
 // Checks out `commit` into `to`, and then each submodule at the commit that it records.
-void Checkout::write_commit(const fs::path& repository, const std::string& commit,
-                            const fs::path& to) {
+void Checkout::check_out_commit(const fs::path& repository, const std::string& commit,
+                                const fs::path& to) {
   clone_into(to, repository, commit);
   for (const std::string& entry : git_list(to, {"ls-files", "--stage", "-z"})) {
     constexpr std::string_view submodule_mode = "160000 ";  // An entry is "MODE ID STAGE\tPATH".
     if (!entry.starts_with(submodule_mode)) continue;
     const fs::path path = entry.substr(entry.find('\t') + 1);
     if (fs::exists(repository / path / ".git")) {
-      write_commit(repository / path, entry.substr(submodule_mode.size(), commit.size()),
-                   to / path);
+      check_out_commit(repository / path, entry.substr(submodule_mode.size(), commit.size()),
+                       to / path);
     } else {
       missing_.push_back((to / path).lexically_relative(source()));
     }
@@ -158,7 +158,7 @@ void Checkout::copy_working_tree(const fs::path& repository, const fs::path& to,
   for (const std::string& path : git_list(repository, {"ls-files", "-z", "--cached"})) copy(path);
   for (const std::string& path :
        git_list(repository, {"ls-files", "-z", "--others", "--exclude-standard"})) {
-    // Skip what is usually stale output of the user's own build: such links, and compiled files.
+    // Links to outside folders and compiled files are usually left by the user's build. Skip them.
     const fs::path file = repository / path;
     const bool links_to_outside_folder =
         fs::is_directory(file) && !resolves_inside(file, repository);

@@ -20,7 +20,7 @@ class Checkout {
   [[nodiscard]] const std::vector<std::string>& missing_submodules() const { return missing_; }
 
  private:
-  void write_commit(const fs::path& repository, const std::string& commit, const fs::path& to);
+  void check_out_commit(const fs::path& repository, const std::string& commit, const fs::path& to);
   void copy_working_tree(const fs::path& repository, const fs::path& to, bool skips_compiled);
 
   support::ScratchFolder scratch_;

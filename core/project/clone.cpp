@@ -24,15 +24,15 @@ Environment git_settings_for_clone(const fs::path& repository) {
     const std::string key = entry.substr(0, entry.find('\n'));  // "KEY\nVALUE", or "KEY" for true.
     if (is_needed.selects({key})) set(key, key == entry ? "true" : entry.substr(key.size() + 1));
   }
-  // Run `true` to list the user's refs, so that a fetch sees none. It would assume that we have the
-  // whole history behind them, which is wrong for a shallow repository.
+  // Hide the user's refs from a fetch, by listing them with the command `true`. Otherwise git would
+  // assume that we have the whole history behind them, which is wrong for a shallow repository.
   set("core.alternateRefsCommand", "true");
   return variables;
 }
 
 }  // namespace
 
-// Imitates `git clone --shared`, which would copy a shallow repository and fail on a partial one.
+// `git clone --shared` will not do: it copies a shallow repository, and fails on a partial one.
 void clone_into(const fs::path& folder, const fs::path& repository, const std::string& commit) {
   const Environment settings = git_settings_for_clone(repository);
   const auto in_clone = [&](const Recipe::List& words) { return git(folder, words, settings); };
@@ -50,7 +50,7 @@ void clone_into(const fs::path& folder, const fs::path& repository, const std::s
       "git update-ref --stdin";
   support::output_of({{"sh", "-c", copy_tags, repository}, settings, folder});
 
-  if (commit == ".") {
+  if (commit == ".") {  // Set only HEAD and the index. The caller copies the working tree's files.
     const auto head = git_list(repository, {"rev-parse", "--verify", "--quiet", "HEAD"}, '\n');
     if (head.empty()) return;  // Nothing is committed yet.
     support::output_of(in_clone({"update-ref", "--no-deref", "HEAD", head[0]}));

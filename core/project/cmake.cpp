@@ -26,11 +26,11 @@ support::Command configure_command(const Recipe& recipe, const fs::path& folder)
     words.push_back("--preset=" + recipe.preset);
   }
   words.insert(words.end(), recipe.cmake_arguments.begin(), recipe.cmake_arguments.end());
-  // The variables are the defaults for a preset that names no build type or no generator.
+  // CMake falls back on these environment variables if no build type or no generator is named.
   return {words, {{"CMAKE_BUILD_TYPE", "Release"}, {"CMAKE_GENERATOR", "Ninja"}}, folder};
 }
 
-CMakeConfiguration configuration_in(const fs::path& folder) {
+CMakeConfiguration read_cmake_configuration(const fs::path& folder) {
   const fs::path replies = file_api_folder(folder) / "reply";
   support::Json model;
   for (const fs::path& file : fs::directory_iterator(replies)) {
@@ -65,9 +65,9 @@ std::map<std::string, bool> boolean_options_in(const fs::path& folder) {
   std::map<std::string, bool> options;
   std::ifstream cache(folder / "build/CMakeCache.txt");
   for (std::string line; std::getline(cache, line);) {  // Such as "BUILD_TESTS:BOOL=ON".
-    const std::size_t type = line.find(":BOOL=");
-    if (type != std::string::npos && !line.starts_with("//"))
-      options[line.substr(0, type)] = is_on.selects({line});
+    const std::size_t name_end = line.find(":BOOL=");
+    if (name_end != std::string::npos && !line.starts_with("//"))
+      options[line.substr(0, name_end)] = is_on.selects({line});
   }
   return options;
 }

@@ -6,7 +6,7 @@
 
 namespace friends4 {
 
-/// Returns the command that configures into FOLDER/build.
+/// Returns the command that configures into FOLDER/build, and asks CMake to list the targets there.
 support::Command configure_command(const Recipe& recipe, const fs::path& folder);
 
 struct CMakeExecutable {
@@ -21,9 +21,9 @@ struct CMakeConfiguration {
 };
 
 /// Reads the executables after a successful configure. Of several build types, it prefers Release.
-CMakeConfiguration configuration_in(const fs::path& folder);
+CMakeConfiguration read_cmake_configuration(const fs::path& folder);
 
-/// Reads CMakeCache.txt, so it also works after a failed configure.
+/// Returns each ON/OFF option in CMakeCache.txt, which exists even after a failed configure.
 std::map<std::string, bool> boolean_options_in(const fs::path& folder);
 
 std::vector<std::string> names_of_defined_variables(const Recipe& recipe);

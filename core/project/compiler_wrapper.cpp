@@ -30,13 +30,13 @@ std::string value_in(const Environment& environment, const char* name) {
   return environment.contains(name) ? environment.at(name) : support::variable_or(name, "");
 }
 
-// Puts `launcher` in front of any launcher of the user's, and in place of ccache.
+// Makes CMake compile and link through `launcher`, then the user's launcher unless that is ccache.
 void set_launchers(const std::string& launcher, Environment& environment) {
   for (const char* variable : {"CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER",
                                "CMAKE_C_LINKER_LAUNCHER", "CMAKE_CXX_LINKER_LAUNCHER"}) {
-    const std::string users = value_in(environment, variable);
+    const std::string theirs = value_in(environment, variable);
     environment[variable] = launcher;
-    if (!users.empty() && !users.ends_with("ccache")) environment[variable] += ";" + users;
+    if (!theirs.empty() && !theirs.ends_with("ccache")) environment[variable] += ";" + theirs;
   }
   // If the build runs ccache itself, that would hash our wrapper and miss a compiler upgrade. So
   // make it only call the launcher, whose script does the caching.
@@ -51,8 +51,8 @@ void wrap_compilers(const fs::path& checkout, Environment& environment, bool is_
   const fs::path folder = checkout / "compilers";
   environment["PATH"] = folder.string() + ":" + value_in(environment, "PATH");
   std::map<fs::path, fs::path> compilers = compilers_on_path();
-  // A full path bypasses the PATH, so "CC=/opt/gcc -m32" becomes "CC=FOLDER/CC/gcc -m32". Not for
-  // CMake, which looks for other tools beside the compiler, and uses the launcher instead.
+  // A full path bypasses the PATH, so "CC=/opt/gcc -m32" becomes "CC=FOLDER/CC/gcc -m32". CMake
+  // needs the real path to find other tools beside the compiler, so it uses the launcher instead.
   for (const char* variable : {"CC", "CXX"}) {
     const std::string command = value_in(environment, variable);
     const fs::path compiler = command.substr(0, command.find(' '));

@@ -17,7 +17,7 @@ support::Command git(const fs::path& repository, std::vector<std::string> argume
 std::vector<std::string> git_list(const fs::path& repository, std::vector<std::string> arguments,
                                   char end = '\0');
 
-/// Looks in the repository of the current folder, if there is one.
+/// Whether `name` is a commit in the current folder's repository. False outside a repository.
 bool is_known_revision(const std::string& name);
 /// Returns the full hash of a revision, or of HEAD for ".". Throws if git does not know it.
 std::string commit_id(const Project& project, const std::string& revision);
@@ -40,7 +40,7 @@ std::vector<Commit> commits_between(const Project& project, const std::string& g
 std::vector<std::vector<Commit>> merged_branches(const Project& project, const std::string& merge);
 
 /// Makes a repository that borrows the user's objects, tags and remotes, since many builds ask git
-/// for their version. It checks out `commit`, without submodules. For "." it only sets HEAD.
+/// for their version. It checks out `commit`, without submodules. For "." it checks out nothing.
 void clone_into(const fs::path& folder, const fs::path& repository, const std::string& commit);
 
 }  // namespace friends4

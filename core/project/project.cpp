@@ -16,8 +16,8 @@
 namespace friends4 {
 namespace {
 
-// Returns the current folder's repository, if the flags or its friends4.json say what to build.
-// Otherwise returns friends4's own, unless the current one has benchmarks that the user may mean.
+// Returns the repository to measure: the current one, if the flags or its friends4.json say what to
+// build, or else friends4's own. Throws rather than fall back if the current one has benchmarks.
 fs::path choose_repository(bool names_programs) {
   const std::optional<fs::path> current = repository_of(".");
   if (current && (names_programs || fs::exists(*current / support::settings_file_name)))
@@ -36,7 +36,7 @@ fs::path choose_repository(bool names_programs) {
   return *own;
 }
 
-// The few characters allowed keep revisions such as ":/fix" and "@{10:30}" from naming variants.
+// Few characters are allowed, so that ":/fix" or "@{10:30}" is not mistaken for REVISION:VARIANT.
 bool is_variant_name(const std::string& text) {
   return Pattern("^[[:alnum:]_][[:alnum:]_.+-]*$").selects({text});
 }
@@ -70,7 +70,7 @@ std::shared_ptr<const Project> base_settings(const Project& flags) {
       with_defaults_from(parse_project_file(shown.out, flags.no_looser_than + file), flags));
 }
 
-// For --no-looser-than: takes the base's shard and checksum, and adds its metrics.
+// Makes `project` check as much as `base`: takes its shard and checksum, and adds its metrics.
 void tighten_to(const Project& base, Project& project) {
   project.shard = base.shard;
   if (!base.checksum.value_or("").empty()) project.checksum = base.checksum;
@@ -83,22 +83,22 @@ void tighten_to(const Project& base, Project& project) {
 }  // namespace
 
 Threshold parse_threshold(const std::string& text) {
-  const std::size_t sign = text.rfind('=');
-  const char* const number = text.c_str() + sign + 1;
+  const std::size_t equals_at = text.rfind('=');
+  const char* const number = text.c_str() + equals_at + 1;
   char* end = nullptr;
   const double percent = std::strtod(number, &end);
-  if (sign == std::string::npos || end == number || *end != 0)
+  if (equals_at == std::string::npos || end == number || *end != 0)
     throw std::invalid_argument("--threshold-for takes PATTERN=PERCENT, such as ^io/=10, not " +
                                 text);
-  return {text.substr(0, sign), percent};
+  return {text.substr(0, equals_at), percent};
 }
 
 NamedStep parse_step(const std::string& text) {
-  const std::size_t sign = text.find('=');
-  if (sign == std::string::npos)
+  const std::size_t equals_at = text.find('=');
+  if (equals_at == std::string::npos)
     throw std::invalid_argument("--step takes NAME=PATTERN, such as 'parsing=^parse_', not " +
                                 text);
-  return {text.substr(0, sign), text.substr(sign + 1)};
+  return {text.substr(0, equals_at), text.substr(equals_at + 1)};
 }
 
 std::string init_hint() {
@@ -106,12 +106,12 @@ std::string init_hint() {
 }
 
 std::string add_variant(Project& project, const std::string& text) {
-  const std::size_t sign = text.find('=');
-  if (sign == std::string::npos || text.starts_with('-') || sign + 1 == text.size())
+  const std::size_t equals_at = text.find('=');
+  if (equals_at == std::string::npos || text.starts_with('-') || equals_at + 1 == text.size())
     throw std::invalid_argument(
         "--variant takes NAME=CMAKE_ARG, such as clang=-DCMAKE_CXX_COMPILER=clang++, not " + text);
-  project.variants[text.substr(0, sign)].cmake_arguments.push_back(text.substr(sign + 1));
-  return text.substr(0, sign);
+  project.variants[text.substr(0, equals_at)].cmake_arguments.push_back(text.substr(equals_at + 1));
+  return text.substr(0, equals_at);
 }
 
 std::string apply_variant_of(Project& project, const std::string& side) {

@@ -43,8 +43,8 @@ struct Project : Recipe {
 
   // These choose the benchmarks.
   std::string filter;
-  std::string shard;
-  std::string contender;
+  std::string shard;      ///< "I/N", for part I of N.
+  std::string contender;  ///< A pattern whose first group is the contender in a benchmark's name.
 
   // These decide the verdicts.
   std::vector<std::string> metrics;
@@ -73,10 +73,9 @@ std::string apply_variant_of(Project& project, const std::string& side);
 
 /// Parses a friends4.json. Throws std::invalid_argument, whose message starts with `name`.
 Project parse_project_file(std::string_view bytes, const std::string& name);
-/// Reads the friends4.json in this folder, if there is one.
 std::optional<Project> read_project_file(const fs::path& repository);
 
-/// Returns the keys of friends4.json that give this recipe.
+/// Returns the recipe as a JSON object for friends4.json, without its empty fields or `layouts`.
 nlohmann::ordered_json keys_of(const Recipe& recipe);
 /// Inserts `keys` into friends4.json, or creates it. Existing text and comments stay as they are.
 void add_to_project_file(const fs::path& repository, const nlohmann::ordered_json& keys);

@@ -12,7 +12,7 @@
 
 namespace friends4 {
 
-// These read {"^io/": 10} and the like in order. The JSON library finds them by argument lookup.
+// The JSON library calls these to read an object such as {"^io/": 10} as a list, in its order.
 static void from_json(const support::Json& object, std::vector<Threshold>& in_order) {
   for (const auto& [pattern, percent] : object.get_ref<const support::Json::object_t&>())
     in_order.push_back({pattern, percent.get<double>()});

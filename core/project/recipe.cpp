@@ -42,11 +42,11 @@ void require_in_tree(const std::string& flag, const Recipe::List& paths) {
 }  // namespace
 
 bool Recipe::builds() const {
-  Recipe only_runs{};
-  only_runs.arguments = arguments;
-  only_runs.variables = variables;
-  only_runs.working_directory = working_directory;
-  return *this != only_runs;
+  Recipe run_settings_alone{};
+  run_settings_alone.arguments = arguments;
+  run_settings_alone.variables = variables;
+  run_settings_alone.working_directory = working_directory;
+  return *this != run_settings_alone;
 }
 
 Environment Recipe::environment() const {
@@ -91,7 +91,7 @@ std::string as_flags(const Recipe& recipe) {
         each.list != nullptr ? recipe.*each.list : Recipe::List{recipe.*each.text};
     for (const std::string& value : values) {
       if (value.empty() && each.list == nullptr) continue;
-      // --benchmarks-from is the only flag that takes all its values at once.
+      // A flag is repeated for each value, except --benchmarks-from, which takes them all at once.
       const bool is_first = &value == &values.front();
       const bool needs_flag = is_first || each.list != &Recipe::benchmarks_from;
       if (needs_flag) flags += std::string(" ") + each.flag;

@@ -28,7 +28,7 @@ struct Recipe {
   std::string build;
   List executables;
 
-  List keep;
+  List keep;             ///< Untracked files that are copied into every checkout.
   List benchmarks_from;  ///< A revision, then the paths that are taken from it.
   int layouts = 0;       ///< 0 stands for `most_layouts`.
 
@@ -69,7 +69,6 @@ Recipe overlaid(Recipe recipe, const Recipe& top);
 /// Writes the recipe as flags for a report, such as " --target speed --cmake-arg=-DFAST=ON".
 std::string as_flags(const Recipe& recipe);
 
-/// Throws std::invalid_argument if any one value is malformed.
 void require_valid_values(const Recipe& recipe);
 /// Throws std::invalid_argument unless the recipe has one complete way to build.
 void require_buildable(const Recipe& recipe);

@@ -17,7 +17,7 @@ namespace {
 using Paths = std::vector<fs::path>;
 using Switches = std::map<std::string, bool>;  // CMake options, each ON or OFF.
 
-// Returns the outermost CMake project above the first source that has one.
+// Returns the folder of the outermost CMakeLists.txt above a source, trying each source in turn.
 std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& repository) {
   for (const fs::path& source : sources) {
     const fs::path folder = top_cmake_folder(repository, source.parent_path());
@@ -26,11 +26,12 @@ std::optional<fs::path> cmake_project_of(const Paths& sources, const fs::path& r
   return std::nullopt;
 }
 
-// Returns the named targets if CMake has them all. With no names, returns those that use a source.
+// Returns `named` if CMake has them all, or else nothing. If `named` is empty, returns the
+// executables that are built from any of `sources`.
 Recipe::List matching_targets(const Recipe::List& named, const Paths& sources,
                               const fs::path& folder) {
   Recipe::List targets;
-  for (const CMakeExecutable& each : configuration_in(folder).executables) {
+  for (const CMakeExecutable& each : read_cmake_configuration(folder).executables) {
     const bool uses_source =
         std::ranges::find_first_of(each.sources, sources) != each.sources.end();
     if (named.empty() ? uses_source : std::ranges::count(named, each.name) > 0)
@@ -39,20 +40,20 @@ Recipe::List matching_targets(const Recipe::List& named, const Paths& sources,
   return targets.size() >= named.size() ? targets : Recipe::List();
 }
 
-// Returns the options that may help, each with its new value, the likeliest first. `wanted` ones go
-// on. Docs go off, since they may need a missing package. Tests are flipped: they too may need one,
-// or they may contain the target. The options of CMake, gtest and Google Benchmark are left alone.
+// Returns the CMake options that may make the target appear, with new values, the likeliest first.
+// `wanted` options go on. Docs go off, as they may need a missing package. Tests are flipped, as
+// they may need one too, or may contain the target.
 std::vector<std::pair<std::string, bool>> switches_to_try(const Switches& options,
                                                           const Pattern& wanted) {
-  const Pattern of_a_library(
+  const Pattern is_library_option(  // Those of CMake, gtest and Google Benchmark are left alone.
       "^(BENCHMARK_(ENABLE|USE|BUILD_32|DOWNLOAD|INSTALL|FORCE)|CMAKE_|gtest|INSTALL_)");
-  const Pattern of_tests("(TEST|[Tt]est)(S|s|ING|ing)?$");
-  const Pattern of_docs("(DOCS?|DOCUMENTATION)$");
+  const Pattern for_tests("(TEST|[Tt]est)(S|s|ING|ing)?$");
+  const Pattern for_docs("(DOCS?|DOCUMENTATION)$");
   std::vector<std::pair<std::string, bool>> switches;
   for (const auto& [name, is_on] : options) {
-    const bool may_be_in_the_way = of_tests.selects({name}) || (is_on && of_docs.selects({name}));
+    const bool may_be_in_the_way = for_tests.selects({name}) || (is_on && for_docs.selects({name}));
     const bool may_help = wanted.selects({name}) ? !is_on : may_be_in_the_way;
-    if (may_help && !of_a_library.selects({name})) switches.emplace_back(name, !is_on);
+    if (may_help && !is_library_option.selects({name})) switches.emplace_back(name, !is_on);
   }
   // Wanted options come first, and among them the shortest name, which is usually the main switch.
   std::ranges::stable_sort(switches, {}, [&](const auto& each) {

@@ -47,7 +47,7 @@ TEST(Race, TimesByTheWallClockWhatWorksInAnotherThread) {
   const std::vector pool{Board::from_rows({"AB"})};
   const std::vector<Timing> timings = race(contenders, pool, {.seconds = 0.001, .from_rows = true});
   EXPECT_TRUE(timings[0].by_wall_clock);
-  EXPECT_GE(std::ranges::min(timings[0].slices()), 1e6);
+  EXPECT_GE(std::ranges::min(timings[0].slice_times()), 1e6);
   EXPECT_FALSE(timings[1].by_wall_clock);
 }
 

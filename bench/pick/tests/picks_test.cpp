@@ -35,7 +35,7 @@ Pool raced(const std::string& size, const std::vector<Timing>& timings, bool is_
 }
 
 ranking::Standings overall(const std::vector<Pool>& pools) {
-  return rank_by_each(pools).at("mean").overall;
+  return rank_by_each_criterion(pools).at("mean").overall;
 }
 
 TEST(Picks, FindASmallLeadUnderLargeSharedNoise) {
@@ -79,7 +79,7 @@ std::optional<double> product_of(std::span<const Pool> pools, const std::string&
   for (const Pool& each : pools) {
     const auto timing = std::ranges::find(each.timings, name, &Timing::name);
     if (timing == each.timings.end()) return std::nullopt;
-    const std::map<std::string, double> figures{{"mean", median(timing->slices())},
+    const std::map<std::string, double> figures{{"mean", median(timing->slice_times())},
                                                 {"p99", timing->single_boards.p99()},
                                                 {"memory", timing->memory.peak_bytes + 1}};
     product *= figures.at(criterion);
@@ -105,7 +105,7 @@ TEST(Picks, AreNeverWorseThanAnyWhoTookTheSameBoards) {
     std::mt19937 random(seed);
     std::vector<Pool> pools(1 + seed % 3);
     for (Pool& each : pools) each = raced("8x8", generated_timings(random));
-    const Rankings rankings = rank_by_each(pools);
+    const Rankings rankings = rank_by_each_criterion(pools);
     for (const std::string& criterion : criteria) {
       expect_none_better(rankings.at(criterion).overall, pools, criterion);
       for (std::size_t index = 0; index < pools.size(); ++index)
@@ -119,9 +119,9 @@ TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
   spiky.single_boards.percentiles.fill(900);
   Timing steady = noisy("steady", 200);
   spiky.memory.peak_bytes = steady.memory.peak_bytes = 64;
-  const Rankings rankings =
-      rank_by_each({raced("8x8", {spiky, steady, noisy("slow", 400), noisy("small", 300)})});
-  EXPECT_THAT(other_picks(rankings, "mean"),
+  const Rankings rankings = rank_by_each_criterion(
+      {raced("8x8", {spiky, steady, noisy("slow", 400), noisy("small", 300)})});
+  EXPECT_THAT(describe_other_picks(rankings, "mean"),
               ElementsAre("By p99 the pick would be steady in w/8x8.",
                           "By memory the pick would be small in w/8x8."));
   EXPECT_EQ(ranking::overall_sentence(rankings.at("memory"), "memory", "grid"),
@@ -133,18 +133,18 @@ TEST(Picks, SayWhereTheTailAndTheMemoryGiveOthers) {
 TEST(Picks, SayWhereSingleBoardsWouldRankDifferently) {
   Timing cached = noisy("cached", 200);
   cached.single_boards.mean = 50;
-  const Rankings rankings = rank_by_each({raced("8x8", {cached, noisy("steady", 100)})});
-  EXPECT_THAT(other_picks(rankings, "mean"),
+  const Rankings rankings = rank_by_each_criterion({raced("8x8", {cached, noisy("steady", 100)})});
+  EXPECT_THAT(describe_other_picks(rankings, "mean"),
               ElementsAre("By single boards the pick would be cached in w/8x8."));
   EXPECT_THAT(
-      reversals_in(rankings, 0),
+      describe_reversals(rankings, 0),
       ElementsAre("On single boards cached is ahead of steady, and in a steady run behind it."));
 }
 
 TEST(Picks, AutoIsPickedWhereTheSizesDifferInTheirPick) {
-  const Rankings rankings =
-      rank_by_each({raced("8x8", {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}),
-                    raced("64x64", {noisy("large", 900), noisy("auto", 900)})});
+  const Rankings rankings = rank_by_each_criterion(
+      {raced("8x8", {noisy("small", 10), noisy("large", 40), noisy("auto", 10)}),
+       raced("64x64", {noisy("large", 900), noisy("auto", 900)})});
   EXPECT_THAT(ranking::overall_sentence(rankings.at("mean"), "", "grid"),
               testing::StartsWith("Overall, pick auto:"));
 }
