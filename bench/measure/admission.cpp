@@ -4,7 +4,7 @@
 
 namespace friends4::bench {
 
-bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric) {
+bool keep_or_drop(Contender& contender, const std::optional<Series>& series, const Metric& metric) {
   if (!series) {
     contender.drop(Status::absent, "it is listed, but does not run");
   } else if (series->failure) {
@@ -22,13 +22,14 @@ bool admit(Contender& contender, const std::optional<Series>& series, const Metr
   return contender.is_running();
 }
 
-void check_answers(Case& task, const Contenders& group, const std::vector<const Series*>& results,
-                   const Settings& settings) {
+void drop_wrong_checksums(Case& task, const Contenders& group,
+                          const std::vector<const Series*>& results, const Settings& settings) {
   const std::string& counter = settings.checksum;
   if (counter.empty() || group.size() < 2) return;
   const std::vector<double> answers = mapped(results, [&](const Series* each) {
     return each->counters.contains(counter) ? each->counters.at(counter).back() : NAN;
   });
+  // The most credible answer is OLD's or the baseline's, and failing that the most common one.
   const auto credibility = [&](std::size_t index) {
     const auto votes = std::ranges::count(answers, answers[index]);  // NAN gets none.
     const bool is_old = group[index] == &task.contenders.front();
@@ -47,7 +48,7 @@ void check_answers(Case& task, const Contenders& group, const std::vector<const 
       group[index]->drop(Status::failed,
                          fmt::format("its counter '{}' is missing or not a number", counter));
     } else if (results[index]->iterations != results[trusted]->iterations) {
-      all_compared = false;
+      all_compared = false;  // Checksums of different iteration counts cannot be compared.
     } else if (answers[index] != answers[trusted]) {
       group[index]->drop(Status::failed,
                          fmt::format("its answers differ from those of {}, by the counter '{}'",

@@ -1,4 +1,3 @@
-// What a contender's result must have to count: no failure, the metric, and the right answers.
 #pragma once
 
 #include "bench/run/results/results.hpp"
@@ -7,12 +6,12 @@
 namespace friends4::bench {
 
 /// Drops the contender unless the series has what the metric needs. Returns true if it stays.
-bool admit(Contender& contender, const std::optional<Series>& series, const Metric& metric);
+bool keep_or_drop(Contender& contender, const std::optional<Series>& series, const Metric& metric);
 
 /// Drops each contender whose checksum is missing, or differs from the trusted one after the same
 /// iterations. It trusts OLD, else the baseline, else the majority. `results` match `group`.
-void check_answers(Case& task, const Contenders& group, const std::vector<const Series*>& results,
-                   const Settings& settings);
+void drop_wrong_checksums(Case& task, const Contenders& group,
+                          const std::vector<const Series*>& results, const Settings& settings);
 
 /// Returns the counter's value in each repetition, with that repetition's time.
 std::vector<CounterRun> runs_with_counter(const Series& series, const std::string& counter);

@@ -19,31 +19,31 @@ Change row_for(const Case& task, Verdict verdict, const std::string& remark = ""
           .seconds = task.seconds};
 }
 
-Change paired_change(const Case& task, const Observations& before, const Observations& after,
-                     const Difference& difference) {
-  Change result = change_from(task, difference, before.usual_cost(), after.usual_cost());
+Change paired_row(const Case& task, const Observations& before, const Observations& after,
+                  const Difference& difference) {
+  Change result = measured_row(task, difference, before.usual_cost(), after.usual_cost());
   result.invocations = log_ratios(before.invocations, after.invocations);
   result.full_runs = log_ratios(before.full_runs, after.full_runs);
   return result;
 }
 
-// Returns nullopt if the sides never ran together.
+// Judges NEW's observations against OLD's. Returns nullopt if the sides never ran together.
 std::optional<Change> measured_change(const Case& task) {
   const Contender& old_side = task.contenders.front();
   const Contender& new_side = task.contenders.back();
   const std::optional<Difference> found = task.difference(old_side, new_side);
   if (!found) return std::nullopt;
   if (task.metric.is_exact())
-    return change_from(task, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
-  Change result = paired_change(task, task.costs_of(old_side), task.costs_of(new_side), *found);
+    return measured_row(task, *found, old_side.costs.usual_cost(), new_side.costs.usual_cost());
+  Change result = paired_row(task, task.costs_of(old_side), task.costs_of(new_side), *found);
   result.by_wall_clock = task.clocks != Clocks::cpu;
   if (result.verdict == Verdict::slower) return result;
-  // The wall time is not slower. More CPU time is still a regression, unless the wall time got
-  // faster. Full runs are left out here, since they lack the CPU time of helper threads.
+  // If wall time decided, more CPU time is still a regression, unless the wall time got faster.
+  // View::batches leaves out the full runs, which lack the CPU time of helper threads.
   if (task.clocks == Clocks::both && result.verdict != Verdict::faster) {
     const Difference cpu = *judge(old_side.costs, new_side.costs, task.rules, View::batches);
     if (cpu.verdict(task.rules) == Verdict::slower)
-      return paired_change(task, old_side.costs, new_side.costs, cpu);
+      return paired_row(task, old_side.costs, new_side.costs, cpu);
   }
   if (result.full_runs.empty()) {  // No benchmark passes without a full run.
     result.verdict = Verdict::unsure;
@@ -60,8 +60,8 @@ bool Change::blocks_gate() const {
   return obstacle != Obstacle::none || !estimate || estimate->high > rules.ceiling();
 }
 
-Change change_from(const Case& task, const Difference& difference, double old_cost,
-                   double new_cost) {
+Change measured_row(const Case& task, const Difference& difference, double old_cost,
+                    double new_cost) {
   Change result = row_for(task, difference.verdict(task.rules));
   result.estimate = difference.change();
   result.difference = difference;
@@ -120,8 +120,8 @@ int Gate::exit_status(std::span<const Change> changes) const {
   const auto any_has = [&](Obstacle obstacle) {
     return std::ranges::count(changes, obstacle, &Change::obstacle) > 0;
   };
-  const auto open_rows = std::ranges::count_if(changes, &Change::blocks_gate);
-  const bool any_can_run = open_rows > 0 || any_has(Obstacle::fails_in_old) ||
+  const auto blocking_rows = std::ranges::count_if(changes, &Change::blocks_gate);
+  const bool any_can_run = blocking_rows > 0 || any_has(Obstacle::fails_in_old) ||
                            std::ranges::any_of(changes, &Change::was_measured);
 
   if (any_is(Verdict::failed) || any_is(Verdict::slower)) return support::exit_finding;
@@ -131,9 +131,9 @@ int Gate::exit_status(std::span<const Change> changes) const {
     throw std::runtime_error("nothing was timed: every benchmark fails or skips on both sides");
   if (!any_can_run && !is_shard) throw std::runtime_error(std::string(no_shared_benchmark));
   if (is_strict && any_is(Verdict::unsure)) return support::exit_finding;
-  if (open_rows > 0)
-    throw std::runtime_error(
-        fmt::format("a large slowdown is not ruled out in {}", counted(open_rows, "benchmark")));
+  if (blocking_rows > 0)
+    throw std::runtime_error(fmt::format("a large slowdown is not ruled out in {}",
+                                         counted(blocking_rows, "benchmark")));
   return support::exit_ok;
 }
 

@@ -1,4 +1,3 @@
-// One row of a comparison, and the gate from all rows to an exit status.
 #pragma once
 
 #include "bench/stats/case.hpp"
@@ -14,6 +13,7 @@ enum class Obstacle {
   does_not_build,
 };
 
+/// One row of a comparison: how one metric of one benchmark changed from OLD to NEW.
 struct Change {
   std::string name;
   Verdict verdict = Verdict::unsure;
@@ -45,8 +45,8 @@ struct Change {
 };
 
 /// Makes the row for a measured case, from the difference and each side's unpaired cost.
-Change change_from(const Case& task, const Difference& difference, double old_cost,
-                   double new_cost);
+Change measured_row(const Case& task, const Difference& difference, double old_cost,
+                    double new_cost);
 
 /// Makes the row for a case of OLD and NEW, or returns nullopt if neither has the benchmark.
 /// If NEW gave no result, the benchmark has `failed` if `new_lists_it`, and is otherwise `removed`.

@@ -35,9 +35,9 @@ std::vector<std::string> CommitRange::select_benchmarks_up_to(std::size_t end,
 
 Side CommitRange::open(std::size_t commit) const {
   const std::string& id = commits_[commit].id;
-  const auto known = std::ranges::find(*recent_, id, &Recent::value_type::first);
-  if (known != recent_->end()) {
-    recent_->splice(recent_->begin(), *recent_, known);  // Move it to the front.
+  const auto cached = std::ranges::find(*recent_, id, &Recent::value_type::first);
+  if (cached != recent_->end()) {
+    recent_->splice(recent_->begin(), *recent_, cached);  // Move it to the front.
   } else {
     constexpr std::size_t most_on_disk = 4;
     if (recent_->size() == most_on_disk) recent_->pop_back();

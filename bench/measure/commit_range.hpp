@@ -41,11 +41,11 @@ class CommitRange {
  private:
   Project project_;
   std::vector<Commit> commits_;
-  Side names_from_;
+  Side names_from_;  ///< The commit whose benchmark names `open` gives to all the others.
   /// A cache of builds by commit id, the most recently used first. Copies of a range share it.
   using Recent = std::list<std::pair<std::string, Side>>;
   std::shared_ptr<Recent> recent_ = std::make_shared<Recent>();
-  std::set<std::string> unusable_;
+  std::set<std::string> unusable_;  ///< The ids of commits that do not build or have no benchmarks.
   support::Seconds measured_{};
 };
 

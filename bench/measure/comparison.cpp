@@ -72,7 +72,7 @@ Comparison compare(const Side& old_side, const Side& new_side,
   std::vector<Case> cases = cases_for(sides, names, settings);
   const auto add_changes = comparison.paired ? compare_paired : compare_unpaired;
   add_changes(comparison, cases, sides, settings);
-  // The worst verdict comes first. Within it, open rows come first, and then the larger slowdowns.
+  // Sort by the worst verdict, then by whether the row blocks the gate, then by the worst change.
   std::ranges::stable_sort(comparison.changes, {}, [](const Change& each) {
     return std::tuple(each.verdict, !each.blocks_gate(), each.estimate ? -each.estimate->value : 0);
   });

@@ -23,7 +23,7 @@ struct Comparison {
   void record_contexts(const Context& before, const Context& after);
 };
 
-/// An interrupt ends the measuring, and what is known by then is returned.
+/// Measures and judges the named benchmarks. If interrupted, it returns what is known by then.
 Comparison compare(const Side& old_side, const Side& new_side,
                    const std::vector<std::string>& names, const Settings& settings);
 

@@ -1,4 +1,4 @@
-// Takes the counts that do not move with the machine's load: instructions, and the heap's.
+// Measures the exact metrics, which do not move with the machine's load: instructions and heap use.
 #include <fmt/format.h>
 
 #include <bit>
@@ -16,7 +16,7 @@ namespace {
 constexpr double instruction_budget = 2e7;
 
 /// Each running contender's count for one iteration. It is empty if a contender was just dropped.
-using MeterReadings = std::vector<double>;
+using ContenderCounts = std::vector<double>;
 
 bool all_have_count(const Samples& samples, const Metric& metric) {
   return std::ranges::all_of(samples, [&](const Sample& each) {
@@ -24,26 +24,26 @@ bool all_have_count(const Samples& samples, const Metric& metric) {
   });
 }
 
-bool full_runs_disagree(const Case& timed, const Contenders& group) {
+bool full_runs_contradict_samples(const Case& timed, const Contenders& group) {
   return std::ranges::any_of(group, [&](const Contender* each) {
     const std::optional<Difference> found = timed.difference(*group.front(), *each);
     return found && found->involves(View::full_runs);
   });
 }
 
-// Times native full runs, and returns an iteration count that all contenders reached. It is rounded
-// down to a power of two, so that noise seldom moves it. Returns nullopt if a contender is dropped.
-// With `only_for_late_cost`, it also returns nullopt if the full runs agree with short samples.
-std::optional<std::int64_t> iterations_of_full_run(Case& task, Runner& runner, Sampler& sampler,
-                                                   bool only_for_late_cost) {
+// Finds how many iterations to count over, so that a cost late in the loop is included. That is the
+// fewest of any contender's full run, rounded down to a power of two so that noise seldom moves it.
+// Returns nullopt if a contender is dropped or, with `only_if_late_cost`, if no such cost shows.
+std::optional<std::int64_t> find_full_run_iterations(Case& task, Runner& runner, Sampler& sampler,
+                                                     bool only_if_late_cost) {
   constexpr int invocations = 5;
   constexpr int most_full_runs = 5;
-  Case timed = task;
+  Case timed = task;  // A copy is timed, so that `task` gets no times among its counts.
   timed.metric = {.name = "time"};
   timed.rules = {.threshold = Rules().ceiling()};  // Only a large disagreement counts.
   const Contenders group = timed.running();
   const auto none_dropped = [&] { return timed.running() == group; };
-  for (int count = 0; only_for_late_cost && count < invocations && none_dropped(); ++count) {
+  for (int count = 0; only_if_late_cost && count < invocations && none_dropped(); ++count) {
     runner.begin_invocation();
     sampler.observe(timed, group);
   }
@@ -52,20 +52,20 @@ std::optional<std::int64_t> iterations_of_full_run(Case& task, Runner& runner, S
     runner.begin_invocation();
     iterations = sampler.observe_full_runs({&timed}, {group});
     // One is enough, unless it shows a disagreement, which may be noise.
-    if (!only_for_late_cost || !full_runs_disagree(timed, group)) break;
+    if (!only_if_late_cost || !full_runs_contradict_samples(timed, group)) break;
   }
+  // Pass any drops on to `task`. `drop` only assigns the status, so a running contender stays so.
   for (auto original = task.contenders.begin(); const Contender& copy : timed.contenders)
-    (original++)
-        ->drop(copy.status, copy.drop_reason);  // This copies the status back, even `running`.
+    (original++)->drop(copy.status, copy.drop_reason);
   if (!none_dropped()) return std::nullopt;
-  if (only_for_late_cost && !full_runs_disagree(timed, group)) return std::nullopt;
+  if (only_if_late_cost && !full_runs_contradict_samples(timed, group)) return std::nullopt;
   return std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(iterations, 1)));
 }
 
 // Returns each contender's least count in a few tries, since another thread can only add to it.
-MeterReadings read_meter(Case& task, Sampler& sampler, std::int64_t iterations) {
+ContenderCounts min_counts(Case& task, Sampler& sampler, std::int64_t iterations) {
   constexpr int most_tries = 3;
-  MeterReadings least(task.running().size(), INFINITY);
+  ContenderCounts least(task.running().size(), INFINITY);
   for (int tries = 0; tries < most_tries; ++tries) {
     const Samples samples = sampler.sample_exactly(task, task.running(), iterations);
     if (samples.empty()) return {};
@@ -93,14 +93,14 @@ MeterReadings read_meter(Case& task, Sampler& sampler, std::int64_t iterations) 
       fmt::format("--metric {} needs to see allocations, and {}", metric.name, cause));
 }
 
-MeterReadings count_under_callgrind(Case& task, CallgrindPool& callgrinds,
-                                    std::optional<std::int64_t> iterations) {
+ContenderCounts count_under_callgrind(Case& task, CallgrindPool& callgrinds,
+                                      std::optional<std::int64_t> iterations) {
   const Contenders group = task.running();
   const CountedLoops loops = callgrinds.count(group, instruction_budget, iterations);
   for (std::size_t index = 0; index < group.size(); ++index) {
-    std::optional<Series> outcome;  // `admit` drops the contender if this is missing or a failure.
+    std::optional<Series> outcome;  // It carries only whether the run happened, and any failure.
     if (loops[index]) outcome = Series{.name = "", .failure = loops[index]->failure};
-    admit(*group[index], outcome, task.metric);
+    keep_or_drop(*group[index], outcome, task.metric);
   }
   if (task.running() != group) return {};
   task.counted_iterations = loops.front()->iterations;
@@ -110,13 +110,13 @@ MeterReadings count_under_callgrind(Case& task, CallgrindPool& callgrinds,
 // Counts the case's metric for each contender. The heap is counted over a full run's iterations.
 // Instructions are counted over as many as fit the budget, or over a full run's if a cost appears
 // late in the loop. They come from the CPU's counter if it works, and otherwise from Callgrind.
-MeterReadings try_to_count(Case& task, ProcessRunner& runner, Sampler& sampler,
-                           CallgrindPool& callgrinds) {
+ContenderCounts try_to_count(Case& task, ProcessRunner& runner, Sampler& sampler,
+                             CallgrindPool& callgrinds) {
   const bool is_heap = task.metric.is_of_heap();
   const Contenders group = task.running();
   runner.use_meter(Meter::none);
   const auto iterations =
-      iterations_of_full_run(task, runner, sampler, /*only_for_late_cost=*/!is_heap);
+      find_full_run_iterations(task, runner, sampler, /*only_if_late_cost=*/!is_heap);
   if (task.running() != group) return {};
 
   runner.use_meter(is_heap ? Meter::heap : Meter::instructions);
@@ -129,10 +129,11 @@ MeterReadings try_to_count(Case& task, ProcessRunner& runner, Sampler& sampler,
     runner.begin_invocation();  // This ends the workers, which may hold a lock.
     return count_under_callgrind(task, callgrinds, iterations);
   }
-  if (iterations) return read_meter(task, sampler, *iterations);
-  const MeterReadings in_one = read_meter(task, sampler, /*iterations=*/1);
-  if (in_one.empty()) return {};
-  return read_meter(task, sampler, iterations_within(instruction_budget, std::ranges::max(in_one)));
+  if (iterations) return min_counts(task, sampler, *iterations);
+  // There is no late cost, so count one iteration to learn how many fit the budget.
+  const ContenderCounts of_one = min_counts(task, sampler, /*iterations=*/1);
+  if (of_one.empty()) return {};
+  return min_counts(task, sampler, iterations_within(instruction_budget, std::ranges::max(of_one)));
 }
 
 }  // namespace
@@ -151,7 +152,7 @@ void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
       sampler.prepare(*each);
       // Whenever a contender is dropped, the rest start again. A comparison needs both sides.
       const std::size_t fewest_contenders = each->first_is_reference ? 2 : 1;
-      MeterReadings counts;
+      ContenderCounts counts;
       while (counts.empty() && each->running().size() >= fewest_contenders)
         counts = try_to_count(*each, runner, sampler, callgrinds);
       for (std::size_t index = 0; index < counts.size(); ++index)

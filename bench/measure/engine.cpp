@@ -14,7 +14,7 @@ namespace {
 
 // Returns the change that link order alone may cause: 10% with one layout, and less when several
 // are averaged. It affects only times and rates, and only contenders in different programs.
-double layout_luck_in(const Case& task, const Sides& sides) {
+double layout_noise_in(const Case& task, const Sides& sides) {
   std::set<std::filesystem::path> programs;
   for (const Contender& each : task.contenders) programs.insert(sides[each.side]->files.at(0).path);
   const bool is_time_or_rate = task.metric.is_time() || task.metric.lower_is_worse;
@@ -22,8 +22,7 @@ double layout_luck_in(const Case& task, const Sides& sides) {
   return 0.1 / std::sqrt(static_cast<double>(shared_layouts(sides)));
 }
 
-// Lists the distinct benchmarks of each case that has at least two contenders running.
-std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
+std::vector<std::string> benchmarks_with_rivals(const std::vector<Case*>& cases) {
   std::vector<std::string> names;
   for (Case* task : cases) {
     const std::vector<std::string> running = mapped(task->running(), &Contender::benchmark);
@@ -33,9 +32,10 @@ std::vector<std::string> benchmarks_in(const std::vector<Case*>& cases) {
   return names;
 }
 
-void time_cases(const std::vector<Case*>& cases, ProcessRunner& runner, const Settings& settings) {
-  for (Case* each : cases) each->rules.layout_noise = layout_luck_in(*each, runner.sides());
-  const std::vector<std::string> benchmarks = benchmarks_in(cases);
+void measure_noisy_cases(const std::vector<Case*>& cases, ProcessRunner& runner,
+                         const Settings& settings) {
+  for (Case* each : cases) each->rules.layout_noise = layout_noise_in(*each, runner.sides());
+  const std::vector<std::string> benchmarks = benchmarks_with_rivals(cases);
   Budget budget = budget_for(benchmarks, settings);
   // --seconds limits all the measuring, so take off what the exact metrics have used.
   if (settings.seconds > 0)
@@ -51,7 +51,7 @@ void time_cases(const std::vector<Case*>& cases, ProcessRunner& runner, const Se
   });
 }
 
-// Runs the named benchmarks until one reports the counter. A saved result is only searched.
+// Whether the side reports the counter. Unless it is a saved result, this runs `names` to find out.
 bool has_counter(const Side& side, const std::vector<std::string>& names,
                  const std::string& counter, double timeout) {
   const auto has_it = [&](const Series& series) { return series.counters.contains(counter); };
@@ -78,9 +78,9 @@ void measure(std::vector<Case>& cases, ProcessRunner& runner, const Settings& se
     (task.metric.is_exact() ? exact : timed).push_back(&task);
   }
   if (!exact.empty() && !settings.progress)
-    support::note("Counting in " + counted(benchmarks_in(exact).size(), "benchmark"));
+    support::note("Counting in " + counted(benchmarks_with_rivals(exact).size(), "benchmark"));
   if (!exact.empty()) count_exactly(exact, runner, settings);
-  if (!timed.empty()) time_cases(timed, runner, settings);
+  if (!timed.empty()) measure_noisy_cases(timed, runner, settings);
   runner.begin_invocation();  // This ends the workers, so that none outlives the measuring.
 }
 

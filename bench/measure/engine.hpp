@@ -1,4 +1,4 @@
-// The one way from cases to observations, for every verb.
+// The entry to the measuring engine, which every verb uses to fill its cases with observations.
 #pragma once
 
 #include "bench/run/process_runner.hpp"

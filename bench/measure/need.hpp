@@ -1,4 +1,3 @@
-// What must still be measured of a rival, before its verdict is final.
 #pragma once
 
 #include "bench/stats/case.hpp"
@@ -18,6 +17,7 @@ struct Need {
   bool has_few_invocations = true;
 };
 
+/// Says how urgently the rival needs another invocation, and another full run.
 Need need_of(const Case& task, const Contender& reference, const Contender& rival);
 
 }  // namespace friends4::bench

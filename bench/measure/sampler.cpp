@@ -23,14 +23,14 @@ double wall_time_in(const Sample& sample) {
 }
 
 // A counter may be worked out from the wall clock, so its contenders must not share a core.
-Scheduling manner_of(const Case* task) {
+Scheduling scheduling_for(const Case* task) {
   return task->metric.is_counter() ? Scheduling::in_turn : Scheduling::on_one_core;
 }
 
 }  // namespace
 
 void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) {
-  // The sides go one after the other, so each pays only once for a set-up that benchmarks share.
+  // Run the sides one after the other, so each pays only once for a set-up that benchmarks share.
   std::multimap<std::size_t, std::pair<Case*, Contender*>> by_side;
   for (Case* task : cases) {
     for (Contender* each : task->running()) by_side.emplace(each->side, std::pair(task, each));
@@ -40,7 +40,7 @@ void Sampler::make_first_runs(const std::vector<Case*>& cases, double deadline) 
     if (runner_.now() >= deadline) throw OutOfTime();
     runner_.set_deadline((runner_.now() + deadline) / 2);
     try {
-      admit_all(*task, {contender}, {runner_.first_run(*contender)});
+      keep_or_drop_all(*task, {contender}, {runner_.first_run(*contender)});
     } catch (const OutOfTime&) {
       contender->drop(Status::out_of_time, "a first run took over half of the time that was left");
     }
@@ -56,11 +56,11 @@ void Sampler::prepare(Case& task) {
   const std::int64_t brief = std::ranges::min(mapped(group, [&](const Contender* each) {
     return std::max<std::int64_t>(runner_.first_run(*each).iterations_on_each_thread(), 1);
   }));
-  // Without an agent every sample has a cold start, so it needs as many.
+  // Without an agent every sample has a cold start, so each needs at least that many iterations.
   for (const Contender* each : group) {
     if (!runner_.traits(*each).can_use_agent) lengthen(each->benchmark, brief);
   }
-  if (task.metric.is_counter()) {
+  if (task.metric.is_counter()) {  // Vary the iterations, to see if it is a total or a rate.
     std::vector<std::vector<CounterRun>> runs(group.size());
     for (const std::int64_t iterations : {brief, 2 * brief, brief, 2 * brief}) {
       const Samples samples = sample_exactly(task, group, iterations);
@@ -68,7 +68,7 @@ void Sampler::prepare(Case& task) {
       for (std::size_t index = 0; index < group.size(); ++index)
         runs[index].push_back(runs_with_counter(*samples[index].series, task.metric.name).at(0));
     }
-    task.metric = with_kind_of_counter(task.metric, runs);
+    task.metric = infer_counter_kind(task.metric, runs);
   }
   // Checksums are compared in any sample with equal iterations, which a ranking's contenders seldom
   // get. So take one such sample here, and a long one, to cover more inputs.
@@ -78,8 +78,8 @@ void Sampler::prepare(Case& task) {
 }
 
 Samples Sampler::sample(Case& task, const Contenders& group) {
-  for (;;) {  // Until the samples are long enough.
-    const Requests requests = requests_for(group);
+  for (;;) {
+    const Requests requests = sample_requests(group);
     Samples samples = run(task, group, requests);
     if (samples.empty() || tune_pace(group, requests, samples)) return samples;
   }
@@ -94,14 +94,14 @@ Samples Sampler::observe(Case& task, const Contenders& group) {
 std::int64_t Sampler::observe_full_runs(const std::vector<Case*>& cases,
                                         std::vector<Contenders> groups) {
   for (Contenders& group : groups) std::ranges::shuffle(group, random_);
-  const auto requests = mapped(groups, std::bind_front(&Sampler::full_requests_for, this));
-  const Scheduling scheduling =
-      std::ranges::min(mapped(cases, manner_of));  // `in_turn` if any needs it.
+  const auto requests = mapped(groups, std::bind_front(&Sampler::full_run_requests, this));
+  // `in_turn` is the lesser value, so it applies to all the cases if any needs it.
+  const Scheduling scheduling = std::ranges::min(mapped(cases, scheduling_for));
   std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
   for (std::size_t index = 0; const Samples& samples : runner_.run_in_full(requests, scheduling)) {
     Case& task = *cases[index];
     const Contenders& group = groups[index++];
-    if (!admit_all(task, group, samples)) continue;
+    if (!keep_or_drop_all(task, group, samples)) continue;
     record(task, group, samples, &Observations::full_runs);
     for (const Sample& each : samples) fewest = std::min(fewest, each.iterations_on_each_thread());
   }
@@ -118,11 +118,11 @@ void Sampler::lengthen(const std::string& benchmark, std::int64_t iterations) {
   Pace& pace = paces_[benchmark];
   if (iterations <= pace.iterations) return;
   pace.iterations = iterations;
-  pace.loop_seconds = INFINITY;
+  pace.loop_seconds = INFINITY;  // It was measured with the old iterations.
 }
 
 // Chooses each contender's iterations and repetitions for one sample.
-Requests Sampler::requests_for(const Contenders& group) {
+Requests Sampler::sample_requests(const Contenders& group) {
   constexpr double seconds_for_repetitions = 0.02;
   std::vector<std::int64_t> counts =
       mapped(group, [&](const Contender* each) { return paces_[each->benchmark].iterations; });
@@ -136,7 +136,7 @@ Requests Sampler::requests_for(const Contenders& group) {
       if (count > iterations && count <= 2 * iterations) iterations = count;
     }
     const double that_fit = seconds_for_repetitions / (pace.loop_seconds + pace.set_up_seconds);
-    const double wanted = std::max(that_fit, pace.starts_cold ? 2.0 : 1.0);
+    const double wanted = std::max(that_fit, pace.starts_cold ? 2.0 : 1.0);  // One must be warm.
     const int repetitions = static_cast<int>(std::min<double>(wanted, plan_.most_repetitions));
     return Request{each, Length::exactly(iterations, repetitions)};
   });
@@ -144,7 +144,7 @@ Requests Sampler::requests_for(const Contenders& group) {
 
 // Chooses the iterations that each full run tries first. Google Benchmark would start at 1, and
 // multiply by 10 until a try takes 0.05 s. Starting just above that length skips the shorter tries.
-Requests Sampler::full_requests_for(const Contenders& group) {
+Requests Sampler::full_run_requests(const Contenders& group) {
   constexpr double first_try_seconds = 0.06;
   std::map<std::string, double> slowest;  // Seconds for one iteration, by benchmark.
   for (const Contender* each : group) {
@@ -159,30 +159,30 @@ Requests Sampler::full_requests_for(const Contenders& group) {
   });
 }
 
-// Runs the requests in a random order, and checks the results. Returns none if one was dropped.
+// Runs the requests in a random order, and checks them. Returns nothing if a contender is dropped.
 Samples Sampler::run(Case& task, const Contenders& group, const Requests& requests) {
   std::vector<std::size_t> order(group.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::shuffle(order, random_);
   const auto shuffled = mapped(order, [&](std::size_t index) { return requests[index]; });
   Samples samples(group.size());  // In the order of `group` again.
-  for (auto index = order.begin(); Sample & sample : runner_.sample(shuffled, manner_of(&task)))
-    samples[*index++] = std::move(sample);
-  if (!admit_all(task, group, samples)) return {};
+  for (auto slot = order.begin(); Sample & sample : runner_.sample(shuffled, scheduling_for(&task)))
+    samples[*slot++] = std::move(sample);
+  if (!keep_or_drop_all(task, group, samples)) return {};
   const auto results = mapped(samples, [](const Sample& each) { return &*each.series; });
-  check_answers(task, group, results, settings_);
+  drop_wrong_checksums(task, group, results, settings_);
   if (!std::ranges::all_of(group, &Contender::is_running)) samples.clear();
   return samples;
 }
 
 // Drops the contenders whose sample is unusable, and returns whether all remain. Also updates the
 // case's time spent, its throughput, and the clock by which all its contenders are judged.
-bool Sampler::admit_all(Case& task, const Contenders& group, const Samples& samples) {
+bool Sampler::keep_or_drop_all(Case& task, const Contenders& group, const Samples& samples) {
   for (std::size_t index = 0; Contender * each : group) {
     const Sample& sample = samples[index++];
     task.seconds += sample.seconds / static_cast<double>(sample.shared_core ? group.size() : 1);
     const std::optional<Series>& series = sample.series;
-    if (!admit(*each, series, task.metric) || !task.metric.is_time()) continue;
+    if (!keep_or_drop(*each, series, task.metric) || !task.metric.is_time()) continue;
     if (each == &task.contenders.back()) task.throughput = throughput_of(*series);
     if (series->by_wall_clock) task.clocks = Clocks::wall;
     const bool needs_both = !series->wall_times.empty() && runner_.traits(*each).needs_wall_clock();
@@ -225,8 +225,8 @@ bool Sampler::tune_pace(const Contenders& group, const Requests& requests, const
   return can_keep;
 }
 
-// The slowest side's loop took `seconds` for `iterations`. It should last as long as the plan says,
-// or as its set-up if that is longer. Returns true if the iterations were raised to achieve that.
+// Raises the iterations if the loop is far shorter than the plan asks, or than its own set-up.
+// Returns whether it did. `seconds` is what the slowest side's loop took for `iterations`.
 bool Sampler::lengthen_if_too_short(const std::string& benchmark, double seconds,
                                     std::int64_t iterations) {
   constexpr double longest_wanted = 0.25;

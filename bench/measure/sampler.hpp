@@ -1,4 +1,4 @@
-// Turns runs into observations: how long a sample is, in which order they go, and which one counts.
+// Turns runs into observations. It chooses the length and order of samples, and checks the results.
 #pragma once
 
 #include <random>
@@ -48,10 +48,10 @@ class Sampler {
     bool starts_cold = true;           ///< Whether the first repetition in a process is slower.
   };
 
-  Requests requests_for(const Contenders& group);
+  Requests sample_requests(const Contenders& group);
   Samples run(Case& task, const Contenders& group, const Requests& requests);
-  Requests full_requests_for(const Contenders& group);
-  bool admit_all(Case& task, const Contenders& group, const Samples& samples);
+  Requests full_run_requests(const Contenders& group);
+  bool keep_or_drop_all(Case& task, const Contenders& group, const Samples& samples);
   bool tune_pace(const Contenders& group, const Requests& requests, const Samples& samples);
   bool lengthen_if_too_short(const std::string& benchmark, double seconds, std::int64_t iterations);
   void record(Case& task, const Contenders& group, const Samples& samples,

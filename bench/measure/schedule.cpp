@@ -17,7 +17,7 @@ struct Account {
   double guessed_turn = 0;
   std::size_t turns = 0;
   double shortest_turn = INFINITY;
-  double full_run_seconds = 0;  // Required full runs are free.
+  double full_run_seconds = 0;  // Only the full runs that are merely useful are charged.
 
   /// A guess at first, and then the shortest turn seen. Cases run in random order, so the shortest
   /// turn usually leaves out any set-up that several cases share.
@@ -37,7 +37,7 @@ class Schedule {
 
   void run(const std::vector<Case*>& cases) {
     sampler_.make_first_runs(cases, start_ + budget_.limit);
-    for (Case* each : cases) open_accounts(*each);
+    for (Case* each : cases) prepare_and_open_accounts(*each);
     while (raise_allowance()) {
       runner_.begin_invocation();
       take_turns(cases);
@@ -46,7 +46,7 @@ class Schedule {
   }
 
  private:
-  void open_accounts(Case& task) {
+  void prepare_and_open_accounts(Case& task) {
     sampler_.prepare(task);
     // A ranking reports the cost of a lone contender too, so it is measured once.
     if (!task.first_is_reference && task.running().size() == 1)
@@ -59,7 +59,7 @@ class Schedule {
     update_needs(task);
   }
 
-  // Also chooses the case's reference: OLD in a comparison, and the leader so far in a ranking.
+  // Finds what each rival needs against the reference: OLD, or in a ranking the leader so far.
   void update_needs(Case& task) {
     for (const Contender& each : task.contenders) accounts_[&each].need = {};
     const Contenders running = task.running();
@@ -74,8 +74,8 @@ class Schedule {
   }
 
   // Chooses a rival's next step, among those that it needs and that fit in the time left.
-  // Invocations come first. But a required full run goes before the merely useful ones, once the
-  // rival has had enough of them or half of the time has passed.
+  // Invocations come first. But a required full run goes before merely useful invocations, once the
+  // rival has had enough invocations or half of the usual time has passed.
   [[nodiscard]] Step next_step(const Account& account) const {
     const Need& need = account.need;
     const auto is_worth_time = [&](Urgency urgency) {
@@ -89,8 +89,8 @@ class Schedule {
     return is_worth_time(need.full_run) ? Step::full_run : Step::none;
   }
 
-  // A step waits until the allowance covers it. A required full run never waits, and a required
-  // invocation stops waiting once half of the usual time has passed.
+  // Whether the rival takes this step now. A step waits until the allowance covers it, unless it is
+  // a required full run, or a required invocation in the second half of the usual time.
   [[nodiscard]] bool is_due(const Account& account, Step step) const {
     if (next_step(account) != step) return false;
     const bool cannot_wait = step == Step::full_run
@@ -133,7 +133,7 @@ class Schedule {
       if (group.empty()) continue;
       const double turn_began = runner_.now();
       const std::vector<double> seconds = mapped(sampler_.observe(*task, group), &Sample::seconds);
-      // Each rival is charged for its own share of the group's time, and the reference's at [0].
+      // Each rival is charged its own share of the turn plus that of the reference, which is first.
       for (std::size_t rival = 1; rival < seconds.size(); ++rival) {
         const double share =
             (seconds[0] + seconds[rival]) / std::reduce(seconds.begin(), seconds.end());

@@ -1,4 +1,3 @@
-// Shares the time among the cases, by what each still needs.
 #pragma once
 
 #include "sampler.hpp"

@@ -17,13 +17,13 @@ struct Settings {
   double least_seconds = 24;    ///< Without a firm limit, the time is this plus 2 s a benchmark.
   double timeout = 60;          ///< Seconds for one run.
   double alpha = report_alpha;  ///< The chance of any false alarm, which all the cases share.
-  double precision = INFINITY;
+  double precision = INFINITY;  ///< Measuring goes on until a change's error is about this small.
   std::optional<double> planted_factor = {};  ///< `calibrate` multiplies NEW's times by this.
   std::function<void(double fraction)> progress = {};  ///< It replaces the usual notes and bar.
 
   /// Returns the threshold, as a fraction, for benchmarks that no pattern matches.
   [[nodiscard]] double usual_threshold(const Metric& metric) const;
-  /// Gives each case its threshold and precision, and its share of `alpha`.
+  /// Gives each case the precision, a share of `alpha`, and the first threshold that matches it.
   void set_rules(std::vector<Case>& cases) const;
 };
 

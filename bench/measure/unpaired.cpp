@@ -1,4 +1,3 @@
-// Compares a saved result with another, or with a program.
 #include "admission.hpp"
 #include "bench/report/figures.hpp"
 #include "comparison.hpp"
@@ -36,7 +35,7 @@ Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
   runner.set_deadline(budget.limit);
   support::Progress progress;
   Repetitions all;
-  const auto repeat = [&](const std::string& name, Runs& runs) {
+  const auto add_full_run = [&](const std::string& name, Runs& runs) {
     if (!runs.empty() && runs.back().failure) return;
     const Contender alone{.name = name, .benchmark = name};
     Sample run = runner.first_run(alone);
@@ -49,7 +48,7 @@ Repetitions repeat_full_runs(const Side& side, std::vector<std::string> names,
     for (const std::string& name : names) runner.first_run({.name = name, .benchmark = name});
     for (int count = 0; count < fewest || (count < most && runner.now() < budget.usual); ++count) {
       runner.begin_invocation();
-      for (const std::string& name : names) repeat(name, all.runs[name]);
+      for (const std::string& name : names) add_full_run(name, all.runs[name]);
     }
   });
   all.context = runner.context_of(0);
@@ -82,13 +81,13 @@ Summary summarise_log_costs(const Runs& runs, const Metric& metric, bool by_wall
 
 Change judge_repetitions(Case& task, const Runs& before, const Runs& after) {
   if (task.metric.is_counter())
-    task.metric = with_kind_of_counter(
+    task.metric = infer_counter_kind(
         task.metric, {counters_in(before, task.metric), counters_in(after, task.metric)});
   const auto change_by = [&](bool by_wall_clock) {
     const Summary old_costs = summarise_log_costs(before, task.metric, by_wall_clock);
     const Summary new_costs = summarise_log_costs(after, task.metric, by_wall_clock);
-    Change change = change_from(task, judge_unpaired(old_costs, new_costs, task.rules),
-                                std::exp(old_costs.mean), std::exp(new_costs.mean));
+    Change change = measured_row(task, judge_unpaired(old_costs, new_costs, task.rules),
+                                 std::exp(old_costs.mean), std::exp(new_costs.mean));
     change.by_wall_clock = by_wall_clock && task.metric.is_time();
     if (std::min(old_costs.count, new_costs.count) < 2)
       change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
@@ -98,9 +97,9 @@ Change judge_repetitions(Case& task, const Runs& before, const Runs& after) {
   // If the wall time grew far more than the CPU time, the code may wait longer, or the machine may
   // have been busier. A file cannot tell which, so the row is then unsure.
   Change wall = change_by(/*by_wall_clock=*/true);
-  const double beyond_cpu =
+  const double growth_beyond_cpu =
       (1 + wall.estimate->value) / (1 + std::max(usual.estimate->value, 0.0)) - 1;
-  if (usual.verdict == Verdict::slower || beyond_cpu <= task.rules.ceiling()) return usual;
+  if (usual.verdict == Verdict::slower || growth_beyond_cpu <= task.rules.ceiling()) return usual;
   wall.verdict = Verdict::unsure;
   wall.remark = "its CPU time does not show that: it waits longer, or the machine was busier";
   return wall;
@@ -130,10 +129,11 @@ void compare_unpaired(Comparison& comparison, std::vector<Case>& cases, const Si
       if (runs.empty())
         each.drop(sides[each.side]->has(task.name()) ? Status::out_of_time : Status::absent, "");
       for (const Series& series : runs) {
-        if (admit(each, series, task.metric)) task.throughput = throughput_of(series);
+        if (keep_or_drop(each, series, task.metric)) task.throughput = throughput_of(series);
       }
     }
-    if (task.has_rivals()) check_answers(task, task.running(), {&before[0], &after[0]}, settings);
+    if (task.has_rivals())
+      drop_wrong_checksums(task, task.running(), {&before[0], &after[0]}, settings);
     const std::optional<Change> change = task.has_rivals()
                                              ? judge_repetitions(task, before, after)
                                              : change_of_case(task, sides.back()->has(task.name()));

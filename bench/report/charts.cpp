@@ -32,7 +32,7 @@ Axis time_axis(double shortest, double longest) {
 }
 
 Axis change_axis(double low, double high) {
-  // The step is 1, 2, 5 or 10 times a power of ten: the least that gives at most six steps.
+  // Grow the step from a power of ten to 2, 5 or 10 times that, until six steps cover the range.
   double step = std::pow(10, std::floor(std::log10((high - low) / 4)));
   for (const double factor : {2.0, 2.5, 2.0}) step *= (high - low) / step > 6 ? factor : 1;
   Axis axis{low - step / 4, high + step / 4};
@@ -75,7 +75,7 @@ Markup Plot::draw(std::string_view title, std::string_view subtitle, const Marku
     grid += markup(
         R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text class="note" x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4}</text>)",
         left, right, y(value), left - 6, label);
-  // Labels are placed from right to left, skipping any that would touch the previous one.
+  // The x labels are placed from right to left, skipping any that would touch the previous one.
   constexpr double half_letter_width = 3.6;
   double free_up_to = INFINITY;
   for (auto tick = across.ticks.rbegin(); tick != across.ticks.rend(); ++tick) {

@@ -1,4 +1,3 @@
-// How every report writes its numbers.
 #pragma once
 
 #include <fmt/format.h>
@@ -37,7 +36,7 @@ inline std::string short_list(const std::vector<std::string>& names, std::string
   return fmt::format("{}, from {} to {}", counted(names.size(), noun), names.front(), names.back());
 }
 
-/// Returns "+3.1%" for 0.031, and from a million percent on an exponent, as in "+5e+11%".
+/// Returns "+3.1%" for 0.031. A million percent or more gets an exponent, as in "+5e+11%".
 inline std::string percent_text(double change) {
   return fmt::format(fmt::runtime(change < 1e4 ? "{:+.1f}%" : "{:+.0e}%"), 100 * change);
 }

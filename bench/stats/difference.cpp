@@ -7,15 +7,15 @@
 namespace friends4::bench {
 namespace {
 
-// If one invocation in four is slow, 97% of such batches have one.
+// If one invocation in four is slow, 97% of batches of this size include a slow one.
 constexpr std::size_t batch_size = 12;
 constexpr double batch_tolerance = 0.1;  // Batches within this of the samples agree with them.
 // The two coarse views each get this share of a row's alarm alpha, and the samples get the rest.
 constexpr double share_of_coarse_view = 0.1;
 
-// Returns the sign test's interval, which is infinite for the first few values. A change too large
-// for noise gets bounds even then: by default, one ratio of over 1000, or three of over 10.
-Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& rules) {
+// Returns the median with the sign test's bounds, which are infinite for the first few values. A
+// change too large for noise is bounded anyway: by default, one ratio over 1000 or three over 10.
+Estimate median_interval(std::span<const double> ratios, double alpha, const Rules& rules) {
   Estimate interval = sequential_interval(ratios, alpha);
   const double noise = std::log(rules.max_noise_factor) / static_cast<double>(ratios.size());
   const auto range = std::ranges::minmax(ratios);
@@ -26,11 +26,11 @@ Estimate interval_of(std::span<const double> ratios, double alpha, const Rules& 
 
 Difference difference_by(std::span<const double> ratios, View view, const Rules& rules) {
   const double share = view == View::samples ? 1 - 2 * share_of_coarse_view : share_of_coarse_view;
-  return {interval_of(ratios, bound_alpha, rules),
-          interval_of(ratios, share * rules.alarm_alpha, rules), view};
+  return {median_interval(ratios, bound_alpha, rules),
+          median_interval(ratios, share * rules.alarm_alpha, rules), view};
 }
 
-// Returns the log ratio of the mean costs in each whole batch, or in all pairs if they fill none.
+// Returns log(rival's mean / reference's) for each full batch, or for all pairs if they fill none.
 std::vector<double> batch_ratios(std::span<const double> reference, std::span<const double> rival) {
   std::vector<double> ratios;
   double reference_sum = 0;
@@ -64,7 +64,7 @@ Difference reconcile(Difference fine, const Difference& coarse, const Rules& rul
   return fine;
 }
 
-std::vector<double> without_gaps(std::vector<double> costs) {
+std::vector<double> without_nans(std::vector<double> costs) {
   std::erase_if(costs, [](double cost) { return std::isnan(cost); });
   return costs;
 }
@@ -78,8 +78,8 @@ std::string_view name_of(Verdict verdict) {
 }
 
 double Observations::usual_cost() const {
-  if (const std::vector<double> full = without_gaps(full_runs); !full.empty()) return mean(full);
-  const std::vector<double> sampled = without_gaps(invocations);
+  if (const std::vector<double> full = without_nans(full_runs); !full.empty()) return mean(full);
+  const std::vector<double> sampled = without_nans(invocations);
   return sampled.empty() ? NAN : median(sampled);
 }
 
@@ -106,7 +106,7 @@ std::vector<double> log_ratios(std::span<const double> reference, std::span<cons
   std::vector<double> ratios(std::min(reference.size(), rival.size()));
   for (std::size_t index = 0; index < ratios.size(); ++index)
     ratios[index] = std::log(rival[index] / reference[index]);
-  return without_gaps(std::move(ratios));
+  return without_nans(std::move(ratios));
 }
 
 // A full run varies from process to process as the samples do, so it is allowed three of their
@@ -131,16 +131,16 @@ std::optional<Difference> judge(const Observations& reference, const Observation
              std::max(batch_tolerance, std::log1p(rules.threshold)));
   check_view(View::full_runs, log_ratios(reference.full_runs, rival.full_runs),
              full_run_tolerance(ratios, rules));
-  // If both views disagree, the one that shows the worse change is applied last, and so wins.
+  // If both coarse views disagree with the samples, the worse change is applied last, and so wins.
   std::ranges::sort(disagreeing, {}, [](const Difference& each) { return each.bounds.value; });
   for (const Difference& coarse : disagreeing) found = reconcile(found, coarse, rules);
   return found;
 }
 
-// Our alphas are for one end of an interval, and `difference_interval` takes the sum for both.
+// Our alphas are for one end of an interval, and `welch_interval` takes the sum for both.
 Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules) {
-  return {.bounds = difference_interval(reference, rival, 2 * bound_alpha),
-          .alarm_bounds = difference_interval(reference, rival, 2 * rules.alarm_alpha)};
+  return {.bounds = welch_interval(reference, rival, 2 * bound_alpha),
+          .alarm_bounds = welch_interval(reference, rival, 2 * rules.alarm_alpha)};
 }
 
 Difference judge_exactly(double reference, double rival) {

@@ -19,14 +19,14 @@ inline constexpr double report_alpha = 0.01;
 /// The chance that one bound is wrong. It is per row, as a slowdown can hide only in its own row.
 inline constexpr double bound_alpha = 0.05;
 
-/// Changes are fractions: 0.02 is 2%.
+/// The limits by which one row is judged. Changes are fractions: 0.02 is 2%.
 struct Rules {
   double threshold = 0.02;
   double alarm_alpha = report_alpha;  ///< This row's share of `report_alpha`.
   double precision = INFINITY;  ///< Measuring goes on until the change's error is about this small.
   double layout_noise = 0;      ///< Link order alone may cause such a change, so it is no alarm.
-  double max_noise_factor =
-      1000;  ///< Noise is assumed never to move an observation by this factor.
+  /// Noise is assumed never to move an observation by this factor.
+  double max_noise_factor = 1000;
 
   /// A benchmark passes the gate once its slowdown is shown to be under this ceiling.
   [[nodiscard]] double ceiling() const { return std::max(0.1, 2 * threshold); }

@@ -15,7 +15,7 @@ constexpr double rounding_error = 1e-9;    // Relative.
 using CounterRuns = std::vector<std::vector<CounterRun>>;
 
 // Returns the relative deviation of `figure` over a contender's runs, summed over all contenders.
-double spread(const CounterRuns& contenders, double (*figure)(const CounterRun&)) {
+double variation(const CounterRuns& contenders, double (*figure)(const CounterRun&)) {
   double sum = 0;
   for (const std::vector<CounterRun>& runs : contenders) {
     std::vector<double> logarithms;
@@ -69,12 +69,12 @@ Metric parse_metric(const std::string& text) {
 }
 
 // A total is constant once divided by the iterations, and a rate once multiplied by the time. So a
-// counter is taken for one of these if that conversion makes its spread many times smaller.
-Metric with_kind_of_counter(Metric metric, const CounterRuns& contenders) {
+// counter is taken for one of these if that conversion makes it vary many times less.
+Metric infer_counter_kind(Metric metric, const CounterRuns& contenders) {
   using Run = const CounterRun&;
-  const double raw = spread(contenders, [](Run run) { return run.value; }) - rounding_error;
-  const double as_rate = spread(contenders, [](Run run) { return run.value * run.time; });
-  const double as_total = spread(contenders, [](Run run) { return run.value / run.iterations; });
+  const double raw = variation(contenders, [](Run run) { return run.value; }) - rounding_error;
+  const double as_rate = variation(contenders, [](Run run) { return run.value * run.time; });
+  const double as_total = variation(contenders, [](Run run) { return run.value / run.iterations; });
   metric.is_total = as_total < raw / 4 || are_multiples_of_iterations(contenders);
   if (!metric.has_direction) metric.lower_is_worse = !metric.is_total && as_rate < raw / 20;
   return metric;

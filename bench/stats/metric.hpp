@@ -39,6 +39,6 @@ struct CounterRun {
 };
 
 /// Infers `is_total` and `lower_is_worse`, which the JSON lacks, from each contender's runs.
-Metric with_kind_of_counter(Metric metric, const std::vector<std::vector<CounterRun>>& contenders);
+Metric infer_counter_kind(Metric metric, const std::vector<std::vector<CounterRun>>& contenders);
 
 }  // namespace friends4::bench

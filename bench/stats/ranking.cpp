@@ -21,7 +21,7 @@ double cost_in(const Case& task, const std::string& name) {
   return task.costs_of(*find_ranked(task, name)).usual_cost();
 }
 
-// If the two never ran together, it returns the ratio of their costs with infinite bounds.
+// Compares two contenders in a case. If they never ran together, the bounds are infinite.
 Difference difference_in(const Case& task, const std::string& base, const std::string& rival) {
   const auto paired = task.difference(*find_ranked(task, base), *find_ranked(task, rival));
   if (paired) return *paired;
@@ -30,7 +30,7 @@ Difference difference_in(const Case& task, const std::string& base, const std::s
   return {.bounds = unpaired, .alarm_bounds = unpaired};
 }
 
-Cases cases_that_rank(const std::string& name, const Cases& cases) {
+Cases cases_with(const std::string& name, const Cases& cases) {
   return filtered(cases, [&](const Case* each) { return find_ranked(*each, name) != nullptr; });
 }
 
@@ -41,7 +41,7 @@ class Ranker {
     rules_.threshold = mean_of([](const Case& each) { return each.rules.threshold; });
     rules_.layout_noise = mean_of([](const Case& each) { return each.rules.layout_noise; });
     for (const Contender& each : cases_.front()->contenders) {
-      if (cases_that_rank(each.name, cases_) == cases_) names_.push_back(each.name);
+      if (cases_with(each.name, cases_) == cases_) names_.push_back(each.name);
     }
     // Later sorts are stable, so this order decides among equal costs.
     std::ranges::stable_sort(names_, {}, [&](const std::string& name) {
@@ -99,9 +99,9 @@ class Ranker {
     return sorted;
   }
 
-  // Usual costs come from different moments, so they give only a first guess. The lead then goes
-  // to whoever is best in paired runs against the leader. Noise can make that a cycle, so it is
-  // repeated a fixed number of times.
+  // Returns the winner. Usual costs were measured at different moments, so they give only a first
+  // guess. The lead then passes to whoever is best in paired runs against the leader. Noise can
+  // make it pass round in a circle, so the number of tries is fixed.
   std::string choose_pick() {
     std::string leader = std::ranges::min(names_, {}, std::bind_front(&Ranker::usual_cost, this));
     for (std::size_t tries = 0; tries < names_.size(); ++tries) leader = best_first(leader).front();
@@ -131,7 +131,7 @@ class Ranker {
   Estimate ratio_of(const std::string& name, const std::string& pick, const std::string& base) {
     const Estimate& direct = difference(base, name).bounds;
     if (has_zero_cost(name) != has_zero_cost(base)) {
-      // With a single case, a `name` that is ahead gets 0. Otherwise there is no useful ratio.
+      // One cost is 0. The ratio is 0 if `name` is ahead in the only case, and otherwise undefined.
       const double ratio = cases_.size() == 1 && direct.value < 0 ? 0 : INFINITY;
       return {ratio, ratio, ratio};
     }
@@ -152,7 +152,7 @@ class Ranker {
 
 // Looks for a contender that misses some cases, but beats the overall pick in the rest. Those that
 // win the most cases are tried first.
-Standings best_where_it_runs(const Cases& cases, const Ranking& ranking) {
+Standings find_partial_winner(const Cases& cases, const Ranking& ranking) {
   std::map<std::string, int> wins;
   for (const RankedCase& each : ranking.cases) {
     if (!each.pick.empty() && ranking.overall.find(each.pick) == nullptr) ++wins[each.pick];
@@ -160,7 +160,7 @@ Standings best_where_it_runs(const Cases& cases, const Ranking& ranking) {
   Names winners = mapped(wins, [](const auto& each) { return each.first; });
   std::ranges::stable_sort(winners, std::greater(), [&](const auto& name) { return wins[name]; });
   for (const std::string& name : winners) {
-    const Cases its_cases = cases_that_rank(name, cases);
+    const Cases its_cases = cases_with(name, cases);
     if (its_cases.empty() || ranking.failed.contains(name)) continue;
     Standings standings = Ranker(its_cases, ranking.method).standings();
     if (standings.pick == name && !standings.is_tied(ranking.overall.pick)) return standings;
@@ -211,7 +211,7 @@ Ranking rank(const std::vector<Case>& cases, const Method& method) {
   }
   if (overall_cases.empty()) return ranking;
   ranking.overall = Ranker(overall_cases, method).standings();
-  ranking.where_it_runs = best_where_it_runs(overall_cases, ranking);
+  ranking.where_it_runs = find_partial_winner(overall_cases, ranking);
   return ranking;
 }
 

@@ -1,4 +1,3 @@
-// From the observations of cases to ratios, ties and picks.
 #pragma once
 
 #include <set>
@@ -19,7 +18,7 @@ struct Entry {
   double cost = 0;                  ///< Over several cases, this is the geometric mean.
   Estimate ratio = {1, 1, 1};       ///< Its cost over the base's. Infinite if the base's is 0.
   Verdict verdict = Verdict::same;  ///< Any verdict but `slower` is a tie with the pick.
-  Difference behind = {};           ///< Its difference from the pick.
+  Difference behind = {};           ///< How far it is behind the pick.
 };
 
 /// The order of the contenders over a set of cases. Only those that ran in all of them are in it.

@@ -57,7 +57,7 @@ double robust_deviation(std::vector<double> values) {
   return scale_for_normal_values * median(values);
 }
 
-Estimate difference_interval(const Summary& before, const Summary& after, double alpha) {
+Estimate welch_interval(const Summary& before, const Summary& after, double alpha) {
   const double difference = after.mean - before.mean;
   const double variance_before = before.deviation * before.deviation / before.count;
   const double variance_after = after.deviation * after.deviation / after.count;

@@ -32,7 +32,7 @@ Summary summarise(std::span<const double> values);
 /// Estimates the standard deviation from the median absolute deviation, which ignores outliers.
 double robust_deviation(std::vector<double> values);
 
-/// Welch's interval for `after.mean - before.mean`. It takes the means to be about normal.
-Estimate difference_interval(const Summary& before, const Summary& after, double alpha);
+/// Returns `after.mean - before.mean` with its interval. It takes the means to be about normal.
+Estimate welch_interval(const Summary& before, const Summary& after, double alpha);
 
 }  // namespace friends4::bench

@@ -43,8 +43,8 @@ Axis cost_axis(const SweepRow& row, const Metric& metric) {
 
 struct Curve {
   std::string name;
-  std::string points = {};
-  double x = 0;  // (x, y) is its last point.
+  std::string points = {};  // For an SVG polyline: "x,y x,y ".
+  double x = 0;             // (x, y) is its last point.
   double y = 0;
   bool is_picked = false;
 };
@@ -113,7 +113,7 @@ Markup case_chart(const RankedCase& ranked, const Method& method) {
   return chart += charts::axis_row(axis);
 }
 
-// Draws a map of winners as an HTML table, with a different hue for each winner.
+// Draws the grid of `add_map_of_winners` as an HTML table, with a different hue for each winner.
 Markup map_figure(const Grid& winners) {
   constexpr std::size_t golden_angle = 137;  // In degrees. It keeps successive hues far apart.
   std::map<std::string, std::size_t> hues;

@@ -26,6 +26,7 @@ void say_who_is_unranked(support::Document& document, const Ranking& ranking) {
   }
 }
 
+// Adds "For find, pick Flat up to 64, Tree from 512.", unless one of those picks failed elsewhere.
 void say_where_winners_change(support::Document& document, const std::vector<Sweep>& sweeps,
                               const std::set<std::string>& failed) {
   const auto has_failed_pick = [&](const Step& step) { return failed.contains(step.ranked->pick); };
@@ -59,7 +60,7 @@ std::string choice_text(const Standings& standings) {
   return fmt::format("{} ({})", standings.pick, fmt::join(notes, "; "));
 }
 
-// Returns ": 1.52x as fast as Flat", or "" if there is no one to compare the pick with.
+// Returns the pick's lead over `rival` or else the runner-up: ": 1.52x as fast as Flat", or "".
 std::string lead_text(const Standings& standings, std::string rival, const Metric& metric) {
   if (rival == standings.pick || standings.find(rival) == nullptr) rival = standings.runner_up();
   const std::optional<double> lead = standings.lead(standings.pick, rival);

@@ -1,4 +1,3 @@
-// A ranking as a document.
 #pragma once
 
 #include "bench/report/figures.hpp"
@@ -20,6 +19,7 @@ std::string ratio_text(double ratio);
 void add_case(support::Document& document, const RankedCase& ranked, const Method& method);
 /// Adds the table of all contenders in all cases, and its legend.
 void add_summary(support::Document& document, const Ranking& ranking);
+/// Adds a table of the pick for each of the sweep's rows, at each of its numbers.
 void add_map_of_winners(support::Document& document, const Sweep& sweep, const Method& method);
 
 support::Markup case_chart(const RankedCase& ranked, const Method& method);
@@ -35,7 +35,7 @@ void add_results(support::Document& document, const Ranking& ranking);
 std::string overall_sentence(const Ranking& ranking, const std::string& by,
                              const std::string& rival);
 
-/// The overall pick and its runner-up, in the case where they are furthest apart.
+/// The overall pick and its runner-up, in the case where the pick is furthest ahead.
 struct Rivalry {
   std::string pick;
   std::string runner_up;

@@ -5,8 +5,8 @@
 namespace friends4::bench::ranking {
 namespace {
 
-// Makes rows of the cases whose names differ only in the number that ends part `axis`, as in "64",
-// "random-4" or "8x4". It looks only at names of `part_count` parts.
+// Groups the cases whose names differ only in the number that ends part `axis`, such as find/8 and
+// find/64. That part may also be like "random-4" or "8x4". Only names of `part_count` parts count.
 Sweep rows_along(const std::vector<RankedCase>& cases, std::size_t part_count, std::size_t axis) {
   Sweep rows;
   for (const RankedCase& each : cases) {
@@ -29,7 +29,7 @@ Sweep rows_along(const std::vector<RankedCase>& cases, std::size_t part_count, s
 
 // Counts the leading steps in which a contender is the pick or is tied with it. Ties count, so that
 // two equal contenders that swap places by chance are not reported as a change of winner.
-std::size_t steps_won(std::span<const Step> steps, const std::string& name) {
+std::size_t winning_streak(std::span<const Step> steps, const std::string& name) {
   const auto is_lost = [&](const Step& step) {
     return step.ranked->pick != name && !step.ranked->is_tied(name);
   };
@@ -56,8 +56,8 @@ std::string changes_of_winner(const SweepRow& row) {
   for (std::span<const Step> rest = row.steps; !rest.empty();) {
     // The next winner is the one with the longest streak from here.
     const auto picks = mapped(rest, [](const Step& step) { return step.ranked->pick; });
-    const std::string winner = std::ranges::max(picks, {}, std::bind_front(steps_won, rest));
-    const std::size_t won = steps_won(rest, winner);
+    const std::string winner = std::ranges::max(picks, {}, std::bind_front(winning_streak, rest));
+    const std::size_t won = winning_streak(rest, winner);
     if (won == row.steps.size()) return "";
     const std::string& from = rest.front().label;
     const std::string& to = rest[won - 1].label;

@@ -34,7 +34,7 @@ support::Table table_of(const Grid& grid, const char* heading_format) {
 }
 
 // Each mark has two characters, so that the figures stay in line.
-std::string mark_of(const Standings& standings, const std::string& name) {
+std::string standing_mark(const Standings& standings, const std::string& name) {
   if (standings.pick == name) return " *";
   if (!standings.is_tied(name)) return "  ";
   return standings.find(name)->verdict == Verdict::unsure ? " ?" : " =";
@@ -44,17 +44,17 @@ std::string mark_of(const Standings& standings, const std::string& name) {
 // rest goes in the corner: find/8 and find/64 give {"find", "8", "64"}.
 Row case_headings(const std::vector<RankedCase>& cases) {
   const Row& first = cases.front().parts;
-  std::optional<std::size_t> varying;
-  for (std::size_t place = 0; place < first.size() && !varying; ++place) {
+  std::optional<std::size_t> varying_part;
+  for (std::size_t place = 0; place < first.size() && !varying_part; ++place) {
     const auto has_the_same_rest = [&](const RankedCase& each) {
       return each.parts.size() == first.size() &&
              name_without(each.parts, place) == name_without(first, place);
     };
-    if (std::ranges::all_of(cases, has_the_same_rest)) varying = place;
+    if (std::ranges::all_of(cases, has_the_same_rest)) varying_part = place;
   }
-  Row headings{varying ? name_without(first, *varying) : ""};
+  Row headings{varying_part ? name_without(first, *varying_part) : ""};
   for (const RankedCase& each : cases)
-    headings.push_back(varying ? each.parts[*varying] : name_of(each.parts));
+    headings.push_back(varying_part ? each.parts[*varying_part] : name_of(each.parts));
   return headings;
 }
 
@@ -73,17 +73,17 @@ Grid contenders_by_cases(const Ranking& ranking, bool with_ratios) {
       std::string cell = entry == nullptr ? "-" : cost_text(entry->cost, ranking.method.metric);
       if (with_ratios && entry != nullptr)
         cell += fmt::format(" {:>6}", ratio_text(entry->ratio.value));
-      row.push_back(cell + mark_of(each, name));
+      row.push_back(cell + standing_mark(each, name));
     }
     const Entry* const overall = ranking.overall.find(name);
     row.push_back((overall == nullptr ? "-" : ratio_text(overall->ratio.value)) +
-                  mark_of(ranking.overall, name));
+                  standing_mark(ranking.overall, name));
   }
   return grid;
 }
 
 // To fit the screen, it tries transposing the table, then dropping the ratios, and then both.
-Grid best_fitting(const Ranking& ranking) {
+Grid summary_that_fits(const Ranking& ranking) {
   Grid grid;
   for (const bool with_ratios : {true, false}) {
     grid = contenders_by_cases(ranking, with_ratios);
@@ -93,7 +93,7 @@ Grid best_fitting(const Ranking& ranking) {
   return width_of(transposed(grid)) < width_of(grid) ? transposed(grid) : grid;
 }
 
-// A wrapper is always tied with the contender that it calls, so that tie gets no mark.
+// Returns the pick, marked if it is tied. A wrapper always ties with its callee, so it is ignored.
 std::string winner_text(const Standings& standings, const Method& method) {
   Row tied = standings.tied();
   std::erase(tied, method.wrapper);
@@ -133,7 +133,7 @@ void add_summary(support::Document& document, const Ranking& ranking) {
   std::string base = baseline.empty() ? "the pick" : baseline;
   if (!baseline.empty() && std::ranges::any_of(ranking.cases, has_other_base))
     base += ", or the pick where that is not ranked";
-  document.add(table_of(best_fitting(ranking), ">{}  "));
+  document.add(table_of(summary_that_fits(ranking), ">{}  "));
   document.say(
       fmt::format("* is the pick, = is within the threshold of it, and ? needs more --seconds to "
                   "tell. Ratios are against {}.",

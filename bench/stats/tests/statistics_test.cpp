@@ -29,7 +29,7 @@ TEST(SignTest, IsSeldomEverWrongOnSkewedValues) {
 
 TEST(Intervals, MatchThePublishedTables) {
   // Student's t for 2 degrees at 95% is 4.303.
-  EXPECT_NEAR(difference_interval({0, 1, 2}, {0, 1, 2}, 0.05).high, 4.303, 0.001);
+  EXPECT_NEAR(welch_interval({0, 1, 2}, {0, 1, 2}, 0.05).high, 4.303, 0.001);
   EXPECT_NEAR(trimmed_mean_interval({1, 2, 3}, 0.05).high, 2 + 4.303 / std::sqrt(3), 0.001);
 }
 
@@ -54,7 +54,7 @@ TEST(Counter, ThatIsTinyIsNotZero) {
 
 TEST(Counter, IsToldToBeATotalARateOrNeither) {
   const auto kind_of = [](const std::vector<std::vector<CounterRun>>& runs) {
-    const Metric metric = with_kind_of_counter({"ops"}, runs);
+    const Metric metric = infer_counter_kind({"ops"}, runs);
     return metric.is_total ? "total" : metric.lower_is_worse ? "rate" : "plain";
   };
   EXPECT_STREQ(kind_of({{{30, 10, 5}, {60, 20, 6}}}), "total");
