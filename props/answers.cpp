@@ -10,8 +10,7 @@
 namespace friends4::props {
 namespace {
 
-/// What the model gives after some rounds.
-struct Expected {
+struct ModelResult {
   Outcome outcome;
   std::vector<Cell> cells;
 };
@@ -25,7 +24,7 @@ Played play_with_kernel(const Representation& solver, const Board& board, int ma
   return played;
 }
 
-// Names in `found` the first cell in which two boards of one size differ, and draws both around it.
+// Records in `found` the first cell in which two boards of one size differ, and draws both there.
 void describe_wrong_cell(Violation& found, const model::Rows& right, const model::Rows& got) {
   constexpr std::size_t radius = 5;
   constexpr std::size_t width = 2 * radius + 1;
@@ -51,10 +50,9 @@ void describe_wrong_cell(Violation& found, const model::Rows& right, const model
   add_line("  ", caret, caret);
 }
 
-// Explains a failure by playing 0, 1, 2... rounds until the solver first differs from the model.
-// It reports a wrong count if there is one, or else a wrong cell or a wrong size of the board.
-Violation first_difference(const Representation& solver, const Board& board, int max_rounds) {
-  model::Rows rows = board.to_rows();
+// Plays 0, 1, 2... rounds until the solver first differs from the model, and says how it differs.
+Violation explain_mismatch(const Representation& solver, const Board& board, int max_rounds) {
+  model::Rows rows = board.to_rows();  // The model's board, as it plays.
   Outcome right;
   bool is_over = false;
   for (int round = 0; !is_over && round <= max_rounds; ++round) {
@@ -66,24 +64,27 @@ Violation first_difference(const Representation& solver, const Board& board, int
     const Played played = play_with_kernel(solver, board, is_over ? max_rounds : round);
     const model::Rows got = played.board.to_rows();
     if (played.outcome == right && got == rows) continue;
+    // Assume that the size is wrong. A wrong cell, and then a wrong count, replaces that below.
     Violation found{answer_law, solver.name, "a board of " + to_text(board.size()),
                     to_text(played.board.size())};
     found.details = "It first differs in round " + std::to_string(round) + ". ";
     if (played.board.size() == board.size() && got != rows) describe_wrong_cell(found, rows, got);
     found.details += '\n';
     if (played.outcome == right) return found;
-    return {answer_law, solver.name, show(right), show(played.outcome), found.details};
+    return {answer_law, solver.name, outcome_text(right), outcome_text(played.outcome),
+            found.details};
   }
+  // Every round agreed, so the failure is flaky, or shows only when no final board is asked for.
   const Outcome counts_only = solver.kernel(board, max_rounds, /*after=*/nullptr);
   if (counts_only == right)
     return {answer_law, solver.name, "the same result each time", "a wrong one only once"};
-  return {answer_law, solver.name, show(right), show(counts_only),
+  return {answer_law, solver.name, outcome_text(right), outcome_text(counts_only),
           "It differs only where the final board is not asked for.\n"};
 }
 
 }  // namespace
 
-std::string show(Outcome outcome) {
+std::string outcome_text(Outcome outcome) {
   return std::to_string(outcome.removed) + " removed in " + std::to_string(outcome.rounds) +
          (outcome.rounds == 1 ? " round" : " rounds");
 }
@@ -111,16 +112,16 @@ std::vector<Representation> select_builds(const std::vector<std::string>& names)
 
 std::optional<Violation> check_answers(std::span<const Representation> solvers, const Board& board,
                                        int max_rounds) {
-  const auto by_model = [&](int rounds) {
+  const auto play_model = [&](int rounds) {
     const model::Game game = model::play(plain_rows(board), rounds);
-    return Expected{.outcome = {game.removed, game.rounds}, .cells = plain_cells(game.rows)};
+    return ModelResult{.outcome = {game.removed, game.rounds}, .cells = plain_cells(game.rows)};
   };
-  const Expected at_end = by_model(max_rounds);
-  const int half_rounds = at_end.outcome.rounds / 2;
-  const Expected halfway = half_rounds > 0 ? by_model(half_rounds) : Expected();
+  const ModelResult model_at_end = play_model(max_rounds);
+  const int half_rounds = model_at_end.outcome.rounds / 2;
+  const ModelResult halfway = half_rounds > 0 ? play_model(half_rounds) : ModelResult();
   for (const Representation& solver : solvers) {
     if (!solver.fits(board.size())) continue;
-    const auto agrees = [&](const Expected& right, int rounds) {
+    const auto agrees = [&](const ModelResult& right, int rounds) {
       const Played played = play_with_kernel(solver, board, rounds);
       return played.outcome == right.outcome && played.board.size() == board.size() &&
              std::ranges::equal(played.board.cells(), right.cells);
@@ -130,9 +131,9 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
       const Outcome counts_only = max_rounds == all_rounds
                                       ? solve(board, solver)
                                       : solver.kernel(board, max_rounds, nullptr);
-      if (counts_only != at_end.outcome || !agrees(at_end, max_rounds) ||
+      if (counts_only != model_at_end.outcome || !agrees(model_at_end, max_rounds) ||
           (half_rounds > 0 && !agrees(halfway, half_rounds)))
-        return first_difference(solver, board, max_rounds);
+        return explain_mismatch(solver, board, max_rounds);
     } catch (const std::exception& error) {
       return Violation{valid_result_law, solver.name, "no exception", error.what()};
     }
@@ -160,7 +161,7 @@ std::vector<Cell> plain_cells(const std::vector<std::string>& rows) {
   return cells;
 }
 
-unsigned seed_of(const Board& board) {
+unsigned seed_from_board(const Board& board) {
   auto seed = static_cast<unsigned>(board.rows());
   for (const Cell cell : board.cells()) seed = (seed ^ cell) * 16777619 + 1;  // FNV's prime.
   return seed;

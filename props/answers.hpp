@@ -23,7 +23,7 @@ inline constexpr const char* batch_law = "a batch gives each board its own answe
 /// Returns the builds that `--using` names, or all if `names` is empty. Throws on a wrong name.
 std::vector<Representation> select_builds(const std::vector<std::string>& names);
 
-/// Returns the library's instruction sets that this CPU can run, such as "AVX2".
+/// These list instruction sets, such as "AVX2": those this CPU can run, and those not in `checked`.
 std::vector<std::string> usable_instruction_sets();
 std::vector<std::string> instruction_sets_besides(const std::vector<std::string>& checked);
 
@@ -32,16 +32,16 @@ std::optional<Violation> check_answers(std::span<const Representation> solvers, 
                                        int max_rounds = all_rounds);
 
 /// Writes an outcome as "14 removed in 2 rounds".
-std::string show(Outcome outcome);
+std::string outcome_text(Outcome outcome);
 
 /// Checks the rest of the library: printing and parsing, `next_round`, `solution`, and each build
 /// of the conversions from and to rows.
 std::optional<Violation> check_interface(const Board& board);
 
 /// Makes invalid calls, such as with damaged rows. Returns the broken law, or null if all throw.
-const char* check_refusals(const Board& board);
+const char* broken_refusal_law(const Board& board);
 
-/// Mixes the board with others of different sizes and letters. The board seeds these choices.
+/// Mixes the board with random others. It is also their seed, so these three see the same batch.
 std::vector<Board> batch_around(const Board& board);
 std::string describe_batch(const Board& board);
 /// Solves that batch on threads and in each build, and compares the answers with the model's.
@@ -52,8 +52,8 @@ std::optional<Violation> check_batch(const Board& board);
 std::vector<std::string> plain_rows(const Board& board);
 std::vector<Cell> plain_cells(const std::vector<std::string>& rows);
 
-/// Hashes the board. A check seeds its random choices with this, so the board alone replays it.
-unsigned seed_of(const Board& board);
+/// Hashes the board into a seed for a check's random choices, so that the board alone replays it.
+unsigned seed_from_board(const Board& board);
 
 /// Joins the rows as "AB/CD".
 std::string one_line(const std::vector<std::string>& rows);

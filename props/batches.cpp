@@ -1,5 +1,5 @@
-// `solve_batch` guesses the letters once for each run of 128 boards, and plays them in pairs. So
-// its faults show where neighbouring boards differ in size or letters, and at the end of a run.
+// Checks `solve_batch`, which guesses the letters once for each run of 128 boards and plays them in
+// pairs. Its faults show where neighbours differ in size or letters, and at the end of a run.
 #include <algorithm>
 #include <random>
 
@@ -11,19 +11,19 @@
 namespace friends4::props {
 namespace {
 
-/// A few distinct boards, and the order in which they repeat. The model plays each only once.
+/// A random test batch. It repeats a few distinct boards, so that the model has little to play.
 class Batch {
  public:
-  explicit Batch(const Board& board) : distinct_boards{board}, random_(seed_of(board)) {
-    const Workload usual = random_workload();
+  explicit Batch(const Board& board) : distinct_boards{board}, random_(seed_from_board(board)) {
+    const Workload shared_workload = random_workload();
     threads = random_below(4);
     for (int count = 2 + random_below(3); count > 0; --count)
-      distinct_boards.push_back(random_board(one_in(4) ? random_workload() : usual));
+      distinct_boards.push_back(random_board(one_in(4) ? random_workload() : shared_workload));
     if (one_in(16)) {
       choose_long_order();
     } else {
       order.resize(random_below(8));
-      for (std::size_t& index : order) index = any_index();
+      for (std::size_t& index : order) index = random_board_index();
     }
   }
 
@@ -33,12 +33,12 @@ class Batch {
 
   [[nodiscard]] std::string describe() const {
     std::string text = "The batch has these boards, in the order ";
-    const auto name_of = [](std::size_t index) { return static_cast<char>('a' + index); };
-    for (const std::size_t index : order) text += name_of(index);
+    const auto letter_for = [](std::size_t index) { return static_cast<char>('a' + index); };
+    for (const std::size_t index : order) text += letter_for(index);
     for (std::size_t index = 0; index < distinct_boards.size(); ++index) {
       if (std::ranges::count(order, index) == 0) continue;
       const Board& board = distinct_boards[index];
-      text += std::string("\n  ") + name_of(index) + ", " + to_text(board.size()) + ": " +
+      text += std::string("\n  ") + letter_for(index) + ", " + to_text(board.size()) + ": " +
               one_line(plain_rows(board));
     }
     return text + "\n\n";
@@ -52,15 +52,15 @@ class Batch {
   int random_below(int limit) { return static_cast<int>(random_() % limit); }
   bool one_in(int times) { return random_below(times) == 0; }
   int one_of(std::initializer_list<int> list) { return list.begin()[random_() % list.size()]; }
-  std::size_t any_index() { return random_() % distinct_boards.size(); }
+  std::size_t random_board_index() { return random_() % distinct_boards.size(); }
 
-  // Repeats board 1 for about one or two runs, so that the pairs last to the end of a run. Then
-  // replaces up to three boards, mostly at the edges of the runs.
+  // Makes a batch that ends near the end of a run of 128. It repeats one board, so that the boards
+  // stay in pairs until then. Up to three are then replaced, mostly at the edges of the runs.
   void choose_long_order() {
     order.assign(one_of({127, 128, 129, 130, 255, 256, 257}), 1);
     for (int count = random_below(4); count > 0; --count)
       order[one_of({0, 1, 126, 127, 128, 129, 256, random_below(256)}) % order.size()] =
-          any_index();
+          random_board_index();
   }
 
   Workload random_workload() {  // Such as "random-ABC" or, shuffled, "random-QFX".
@@ -82,7 +82,7 @@ class Batch {
     const Size size{side(), side()};  // Braces, unlike arguments, fix the order of the draws.
     const Board full = workload.board(size, random_());
     std::vector<Cell> cells(full.cells().begin(), full.cells().end());
-    // The library guesses the letters from the first cells, so an odd last cell defeats the guess.
+    // The library guesses the letters from the first cells, so a stray last cell defeats the guess.
     if (one_in(6))
       cells.back() = static_cast<Cell>(one_of({empty_cell, random_below(colour_count)}));
     return Board::from_cells(size, cells);
@@ -91,26 +91,26 @@ class Batch {
   std::minstd_rand random_;
 };
 
-// Solves the batch in each build, and on threads. `answers` are those of its distinct boards.
+// Solves the batch in each build and on threads. `answers` has the model's for each distinct board.
 std::optional<Violation> first_wrong_outcome(const Batch& batch,
                                              const std::vector<Outcome>& answers) {
   const std::vector<Board> boards = batch.boards();
-  std::vector<std::pair<std::string, std::vector<Outcome>>> outcomes_by_way;
+  std::vector<std::pair<std::string, std::vector<Outcome>>> outcomes_by_method;
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
     std::vector<Outcome> outcomes(boards.size(), {.removed = -1, .rounds = -1});
     build.solve_each(boards, outcomes.data());
-    outcomes_by_way.emplace_back(build.instruction_set, std::move(outcomes));
+    outcomes_by_method.emplace_back(build.instruction_set, std::move(outcomes));
   }
-  outcomes_by_way.emplace_back(std::to_string(batch.threads) + " threads",
-                               solve_batch(boards, batch.threads));
-  for (const auto& [way, got] : outcomes_by_way) {
+  outcomes_by_method.emplace_back(std::to_string(batch.threads) + " threads",
+                                  solve_batch(boards, batch.threads));
+  for (const auto& [method, got] : outcomes_by_method) {
     for (std::size_t index = 0; index < boards.size(); ++index) {
       const Outcome right = answers[batch.order[index]];
       if (got.at(index) != right)
-        return Violation{batch_law, "the library@" + way,
-                         show(right) + " for board " + std::to_string(index + 1), show(got[index]),
-                         batch.describe()};
+        return Violation{batch_law, "the library@" + method,
+                         outcome_text(right) + " for board " + std::to_string(index + 1),
+                         outcome_text(got[index]), batch.describe()};
     }
   }
   return std::nullopt;

@@ -17,7 +17,7 @@ inline std::optional<std::filesystem::path> find_checkout() {
   return std::nullopt;
 }
 
-/// Like `find_checkout`, but throws if there is none. The message starts with `purpose`.
+/// Returns the root of the checkout, or throws an error that says that `purpose` needs one.
 inline std::filesystem::path checkout(const std::string& purpose) {
   if (const auto root = find_checkout()) return *root;
   throw std::runtime_error(purpose + " needs the source of friends4; run it inside a checkout");

@@ -22,7 +22,7 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
                                                const std::function<bool(std::size_t)>& passes,
                                                support::Shard shard) {
   const std::size_t cores = support::usable_cores().size();
-  const auto current = share_with_children<CurrentNumber>(cores);
+  const auto current_of_child = share_with_children<CurrentNumber>(cores);
   const auto any_failed = share_with_children<std::atomic<bool>>(1);
   std::list<support::Process> children;
   for (std::size_t child = 0; child < cores; ++child) {
@@ -30,7 +30,7 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
     const auto check_share = [&] {
       for (std::size_t number = shard.first + child * shard.count; number < count && !any_failed[0];
            number += cores * shard.count) {
-        current[child].number = number;
+        current_of_child[child].number = number;
         if (passes(number)) continue;
         any_failed[0] = true;
         return EXIT_FAILURE;
@@ -42,7 +42,7 @@ std::optional<std::size_t> find_failing_number(std::string_view label, std::size
 
   support::Progress progress;
   for (std::size_t child = 0; support::Process & process : children) {
-    const std::atomic<std::size_t>& number = current[child++].number;
+    const std::atomic<std::size_t>& number = current_of_child[child++].number;
     const auto show_progress = [&](const support::Exit& /*so_far*/) {
       progress.show(static_cast<double>(number) / static_cast<double>(count), label);
     };

@@ -21,17 +21,17 @@ class BoardBuilder {
       : random_(seed), size_(size), columns_(size.columns) {}
 
   Board build(Limits limits) {
-    const int style = between(0, 9);
-    if (style < 3) {
-      fill(random_palette(between(1, 4)));
-    } else if (style < 6) {
+    const int roll = between(0, 9);  // Chooses how to fill the board.
+    if (roll < 3) {
+      fill_at_random(random_palette(between(1, 4)));
+    } else if (roll < 6) {
       fill_with_patches();
-    } else if (style < 8) {
+    } else if (roll < 8) {
       fill_with_nested_squares();
-    } else if (style < 9) {
-      fill(random_palette(between(5, colour_count)));
+    } else if (roll < 9) {
+      fill_at_random(random_palette(between(5, colour_count)));
     } else {
-      fill_deep();
+      fill_with_deep_cascade();
     }
     // One stray letter catches a solver that guesses the colours from a sample of the cells.
     if (one_in(6)) pick(pick(columns_)) = any_letter();
@@ -49,7 +49,7 @@ class BoardBuilder {
     return items[random_() % items.size()];
   }
 
-  // Chooses A, B, C..., or any letters, or letters that differ in one bit and so in one bit plane.
+  // Returns `count` letters: A, B, C..., or any, or ones that differ in only one bit plane.
   std::vector<Cell> random_palette(int count) {
     enum { from_a, any, one_bit_apart };
     const int style = between(from_a, one_bit_apart);
@@ -63,7 +63,7 @@ class BoardBuilder {
     return chosen;
   }
 
-  void fill(std::vector<Cell> palette) {
+  void fill_at_random(std::vector<Cell> palette) {
     for (Column& column : columns_) {
       while (std::ssize(column) < size_.rows) column.push_back(pick(palette));
     }
@@ -86,8 +86,8 @@ class BoardBuilder {
     }
   }
 
-  // Plays a game backwards: each new square is pushed in among the earlier ones, which makes a
-  // cascade. With a step of 2 the pairs of columns do not overlap, which tends to clear the board.
+  // Builds a cascade by playing backwards: each new square is pushed in among the earlier ones.
+  // With a step of 2 the pairs of columns do not overlap, which tends to clear the board.
   void fill_with_nested_squares() {
     const int step = between(1, 2);
     const int squares = static_cast<int>(size_.area()) / (one_in(2) ? 1 : between(4, 60));
@@ -102,11 +102,10 @@ class BoardBuilder {
       left.insert(left.begin() + row, 2, colour);
       right.insert(right.begin() + row, 2, colour);
     }
-    fill(palette);
+    fill_at_random(palette);
   }
 
-  // Copies one long cascade from the workload "deep", perhaps mirrored, unless the board is large.
-  void fill_deep() {
+  void fill_with_deep_cascade() {
     if (size_.area() > 1200) return fill_with_patches();
     const Board deep = Workload("deep").board(size_, random_());
     for (int index = 0; index < size_.columns; ++index)
@@ -131,7 +130,7 @@ class BoardBuilder {
 
 }  // namespace
 
-rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
+rc::Gen<Board> hard_boards_of(const rc::Gen<Size>& sizes, Limits limits) {
   const auto build = [=](Size size, std::uint64_t seed) {
     return BoardBuilder(size, seed).build(limits);
   };
@@ -141,31 +140,31 @@ rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits) {
 }
 
 rc::Gen<Board> hard_boards(Limits limits) {
-  const auto from = [](int low, int high) { return rc::gen::inRange(low, high + 1); };
+  const auto range = [](int low, int high) { return rc::gen::inRange(low, high + 1); };
   const auto sizes = [](const rc::Gen<int>& rows, const rc::Gen<int>& columns) {
     return rc::gen::map(rc::gen::pair(rows, columns), [](auto sides) {
       return Size{sides.first, sides.second};
     });
   };
-  const auto contest_side = rc::gen::oneOf(from(29, 30), from(2, 8), from(2, 30));
-  if (limits == Limits::contest) return boards_of(sizes(contest_side, contest_side), limits);
+  const auto contest_side = rc::gen::oneOf(range(29, 30), range(2, 8), range(2, 30));
+  if (limits == Limits::contest) return hard_boards_of(sizes(contest_side, contest_side), limits);
   // The sides cluster at 32, 64 and 128, where a column outgrows a vector's lane or a word.
-  const auto short_side = rc::gen::oneOf(from(1, 2), from(2, 8), from(4, 9), from(9, 28),
-                                         from(29, 33), from(29, 33), from(31, 32));
-  const auto long_side = rc::gen::oneOf(from(63, 65), from(34, 65), from(126, 131));
+  const auto short_side = rc::gen::oneOf(range(1, 2), range(2, 8), range(4, 9), range(9, 28),
+                                         range(29, 33), range(29, 33), range(31, 32));
+  const auto long_side = rc::gen::oneOf(range(63, 65), range(34, 65), range(126, 131));
   // Two long sides get the least weight: they cost far more time, and few faults need them.
-  return boards_of(rc::gen::weightedOneOf<Size>({{24, sizes(short_side, short_side)},
-                                                 {7, sizes(long_side, from(2, 9))},
-                                                 {7, sizes(from(1, 9), long_side)},
-                                                 {1, sizes(long_side, long_side)}}),
-                   limits);
+  return hard_boards_of(rc::gen::weightedOneOf<Size>({{24, sizes(short_side, short_side)},
+                                                      {7, sizes(long_side, range(2, 9))},
+                                                      {7, sizes(range(1, 9), long_side)},
+                                                      {1, sizes(long_side, long_side)}}),
+                        limits);
 }
 
 Board hard_board(std::uint64_t seed, Limits limits) {
   return hard_boards(limits)(rc::Random(seed), rc::kNominalSize).value();
 }
 
-void count_classes(const Board& board, std::map<std::string, int>& census) {
+void count_board_classes(const Board& board, std::map<std::string, int>& census) {
   const model::Game game = model::play(board.to_rows());
   std::set<Cell> colours(board.cells().begin(), board.cells().end());
   const bool partly_empty = colours.erase(empty_cell) != 0;

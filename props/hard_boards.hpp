@@ -17,14 +17,14 @@ enum class Limits {
   contest,  ///< 2 to 30 a side, and full.
 };
 
-/// The first chooses sizes, mostly at the edges of lanes and words. The second takes given sizes.
+/// These generate hard boards. The first picks sizes mostly near the width of a lane or a word.
 rc::Gen<Board> hard_boards(Limits limits);
-rc::Gen<Board> boards_of(const rc::Gen<Size>& sizes, Limits limits);
+rc::Gen<Board> hard_boards_of(const rc::Gen<Size>& sizes, Limits limits);
 
 /// Returns one of `hard_boards`, for use outside a property.
 Board hard_board(std::uint64_t seed, Limits limits);
 
 /// Counts the board in each of its classes, such as "partly empty", to show what a search reached.
-void count_classes(const Board& board, std::map<std::string, int>& census);
+void count_board_classes(const Board& board, std::map<std::string, int>& census);
 
 }  // namespace friends4::props

@@ -20,8 +20,8 @@ bool next_round_is_right(const Board& board) {
 }
 
 // Checks one build's conversions between cells and letters, and its fast path for `solution`,
-// whose right answer is `removed`. Returns the law that the build breaks, or null.
-const char* check_rows_build(const RowsBuild& build, const Board& board, int removed) {
+// which should return `removed`. Returns null if all are right.
+const char* law_broken_by_build(const RowsBuild& build, const Board& board, int removed) {
   const model::Rows rows = plain_rows(board);
   const std::string text = one_line(rows) + '/';
   const std::size_t stride = board.columns() + 1;
@@ -29,28 +29,28 @@ const char* check_rows_build(const RowsBuild& build, const Board& board, int rem
   build.to_text(cells_of(board), printed.data(), stride);
   if (printed != text) return "cells turn into their letters";
 
-  const bool is_full = text.find('.') == std::string::npos;
-  const auto letter_or_empty = [](Cell cell) { return cell < colour_count ? cell : empty_cell; };
+  const bool is_filled = text.find('.') == std::string::npos;
+  const auto invalid_as_empty = [](Cell cell) { return cell < colour_count ? cell : empty_cell; };
   for (const bool from_rows : {true, false}) {
     std::vector<Cell> cells(board.size().area());
     const bool all_letters = from_rows
                                  ? build.from_rows(rows.data(), board.size(), cells.data())
                                  : build.from_text(text.data(), stride, board.size(), cells.data());
-    if (all_letters != is_full || !std::ranges::equal(cells, board.cells(), {}, letter_or_empty))
+    if (all_letters != is_filled || !std::ranges::equal(cells, board.cells(), {}, invalid_as_empty))
       return "letters turn into their cells";
   }
-  const bool has_fast_path = is_full && find_representation("simd").fits(board.size());
+  const bool has_fast_path = is_filled && find_representation("simd").fits(board.size());
   const int got = build.solution(board.rows(), board.columns(), rows);
   return got == (has_fast_path ? removed : declined) ? nullptr : "solution equals play";
 }
 
-// The fast path of `solution` chooses its number of bit planes from the highest letter. So check it
-// on a random board of the same size whose number of letters is at or just past a power of two.
+// Checks the fast path of `solution` where it needs one more bit plane, which it decides from the
+// highest letter. It plays a random board of this size, with 2^k or 2^k + 1 letters.
 std::optional<Violation> check_plane_boundaries(const Board& board,
                                                 std::span<const RowsBuild> builds) {
   if (!find_representation("simd").fits(board.size())) return std::nullopt;
   constexpr const char* letter_counts[]{"2", "3", "4", "5", "8", "9", "17"};
-  const unsigned seed = seed_of(board);
+  const unsigned seed = seed_from_board(board);
   const Workload workload(std::string("random-") + letter_counts[seed % std::size(letter_counts)]);
   const model::Rows rows = plain_rows(workload.board(board.size(), seed));
   const int right = model::play(rows).removed;
@@ -67,22 +67,22 @@ std::optional<Violation> check_plane_boundaries(const Board& board,
 }  // namespace
 
 std::optional<Violation> check_interface(const Board& board) {
-  const auto broken = [](const char* law, const std::string& build = "") {
+  const auto violation = [](const char* law, const std::string& build = "") {
     return Violation{law, "the library" + build, "that it holds", "another result"};
   };
   const Played played = play(board);
   const int removed = played.outcome.removed;
   if (parse_boards(to_text(board)) != std::vector{board})
-    return broken("printing then parsing gives the same board");
-  if (final_board(board) != played.board) return broken("final_board equals play");
+    return violation("printing then parsing gives the same board");
+  if (final_board(board) != played.board) return violation("final_board equals play");
   if (solution(board.rows(), board.columns(), board.to_rows()) != removed)
-    return broken("solution equals play");
-  if (!next_round_is_right(board)) return broken("next_round equals the model's round");
-  if (const char* law = check_refusals(board)) return broken(law);
+    return violation("solution equals play");
+  if (!next_round_is_right(board)) return violation("next_round equals the model's round");
+  if (const char* law = broken_refusal_law(board)) return violation(law);
   static const std::vector<RowsBuild> builds = rows_builds();
   for (const RowsBuild& build : builds) {
-    if (const char* law = check_rows_build(build, board, removed))
-      return broken(law, "@" + std::string(build.instruction_set));
+    if (const char* law = law_broken_by_build(build, board, removed))
+      return violation(law, "@" + std::string(build.instruction_set));
   }
   return check_plane_boundaries(board, builds);
 }

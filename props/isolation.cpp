@@ -38,15 +38,15 @@ std::optional<Violation> run_in_child(const std::string& subject,
 }  // namespace
 
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
-                                            std::span<long> cases, const Board& board) {
+                                            std::span<long> passes_per_law, const Board& board) {
   const std::string whole_library = "the library";
   std::optional<Violation> broken = run_in_child(whole_library, [&] {
-    std::optional<Violation> found = check_laws(solvers, board, cases);
+    std::optional<Violation> found = check_laws(solvers, board, passes_per_law);
     if (!found) found = check_interface(board);
     return found ? found : check_batch(board);
   });
   if (!broken || broken->subject != whole_library) return broken;
-  // A crash does not say which solver it was in, so try each alone.
+  // No solver was named, as after a crash. Try each alone to find the one that is at fault.
   for (const Representation& solver : solvers) {
     const auto check_alone = [&] { return check_laws({&solver, 1}, board); };
     if (auto broken_alone = run_in_child(solver.name, check_alone)) return broken_alone;

@@ -19,9 +19,9 @@ std::shared_ptr<Value[]> share_with_children(std::size_t count) {
   return {static_cast<Value*>(memory), [bytes](Value* values) { munmap(values, bytes); }};
 }
 
-/// Checks the laws, the interface and a batch on the board. `cases` is empty, or has a counter of
-/// passed trials for each law, allocated by `share_with_children`.
+/// Checks the laws, the interface and a batch on the board, in a child process. `passes_per_law` is
+/// as for `check_laws`, but must be allocated by `share_with_children`.
 std::optional<Violation> check_in_isolation(std::span<const Representation> solvers,
-                                            std::span<long> cases, const Board& board);
+                                            std::span<long> passes_per_law, const Board& board);
 
 }  // namespace friends4::props

@@ -10,7 +10,7 @@
 namespace friends4 {
 
 // NOLINTNEXTLINE(readability-identifier-naming): RapidCheck chose the name.
-void showValue(const Outcome& outcome, std::ostream& out) { out << props::show(outcome); }
+void showValue(const Outcome& outcome, std::ostream& out) { out << props::outcome_text(outcome); }
 
 namespace props {
 namespace {
@@ -34,10 +34,10 @@ void rounds_never_add_blocks(const Trial& trial) {
 void single_rounds_reach_the_final_board(const Trial& trial) {
   // A large board would take seconds, so it gets at most 8 single rounds and then the rest at once.
   const bool is_large = trial.board.size().area() > 1200;
-  const int steps = std::min(trial.played.outcome.rounds, is_large ? 8 : all_rounds);
+  const int single_rounds = std::min(trial.played.outcome.rounds, is_large ? 8 : all_rounds);
   Played so_far{.outcome = {}, .board = trial.board};
-  for (int round = 0; round <= steps; ++round) {
-    Played step = play(so_far.board, trial.solver, round < steps ? 1 : all_rounds);
+  for (int round = 0; round <= single_rounds; ++round) {
+    Played step = play(so_far.board, trial.solver, round < single_rounds ? 1 : all_rounds);
     RC_ASSERT(step.board.block_count() <= so_far.board.block_count());
     so_far.outcome.removed += step.outcome.removed;
     so_far.outcome.rounds += step.outcome.rounds;
@@ -133,8 +133,8 @@ constexpr std::pair<const char*, void (*)(const Trial&)> laws[]{
     {"a deep board of this size has the rounds that it was built with",
      a_deep_board_has_its_rounds}};
 
-// Runs one law. If it passes and `cases` is not empty, the trial is counted there.
-std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::span<long> cases) {
+// Runs the law at `index` in the table. If the trial passes, it is counted in `passes`, if given.
+std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::span<long> passes) {
   using Result = rc::detail::CaseResult;  // RC_ASSERT and RC_PRE throw this.
   Result result{Result::Type::Success};
   try {
@@ -144,7 +144,7 @@ std::optional<Violation> check_law(std::size_t index, const Trial& trial, std::s
   } catch (const std::exception& error) {
     result = {Result::Type::Failure, error.what()};
   }
-  if (result.type == Result::Type::Success && !cases.empty()) ++cases[index];
+  if (result.type == Result::Type::Success && !passes.empty()) ++passes[index];
   if (result.type != Result::Type::Failure) return std::nullopt;
 
   // In RapidCheck's description, one line quotes the assertion, and the last line has its values.
@@ -166,30 +166,31 @@ std::vector<std::string> law_names() {
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,
                                        const Board& board) {
   if (!solver.fits(board.size())) return std::nullopt;
-  // `false` turns off the law of deep boards. That law does not play the input, so the fuzzer could
-  // not shrink its findings. The fuzzer's mutator makes deep boards for the other laws instead.
+  // `false` turns off `a_deep_board_has_its_rounds`, which does not play the input, so that the
+  // fuzzer could not shrink its findings. The mutator makes deep boards for the other laws instead.
   const Trial trial{solver, board, play(board, solver), /*is_first_solver=*/false};
   return check_law(draw % std::size(laws), trial, {});
 }
 
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
-                                    std::span<long> cases) {
-  // A broken law says more than a wrong answer, so try the laws up to the solver that is wrong.
+                                    std::span<long> passes_per_law) {
+  // A broken law explains more than a wrong answer. So a wrong answer is returned only if no law
+  // breaks, on its solver or on an earlier one.
   std::optional<Violation> wrong_answer = check_answers(solvers, board);
   bool is_first_solver = true;
   for (const Representation& solver : solvers) {
     if (!solver.fits(board.size())) continue;
-    const bool is_wrong = wrong_answer && wrong_answer->subject == solver.name;
-    if (is_wrong && wrong_answer->law == valid_result_law) break;  // `play` would throw again.
+    const bool has_wrong_answer = wrong_answer && wrong_answer->subject == solver.name;
+    if (has_wrong_answer && wrong_answer->law == valid_result_law) break;  // `play` would throw.
     const Trial trial{solver, board, play(board, solver), is_first_solver};
     is_first_solver = false;
     for (std::size_t law = 0; law < std::size(laws); ++law) {
-      std::optional<Violation> broken = check_law(law, trial, cases);
+      std::optional<Violation> broken = check_law(law, trial, passes_per_law);
       if (!broken) continue;
-      if (is_wrong) broken->details = wrong_answer->details;  // The round and cell that differ.
+      if (has_wrong_answer) broken->details = wrong_answer->details;  // Where it first differs.
       return broken;
     }
-    if (is_wrong) break;
+    if (has_wrong_answer) break;
   }
   return wrong_answer;
 }

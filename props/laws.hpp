@@ -7,10 +7,10 @@ namespace friends4::props {
 
 std::vector<std::string> law_names();
 
-/// Checks every law, and the answers against the model. `cases` is empty, or has a counter for each
-/// law, to which this adds the trials that passed. A trial that RC_PRE discards is not counted.
+/// Checks every law on each solver, and the answers against the model. Unless `passes_per_law` is
+/// empty, each trial that passes is counted there. One that RC_PRE discards is not.
 std::optional<Violation> check_laws(std::span<const Representation> solvers, const Board& board,
-                                    std::span<long> cases = {});
+                                    std::span<long> passes_per_law = {});
 
 /// Checks one law, chosen by the random number `draw`. A fuzzer gains more from many short runs.
 std::optional<Violation> check_one_law(std::size_t draw, const Representation& solver,

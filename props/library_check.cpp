@@ -30,13 +30,13 @@ std::vector<Size> sizes_up_to(int max_cells) {
   return sizes;
 }
 
-std::size_t two_colour_count(Size size) { return std::size_t{1} << size.area(); }
+std::size_t two_colour_board_count(Size size) { return std::size_t{1} << size.area(); }
 
-/// Returns one of all the two-colour boards of these sizes, which are numbered one size after
-/// another. Within a size, the bits of the number are the cells.
+/// Returns the two-colour board with this number. The boards are numbered through each size in
+/// turn, and within a size the bits of the number are the cells.
 Board two_colour_board(const std::vector<Size>& sizes, std::size_t number) {
   auto size = sizes.begin();
-  for (; number >= two_colour_count(*size); ++size) number -= two_colour_count(*size);
+  for (; number >= two_colour_board_count(*size); ++size) number -= two_colour_board_count(*size);
   std::vector<Cell> cells(size->area());
   for (std::size_t index = 0; index < cells.size(); ++index) cells[index] = (number >> index) & 1;
   return Board::from_cells(*size, cells);
@@ -57,10 +57,9 @@ Report check_one_board(std::span<const Representation> solvers, const Board& boa
 
 }  // namespace
 
-Report report_on_failing(std::span<const Representation> solvers, const Board& board) {
+Report shrink_and_report(std::span<const Representation> solvers, const Board& board) {
   Report report = check_one_board(solvers, board);
   if (report.failure) return report;
-  // The board passed this time, so report that the failure is flaky.
   Violation flaky{"a failure repeats", "the library", "a failure", "none"};
   flaky.board = board;
   return failure_report(report.cases, flaky);
@@ -70,19 +69,20 @@ Report check_library(std::span<const Representation> solvers, const SearchPlan& 
                      int small_cells) {
   if (plan.only_board) return check_one_board(solvers, *plan.only_board);
   const std::vector<std::string> laws = law_names();
-  const auto cases_per_law = share_with_children<long>(laws.size());
+  const auto passes_per_law = share_with_children<long>(laws.size());
   const Property property =
-      std::bind_front(check_in_isolation, solvers, std::span(cases_per_law.get(), laws.size()));
+      std::bind_front(check_in_isolation, solvers, std::span(passes_per_law.get(), laws.size()));
   std::map<std::string, int> census;
   Report report = search(plan, [&](const Board& board) {
-    count_classes(board, census);
+    count_board_classes(board, census);
     return property(board);
   });
-  if (!report.failure) report.failure = search_limits(solvers, plan, property);
+  if (!report.failure) report.failure = search_at_size_limits(solvers, plan, property);
   if (report.failure) return failure_report(report.cases, *report.failure);
 
+  // A law whose RC_PRE discarded every case has tested nothing, so it fails the run.
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    if (cases_per_law[law] != 0) continue;
+    if (passes_per_law[law] != 0) continue;
     report.failure = {laws[law], "the search", "a case that meets its RC_PRE", "none"};
     report.document.say(fmt::format(
         "FAILED: \"{}\" ran no case, since none met its RC_PRE. Raise --cases, or loosen that.",
@@ -92,12 +92,12 @@ Report check_library(std::span<const Representation> solvers, const SearchPlan& 
 
   const std::vector<Size> sizes = sizes_up_to(small_cells);
   std::size_t small_boards = 0;
-  for (const Size size : sizes) small_boards += two_colour_count(size);
+  for (const Size size : sizes) small_boards += two_colour_board_count(size);
   const auto passes = [&](std::size_t number) {
     return !check_answers(solvers, two_colour_board(sizes, number));
   };
   if (const auto failing = find_failing_number("checking every small board", small_boards, passes))
-    return report_on_failing(solvers, two_colour_board(sizes, *failing));
+    return shrink_and_report(solvers, two_colour_board(sizes, *failing));
 
   report.laws_passed = laws;
   report.laws_passed.emplace_back(batch_law);

@@ -5,12 +5,11 @@
 
 namespace friends4::props {
 
-/// Checks hard boards, boards at the solvers' limits, and every two-colour board of up to
-/// `small_cells` cells.
+/// Checks hard boards, boards at the size limits, and all two-colour ones of up to `small_cells`.
 Report check_library(std::span<const Representation> solvers, const SearchPlan& plan,
                      int small_cells);
 
-/// Shrinks and explains a board on which another check has seen a solver fail.
-Report report_on_failing(std::span<const Representation> solvers, const Board& board);
+/// Reports a board on which another check saw a solver fail. If it now passes, reports flakiness.
+Report shrink_and_report(std::span<const Representation> solvers, const Board& board);
 
 }  // namespace friends4::props

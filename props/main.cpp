@@ -32,7 +32,7 @@ Json number_or_text(const std::string& text) {
   return parsed.is_number() ? parsed : Json(text);
 }
 
-Report check_exhaustively(const Options& options) {
+Report check_falling_and_marking(const Options& options) {
   const std::vector<Representation> builds = select_builds(options.solvers);
   const support::Shard shard = support::parse_shard(options.shard);
   Report falling = check_every_fall(builds, shard);
@@ -44,7 +44,7 @@ Report check_exhaustively(const Options& options) {
 }
 
 Report run_chosen_check(Options options) {
-  if (options.exhaustive) return check_exhaustively(options);
+  if (options.exhaustive) return check_falling_and_marking(options);
   if (options.shard != "1/1") throw std::invalid_argument("--shard is for --exhaustive and mutate");
   SearchPlan plan{.seed = options.seed, .cases = options.cases};
   if (plan.cases == 0) plan.cases = options.solution.empty() ? 4000 : solution_cases;
@@ -72,8 +72,8 @@ Json json_of(const Report& report, const Options& options) {
   return json;
 }
 
-// Lists the laws for JUnit. The search stops at a failure, so then only the broken law is listed.
-std::vector<support::TestCase> test_cases_of(const Report& report) {
+// Makes a test case of each law. The search stops at a failure, so then only that law is listed.
+std::vector<support::TestCase> junit_cases_of(const Report& report) {
   if (report.failure) return {{report.failure->law, report.document.text()}};
   std::vector<support::TestCase> cases{{answer_law}};
   for (const std::string& law : report.laws_passed) cases.push_back({law});
@@ -91,7 +91,7 @@ int props_command(const Options& options) {
     report.document.say("Builds that were not checked: " + unchecked + ".");
   report.document.title = report.failure ? "Properties: failed" : "Properties: passed";
   options.outputs.publish("props", report.document, json_of(report, options),
-                          test_cases_of(report));
+                          junit_cases_of(report));
   return report.failure ? support::exit_finding : support::exit_ok;
 }
 

@@ -1,4 +1,4 @@
-// Invalid calls, which the library must refuse. Its fast paths start to read before they validate.
+// Checks that the library refuses invalid calls. Its fast paths start to read before they validate.
 #include <algorithm>
 #include <random>
 
@@ -72,8 +72,8 @@ bool refuses_wrong_cells(const Board& board, std::minstd_rand& random) {
   return refuses(board.size());
 }
 
-// Checks that a solver refuses a board that is too large, and that `Board::at` checks its bounds.
-bool keeps_to_its_limits(const Board& board, std::minstd_rand& random) {
+// Checks that a random solver refuses a board too large for it, and that `Board::at` checks bounds.
+bool refuses_past_limits(const Board& board, std::minstd_rand& random) {
   const Representation& solver = representations()[random() % representations().size()];
   const int row = static_cast<int>(random() % (board.rows() + 2)) - 1;
   const int column = static_cast<int>(random() % (board.columns() + 2)) - 1;
@@ -84,7 +84,7 @@ bool keeps_to_its_limits(const Board& board, std::minstd_rand& random) {
 }
 
 // Checks that naming an instruction set leaves out the better ones, and that a wrong name throws.
-bool caps_its_builds(std::minstd_rand& random) {
+bool build_cap_works(std::minstd_rand& random) {
   const std::vector<std::string> names = all_instruction_sets();
   const std::size_t cap = random() % names.size();  // The names are sorted best first.
   const std::size_t usable_count = targets_up_to("").size();
@@ -94,13 +94,13 @@ bool caps_its_builds(std::minstd_rand& random) {
 
 }  // namespace
 
-const char* check_refusals(const Board& board) {
-  std::minstd_rand random(seed_of(board));
+const char* broken_refusal_law(const Board& board) {
+  std::minstd_rand random(seed_from_board(board));
   // Throwing an exception costs more than solving a board, so each board gets only one check.
-  const auto turn = random() % 8;
-  if (turn == 0) return refuses_wrong_cells(board, random) ? nullptr : "wrong cells are refused";
-  if (turn == 1) return keeps_to_its_limits(board, random) ? nullptr : "a call keeps to its limits";
-  if (turn == 2) return caps_its_builds(random) ? nullptr : "a build's name caps the builds";
+  const auto roll = random() % 8;
+  if (roll == 0) return refuses_wrong_cells(board, random) ? nullptr : "wrong cells are refused";
+  if (roll == 1) return refuses_past_limits(board, random) ? nullptr : "a call keeps to its limits";
+  if (roll == 2) return build_cap_works(random) ? nullptr : "a build's name caps the builds";
   return refuses_wrong_rows(board, random) ? nullptr : "wrong rows are refused";
 }
 

@@ -62,8 +62,8 @@ Report search(const SearchPlan& plan, const Property& property) {
   return search_in(boards, plan, property);
 }
 
-std::optional<Violation> search_limits(std::span<const Representation> solvers,
-                                       const SearchPlan& plan, const Property& property) {
+std::optional<Violation> search_at_size_limits(std::span<const Representation> solvers,
+                                               const SearchPlan& plan, const Property& property) {
   constexpr std::size_t max_area = 1 << 16;
   std::vector<Size> sizes;
   for (const Representation& solver : solvers) {
@@ -76,7 +76,8 @@ std::optional<Violation> search_limits(std::span<const Representation> solvers,
   }
   const SearchPlan few{.seed = plan.seed, .cases = std::max(plan.cases / 300, 1)};
   for (const Size size : sizes) {
-    const Report report = search_in(boards_of(rc::gen::just(size), Limits::library), few, property);
+    const Report report =
+        search_in(hard_boards_of(rc::gen::just(size), Limits::library), few, property);
     if (report.failure) return report.failure;
   }
   return std::nullopt;

@@ -17,7 +17,7 @@ struct SearchPlan {
 };
 
 struct Report {
-  int cases = 0;
+  int cases = 0;  ///< How many boards were tried, not counting the steps of shrinking.
   std::optional<Violation> failure = {};
   std::vector<std::string> laws_passed = {};
   support::Document document = {};
@@ -30,8 +30,8 @@ std::string draw_failure(const Violation& failure);
 /// Searches hard boards for a failure, and shrinks it until no row or column can be dropped.
 Report search(const SearchPlan& plan, const Property& property);
 
-/// Searches a few boards at each solver's limits: as tall as it allows, as wide, and both.
-std::optional<Violation> search_limits(std::span<const Representation> solvers,
-                                       const SearchPlan& plan, const Property& property);
+/// Searches a few boards for each solver: as tall as it allows, as wide, and both.
+std::optional<Violation> search_at_size_limits(std::span<const Representation> solvers,
+                                               const SearchPlan& plan, const Property& property);
 
 }  // namespace friends4::props

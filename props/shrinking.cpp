@@ -9,7 +9,7 @@ namespace friends4::props {
 namespace {
 
 // Renames the letters in order of appearance: "XQ/QX" becomes "AB/BA".
-Board with_first_letters(const Board& board) {
+Board relettered_from_a(const Board& board) {
   std::vector<std::string> rows = board.to_rows();
   std::string seen;
   for (std::string& row : rows) {
@@ -22,8 +22,8 @@ Board with_first_letters(const Board& board) {
   return Board::from_rows(rows);
 }
 
-// Adds boards that lack a run of rows or of columns, the longest runs first.
-void add_smaller(std::vector<Board>& boards, const Board& board, int shortest_side) {
+// Adds copies of the board that each lack one run of rows or of columns, the longest runs first.
+void add_smaller_boards(std::vector<Board>& boards, const Board& board, int shortest_side) {
   const std::vector<std::string> rows = board.to_rows();
   const int longest_side = std::max(board.rows(), board.columns());
   for (int count = longest_side / 2; count > 0; count /= 2) {
@@ -50,7 +50,7 @@ std::set<Cell> colours_in(const Board& board) {
   return colours;
 }
 
-// Returns the number of colours, then the number of adjacent cells that differ.
+// Ranks boards for shrinking: by their number of colours, then by how many adjacent cells differ.
 std::pair<std::size_t, int> complexity_of(const Board& board) {
   const std::span<const Cell> cells = board.cells();
   const std::size_t rows = board.rows();
@@ -106,13 +106,13 @@ std::vector<Board> simpler_boards(const Board& board, int shortest_side) {
   std::vector<Board> boards;
   if (const std::set<Cell> colours = colours_in(board); colours.size() > 1)  // Try one colour.
     boards.push_back(painted(board, *colours.begin(), [](int, int, Cell) { return true; }));
-  add_smaller(boards, board, shortest_side);
+  add_smaller_boards(boards, board, shortest_side);
   // Dropping a row breaks a cascade, so also try the board after one round.
   const bool allows_empty_cells = shortest_side == 1;
   if (model::Rows later = board.to_rows(); allows_empty_cells && model::play_round(later) > 0)
     boards.push_back(Board::from_rows(later));
   add_recoloured(boards, board);
-  if (Board renamed = with_first_letters(board); renamed != board)
+  if (Board renamed = relettered_from_a(board); renamed != board)
     boards.push_back(std::move(renamed));
   return boards;
 }

@@ -7,7 +7,7 @@
 
 namespace friends4::props {
 
-/// Returns candidates for shrinking, the biggest change first. Repeated shrinking always ends.
+/// Returns simpler variants of the board, the biggest change first. Repeating this always ends.
 /// `shortest_side` is 1, or 2 for the contest's limits, which also forbid empty cells.
 std::vector<Board> simpler_boards(const Board& board, int shortest_side = 1);
 

@@ -1,4 +1,4 @@
-// Each block's 5-bit colour is the number of the row where it starts, so a misplaced block shows.
+// Checks falling. Each block's 5-bit colour is the row where it starts, so a misplaced block shows.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ constexpr int half_height = 16;
 constexpr std::uint32_t half_patterns = 1 << half_height;
 constexpr std::size_t batch_size = ColumnWords().size();
 
-/// The reference for falling: stacks the blocks whose bits are set in `rows` in an empty column.
+/// Works out the right fall: stacks the blocks whose bits are set in `rows` in an empty column.
 void stack_rows(Columns& columns, std::size_t column, std::uint32_t rows) {
   for (int row = 0, height = 0; row < 2 * half_height; ++row) {
     if ((rows >> row & 1) == 0) continue;
@@ -40,8 +40,8 @@ std::string describe_column(const Columns& columns, std::size_t column) {
   return "rows " + text + "from the floor up";
 }
 
-/// Compares the methods with `stack_rows`. A fallen column is its fallen lower half with its fallen
-/// upper half on top, so a table of the 2^16 upper halves gives the results of all 2^32 patterns.
+/// Compares the methods with `stack_rows`. A fallen column is its fallen lower half with
+/// its fallen upper half on top, so a table of 2^16 upper halves gives all 2^32 right results.
 class FallCheck {
  public:
   explicit FallCheck(std::vector<FallMethod> methods) : methods_(std::move(methods)) {
@@ -55,7 +55,7 @@ class FallCheck {
     const auto lower_holes = static_cast<std::uint32_t>(lower_pattern);
     Columns lower{};
     stack_rows(lower, 0, ~lower_holes % half_patterns);
-    // The modulo drops the half's top row, since the upper half may continue a hole there.
+    // `%` keeps the low 15 rows. A hole in the 16th is not single if the upper half continues it.
     const bool has_single_hole = single_holes(lower_holes) % (half_patterns / 2) != 0;
     for (std::size_t batch = 0; batch < upper_halves_.size(); ++batch) {
       ColumnWords holes;
@@ -83,17 +83,17 @@ class FallCheck {
     return upper;
   }
 
-  // Checks 32 patterns at once, without branches so that the loops vectorise. A pattern that the
-  // method cannot handle is replaced by no holes, and its result is ignored.
+  // Has the method close 32 patterns of holes, and compares the result with `right`. The loops have
+  // no branches, so they vectorise. A pattern that it cannot handle is zeroed, and then ignored.
   [[nodiscard]] std::optional<Violation> check_method(const FallMethod& method,
                                                       const ColumnWords& holes,
                                                       const Columns& right) const {
-    ColumnWords given = holes;
+    ColumnWords safe_holes = holes;
     if (!method.handles_single_holes) {
-      for (std::uint32_t& pattern : given) pattern = single_holes(pattern) == 0 ? pattern : 0;
+      for (std::uint32_t& pattern : safe_holes) pattern = single_holes(pattern) == 0 ? pattern : 0;
     }
     Columns got = full_;
-    method.close(got, given);
+    method.close(got, safe_holes);
 
     ColumnWords wrong_bits;
     std::uint32_t any_wrong = 0;
@@ -101,7 +101,7 @@ class FallCheck {
       std::uint32_t bits = got.blocks[column] ^ right.blocks[column];
       for (std::size_t plane = 0; plane < got.planes.size(); ++plane)
         bits |= (got.planes[plane][column] ^ right.planes[plane][column]) & right.blocks[column];
-      wrong_bits[column] = given[column] == holes[column] ? bits : 0;
+      wrong_bits[column] = safe_holes[column] == holes[column] ? bits : 0;
       any_wrong |= wrong_bits[column];
     }
     if (any_wrong == 0) return std::nullopt;
@@ -109,22 +109,22 @@ class FallCheck {
     return Violation{
         "every pattern of holes closes", method.builds.front(), describe_column(right, column),
         describe_column(got, column),
-        fmt::format("({}) falls wrongly on the holes {:#010x}", method.way, holes[column])};
+        fmt::format("({}) falls wrongly on the holes {:#010x}", method.name, holes[column])};
   }
 
   std::vector<FallMethod> methods_;
-  Columns full_{};
+  Columns full_{};  // Columns with no holes.
   std::vector<Columns> upper_halves_{half_patterns / batch_size};
 };
 
 }  // namespace
 
 Report check_every_fall(const std::vector<Representation>& builds, support::Shard shard) {
-  const auto is_used = [&](const FallMethod& method) {
+  const auto is_used_by_a_build = [&](const FallMethod& method) {
     return std::ranges::find_first_of(builds, method.builds, {}, &Representation::name) !=
            builds.end();
   };
-  const std::vector<FallMethod> methods = filtered(fall_methods_on_this_cpu(), is_used);
+  const std::vector<FallMethod> methods = filtered(fall_methods_on_this_cpu(), is_used_by_a_build);
   if (methods.empty())
     throw std::invalid_argument("--exhaustive checks vector code, which these have none of");
   const FallCheck checker(methods);

@@ -1,4 +1,4 @@
-// Boards tiled with 2x2 windows, played for one round through each build's own kernel.
+// Checks marking: each build plays one round on boards tiled with every 2x2 window of letters.
 #include <fmt/format.h>
 
 #include "core/support/mapped.hpp"
@@ -13,13 +13,13 @@ namespace {
 constexpr std::string_view alphabets[]{
     "AB", "RM", "ABCD", "RMAF", "ABCDEFGH", "RMAFNTJC", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"};
 
-struct Frame {
+struct Frame {  // The shape of a board to tile.
   Size size;
-  /// If set, this row and the next are one letter. Their squares make `simd` switch to bit planes.
+  /// If set, this row and the next are all one letter, whose squares make `simd` use bit planes.
   std::optional<int> stripe = {};
 };
 
-// `simd` has code of its own for up to eight columns.
+// Some frames are eight columns wide, since `simd` has separate code for up to eight.
 constexpr Frame frames[]{{{32, 32}},   {{32, 32}, 0}, {{32, 32}, 30}, {{32, 8}},
                          {{32, 8}, 0}, {{32, 8}, 30}, {{64, 64}}};
 
@@ -27,8 +27,8 @@ unsigned window_count(std::string_view letters) {
   return static_cast<unsigned>(letters.size() * letters.size() * letters.size() * letters.size());
 }
 
-/// Returns a board tiled with 2x2 windows. A window is a 4-digit number whose digits are letters.
-/// `number / 4` is the first window, and `number % 4` shifts the tiles by a row, a column or both.
+/// Returns the tiled board with this number. A window is a 4-digit number, with a letter for each
+/// digit. `number / 4` is the first window, and bits 0 and 1 shift the tiles by a row and a column.
 Board tiled_board(std::string_view letters, const Frame& frame, std::size_t number) {
   constexpr unsigned window_step = 100'003;  // Large, so that neighbours have little in common.
   const auto base = static_cast<unsigned>(letters.size());
@@ -69,7 +69,7 @@ Report check_every_window(const std::vector<Representation>& builds, support::Sh
       };
       const std::string label = fmt::format("marking {} on {}", letters, to_text(frame.size));
       if (const auto failing = find_failing_number(label, count, passes, shard))
-        return report_on_failing(chosen, tiled_board(letters, frame, *failing));
+        return shrink_and_report(chosen, tiled_board(letters, frame, *failing));
       boards += shard.share_of(count);
     }
   }

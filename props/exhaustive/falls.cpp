@@ -26,7 +26,7 @@ using props::Columns;
 using props::ColumnWords;
 constexpr int planes = AnyColours::planes;
 
-// A friend of the kernels. Each function adapts one way of falling to `FallMethod::close`.
+// The kernels befriend this class. Each function wraps one way of falling as a `FallMethod::close`.
 struct ExhaustiveCheck {
   using Game = Lanes<planes, Strip::height>;
 
@@ -54,10 +54,10 @@ struct ExhaustiveCheck {
 
   static void fall_in_bytes(Columns& columns, const ColumnWords& holes) {
     // All columns start alike, so the first one, unpacked to a byte for each cell, serves for all.
-    const auto first_column = [&](int plane) {
+    const auto first_column_bits = [&](int plane) {
       return plane < planes ? columns.planes[plane][0] : columns.blocks[0];
     };
-    const Strip full = unpack_strip(AnyColours(), first_column);
+    const Strip full = unpack_strip(AnyColours(), first_column_bits);
     for (std::size_t column = 0; column < holes.size(); ++column) {
       if (holes[column] == 0) continue;
       const Strip kept = Sparse::fall(full, holes[column]);
@@ -87,16 +87,16 @@ void add_fall_methods(std::vector<props::FallMethod>& methods) {
   constexpr bool runs_only = false;
   const std::string target = hwy::TargetName(HWY_TARGET);
   const std::vector<std::string> simd{"simd@" + target};
-  const std::vector<std::string> with_words{"simd-64@" + target, "bitplanes@" + target};
+  const std::vector<std::string> word_builds{"simd-64@" + target, "bitplanes@" + target};
   methods.push_back({simd, "lanes, by shifts", any_holes, Check::fall_in_lanes</*ByShifts=*/true>});
   methods.push_back({simd, "bytes", runs_only, Check::fall_in_bytes});
-  methods.push_back({with_words, "words, by shifts", runs_only, Check::fall_in_words<false>});
+  methods.push_back({word_builds, "words, by shifts", runs_only, Check::fall_in_words<false>});
   if (!has_fast_pext()) return;
 #if FRIENDS4_HAS_PEXT
   methods.push_back({simd, FRIENDS4_WIDE ? "lanes, by drops" : "lanes, by pext", any_holes,
                      Check::fall_in_lanes</*ByShifts=*/false>});
 #endif
-  methods.push_back({with_words, "words, by pext", runs_only, Check::fall_in_words<true>});
+  methods.push_back({word_builds, "words, by pext", runs_only, Check::fall_in_words<true>});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Each way in which the vector kernels close holes, to be called with any holes.
+// Exposes each way in which the vector kernels let blocks fall, so that a check can pick the holes.
 #pragma once
 
 #include <array>
@@ -18,8 +18,8 @@ struct Columns {  // Plane p has bit p of each block's colour.
 
 struct FallMethod {
   std::vector<std::string> builds;  ///< The builds that use this code.
-  std::string_view way;
-  /// Squares leave holes in runs of two or more. False for code that relies on this.
+  std::string_view name;            ///< Such as "lanes, by shifts".
+  /// False for code that relies on holes coming in runs of two or more, as squares leave them.
   bool handles_single_holes = false;
   /// Lets full columns fall into `holes`.
   void (*close)(Columns& columns, const ColumnWords& holes) = nullptr;

@@ -34,7 +34,7 @@ std::vector<Mutant> all_mutants(const fs::path& root, std::vector<std::string> f
   return mutants;
 }
 
-// The order of std::shuffle differs between libraries, and shards must agree on it.
+// This replaces std::shuffle, whose order differs between libraries, since shards must agree on it.
 void shuffle(std::vector<Mutant>& mutants, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   for (std::size_t count = mutants.size(); count > 1; --count)
@@ -46,14 +46,14 @@ struct Score {
   int tried = 0;
 };
 
-// Prints the survivors as a diff, and each file's score. `unchanged` counts the further mutants
-// that left the compiled code as it was.
+// Reports the surviving mutants as a diff, and each file's score. `unchanged` counts the mutants
+// that are not in the list because they compiled to the same code as the original.
 void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_complete,
                     const MutationOptions& options) {
   const std::string all_files = "in all";
   std::map<std::string, Score> scores;
   std::string survivors;
-  support::Json rows = support::Json::array();
+  support::Json entries = support::Json::array();
   for (const Mutant& mutant : mutants) {
     const bool killed = !mutant.killed_by.empty();
     for (const std::string& name : {mutant.file, all_files}) {
@@ -64,11 +64,11 @@ void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_c
     if (!killed)
       survivors += fmt::format("--- a/{0}\n+++ b/{0}\n@@ -{1} +{1} @@\n{2}", mutant.file,
                                mutant.line, change);
-    rows.push_back({{"file", mutant.file},
-                    {"line", mutant.line},
-                    {"change", change},
-                    {"seconds", mutant.seconds},
-                    {"killed_by", killed ? support::Json(mutant.killed_by) : support::Json()}});
+    entries.push_back({{"file", mutant.file},
+                       {"line", mutant.line},
+                       {"change", change},
+                       {"seconds", mutant.seconds},
+                       {"killed_by", killed ? support::Json(mutant.killed_by) : support::Json()}});
   }
   support::Table table({"file", ">killed", ">of", ">score"});
   for (const auto& [file, score] : scores)
@@ -88,7 +88,7 @@ void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_c
                            {"survived", total.tried - total.killed},
                            {"unchanged", unchanged},
                            {"complete", is_complete},
-                           {"mutants", rows}});
+                           {"mutants", entries}});
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ int mutate_command(const MutationOptions& options) {
   std::vector<Mutant> mutants = all_mutants(root, options.files);
   shuffle(mutants, options.seed);
 
-  const MutantTrial try_out = trial_in_copy_of(root);
+  const MutantTrial build_and_check = prepare_mutant_trials(root);
   const std::size_t wanted = shard.share_of(options.sample != 0 ? options.sample : mutants.size());
   std::vector<Mutant> tried;
   int unchanged = 0;
@@ -109,7 +109,7 @@ int mutate_command(const MutationOptions& options) {
       if (!shard.has(index)) continue;
       Mutant& mutant = mutants[index];
       const auto start = support::Clock::now();
-      const Effect effect = try_out(mutant);
+      const Effect effect = build_and_check(mutant);
       if (effect == Effect::same_code) ++unchanged;
       if (effect != Effect::changes_code) continue;
       mutant.seconds = support::seconds_since(start);

@@ -7,10 +7,10 @@ namespace friends4::props {
 std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
                                                  const support::Command& original,
                                                  support::Seconds usual_time) {
-  struct Hang {};  // Thrown by `watch`, which `finish` polls, to stop the waiting.
+  struct Hang {};  // Stops the waiting in `finish`, which polls `throw_if_hung`.
   const auto overdue = support::Clock::now() + 2 * usual_time;
   std::future<void> original_runs;
-  const auto watch = [&](const support::Exit& /*so_far*/) {
+  const auto throw_if_hung = [&](const support::Exit& /*so_far*/) {
     if (support::Clock::now() < overdue) return;
     if (!original_runs.valid()) {
       original_runs = std::async(std::launch::async, [&] {
@@ -22,7 +22,7 @@ std::optional<support::Exit> run_unless_it_hangs(const support::Command& check,
     throw Hang();
   };
   try {
-    return support::Process(check).finish(support::tool_timeout, watch);
+    return support::Process(check).finish(support::tool_timeout, throw_if_hung);
   } catch (const Hang&) {
     return std::nullopt;
   }

@@ -16,8 +16,8 @@ struct Mutant {
   double seconds = 0;
 };
 
-/// Each mutant swaps one operator, adds 1 to a number or drops a statement. Operators are found by
-/// the spaces that clang-format puts around them.
+/// Returns every mutant of a file. Each swaps one operator, adds 1 to a number or drops a
+/// statement. Operators are found by the spaces that clang-format puts around them.
 std::vector<Mutant> mutants_of(const std::string& file, const std::string& text);
 
 /// Runs `check`, and returns nullopt if it hangs. A fixed timeout would misfire on a busy machine.

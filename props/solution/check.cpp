@@ -13,14 +13,14 @@ namespace {
 using support::Seconds;
 using Mode = Solution::Mode;
 
-constexpr const char* timed_out = "did not end";  // How such a `Reply::failure` starts.
+constexpr const char* timed_out = "did not end";  // How `Reply::failure` starts after a timeout.
 
-// An endless loop costs this much at each step of the shrinking, so it is short for a small board.
+// The timeout for the search. It is short, since an endless loop costs this at each shrinking step.
 Seconds short_timeout(const Board& board) {
   return Seconds(0.25 + static_cast<double>(board.size().area()) / 400);
 }
 
-// For 30x30 this is ten seconds, as at the contest's online judge.
+// The timeout that confirms a failure. For 30x30 it is ten seconds, as at the contest's judge.
 Seconds full_timeout(const Board& board) { return std::max(4 * short_timeout(board), Seconds(3)); }
 
 // Python's `/` gives 14.0, which the contest's judge accepts as 14.
@@ -78,8 +78,8 @@ support::Document describe_failure(const SourceFile& source, const Violation& fa
   return document;
 }
 
-// Searches with the short timeout, and reruns a failing board with the full timeout to confirm and
-// explain the failure. If the solution was merely slow, it searches again with the full timeout.
+// Finds a board on which the solution is wrong, and reruns it with the full timeout to confirm and
+// explain the failure. If the short timeout alone failed it, the search restarts with the full one.
 Report search_and_confirm(Solution& solution, const SourceFile& source, const SearchPlan& plan) {
   Report report;
   for (const auto timeout : {short_timeout, full_timeout}) {
@@ -93,7 +93,7 @@ Report search_and_confirm(Solution& solution, const SourceFile& source, const Se
     if (confirmed) report.failure = confirmed;
     report.document = describe_failure(source, *report.failure, rerun.details);
     if (confirmed) break;
-    if (report.failure->cause == timed_out) continue;
+    if (report.failure->cause == timed_out) continue;  // The solution was merely slow.
     report.document.summarise(fmt::format(
         "{} is flaky: it passed this board when that was run again, so the replay may pass too. "
         "Look for memory that is not initialised, a clock or a random number.",

@@ -8,7 +8,7 @@ namespace friends4::props {
 
 inline constexpr int solution_cases = 1000;  ///< The default of --cases.
 
-/// Uses boards within the contest's limits. Throws if the file cannot be built or loaded.
+/// Searches for a contest board on which the solution is wrong. Throws if it cannot build or load.
 Report check_solution(const SourceFile& source, SearchPlan plan);
 
 }  // namespace friends4::props

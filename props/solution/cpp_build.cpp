@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view entry_file = "cpp_entry.hpp";
 
-// Returns the texts to try, in turn, before the user's code. It may need headers that it does not
-// include, but each header may clash with its globals. The last text also renames a global `map`.
+// Returns the preludes to try in turn before the user's code, with more and more headers. The code
+// may rely on a header that it omits, but any header may clash with its globals, such as `map`.
 std::vector<std::string> preludes() {
   std::string common;
   for (const char* header :
@@ -45,7 +45,7 @@ std::string translation_unit(const SourceFile& source, const std::string& prelud
       support::read_file(support::data_file(entry_file)));
 }
 
-long errors_in_users_code(const std::string& messages) {
+long count_errors_in_users_code(const std::string& messages) {
   return std::ranges::count_if(support::split(messages), [](const std::string& line) {
     return line.find("error: ") != std::string::npos && !line.starts_with(entry_file);
   });
@@ -90,7 +90,7 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
 
   // Try each standard and prelude. C++17 is for code that uses C++20's keywords as names. If all
   // fail, show the attempt with the fewest errors.
-  std::map<long, std::string> messages;  // Keyed by the number of errors.
+  std::map<long, std::string> by_error_count;  // The compiler's messages.
   for (const char* standard : {"-std=gnu++20", "-std=gnu++17"}) {
     words[1] = standard;
     for (const std::string& prelude : preludes()) {
@@ -99,15 +99,15 @@ void build_cpp(const SourceFile& source, const std::vector<std::string>& flags,
       if (exit.succeeded()) return;
       if (exit.cause != support::Exit::Cause::exited)
         throw std::runtime_error(fmt::format("{}: the compiler {}", source.name, exit.describe()));
-      const long errors = errors_in_users_code(exit.err);
+      const long errors = count_errors_in_users_code(exit.err);
       if (errors == 0 && exit.err.find(entry_file) != std::string::npos)  // Only our call failed.
         throw std::invalid_argument(
             source.name + ": no function int solution(int m, int n, vector<string> board)");
-      messages.emplace(errors, exit.err);
+      by_error_count.emplace(errors, exit.err);
     }
   }
   throw std::invalid_argument(
-      fmt::format("{} does not compile:\n{:.4000}", source.name, messages.begin()->second));
+      fmt::format("{} does not compile:\n{:.4000}", source.name, by_error_count.begin()->second));
 }
 
 }  // namespace friends4::props

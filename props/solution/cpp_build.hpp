@@ -14,7 +14,6 @@ inline constexpr const char* solution_entry_name = "friends4_solution";
 /// Returns the path of the C++ compiler. Throws if there is none.
 std::string compiler_for(const SourceFile& source);
 
-/// Returns the flags for ASan, fatal UBSan and library assertions, with line numbers.
 std::vector<std::string> sanitizer_flags();
 
 /// Compiles the solution, and then `more_inputs`. Throws with the compiler's message, or if the

@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 using support::Seconds;
 using text::contains_any;
 
-constexpr Seconds loading_limit(20);
+constexpr Seconds loading_timeout(20);
 
-// Returns the cause, or the place in the user's file, from a line of a crash report, or else "".
+// Cuts a line of a crash report down to the cause or the place in the user's file, or else to "".
 std::string useful_part_of_cpp_error(const SourceFile& source, const std::string& line) {
   const std::string file = fs::path(source.name).filename().string() + ":";
   if (line.starts_with("    #"))  // A stack frame.
@@ -31,7 +31,7 @@ std::string useful_part_of_cpp_error(const SourceFile& source, const std::string
   return contains_any(line, {"runtime error: ", "terminate called", "what():"}) ? line : "";
 }
 
-// Returns the lines of stderr that explain an error. In C++ they come first, and otherwise last.
+// Returns up to eight lines of stderr that explain an error: the first for C++, or else the last.
 std::string error_lines(const SourceFile& source, const std::string& error_output) {
   constexpr std::size_t max_lines = 8;
   const bool is_cpp = source.language == Language::cpp;
@@ -51,7 +51,7 @@ std::string error_lines(const SourceFile& source, const std::string& error_outpu
   return fmt::format("{}", fmt::join(first, first + count, ""));
 }
 
-// javac insists that a file be named after its public class.
+// Returns a file name for this source. javac insists that it be that of the public class.
 std::string java_file_name(const std::string& text) {
   for (std::string& line : support::split(text)) {
     for (const std::string_view start : {"public class ", "public final class "}) {
@@ -126,29 +126,29 @@ bool is_contest_board(const Board& board, Size limit) {
 Solution::Solution(SourceFile source)
     : source_(std::move(source)), adapter_command_(build_adapter(source_, scratch_)) {}
 
-void Solution::start(Mode mode) {
+void Solution::start_adapter(Mode mode) {
   // The contest's judge ignores leaks. The handlers give a stack for a failed assertion (abort) or
   // a missing `return` (sigill). LC_ALL is for Java, which in the C locale fails on Korean paths.
-  const std::string sanitizer =
+  const std::string sanitizer_options =
       fmt::format("detect_leaks=0:handle_abort=1:handle_sigill=1:print_stacktrace=1:symbolize={}",
                   mode == Mode::explain ? 1 : 0);
   support::Command command{.arguments = adapter_command_,
-                           .environment = {{"ASAN_OPTIONS", sanitizer},
-                                           {"UBSAN_OPTIONS", sanitizer},
+                           .environment = {{"ASAN_OPTIONS", sanitizer_options},
+                                           {"UBSAN_OPTIONS", sanitizer_options},
                                            {"LC_ALL", "C.UTF-8"}},
                            .memory_limit = solution_memory_limit};
   command.arguments.emplace_back(mode == Mode::reuse ? "reuse" : "fresh");
   mode_ = mode;
   process_.reset();
   process_.emplace(command);
-  if (process_->receive(loading_limit)) return;  // The adapter said "ready".
+  if (process_->receive(loading_timeout)) return;  // The adapter said "ready".
   const support::Exit exit = process_->finish(Seconds(0));
   throw std::invalid_argument(fmt::format("{} {} as it was loaded:\n{}", source_.name,
                                           exit.describe(), error_lines(source_, exit.err)));
 }
 
 Reply Solution::solve(const Board& board, Mode mode, Seconds limit) {
-  if (!process_ || mode != mode_) start(mode);
+  if (!process_ || mode != mode_) start_adapter(mode);
   process_->send(fmt::format("{}", fmt::join(board.to_rows(), " ")));
   if (const std::optional<std::string> answer = process_->receive(limit)) {
     if (answer->starts_with(cannot_fork)) throw std::runtime_error(*answer);

@@ -39,7 +39,7 @@ class Solution {
   Reply solve(const Board& board, Mode mode, support::Seconds limit);
 
  private:
-  void start(Mode mode);
+  void start_adapter(Mode mode);
 
   SourceFile source_;
   support::ScratchFolder scratch_;

@@ -16,7 +16,7 @@ struct SourceFile {
   std::vector<std::string> arguments = {};  ///< For that compiler: flags and further sources.
 };
 
-/// The name's ending tells the language. Throws if the ending is unknown.
+/// Reads the file, and takes its language from the name's ending. Throws if that is unknown.
 SourceFile read_source_file(const std::string& name,
                             const std::vector<std::string>& arguments = {});
 

@@ -19,7 +19,8 @@ TEST(Model, PlaysTheContestsExample) {
 
 TEST(HardBoards, ReachEveryClass) {
   std::map<std::string, int> census;
-  for (int seed = 0; seed < 1000; ++seed) count_classes(hard_board(seed, Limits::library), census);
+  for (int seed = 0; seed < 1000; ++seed)
+    count_board_classes(hard_board(seed, Limits::library), census);
   EXPECT_FALSE(census.empty());
   for (const auto& [name, boards] : census) EXPECT_GE(boards, 15) << name;
 }
@@ -107,7 +108,7 @@ TEST(Search, ReachesASolversLimits) {
   const auto too_small = [](const Board& board) {
     return board.size() == Size{200, 64} ? std::optional(Violation{}) : std::nullopt;
   };
-  EXPECT_TRUE(search_limits({&solver, 1}, {.cases = 1}, too_small));
+  EXPECT_TRUE(search_at_size_limits({&solver, 1}, {.cases = 1}, too_small));
 }
 
 // This program has the kernels of faults/plant.cmake.

@@ -1,8 +1,8 @@
-// Goes after the user's C++ code, so that `solution` may take its board in any way.
+// Appended to the user's code. It calls `solution`, which may take its board by value or reference.
 #undef int  // Contest code often has `#define int long long`.
 
-// The argument 0 prefers this overload, which moves the board. If `solution` takes a non-const
-// reference, SFINAE leaves the next one.
+// Calls `solution` with the board moved. The argument 0 selects this overload, unless `solution`
+// takes a non-const reference: then SFINAE leaves only the next one.
 template <class Rows>
 auto friends4_call(int m, int n, Rows& rows, int /*preferred*/)
     -> decltype(solution(m, n, std::move(rows))) {
