@@ -1,3 +1,4 @@
+// What a contender's result must have to count: no failure, the metric, and the right answers.
 #pragma once
 
 #include "bench/run/results/results.hpp"

@@ -1,3 +1,4 @@
+// One row of a comparison, and the gate from all rows to an exit status.
 #pragma once
 
 #include "bench/stats/case.hpp"

@@ -27,7 +27,7 @@ std::vector<Case> cases_for(const Sides& sides, const std::vector<std::string>& 
 
 void compare_paired(Comparison& comparison, std::vector<Case>& cases, const Sides& sides,
                     const Settings& settings) {
-  comparison.context = origin_of(sides);
+  comparison.context = describe_machine_and_sides(sides);
   ProcessRunner runner(sides, settings.timeout);
   measure(cases, runner, settings);
   for (const Case& each : cases) {

@@ -102,7 +102,7 @@ void require_known_counters(const Sides& sides, Project project, const Settings&
   }
 }
 
-Context origin_of(const Sides& sides) {
+Context describe_machine_and_sides(const Sides& sides) {
   Context origin{{"cpu", describe_machine().at("cpu")}};
   std::vector<std::string> compilers;
   for (const Side* side : sides) {

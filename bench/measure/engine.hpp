@@ -19,6 +19,6 @@ void count_exactly(const std::vector<Case*>& cases, ProcessRunner& runner,
 void require_known_counters(const Sides& sides, Project project, const Settings& settings);
 
 /// Describes the machine, and the compiler and flags of any sides that are revisions.
-Context origin_of(const Sides& sides);
+Context describe_machine_and_sides(const Sides& sides);
 
 }  // namespace friends4::bench

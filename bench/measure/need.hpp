@@ -1,3 +1,4 @@
+// What must still be measured of a rival, before its verdict is final.
 #pragma once
 
 #include "bench/stats/case.hpp"

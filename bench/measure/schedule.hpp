@@ -1,3 +1,4 @@
+// Shares the time among the cases, by what each still needs.
 #pragma once
 
 #include "sampler.hpp"

@@ -1,3 +1,4 @@
+// Compares a saved result with another, or with a program.
 #include "admission.hpp"
 #include "bench/report/figures.hpp"
 #include "comparison.hpp"

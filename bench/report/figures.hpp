@@ -1,3 +1,4 @@
+// How every report writes its numbers.
 #pragma once
 
 #include <fmt/format.h>

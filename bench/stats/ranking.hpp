@@ -1,3 +1,4 @@
+// From the observations of cases to ratios, ties and picks.
 #pragma once
 
 #include <set>

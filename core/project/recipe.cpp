@@ -41,7 +41,7 @@ void require_in_tree(const std::string& flag, const Recipe::List& paths) {
 
 }  // namespace
 
-bool Recipe::builds() const {
+bool Recipe::affects_build() const {
   Recipe run_settings_alone{};
   run_settings_alone.arguments = arguments;
   run_settings_alone.variables = variables;

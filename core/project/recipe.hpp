@@ -42,7 +42,7 @@ struct Recipe {
     return !targets.empty() || !build.empty() || !executables.empty();
   }
   /// Whether any setting affects the build, and not just how the program is run.
-  [[nodiscard]] bool builds() const;
+  [[nodiscard]] bool affects_build() const;
   /// Returns `variables` as a map. If a name is repeated, the later value wins.
   [[nodiscard]] Environment environment() const;
 };

@@ -126,7 +126,7 @@ int explain_command(const InvestigationOptions& options, const ExplainOptions& e
   const support::DeferInterrupts until_reports_are_written;
   const Explanation explanation = explain(sides, names, options.settings, explaining, steps);
   support::Document document = document_of(explanation);
-  document.origin = origin_of(all);
+  document.origin = describe_machine_and_sides(all);
   document.origin.insert({{"old", sides.front().label},
                           {"new", sides.back().label},
                           {"command", options.command_line}});

@@ -152,7 +152,7 @@ int history_command(const InvestigationOptions& options) {
       range.select_benchmarks_up_to(last_that_builds(range), settings);
   History history{.commits = range.commits(),
                   .threshold = settings.usual_threshold(settings.metrics.front()),
-                  .context = origin_of({&start}),
+                  .context = describe_machine_and_sides({&start}),
                   .options = as_flags(range.project())};
   history.context["command"] = options.command_line;
   support::note(fmt::format("Measuring {}, in each comparison for {}",

@@ -49,7 +49,7 @@ int rank_command(const InvestigationOptions& options, const std::string& contend
   // Lower is worse if any case found so, since a case whose rate is 0 cannot tell it is a rate.
   const Metric metric = std::ranges::max(mapped(cases, &Case::metric), {}, &Metric::lower_is_worse);
   const auto ranked = ranking::rank(cases, {metric, metric.is_exact(), settings.baseline});
-  Context context = origin_of(sides);
+  Context context = describe_machine_and_sides(sides);
   context.insert({{"command", options.command_line},
                   {"sides", support::list_in_words(mapped(opened, &Side::label))},
                   {"names", found.description}});

@@ -1,3 +1,4 @@
+// A ranking as a document.
 #pragma once
 
 #include "bench/report/figures.hpp"
