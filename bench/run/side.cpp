@@ -110,7 +110,7 @@ Side open_side(Project project, const std::string& argument) {
   if (is_revision_argument(name)) return open_revision(project, name);
   // An executable accepts only a variant that changes how it is run. A saved result accepts none.
   const bool has_variant = name != argument;
-  if (has_variant && (!is_program(name) || project.variants.at(project.variant).builds()))
+  if (has_variant && (!is_program(name) || project.variants.at(project.variant).affects_build()))
     throw std::invalid_argument(argument + ": that variant needs a revision, and not a file");
   if (!is_program(name)) return read_saved_side(name);
   return side_from_program({.label = argument,
