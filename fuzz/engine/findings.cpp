@@ -62,7 +62,7 @@ support::Document Finding::document() const {
   std::string heading = "Finding: " + cause;
   if (is_new) heading += *is_new ? ", new in this change" : ", there before this change";
   if (times > 1) heading += fmt::format(", met {} times", times);
-  if (known) heading += ", known from an earlier run";
+  if (known) heading += ", also found by an earlier run";
   support::Document document;
   document.heading(heading);
   document.quote(report);

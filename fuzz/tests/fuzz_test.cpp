@@ -134,7 +134,7 @@ TEST_F(Fuzz, AFindingIsMinimisedExplainedAndReplayed) {
   EXPECT_THAT(fuzz("fuzz/planted", {"replay", file}), Exits(1, HasSubstr("solve FAILED")));
   EXPECT_THAT(fuzz("fuzz/bin", {"replay", "my state/findings"}), Exits(0, file + ": solve ok\n"));
 
-  EXPECT_THAT(fuzz("fuzz/planted", search), Exits(1, HasSubstr("known from an earlier run")));
+  EXPECT_THAT(fuzz("fuzz/planted", search), Exits(1, HasSubstr("also found by an earlier run")));
   EXPECT_THAT(files_in("findings"), testing::UnorderedElementsAre(name, name + ".txt"));
 
   // Another fault with the same cause.

@@ -117,6 +117,8 @@ endif())");
               Exits(1, HasSubstr("src/library.c:8")));
   write(".fuzz/corpus/reader/x", "x");
   EXPECT_THAT(friends4({"fuzz", "coverage", "--since", "HEAD"}), Exits(0, HasSubstr("reaches: 0")));
+  EXPECT_THAT(friends4({"fuzz", "coverage"}),
+              Exits(0, ContainsRegex("src/library.c [^\n]*\nin all")));
 }
 
 TEST_F(AnyProject, ABuildWithoutInstrumentationIsRefused) {

@@ -50,13 +50,12 @@ struct Score {
 // that are not in the list because they compiled to the same code as the original.
 void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_complete,
                     const MutationOptions& options) {
-  const std::string all_files = "in all";
-  std::map<std::string, Score> scores;
+  std::map<std::string, Score, support::TotalLast> scores;
   std::string survivors;
   support::Json entries = support::Json::array();
   for (const Mutant& mutant : mutants) {
     const bool killed = !mutant.killed_by.empty();
-    for (const std::string& name : {mutant.file, all_files}) {
+    for (const std::string& name : {mutant.file, support::total_row}) {
       scores[name].killed += killed ? 1 : 0;
       ++scores[name].tried;
     }
@@ -82,7 +81,7 @@ void publish_report(const std::vector<Mutant>& mutants, int unchanged, bool is_c
     document.say(fmt::format("{} more left the code for this CPU as it was, and are not counted.",
                              unchanged));
   if (!is_complete) document.say("The run ended early. This is what was known by then.");
-  const Score total = scores[all_files];
+  const Score total = scores[support::total_row];
   options.outputs.publish("props mutate", document,
                           {{"killed", total.killed},
                            {"survived", total.tried - total.killed},
@@ -114,7 +113,7 @@ int mutate_command(const MutationOptions& options) {
       if (effect != Effect::changes_code) continue;
       mutant.seconds = support::seconds_since(start);
       tried.push_back(mutant);
-      const std::string fate = mutant.killed_by.empty() ? "survived as" + mutant.after
+      const std::string fate = mutant.killed_by.empty() ? "survived as " + mutant.after
                                                         : "killed by the " + mutant.killed_by;
       support::note(fmt::format("{} of {}, {}:{}, {:.0f} s: {}", tried.size(), wanted, mutant.file,
                                 mutant.line, mutant.seconds, fate));

@@ -48,9 +48,10 @@ support::Document culprit_report(const Bisection& bisection, const Investigation
   for (auto merge = bisection.merges.rbegin(); merge != bisection.merges.rend(); ++merge)
     document.summarise("It came in with the merge " + merge->title());
   if (const std::optional<Change>& step = bisection.step) {
-    document.summarise(fmt::format("That step changes {} by {}, of {} in all.",
-                                   label_of(followed.name, followed.metric), measured_text(*step),
-                                   percent_text(followed.estimate->value)));
+    document.summarise(
+        fmt::format("That step changes {} by {}. The whole range, measured apart, has {}.",
+                    label_of(followed.name, followed.metric), measured_text(*step),
+                    percent_text(followed.estimate->value)));
     if (step->estimate && step->estimate->value / followed.estimate->value < 0.5)
       document.summarise("No one commit holds most of it. To see how it crept in, " +
                          history_hint(options) + ".");

@@ -12,6 +12,11 @@ using Growths = std::map<std::string, Growth>;  // By key.
 
 constexpr const char* now_inlined = "is now inlined";
 
+bool has_name(const Profile& profile, const std::string& key, const std::string& name) {
+  return (profile.time.names.contains(key) && profile.time.names.at(key) == name) ||
+         (profile.counted.by_key.contains(key) && profile.counted.by_key.at(key).name == name);
+}
+
 // Joins the counts and the times of each function and line. The two sides may name one key
 // differently: code that shrank is shown by its name in OLD, and other code by its name in NEW.
 Growths collect_growths(const ProfilePair& pair, Rules rules) {
@@ -35,6 +40,10 @@ Growths collect_growths(const ProfilePair& pair, Rules rules) {
     growth.key = key;
     growth.name = (shrank ? pair.before : pair.after).time.names.at(key);
     growth.time = time;
+  }
+  for (auto& [key, each] : growths) {
+    // In NEW, another line may have that number.
+    if (is_line(key) && !has_name(pair.after, key, each.name)) each.name += "  (in OLD)";
   }
   return growths;
 }

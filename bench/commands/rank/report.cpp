@@ -41,7 +41,7 @@ void add_warnings(std::vector<std::string>& warnings, const ranking::Ranking& ra
       mapped(filtered(ranked.cases, is_unsure), [](auto& task) { return name_of(task.parts); });
   if (unsure.empty() && ranked.cases.size() > 1 && is_unsure(ranked.overall))
     unsure = {"the overall ranking"};
-  warn(unsure, "In {}, a tie may hide a lead past the threshold; more --seconds may tell.");
+  warn(unsure, "In {}, some are not told apart from the pick. Allow more --seconds.");
 }
 
 // Returns the command that explains the pick's lead over the runner-up. Returns "" if they differ

@@ -42,6 +42,17 @@ TEST(Explanation, SaysWhenTimeChangedAndCountsDidNot) {
               HasSubstr("The time of divide changed by +30.0% and its counts did not"));
 }
 
+TEST(Explanation, SaysWhichLinesAreNumberedAsInOld) {
+  const auto profile = [](const std::map<std::string, CountedCode>& code) {
+    return Profile{.counted = {{.instructions = code.at("f").counts.instructions}, code}};
+  };
+  const Profile before = profile({{"f", {"f", {100}}}, {"f\nb+0", {"f.c:7  b", {100}}}});
+  const Profile after = profile(
+      {{"f", {"f", {150}}}, {"f\na+1", {"f.c:7  a", {70}}}, {"f\nb+0", {"f.c:8  b", {80}}}});
+  EXPECT_THAT(document_of(explained({"one", before, after})).text(),
+              AllOf(HasSubstr("f.c:7  a\n"), HasSubstr("f.c:7  b  (in OLD)\n")));
+}
+
 /// The nanoseconds in each stack, such as "main f".
 using Stacks = std::map<std::string, double>;
 

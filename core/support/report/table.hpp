@@ -35,6 +35,15 @@ class Table {
   std::vector<Row> rows_;  // The headings first.
 };
 
+inline const std::string total_row = "in all";
+
+/// Orders rows by their names, but with the total last.
+struct TotalLast {
+  bool operator()(const std::string& one, const std::string& other) const {
+    return std::pair(one == total_row, one) < std::pair(other == total_row, other);
+  }
+};
+
 /// "a", "a and b", "a, b and c"
 std::string list_in_words(const std::vector<std::string>& items);
 

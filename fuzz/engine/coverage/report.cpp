@@ -27,10 +27,10 @@ struct Totals {
 };
 
 // Returns each file's totals, and their sum as "in all". Lines that cannot run are "not checked".
-std::map<std::string, Totals> totals_by_file(const Reach& runnable_reach, const Reach& all_reach) {
-  std::map<std::string, Totals> totals;
+auto totals_by_file(const Reach& runnable_reach, const Reach& all_reach) {
+  std::map<std::string, Totals, support::TotalLast> totals;
   for (const auto& [spot, is_reached] : all_reach) {
-    for (Totals* row : {&totals[spot.place.file], &totals["in all"]}) {
+    for (Totals* row : {&totals[spot.place.file], &totals[support::total_row]}) {
       if (runnable_reach.contains(spot)) {
         Fraction& fraction = spot.is_branch ? row->branches : row->lines;
         fraction.reached += is_reached ? 1 : 0;
@@ -129,7 +129,7 @@ int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) 
   support::Table builds({"build", ">lines", ">branches"});
   Misses build_misses;  // The lines that one build misses and another reaches.
   for (const auto& [build, reach] : checked) {
-    const Totals totals = totals_by_file(reach, reach)["in all"];
+    const Totals totals = totals_by_file(reach, reach)[support::total_row];
     if (!build.empty()) builds.add({build, totals.lines.text(), totals.branches.text()});
     for (const auto& [spot, is_reached] : reach) {
       if (!spot.is_branch && !is_reached && runnable_reach[spot])
