@@ -15,15 +15,16 @@ double Settings::usual_threshold(const Metric& metric) const {
 void Settings::set_rules(std::vector<Case>& cases) const {
   const auto threshold_in = [](const Settings& settings, const Case& task) {
     for (const Threshold& each : settings.thresholds) {
-      if (Pattern(each.pattern).selects({task.name(), unnumbered(task.name())}))
+      if (Pattern(each.pattern).selects({task.name(), without_duplicate_number(task.name())}))
         return each.percent / 100;
     }
     return settings.usual_threshold(task.metric);
   };
-  for (Case& each : cases) {
-    each.rules.threshold = threshold_in(*this, each);
-    if (base) each.rules.threshold = std::min(each.rules.threshold, threshold_in(*base, each));
-    each.rules.precision = precision;
+  for (Case& task : cases) {
+    task.rules.threshold = threshold_in(*this, task);
+    // The base revision's threshold holds if it is lower, so a change cannot loosen its own gate.
+    if (base) task.rules.threshold = std::min(task.rules.threshold, threshold_in(*base, task));
+    task.rules.precision = precision;
   }
   share_alarm_alpha(cases, alpha);
 }

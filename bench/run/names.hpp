@@ -47,7 +47,7 @@ inline std::string without_settings(std::string name, bool keep_threads) {
 }
 
 /// Turns "sort #2" into "sort". A Side adds such numbers to benchmarks that share a name.
-inline std::string unnumbered(const std::string& name) {
+inline std::string without_duplicate_number(const std::string& name) {
   const std::size_t hash = name.find_last_not_of("0123456789");
   const bool is_numbered = hash + 1 < name.size() && name.substr(0, hash + 1).ends_with(" #");
   return is_numbered ? name.substr(0, hash - 1) : name;

@@ -37,7 +37,8 @@ bool is_compiler_output(const fs::path& file) {
 }
 
 // A build could change the user's files through a symlink that leaves `tree`. So a link into the
-// user's repository is pointed at the same file in `tree`, and any other becomes a copy.
+// user's repository is pointed at the same file in `tree`, and any other becomes a copy of its
+// target. A dangling link is removed.
 void replace_links_that_leave(const fs::path& tree, const fs::path& repository) {
   std::vector<fs::path> links;
   for (const fs::directory_entry& each : fs::recursive_directory_iterator(tree)) {
@@ -47,11 +48,12 @@ void replace_links_that_leave(const fs::path& tree, const fs::path& repository) 
     const fs::path link_text = fs::read_symlink(link);
     if (resolves_inside(link.parent_path() / link_text, tree)) continue;
     const fs::path name = link.lexically_relative(tree);
-    const fs::path target = fs::weakly_canonical(repository / name.parent_path() / link_text);
+    const fs::path users_folder = repository / name.parent_path();  // Where the user has the link.
+    const fs::path target = fs::weakly_canonical(users_folder / link_text);
     if (fs::is_character_file(target)) continue;  // Such as /dev/null.
     fs::remove(link);
     if (resolves_inside(target, repository)) {
-      fs::create_symlink(target.lexically_relative(repository / name.parent_path()), link);
+      fs::create_symlink(target.lexically_relative(users_folder), link);
     } else if (fs::exists(target)) {
       constexpr long most_megabytes = 1024;
       if (std::atol(support::run({{"du", "-smL", target}}).out.c_str()) > most_megabytes)

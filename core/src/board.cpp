@@ -101,7 +101,7 @@ int Board::block_count() const {
 }
 
 std::vector<std::string> Board::to_rows() const {
-  const std::string letters = letters_of(*this);
+  const std::string letters = letters_of(*this);  // Each row ends in a newline.
   std::vector<std::string> text(rows());
   for (std::size_t row = 0; row < text.size(); ++row)
     text[row].assign(letters, row * (columns() + 1), columns());

@@ -116,8 +116,9 @@ FoundCases find_cases(const Sides& sides, const InvestigationOptions& options,
   const bool splits_names = sides.size() == 1 || !pattern.empty();
   std::vector<Case> all;
   for (const std::string& benchmark : benchmarks) {
-    const std::optional<NameParts> split = splits_names ? split_name(unnumbered(benchmark), pattern)
-                                                        : NameParts{"", parts_of_case(benchmark)};
+    const std::optional<NameParts> split =
+        splits_names ? split_name(without_duplicate_number(benchmark), pattern)
+                     : NameParts{"", parts_of_case(benchmark)};
     if (!split) continue;
     Case& task = find_or_add(all, {split->parts}, &Case::parts);
     add_contenders(task, benchmark, split->contender, sides, options.sides);

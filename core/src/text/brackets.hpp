@@ -53,14 +53,16 @@ struct Brackets {
   [[nodiscard]] bool is_square() const { return opening.symbol == '['; }
   [[nodiscard]] bool is_statement() const { return opening.symbol == 0; }  ///< The outermost level.
   [[nodiscard]] bool has_boards() const { return best.rank != Rank::none; }
-  [[nodiscard]] bool may_hold_rows_or_cells() const { return !has_keys && items_look_like_rows(); }
+  [[nodiscard]] bool is_plain_list_of_rows_or_cells() const {
+    return !has_keys && items_look_like_rows_or_cells();
+  }
 
   [[noreturn]] void refuse_list(const std::string& cause) const {
     throw InvalidBoard("the list that opens at line " + std::to_string(line()) + " " + cause);
   }
 
   /// ["ab"] and [AB, CD] look like rows. Names in a program, as in f(ONE) or cells[ROW], do not.
-  [[nodiscard]] bool items_look_like_rows() const {
+  [[nodiscard]] bool items_look_like_rows_or_cells() const {
     const auto string_count = std::ranges::count_if(items, is_string);
     const bool has_capitals = std::ranges::any_of(items, is_capitals);
     if (string_count > 0) return !is_call() || string_count > 1 || has_capitals;  // Not f("hello").
@@ -71,12 +73,12 @@ struct Brackets {
   }
 
   /// Throws on ["AB", x: 1], and on ["AB", null], where null would be read as a row of four cells.
-  void require_no_key_or_name_among_rows() const {
+  void require_no_key_or_identifier_among_rows() const {
     const bool has_quoted_row = std::ranges::any_of(items, is_quoted_capitals);
     if (has_keys && !is_call() && has_quoted_row)
       refuse_list("has ':' or '=' among its rows; take that out");
     const bool is_input = is_input_or_no_key(nearest_key) && std::ranges::any_of(items, is_string);
-    if (!may_hold_rows_or_cells() || !(has_quoted_row || is_input)) return;
+    if (!is_plain_list_of_rows_or_cells() || !(has_quoted_row || is_input)) return;
     for (const Token& item : items) {
       if (!is_string(item) && has_lower(item.text) && is_cells(item.text))
         refuse(item.place.line, "has the name " + item.text.substr(0, 40) + " among its rows");

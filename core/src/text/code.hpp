@@ -107,7 +107,7 @@ class CodeReader {
     Brackets list = std::move(inner);
     stack_.pop_back();
     Brackets& outer = stack_.back();
-    if (list.has_rows_at_any_depth || list.may_hold_rows_or_cells()) {
+    if (list.has_rows_at_any_depth || list.is_plain_list_of_rows_or_cells()) {
       require_not_repeated_or_joined(list.token_before, list.line(), list.repeats_a_row());
       outer.has_rows_at_any_depth = true;
     }
@@ -119,18 +119,18 @@ class CodeReader {
   // Adds the closed list as a candidate board, or as one row of the outer list, or ignores it.
   void take_closed_list(const Brackets& list) {
     if (!list.rows_from_inner_lists.empty()) {  // As in [['A', 'B'], ['C', 'D']].
-      if (list.items_look_like_rows()) list.refuse_list("mixes rows with lists of cells");
+      if (list.items_look_like_rows_or_cells()) list.refuse_list("mixes rows with lists of cells");
       return add_candidate(list.rows_from_inner_lists, list);
     }
     if (list.has_boards()) return;  // It only wraps boards, which have been emitted.
     if (is_log_tag(list)) return;
-    list.require_no_key_or_name_among_rows();
-    if (!list.may_hold_rows_or_cells()) return;  // It is other data, as in [1, 2] or f(x).
+    list.require_no_key_or_identifier_among_rows();
+    if (!list.is_plain_list_of_rows_or_cells()) return;  // It is other data, as in [1, 2] or f(x).
     Brackets& outer = stack_.back();
     if (list.is_one_row_of(outer))  // As ['A', 'B'] is, within an outer list.
-      return append_checking_cells_and_size(outer.rows_from_inner_lists, list.as_row());
-    const bool is_input = is_input_or_no_key(list.nearest_key);
-    add_candidate(rows_of_items(list.items, is_input), list);  // As in ["AB", "CD"].
+      return append_checked_row(outer.rows_from_inner_lists, list.as_row());
+    const bool may_split_lower_case = is_input_or_no_key(list.nearest_key);  // As in ["ab cd"].
+    add_candidate(rows_of_items(list.items, may_split_lower_case), list);    // As in ["AB", "CD"].
   }
 
   // Throws if the row or list that just ended is repeated or joined by code, as in ["AB"] * 4.

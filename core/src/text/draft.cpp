@@ -56,7 +56,7 @@ bool could_be_result_of(const Board& board, const Draft& draft) {
   return true;
 }
 
-void append_checking_cells_and_size(Draft& draft, Row row) {
+void append_checked_row(Draft& draft, Row row) {
   draft.push_back(std::move(row));
   require_row(in_upper_case(draft.back().cells), draft.size() - 1, place_names(draft));
 }

@@ -42,7 +42,7 @@ bool is_rectangle(const Draft& draft);
 /// Blocks only vanish and fall, so each column of a result is a subsequence of that of `board`.
 bool could_be_result_of(const Board& board, const Draft& draft);
 
-void append_checking_cells_and_size(Draft& draft, Row row);
+void append_checked_row(Draft& draft, Row row);
 
 /// Throws InvalidBoard unless the rows make a valid board, of the size that `clues` states, if any.
 Board to_board(const Draft& draft, const SizeClues& clues);

@@ -29,7 +29,7 @@ struct RowGroup {
   void add(Row row, const Gap& gap) {
     if (rows.size() == 1) row_spacing = gap.blanks;
     if (!rows.empty() && gap.ruler_line == 0) is_ruled_table = false;
-    append_checking_cells_and_size(rows, std::move(row));
+    append_checked_row(rows, std::move(row));
   }
 
   [[nodiscard]] bool has_stated_size() const { return gap_above.clues.stated_size().has_value(); }

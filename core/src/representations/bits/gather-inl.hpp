@@ -117,16 +117,17 @@ HWY_INLINE bool pack_words(Cells board, int column, int row, const Coding& codin
 #endif
 }
 
-/// Turns bit planes back into a whole board. `word(plane, column, band)` gives the 64 rows from row
+/// Writes bit planes back into `board`. `word_at(plane, column, band)` gives the 64 rows from row
 /// `64 * band` up. Plane number `Coding::planes` is the mask of the cells that hold a block.
 template <class Coding>
-HWY_NOINLINE void unpack_words(Size size, Coding coding, auto word, Board& after) {
-  Cell* cells = BoardWriter::write(after, size);
+HWY_NOINLINE void unpack_words(Size size, Coding coding, auto word_at, Board& board) {
+  Cell* cells = BoardWriter::write(board, size);
   for (int column = 0; column < size.columns; ++column, cells += size.rows) {
     for (int row = 0; row < size.rows; row += Strip::height) {
       const auto bits = [&](int plane) {
-        return word(plane, column, row / word_rows) >> row % word_rows;
+        return word_at(plane, column, row / word_rows) >> (row % word_rows);
       };
+      // A strip may spill into the next column, which is written later, or into the board's slack.
       unpack_strip(coding, bits).store(cells + row);
     }
   }
