@@ -27,7 +27,7 @@ std::size_t choose_max_length(const Fuzzer& fuzzer) {
 WorkingCorpus::WorkingCorpus(const Fuzzer& fuzzer, bool uses_stored)
     : stored_folder_(uses_stored ? fuzzer.corpus : ""),
       max_length_(choose_max_length(fuzzer)),
-      can_thin_seeds_(fuzzer.has_generated_seeds) {
+      has_generated_seeds_(fuzzer.has_generated_seeds) {
   for (const char* name : {"corpus", "seeds", "lasting"}) fs::create_directory(scratch_ / name);
   // libFuzzer deletes an input from corpus/ once it has a shorter one, and a parallel job gives up
   // if all its inputs are gone. So lasting/ holds one input that is never deleted.
@@ -72,8 +72,8 @@ void WorkingCorpus::set_aside(const std::string& input) {
 }
 
 void WorkingCorpus::thin_out() {
-  Files files = can_thin_seeds_ ? files_in(scratch_ / "seeds") : Files();
-  can_thin_seeds_ = false;
+  Files files = has_generated_seeds_ ? files_in(scratch_ / "seeds") : Files();
+  was_thinned_ = true;
   for (const fs::path& name : stored_names_) files.push_back(scratch_ / "corpus" / name);
   std::ranges::shuffle(files, std::mt19937(std::random_device()()));
   for (const fs::path& file : std::span(files).subspan(files.size() / 8)) {

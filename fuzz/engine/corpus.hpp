@@ -21,8 +21,10 @@ class WorkingCorpus {
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);
-  [[nodiscard]] bool can_thin_out() const { return !stored_names_.empty() || can_thin_seeds_; }
-  /// Sets aside a random 7/8 of the stored inputs and, once, of generated seeds, to save time.
+  [[nodiscard]] bool can_thin_out() const {
+    return !stored_names_.empty() || (has_generated_seeds_ && !was_thinned_);
+  }
+  /// Sets aside a random 7/8 of the stored inputs and of generated seeds, to save time.
   void thin_out();
   /// Updates the stored corpus: adds new inputs, and removes those that libFuzzer has shortened.
   void save();
@@ -35,7 +37,8 @@ class WorkingCorpus {
   support::ScratchFolder scratch_;
   std::size_t max_length_;
   std::set<fs::path> stored_names_;  // The files that are both here and in the stored corpus.
-  bool can_thin_seeds_;
+  bool has_generated_seeds_;
+  bool was_thinned_ = false;
 };
 
 /// Lists files recursively, except hidden and half-written ones. A missing folder counts as empty.

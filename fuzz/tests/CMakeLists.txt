@@ -1,7 +1,7 @@
 set(builds ${PROJECT_SOURCE_DIR}/build)
 
 friends4_add_tests(fuzz-tests
-  SOURCES coverage_test.cpp fuzz_test.cpp
+  SOURCES corpus_test.cpp coverage_test.cpp fuzz_test.cpp
   LIBRARIES friends4_fuzz friends4_fuzz_formats friends4_props friends4_program_test
   PROPERTIES FIXTURES_REQUIRED fuzzers LABELS fuzz)
 target_compile_definitions(fuzz-tests PRIVATE BUILDS="${builds}")
