@@ -40,6 +40,7 @@ void add_recipe_options(Verb verb, InvestigationOptions& options) {
       .between(0.001, 1e6);
 }
 
+// Adds the recipe's flags, and those that choose and judge benchmarks.
 void add_project_options(Verb verb, InvestigationOptions& options) {
   Project& project = options.project;
   add_recipe_options(verb, options);

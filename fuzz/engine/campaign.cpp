@@ -84,7 +84,7 @@ class Search {
     any_job_failed_ = false;
     // Half of the time is kept for mutating, so that a slow corpus can be thinned out and retried.
     // If it cannot be thinned out, the reserve is negative: the seeds may run a little overtime.
-    seconds_for_mutating_ = corpus_.can_thin_out() ? seconds_left() / 2 : -overrun_for_seeds;
+    mutating_reserve_ = corpus_.can_thin_out() ? seconds_left() / 2 : -overrun_for_seeds;
     std::vector<std::future<JobResult>> jobs(campaign_.jobs);
     for (std::future<JobResult>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, jobs_started_++);
@@ -125,8 +125,8 @@ class Search {
         "-exact_artifact_path=" + artifact.string()};
     // A short run gets a short timeout, or a job that hangs on a stored input would be stopped as
     // merely slow, and the hang missed. `record_failure` confirms a timeout with the usual 10 s.
-    if (seconds_for_mutating_ > 0 && seconds_for_mutating_ < 20)
-      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(seconds_for_mutating_ / 2)));
+    if (mutating_reserve_ > 0 && mutating_reserve_ < 20)
+      arguments.push_back(fmt::format("-timeout={:.0f}", std::ceil(mutating_reserve_ / 2)));
     std::ranges::copy(corpus_.arguments(), back_inserter(arguments));
     support::Command command = fuzzer_.command(arguments);
     if (isolates_inputs_) command.environment[fuzzer_.isolation_variable] = artifact;
@@ -139,7 +139,8 @@ class Search {
     return command;
   }
 
-  // Runs one job. Stops it early if another job fails, or if it is late in starting to mutate.
+  // Runs one job. Stops it if another job fails, or if it is still running the stored inputs when
+  // the time that is reserved for mutating begins.
   JobResult run_job(int number) {
     struct StopJob {};  // `watch` throws this, and the unwinding ends the process.
     JobResult job{.artifact = scratch_ / std::to_string(number)};
@@ -147,7 +148,7 @@ class Search {
       const Status latest = read_status(log);
       job.status.runs = std::max(job.status.runs, latest.runs);
       job.status.edges = std::max(job.status.edges, latest.edges);
-      job.status.is_mutating |= latest.is_mutating && seconds_left() > 0;
+      job.status.is_mutating |= latest.is_mutating && seconds_left() > 0;  // Overtime is too late.
     };
     std::size_t bytes_read = 0;
     const auto watch = [&](const support::Exit& so_far) {
@@ -157,7 +158,7 @@ class Search {
       update_status(log.substr(bytes_read - std::min(bytes_read, overlap)));
       bytes_read = log.size();
       // While it runs the stored inputs, libFuzzer ignores both its time limit and SIGUSR1.
-      const bool is_late = !job.status.is_mutating && seconds_left() < seconds_for_mutating_;
+      const bool is_late = !job.status.is_mutating && seconds_left() < mutating_reserve_;
       if (any_job_failed_ || is_late) throw StopJob();
     };
     try {
@@ -242,7 +243,7 @@ class Search {
   support::ScratchFolder scratch_;
   support::Progress progress_;
   std::atomic<bool> any_job_failed_ = false;
-  double seconds_for_mutating_ = 0;  // A job must be mutating when only this much is left.
+  double mutating_reserve_ = 0;  // A job must be mutating when only this much is left.
   int jobs_started_ = 0;
   bool isolates_inputs_ = false;  // Whether each input runs in a new process.
   TargetResult result_{.name = fuzzer_.title.empty() ? fuzzer_.name : fuzzer_.title,

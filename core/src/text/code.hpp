@@ -176,17 +176,18 @@ class CodeReader {
   // Records `rows` as a possible board, ranked by the key of `list`. Emits it unless it must wait.
   void add_candidate(Draft rows, const Brackets& list) {
     Brackets& outer = stack_.back();
-    if (list.clues.stated_size()) outer.clues = list.clues;
+    if (list.clues.stated_size()) outer.clues = list.clues;  // A size in the list is its own.
     const Role role = list.nearest_key.empty() ? variable_role_ : role_of(list.nearest_key);
-    if (role == Role::remark) return emit_(rows, {}, role);  // Only --explain shows these.
+    if (role == Role::remark) return emit_(rows, {}, role);  // A remark is no board.
     const Rank rank = rank_of(rows, list.nearest_key);
+    // A list under a key such as "data" competes with its object's other members, such as "board".
     Brackets& object = rank == Rank::input ? outer : enclosing_object();
     outer.had_candidate = true;
     if (rank > object.best.rank) object.best = {rank, list.nearest_key};
     object.candidates.push_back({rank, list.nearest_key, std::move(rows)});
-    constexpr std::size_t most_candidates_held = 16;
-    // A list under a key waits, because its size or a better candidate may follow.
-    const bool waits = !list.key.empty() || (rank != Rank::input && !outer.clues.stated_size());
+    constexpr std::size_t most_candidates_held = 16;  // A file of any length is streamed.
+    const bool may_be_outranked = rank != Rank::input && !outer.clues.stated_size();
+    const bool waits = !list.key.empty() || may_be_outranked;  // A later key may give its size.
     if (!waits || object.candidates.size() == most_candidates_held) emit_best_candidates(object);
   }
 
