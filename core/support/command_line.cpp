@@ -41,10 +41,15 @@ std::string without_leading_zeros(std::string number) {
   throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
-// A verb would silently ignore the top-level options, so make it an error to give both.
+// Makes it an error to give a verb a top-level option that it would silently ignore. Even where
+// those options are shared, a verb writes only the reports for which it has an option of its own.
 void forbid_top_level_options_with_verbs(CLI::App& app) {
   for (CLI::App* verb : app.get_subcommands({})) {
-    for (CLI::Option* option : app.get_options()) verb->excludes(option);
+    for (CLI::Option* option : app.get_options()) {
+      const bool is_unwritten_report = option->get_group() == reports_heading &&
+                                       verb->get_option_no_throw(option->get_name()) == nullptr;
+      if (!app.get_fallthrough() || is_unwritten_report) verb->excludes(option);
+    }
   }
 }
 
@@ -163,7 +168,7 @@ int CommandLine::run(int argc, char** argv) {
   const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
     if (exec_verb_.contains(first_argument)) exec_verb_[first_argument]({argv + 2, argv + argc});
-    if (!app_->get_fallthrough()) forbid_top_level_options_with_verbs(*app_);
+    forbid_top_level_options_with_verbs(*app_);
     parse_arguments(*app_, argc, argv);
     if (!action_)
       throw CLI::ParseError("a verb is needed; the verbs are " + verb_names(*app_), exit_bad_input);

@@ -15,6 +15,9 @@ class Option;
 
 namespace friends4::support {
 
+/// The group of the options that each write a report, such as --json.
+inline constexpr const char* reports_heading = "Reports";
+
 class Option {
  public:
   explicit Option(CLI::Option& option) : option_(&option) {}

@@ -65,8 +65,8 @@ void add_campaign_options(support::Verb app, Options& options) {
   app.option("--state", options.workspace.settings.state,
              "The folder for corpora and findings; by default .fuzz in the project");
   options.outputs.add_options(app, /*with_junit=*/true);
-  app.group("Reports").option("--sarif", options.outputs.sarif,
-                              "Write the findings as SARIF, for code scanning");
+  app.group(support::reports_heading)
+      .option("--sarif", options.outputs.sarif, "Write the findings as SARIF, for code scanning");
 }
 
 }  // namespace

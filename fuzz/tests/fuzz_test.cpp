@@ -260,6 +260,15 @@ TEST_F(Fuzz, AFuzzerThatCannotStartIsNoFinding) {
               Exits(2, AllOf(HasSubstr("cannot start"), HasSubstr("ulimit -v"))));
 }
 
+TEST_F(Fuzz, AVerbRefusesAReportThatItDoesNotWrite) {
+  for (const auto& [verb, flag] : {std::pair("merge", "--json"),
+                                   {"coverage", "--junit"},
+                                   {"coverage", "--sarif"},
+                                   {"init", "--html"}})
+    EXPECT_THAT(fuzz("fuzz/bin", {verb, flag, "out"}),
+                Exits(2, AllOf(HasSubstr("excludes"), HasSubstr(flag))));
+}
+
 TEST_F(Fuzz, BadUsageExitsWith2) {
   EXPECT_THAT(fuzz("fuzz/bin", {"slove"}), Exits(2, HasSubstr("parse")));
   EXPECT_THAT(fuzz("fuzz/bin", {"replay", "missing"}), Exits(2, HasSubstr("missing: cannot read")));
