@@ -114,7 +114,8 @@ int publish_coverage(const Coverage& coverage, const support::Outputs& outputs) 
   for (const auto& [build, reach] : coverage.by_build) add_reach(all_reach, reach);
   for (const auto& [build, reach] : checked) add_reach(runnable_reach, reach);
 
-  support::Table files({"file", ">lines", ">branches", ">lines not checked"});
+  support::Table files(
+      {"file", ">lines", ">branches", coverage.not_checked.empty() ? "" : ">lines not checked"});
   Json files_json = Json::array();
   for (const auto& [name, row] : totals_by_file(runnable_reach, all_reach)) {
     files.add({name, row.lines.text(), row.branches.text(),
