@@ -40,7 +40,7 @@ class Search {
   TargetResult run() {
     for (const fs::path& file : corpus_.damaged)
       result_.warnings.insert(fs::proximate(file).string() + " is damaged, and was left out.");
-    const std::size_t inputs_before = corpus_.size();
+    const long inputs_before = corpus_.size();
     run_recording_trouble([&] {
       replay_reproducers_and_long_inputs();
       while (may_go_on() && run_jobs()) continue;
@@ -48,8 +48,8 @@ class Search {
     run_recording_trouble([&] { corpus_.save(); });
     if (result_.trouble.empty() && !result_.status.is_mutating && may_go_on())
       result_.trouble = "its time went on the seeds, and nothing new was tried. Raise --seconds";
-    result_.inputs = corpus_.size();
-    result_.new_inputs = result_.inputs - std::min(inputs_before, result_.inputs);
+    result_.inputs = inputs_before + corpus_growth_;
+    result_.new_inputs = std::max(corpus_growth_, 0L);
     result_.seconds = support::seconds_since(start_);
     return result_;
   }
@@ -85,10 +85,12 @@ class Search {
     // Half of the time is kept for mutating, so that a slow corpus can be thinned out and retried.
     // If it cannot be thinned out, the reserve is negative: the seeds may run a little overtime.
     mutating_reserve_ = corpus_.can_thin_out() ? seconds_left() / 2 : -overrun_for_seeds;
+    const long size_before = corpus_.size();
     std::vector<std::future<JobResult>> jobs(campaign_.jobs);
     for (std::future<JobResult>& job : jobs)
       job = std::async(std::launch::async, &Search::run_job, this, jobs_started_++);
     show_progress_and_save_until_done(jobs);
+    corpus_growth_ += corpus_.size() - size_before;
     const bool was_isolated = isolates_inputs_;
     for (std::future<JobResult>& job : jobs) add_job_result(job.get(), was_isolated);
     support::throw_if_interrupted();
@@ -244,6 +246,7 @@ class Search {
   support::Progress progress_;
   std::atomic<bool> any_job_failed_ = false;
   double mutating_reserve_ = 0;  // A job must be mutating when only this much is left.
+  long corpus_growth_ = 0;       // By the jobs alone: an input that is set aside is still stored.
   int jobs_started_ = 0;
   bool isolates_inputs_ = false;  // Whether each input runs in a new process.
   TargetResult result_{.name = fuzzer_.title.empty() ? fuzzer_.name : fuzzer_.title,

@@ -17,8 +17,8 @@ struct Campaign {
 struct TargetResult {
   std::string name;
   Status status = {};
-  std::size_t inputs = 0;  ///< The number of seeds and corpus files at the end.
-  std::size_t new_inputs = 0;
+  long inputs = 0;  ///< The number of seeds and corpus files at the end.
+  long new_inputs = 0;
   std::set<std::string> causes = {};  ///< The causes of the findings that it met.
   double seconds = 0;                 ///< The time that it took, without minimising.
   std::string trouble = {};           ///< Why fuzzing was incomplete, or empty if it was not.

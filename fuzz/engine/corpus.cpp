@@ -58,8 +58,8 @@ Strings WorkingCorpus::arguments() const {
           scratch_ / "lasting"};
 }
 
-std::size_t WorkingCorpus::size() const {
-  return files_in(scratch_ / "corpus").size() + files_in(scratch_ / "seeds").size();
+long WorkingCorpus::size() const {
+  return std::ssize(files_in(Files{scratch_ / "corpus", scratch_ / "seeds"}));
 }
 
 void WorkingCorpus::set_aside(const std::string& input) {

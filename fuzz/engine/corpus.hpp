@@ -17,7 +17,7 @@ class WorkingCorpus {
 
   /// Returns libFuzzer's arguments: the limit on length, and the folders.
   [[nodiscard]] Strings arguments() const;
-  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] long size() const;
 
   /// Takes this input out of the search, and leaves it in the stored corpus.
   void set_aside(const std::string& input);

@@ -21,7 +21,7 @@ TEST_F(Corpus, EachThinningAlsoTakesGeneratedSeeds) {
   WorkingCorpus corpus(fuzzer, /*uses_stored=*/true);
   corpus.thin_out();
   corpus.thin_out();
-  EXPECT_EQ(corpus.size(), 2U);
+  EXPECT_EQ(corpus.size(), 2);
   corpus.save();
   EXPECT_EQ(files_in(folder / "stored").size(), 64U);
 }

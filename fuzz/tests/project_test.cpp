@@ -165,8 +165,9 @@ TEST_F(AnyProject, ACorpusThatIsTooSlowIsSampledAndKeptInRealTime) {
   prebuild("if (size == 300) usleep(100000);");
   for (int number = 100; number < 140; ++number)
     write(".fuzz/corpus/reader/" + std::to_string(number), std::string(300, 'a'));
-  EXPECT_THAT(friends4({"fuzz", "--prebuilt", "bin", "--seconds", "3"}),
+  EXPECT_THAT(friends4({"fuzz", "--prebuilt", "bin", "--seconds", "3", "--json", "out"}),
               Exits(0, HasSubstr("only a part of the corpus")));
+  EXPECT_GE(support::Json::parse(read("out"))["targets"][0]["inputs"], 35);
   EXPECT_GE(std::distance(fs::directory_iterator(folder / ".fuzz/corpus/reader"), {}), 35);
 }
 
