@@ -113,7 +113,7 @@ TEST_F(CompareSaved, ACounterMayFallToZeroOrRiseFromIt) {
   EXPECT_THAT(friends4({"bench", "compare", "some", "none", "--metric", "misses"}),
               Exits(0, ContainsRegex("better +-100.0% .* 5 +0\n")));
   EXPECT_THAT(friends4({"bench", "compare", "none", "some", "--metric", "misses"}),
-              Exits(1, ContainsRegex("worse +.5e.11% .* 0 +5\n")));
+              Exits(1, ContainsRegex("worse +>10000x .* 0 +5\n")));
 }
 
 TEST_F(CompareSaved, TextRoundTheJsonDoesNoHarm) {

@@ -121,7 +121,7 @@ TEST(Conclusion, OfACounterThatRisesFromZeroShowsItsOwnValue) {
   EXPECT_EQ(rise.verdict, Verdict::slower);
   EXPECT_EQ(cost_text(rise.old_cost, rise.metric), "0");
   EXPECT_EQ(cost_text(rise.new_cost, rise.metric), "500");
-  EXPECT_THAT(percent_text(rise.estimate->value), testing::MatchesRegex("[+]5e[+]1[13]%"));
+  EXPECT_EQ(percent_text(rise.estimate->value), ">10000x");
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ TEST(Text, DurationsHaveThreeDigits) {
 
 TEST(Text, AChangeOfAMillionPercentHasAnExponent) {
   EXPECT_EQ(percent_text(9999), "+999900.0%");
-  EXPECT_EQ(percent_text(1e4), "+1e+06%");
+  EXPECT_EQ(percent_text(1e4), ">10000x");
 }
 
 TEST(Counter, ThatIsTinyIsNotZero) {
