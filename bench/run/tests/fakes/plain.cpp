@@ -18,7 +18,7 @@ namespace {
 using benchmark::State;
 
 void state_time(State& state, double milliseconds) {
-  for (int step = 0; step < 1000; ++step) asm volatile("");
+  for (int step = 0; step < 250; ++step) asm volatile("");
   state.SetIterationTime(milliseconds / 1000);
 }
 
