@@ -16,6 +16,11 @@ using List = std::vector<Block>;  // From the floor up.
 
 constexpr auto is_marked = [](Block block) { return block.marked != 0; };
 
+// Without __restrict the compiler tests for overlap, so the work depends on the heap's addresses.
+void fill_blocks(Block* __restrict blocks, const Cell* __restrict cells, std::size_t count) {
+  for (std::size_t row = 0; row < count; ++row) blocks[row] = {.colour = cells[row], .marked = 0};
+}
+
 void copy_survivors(List& list) {
   List survivors(list.size());
   survivors.erase(std::remove_copy_if(list.begin(), list.end(), survivors.begin(), is_marked),
@@ -34,8 +39,7 @@ class Columns {
       const auto top =  // A full column needs no search.
           cells.back() == empty_cell ? std::ranges::find(cells, empty_cell) : cells.end();
       lists_[index].resize(top - cells.begin());
-      std::transform(cells.begin(), top, lists_[index].begin(),
-                     [](Cell cell) { return Block{.colour = cell, .marked = 0}; });
+      fill_blocks(lists_[index].data(), cells.data(), lists_[index].size());
     }
   }
 
