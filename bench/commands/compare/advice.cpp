@@ -74,9 +74,11 @@ std::string advice_on_unsure_rows(const std::vector<Change>& changes) {
     const std::optional<double> more = seconds_to_settle(each, each.rules.threshold);
     if (more && !may_be_layout_noise(each)) seconds.push_back(*more);
   }
-  std::string text = fmt::format(
-      "{} unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
-      counted(count, "benchmark") + (count == 1 ? " is" : " are"), 100 * highest);
+  std::string text = counted(count, "benchmark") + (count == 1 ? " is" : " are");
+  if (highest == 0) return text + " unsure, but not slower.";
+  text += fmt::format(
+      " unsure: a slowdown of up to {:.1f}% is not ruled out, which does not fail the gate.",
+      100 * highest);
   if (seconds.size() < count) return text;  // More time would not settle them all.
   return text + fmt::format(" About {:.0f} s more, by --seconds, should settle {}.",
                             std::ranges::max(seconds), count == 1 ? "it" : "them");

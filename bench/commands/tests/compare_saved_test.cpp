@@ -54,6 +54,13 @@ TEST_F(CompareSaved, AggregatesAloneAreEnoughButOneRunIsNot) {
               Exits(2, ContainsRegex("a +unsure.*repetitions are needed")));
 }
 
+TEST_F(CompareSaved, AnUnsureRowSaysWhatSlowdownRemainsPossible) {
+  EXPECT_THAT(against_base(rows("a", 101.9) + rows("b", 5000)),
+              Exits(0, HasSubstr("1 benchmark is unsure: a slowdown of up to 2.1% is not")));
+  EXPECT_THAT(against_base(rows("a", 98.1) + rows("b", 5000)),
+              Exits(0, HasSubstr("1 benchmark is unsure, but not slower.")));
+}
+
 TEST_F(CompareSaved, ASavedErrorIsNeverFaster) {
   EXPECT_THAT(against_base(rows("a", 0, R"(, "error_occurred": true, "error_message": "oops")")),
               Exits(1, ContainsRegex("a +failed +oops")));
