@@ -46,8 +46,10 @@ std::string without_leading_zeros(std::string number) {
 void forbid_top_level_options_with_verbs(CLI::App& app) {
   for (CLI::App* verb : app.get_subcommands({})) {
     for (CLI::Option* option : app.get_options()) {
-      const bool is_unwritten_report = option->get_group() == reports_heading &&
-                                       verb->get_option_no_throw(option->get_name()) == nullptr;
+      // If the verb has no such option, older CLI11 returns null, and newer the top-level one.
+      const CLI::Option* const found = verb->get_option_no_throw(option->get_name());
+      const bool has_own = found != nullptr && found != option;
+      const bool is_unwritten_report = option->get_group() == reports_heading && !has_own;
       if (!app.get_fallthrough() || is_unwritten_report) verb->excludes(option);
     }
   }
