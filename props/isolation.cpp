@@ -1,9 +1,6 @@
 #include "isolation.hpp"
 
-#include <fmt/format.h>
-
-#include <sstream>
-
+#include "core/support/files.hpp"
 #include "core/support/process/process.hpp"
 
 namespace friends4::props {
@@ -11,14 +8,16 @@ namespace {
 
 constexpr support::Seconds board_timeout(10);
 
-// Runs `check` in a child process, which sends any violation back on stdout, a field on each line.
-// A crash or a hang is blamed on `subject`.
+// Runs `check` in a child process, which sends any violation back on stdout, with a NUL after each
+// field. A crash or a hang is blamed on `subject`.
 std::optional<Violation> run_in_child(const std::string& subject,
                                       const std::function<std::optional<Violation>()>& check) {
   const auto print_violation = [&] {
-    if (const auto broken = check())
-      fmt::print("{}\n{}\n{}\n{}\n{}", broken->law, broken->subject, broken->expected, broken->got,
-                 broken->details);
+    if (const auto broken = check()) {
+      for (const std::string& field :
+           {broken->law, broken->subject, broken->expected, broken->got, broken->details})
+        support::write_stdout(field + '\0');
+    }
     return std::fflush(stdout);
   };
   const support::Exit exit =
@@ -27,12 +26,9 @@ std::optional<Violation> run_in_child(const std::string& subject,
     return Violation{"it neither crashes nor hangs", subject, "an answer",
                      "the process " + exit.describe()};
   if (exit.out.empty()) return std::nullopt;
-  Violation broken;
-  std::istringstream lines(exit.out);
-  for (std::string* field : {&broken.law, &broken.subject, &broken.expected, &broken.got})
-    std::getline(lines, *field);
-  std::getline(lines, broken.details, '\0');  // All the remaining lines.
-  return broken;
+  std::vector<std::string> fields = support::split(exit.out, '\0');
+  fields.resize(5);  // There are fewer if the output is only a kernel's own printing.
+  return Violation{fields[0], fields[1], fields[2], fields[3], fields[4]};
 }
 
 }  // namespace

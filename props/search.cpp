@@ -4,8 +4,6 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
-#include <sstream>
-
 #include "core/cli/drawing.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"
@@ -20,39 +18,34 @@ Report search_in(const rc::Gen<Board>& boards, const SearchPlan& plan, const Pro
   const auto shrinkable = rc::gen::shrink(rc::gen::noShrink(boards), [&](const Board& board) {
     return rc::seq::fromContainer(simpler_boards(board, shortest_side));
   });
-  const rc::detail::TestParams parameters{plan.seed, plan.only_board ? 1 : plan.cases};
   Report report;
   support::Progress progress;
-  std::exception_ptr error;  // Rethrown later, since RapidCheck would take it for a failing case.
-  const auto check_board = [&] {
-    const Board board = *shrinkable;  // RapidCheck's `*` draws the next value.
-    if (error) return;
+  const auto passes = [&](const Board& board) {
     const bool is_shrinking = report.failure.has_value();
-    std::optional<Violation> broken;
+    if (!is_shrinking) ++report.cases;
+    if (!plan.only_board) progress.show(1.0 * report.cases / plan.cases, "checking boards");
+    const std::optional<Violation> broken = property(board);
+    // A simpler board must fail for the same cause, or shrinking could drift to another fault.
+    if (!broken || (is_shrinking && broken->cause != report.failure->cause)) return true;
+    report.failure = broken;
+    report.failure->board = board;
+    return false;
+  };
+  std::exception_ptr error;  // Rethrown later, since RapidCheck would take it for a failing case.
+  const auto next_board_passes = [&] {
     try {
-      if (!is_shrinking) ++report.cases;
-      if (!plan.only_board) progress.show(1.0 * report.cases / plan.cases, "checking boards");
-      broken = property(board);
+      return error || passes(*shrinkable);  // RapidCheck's `*` draws the next value.
     } catch (...) {
       error = std::current_exception();
+      return false;
     }
-    // A simpler board must fail for the same cause, or shrinking could drift to another fault.
-    const bool fails = broken && (!is_shrinking || broken->cause == report.failure->cause);
-    if (fails) {
-      report.failure = broken;
-      report.failure->board = board;
-    }
-    RC_ASSERT(!fails && !error);
   };
   // The public rc::check would print to stderr, and read its parameters only once per process.
+  const rc::detail::TestParams parameters{plan.seed, plan.only_board ? 1 : plan.cases};
   rc::detail::TestListenerAdapter silent;
-  const auto result =
-      rc::detail::checkProperty(rc::detail::toProperty(check_board), {}, parameters, silent, {});
+  rc::detail::checkProperty(rc::detail::toProperty(next_board_passes), {}, parameters, silent, {});
   if (error) std::rethrow_exception(error);
-  if (report.failure || report.cases == parameters.maxSuccess) return report;
-  std::ostringstream log;
-  rc::detail::printResultMessage(result, log);
-  throw std::logic_error("RapidCheck stopped early:\n" + log.str());
+  return report;
 }
 
 }  // namespace

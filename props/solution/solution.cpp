@@ -52,14 +52,11 @@ std::string error_lines(const SourceFile& source, const std::string& error_outpu
 }
 
 // Returns a file name for this source. javac insists that it be that of the public class.
-std::string java_file_name(const std::string& text) {
-  for (std::string& line : support::split(text)) {
-    for (const std::string_view start : {"public class ", "public final class "}) {
-      if (!line.starts_with(start)) continue;
-      line.erase(0, start.size());
-      const std::string name = line.substr(0, line.find_first_of(" ;{</\r"));
-      if (!name.empty()) return name + ".java";
-    }
+std::string java_file_name(const std::string& code) {
+  for (const std::string& line : support::split(code)) {
+    const std::size_t start = text::prefix_length(line, {"public class ", "public final class "});
+    const std::string name = line.substr(start, line.find_first_of(" ;{</\r", start) - start);
+    if (start > 0 && !name.empty()) return name + ".java";
   }
   return "Solution.java";
 }

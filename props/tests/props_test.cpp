@@ -111,6 +111,16 @@ TEST(Search, ReachesASolversLimits) {
   EXPECT_TRUE(search_at_size_limits({&solver, 1}, {.cases = 1}, too_small));
 }
 
+TEST(Search, AnErrorInTheCheckIsThrownAndIsNoFailingCase) {
+  int calls = 0;
+  const auto gives_up = [&](const Board& /*board*/) -> std::optional<Violation> {
+    if (++calls == 3) throw std::runtime_error("the disk is full");
+    return std::nullopt;
+  };
+  EXPECT_THROW(search({.cases = 10}, gives_up), std::runtime_error);
+  EXPECT_EQ(calls, 3);
+}
+
 // This program has the kernels of faults/plant.cmake.
 bool is_caught(long fault, Limits limits) {
   planted::faults = fault;
