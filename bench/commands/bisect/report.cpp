@@ -42,7 +42,8 @@ support::Document culprit_report(const Bisection& bisection, const Investigation
     const Breakdown& lines = bisection.explanation->causes.lines;
     int edited = 0;  // Only the first three edited lines are shown.
     for (const Growth& line : bisection.wanted == Verdict::slower ? lines.grew : lines.shrank) {
-      if (was_edited(line.key) && ++edited <= 3) document.summarise("  It changed " + line.name);
+      if (was_edited(line.key) && ++edited <= 3)
+        document.summarise("  It changed " + marked_name(line));
     }
   }
   for (auto merge = bisection.merges.rbegin(); merge != bisection.merges.rend(); ++merge)

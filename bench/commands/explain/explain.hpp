@@ -35,6 +35,8 @@ CountProfile attribute_counts(const CountedLoop& loop, const Side& side, const S
 std::vector<InstructionChange> changed_instructions(const ProfilePair& pair,
                                                     const std::string& function_key);
 
+/// Returns the name for a reader, with a mark if it is a line that is numbered as in OLD.
+std::string marked_name(const Growth& growth);
 support::Markup flame_graph(const BenchmarkGrowth& benchmark, Subject subject);
 support::Document document_of(const Explanation& explanation);
 nlohmann::ordered_json explanation_json(const Explanation& explanation);

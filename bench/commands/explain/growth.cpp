@@ -1,6 +1,5 @@
 #include "growth.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/support/mapped.hpp"
@@ -17,33 +16,30 @@ bool has_name(const Profile& profile, const std::string& key, const std::string&
          (profile.counted.by_key.contains(key) && profile.counted.by_key.at(key).name == name);
 }
 
-// Joins the counts and the times of each function and line. The two sides may name one key
-// differently: code that shrank is shown by its name in OLD, and other code by its name in NEW.
+// The two sides may name one key differently. Code that shrank is shown by its name in OLD, and
+// other code by its name in NEW.
+std::string name_to_show(const ProfilePair& pair, const Growth& growth) {
+  const std::string& key = growth.key;
+  if (growth.time) {
+    const bool shrank = growth.time->growth.value < 0 || !pair.after.time.names.contains(key);
+    return (shrank ? pair.before : pair.after).time.names.at(key);
+  }
+  const bool shrank = growth.cost_change < 0 || !pair.after.counted.by_key.contains(key);
+  return (shrank ? pair.before : pair.after).counted.by_key.at(key).name;
+}
+
+// Joins the counts and the times of each function and line.
 Growths collect_growths(const ProfilePair& pair, Rules rules) {
   Growths growths;
-  for (const auto& [key, code] : pair.before.counted.by_key)
-    growths[key] = {.key = key, .name = code.name, .before = code.counts};
-  for (const auto& [key, code] : pair.after.counted.by_key) {
-    Growth& growth = growths[key];
-    growth.key = key;
-    growth.after = code.counts;
-    const bool shrank = growth.after.cost() < growth.before.cost();
-    if (!shrank) growth.name = code.name;
-  }
+  for (const auto& [key, code] : pair.before.counted.by_key) growths[key].before = code.counts;
+  for (const auto& [key, code] : pair.after.counted.by_key) growths[key].after = code.counts;
+  for (const auto& [key, time] : growth_by_key(pair, rules)) growths[key].time = time;
   const double old_cost = std::max(pair.before.counted.total.cost(), 1.0);
-  for (auto& [key, each] : growths)
-    each.cost_change = (each.after.cost() - each.before.cost()) / old_cost;
-
-  for (const auto& [key, time] : growth_by_key(pair, rules)) {
-    const bool shrank = time.growth.value < 0 || !pair.after.time.names.contains(key);
-    Growth& growth = growths[key];
-    growth.key = key;
-    growth.name = (shrank ? pair.before : pair.after).time.names.at(key);
-    growth.time = time;
-  }
   for (auto& [key, each] : growths) {
-    // In NEW, another line may have that number.
-    if (is_line(key) && !has_name(pair.after, key, each.name)) each.name += "  (in OLD)";
+    each.key = key;
+    each.cost_change = (each.after.cost() - each.before.cost()) / old_cost;
+    each.name = name_to_show(pair, each);
+    each.is_old_line = is_line(key) && !has_name(pair.after, key, each.name);
   }
   return growths;
 }
@@ -215,8 +211,10 @@ Explanation find_growth(std::vector<ProfilePair>& pairs, double threshold, Subje
     const auto& [by_time, change, functions, lines] = explanation.benchmarks.back().causes;
     explanation.causes.change += weight * change;
     for (const auto* list : {&functions.grew, &functions.shrank, &lines.grew, &lines.shrank}) {
-      for (const Growth& each : *list)
-        add_weighted(means.insert({each.key, {each.key, each.name}}).first->second, each, weight);
+      for (const Growth& each : *list) {
+        means.try_emplace(each.key, Growth{each.key, each.name, each.is_old_line});
+        add_weighted(means[each.key], each, weight);
+      }
     }
   }
   fill_breakdowns(explanation.causes, means, pairs.front().before.counted.total.cost());

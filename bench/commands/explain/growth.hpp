@@ -64,6 +64,7 @@ void merge_namesakes(ProfilePair& pair);
 struct Growth {
   std::string key;
   std::string name;
+  bool is_old_line = false;  ///< The name has OLD's line number, which in NEW may be another line.
   Counts before = {};
   Counts after = {};
   double cost_change = 0;  ///< The change of `Counts::cost`, as a fraction of OLD's whole cost.

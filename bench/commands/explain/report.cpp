@@ -118,8 +118,8 @@ void add_breakdown(support::Document& document, const Causes& causes, const Brea
   const std::vector<Growth> rows = rows_to_show(breakdown, causes.change, one_side);
   // On a phone, the table's last column is out of sight. So the page lists the names above it.
   for (const Growth& each : rows)
-    document.draw(
-        markup("<p><b>{}</b> {}</p>", change_text(each.attributed_change, one_side), each.name));
+    document.draw(markup("<p><b>{}</b> {}</p>", change_text(each.attributed_change, one_side),
+                         marked_name(each)));
   const bool has_counts = std::ranges::any_of(
       rows, [](const Growth& each) { return each.cost_change != 0 || each.after.cost() > 0; });
   const Cells headings = joined({causes.by_time ? Cells{">time", ">interval"} : Cells(),
@@ -132,7 +132,7 @@ void add_breakdown(support::Document& document, const Causes& causes, const Brea
                                  count_cells(one_side ? each.after : each.before, each.after)});
     table.add(joined({causes.by_time ? time_cells(each, one_side) : Cells(),
                       has_counts ? counts : Cells(),
-                      {each.name}}));
+                      {marked_name(each)}}));
     rest -= each.attributed_change;
   }
   const auto add_row = [&](const std::string& first_cell, const std::string& last_cell) {
@@ -225,6 +225,10 @@ std::string headline_of(const Explanation& explanation) {
 }
 
 }  // namespace
+
+std::string marked_name(const Growth& growth) {
+  return growth.is_old_line ? growth.name + "  (in OLD)" : growth.name;
+}
 
 support::Document document_of(const Explanation& explanation) {
   const Subject subject = explanation.subject;

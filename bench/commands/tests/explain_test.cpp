@@ -49,8 +49,12 @@ TEST(Explanation, SaysWhichLinesAreNumberedAsInOld) {
   const Profile before = profile({{"f", {"f", {100}}}, {"f\nb+0", {"f.c:7  b", {100}}}});
   const Profile after = profile(
       {{"f", {"f", {150}}}, {"f\na+1", {"f.c:7  a", {70}}}, {"f\nb+0", {"f.c:8  b", {80}}}});
-  EXPECT_THAT(document_of(explained({"one", before, after})).text(),
+  const Explanation found = explained({"one", before, after});
+  EXPECT_THAT(document_of(found).text(),
               AllOf(HasSubstr("f.c:7  a\n"), HasSubstr("f.c:7  b  (in OLD)\n")));
+  EXPECT_EQ(marked_name(found.causes.lines.shrank.at(0)), "f.c:7  b  (in OLD)");
+  EXPECT_EQ(explanation_json(found)["line_savings"][0]["name"], "f.c:7  b");
+  EXPECT_THAT(explanation_json(found).dump(), Not(HasSubstr("in OLD")));
 }
 
 /// The nanoseconds in each stack, such as "main f".
