@@ -84,20 +84,6 @@ std::string advice_on_unsure_rows(const std::vector<Change>& changes) {
                             std::ranges::max(seconds), count == 1 ? "it" : "them");
 }
 
-// Names the benchmarks that took over three times an even share of the time.
-std::string where_time_went(std::vector<Change> changes) {
-  constexpr std::size_t most_named = 3;
-  double all = 0;
-  for (const Change& each : changes) all += each.seconds;
-  std::ranges::sort(changes, std::greater(), &Change::seconds);
-  std::vector<std::string> names;
-  for (const Change& each : changes) {
-    if (names.size() < most_named && each.seconds * static_cast<double>(changes.size()) > 3 * all)
-      names.push_back(fmt::format("{} ({:.0f}%)", each.name, 100 * each.seconds / all));
-  }
-  return names.empty() ? "" : "The most time went on " + support::list_in_words(names) + ".";
-}
-
 }  // namespace
 
 std::string row_remark(const Change& change, double usual_threshold) {
@@ -115,8 +101,7 @@ std::string row_remark(const Change& change, double usual_threshold) {
 
 std::vector<std::string> advice_and_warnings(const Comparison& comparison) {
   const std::vector<Change>& changes = comparison.changes;
-  std::vector sentences{advice_on_blocking_rows(changes), advice_on_unsure_rows(changes),
-                        where_time_went(changes)};
+  std::vector sentences{advice_on_blocking_rows(changes), advice_on_unsure_rows(changes)};
   std::ranges::copy(comparison.warnings, std::back_inserter(sentences));
   std::erase(sentences, "");
   return sentences;

@@ -18,7 +18,7 @@ int compare_command(const InvestigationOptions& options) {
 
   const support::DeferInterrupts until_reports_are_written;
   Comparison comparison = compare(old_side, new_side, names, options.settings);
-  if (!names.empty() && comparison.changes.empty() && options.project.shard.empty())
+  if (comparison.changes.empty() && options.project.shard.empty())
     throw std::runtime_error("neither side gave a result, so there is nothing to compare");
   comparison.context["command"] = options.command_line;
   publish(comparison, options);

@@ -72,9 +72,7 @@ Explanation explain(std::vector<Side> sides, std::vector<std::string> names,
   std::erase_if(names, [&](const std::string& name) {
     return !sides.front().has(name) || !sides.back().has(name);
   });
-  if (names.empty())
-    throw std::runtime_error(
-        "the sides have no benchmark in common, so there is nothing to explain");
+  if (names.empty()) throw std::runtime_error(std::string(no_shared_benchmark));
   ProcessRunner runner(addresses_of<const Side>(sides), settings.timeout);
   std::vector<std::string> warnings;
   std::vector<ProfilePair> pairs = sample_time(names, runner, settings, warnings);

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"

@@ -126,8 +126,7 @@ std::set<std::string> function_keys(const Profile& profile) {
 
 }  // namespace
 
-// Lets --between compare `Flat::find` with `Tree::find` in one row. Their keys, "find flat.cpp" and
-// "find tree.cpp", differ only in the file. So a key that only OLD has becomes its namesake in NEW.
+// A key that only OLD has, such as "find flat.cpp", becomes its namesake in NEW, "find tree.cpp".
 void merge_namesakes(ProfilePair& pair) {
   const std::set<std::string> before = function_keys(pair.before);
   const std::set<std::string> after = function_keys(pair.after);

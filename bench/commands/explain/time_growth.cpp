@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "core/support/mapped.hpp"
 #include "growth.hpp"
 

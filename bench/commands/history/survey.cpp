@@ -1,6 +1,5 @@
 #include "survey.hpp"
 
-#include <algorithm>
 #include <set>
 
 namespace friends4::bench {
