@@ -186,7 +186,11 @@ void add_to_project_file(const fs::path& repository, const Json& keys) {
   const std::string object = keys.dump(2);
   const std::string members = object.substr(1, object.size() - 3);  // Without "{" and "\n}".
   const bool has_keys = !parse_with_unique_keys(text).empty();
-  text.insert(text.find('{') + 1, has_keys ? members + "," : members);
+  std::size_t brace = text.find('{');  // Those in a comment above the object are skipped.
+  while (brace != text.npos &&
+         !Json::accept(text.substr(0, brace) + "{}", /*ignore_comments=*/true))
+    brace = text.find('{', brace + 1);
+  text.insert(brace + 1, has_keys ? members + "," : members);
   parse_project_file(text, proximate(file));  // This throws before an invalid file is written.
   support::write_file(file, text);
 }

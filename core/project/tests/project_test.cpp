@@ -38,6 +38,17 @@ TEST(ProjectFile, AMistakeNamesThePlaceAndTheCause) {
   EXPECT_THAT(error_in(R"({"format_version": 2})"), HasSubstr("newer friends4"));
 }
 
+TEST(ProjectFile, NewKeysGoIntoTheObjectAndNotIntoACommentAboveIt) {
+  const support::ScratchFolder folder;
+  for (const std::string comment : {"/* Was {}. */ ", "// Needs ${CXX}.\n"}) {
+    support::write_file(folder / "friends4.json", comment + R"({"filter": "a"})");
+    add_to_project_file(folder.path(), {{"target", "t"}});
+    const std::string text = support::read_file(folder / "friends4.json");
+    EXPECT_THAT(text, testing::StartsWith(comment));
+    EXPECT_THAT(parse_project_file(text, "f").targets, testing::ElementsAre("t"));
+  }
+}
+
 TEST_F(Vendored, ASharedLibraryInTheSourceTreeIsEachSidesOwnAndHasLayouts) {
   create(R"(add_library(cost SHARED cost.cpp)
 set_target_properties(cost PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/lib)
