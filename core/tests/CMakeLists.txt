@@ -12,3 +12,8 @@ endif()
 friends4_add_tests(program-tests
   SOURCES commands_test.cpp support_test.cpp
   LIBRARIES friends4::core friends4_program_test)
+
+# It replaces malloc, so it is a program of its own, and cannot run beside a sanitizer's malloc.
+if(NOT FRIENDS4_SANITIZE)
+  friends4_add_tests(fork-tests SOURCES fork_test.cpp LIBRARIES friends4_support)
+endif()

@@ -46,7 +46,24 @@ void drop_old_output(Exit& exit) {
   }
 }
 
+// Returns this process's environment as NAME=VALUE, with `changes` added or put in their place.
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!changes.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : changes) entries.push_back(fmt::format("{}={}", name, value));
+  return entries;
+}
+
 }  // namespace
+
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
 
 std::string Exit::describe() const {
   if (cause == Cause::timed_out) return "did not end in time";
@@ -65,16 +82,18 @@ Process::Process(const Command& command)
   if (!program)
     throw std::runtime_error(fmt::format("cannot run {}: no such program", arguments[0]));
   const std::string path = std::filesystem::absolute(*program);
-  std::vector<char*> argv(arguments.size() + 1);
-  std::ranges::transform(arguments, argv.begin(), [](std::string& text) { return text.data(); });
+  // The child must not allocate, since we may have other threads. So all is prepared here.
+  std::vector<std::string> environment = environment_with(command.environment);
+  const std::vector<char*> argv = null_terminated(arguments);
+  const std::vector<char*> envp = null_terminated(environment);
+  const std::vector<int> cores{command.core.value_or(0)};
   start_child([&] {
-    if (command.core) pin_to({*command.core});
-    for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+    if (command.core) pin_to(cores);
     if (!command.open_folder.empty())
       dup2(open(command.open_folder.c_str(), O_RDONLY | O_CLOEXEC), folder_fd);
     if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
-      execv(path.c_str(), argv.data());
-    perror(argv[0]);
+      execve(path.c_str(), argv.data(), envp.data());
+    std::fprintf(stderr, "%s: %s\n", argv[0], std::strerror(errno));
     return 127;  // A shell's status for a command that cannot be run.
   });
 }

@@ -100,6 +100,9 @@ class Process {
 
 inline constexpr Seconds tool_timeout = std::chrono::minutes(30);
 
+/// Returns pointers to the words, and then a null pointer, as `exec` takes them.
+std::vector<char*> null_terminated(std::vector<std::string>& words);
+
 Exit run(const Command& command, Seconds timeout = tool_timeout);
 /// Runs a command, and returns its stdout without the last newline. Throws if it fails.
 std::string output_of(const Command& command);
