@@ -8,6 +8,7 @@
 #include "files.hpp"
 #include "installation.hpp"
 #include "mapped.hpp"
+#include "process/process.hpp"
 #include "quoting.hpp"
 #include "report/table.hpp"
 #include "terminal.hpp"
@@ -35,22 +36,15 @@ std::string without_leading_zeros(std::string number) {
 }
 
 [[noreturn]] void replace_process_with(std::vector<std::string> command) {
-  std::vector<char*> argv(command.size() + 1);
-  std::ranges::transform(command, argv.begin(), [](std::string& text) { return text.data(); });
-  execv(argv[0], argv.data());
+  execv(command[0].c_str(), null_terminated(command).data());
   throw std::system_error(errno, std::generic_category(), "cannot run " + command[0]);
 }
 
-// Makes it an error to give a verb a top-level option that it would silently ignore. Even where
-// those options are shared, a verb writes only the reports for which it has an option of its own.
-void forbid_top_level_options_with_verbs(CLI::App& app) {
+// Makes it an error to give a verb a top-level option that it would silently ignore.
+void forbid_unshared_options_with_verbs(CLI::App& app, const std::string& shared_heading) {
   for (CLI::App* verb : app.get_subcommands({})) {
     for (CLI::Option* option : app.get_options()) {
-      // If the verb has no such option, older CLI11 returns null, and newer the top-level one.
-      const CLI::Option* const found = verb->get_option_no_throw(option->get_name());
-      const bool has_own = found != nullptr && found != option;
-      const bool is_unwritten_report = option->get_group() == reports_heading && !has_own;
-      if (!app.get_fallthrough() || is_unwritten_report) verb->excludes(option);
+      if (option->get_group() != shared_heading) verb->excludes(option);
     }
   }
 }
@@ -144,7 +138,10 @@ CommandLine::CommandLine(const std::string& name, const std::string& purpose,
 
 CommandLine::~CommandLine() = default;
 
-void CommandLine::share_options_with_verbs() { app_->fallthrough(); }
+Verb CommandLine::shared_options(const char* heading) {
+  shared_heading_ = heading;
+  return Verb(*app_->fallthrough(), heading);
+}
 
 Verb CommandLine::add_verb(const std::string& verb, const std::string& purpose,
                            const std::string& example, Action action) {
@@ -170,7 +167,7 @@ int CommandLine::run(int argc, char** argv) {
   const std::string first_argument = argc > 1 ? argv[1] : "";
   try {
     if (exec_verb_.contains(first_argument)) exec_verb_[first_argument]({argv + 2, argv + argc});
-    forbid_top_level_options_with_verbs(*app_);
+    forbid_unshared_options_with_verbs(*app_, shared_heading_);
     parse_arguments(*app_, argc, argv);
     if (!action_)
       throw CLI::ParseError("a verb is needed; the verbs are " + verb_names(*app_), exit_bad_input);

@@ -15,9 +15,6 @@ class Option;
 
 namespace friends4::support {
 
-/// The group of the options that each write a report, such as --json.
-inline constexpr const char* reports_heading = "Reports";
-
 class Option {
  public:
   explicit Option(CLI::Option& option) : option_(&option) {}
@@ -61,10 +58,10 @@ class CommandLine {
               Action action = {});
   ~CommandLine();
 
-  /// The options for running without a verb. With a verb they are refused, unless they are shared.
+  /// The options for running without a verb. With a verb they are refused.
   Verb options() { return Verb(*app_); }
-  /// Lets every verb take those options too. Call it before the verbs are added.
-  void share_options_with_verbs();
+  /// The one group of options that every verb takes too. Call it before the verbs are added.
+  Verb shared_options(const char* heading);
 
   Verb add_verb(const std::string& verb, const std::string& purpose, const std::string& example,
                 Action action);
@@ -79,6 +76,7 @@ class CommandLine {
  private:
   std::unique_ptr<CLI::App> app_;
   Action action_;
+  std::string shared_heading_;
   std::map<std::string, std::function<void(Words)>> exec_verb_;  // These never return.
 };
 

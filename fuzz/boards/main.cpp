@@ -30,9 +30,6 @@ void plug_in(PuzzleOptions& puzzle, support::CommandLine& line, Options& options
   app.option("--solution", puzzle.solution, "Fuzz this C++ file instead; it runs with your rights")
       .excludes("TARGET")
       .excludes("--since");
-  app.option("--solution-arg", puzzle.solution_arguments,
-             "A flag or a further source for its compiler; may be repeated")
-      .one_value_at_a_time();
   app.option("--using", puzzle.solvers, "Only this representation or build; may be repeated")
       .one_value_at_a_time()
       .excludes("--solution");
@@ -45,6 +42,11 @@ void plug_in(PuzzleOptions& puzzle, support::CommandLine& line, Options& options
   slowest.option("--size", puzzle.size, "ROWSxCOLUMNS").show_default();
   slowest.option("--seconds", puzzle.seconds, "To search for").show_default().between(0.001, 1e7);
   slowest.option("--out", puzzle.out, "The file for the boards").show_default();
+  for (support::Verb verb : {app, slowest}) {
+    verb.option("--solution-arg", puzzle.solution_arguments,
+                "A flag or a further source for the compiler of --solution; may be repeated")
+        .one_value_at_a_time();
+  }
 }
 
 }  // namespace

@@ -43,6 +43,8 @@ void add_target_options(support::Verb app, Workspace& workspace) {
   list("--keep", project.keep, "Bring these files, which git does not track, to every revision");
   list("--seeds", settings.seeds, "A folder of inputs to start from");
   app.option("--dict", settings.dict, "A libFuzzer dictionary");
+  app.option("--state", settings.state,
+             "The folder for corpora and findings; by default .fuzz in the project");
 }
 
 void add_campaign_options(support::Verb app, Options& options) {
@@ -62,11 +64,9 @@ void add_campaign_options(support::Verb app, Options& options) {
       .between(1, 1024);
   app.option("--seed", campaign.seed, "To repeat a run; by default a new one")
       .between(1, highest_seed);
-  app.option("--state", options.workspace.settings.state,
-             "The folder for corpora and findings; by default .fuzz in the project");
   options.outputs.add_options(app, /*with_junit=*/true);
-  app.group(support::reports_heading)
-      .option("--sarif", options.outputs.sarif, "Write the findings as SARIF, for code scanning");
+  app.group("Reports").option("--sarif", options.outputs.sarif,
+                              "Write the findings as SARIF, for code scanning");
 }
 
 }  // namespace
@@ -83,9 +83,8 @@ int run_command_line(int argc, char** argv, const Plugin& plugin) {
                             "a finding. Flags after -- go to libFuzzer.",
                             "--seconds 30 --since main -- -use_value_profile=1",
                             [&] { return fuzz(); });
-  line.share_options_with_verbs();
   add_campaign_options(line.options(), options);
-  add_target_options(line.options().group("Targets"), options.workspace);
+  add_target_options(line.shared_options("Targets, also for the verbs"), options.workspace);
 
   line.add_verb("init", "Find this repository's targets, and add them to friends4.json",
                 "--seeds tests/data", [&] { return init_command(options); });

@@ -260,12 +260,14 @@ TEST_F(Fuzz, AFuzzerThatCannotStartIsNoFinding) {
               Exits(2, AllOf(HasSubstr("cannot start"), HasSubstr("ulimit -v"))));
 }
 
-TEST_F(Fuzz, AVerbRefusesAReportThatItDoesNotWrite) {
+TEST_F(Fuzz, AVerbRefusesAFlagThatItWouldIgnore) {
   for (const auto& [verb, flag] : {std::pair("merge", "--json"),
                                    {"coverage", "--junit"},
                                    {"coverage", "--sarif"},
-                                   {"init", "--html"}})
-    EXPECT_THAT(fuzz("fuzz/bin", {verb, flag, "out"}),
+                                   {"init", "--html"},
+                                   {"merge", "--seconds"},
+                                   {"coverage", "--jobs"}})
+    EXPECT_THAT(fuzz("fuzz/bin", {verb, flag, "1"}),
                 Exits(2, AllOf(HasSubstr("excludes"), HasSubstr(flag))));
 }
 

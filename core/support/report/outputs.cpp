@@ -51,7 +51,7 @@ void write_json(const std::string& path, const Json& json) {
 }
 
 void Outputs::add_options(Verb verb, bool with_junit) {
-  verb = verb.group(reports_heading);
+  verb = verb.group("Reports");
   verb.option("--json", json, "Write the result to this file as JSON; '-' is stdout");
   verb.option("--markdown", markdown, "Write a summary, as for a pull request");
   verb.option("--html", html, "Write a page with charts");
