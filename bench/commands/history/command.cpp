@@ -53,7 +53,7 @@ auto group_by_first_commit(CommitRange& range, const std::vector<std::string>& n
   return groups;
 }
 
-/// Makes the survey's comparisons, with one progress bar for them all.
+/// Makes the comparisons of one survey, with one progress bar for them all.
 class SurveyComparer {
  public:
   /// `alpha` is for one benchmark in one comparison. Commits that fail to build go in `unbuilt`.
@@ -115,10 +115,10 @@ void survey_commits(History& history, const Settings& settings, CommitRange& ran
   const auto groups = group_by_first_commit(range, all_names);
   // Alpha is divided among all comparisons that can raise an alarm, at most three for each commit.
   const std::size_t tests = 3 * history.commits.size() * all_names.size() * settings.metrics.size();
-  SurveyComparer comparer(range, settings, report_alpha / static_cast<double>(tests),
-                          history.unbuilt);
+  const double alpha = report_alpha / static_cast<double>(tests);
   for (const Metric& metric : settings.metrics) {
     for (const auto& [first, names] : groups) {
+      SurveyComparer comparer(range, settings, alpha, history.unbuilt);
       const SurveyPlan plan{.commits = history.commits.size(),
                             .threshold = settings.usual_threshold(metric),
                             .measure = std::bind_front(&SurveyComparer::measure, &comparer, metric),
