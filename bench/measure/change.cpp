@@ -16,7 +16,8 @@ Change row_for(const Case& task, Verdict verdict, const std::string& remark = ""
           .remark = remark,
           .throughput = task.throughput,
           .seconds_for_invocation = task.seconds_for_invocation,
-          .seconds = task.seconds};
+          .seconds = task.seconds,
+          .counted_iterations = task.counted_iterations};
 }
 
 Change paired_row(const Case& task, const Observations& before, const Observations& after,
@@ -67,13 +68,14 @@ Change measured_row(const Case& task, const Difference& difference, double old_c
   result.difference = difference;
   result.old_cost = old_cost;
   result.new_cost = new_cost;
-  if (task.metric.is_exact()) {
-    const double change = (new_cost - old_cost) / (old_cost > 0 ? old_cost : 1);
+  const double ratio = new_cost / old_cost;
+  const bool has_fallen_to_zero = ratio == 0 && result.verdict == Verdict::faster;
+  if (task.metric.is_exact() || has_fallen_to_zero) {
+    const double change = change_between(old_cost, new_cost);
     result.estimate = {change, change, change};
-    result.counted_iterations = task.counted_iterations;
-  } else if (task.metric.value_of(old_cost) != 0 && task.metric.value_of(new_cost) != 0) {
+  } else if (std::isnormal(ratio)) {
     // Report NEW's cost as OLD's times the paired ratio, so that the row's figures agree. If a
-    // counter is 0 the ratio is arbitrary, and NEW keeps its measured cost.
+    // counter is 0 there is no true ratio, and NEW keeps its measured cost.
     result.new_cost = old_cost * std::exp(difference.bounds.value);
   }
   return result;

@@ -63,35 +63,48 @@ std::vector<CounterRun> counters_in(const Runs& runs, const Metric& metric) {
   return all;
 }
 
-Summary summarise_log_costs(const Runs& runs, const Metric& metric, bool by_wall_clock) {
-  std::vector<double> costs;
-  if (metric.is_counter()) {
-    for (const CounterRun& each : counters_in(runs, metric))
-      costs.push_back(metric.cost_of(each.value, each.iterations));
-  } else {
-    for (const Series& each : runs) {
-      const bool has_wall = by_wall_clock && !each.wall_times.empty();
-      std::ranges::copy(has_wall ? each.wall_times : each.times, std::back_inserter(costs));
-    }
+Summary summarise_log_times(const Runs& runs, bool by_wall_clock) {
+  std::vector<double> logarithms;
+  for (const Series& each : runs) {
+    const bool has_wall = by_wall_clock && !each.wall_times.empty();
+    for (const double time : has_wall ? each.wall_times : each.times)
+      logarithms.push_back(std::log(time));
   }
-  if (!costs.empty()) return summarise(mapped(costs, [](double cost) { return std::log(cost); }));
+  if (!logarithms.empty()) return summarise(logarithms);
   // The file has only aggregates. The deviation of the logarithms is about the relative deviation.
   const Summary& given = *runs.front().aggregates;
   return {std::log(given.mean), given.deviation / given.mean, given.count};
 }
 
+Change unpaired_row(const Case& task, const Summary& before, const Summary& after, double old_cost,
+                    double new_cost) {
+  Change row = measured_row(task, judge_unpaired(before, after, task.rules), old_cost, new_cost);
+  if (std::min(before.count, after.count) < 2)
+    row.remark = "repetitions are needed: run with --benchmark_repetitions=10";
+  return row;
+}
+
+// A counter may be 0, which has no logarithm. So each cost is taken as a ratio to OLD's median.
+Change judge_counter(Case& task, const Runs& before, const Runs& after) {
+  const std::vector runs{counters_in(before, task.metric), counters_in(after, task.metric)};
+  task.metric = infer_counter_kind(task.metric, runs);
+  const auto cost = [&](CounterRun run) { return task.metric.cost_of(run.value, run.iterations); };
+  const std::vector<double> old_costs = mapped(runs.front(), cost);
+  const std::vector<double> new_costs = mapped(runs.back(), cost);
+  const auto to_log_ratio = std::bind_front(log_ratio, median(old_costs));
+  return unpaired_row(task, summarise(mapped(old_costs, to_log_ratio)),
+                      summarise(mapped(new_costs, to_log_ratio)), geometric_mean(old_costs),
+                      geometric_mean(new_costs));
+}
+
 Change judge_repetitions(Case& task, const Runs& before, const Runs& after) {
-  if (task.metric.is_counter())
-    task.metric = infer_counter_kind(
-        task.metric, {counters_in(before, task.metric), counters_in(after, task.metric)});
+  if (task.metric.is_counter()) return judge_counter(task, before, after);
   const auto change_by = [&](bool by_wall_clock) {
-    const Summary old_costs = summarise_log_costs(before, task.metric, by_wall_clock);
-    const Summary new_costs = summarise_log_costs(after, task.metric, by_wall_clock);
-    Change change = measured_row(task, judge_unpaired(old_costs, new_costs, task.rules),
-                                 std::exp(old_costs.mean), std::exp(new_costs.mean));
-    change.by_wall_clock = by_wall_clock && task.metric.is_time();
-    if (std::min(old_costs.count, new_costs.count) < 2)
-      change.remark = "repetitions are needed: run with --benchmark_repetitions=10";
+    const Summary old_logs = summarise_log_times(before, by_wall_clock);
+    const Summary new_logs = summarise_log_times(after, by_wall_clock);
+    Change change =
+        unpaired_row(task, old_logs, new_logs, std::exp(old_logs.mean), std::exp(new_logs.mean));
+    change.by_wall_clock = by_wall_clock;
     return change;
   };
   Change usual = change_by(before.front().by_wall_clock || after.front().by_wall_clock);

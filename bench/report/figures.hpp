@@ -37,7 +37,7 @@ inline std::string short_list(const std::vector<std::string>& names, std::string
   return fmt::format("{}, from {} to {}", counted(names.size(), noun), names.front(), names.back());
 }
 
-/// Returns "+3.1%" for 0.031. A change from a cost of 0 has no ratio, so it gets only a bound.
+/// Returns "+3.1%" for 0.031. A change too wide for a column gets only a bound.
 inline std::string percent_text(double change) {
   return change >= 1e4 ? ">10000x" : fmt::format("{:+.1f}%", 100 * change);
 }

@@ -41,10 +41,11 @@ std::vector<double> batch_ratios(std::span<const double> reference, std::span<co
     reference_sum += reference[index];
     rival_sum += rival[index];
     if (++count % batch_size != 0) continue;
-    ratios.push_back(std::log(rival_sum / reference_sum));
+    ratios.push_back(log_ratio(reference_sum / batch_size, rival_sum / batch_size));
     reference_sum = rival_sum = 0;
   }
-  return ratios.empty() ? std::vector{std::log(rival_sum / reference_sum)} : ratios;
+  const auto pairs = static_cast<double>(count);
+  return ratios.empty() ? std::vector{log_ratio(reference_sum / pairs, rival_sum / pairs)} : ratios;
 }
 
 // Combines `fine` with a coarser view that disagrees. If the coarse view has a verdict, it wins.
@@ -102,10 +103,22 @@ Verdict Difference::verdict(const Rules& rules) const {
   return is_within ? Verdict::same : Verdict::unsure;
 }
 
+double change_between(double reference, double rival) {
+  if (reference == rival) return 0;
+  // An infinite cost is a counter of 0 where lower is worse, so compare the counter's own values.
+  if (std::isinf(reference) || std::isinf(rival)) return change_between(1 / rival, 1 / reference);
+  return reference == 0 ? std::max(rival, 1.0) : (rival - reference) / reference;
+}
+
+double log_ratio(double reference, double rival) {
+  return rival < reference ? -std::log1p(change_between(rival, reference))
+                           : std::log1p(change_between(reference, rival));
+}
+
 std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival) {
   std::vector<double> ratios(std::min(reference.size(), rival.size()));
   for (std::size_t index = 0; index < ratios.size(); ++index)
-    ratios[index] = std::log(rival[index] / reference[index]);
+    ratios[index] = log_ratio(reference[index], rival[index]);
   return without_nans(std::move(ratios));
 }
 
@@ -144,8 +157,7 @@ Difference judge_unpaired(const Summary& reference, const Summary& rival, const 
 }
 
 Difference judge_exactly(double reference, double rival) {
-  const double offset = reference == 0 || rival == 0 ? 1 : 0;
-  const double ratio = std::log((rival + offset) / (reference + offset));
+  const double ratio = log_ratio(reference, rival);
   return {.bounds = {ratio, ratio, ratio}, .alarm_bounds = {ratio, ratio, ratio}};
 }
 

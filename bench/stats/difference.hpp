@@ -67,7 +67,13 @@ struct Difference {
   [[nodiscard]] bool involves(View which) const { return view == which || doubted_by == which; }
 };
 
-/// Returns log(rival / reference) at each index where both have a cost.
+/// Returns the change in cost as a fraction. A rise from 0 has no ratio, so from 0 to N counts as
+/// N times 100%, and as at least 100%. So does a fall from N to 0 where lower is worse.
+double change_between(double reference, double rival);
+/// Returns log(rival / reference). If a cost is 0 or infinite, it follows `change_between` from the
+/// lower cost to the higher, so it is finite, and swapping the two changes only its sign.
+double log_ratio(double reference, double rival);
+/// Returns the log ratio at each index where both have a cost.
 std::vector<double> log_ratios(std::span<const double> reference, std::span<const double> rival);
 
 /// Judges paired runs by each view up to `coarsest`. Returns nullopt if there is no pair yet.
@@ -80,7 +86,7 @@ double full_run_tolerance(std::span<const double> sample_ratios, const Rules& ru
 /// Judges runs that were made at different times, from summaries of their log costs.
 Difference judge_unpaired(const Summary& reference, const Summary& rival, const Rules& rules);
 
-/// Judges counts, which have no noise. If either is 0, it adds 1 to both to get a ratio.
+/// Judges counts, which have no noise.
 Difference judge_exactly(double reference, double rival);
 
 }  // namespace friends4::bench

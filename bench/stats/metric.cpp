@@ -1,16 +1,11 @@
 #include "metric.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "statistics.hpp"
 
 namespace friends4::bench {
 namespace {
-
-constexpr double in_place_of_zero = 1e-9;  // A change is a ratio, so no cost may be 0.
-constexpr double rounding_error = 1e-9;    // Relative.
 
 using CounterRuns = std::vector<std::vector<CounterRun>>;
 
@@ -44,16 +39,6 @@ bool are_multiples_of_iterations(const CounterRuns& contenders) {
 
 }  // namespace
 
-double Metric::cost_of(double value, double iterations) const {
-  const double positive = std::max(is_total ? value / iterations : value, in_place_of_zero);
-  return lower_is_worse ? 1 / positive : positive;
-}
-
-double Metric::value_of(double cost) const {
-  const double value = lower_is_worse ? 1 / cost : cost;
-  return is_counter() && value <= in_place_of_zero * (1 + rounding_error) ? 0 : value;
-}
-
 Metric parse_metric(const std::string& text) {
   for (const std::string_view ending : {":lower-is-worse", ":higher-is-worse"}) {
     if (!text.ends_with(ending)) continue;
@@ -71,6 +56,7 @@ Metric parse_metric(const std::string& text) {
 // A total is constant once divided by the iterations, and a rate once multiplied by the time. So a
 // counter is taken for one of these if that conversion makes it vary many times less.
 Metric infer_counter_kind(Metric metric, const CounterRuns& contenders) {
+  constexpr double rounding_error = 1e-9;
   using Run = const CounterRun&;
   const double raw = variation(contenders, [](Run run) { return run.value; }) - rounding_error;
   const double as_rate = variation(contenders, [](Run run) { return run.value * run.time; });

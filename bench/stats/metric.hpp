@@ -1,6 +1,7 @@
 // What is compared: the time, an exact count, or a counter of the benchmark's own.
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -21,10 +22,13 @@ struct Metric {
   [[nodiscard]] bool is_exact() const { return is_of_heap() || name == "instructions"; }
   [[nodiscard]] bool is_counter() const { return !is_time() && !is_exact(); }
 
-  /// Turns a counter's value into a positive cost for one iteration, where higher is worse.
-  [[nodiscard]] double cost_of(double value, double iterations) const;
+  /// Turns a counter's value into a cost for one iteration, from 0 to INFINITY. Higher is worse.
+  [[nodiscard]] double cost_of(double value, double iterations) const {
+    const double for_one = std::abs(is_total ? value / iterations : value);  // It may be -0.
+    return lower_is_worse ? 1 / for_one : for_one;
+  }
   /// Turns a cost back into the metric's own unit.
-  [[nodiscard]] double value_of(double cost) const;
+  [[nodiscard]] double value_of(double cost) const { return lower_is_worse ? 1 / cost : cost; }
 
   bool operator==(const Metric& other) const { return name == other.name; }
 };

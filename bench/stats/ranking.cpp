@@ -25,7 +25,7 @@ double cost_in(const Case& task, const std::string& name) {
 Difference difference_in(const Case& task, const std::string& base, const std::string& rival) {
   const auto paired = task.difference(*find_ranked(task, base), *find_ranked(task, rival));
   if (paired) return *paired;
-  const Estimate unpaired{std::log(cost_in(task, rival) / cost_in(task, base)), -INFINITY,
+  const Estimate unpaired{log_ratio(cost_in(task, base), cost_in(task, rival)), -INFINITY,
                           INFINITY};
   return {.bounds = unpaired, .alarm_bounds = unpaired};
 }
@@ -66,7 +66,7 @@ class Ranker {
   // Returns the geometric mean of a contender's usual costs over the cases.
   [[nodiscard]] double usual_cost(const std::string& name) const {
     if (cases_.size() == 1) return cost_in(*cases_[0], name);
-    return std::exp(mean_of([&](const Case& each) { return std::log(cost_in(each, name)); }));
+    return geometric_mean(mapped(cases_, [&](const Case* each) { return cost_in(*each, name); }));
   }
 
   // Returns the mean of the cases' differences. It is cached, since sorting asks for it often.

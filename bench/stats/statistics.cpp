@@ -28,6 +28,11 @@ double mean(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
+double geometric_mean(std::vector<double> values) {
+  for (double& value : values) value = std::log(value);
+  return std::exp(mean(values));
+}
+
 Estimate trimmed_mean_interval(std::vector<double> values, double alpha) {
   std::ranges::sort(values);
   const std::size_t trimmed = values.size() / 5;

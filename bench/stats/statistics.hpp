@@ -16,6 +16,7 @@ struct Estimate {
 /// `values` must not be empty.
 double median(std::vector<double> values);
 double mean(std::span<const double> values);
+double geometric_mean(std::vector<double> values);
 
 /// Tukey and McLaughlin's interval for the mean of the middle three fifths. It needs far fewer
 /// values than the sign test, and a few wild ones do not widen it.

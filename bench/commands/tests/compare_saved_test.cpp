@@ -120,7 +120,12 @@ TEST_F(CompareSaved, ACounterMayFallToZeroOrRiseFromIt) {
   EXPECT_THAT(friends4({"bench", "compare", "some", "none", "--metric", "misses"}),
               Exits(0, ContainsRegex("better +-100.0% .* 5 +0\n")));
   EXPECT_THAT(friends4({"bench", "compare", "none", "some", "--metric", "misses"}),
-              Exits(1, ContainsRegex("worse +>10000x .* 0 +5\n")));
+              Exits(1, ContainsRegex("worse +.500.0% .* 0 +5\n")));
+  saved("few", rows("a", 1, R"(, "misses": 0.001)"));
+  EXPECT_THAT(friends4({"bench", "compare", "none", "few", "--metric", "misses"}),
+              Exits(1, ContainsRegex("worse +.100.0% .* 0 +0.001\n")));
+  EXPECT_THAT(friends4({"bench", "compare", "some", "none", "--metric", "misses:lower-is-worse"}),
+              Exits(1, ContainsRegex("worse +.500.0% .* 5 +0\n")));
 }
 
 TEST_F(CompareSaved, TextRoundTheJsonDoesNoHarm) {

@@ -121,7 +121,43 @@ TEST(Conclusion, OfACounterThatRisesFromZeroShowsItsOwnValue) {
   EXPECT_EQ(rise.verdict, Verdict::slower);
   EXPECT_EQ(cost_text(rise.old_cost, rise.metric), "0");
   EXPECT_EQ(cost_text(rise.new_cost, rise.metric), "500");
-  EXPECT_EQ(percent_text(rise.estimate->value), ">10000x");
+  EXPECT_EQ(percent_text(rise.estimate->value), "+500.0%");  // By the short samples.
+}
+
+Change steady_change(const std::string& metric_name, double before, double after) {
+  const Metric metric = parse_metric(metric_name);
+  const auto always = [&](double value) {
+    return Observations{std::vector(24, metric.cost_of(value, 1)), {metric.cost_of(value, 1)}};
+  };
+  const Case task{.parts = {"a"},
+                  .contenders = {{"OLD", always(before)}, {"NEW", always(after)}},
+                  .metric = metric};
+  return change_of_case(task, true).value();
+}
+
+TEST(Conclusion, OfAChangeFromOrToZeroIsTheSameForCountsAndCounters) {
+  const auto is = [](Verdict verdict, double change) {
+    const auto estimate = testing::Field(&Estimate::value, testing::DoubleEq(change));
+    return AllOf(testing::Field(&Change::verdict, verdict),
+                 testing::Field(&Change::estimate, testing::Optional(estimate)));
+  };
+  for (const auto& [value, rise] : {std::pair(5.0, 5.0), {1, 1}, {0.001, 1}, {1e-12, 1}}) {
+    SCOPED_TRACE(value);
+    for (const char* metric : {"bytes", "misses"}) {
+      EXPECT_THAT(steady_change(metric, 0, value), is(Verdict::slower, rise)) << metric;
+      EXPECT_THAT(steady_change(metric, value, 0), is(Verdict::faster, -1)) << metric;
+      EXPECT_THAT(steady_change(metric, 0, 0), is(Verdict::same, 0)) << metric;
+    }
+    EXPECT_THAT(steady_change("hits:lower-is-worse", value, 0), is(Verdict::slower, rise));
+    EXPECT_THAT(steady_change("hits:lower-is-worse", 0, value), is(Verdict::faster, -1));
+    EXPECT_THAT(steady_change("hits:lower-is-worse", 0, -0.0), is(Verdict::same, 0));
+  }
+}
+
+TEST(Conclusion, OfACounterThatIsZeroInOneInvocationIsNoAlarm) {
+  const Case task{
+      .parts = {"a"}, .contenders = {{"OLD", {{0}}}, {"NEW", {{3}}}}, .metric = {"misses"}};
+  EXPECT_EQ(change_of_case(task, true)->verdict, Verdict::unsure);
 }
 
 }  // namespace
