@@ -1,11 +1,8 @@
 #include "process_runner.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
 
 #include "bench/report/figures.hpp"
-#include "core/support/mapped.hpp"
 #include "layouts.hpp"
 
 namespace friends4::bench {
@@ -68,29 +65,25 @@ Samples ProcessRunner::sample(const Requests& requests, Scheduling scheduling) {
 
 std::vector<Samples> ProcessRunner::run_in_full(const std::vector<Requests>& groups,
                                                 Scheduling scheduling) {
-  std::vector<Samples> results(groups.size());
-  const auto runs_at_once = [&](std::size_t group) {
-    return scheduling == Scheduling::on_one_core && can_share_core(groups[group]);
+  const auto runs_at_once = [&](const Requests& group) {
+    return scheduling == Scheduling::on_one_core && can_share_core(group);
   };
-  std::vector<std::size_t> simultaneous;
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    if (runs_at_once(group)) simultaneous.push_back(group);
-  }
-  run_groups_in_full(groups, simultaneous, /*at_once=*/true, results);
+  const std::vector<Requests> simultaneous =
+      mapped(groups, [&](const Requests& each) { return runs_at_once(each) ? each : Requests(); });
+  std::vector<Samples> results = run_groups(simultaneous, /*at_once=*/true);
   // The others run in turn. A group runs again if the run above showed that it cannot share a core.
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    if (!runs_at_once(group)) run_groups_in_full(groups, {group}, /*at_once=*/false, results);
+    if (runs_at_once(groups[group])) continue;
+    results[group] = run_groups({groups[group]}, /*at_once=*/false).front();
   }
   return results;
 }
 
-// Fills `results` at `indices`. With `at_once`, each job has its own worker, each group its core.
-void ProcessRunner::run_groups_in_full(const std::vector<Requests>& groups,
-                                       const std::vector<std::size_t>& indices, bool at_once,
-                                       std::vector<Samples>& results) {
+// Makes the groups' full runs. With `at_once`, each job has its own worker, each group its core.
+std::vector<Samples> ProcessRunner::run_groups(const std::vector<Requests>& groups, bool at_once) {
   Jobs jobs;
   std::map<std::size_t, std::size_t> worker_count_by_side;
-  for (const std::size_t group : indices) {
+  for (std::size_t group = 0; group < groups.size(); ++group) {
     for (const Request& each : groups[group]) {
       Job& job = jobs.emplace_back(assign_core(each));
       // Avoid worker 0, in which the flags of the short samples are still set.
@@ -99,13 +92,12 @@ void ProcessRunner::run_groups_in_full(const std::vector<Requests>& groups,
     }
   }
   const Samples samples = run_and_detect_conflicts(jobs, at_once);
-  for (auto sample = samples.begin(); const std::size_t group : indices) {
-    results[group].clear();
-    for (const Request& each : groups[group]) {
-      traits_[each.contender->benchmark].learn(*sample);
-      results[group].push_back(*sample++);
-    }
+  std::vector<Samples> results;
+  for (auto sample = samples.begin(); const Requests& group : groups) {
+    results.emplace_back(sample, sample + std::ssize(group));
+    for (const Request& each : group) traits_[each.contender->benchmark].learn(*sample++);
   }
+  return results;
 }
 
 // Runs the jobs. Each has already run alone, so a failure may mean that two workers want one lock

@@ -48,9 +48,7 @@ class ProcessRunner final : public Runner {
   using WorkerKey = std::tuple<std::size_t, std::size_t, std::size_t>;  // Side, file and number.
 
   Sample run_as_sole_worker(const Job& job);
-  void run_groups_in_full(const std::vector<Requests>& groups,
-                          const std::vector<std::size_t>& indices, bool at_once,
-                          std::vector<Samples>& results);
+  std::vector<Samples> run_groups(const std::vector<Requests>& groups, bool at_once);
   Samples run_and_detect_conflicts(const Jobs& jobs, bool at_once);
   Samples run_jobs(const Jobs& jobs, bool at_once);
   Sample run_exclusively(const Job& job);
