@@ -2,7 +2,7 @@
 
 #include <friends4/solve.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
@@ -50,16 +50,12 @@ void draw_rounds(const Board& board, bool in_colour,
                     total.rounds == 1 ? "" : "s", draw_grid(current, {}, in_colour)));
 }
 
-std::string draw_board(const Board& board, std::string_view indent) {
-  std::string text;
-  for (const std::string& row : board.to_rows()) text += fmt::format("{}{}\n", indent, row);
-  return text;
+std::string draw_board(const Board& board) {
+  return fmt::format("  {}\n", fmt::join(board.to_rows(), "\n  "));
 }
 
 std::string quoted_rows(const Board& board) {
-  std::string text;
-  for (const std::string& row : board.to_rows()) text += (text.empty() ? "\"" : ", \"") + row + '"';
-  return text;
+  return fmt::format(R"("{}")", fmt::join(board.to_rows(), R"(", ")"));
 }
 
 }  // namespace friends4::cli

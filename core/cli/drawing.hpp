@@ -12,7 +12,8 @@ namespace friends4::cli {
 void draw_rounds(const Board& board, bool in_colour,
                  const std::function<void(std::string_view)>& write);
 
-std::string draw_board(const Board& board, std::string_view indent = "  ");
+/// Returns a line for each row, indented by two spaces.
+std::string draw_board(const Board& board);
 
 /// Returns the rows in quotes with commas between, as in a list in most languages.
 std::string quoted_rows(const Board& board);

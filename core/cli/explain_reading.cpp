@@ -33,8 +33,10 @@ void print_lines(std::string_view rest, const LineKinds& kinds, long last_line) 
   }
 }
 
-// Prints how each line was parsed, then the answers. Bad input is printed up to its error.
-void explain_reading(const std::string& file, const Representation& representation) {
+}  // namespace
+
+void explain_reading(const std::string& file, const SolveOptions& options) {
+  const Representation& representation = find_representation(options.representation);
   BoardInput input(file);
   std::stringstream bytes;  // The input is copied, since it is both parsed and printed.
   input.stream() >> std::noskipws >> bytes.rdbuf();
@@ -55,13 +57,6 @@ void explain_reading(const std::string& file, const Representation& representati
   }
   print_lines(decode_file(bytes.str()), kinds, LONG_MAX);
   support::write_stdout(answers);
-}
-
-}  // namespace
-
-void explain_files(const SolveOptions& options) {
-  for (const std::string& file : options.files)
-    explain_reading(file, find_representation(options.representation));
 }
 
 }  // namespace friends4::cli

@@ -72,7 +72,8 @@ int run(int argc, char** argv) {
   SolveOptions solving;
   support::Verb solve =
       program.add_verb("solve", "Print how many blocks each board loses", "boards.txt --json", [&] {
-        solving.explain ? explain_files(solving) : solve_files(solving);
+        for (const std::string& file : solving.files)
+          solving.explain ? explain_reading(file, solving) : solve_file(file, solving);
         return exit_ok;
       });
   solve.option("FILE", solving.files, "Files of boards; '-' or none is stdin");

@@ -12,7 +12,6 @@
 #include "core/src/text/source.hpp"
 #include "core/support/files.hpp"
 #include "core/support/process/cores.hpp"
-#include "core/support/terminal.hpp"
 #include "drawing.hpp"
 #include "in_order.hpp"
 
@@ -171,12 +170,10 @@ class FileSolver {
 
 }  // namespace
 
-void solve_files(const SolveOptions& options) {
-  for (const std::string& file : options.files) {
-    FileSolver solver(file, options);
-    solver.solve_while_plain();
-    solver.solve_rest();
-  }
+void solve_file(const std::string& file, const SolveOptions& options) {
+  FileSolver solver(file, options);
+  solver.solve_while_plain();
+  solver.solve_rest();
 }
 
 }  // namespace friends4::cli

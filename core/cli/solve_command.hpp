@@ -14,9 +14,9 @@ struct SolveOptions {
 };
 
 /// Prints an answer for each board, in order. Those before a bad board are printed too.
-void solve_files(const SolveOptions& options);
+void solve_file(const std::string& file, const SolveOptions& options);
 
-/// Prints what each line of each file was taken for, and then each board's answer.
-void explain_files(const SolveOptions& options);
+/// Prints what each line was taken for, then the answers. Bad input is printed up to its error.
+void explain_reading(const std::string& file, const SolveOptions& options);
 
 }  // namespace friends4::cli
