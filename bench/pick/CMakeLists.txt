@@ -1,5 +1,3 @@
-find_package(Boost REQUIRED CONFIG)
-
 add_library(friends4_race OBJECT race.cpp stopwatch.cpp ../../core/support/meters/heap.cpp)
 set_source_files_properties(race.cpp stopwatch.cpp PROPERTIES UNITY_GROUP timing)
 set_target_properties(friends4_race PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

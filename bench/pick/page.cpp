@@ -1,19 +1,9 @@
-#include <algorithm>
-#include <cmath>
-
 #include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
 #include "report.hpp"
 
 namespace friends4::bench {
 namespace {
-
-// Writes a time with a real µ and a space that does not break.
-std::string typeset_duration(double nanoseconds) {
-  std::string time = duration_text(nanoseconds);
-  if (time.ends_with("us")) time.replace(time.size() - 2, 1, "µ");
-  return time.replace(time.find(' '), 1, "\u00A0");
-}
 
 // Draws the percentiles as SVG. Bar heights are square roots, so that even one slow board shows.
 Markup histogram(const SingleBoardTimes& times, const charts::Axis& axis) {
@@ -46,11 +36,11 @@ Markup single_boards_chart(const Pool& pool, const std::vector<RankedTiming>& ti
   for (const Timing& each : timings) {
     const SingleBoardTimes& times = each.single_boards;
     const Markup label = markup("{}<br><small>p99 {}, max {} at board&nbsp;{}</small>", each.name,
-                                typeset_duration(times.p99()), typeset_duration(times.max()),
+                                duration_text(times.p99()), duration_text(times.max()),
                                 pool.board_numbers[times.slowest_board]);
     const Estimate mark{times.mean, times.mean, times.mean};
     chart += charts::chart_row(axis, /*kind=*/"", label, &mark,
-                               markup("{}", typeset_duration(times.mean)), histogram(times, axis));
+                               markup("{}", duration_text(times.mean)), histogram(times, axis));
   }
   return chart += charts::axis_row(axis);
 }

@@ -1,7 +1,5 @@
 #include "picks.hpp"
 
-#include <algorithm>
-
 #include "bench/report/figures.hpp"
 
 namespace friends4::bench {

@@ -6,7 +6,6 @@
 
 #include <set>
 
-#include "core/support/ending.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"
