@@ -1,5 +1,6 @@
 #include "survey.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace friends4::bench {
@@ -14,9 +15,10 @@ struct Level {
 };
 
 std::vector<Level> levels_of(const Timeline& line) {
+  constexpr double largest_fall = -0.999999;  // A count can fall to 0, which has no logarithm.
   std::vector<Level> levels;
   for (const auto& [commit, point] : line.points) {
-    if (point) levels.push_back({commit, std::log1p(point->value)});
+    if (point) levels.push_back({commit, std::log1p(std::max(point->value, largest_fall))});
   }
   return levels;
 }

@@ -81,6 +81,12 @@ TEST(Survey, AStepNextToAGapSpansItAndTheEndMayBeOne) {
   EXPECT_EQ(found.overall.verdict, Verdict::slower);
 }
 
+TEST(Survey, AFallToZeroIsOneStep) {
+  const Surveyed found = survey_of({{10, -1}});
+  EXPECT_THAT(found.steps, ElementsAre(moves(9, 10, -1)));
+  EXPECT_THAT(found.drifts, IsEmpty());
+}
+
 TEST(Survey, FindsADriftUpAndOneDown) {
   Timeline line{"a"};
   for (const double level : {0, 0, 1, 2, 3, 4, 4, 3, 2, 1, 1})
