@@ -1,6 +1,8 @@
 // Measures the exact metrics, which do not move with the machine's load: instructions and heap use.
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "admission.hpp"
 #include "bench/run/callgrind.hpp"
 #include "core/support/terminal.hpp"

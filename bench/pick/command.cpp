@@ -5,6 +5,7 @@
 #include "core/support/ending.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
+#include "core/support/report/table.hpp"
 #include "core/support/terminal.hpp"
 #include "props/answers.hpp"
 #include "race.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bench/report/library_variables.hpp"
+#include "core/support/command_line.hpp"
 #include "core/support/files.hpp"
 #include "options.hpp"
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "bench/report/charts.hpp"
 #include "bench/report/figures.hpp"
 #include "report.hpp"

@@ -1,5 +1,7 @@
 #include "picks.hpp"
 
+#include <algorithm>
+
 #include "bench/report/figures.hpp"
 
 namespace friends4::bench {

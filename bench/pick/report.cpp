@@ -2,6 +2,8 @@
 
 #include <friends4/representation.hpp>
 
+#include <algorithm>
+
 #include "bench/report/ranking/report.hpp"
 #include "bench/stats/sign_test.hpp"
 #include "core/support/installation.hpp"

@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "core/support/ending.hpp"
 #include "core/support/installation.hpp"
 #include "core/support/json_file.hpp"
 #include "core/support/terminal.hpp"

@@ -1,8 +1,11 @@
 #include "process_runner.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "bench/report/figures.hpp"
+#include "core/support/mapped.hpp"
 #include "layouts.hpp"
 
 namespace friends4::bench {

@@ -2,6 +2,7 @@
 // repeats each link, by the command that core/project/compile has stored in the linked file.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "core/support/installation.hpp"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bench/report/figures.hpp"
 #include "core/support/mapped.hpp"
 #include "core/support/terminal.hpp"

@@ -1,5 +1,6 @@
 #include "growth.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/support/mapped.hpp"

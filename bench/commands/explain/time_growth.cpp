@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/support/mapped.hpp"
 #include "growth.hpp"
 

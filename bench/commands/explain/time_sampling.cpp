@@ -1,6 +1,7 @@
 // Samples the stacks of both sides in pairs, at native speed.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <fstream>
