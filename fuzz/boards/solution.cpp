@@ -18,9 +18,13 @@ namespace {
 using support::data_file;
 
 // Builds scratch/fuzzer. Only the user's code is instrumented, so only it guides the search.
-void build_fuzzer(const props::SourceFile& source, const support::ScratchFolder& scratch) {
+void build_fuzzer(const props::SourceFile& source, const Strings& libfuzzer_flags,
+                  const support::ScratchFolder& scratch) {
   Strings compile = props::sanitizer_flags();
   compile.emplace_back("-fsanitize=fuzzer");
+  // Tracing comparisons would take most of the time. Our mutator ignores them.
+  if (std::ranges::count(libfuzzer_flags, "-use_value_profile=1") == 0)
+    compile.emplace_back("-fno-sanitize-coverage=trace-cmp");
   support::output_of(
       {.arguments = {source.compiler, "-std=c++20", "-O2", "-c", data_file("driver.cpp"),
                      data_file("libfuzzer_entry.cpp"), data_file("model.cpp")},
@@ -90,7 +94,7 @@ int fuzz_solution_command(const Options& options, const PuzzleOptions& puzzle) {
   workspace.project.repository = props::find_checkout().value_or(fs::current_path());
   source.compiler = support::require_program({"clang++"}, "clang libclang-rt-dev llvm");
   const support::ScratchFolder scratch;
-  build_fuzzer(source, scratch);
+  build_fuzzer(source, workspace.libfuzzer_flags, scratch);
   write_seeds(scratch / "seeds", /*with_hard_boards=*/!options.campaign.from_nothing);
 
   // Leaks are allowed in the contest. A larger quarantine of freed memory would slow each fork.

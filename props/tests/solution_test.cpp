@@ -44,8 +44,8 @@ class UsersSolution : public ProgramTest {
   }
 
   support::Exit fuzz(const Edits& edits) {
-    return friends4(
-        {"fuzz", "--seconds", "400", "--state", "kept", "--solution", solution("a.cpp", edits)});
+    return friends4({"fuzz", "--seconds", "400", "--seed", "1", "--state", "kept", "--solution",
+                     solution("a.cpp", edits)});
   }
 };
 
