@@ -94,8 +94,17 @@ struct Strip {
   /// Collects one bit of each cell. The default, the top bit, turns a mask into an integer.
   [[nodiscard]] HWY_INLINE RowBits bits(int bit = 7) const {
     RowBits rows = 0;
+#if HWY_TARGET == HWY_SCALAR
+    // The product moves the low bit of byte k to bit 56 + k, so it collects eight cells at once.
+    const auto words = std::bit_cast<std::array<std::uint64_t, 4>>(vecs);
+    for (int i = 0; i < 4; ++i) {
+      const std::uint64_t low_bits = (words[i] >> bit) & 0x0101010101010101;
+      rows |= static_cast<RowBits>((low_bits * 0x0102040810204080) >> 56) << (8 * i);
+    }
+#else
     for (int i = 0; i < vec_count; ++i)
       rows |= static_cast<RowBits>(mask_bits(Tag(), has_bit(vecs[i], bit))) << (i * lanes);
+#endif
     return rows;
   }
 
