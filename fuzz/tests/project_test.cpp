@@ -217,6 +217,13 @@ TEST_F(AnyProject, ARepositoryWithinAnotherProjectDoesNotTakeItsSettings) {
   EXPECT_THAT(in_shell(R"(cd src && "$0" fuzz -- -runs=10)"), Exits(0, HasSubstr("reader")));
 }
 
+TEST_F(AnyProject, TheAttributesOfAThreadThatIsStartingAreNoLeak) {
+  // ASan makes this call in each new thread, before it lets LeakSanitizer see that thread's stack.
+  prebuild(R"(int pthread_getattr_np(pthread_t, pthread_attr_t *); pthread_t pthread_self(void);
+              pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes);)");
+  EXPECT_THAT(fuzz({}, "10"), Exits(0, HasSubstr("reader")));
+}
+
 TEST_F(AnyProject, AnInputThatCannotBeSavedIsShown) {
   prebuild(overflow);
   write("seeds/o", "over");
